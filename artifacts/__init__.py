@@ -1,0 +1,1 @@
+"""What is kept: agents, the fence, inspection, the archive, provenance, tasks and search."""

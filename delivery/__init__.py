@@ -1,0 +1,1 @@
+"""Between agent and chat: markers, the sweep, the outbox, channels, turns and skills."""

@@ -1,0 +1,1 @@
+"""The project: settings, routes, the `serve` supervisor and the console. It owns no rule."""

@@ -1,0 +1,1 @@
+"""Looking inside a document: LibreOffice, the cache, page images and text."""
