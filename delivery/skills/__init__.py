@@ -1,0 +1,1 @@
+"""The four document skills and `duduclaw-office`, the command they teach. Nothing here imports Django."""

@@ -1,0 +1,75 @@
+"""Writes a result whole or not at all, never over its own source, and words the line that delivers it."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from artifacts.fence import Fence, open_folder
+from delivery.skills.errors import SkillError
+from delivery.skills.findings import Finding
+
+
+def marker(path: Path) -> str:
+    return f"📎DELIVER:{os.path.abspath(path)}"
+
+
+def announce(path: Path, findings: Iterable[Finding] = ()) -> None:
+    """Print the findings and then, as the last line, the marker. Agents often read only standard output."""
+    for finding in findings:
+        print(finding)
+    print(marker(path))
+
+
+def _temporary_name(suffix: str) -> str:
+    # Hidden, so that the sweep never sends a half-written file.
+    return f".{secrets.token_hex(8)}{suffix}"
+
+
+def refuse_overwrite(target: Path, sources: Iterable[Path]) -> None:
+    for source in sources:
+        if target.exists() and source.exists() and target.samefile(source):
+            raise SkillError(f"The output would overwrite its source, {source}: choose another name.")
+
+
+@contextmanager
+def writing(target: Path, *sources: Path) -> Iterator[Path]:
+    """A path to write to, with `target`'s extension. It becomes `target` if the block ends without error."""
+    refuse_overwrite(target, sources)
+    if target.is_dir():
+        raise SkillError(f"The output {target} is a folder: name a file.")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    temporary = target.with_name(_temporary_name(target.suffix))
+    try:
+        yield temporary
+        os.replace(temporary, target)
+    except OSError as error:
+        if error.filename == str(temporary):
+            error.filename = str(target)
+        raise
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+def place(built: Path, fence: Fence, target: Path) -> Path:
+    """Copy a finished file to `target` inside the fence, through no symlink, and return where it is.
+
+    Build in a private temporary folder first: whoever owns the fenced folder can swap its paths at any time.
+    """
+    root, parts = fence.locate(target)
+    for depth in range(len(parts) - 1):
+        with open_folder(root, parts[:depth]) as parent, suppress(FileExistsError):
+            os.mkdir(parts[depth], dir_fd=parent)
+    temporary = _temporary_name(".part")
+    with open_folder(root, parts[:-1]) as folder:
+        descriptor = os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o666, dir_fd=folder)
+        try:
+            with os.fdopen(descriptor, "wb") as copy, built.open("rb") as original:
+                shutil.copyfileobj(original, copy)
+            os.replace(temporary, parts[-1], src_dir_fd=folder, dst_dir_fd=folder)
+        except BaseException:
+            os.unlink(temporary, dir_fd=folder)
+            raise
+    return root.joinpath(*parts)
