@@ -1,5 +1,6 @@
 """What the outbox asks of a channel, and the one error with which a channel answers."""
 
+import builtins
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -33,7 +34,7 @@ class Setting:
     label: str
     required: bool = False
     secret: bool = False
-    type: type[str] | type[bool] = str
+    type: builtins.type[str] | builtins.type[bool] = str
 
 
 class Verdict(Enum):

@@ -1,0 +1,87 @@
+"""What comes in from a chat platform, in one shape for all six."""
+
+import hmac
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from artifacts.formats import FORMATS
+from delivery.channels.protocol import Verdict
+
+
+@dataclass(frozen=True)
+class Attachment:
+    """A file that is still on the platform. `ref` is whatever that platform needs to hand it over."""
+
+    name: str
+    ref: str
+    size: int | None = None
+
+
+@dataclass(frozen=True)
+class Message:
+    """Something a person wrote. `id` is the same when the platform delivers it again."""
+
+    id: str
+    chat: str
+    sender: str
+    text: str = ""
+    thread: str = ""
+    chat_name: str = ""
+    sender_name: str = ""
+    attachments: tuple[Attachment, ...] = ()
+
+
+@dataclass(frozen=True)
+class Bounce:
+    """The platform gave `receipt` for something we sent, and now says that it never arrived."""
+
+    receipt: str
+    chat: str
+    verdict: Verdict
+    detail: str
+
+
+@dataclass(frozen=True)
+class Webhook:
+    """A request that claims to come from the platform. Header names are in lower case."""
+
+    body: bytes
+    headers: Mapping[str, str]
+    method: str = "POST"
+    query: Mapping[str, str] = field(default_factory=dict)
+
+    def json(self) -> Any:
+        return json.loads(self.body)
+
+
+@dataclass(frozen=True)
+class Received:
+    """What a webhook held. `answer` is the body that a handshake expects: plain text, or a JSON object."""
+
+    messages: tuple[Message, ...] = ()
+    bounces: tuple[Bounce, ...] = ()
+    answer: str | dict[str, str] = ""
+
+
+class Unsigned(Exception):
+    """Nothing proves that the request came from the platform."""
+
+
+class Malformed(Exception):
+    """The request is not in the platform's format."""
+
+
+def prove(secret: str, expected: str, given: object) -> None:
+    """Compare in constant time. Anybody can sign with an empty secret, so an unset one accepts nothing."""
+    if not secret or not isinstance(given, str):
+        raise Unsigned
+    if not hmac.compare_digest(expected.encode(), given.encode(errors="replace")):
+        raise Unsigned
+
+
+def with_extension(name: str, mime: str | None) -> str:
+    """A name for a file that came with only a type. Skills are chosen by the extension."""
+    known = [entry.extension for entry in FORMATS.values() if entry.mime == mime]
+    return f"{name.partition('.')[0]}.{known[0]}" if known else name

@@ -1,0 +1,66 @@
+"""What the six chat platforms share: settings, a deadline on HTTP, and the way in for messages and files."""
+
+from abc import abstractmethod
+from collections.abc import Mapping
+from typing import Any, BinaryIO, ClassVar
+
+from artifacts.fence import MAX_FILE_SIZE, too_large
+from artifacts.refusal import gettext_noop
+from delivery.channels.downloads import Hosts, Source, fetch
+from delivery.channels.http import Http
+from delivery.channels.incoming import Attachment, Malformed, Message, Received, Unsigned, Webhook
+from delivery.channels.protocol import Setting, Transport
+from delivery.channels.splitting import split_text, utf16_length
+
+BASE_URL = Setting("base_url", gettext_noop("API base URL"))
+
+
+class Platform(Transport):
+    """A transport that also receives."""
+
+    default_base_url: ClassVar[str]
+    file_domains: ClassVar[tuple[str, ...]] = ()
+    """Where the platform keeps files, besides its base URL."""
+    text_limit: ClassVar[int]
+
+    def __init__(self, config: Mapping[str, Any], deadline: float) -> None:
+        super().__init__(config, deadline)
+        self.base_url = (self.setting("base_url") or self.default_base_url).rstrip("/")
+        self.http = Http(deadline, (self.setting(entry.name) for entry in self.settings if entry.secret))
+
+    def setting(self, name: str) -> str:
+        """Without the space or line break that comes along when a token is pasted."""
+        return str(self.config.get(name) or "").strip()
+
+    def split(self, text: str) -> list[str]:
+        return split_text(text, self.text_limit, self.measure)
+
+    def measure(self, text: str) -> int:
+        """How much of `text_limit` the text takes once it is made harmless."""
+        return utf16_length(text)
+
+    def receive(self, webhook: Webhook) -> Received:
+        """What people wrote, without the bots. Raises `Unsigned` or `Malformed`, and uses no network."""
+        try:
+            return self.read_webhook(webhook)
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+            raise Malformed from error
+
+    def read_webhook(self, webhook: Webhook) -> Received:
+        """A platform without webhooks accepts none."""
+        raise Unsigned
+
+    def named(self, message: Message) -> Message:
+        """The message with the names that its event leaves out, at the cost of requests."""
+        return message
+
+    def download(self, attachment: Attachment, into: BinaryIO) -> None:
+        """Raises `Refusal` for what is wrong with the file, and `SendError` for trouble on the way."""
+        if (attachment.size or 0) > MAX_FILE_SIZE:
+            raise too_large()
+        hosts = Hosts(self.file_domains, self.base_url)
+        fetch(self.http, self.locate(attachment), hosts, attachment, into)
+
+    @abstractmethod
+    def locate(self, attachment: Attachment) -> Source:
+        """Where the attachment's bytes are, and the credentials that they take."""

@@ -1,0 +1,45 @@
+"""Long text as several messages, cut where a reader would cut it."""
+
+import unicodedata
+from collections.abc import Callable
+
+# Best first. A link holds none of them, so it stays in one piece.
+_BREAKS = ("\n\n", "\n", "。", ". ", " ")
+_JOINER = "\u200d"
+
+
+def utf16_length(text: str) -> int:
+    """The stricter of the two ways in which platforms count: an emoji or a rare ideograph is two."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+def split_text(text: str, limit: int, measure: Callable[[str], int] = utf16_length) -> list[str]:
+    """Parts that each measure at most `limit`. Joined they are `text` again, less any blank part."""
+    parts = []
+    start = 0
+    while start < len(text):
+        part = text[start : start + limit]
+        while True:
+            if start + len(part) < len(text):
+                part = part[: _cut(part, text[start + len(part)])]
+            size = measure(part)
+            if size <= limit or len(part) == 1:
+                break
+            part = part[: max(1, len(part) * limit // size)]
+        start += len(part)
+        if not part.isspace():
+            parts.append(part)
+    return parts
+
+
+def _cut(part: str, following: str) -> int:
+    earliest = len(part) // 2
+    for mark in _BREAKS:
+        if (at := part.rfind(mark, earliest)) >= 0:
+            return at + len(mark)
+    # With no break in reach, at least keep an accent with its letter and a joined emoji whole.
+    run = part + following
+    for at in range(len(part), earliest, -1):
+        if _JOINER not in run[at - 1 : at + 1] and not unicodedata.category(run[at]).startswith("M"):
+            return at
+    return len(part)

@@ -1,0 +1,202 @@
+"""What every platform's stand-in offers a test: what arrived, faults on cue, and messages from a user."""
+
+import itertools
+import threading
+import time
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from artifacts.formats import format_of
+from tests.platforms.server import HangUp, Loopback, Rejected, Response
+
+
+@dataclass(frozen=True)
+class File:
+    name: str
+    mime: str
+    data: bytes = field(repr=False)
+    chat: str
+    thread: str = ""
+
+
+@dataclass(frozen=True)
+class Text:
+    """`text` is what a reader sees, after the platform has applied its markup."""
+
+    text: str
+    chat: str
+    thread: str = ""
+    pings: tuple = ()
+
+
+@dataclass(frozen=True)
+class Hook:
+    """A signed request for /webhooks/<channel id>."""
+
+    body: bytes
+    headers: dict
+
+
+class Fault(Enum):
+    REFUSE = auto()
+    """The platform's own permanent no: HTTP 200 with `ok: false` where it has that."""
+    THROTTLE = auto()
+    """429 with `wait`. Coming back sooner is throttled again, and counted in `too_early`."""
+    TOO_LARGE = auto()
+    """413 for the upload."""
+    SERVER_ERROR = auto()
+    HANG = auto()
+    """Takes the request and says nothing until `release()`. Nothing reaches the chat."""
+    STALL = auto()
+    """The message reaches the chat, and the answer waits until `release()`."""
+    HANG_UP = auto()
+    """The message reaches the chat, and the connection closes with no answer."""
+    CUT = auto()
+    """Closes the connection before the upload's body is read."""
+
+
+AT_UPLOAD = (Fault.TOO_LARGE, Fault.CUT)
+
+
+class StandIn(Loopback):
+    kind: str
+    chat: str
+    threads = ("", "", "")
+    """Three valid threads of `chat`; empty where the platform has none."""
+    chats: tuple
+    """Three valid chats, `chat` first."""
+    sender: str
+    text_limit: int
+
+    def __init__(self):
+        super().__init__()
+        self.received = []
+        self.receipts = []
+        self.rejections = []
+        self.too_early = 0
+        self.hanging = threading.Event()
+        self.stored = {}
+        self.download = None
+        """Set it to a `Response` to have that served in place of any stored file."""
+        self._ids = itertools.count(1001)
+        self._faults = []
+        self._keys = {}
+        self._not_before = {}
+        self._released = threading.Event()
+        self._lock = threading.Lock()
+
+    def __exit__(self, *error):
+        self.release()
+        super().__exit__(*error)
+
+    @property
+    def thread(self):
+        return self.threads[0]
+
+    @property
+    def files(self):
+        return [item for item in self.received if isinstance(item, File)]
+
+    @property
+    def texts(self):
+        return [item for item in self.received if isinstance(item, Text)]
+
+    def fail(self, fault, *, on=File, times=1, wait=1):
+        """Have the next `times` files (or, with `on=Text`, texts) meet this fault."""
+        self._faults += [(fault, on, wait)] * times
+
+    def heal(self):
+        self._faults.clear()
+
+    def release(self):
+        self._released.set()
+
+    def wait_for(self, *, files=0, texts=0, timeout=60):
+        ends = time.monotonic() + timeout
+        while len(self.files) < files or len(self.texts) < texts:
+            assert time.monotonic() < ends, f"arrived: {self.received}; rejected: {self.rejections}"
+            time.sleep(0.02)
+
+    def message(self, text="", files=(), *, chat=None, thread="", sender=None, bot=False):
+        """The event for a user's message. `files` are (name, bytes) pairs, which can then be downloaded."""
+        attached = []
+        for name, data in files:
+            ref = str(self.next_id())
+            self.stored[ref] = (name, data)
+            attached.append((ref, name, len(data)))
+        return self.event(text, attached, chat or self.chat, thread, sender or self.sender, bot)
+
+    def webhook(self, *arguments, **options):
+        """`message`, signed."""
+        return self.sign(self.message(*arguments, **options))
+
+    # The rest is for the platforms' own classes.
+
+    def next_id(self):
+        return next(self._ids)
+
+    def require(self, condition, response):
+        if not condition:
+            self.rejections.append(response.body)
+            raise Rejected(response)
+
+    def serve(self, ref):
+        self.require(ref in self.stored, Response(status=404))
+        name, data = self.stored[ref]
+        return self.download or Response(data, headers={"Content-Type": format_of(name).mime})
+
+    def begin(self, request):
+        if request.is_upload and self._take(File, (Fault.CUT,))[0]:
+            raise HangUp
+
+    def uploaded(self):
+        if self._take(File, (Fault.TOO_LARGE,))[0]:
+            raise Rejected(self.too_large())
+
+    def too_large(self):
+        return Response(b"<html><h1>413 Request Entity Too Large</h1></html>", 413)
+
+    def post(self, item, key=None):
+        """Show `item` in the chat, unless a fault is due. Gives its id, and whether `key` was a repeat."""
+        if (left := self._not_before.get(type(item), 0) - time.monotonic()) > 0:
+            self.too_early += 1
+            raise Rejected(self.throttled(left))
+        fault, wait = self._take(type(item), [fault for fault in Fault if fault not in AT_UPLOAD])
+        if fault is Fault.REFUSE:
+            raise Rejected(self.refused())
+        if fault is Fault.THROTTLE:
+            self._not_before[type(item)] = time.monotonic() + wait
+            raise Rejected(self.throttled(wait))
+        if fault is Fault.SERVER_ERROR:
+            raise Rejected(Response(b"<html><h1>500 Internal Server Error</h1></html>", 500))
+        if fault is Fault.HANG:
+            self._hang()
+            raise HangUp
+        with self._lock:
+            repeat = key is not None and key in self._keys
+            number = self._keys[key] if repeat else self.next_id()
+            self._keys[key] = number
+            if not repeat:
+                self.receipts.append(number)
+                self.received.append(item)
+        if fault is Fault.STALL:
+            self._hang()
+        if fault is Fault.HANG_UP:
+            raise HangUp
+        return number, repeat
+
+    def _hang(self):
+        self.hanging.set()
+        self._released.wait()
+
+    def _take(self, on, among):
+        with self._lock:
+            due = next((entry for entry in self._faults if entry[1] is on), None)
+            if due is None or due[0] not in among:
+                return None, None
+            self._faults.remove(due)
+            return due[0], due[2]
+
+
+def utf16(text):
+    return len(text.encode("utf-16-le")) // 2
