@@ -1,0 +1,67 @@
+"""Where LibreOffice is, and which Python can talk to it."""
+
+import os
+import shutil
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+from previews.errors import DocumentError, Problem
+
+_USUAL_PLACES = (
+    "usr/lib/libreoffice/program/soffice",
+    "usr/lib64/libreoffice/program/soffice",
+    "opt/libreoffice*/program/soffice",
+    "Applications/LibreOffice.app/Contents/MacOS/soffice",
+)
+
+
+@dataclass(frozen=True)
+class Installation:
+    """`python` is the interpreter that should be able to import `uno`, which no virtual environment can."""
+
+    soffice: Path
+    python: Path | None
+
+    @property
+    def root(self) -> Path:
+        """What must be visible for it to run: its whole folder, or the file alone if that is a wrapper."""
+        return self.soffice.parents[1] if self.soffice.parent.name == "program" else self.soffice
+
+    def has_uno(self) -> bool:
+        if self.python is None:
+            return False
+        probe = subprocess.run([self.python, "-c", "import uno"], capture_output=True, check=False, env={})
+        return probe.returncode == 0
+
+
+def find() -> Installation | None:
+    """The installation that DUDUCLAW_SOFFICE names, else the one on PATH or in a usual place."""
+    if named := os.environ.get("DUDUCLAW_SOFFICE"):
+        candidates = [named]
+    else:
+        usual = (str(path) for pattern in _USUAL_PLACES for path in Path("/").glob(pattern))
+        candidates = ["soffice", "libreoffice", *usual]
+    soffice = _first_program(candidates)
+    if soffice is None:
+        return None
+    soffice = soffice.resolve()
+    if named := os.environ.get("DUDUCLAW_UNO_PYTHON"):
+        return Installation(soffice, _first_program([named]))
+    bundled = [str(soffice.parent / "python"), str(soffice.parent.parent / "Resources" / "python")]
+    own = bundled if soffice.parent.name in ("program", "MacOS") else []
+    return Installation(soffice, _first_program([*own, "/usr/bin/python3"]))
+
+
+def require() -> Installation:
+    installation = find()
+    if installation is None:
+        raise DocumentError(
+            Problem.LIBREOFFICE_MISSING,
+            "LibreOffice is not installed; install it, or set DUDUCLAW_SOFFICE to the path of soffice.",
+        )
+    return installation
+
+
+def _first_program(candidates: list[str]) -> Path | None:
+    return next((Path(found).absolute() for name in candidates if (found := shutil.which(name))), None)

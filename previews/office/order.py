@@ -1,0 +1,129 @@
+"""What is to be converted into what: the export filter, and how the source is put before LibreOffice."""
+
+import shutil
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from artifacts.fence import open_below
+from artifacts.formats import Container, Family, format_of
+from artifacts.refusal import Refusal
+from previews.errors import DocumentError, Problem
+from previews.office.sheet_plan import Abridged
+from previews.whole_file import written_whole
+
+# The options of the text filter: separator, quote, UTF-8, from line 1, ..., cells as they are shown.
+_AS_TEXT = "Text - txt - csv (StarCalc):{},34,76,1,,0,false,true,true"
+EXPORT_FILTERS = {
+    Family.DOCUMENT: {
+        "pdf": "writer_pdf_Export",
+        "docx": "MS Word 2007 XML",
+        "odt": "writer8",
+        "doc": "MS Word 97",
+        "rtf": "Rich Text Format",
+        "txt": "Text (encoded):UTF8",
+    },
+    Family.SHEET: {
+        "pdf": "calc_pdf_Export",
+        "xlsx": "Calc MS Excel 2007 XML",
+        "ods": "calc8",
+        "xls": "MS Excel 97",
+        "csv": _AS_TEXT.format(ord(",")),
+        "tsv": _AS_TEXT.format(ord("\t")),
+    },
+    Family.SLIDES: {
+        "pdf": "impress_pdf_Export",
+        "pptx": "Impress MS PowerPoint 2007 XML",
+        "odp": "impress8",
+        "ppt": "MS PowerPoint 97",
+    },
+}
+
+
+def not_converted() -> DocumentError:
+    return DocumentError(Problem.UNREADABLE, "LibreOffice could not convert the file; it may be damaged.")
+
+
+def stopped() -> DocumentError:
+    return DocumentError(Problem.UNREADABLE, "LibreOffice stopped while it was converting the file.")
+
+
+@dataclass(frozen=True)
+class Order:
+    source: Path
+    target: Path
+    abridged: Abridged | None
+
+    @property
+    def extension(self) -> str:
+        return format_of(self.target).extension
+
+    def validate(self) -> None:
+        source = format_of(self.source)
+        filters = EXPORT_FILTERS.get(source.family)
+        if filters is None:
+            raise DocumentError(Problem.UNSUPPORTED_TYPE, f"A .{source.extension} file cannot be converted.")
+        if self.extension not in filters:
+            raise DocumentError(
+                Problem.UNSUPPORTED_TYPE,
+                f"A .{source.extension} file converts to {', '.join(filters)}, but not to .{self.extension}.",
+            )
+
+    @property
+    def export_filter(self) -> str:
+        """`name` or `name:options`."""
+        return EXPORT_FILTERS[format_of(self.source).family][self.extension]
+
+    @property
+    def fits_sheets(self) -> bool:
+        return format_of(self.source).family is Family.SHEET and self.extension == "pdf"
+
+    @property
+    def recalculates(self) -> bool:
+        """Stored results are trusted, as Excel trusts them, unless the workbook itself says not to.
+
+        Recalculating everything would turn the functions that LibreOffice lacks into errors. Converting a
+        workbook to its own format has no other purpose.
+        """
+        source = format_of(self.source)
+        if source.family is not Family.SHEET or source.container is Container.DELIMITED:
+            return False
+        if source.extension == self.extension:
+            return True
+        try:
+            with zipfile.ZipFile(self.source) as package:
+                workbook = package.read("xl/workbook.xml")
+        except (zipfile.BadZipFile, KeyError):
+            return False
+        return b'fullCalcOnLoad="1"' in workbook or b'fullCalcOnLoad="true"' in workbook
+
+    def stage(self, job: Path) -> Path:
+        """Put the source in `job` under a neutral name, since LibreOffice reads options out of names."""
+        source = format_of(self.source)
+        (job / "in").mkdir()
+        if source.container is not Container.DELIMITED:
+            return shutil.copyfile(self.source, job / "in" / f"document.{source.extension}")
+        # Imported late: only CSV needs the encoding tables and the workbook writer.
+        from previews.office.typed_sheet import write_typed_sheet
+
+        staged = job / "in" / "document.xlsx"
+        write_typed_sheet(self.source.read_bytes(), staged, self.abridged, to_print=self.fits_sheets)
+        return staged
+
+    def output(self, job: Path) -> Path:
+        return job / f"document.{self.extension}"
+
+    def collect(self, job: Path) -> None:
+        """Copy the result to the target, whole or not at all. LibreOffice could have left a link there."""
+        try:
+            result = open_below(job.parent, [job.name, self.output(job).name])
+        except Refusal as refusal:
+            raise not_converted() from refusal
+        with result:
+            if self.extension == "pdf":
+                result.stream.seek(max(0, result.stat.st_size - 1024))
+                if b"%%EOF" not in result.stream.read():
+                    raise not_converted()
+                result.stream.seek(0)
+            with written_whole(self.target) as stream:
+                shutil.copyfileobj(result.stream, stream)

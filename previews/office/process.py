@@ -1,0 +1,151 @@
+"""One LibreOffice process tree: its scratch folder, its confinement, and the limits on time and memory."""
+
+import contextlib
+import json
+import os
+import selectors
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from previews.errors import DocumentError, Problem
+from previews.office import sandbox
+from previews.office.fonts import fontconfig
+from previews.office.installation import Installation
+from previews.office.profile import write_profile
+
+BRIDGE = Path(__file__).with_name("bridge.py")
+_TETHER = Path(__file__).with_name("tether.py")
+_WATCH_SECONDS = 0.25
+_MIB = 1024 * 1024
+
+
+@dataclass(frozen=True)
+class Allowance:
+    """What one conversion may use, from the moment `started`."""
+
+    seconds: float
+    memory_mib: int
+    started: float
+
+
+class Ended(Exception):
+    """The process tree ended while it was being listened to."""
+
+
+class Scratch:
+    """The only folder that a LibreOffice can write to. `job` holds the one file being converted."""
+
+    def __init__(self, *, recalculate: bool = False) -> None:
+        self.path = Path(tempfile.mkdtemp(prefix="duduclaw-office-")).resolve()
+        self.job = self.path / "job"
+        self.job.mkdir()
+        (self.path / "tmp").mkdir()
+        write_profile(self.path / "profile", recalculate=recalculate)
+        (self.path / "fonts.conf").write_text(fontconfig(), encoding="utf-8")
+
+    def soffice(self, installation: Installation) -> list[str]:
+        profile = f"-env:UserInstallation={(self.path / 'profile').as_uri()}"
+        return [str(installation.soffice), profile, "--headless", "--norestore", "--nologo", "--nolockcheck"]
+
+    def environment(self) -> dict[str, str]:
+        """None of the owner's variables, which hold secrets, reach LibreOffice."""
+        return {
+            "PATH": os.environ.get("PATH", os.defpath),
+            "HOME": str(self.path),
+            "TMPDIR": str(self.path / "tmp"),
+            "LANG": "C.UTF-8",
+            "FONTCONFIG_FILE": str(self.path / "fonts.conf"),
+            "SAL_USE_VCLPLUGIN": "svp" if sys.platform == "linux" else "",
+            # Each of glibc's per-thread arenas keeps the memory of documents long closed.
+            "MALLOC_ARENA_MAX": "2",
+        }
+
+    def clear_job(self) -> None:
+        shutil.rmtree(self.job, ignore_errors=True)
+        self.job.mkdir(exist_ok=True)
+
+    def remove(self) -> None:
+        shutil.rmtree(self.path, ignore_errors=True)
+
+
+class ProcessTree:
+    """A confined command under its tether, spoken to in lines of JSON."""
+
+    def __init__(self, command: list[str], installation: Installation, scratch: Scratch) -> None:
+        confined = sandbox.confined(command, scratch.path, [installation.root, BRIDGE])
+        self._unread = b""
+        self._tether = subprocess.Popen(
+            [sys.executable, "-I", "-S", _TETHER, str(os.getpid()), scratch.path, *confined],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            bufsize=0,
+            cwd=scratch.path,
+            env=scratch.environment(),
+            # A signal to the owner's whole group must leave the tether alive to clean up.
+            start_new_session=True,
+        )
+
+    @property
+    def running(self) -> bool:
+        return self._tether.poll() is None
+
+    def memory_mib(self) -> float:
+        total = 0
+        with contextlib.suppress(psutil.Error):
+            for process in psutil.Process(self._tether.pid).children(recursive=True):
+                with contextlib.suppress(psutil.Error):
+                    total += process.memory_info().rss
+        return total / _MIB
+
+    def ask(self, request: dict[str, Any], allowance: Allowance) -> dict[str, Any]:
+        assert self._tether.stdin is not None
+        try:
+            self._tether.stdin.write(json.dumps(request).encode() + b"\n")
+        except BrokenPipeError as error:
+            raise Ended from error
+        while b"\n" not in self._unread:
+            self._unread += self._read(allowance)
+        line, _, self._unread = self._unread.partition(b"\n")
+        try:
+            return dict(json.loads(line))
+        except (TypeError, ValueError) as error:
+            raise Ended from error
+
+    def wait(self, allowance: Allowance) -> bool:
+        """Wait for the command to end, and say whether it ended well."""
+        with contextlib.suppress(Ended):
+            while True:
+                self._read(allowance)
+        return self._tether.wait() == 0
+
+    def kill(self) -> None:
+        """Returns once every process of the tree is gone."""
+        with self._tether:
+            self._tether.terminate()
+
+    def _read(self, allowance: Allowance) -> bytes:
+        assert self._tether.stdout is not None
+        with selectors.DefaultSelector() as selector:
+            selector.register(self._tether.stdout, selectors.EVENT_READ)
+            while time.monotonic() - allowance.started < allowance.seconds:
+                if selector.select(_WATCH_SECONDS):
+                    if data := os.read(self._tether.stdout.fileno(), 65536):
+                        return data
+                    raise Ended
+                if self.memory_mib() > allowance.memory_mib:
+                    raise DocumentError(
+                        Problem.TOO_COMPLEX,
+                        f"The file needs more than {allowance.memory_mib} MiB of memory to convert.",
+                    )
+        raise DocumentError(
+            Problem.TIMEOUT, f"Converting the file took more than {allowance.seconds:g} seconds."
+        )

@@ -1,0 +1,181 @@
+"""Applies the plan for sheets to a workbook that LibreOffice saved as ODS: `bridge.py`'s work, without UNO."""
+
+import copy
+import re
+import shutil
+import zipfile
+from pathlib import Path
+
+from lxml import etree
+
+from previews.office.order import not_converted
+from previews.office.sheet_plan import Abridged, Extent, Page, plan, window
+
+_NAMESPACES = {
+    prefix: f"urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"
+    for prefix, name in {
+        "draw": "drawing",
+        "fo": "xsl-fo-compatible",
+        "office": "office",
+        "style": "style",
+        "svg": "svg-compatible",
+        "table": "table",
+        "text": "text",
+    }.items()
+} | {"loext": "urn:org:documentfoundation:names:experimental:office:xmlns:loext:1.0"}
+_HUNDREDTHS_OF_MM = {"mm": 100, "cm": 1000, "in": 2540, "pt": 2540 / 72}
+
+Element = etree._Element
+
+
+def _name(prefixed: str) -> str:
+    prefix, _, local = prefixed.partition(":")
+    return f"{{{_NAMESPACES[prefix]}}}{local}"
+
+
+def _length(text: str | None) -> int:
+    match = re.fullmatch(r"(-?[\d.]+)(mm|cm|in|pt)", text or "")
+    return round(float(match[1]) * _HUNDREDTHS_OF_MM[match[2]]) if match else 0
+
+
+def _named(root: Element, path: str) -> dict[str | None, Element]:
+    return {style.get(_name("style:name")): style for style in root.iterfind(path, _NAMESPACES)}
+
+
+def _child(parent: Element, prefixed: str) -> Element:
+    found = parent.find(_name(prefixed))
+    return etree.SubElement(parent, _name(prefixed)) if found is None else found
+
+
+def _renamed_copy(style: Element, name: str) -> Element:
+    twin = copy.deepcopy(style)
+    twin.set(_name("style:name"), name)
+    twin.attrib.pop(_name("style:display-name"), "")
+    style.addnext(twin)
+    return twin
+
+
+def fit_sheets(saved: Path, target: Path, abridged: Abridged | None) -> None:
+    parser = etree.XMLParser(resolve_entities=False, huge_tree=True)
+    try:
+        with zipfile.ZipFile(saved) as source, zipfile.ZipFile(target, "x") as result:
+            parts = {
+                name: etree.parse(source.open(name), parser).getroot()
+                for name in ("content.xml", "styles.xml")
+            }
+            workbook = _Workbook(parts["content.xml"], parts["styles.xml"])
+            for page in plan(workbook.measure(window(abridged)), abridged):
+                workbook.lay_out(page, whole=abridged is not None)
+            for entry in source.infolist():
+                with result.open(copy.copy(entry), "w") as stream:
+                    if entry.filename in parts:
+                        etree.ElementTree(parts[entry.filename]).write(stream, encoding="utf-8")
+                    else:
+                        shutil.copyfileobj(source.open(entry), stream)
+    except (zipfile.BadZipFile, KeyError, etree.XMLSyntaxError) as error:
+        raise not_converted() from error
+
+
+class _Workbook:
+    def __init__(self, content: Element, styles: Element) -> None:
+        self.sheets = content.findall("office:body/office:spreadsheet/table:table", _NAMESPACES)
+        self.styles = _named(content, "office:automatic-styles/style:style")
+        self.masters = _named(styles, "office:master-styles/style:master-page")
+        self.layouts = _named(styles, "office:automatic-styles/style:page-layout")
+
+    def _page_styles(self, sheet: Element) -> tuple[Element, Element, Element]:
+        """A sheet names a style, which names a master page, which names a layout."""
+        style = self.styles[sheet.get(_name("table:style-name"))]
+        master = self.masters.get(style.get(_name("style:master-page-name")), self.masters["Default"])
+        return style, master, self.layouts[master.get(_name("style:page-layout-name"))]
+
+    def measure(self, within: tuple[int, int] | None) -> list[Extent]:
+        extents = []
+        for index, sheet in enumerate(self.sheets):
+            style, _, layout = self._page_styles(sheet)
+            if _child(style, "style:table-properties").get(_name("table:display")) == "false":
+                continue
+            all_rows, all_columns = _reach(sheet, None)
+            rows, columns = _reach(sheet, within) if within else (all_rows, all_columns)
+            orientation = _child(layout, "style:page-layout-properties").get(_name("style:print-orientation"))
+            width = self._width(sheet, columns)
+            extents.append(
+                Extent(index, all_rows, all_columns, rows, columns, width, orientation == "landscape")
+            )
+        return extents
+
+    def _width(self, sheet: Element, columns: int) -> int:
+        widths: list[int] = []
+        for column in sheet.iter(_name("table:table-column")):
+            properties = _child(
+                self.styles[column.get(_name("table:style-name"))], "style:table-column-properties"
+            )
+            hidden = column.get(_name("table:visibility"), "visible") != "visible"
+            width = 0 if hidden else _length(properties.get(_name("style:column-width")))
+            widths += [width] * _repeats(column, "columns")
+        edges = [sum(widths[:columns])]
+        for shape in sheet.iterfind(".//draw:*[@svg:width]", _NAMESPACES):
+            # A shape that is anchored to a cell is placed from that cell's corner.
+            cell = next(shape.iterancestors(_name("table:table-cell")), None)
+            before = [] if cell is None else cell.itersiblings(preceding=True)
+            anchor = sum(widths[: sum(_repeats(sibling, "columns") for sibling in before)])
+            edges.append(anchor + _length(shape.get(_name("svg:x"))) + _length(shape.get(_name("svg:width"))))
+        return max(edges)
+
+    def lay_out(self, page: Page, *, whole: bool) -> None:
+        sheet, name = self.sheets[page.index], f"fitted{page.index}"
+        style, master, layout = (_renamed_copy(shared, name) for shared in self._page_styles(sheet))
+        sheet.set(_name("table:style-name"), name)
+        style.set(_name("style:master-page-name"), name)
+        master.set(_name("style:page-layout-name"), name)
+        properties = _child(layout, "style:page-layout-properties")
+        for scale in ("style:scale-to", "style:scale-to-pages", "style:scale-to-Y", "loext:scale-to-Y"):
+            properties.attrib.pop(_name(scale), "")
+        for attribute, value in {
+            "fo:page-width": f"{page.width / 100}mm",
+            "fo:page-height": f"{page.height / 100}mm",
+            "fo:margin-left": f"{page.margin / 100}mm",
+            "fo:margin-right": f"{page.margin / 100}mm",
+            "style:print-orientation": "landscape" if page.width > page.height else "portrait",
+            "style:scale-to-X": str(page.across),
+            "loext:scale-to-X": str(page.across),
+        }.items():
+            properties.set(_name(attribute), value)
+        if whole:
+            sheet.attrib.pop(_name("table:print-ranges"), "")
+        if page.note:
+            quoted = "'" + sheet.get(_name("table:name"), "").replace("'", "''") + "'"
+            sheet.set(
+                _name("table:print-ranges"), f"{quoted}.A1:{quoted}.{_letters(page.columns)}{page.rows}"
+            )
+            master[:] = []
+            _child(_child(master, "style:header"), "text:p").text = page.note
+
+
+def _repeats(element: Element, what: str) -> int:
+    return int(element.get(_name(f"table:number-{what}-repeated"), 1))
+
+
+def _reach(sheet: Element, within: tuple[int, int] | None) -> tuple[int, int]:
+    """The last row and the last column that hold something."""
+    max_rows, max_columns = within or (2**31, 2**31)
+    typed, formula = _name("office:value-type"), _name("table:formula")
+    rows = columns = 1
+    top = 0
+    for row in sheet.iter(_name("table:table-row")):
+        if top >= max_rows:
+            break
+        top += _repeats(row, "rows")
+        left = 0
+        for cell in row:
+            if left >= max_columns:
+                break
+            left += _repeats(cell, "columns")
+            if cell.get(typed) or cell.get(formula):
+                rows, columns = top, max(columns, left)
+    return min(rows, max_rows), min(columns, max_columns)
+
+
+def _letters(column: int) -> str:
+    before, last = divmod(column - 1, 26)
+    return (_letters(before) if before else "") + chr(ord("A") + last)

@@ -1,0 +1,106 @@
+"""The one owner of LibreOffice's start, health, recycling and end."""
+
+import logging
+import threading
+import time
+from pathlib import Path
+
+from previews import limits
+from previews.office import installation as installations
+from previews.office.installation import Installation
+from previews.office.one_shot import convert_once
+from previews.office.order import Order
+from previews.office.process import Allowance
+from previews.office.resident import Resident
+from previews.office.sheet_plan import Abridged
+
+TIMEOUT_SECONDS = 60
+MEMORY_CAP_MIB = 1536
+RECYCLE_AFTER_CONVERSIONS = 200
+RECYCLE_ABOVE_MIB = 480
+
+logger = logging.getLogger(__name__)
+
+
+class Office:
+    """Converts documents, one at a time, with a LibreOffice of its own that starts on first use."""
+
+    def __init__(
+        self,
+        *,
+        timeout: float = TIMEOUT_SECONDS,
+        memory_cap_mib: int = MEMORY_CAP_MIB,
+        recycle_after: int = RECYCLE_AFTER_CONVERSIONS,
+        recycle_above_mib: int = RECYCLE_ABOVE_MIB,
+    ) -> None:
+        self._timeout = timeout
+        self._memory_cap_mib = memory_cap_mib
+        self._recycle_after = recycle_after
+        self._recycle_above_mib = recycle_above_mib
+        self._lock = threading.RLock()
+        self._resident: Resident | None = None
+
+    def __enter__(self) -> "Office":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def convert(self, source: Path, target: Path, *, abridged: Abridged | None = None) -> None:
+        """Write `source` to `target` in the format of its extension, or raise `DocumentError`.
+
+        A workbook converted to its own format is recalculated. CSV and TSV targets hold one sheet.
+        """
+        order = Order(source, target, abridged)
+        order.validate()
+        limits.check(source)
+        installation = installations.require()
+        with self._lock:
+            allowance = Allowance(self._timeout, self._memory_cap_mib, time.monotonic())
+            try:
+                if resident := self._answering(installation, allowance):
+                    resident.convert(order, allowance)
+                else:
+                    convert_once(installation, order, allowance)
+            except BaseException:
+                # Whatever went wrong, the next file gets a LibreOffice that never saw this one.
+                self.close()
+                raise
+            if self._resident and self._resident.conversions >= self._recycle_after:
+                self.close()
+            self._recycle_if_large()
+
+    def warm(self) -> None:
+        """Have a LibreOffice starting or running, without waiting for it. Harmless where there is none."""
+        with self._lock:
+            if self._resident and not self._resident.tree.running:
+                self.close()
+            if self._resident is None and (installation := installations.find()) and installation.python:
+                self._resident = Resident(installation, warm=True)
+
+    def close(self) -> None:
+        """End LibreOffice and remove its files. A later conversion starts another."""
+        with self._lock:
+            resident, self._resident = self._resident, None
+            if resident:
+                resident.stop()
+
+    def _answering(self, installation: Installation, allowance: Allowance) -> Resident | None:
+        if (
+            self._resident
+            and self._resident.installation == installation
+            and self._resident.answers(allowance)
+        ):
+            return self._resident
+        self.close()
+        if installation.python:
+            self._resident = Resident(installation, warm=False)
+            if self._resident.answers(allowance):
+                return self._resident
+            logger.info("LibreOffice does not answer over UNO, so it is started for this one file.")
+            self.close()
+        return None
+
+    def _recycle_if_large(self) -> None:
+        if self._resident and self._resident.tree.memory_mib() > self._recycle_above_mib:
+            self.close()

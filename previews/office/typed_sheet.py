@@ -1,0 +1,116 @@
+"""Turns a CSV file into a workbook whose cells have their types, so LibreOffice has nothing to guess.
+
+`00123` keeps its zeros and `=1+1` stays text. On a page, every cell appears exactly as it was typed.
+"""
+
+import re
+import unicodedata
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import xlsxwriter
+
+from previews.delimited import Table, read_table
+from previews.errors import DocumentError, Problem
+from previews.office.sheet_plan import MAX_CELLS, MAX_COLUMNS, Abridged, rows_within
+
+SHEET_ROWS, SHEET_COLUMNS, CELL_CHARACTERS = 1_048_576, 16_384, 32_767
+NARROWEST, WIDEST = 6, 60
+MEASURED_ROWS = 1_000
+
+_LOOKS_NUMERIC = re.compile(r"[-+(]?[$€£¥]?(?!0\d)\d[\d.,]*[%)]?")
+# Only what a spreadsheet gives back digit for digit: no leading or trailing zeros, at most 15 digits.
+_EXACT_NUMBER = re.compile(r"(?=.{1,15}$)(0|-?[1-9][0-9]*|-?(0|[1-9][0-9]*)\.[0-9]*[1-9])")
+_KANA = re.compile(r"[\u3041-\u30fa]")
+_FACES = {"cp932": "Yu Gothic", "gb18030": "Microsoft YaHei"}
+
+
+def write_typed_sheet(data: bytes, target: Path, abridged: Abridged | None, *, to_print: bool) -> None:
+    table = read_table(data)
+    rows, note = _first_rows(table, abridged) if abridged else (list(table.rows()), "")
+    if (
+        len(rows) + len(table.title) > SHEET_ROWS
+        or any(len(row) > SHEET_COLUMNS for row in rows)
+        or (not abridged and any(len(cell) > CELL_CHARACTERS for row in rows for cell in row))
+    ):
+        raise DocumentError(
+            Problem.TOO_COMPLEX, "The file has more rows, columns or text than a sheet holds."
+        )
+    with xlsxwriter.Workbook(target, {"in_memory": True}) as workbook:
+        sheet = workbook.add_worksheet()
+        _write_cells(workbook, sheet, table, rows, to_print)
+        for column, width in enumerate(_widths(rows[:MEASURED_ROWS])):
+            sheet.set_column(column, column, width)
+        sheet.repeat_rows(len(table.title))
+        if note:
+            sheet.set_header("&C" + note.replace("&", "&&"))
+        # An encoding that was guessed is named on the page, so that a wrong guess can be recognised.
+        sheet.set_footer(f"&L{table.guessed_encoding or ''}&R&P / &N")
+
+
+def _first_rows(table: Table, abridged: Abridged) -> tuple[list[list[str]], str]:
+    remaining = table.rows()
+    shown = rows_within(MAX_CELLS, min(table.width, MAX_COLUMNS)) - len(table.title)
+    rows = list(islice(remaining, shown))
+    all_rows, all_columns = len(rows), max(map(len, rows), default=0)
+    columns = min(all_columns, MAX_COLUMNS)
+    for row in remaining:
+        all_rows, all_columns = all_rows + 1, max(all_columns, len(row))
+    is_cut = (len(rows), columns) != (all_rows, all_columns)
+    note = abridged.wording(len(rows), all_rows, columns, all_columns) if is_cut else ""
+    return [row[:columns] for row in rows], note
+
+
+def _write_cells(workbook: Any, sheet: Any, table: Table, rows: list[list[str]], to_print: bool) -> None:
+    face = {"font_name": _face(table), "font_size": 10, "valign": "top"}
+    ruled = face | {"bottom": 1, "bottom_color": "#D9D9D9", "text_wrap": True}
+    title = workbook.add_format(face | {"bold": True, "font_size": 12})
+    styles = {
+        (is_header, numeric): workbook.add_format(
+            ruled
+            | {"align": "right" if numeric else "left", "indent": 1}
+            | ({"bold": True, "bg_color": "#F2F2F2"} if is_header else {})
+        )
+        for is_header in (True, False)
+        for numeric in (True, False)
+    }
+    numeric_columns = _numeric_columns(rows[1:MEASURED_ROWS])
+    for index, line in enumerate(table.title):
+        sheet.write_string(index, 0, line, title)
+    for index, row in enumerate(rows):
+        for column, cell in enumerate(row):
+            place = (len(table.title) + index, column)
+            style = styles[index == 0, column in numeric_columns]
+            if not cell:
+                sheet.write_blank(*place, None, style)
+            elif not to_print and _EXACT_NUMBER.fullmatch(cell):
+                sheet.write_number(*place, float(cell), style)
+            elif cell.startswith("<r>") and cell.endswith("</r>"):
+                # XlsxWriter takes such a string for markup of its own, and would write it unescaped.
+                sheet.write_rich_string(*place, cell[:1], cell[1:2], cell[2:], style)
+            else:
+                sheet.write_string(*place, cell, style)
+
+
+def _face(table: Table) -> str:
+    sample = table.text[:100_000]
+    if table.text.isascii() or table.encoding == "cp1252":
+        return "Calibri"
+    return _FACES.get("cp932" if _KANA.search(sample) else table.encoding, "Microsoft JhengHei")
+
+
+def _numeric_columns(rows: list[list[str]]) -> set[int]:
+    filled = [(column, cell) for row in rows for column, cell in enumerate(row) if cell]
+    worded = {column for column, cell in filled if not _LOOKS_NUMERIC.fullmatch(cell.strip())}
+    return {column for column, _ in filled} - worded
+
+
+def _widths(rows: list[list[str]]) -> list[float]:
+    widths = [NARROWEST] * max(map(len, rows), default=0)
+    for row in rows:
+        for column, cell in enumerate(row):
+            wide = sum(unicodedata.east_asian_width(character) in "WF" for character in cell[:WIDEST])
+            widths[column] = min(WIDEST, max(widths[column], len(cell) + wide))
+    # Capitals and bold letters are wider than the digit that a column is measured in.
+    return [width * 1.15 + 3 for width in widths]
