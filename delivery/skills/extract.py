@@ -1,0 +1,39 @@
+"""`duduclaw-office extract`: a document's text on standard output, with whatever its reader must know."""
+
+import argparse
+import json
+from pathlib import Path
+
+from delivery.skills.documents import named, positive, readable
+from previews.readers import Extraction, extract
+from previews.readers.selection import MAX_CHARS
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE")
+    parser.add_argument("--format", choices=("md", "json"), default="md", type=str.lower)
+    parser.add_argument("--pages", help="pages or slides, such as 1-3,7")
+    parser.add_argument("--sheet", help="one sheet, by name or number; the only way to read a hidden one")
+    parser.add_argument(
+        "--max-chars", type=positive, default=MAX_CHARS, metavar="N", help="cut the text here"
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    with named(arguments.file):
+        extraction = extract(
+            readable(arguments.file),
+            max_chars=arguments.max_chars,
+            pages=arguments.pages,
+            sheet=arguments.sheet,
+        )
+    print(present(extraction, arguments.format))
+    return 0
+
+
+def present(extraction: Extraction, format: str) -> str:
+    """Warnings go with the text, not to standard error: agents often read only standard output."""
+    if format == "json":
+        return json.dumps(extraction.as_json(), ensure_ascii=False)
+    warnings = "\n".join(f"[warning: {warning}]" for warning in extraction.warnings)
+    return "\n\n".join(filter(None, (extraction.markdown, warnings)))

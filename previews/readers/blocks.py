@@ -1,0 +1,128 @@
+"""What every reader yields, whatever the format: the parts of a document in reading order."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+
+class Unit(StrEnum):
+    PAGE = "page"
+    SLIDE = "slide"
+    SHEET = "sheet"
+
+
+class Aside(StrEnum):
+    """Kinds of text that stand beside the body."""
+
+    HEADER = "header"
+    FOOTER = "footer"
+    FOOTNOTE = "footnote"
+    ENDNOTE = "endnote"
+    COMMENT = "comment"
+    SPEAKER_NOTES = "speaker notes"
+    TEXT_BOX = "text box"
+    PICTURE = "picture"
+    CHART = "chart"
+    LINK = "link"
+    FORM_FIELD = "form field"
+
+
+@dataclass(frozen=True)
+class Section:
+    """The start of a page, slide or sheet: number `number` of `total`."""
+
+    unit: Unit
+    number: int
+    total: int
+    name: str = ""
+    hidden: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.unit} {self.number} of {self.total}" + (f": {self.name}" if self.name else "")
+
+
+@dataclass(frozen=True)
+class Heading:
+    level: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+
+
+@dataclass(frozen=True)
+class ListItem:
+    """`marker` is the number as the document shows it, or a hyphen for any bullet."""
+
+    depth: int
+    marker: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows of equal length. A merged cell's text stands once, in its first cell.
+
+    A sheet leaves out its empty rows and columns, so it says which ones these are, and gives its
+    formulas by cell.
+    """
+
+    rows: list[list[str]]
+    columns: list[str] = field(default_factory=list)
+    row_numbers: list[int] = field(default_factory=list)
+    formulas: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Note:
+    """`label` says whose it is or what it belongs to: an author, a cell, a footnote's number."""
+
+    kind: Aside
+    text: str
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class Caveat:
+    """Something the reader of the text must know, such as a page that could not be read."""
+
+    text: str
+
+
+Block = Section | Heading | Paragraph | ListItem | Table | Note
+Item = Block | Caveat
+
+BULLET = "-"
+# Spans are numbers in the file, so a few bytes could otherwise ask for any number of empty cells.
+MAX_SPAN = 1024
+
+
+def table_of(rows: list[list[str]]) -> list[Table]:
+    """The ragged `rows` as one table, or as none if they hold no text."""
+    rows = [row for row in rows if any(row)]
+    width = max((index + 1 for row in rows for index, cell in enumerate(row) if cell), default=0)
+    return [Table([row[:width] + [""] * (width - len(row)) for row in rows])] if rows else []
+
+
+def plain(block: Block) -> str:
+    """The block's own words, with no markup and no labels of ours."""
+    match block:
+        case Section():
+            return block.name
+        case Table():
+            return "\n".join("\t".join(row).rstrip() for row in block.rows)
+        case ListItem() if block.marker != BULLET:
+            return f"{block.marker} {block.text}"
+    return block.text
+
+
+def flatten(blocks: list[Block]) -> str:
+    """Several blocks as the text of one cell or note."""
+    return "\n".join(filter(None, map(plain, blocks)))
+
+
+def cell_text(blocks: list[Block], notes: list[Block]) -> str:
+    """The text of a table cell. Its notes cannot stand inside it, so they are moved to `notes`."""
+    notes.extend(block for block in blocks if isinstance(block, Note))
+    return flatten([block for block in blocks if not isinstance(block, Note)])

@@ -1,0 +1,71 @@
+"""What needs LibreOffice: doc, xls, ppt and rtf, and the pages of a text document, which has none stored."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from datetime import datetime, time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import BinaryIO
+
+from artifacts.formats import Family, Format
+from previews.errors import DocumentError, Problem
+from previews.office import Office
+from previews.readers.blocks import Caveat, Item, Section, Unit
+from previews.readers.grid import Grid, chosen_sheets
+from previews.readers.number_formats import general
+from previews.readers.selection import Selection
+
+SUCCESSORS = {Family.DOCUMENT: "docx", Family.SHEET: "xlsx", Family.SLIDES: "pptx"}
+
+
+@contextmanager
+def converted(stream: BinaryIO, format: Format, extension: str, office: Office | None) -> Iterator[BinaryIO]:
+    """The document in another format, by the caller's LibreOffice or by one started for it."""
+    with TemporaryDirectory(prefix="duduclaw-read-") as folder:
+        source, target = Path(folder, f"source.{format.extension}"), Path(folder, f"converted.{extension}")
+        stream.seek(0)
+        with source.open("wb") as copy:
+            shutil.copyfileobj(stream, copy)
+        with ExitStack() as own:
+            (office or own.enter_context(Office())).convert(source, target)
+        with target.open("rb") as result:
+            yield result
+
+
+def read_unformatted(stream: BinaryIO, selection: Selection) -> Iterator[Item]:
+    """An xls without LibreOffice: the values, but not the way they are shown."""
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+    yield Caveat(
+        "LibreOffice is missing, so numbers are shown without their formats (12.5% as 0.125), "
+        "and comments and text boxes are not read."
+    )
+    try:
+        stream.seek(0)
+        workbook = CalamineWorkbook.from_filelike(stream)
+        names = workbook.sheet_names
+        hidden = [sheet.visible != SheetVisibleEnum.Visible for sheet in workbook.sheets_metadata]
+        indexes, caveats = chosen_sheets(names, hidden, selection)
+        yield from caveats
+        for index in indexes:
+            yield Section(Unit.SHEET, index + 1, len(names), names[index], hidden[index])
+            grid = Grid(names[index], selection)
+            for number, row in enumerate(
+                workbook.get_sheet_by_index(index).to_python(skip_empty_area=False), 1
+            ):
+                for column, value in enumerate(row, 1):
+                    grid.put(number, column, _text(value))
+                if grid.is_full:
+                    break
+            yield from grid.items()
+    except CalamineError as error:
+        raise DocumentError(Problem.UNREADABLE, "The file is damaged, or not a workbook.") from error
+
+
+def _text(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, datetime) and value.time() == time():
+        return str(value.date())
+    return general(value) if isinstance(value, float) else str(value)
