@@ -123,13 +123,18 @@ class Fence:
                 return root, parts
         raise Refusal(Cause.OUTSIDE_FENCE)
 
-    def holds(self, path: str) -> bool:
-        """Whether something exists at `path` inside the fence. Of the outside it says nothing."""
+    def canonical(self, path: str) -> Path | None:
+        """The one spelling of a path inside the fence. Of the outside it says nothing."""
         try:
             root, parts = self.locate(path)
         except Refusal:
-            return False
-        return os.path.lexists(root.joinpath(*_as_stored(root, parts)))
+            return None
+        return root.joinpath(*_as_stored(root, parts))
+
+    def holds(self, path: str) -> bool:
+        """Whether something other than a folder exists at `path` inside the fence."""
+        found = self.canonical(path)
+        return found is not None and os.path.lexists(found) and not os.path.isdir(found)
 
 
 def _well_formed(path: str) -> str:

@@ -1,0 +1,59 @@
+"""Every error is the same JSON: a sentence that names the cause, and a code."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from django.core.exceptions import RequestDataTooBig, SuspiciousOperation
+from rest_framework import exceptions
+from rest_framework.response import Response
+from rest_framework.views import exception_handler
+
+from artifacts.refusal import Cause, Refusal
+
+
+class ApiError(exceptions.APIException):
+    def __init__(self, status: int, code: str, message: str, *, retry_after: int | None = None) -> None:
+        super().__init__(message, code)
+        self.status_code = status
+        self.wait = retry_after
+
+
+def not_found(what: str) -> ApiError:
+    """Also the answer for what exists and is someone else's."""
+    return ApiError(404, "not_found", f"There is no such {what}.")
+
+
+def render_error(error: Exception, context: dict[str, Any]) -> Response | None:
+    if isinstance(error, Refusal):
+        error = _from_refusal(error)
+    elif isinstance(error, RequestDataTooBig):
+        error = ApiError(413, "too_large", "The request is too large.")
+    elif isinstance(error, SuspiciousOperation):
+        error = ApiError(400, "invalid", "The request has too many fields or files, or a malformed one.")
+    response = exception_handler(error, context)
+    if response is None:
+        return None
+    if isinstance(error, exceptions.ValidationError):
+        response.data = {"error": " ".join(_sentences(error.detail)), "code": "invalid"}
+    else:
+        detail = response.data["detail"]
+        response.data = {"error": str(detail), "code": str(response.data.get("code", detail.code))}
+    return response
+
+
+def _from_refusal(refusal: Refusal) -> ApiError:
+    """A refusal that a view lets through concerns an archived copy that is gone or was tampered with."""
+    if refusal.cause is Cause.NOT_FOUND:
+        return ApiError(404, "missing", "The file is missing from the archive.")
+    return ApiError(404, refusal.cause.value, str(refusal))
+
+
+def _sentences(detail: Any, field: str = "") -> Iterator[str]:
+    if isinstance(detail, Mapping):
+        for key, inner in detail.items():
+            yield from _sentences(inner, field if key == "non_field_errors" else f"{field}.{key}".lstrip("."))
+    elif isinstance(detail, list):
+        for inner in detail:
+            yield from _sentences(inner, field)
+    else:
+        yield f"{field}: {detail}" if field else str(detail)

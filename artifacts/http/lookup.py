@@ -1,0 +1,49 @@
+"""Finds the agent, file or task that a request names. What is not the caller's does not exist."""
+
+from typing import Any, TypeVar
+
+from rest_framework import serializers
+from rest_framework.request import Request
+
+from artifacts.http.errors import not_found
+from artifacts.models import SHARED, Agent, Artifact, Task
+
+Form = TypeVar("Form", bound=serializers.BaseSerializer[Any])
+
+
+def validated(form: type[Form], data: Any) -> Any:
+    """`data` as the serializer `form` cleans it, or a 400."""
+    serializer = form(data=data)
+    serializer.is_valid(raise_exception=True)
+    return serializer.validated_data
+
+
+class FileQuery(serializers.Serializer[Any]):
+    agent = serializers.CharField(default=SHARED, help_text="Absent: the shared archive.")
+    name = serializers.CharField(trim_whitespace=False, help_text="The archive name.")
+
+
+def requested_artifact(request: Request) -> Artifact:
+    query = validated(FileQuery, request.query_params)
+    visible = Artifact.objects.visible_to(request.user)
+    artifact = visible.filter(agent_id=query["agent"], name=query["name"]).first()
+    if artifact is None:
+        raise not_found("file")
+    return artifact
+
+
+def acting_agent(request: Request, agent_id: str) -> Agent:
+    agent = Agent.objects.visible_to(request.user).real().filter(pk=agent_id).first()
+    if agent is None:
+        raise not_found("agent")
+    return agent
+
+
+def named_task(agent: Agent, task_id: str | None) -> Task | None:
+    """The agent's task of that id. A runtime that keeps its own tasks need not register them first."""
+    if not task_id:
+        return None
+    task, _ = Task.objects.get_or_create(pk=task_id, defaults={"agent": agent})
+    if task.agent_id != agent.pk:
+        raise not_found("task")
+    return task

@@ -1,0 +1,62 @@
+"""File locks in the home. The system releases them when their holder dies, on every host that shares it."""
+
+import fcntl
+import os
+import threading
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from django.conf import settings
+
+_own: dict[tuple[int, Path], str] = {}
+_own_guard = threading.Lock()
+
+
+def _folder() -> Path:
+    folder: Path = settings.DUDUCLAW_HOME / "locks"
+    folder.mkdir(mode=0o700, exist_ok=True)
+    return folder
+
+
+@contextmanager
+def locked(name: str) -> Iterator[None]:
+    """Wait for, and hold, the lock `name`, against other threads and processes alike."""
+    with (_folder() / name).open("a") as file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+        yield
+
+
+def is_held(descriptor: int) -> bool:
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return True
+    return False
+
+
+def this_process() -> str:
+    """A name for this process, by which any other can tell whether it still lives."""
+    key = (os.getpid(), settings.DUDUCLAW_HOME)
+    with _own_guard:
+        if key not in _own:
+            name = uuid.uuid4().hex
+            with locked("processes"):
+                descriptor = os.open(_folder() / f"process-{name}", os.O_RDWR | os.O_CREAT, 0o600)
+                fcntl.flock(descriptor, fcntl.LOCK_EX)
+            _own[key] = name
+        return _own[key]
+
+
+def living_processes() -> list[str]:
+    """The names that `this_process` gave to processes that still run. Forgets the others."""
+    living = []
+    with locked("processes"):
+        for path in _folder().glob("process-*"):
+            with path.open() as file:
+                if is_held(file.fileno()):
+                    living.append(path.name.removeprefix("process-"))
+                else:
+                    path.unlink()
+    return living

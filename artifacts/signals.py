@@ -1,0 +1,12 @@
+"""Events that this app announces to the apps above it."""
+
+from django.dispatch import Signal
+
+archived = Signal()
+"""`artifact` has just entered an archive. Sent in the transaction that commits its row; not by backfill."""
+
+erased = Signal()
+"""`artifact` is about to lose its archived copy for good. Receivers remove what they derived from it."""
+
+recovering = Signal()
+"""Sent at start and every minute. Receivers queue again whatever a crash left unfinished."""
