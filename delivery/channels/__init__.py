@@ -1,6 +1,13 @@
-"""The chat platforms. A new one is one module, and one line here."""
+"""The chat platforms. A new one is one module, and one entry here."""
 
+from delivery.channels.discord import Discord
+from delivery.channels.feishu import Feishu
+from delivery.channels.line import Line
 from delivery.channels.protocol import Transport
+from delivery.channels.slack import Slack
 from delivery.channels.telegram import Telegram
+from delivery.channels.whatsapp import WhatsApp
 
-TRANSPORTS: dict[str, type[Transport]] = {transport.kind: transport for transport in (Telegram,)}
+TRANSPORTS: dict[str, type[Transport]] = {
+    transport.kind: transport for transport in (Telegram, Slack, Discord, Line, WhatsApp, Feishu)
+}

@@ -28,29 +28,30 @@ class Hosts:
     domains: tuple[str, ...]
     base_url: str
 
-    def __contains__(self, url: httpx.URL) -> bool:
-        if _origin(url) == _origin(httpx.URL(self.base_url)):
-            return True
+    def __contains__(self, address: str) -> bool:
+        try:
+            url = httpx.URL(address)
+            if _origin(address) == _origin(self.base_url):
+                return True
+        except httpx.InvalidURL:
+            return False
         own = any(f".{url.host}".endswith(f".{domain}") for domain in self.domains)
         return own and url.scheme == "https" and url.port is None
 
 
 def fetch(http: Http, source: Source, hosts: Hosts, attachment: Attachment, into: BinaryIO) -> None:
-    try:
-        url = first = httpx.URL(source.url)
-    except httpx.InvalidURL:
-        raise Refusal(Cause.DOWNLOAD_FAILED, "the platform gave no valid address") from None
+    url = source.url
     for _ in range(MAX_REDIRECTS + 1):
         if url not in hosts:
             raise Refusal(Cause.DOWNLOAD_FAILED, "the address is not one of the platform's own")
-        credentials = source.headers if _origin(url) == _origin(first) else {}
-        with http.stream("GET", str(url), headers={"Accept-Encoding": "identity", **credentials}) as response:
+        credentials = source.headers if _origin(url) == _origin(source.url) else {}
+        with http.stream("GET", url, headers={"Accept-Encoding": "identity", **credentials}) as response:
             if response.next_request is None:
                 if response.status_code != httpx.codes.OK:
                     raise http.failure(response)
                 _copy(response, attachment, into)
                 return
-            url = response.next_request.url
+            url = str(response.next_request.url)
     raise Refusal(Cause.DOWNLOAD_FAILED, "too many redirects")
 
 
@@ -69,5 +70,6 @@ def _copy(response: httpx.Response, attachment: Attachment, into: BinaryIO) -> N
         raise Refusal(Cause.DOWNLOAD_FAILED, "the platform sent a login page; check the bot's permissions")
 
 
-def _origin(url: httpx.URL) -> tuple[str, str, int | None]:
+def _origin(address: str) -> tuple[str, str, int | None]:
+    url = httpx.URL(address)
     return url.scheme, url.host, url.port

@@ -10,6 +10,7 @@ from functools import cache
 from http import HTTPStatus
 from threading import Timer
 from typing import Any
+from urllib.parse import quote
 
 import httpx
 
@@ -18,8 +19,9 @@ from delivery.channels.protocol import SendError, Verdict
 MAX_DETAIL = 300
 MAX_WAIT = 24 * 3600.0
 
-# httpx logs every URL at INFO. Telegram's hold the bot token, and upload URLs are credentials too.
-logging.getLogger("httpx").addFilter(lambda record: record.levelno > logging.INFO)
+# httpx logs every URL at INFO, and Telegram's hold the bot token; httpcore logs a bad header at DEBUG.
+for _chatty in ("httpx", "httpcore.http11"):
+    logging.getLogger(_chatty).addFilter(lambda record: record.levelno > logging.INFO)
 
 
 @cache
@@ -117,23 +119,33 @@ class Http:
         return SendError(verdict, words[:MAX_DETAIL], _seconds(wait))
 
     def failure(
-        self, response: httpx.Response, detail: object = None, *, posts: bool = False, wait: object = None
+        self,
+        response: httpx.Response,
+        detail: object = None,
+        *,
+        posts: bool = False,
+        wait: object = None,
+        verdict: Verdict | None = None,
     ) -> SendError:
-        """What an answer that is no success means, by its status alone."""
-        status = response.status_code
-        if status == HTTPStatus.REQUEST_ENTITY_TOO_LARGE:
-            verdict = Verdict.CANNOT_CARRY
-        elif status == HTTPStatus.GATEWAY_TIMEOUT or (response.is_success and not detail):
-            # A proxy stopped waiting, or something answered that gave neither a receipt nor a reason.
-            verdict = Verdict.UNKNOWN if posts else Verdict.RETRY
-        elif status in (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS) or status >= 500:
+        """An answer that is no success. Its status decides, unless the platform's code gave a `verdict`."""
+        verdict = verdict or _verdict(response, explained=bool(detail))
+        if verdict is Verdict.UNKNOWN and not posts:
             verdict = Verdict.RETRY
-        else:
-            verdict = Verdict.GIVE_UP
-        fallback = f"HTTP {status}" + (" without a receipt" if response.is_success else "")
-        return self.error(
-            verdict, detail or fallback, response.headers.get("retry-after") if wait is None else wait
-        )
+        fallback = f"HTTP {response.status_code}" + (" without a receipt" if response.is_success else "")
+        wait = response.headers.get("retry-after") if wait is None else wait
+        return self.error(verdict, detail or fallback, wait)
+
+
+def _verdict(response: httpx.Response, *, explained: bool) -> Verdict:
+    status = response.status_code
+    if status == HTTPStatus.REQUEST_ENTITY_TOO_LARGE:
+        return Verdict.CANNOT_CARRY
+    if status == HTTPStatus.GATEWAY_TIMEOUT or (response.is_success and not explained):
+        # A proxy stopped waiting, or something answered that gave neither a receipt nor a reason.
+        return Verdict.UNKNOWN
+    if status in (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS) or response.is_server_error:
+        return Verdict.RETRY
+    return Verdict.GIVE_UP
 
 
 def body_of(response: httpx.Response) -> dict[str, Any]:
@@ -153,6 +165,11 @@ def dig(value: Any, *path: str | int) -> Any:
     except (LookupError, TypeError):
         return None
     return value
+
+
+def segment(name: str) -> str:
+    """An id as one segment of a path, so that no chat or thread can steer a request elsewhere."""
+    return quote(name, safe="").replace(".", "%2E")
 
 
 def _seconds(wait: Any) -> float | None:

@@ -38,7 +38,6 @@ class Bounce:
     """The platform gave `receipt` for something we sent, and now says that it never arrived."""
 
     receipt: str
-    chat: str
     verdict: Verdict
     detail: str
 

@@ -7,9 +7,9 @@ from typing import Any, BinaryIO, ClassVar
 from artifacts.fence import MAX_FILE_SIZE, too_large
 from artifacts.refusal import gettext_noop
 from delivery.channels.downloads import Hosts, Source, fetch
-from delivery.channels.http import Http
+from delivery.channels.http import Http, body_of
 from delivery.channels.incoming import Attachment, Malformed, Message, Received, Unsigned, Webhook
-from delivery.channels.protocol import Setting, Transport
+from delivery.channels.protocol import SendError, Setting, Transport
 from delivery.channels.splitting import split_text, utf16_length
 
 BASE_URL = Setting("base_url", gettext_noop("API base URL"))
@@ -26,6 +26,7 @@ class Platform(Transport):
     def __init__(self, config: Mapping[str, Any], deadline: float) -> None:
         super().__init__(config, deadline)
         self.base_url = (self.setting("base_url") or self.default_base_url).rstrip("/")
+        self.hosts = Hosts(self.file_domains, self.base_url)
         self.http = Http(deadline, (self.setting(entry.name) for entry in self.settings if entry.secret))
 
     def setting(self, name: str) -> str:
@@ -51,15 +52,21 @@ class Platform(Transport):
         raise Unsigned
 
     def named(self, message: Message) -> Message:
-        """The message with the names that its event leaves out, at the cost of requests."""
+        """The message with the names that its event leaves out, as far as the platform tells them."""
         return message
+
+    def look_up(self, path: str, headers: Mapping[str, str], **query: str) -> dict[str, Any]:
+        """A request for a name. A message is worth more than its sender's name, so failure gives nothing."""
+        try:
+            return body_of(self.http.request("GET", self.base_url + path, headers=headers, params=query))
+        except SendError:
+            return {}
 
     def download(self, attachment: Attachment, into: BinaryIO) -> None:
         """Raises `Refusal` for what is wrong with the file, and `SendError` for trouble on the way."""
         if (attachment.size or 0) > MAX_FILE_SIZE:
             raise too_large()
-        hosts = Hosts(self.file_domains, self.base_url)
-        fetch(self.http, self.locate(attachment), hosts, attachment, into)
+        fetch(self.http, self.locate(attachment), self.hosts, attachment, into)
 
     @abstractmethod
     def locate(self, attachment: Attachment) -> Source:

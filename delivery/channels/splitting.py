@@ -1,10 +1,14 @@
 """Long text as several messages, cut where a reader would cut it."""
 
+import re
 import unicodedata
 from collections.abc import Callable
 
+LINK = re.compile(r"(https?://[A-Za-z0-9._~:/?#@!$&*+,;=%-]*[A-Za-z0-9_/=-])")
+"""A link must reach the chat as it is, whatever is done to the text around it."""
+
 # Best first. A link holds none of them, so it stays in one piece.
-_BREAKS = ("\n\n", "\n", "。", ". ", " ")
+_BREAKS = ("\n\n", "\n", "。", ". ", " ", "，", "、", "：")
 _JOINER = "\u200d"
 
 

@@ -14,11 +14,11 @@ from delivery.channels.http import body_of, dig
 from delivery.channels.incoming import Attachment, Message, Received, Webhook, prove, with_extension
 from delivery.channels.platform import BASE_URL, Platform
 from delivery.channels.protocol import Address, Document, SendError, Setting
-from delivery.channels.splitting import utf16_length
+from delivery.channels.splitting import LINK, utf16_length
 
 LONGEST_STEM = 60
 # An @ inside a link is no mention.
-_LINK_OR_MENTION = re.compile(r"https?://[!-~]+|(?<![A-Za-z0-9_])(@[A-Za-z0-9_]{2,})")
+_LINK_OR_MENTION = re.compile(LINK.pattern + r"|(?<![A-Za-z0-9_])(?P<name>@[A-Za-z0-9_]{2,})")
 _UNNAMED = {"document": "file", "audio": "audio.mp3", "video": "video.mp4", "voice": "voice.ogg"}
 
 
@@ -46,9 +46,9 @@ class Telegram(Platform):
     def send_text(self, to: Address, text: str, key: UUID) -> str:
         # Telegram finds @names in plain text and notifies their owners, but not inside code.
         entities = [
-            {"type": "code", "offset": utf16_length(text[: found.start()]), "length": len(found[1])}
+            {"type": "code", "offset": utf16_length(text[: found.start()]), "length": len(found["name"])}
             for found in _LINK_OR_MENTION.finditer(text)
-            if found[1]
+            if found["name"]
         ]
         fields = {"text": text, "entities": entities, "link_preview_options": {"is_disabled": True}}
         return self._post("sendMessage", to, fields)
@@ -104,8 +104,8 @@ def _messages(update: dict[str, Any]) -> tuple[Message, ...]:
     chat = message["chat"]
     return (
         Message(
-            # Not update_id, which may repeat after an idle week.
-            id=f"{chat['id']}:{message['message_id']}",
+            # Not update_id alone, which may repeat after an idle week.
+            id=f"{update['update_id']}:{chat['id']}:{message['message_id']}",
             chat=str(chat["id"]),
             chat_name=chat.get("title") or _name(chat),
             # A plain reply has a thread id too, which sendMessage refuses.

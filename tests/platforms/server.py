@@ -96,7 +96,7 @@ class Loopback:
         self._server.shutdown()
         self._server.server_close()
 
-    def begin(self, request):
+    def begin(self, request, stream):
         """Called before the body is read."""
 
     def answer(self, request):
@@ -118,7 +118,7 @@ class _Handler(BaseHTTPRequestHandler):
         length = int(self.headers.get("Content-Length", 0))
         with suppress(HangUp, ConnectionError):
             try:
-                owner.begin(Request(*seen))
+                owner.begin(Request(*seen), self.rfile)
                 body = self.rfile.read(length)
                 if len(body) < length:
                     return
@@ -127,7 +127,7 @@ class _Handler(BaseHTTPRequestHandler):
                 response = rejection.response
             self.write(response)
 
-    do_GET = do_POST
+    do_GET = do_CONNECT = do_POST
 
     def write(self, response):
         body, headers = response.body, dict(response.headers)

@@ -78,6 +78,8 @@ class StandIn(Loopback):
         self.stored = {}
         self.download = None
         """Set it to a `Response` to have that served in place of any stored file."""
+        self.intercept_upload = None
+        """Set it to a function of the request and its unread body to answer uploads yourself."""
         self._ids = itertools.count(1001)
         self._faults = []
         self._keys = {}
@@ -145,7 +147,9 @@ class StandIn(Loopback):
         name, data = self.stored[ref]
         return self.download or Response(data, headers={"Content-Type": format_of(name).mime})
 
-    def begin(self, request):
+    def begin(self, request, stream):
+        if request.is_upload and self.intercept_upload:
+            raise Rejected(self.intercept_upload(request, stream))
         if request.is_upload and self._take(File, (Fault.CUT,))[0]:
             raise HangUp
 

@@ -95,7 +95,7 @@ class TelegramServer(StandIn):
         self.require(all(end <= utf16(text) for _, end in code), error(400, "Bad Request: wrong entity"))
         return tuple(
             found[1]
-            for found in re.finditer(r"https?://[!-~]+|\B(@[A-Za-z0-9_]{4,32})", text)
+            for found in re.finditer(r"https?://[^\s<>()]+|\B(@[A-Za-z0-9_]{4,32})", text)
             if found[1] and not any(start <= utf16(text[: found.start()]) < end for start, end in code)
         )
 
