@@ -69,7 +69,7 @@ class Bridge:
                 extents.append({"index": index, "landscape": landscape, **_extent(sheet, window)})
         return {"extents": extents}
 
-    def lay_out(self, pages: list[dict[str, Any]], whole: bool) -> dict[str, Any]:
+    def lay_out(self, pages: list[dict[str, Any]], preview: bool) -> dict[str, Any]:
         styles = self.document.StyleFamilies.getByName("PageStyles")
         sheets = self.document.Sheets
         taken = set()
@@ -83,12 +83,14 @@ class Bridge:
                 styles.insertByName(name, self.document.createInstance("com.sun.star.style.PageStyle"))
                 sheet.PageStyle = name
             taken.add(name)
-            _set_page(styles.getByName(name), page)
+            style = styles.getByName(name)
+            _set_page(style, page)
+            if page["note"] or (preview and not style.HeaderIsOn):
+                _set_header(style, f"{sheet.Name}   {page['note']}".strip())
             if page["note"]:
-                sheet.setPrintAreas(
-                    (CellRangeAddress(page["index"], 0, 0, page["columns"] - 1, page["rows"] - 1),)
-                )
-            elif whole and sheet.getPrintAreas():
+                last_column = _last_column(sheet, page["span"])
+                sheet.setPrintAreas((CellRangeAddress(page["index"], 0, 0, last_column, page["rows"] - 1),))
+            elif preview and sheet.getPrintAreas():
                 # LibreOffice trims an area of all rows and columns to what is used.
                 sheet.setPrintAreas((sheet.RangeAddress,))
         self.document.removeActionLock()
@@ -136,11 +138,25 @@ def _set_page(style: Any, page: dict[str, Any]) -> None:
         "Width": page["width"],
     }
     style.setPropertyValues(tuple(values), tuple(values.values()))
-    if page["note"]:
-        style.HeaderIsOn = True
-        header = style.RightPageHeaderContent
-        header.CenterText.String = page["note"]
-        style.RightPageHeaderContent = header
+
+
+def _set_header(style: Any, text: str) -> None:
+    style.HeaderIsOn = True
+    header = style.RightPageHeaderContent
+    header.LeftText.String, header.CenterText.String, header.RightText.String = text, "", ""
+    style.RightPageHeaderContent = header
+
+
+def _last_column(sheet: Any, span: int) -> int:
+    first, last = 0, sheet.Columns.Count - 1
+    while first < last:
+        middle = (first + last + 1) // 2
+        # Positions and sizes are rounded apart, so they can differ by a unit or two.
+        if sheet.getCellByPosition(middle, 0).Position.X < span - 10:
+            first = middle
+        else:
+            last = middle - 1
+    return first
 
 
 def _start(soffice: list[str]) -> Any:

@@ -16,15 +16,17 @@ STAND_INS = {
     "TW-Kai, AR PL UKai TW, Noto Serif CJK TC": "標楷體, DFKai-SB, BiauKai, 楷體-繁, Kaiti TC",
     "Noto Serif CJK TC": "新細明體, 細明體, PMingLiU, MingLiU, 新細明體-ExtB, PMingLiU-ExtB, Songti TC",
     "Noto Serif CJK HK": "細明體_HKSCS, MingLiU_HKSCS",
-    "Noto Sans CJK TC": "微軟正黑體, Microsoft JhengHei, Microsoft JhengHei UI, 蘋方-繁, PingFang TC, Heiti TC",
+    "Noto Sans CJK TC": "微軟正黑體, Microsoft JhengHei, Microsoft JhengHei UI, "
+    "蘋方-繁, PingFang TC, Heiti TC",
     "AR PL UKai CN, Noto Serif CJK SC": "楷体, KaiTi, 楷体_GB2312, KaiTi_GB2312, 华文楷体, STKaiti",
     "Noto Serif CJK SC": "宋体, 新宋体, SimSun, NSimSun, 仿宋, 仿宋_GB2312, FangSong, 华文宋体, STSong",
     "Noto Sans CJK SC": "微软雅黑, Microsoft YaHei, Microsoft YaHei UI, 黑体, SimHei, 等线, 等线 Light, "
     "DengXian, DengXian Light, PingFang SC",
     "Noto Serif CJK JP": "游明朝, Yu Mincho, ＭＳ 明朝, ＭＳ Ｐ明朝, MS Mincho, MS PMincho, "
     "BIZ UDMincho, ヒラギノ明朝 ProN, Hiragino Mincho ProN",
-    "Noto Sans CJK JP": "游ゴシック, 游ゴシック Light, Yu Gothic, Yu Gothic Light, Yu Gothic UI, メイリオ, Meiryo, "
-    "Meiryo UI, ＭＳ Ｐゴシック, MS PGothic, MS UI Gothic, BIZ UDGothic, BIZ UDPGothic, Hiragino Sans",
+    "Noto Sans CJK JP": "游ゴシック, 游ゴシック Light, Yu Gothic, Yu Gothic Light, Yu Gothic UI, "
+    "メイリオ, Meiryo, Meiryo UI, ＭＳ Ｐゴシック, MS PGothic, MS UI Gothic, "
+    "BIZ UDGothic, BIZ UDPGothic, Hiragino Sans",
     "Noto Sans Mono CJK JP": "ＭＳ ゴシック, MS Gothic",
     "Noto Sans CJK KR": "맑은 고딕, Malgun Gothic, 굴림, Gulim, 돋움, Dotum",
     "Noto Serif CJK KR": "바탕, Batang",

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from previews.office.saved_workbook import fit_sheets
 from previews.office.installation import Installation
 from previews.office.order import Order, not_converted, stopped
 from previews.office.process import Allowance, ProcessTree, Scratch
+from previews.office.saved_workbook import fit_sheets
 
 
 def convert_once(installation: Installation, order: Order, allowance: Allowance) -> None:

@@ -47,7 +47,7 @@ class Resident:
                     Extent(**extent) for extent in ask("measure", window=window(order.abridged))["extents"]
                 ]
                 pages = [asdict(page) for page in plan(extents, order.abridged)]
-                ask("lay_out", pages=pages, whole=order.abridged is not None)
+                ask("lay_out", pages=pages, preview=order.abridged is not None)
             name, _, options = order.export_filter.partition(":")
             ask("store", url=order.output(job).as_uri(), filter=name, options=options)
             order.collect(job)

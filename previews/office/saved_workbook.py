@@ -1,9 +1,10 @@
-"""Applies the plan for sheets to a workbook that LibreOffice saved as ODS: `bridge.py`'s work, without UNO."""
+"""Applies the plan for sheets to a workbook that LibreOffice saved as ODS: the bridge's work, without UNO."""
 
 import copy
 import re
 import shutil
 import zipfile
+from itertools import accumulate
 from pathlib import Path
 
 from lxml import etree
@@ -65,7 +66,7 @@ def fit_sheets(saved: Path, target: Path, abridged: Abridged | None) -> None:
             }
             workbook = _Workbook(parts["content.xml"], parts["styles.xml"])
             for page in plan(workbook.measure(window(abridged)), abridged):
-                workbook.lay_out(page, whole=abridged is not None)
+                workbook.lay_out(page, preview=abridged is not None)
             for entry in source.infolist():
                 with result.open(copy.copy(entry), "w") as stream:
                     if entry.filename in parts:
@@ -86,7 +87,7 @@ class _Workbook:
     def _page_styles(self, sheet: Element) -> tuple[Element, Element, Element]:
         """A sheet names a style, which names a master page, which names a layout."""
         style = self.styles[sheet.get(_name("table:style-name"))]
-        master = self.masters.get(style.get(_name("style:master-page-name")), self.masters["Default"])
+        master = self.masters[style.get(_name("style:master-page-name"), "Default")]
         return style, master, self.layouts[master.get(_name("style:page-layout-name"))]
 
     def measure(self, within: tuple[int, int] | None) -> list[Extent]:
@@ -104,7 +105,7 @@ class _Workbook:
             )
         return extents
 
-    def _width(self, sheet: Element, columns: int) -> int:
+    def _column_widths(self, sheet: Element) -> list[int]:
         widths: list[int] = []
         for column in sheet.iter(_name("table:table-column")):
             properties = _child(
@@ -113,6 +114,10 @@ class _Workbook:
             hidden = column.get(_name("table:visibility"), "visible") != "visible"
             width = 0 if hidden else _length(properties.get(_name("style:column-width")))
             widths += [width] * _repeats(column, "columns")
+        return widths
+
+    def _width(self, sheet: Element, columns: int) -> int:
+        widths = self._column_widths(sheet)
         edges = [sum(widths[:columns])]
         for shape in sheet.iterfind(".//draw:*[@svg:width]", _NAMESPACES):
             # A shape that is anchored to a cell is placed from that cell's corner.
@@ -122,7 +127,7 @@ class _Workbook:
             edges.append(anchor + _length(shape.get(_name("svg:x"))) + _length(shape.get(_name("svg:width"))))
         return max(edges)
 
-    def lay_out(self, page: Page, *, whole: bool) -> None:
+    def lay_out(self, page: Page, *, preview: bool) -> None:
         sheet, name = self.sheets[page.index], f"fitted{page.index}"
         style, master, layout = (_renamed_copy(shared, name) for shared in self._page_styles(sheet))
         sheet.set(_name("table:style-name"), name)
@@ -141,15 +146,17 @@ class _Workbook:
             "loext:scale-to-X": str(page.across),
         }.items():
             properties.set(_name(attribute), value)
-        if whole:
+        if preview:
             sheet.attrib.pop(_name("table:print-ranges"), "")
+        title = sheet.get(_name("table:name"), "")
         if page.note:
-            quoted = "'" + sheet.get(_name("table:name"), "").replace("'", "''") + "'"
-            sheet.set(
-                _name("table:print-ranges"), f"{quoted}.A1:{quoted}.{_letters(page.columns)}{page.rows}"
-            )
-            master[:] = []
-            _child(_child(master, "style:header"), "text:p").text = page.note
+            quoted = "'" + title.replace("'", "''") + "'"
+            columns = 1 + sum(edge < page.span for edge in accumulate(self._column_widths(sheet)[:-1]))
+            sheet.set(_name("table:print-ranges"), f"{quoted}.A1:{quoted}.{_letters(columns)}{page.rows}")
+        header = _child(master, "style:header")
+        if page.note or (preview and header.get(_name("style:display")) == "false"):
+            header.clear()
+            _child(_child(header, "style:region-left"), "text:p").text = f"{title}   {page.note}".strip()
 
 
 def _repeats(element: Element, what: str) -> int:

@@ -22,21 +22,24 @@ MAX_CELLS = 60_000
 
 @dataclass(frozen=True)
 class Abridged:
-    """Asks for a preview: all of a sheet whatever its print area, but only the first rows of a long one."""
+    """Asks for a preview: sheets under their names and whatever their print areas, long ones cut short."""
 
-    note: str = (
-        "This preview shows {rows} of {all_rows} rows and {columns} of {all_columns} columns. "
-        "Download the file to see the rest."
-    )
+    rows_note: str = "This preview shows the first {shown} of {total} rows."
+    columns_note: str = "This preview shows the first {shown} of {total} columns."
 
     def wording(self, rows: int, all_rows: int, columns: int, all_columns: int) -> str:
-        counts = {"rows": rows, "all_rows": all_rows, "columns": columns, "all_columns": all_columns}
-        return self.note.format_map({name: f"{count:,}" for name, count in counts.items()})
+        """What to print above a sheet of which only a part is shown; empty when all of it is."""
+        cuts = ((self.rows_note, rows, all_rows), (self.columns_note, columns, all_columns))
+        return " ".join(
+            note.format(shown=f"{shown:,}", total=f"{total:,}")
+            for note, shown, total in cuts
+            if shown < total
+        )
 
 
 @dataclass(frozen=True)
 class Extent:
-    """How far a visible sheet reaches: in all, and within the window that may be shown."""
+    """How far a visible sheet's cells reach: in all, and within the window. `width` includes its charts."""
 
     index: int
     all_rows: int
@@ -49,7 +52,7 @@ class Extent:
 
 @dataclass(frozen=True)
 class Page:
-    """With a `note`, only `rows` and `columns` are printed, under that note."""
+    """With a `note`, only `rows` are printed, and the columns that begin within `span`."""
 
     index: int
     width: int
@@ -57,7 +60,7 @@ class Page:
     margin: int
     across: int
     rows: int
-    columns: int
+    span: int
     note: str
 
 
@@ -79,10 +82,9 @@ def plan(extents: Sequence[Extent], abridged: Abridged | None) -> list[Page]:
         if abridged:
             rows = min(rows, rows_within(cells // (len(extents) - done), extent.columns))
             cells -= rows * extent.columns
-            if (rows, extent.columns) != (extent.all_rows, extent.all_columns):
-                note = abridged.wording(rows, extent.all_rows, extent.columns, extent.all_columns)
+            note = abridged.wording(rows, extent.all_rows, extent.columns, extent.all_columns)
         width, height, across = _paper(extent)
-        pages.append(Page(extent.index, width, height, MARGIN, across, rows, extent.columns, note))
+        pages.append(Page(extent.index, width, height, MARGIN, across, rows, extent.width, note))
     return sorted(pages, key=lambda page: page.index)
 
 

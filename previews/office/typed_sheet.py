@@ -43,8 +43,8 @@ def write_typed_sheet(data: bytes, target: Path, abridged: Abridged | None, *, t
         for column, width in enumerate(_widths(rows[:MEASURED_ROWS])):
             sheet.set_column(column, column, width)
         sheet.repeat_rows(len(table.title))
-        if note:
-            sheet.set_header("&C" + note.replace("&", "&&"))
+        # With no header at all, a preview would be headed by the name that this sheet was given here.
+        sheet.set_header("&L" + (note.replace("&", "&&") or " "))
         # An encoding that was guessed is named on the page, so that a wrong guess can be recognised.
         sheet.set_footer(f"&L{table.guessed_encoding or ''}&R&P / &N")
 
@@ -57,8 +57,7 @@ def _first_rows(table: Table, abridged: Abridged) -> tuple[list[list[str]], str]
     columns = min(all_columns, MAX_COLUMNS)
     for row in remaining:
         all_rows, all_columns = all_rows + 1, max(all_columns, len(row))
-    is_cut = (len(rows), columns) != (all_rows, all_columns)
-    note = abridged.wording(len(rows), all_rows, columns, all_columns) if is_cut else ""
+    note = abridged.wording(len(rows), all_rows, columns, all_columns)
     return [row[:columns] for row in rows], note
 
 
