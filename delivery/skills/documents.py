@@ -1,6 +1,7 @@
 """How the commands that take an existing document open it, and name it when something is wrong with it."""
 
 import argparse
+import re
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +14,8 @@ from previews.readers.selection import SelectionError
 
 # Above what can be delivered: an agent may well need to read, or split, a file that is too large to send.
 MAX_DOCUMENT_MIB = 200
+# What `edit` fills in and `check` finds left over.
+PLACEHOLDER = re.compile(r"\{\{\s*(?P<name>[^{}\s][^{}\n]{0,99}?)\s*\}\}")
 
 
 def readable(path: Path) -> Path:

@@ -70,6 +70,7 @@ class Workbook:
         self.package = package
         root = package.xml(package.main)
         self.date1904 = is_true(attribute(find(root, "workbookPr"), "date1904"))
+        self._asks_to_calculate = is_true(attribute(find(root, "calcPr"), "fullCalcOnLoad"))
         self.sheets = [
             Sheet(
                 unescaped(sheet.get("name", "")),
@@ -96,6 +97,24 @@ class Workbook:
             codes.get(integer(xf.get("numFmtId")), "General")
             for xf in children(find(styles, "cellXfs"), "xf")
         ]
+
+    @cached_property
+    def _zeros_are_stand_ins(self) -> bool:
+        """Libraries that cannot calculate store 0 for every formula, and ask Excel to do it on opening."""
+        if not self._asks_to_calculate:
+            return False
+        has_figures = False
+        for cell in (cell for sheet in self.sheets if sheet.part for cell in self.cells(sheet)):
+            if cell.value not in ("0", None):
+                if cell.formula:
+                    return False
+                has_figures = has_figures or cell.kind == "n"
+        return has_figures
+
+    def has_value(self, cell: Cell) -> bool:
+        return cell.value is not None and not (
+            cell.formula and cell.value == "0" and self._zeros_are_stand_ins
+        )
 
     def number_format(self, style: int) -> str:
         return self._formats[style] if 0 <= style < len(self._formats) else "General"

@@ -11,7 +11,7 @@ from lxml import etree
 
 from artifacts.formats import Container, Family
 from previews.errors import DocumentError, Problem
-from previews.readers.package import MissingPartError, Package, local
+from previews.readers.package import CONTENT_TYPES, MissingPartError, Package, local
 
 _MAIN_ELEMENTS = {"document": Family.DOCUMENT, "workbook": Family.SHEET, "presentation": Family.SLIDES}
 _BODY_ELEMENTS = {"text": Family.DOCUMENT, "spreadsheet": Family.SHEET, "presentation": Family.SLIDES}
@@ -30,7 +30,7 @@ def open_package(stream: BinaryIO) -> Opened | None:
     if stream.read(2) != b"PK":
         return None
     package = Package(stream)
-    is_ooxml = "[Content_Types].xml" in package
+    is_ooxml = CONTENT_TYPES in package
     families = _MAIN_ELEMENTS if is_ooxml else _BODY_ELEMENTS
     part = package.main if is_ooxml else "content.xml"
     if not part.endswith(".bin"):

@@ -18,6 +18,7 @@ Element: TypeAlias = etree._Element
 
 # A parsed tree takes ten times the memory of its XML. Sheets, which are streamed, may be larger.
 MAX_TREE_MIB = 64
+CONTENT_TYPES = "[Content_Types].xml"
 RELATIONSHIP_NAMESPACES = (
     "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}",
     "{http://purl.oclc.org/ooxml/officeDocument/relationships}",

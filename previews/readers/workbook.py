@@ -35,7 +35,7 @@ def _sheet(workbook: Workbook, sheet: Sheet, selection: Selection) -> Iterator[I
     for element, cells in workbook.walk(sheet, "col", "hyperlink", "headerFooter"):
         for cell in cells:
             grid.put(
-                cell.row, cell.column, workbook.shown(cell), cell.formula, calculated=cell.value is not None
+                cell.row, cell.column, workbook.shown(cell), cell.formula, calculated=workbook.has_value(cell)
             )
         if cells and is_true(element.get("hidden")):
             grid.hidden_rows.add(cells[0].row)
