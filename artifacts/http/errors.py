@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from django.core.exceptions import RequestDataTooBig, SuspiciousOperation
-from rest_framework import exceptions
+from rest_framework import exceptions, serializers
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
@@ -57,3 +57,13 @@ def _sentences(detail: Any, field: str = "") -> Iterator[str]:
             yield from _sentences(inner, field)
     else:
         yield f"{field}: {detail}" if field else str(detail)
+
+
+class ErrorSerializer(serializers.Serializer[Any]):
+    error = serializers.CharField(help_text="A sentence that names the cause.")
+    code = serializers.CharField()
+
+
+def responses(successes: Mapping[Any, Any], *errors: int) -> dict[Any, Any]:
+    """The `responses` of a view's schema: its own, the errors of every route, and `errors`."""
+    return {**successes, **dict.fromkeys(sorted({400, 401, 403, 413, 415, *errors}), ErrorSerializer)}

@@ -1,6 +1,7 @@
 from artifacts.models.agents import SHARED, Agent, ApiKey, KeyHolder, Viewer
 from artifacts.models.files import Artifact, Origin, Tombstone
-from artifacts.models.tasks import Change, Round, Task, TaskLink
+from artifacts.models.search import SearchText
+from artifacts.models.tasks import Change, Op, Round, Task, TaskLink
 
 __all__ = [
     "SHARED",
@@ -9,8 +10,10 @@ __all__ = [
     "Artifact",
     "Change",
     "KeyHolder",
+    "Op",
     "Origin",
     "Round",
+    "SearchText",
     "Task",
     "TaskLink",
     "Tombstone",

@@ -2,15 +2,24 @@
 
 import hashlib
 from pathlib import Path
+from typing import Self
 
 from django.db import models
+from django.db.models import Exists, OuterRef, Q
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from artifacts.fence import FencedFile, open_below
 from artifacts.formats import Format, format_of
 from artifacts.models.agents import ARCHIVE_FOLDER, Agent, OwnedQuerySet
+from artifacts.models.search import FoldedNameField, text_holds
+from artifacts.models.tasks import Round, TaskLink, round_that_wrote, window_holds
+from artifacts.names import split_archive_name
 from artifacts.refusal import Cause, Refusal
+from artifacts.tokens import terms_of
+
+READ_ATTEMPTS = 3
 
 
 class Origin(models.TextChoices):
@@ -21,12 +30,69 @@ class Origin(models.TextChoices):
     UNKNOWN = "unknown", _("Unknown")
 
 
+FROM_AGENT = (Origin.DECLARED, Origin.SWEPT)
+
+
+def side_of(origin: str) -> tuple[str, ...]:
+    """The origins among which files of one name are versions of one file."""
+    return FROM_AGENT if origin in (*FROM_AGENT, Origin.PRODUCED) else (origin,)
+
+
 class ArtifactQuerySet(OwnedQuerySet["Artifact"]):
-    pass
+    def newest_first(self) -> Self:
+        return self.order_by("-produced_at", "-id")
+
+    def search(self, query: str) -> Self:
+        """The files that hold every word and quoted phrase of `query`, in their name or their text."""
+        found = self
+        for term in terms_of(query):
+            named = Q(folded_name__contains=term.text)
+            if split_archive_name(term.text)[0] is not None:
+                named |= Q(name__istartswith=term.text)
+            found = found.filter(named | text_holds(term) if term.tokens else named)
+        return found
+
+    def versions_of(self, artifact: "Artifact") -> Self:
+        """Newest first, `artifact` among them. An upload is no version of an agent's file of that name."""
+        namesakes = self.filter(agent=artifact.agent_id, display_name=artifact.display_name)
+        if artifact.origin == Origin.UNKNOWN:
+            # Its name may be a sanitized one, which is no identity.
+            return namesakes.filter(pk=artifact.pk)
+        return namesakes.filter(origin__in=side_of(artifact.origin)).newest_first()
+
+    def inferable(self) -> Self:
+        """What an agent handed over without naming a task."""
+        return self.filter(origin__in=FROM_AGENT, link=None)
+
+    def of_task(self, task_id: str) -> Self:
+        """The files of a task, by exact and inferred links alike."""
+        linked = TaskLink.objects.filter(task=task_id).values("pk")
+        return self.filter(pk__in=linked.union(Artifact.objects.in_windows_of(task_id).values("pk"), all=True))
+
+    def in_windows_of(self, task_id: str) -> Self:
+        """The inferable files from the task's rounds, but for those that another task's ledger names."""
+        rounds = Round.objects.filter(task=task_id)
+        if not (known := list(rounds)):
+            return self.none()
+        span = Q(agent=known[0].agent_id, produced_at__gte=min(round.claimed_at for round in known))
+        if known[-1].reviewed_at is not None:
+            span &= Q(produced_at__lte=known[-1].reviewed_at)
+        return (
+            self.inferable()
+            .filter(span, Exists(rounds.filter(window_holds(OuterRef("produced_at")))))
+            .alias(writer=Coalesce(round_that_wrote(), known[0].pk, output_field=models.BigIntegerField()))
+            .filter(writer__in=[round.pk for round in known])
+        )
+
+    def unread(self) -> Self:
+        """The files whose text the search has yet to get."""
+        return self.filter(read_attempts_left__gt=0)
 
 
 class Artifact(models.Model):
-    agent = models.ForeignKey(Agent, models.PROTECT, verbose_name=_("agent"), related_name="artifacts")
+    agent = models.ForeignKey(
+        Agent, models.PROTECT, verbose_name=_("agent"), related_name="artifacts", db_index=False
+    )
     name = models.CharField(_("archive name"), max_length=255)
     display_name = models.CharField(_("name"), max_length=255)
     extension = models.CharField(_("type"), max_length=16, blank=True)
@@ -41,6 +107,9 @@ class Artifact(models.Model):
     predates_ledger = models.BooleanField(
         default=False, help_text="Archived by something else, so that no delivery here says what became of it."
     )
+    pruned_at = models.DateTimeField(_("pruned"), null=True, help_text="The copy went; its provenance stays.")
+    folded_name = FoldedNameField(editable=False)
+    read_attempts_left = models.PositiveSmallIntegerField(default=READ_ATTEMPTS, editable=False)
 
     objects = ArtifactQuerySet.as_manager()
 
@@ -49,9 +118,13 @@ class Artifact(models.Model):
         verbose_name_plural = _("files")
         constraints = [models.UniqueConstraint(fields=["agent", "name"], name="one_row_per_archived_file")]
         indexes = [
-            models.Index(fields=["-produced_at", "-id"]),
-            models.Index(fields=["agent", "-produced_at", "-id"]),
+            models.Index(fields=["produced_at", "id"]),
+            models.Index(fields=["agent", "produced_at", "id"]),
+            models.Index(fields=["origin", "produced_at", "id"]),
+            models.Index(fields=["agent", "origin", "produced_at", "id"]),
             models.Index(fields=["agent", "size"]),
+            models.Index(fields=["agent", "display_name"]),
+            models.Index(fields=["produced_at", "id"], condition=Q(read_attempts_left__gt=0), name="unread"),
         ]
         default_permissions = ["view"]
         permissions = [
@@ -92,10 +165,12 @@ def sha256_of(file: FencedFile) -> str:
 
 
 class Tombstone(models.Model):
-    """All that stays of an erased file: enough to know its bytes again, and nothing that names it."""
+    """All that stays of an erased file: digests, enough to know it again and not to name it."""
 
     agent = models.ForeignKey(Agent, models.PROTECT, verbose_name=_("agent"), related_name="tombstones")
     sha256 = models.CharField("SHA-256", max_length=64, db_index=True)
+    copy_digest = models.CharField(max_length=64, db_index=True, help_text="Of its archive name.")
+    name_digest = models.CharField(max_length=64, blank=True, help_text="Of a real name that went with it.")
     erased_by = models.CharField(_("erased by"), max_length=255)
     erased_at = models.DateTimeField(_("erased at"), default=timezone.now)
 

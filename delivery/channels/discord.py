@@ -4,15 +4,16 @@ import json
 import re
 from base64 import urlsafe_b64encode
 from datetime import timedelta
+from importlib.util import find_spec
 from typing import Any
 from uuid import UUID
 
 from artifacts.refusal import gettext_noop
 from delivery.channels.downloads import Source
 from delivery.channels.http import body_of, segment
-from delivery.channels.incoming import Attachment
+from delivery.channels.incoming import Attachment, Ear
 from delivery.channels.platform import BASE_URL, Platform
-from delivery.channels.protocol import Address, Document, Setting, Verdict
+from delivery.channels.protocol import Address, Document, SendError, Setting, Verdict
 from delivery.channels.splitting import LINK, utf16_length
 
 SUPPRESS_EMBEDS = 1 << 2
@@ -47,8 +48,17 @@ class Discord(Platform):
     def locate(self, attachment: Attachment) -> Source:
         return Source(attachment.ref)
 
-    def gateway_url(self) -> str:
-        return self._call("GET", "/gateway/bot", "url")
+    @property
+    def listens(self) -> bool:
+        return True
+
+    def listen(self, ear: Ear) -> None:
+        if find_spec("discord") is None:
+            raise SendError(Verdict.GIVE_UP, "discord.py is missing: install duduclaw-office[discord]")
+        from delivery.channels import discord_gateway
+
+        gateway = self._call("GET", "/gateway/bot", "url")
+        discord_gateway.listen(self.base_url, gateway, self.setting("token"), ear)
 
     def _post(self, to: Address, **options: Any) -> str:
         return self._call("POST", f"/channels/{segment(to.thread or to.chat)}/messages", "id", **options)

@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import threading
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import PurePath
 from typing import Any
@@ -13,8 +12,7 @@ import yarl
 from discord.gateway import DiscordWebSocket
 from discord.http import Route
 
-from delivery.channels.discord import Discord
-from delivery.channels.incoming import Attachment, Message
+from delivery.channels.incoming import Attachment, Ear, Message
 
 logger = logging.getLogger(__name__)
 _addresses = threading.local()
@@ -35,31 +33,34 @@ DiscordWebSocket.DEFAULT_GATEWAY = _PerThread("gateway")  # type: ignore[assignm
 discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
 
 
-def listen(platform: Discord, keep: Callable[[Message], None], stop: threading.Event) -> None:
-    """Hand `keep` each message in order, until `stop` is set. discord.py resumes a broken connection."""
-    _addresses.api = platform.base_url
-    _addresses.gateway = yarl.URL(platform.gateway_url())
-    token = platform.setting("token")
+def listen(api: str, gateway: str, token: str, ear: Ear) -> None:
+    """discord.py resumes a broken connection by itself."""
+    _addresses.api = api
+    _addresses.gateway = yarl.URL(gateway)
     try:
-        asyncio.run(_run(token, keep, stop, content=True))
+        asyncio.run(_run(token, ear, content=True))
     except discord.PrivilegedIntentsRequired:
         logger.warning("Without the Message Content intent, the bot hears only direct messages and mentions.")
-        asyncio.run(_run(token, keep, stop, content=False))
+        asyncio.run(_run(token, ear, content=False))
 
 
-async def _run(token: str, keep: Callable[[Message], None], stop: threading.Event, *, content: bool) -> None:
+async def _run(token: str, ear: Ear, *, content: bool) -> None:
     intents = discord.Intents(guilds=True, messages=True, message_content=content)
     # `keep` blocks, which the heartbeat must not wait for; one worker keeps the order.
     with ThreadPoolExecutor(max_workers=1) as worker:
         async with discord.Client(intents=intents, max_messages=None) as client:
 
             @client.event
+            async def on_connect() -> None:
+                await asyncio.wrap_future(worker.submit(ear.connected))
+
+            @client.event
             async def on_message(message: discord.Message) -> None:
                 if not message.author.bot and not message.is_system():
-                    await asyncio.wrap_future(worker.submit(keep, _message(message)))
+                    await asyncio.wrap_future(worker.submit(ear.keep, _message(message)))
 
             session = asyncio.create_task(client.start(token))
-            while not session.done() and not stop.is_set():
+            while not session.done() and not ear.stop.is_set():
                 await asyncio.wait([session], timeout=0.25)
             if session.done():
                 session.result()

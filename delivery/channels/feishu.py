@@ -72,11 +72,9 @@ class Feishu(Platform):
             return message
         user = self.look_up(f"/contact/v3/users/{segment(message.sender)}", credentials)
         chat = self.look_up(f"/im/v1/chats/{segment(message.chat)}", credentials)
-        return replace(
-            message,
-            sender_name=dig(user, "data", "user", "name") or "",
-            chat_name=dig(chat, "data", "name") or "",
-        )
+        name = dig(user, "data", "user", "name") or ""
+        chat_name = name if dig(chat, "data", "chat_mode") == "p2p" else dig(chat, "data", "name") or ""
+        return replace(message, sender_name=name, chat_name=chat_name)
 
     def locate(self, attachment: Attachment) -> Source:
         return Source(f"{self.base_url}/im/v1/messages/{attachment.ref}", self._credentials)

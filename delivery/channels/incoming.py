@@ -2,8 +2,10 @@
 
 import hmac
 import json
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
+from threading import Event
 from typing import Any
 
 from artifacts.formats import FORMATS
@@ -31,6 +33,20 @@ class Message:
     chat_name: str = ""
     sender_name: str = ""
     attachments: tuple[Attachment, ...] = ()
+
+    def __post_init__(self) -> None:
+        words = [self.id, self.chat, self.sender, self.text, self.thread, self.chat_name, self.sender_name]
+        words += [word for file in self.attachments for word in (file.name, file.ref)]
+        if not all(isinstance(word, str) for word in words):
+            raise Malformed
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self))
+
+    @classmethod
+    def from_json(cls, stored: str) -> "Message":
+        fields = json.loads(stored)
+        return cls(**fields | {"attachments": tuple(Attachment(**file) for file in fields["attachments"])})
 
 
 @dataclass(frozen=True)
@@ -64,12 +80,30 @@ class Received:
     answer: str | dict[str, str] = ""
 
 
+@dataclass(frozen=True)
+class Ear:
+    """What a platform that listens reports to, until `stop` is set. Once `keep` returns, a message is safe."""
+
+    keep: Callable[[Message], None]
+    connected: Callable[[], None]
+    stop: Event
+
+
 class Unsigned(Exception):
     """Nothing proves that the request came from the platform."""
 
 
 class Malformed(Exception):
     """The request is not in the platform's format."""
+
+
+@contextmanager
+def parsing() -> Iterator[None]:
+    """Code that reads an event may count on its shape: any other shape raises `Malformed`."""
+    try:
+        yield
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        raise Malformed from error
 
 
 def prove(secret: str, expected: str, given: object) -> None:

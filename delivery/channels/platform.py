@@ -8,7 +8,7 @@ from artifacts.fence import MAX_FILE_SIZE, too_large
 from artifacts.refusal import gettext_noop
 from delivery.channels.downloads import Hosts, Source, fetch
 from delivery.channels.http import Http, body_of
-from delivery.channels.incoming import Attachment, Malformed, Message, Received, Unsigned, Webhook
+from delivery.channels.incoming import Attachment, Ear, Message, Received, Unsigned, Webhook, parsing
 from delivery.channels.protocol import SendError, Setting, Transport
 from delivery.channels.splitting import split_text, utf16_length
 
@@ -42,14 +42,21 @@ class Platform(Transport):
 
     def receive(self, webhook: Webhook) -> Received:
         """What people wrote, without the bots. Raises `Unsigned` or `Malformed`, and uses no network."""
-        try:
+        with parsing():
             return self.read_webhook(webhook)
-        except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
-            raise Malformed from error
 
     def read_webhook(self, webhook: Webhook) -> Received:
         """A platform without webhooks accepts none."""
         raise Unsigned
+
+    @property
+    def listens(self) -> bool:
+        """Whether messages come over a connection that we open, and not by webhook."""
+        return False
+
+    def listen(self, ear: Ear) -> None:
+        """Needed where `listens` is true. Raises `SendError` when the platform cannot be heard."""
+        raise NotImplementedError
 
     def named(self, message: Message) -> Message:
         """The message with the names that its event leaves out, as far as the platform tells them."""

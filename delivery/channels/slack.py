@@ -87,10 +87,11 @@ class Slack(Platform):
     def named(self, message: Message) -> Message:
         user = self.look_up("/users.info", self._credentials, user=message.sender)
         chat = self.look_up("/conversations.info", self._credentials, channel=message.chat)
+        name = dig(user, "user", "real_name") or ""
         return replace(
             message,
-            sender_name=dig(user, "user", "real_name") or "",
-            chat_name=dig(chat, "channel", "name") or "",
+            sender_name=name,
+            chat_name=name if message.chat.startswith("D") else dig(chat, "channel", "name") or "",
             attachments=tuple(map(self._described, message.attachments)),
         )
 

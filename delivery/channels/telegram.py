@@ -1,5 +1,6 @@
 """Telegram's Bot API. A thread is a forum topic; messages come by webhook or by long polling."""
 
+import logging
 import re
 from pathlib import PurePath
 from typing import Any
@@ -11,12 +12,17 @@ import httpx
 from artifacts.refusal import gettext_noop
 from delivery.channels.downloads import Source
 from delivery.channels.http import body_of, dig
-from delivery.channels.incoming import Attachment, Message, Received, Webhook, prove, with_extension
+from delivery.channels.incoming import Attachment, Ear, Malformed, Message, Received, Webhook, parsing, prove, with_extension
 from delivery.channels.platform import BASE_URL, Platform
 from delivery.channels.protocol import Address, Document, SendError, Setting
 from delivery.channels.splitting import LINK, utf16_length
 
+logger = logging.getLogger(__name__)
+
 LONGEST_STEM = 60
+POLL_SECONDS = 25
+IDLE_SECONDS = 0.2
+"""Between empty polls, since a proxy may answer them at once."""
 # An @ inside a link is no mention.
 _LINK_OR_MENTION = re.compile(LINK.pattern + r"|(?<![A-Za-z0-9_])(?P<name>@[A-Za-z0-9_]{2,})")
 _UNNAMED = {"document": "file", "audio": "audio.mp3", "video": "video.mp4", "voice": "voice.ogg"}
@@ -58,13 +64,25 @@ class Telegram(Platform):
         prove(secret, secret, webhook.headers.get("x-telegram-bot-api-secret-token"))
         return Received(_messages(webhook.json()))
 
-    def poll(self, offset: int, wait: int) -> tuple[tuple[Message, ...], int]:
-        """New messages and the next offset. Asking with that offset tells Telegram that they are safe."""
-        fields = {"offset": offset, "timeout": wait, "allowed_updates": ["message"]}
-        updates = self._call("getUpdates", json=fields)
-        messages = tuple(message for update in updates for message in _messages(update))
-        # Ids start anew after an idle week, so an offset is used once and not kept.
-        return messages, updates[-1]["update_id"] + 1 if updates else 0
+    @property
+    def listens(self) -> bool:
+        return bool(self.config.get("polling"))
+
+    def listen(self, ear: Ear) -> None:
+        # The first request does not wait, so that it is known at once whether the token works.
+        fields = {"offset": 0, "timeout": 0, "allowed_updates": ["message"]}
+        while True:
+            updates = Telegram(self.config, self.deadline + POLL_SECONDS)._call("getUpdates", json=fields)
+            if ear.stop.is_set():
+                return
+            ear.connected()
+            for message in _readable(updates):
+                ear.keep(message)
+            # An offset tells Telegram to forget what lies before it. Ids start anew after an idle week,
+            # so it is used once and not kept.
+            fields |= {"offset": updates[-1]["update_id"] + 1 if updates else 0, "timeout": POLL_SECONDS}
+            if not updates:
+                ear.stop.wait(IDLE_SECONDS)
 
     def locate(self, attachment: Attachment) -> Source:
         path = dig(self._call("getFile", json={"file_id": attachment.ref}), "file_path")
@@ -95,6 +113,18 @@ class Telegram(Platform):
 
     def _url(self, method: str) -> str:
         return f"{self.base_url}/bot{self.setting('token')}/{method}"
+
+
+def _readable(updates: list[dict[str, Any]]) -> list[Message]:
+    """One update that cannot be read must not hold up those behind it for good."""
+    messages: list[Message] = []
+    for update in updates:
+        try:
+            with parsing():
+                messages += _messages(update)
+        except Malformed:
+            logger.warning("Skipped Telegram update %s, which is not in the known format", update["update_id"])
+    return messages
 
 
 def _messages(update: dict[str, Any]) -> tuple[Message, ...]:

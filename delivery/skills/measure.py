@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 
 # Ideographs, kana, hangul and full-width forms: one em wide, and a line may break between any two.
@@ -55,7 +55,7 @@ def line_count(text: str, size_pt: float, width_pt: float) -> int:
     return len(wrap(text, size_pt, width_pt))
 
 
-def column_needs(cells: Sequence[str], size_pt: float) -> tuple[float, float]:
+def _column_needs(cells: Sequence[str], size_pt: float) -> tuple[float, float]:
     """The width below which a column's words would break, and the width at which none of it wraps."""
     lines = {line for cell in cells for line in cell.split("\n")}
     most = max(size_pt, *(text_width(line, size_pt) for line in lines))
@@ -65,7 +65,7 @@ def column_needs(cells: Sequence[str], size_pt: float) -> tuple[float, float]:
     return min(most, max(min(word, 12 * size_pt), 4 * size_pt)), most
 
 
-def share_width(needs: Sequence[tuple[float, float]], total: float) -> list[float]:
+def _share_width(needs: Sequence[tuple[float, float]], total: float) -> list[float]:
     """Column widths that fill `total`. Short columns stay on one line, and the long ones share the rest."""
     least, most = sum(need[0] for need in needs), sum(need[1] for need in needs)
     if most <= total:
@@ -79,3 +79,16 @@ def share_width(needs: Sequence[tuple[float, float]], total: float) -> list[floa
     wants = [(high - floor) ** 0.75 for (_, high), floor in zip(needs, floors, strict=True)]
     spare = total - sum(floors)
     return [floor + spare * want / sum(wants) for floor, want in zip(floors, wants, strict=True)]
+
+
+def column_widths(
+    columns: Sequence[Sequence[str]], sizes_pt: Iterable[int], total_pt: float, padding_pt: float
+) -> tuple[int, list[float], bool]:
+    """The first of the sizes at which a table breaks no word, its widths, and whether there was such a size."""
+    # Headers and totals are bold, and so a little wider.
+    ems = [_column_needs(column, 1.06) for column in columns]
+    for size in sizes_pt:
+        needs = [(low * size + padding_pt, high * size + padding_pt) for low, high in ems]
+        if fits := sum(low for low, _ in needs) <= total_pt:
+            break
+    return size, _share_width(needs, total_pt), fits

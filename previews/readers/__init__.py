@@ -113,8 +113,9 @@ def _read_converted(
     stream: BinaryIO, format: Format, family: Family, selection: Selection, office: "Office | None"
 ) -> Iterator[Item]:
     from previews.readers import legacy
+    from previews.readers.kinds import SUCCESSORS
 
-    extension = legacy.SUCCESSORS[family]
+    extension = SUCCESSORS[family]
     if family is Family.DOCUMENT and selection.pages is not None:
         extension = "pdf"
         yield Caveat("These are the pages as LibreOffice lays them out; Word may break them elsewhere.")

@@ -21,6 +21,9 @@ from previews.readers.package import (
 )
 from previews.readers.references import column_number, moved
 
+# For each group of cells, the row, column and formula of its first.
+SharedFormulas = dict[str, tuple[int, int, str]]
+
 _ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")
 
 
@@ -48,6 +51,10 @@ def unescaped(text: str) -> str:
         return text
     units = _ESCAPE.sub(lambda match: chr(int(match[1], 16)), text).replace("\r", "")
     return units.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def escaped(text: str) -> str:
+    return re.sub(f"(?={_ESCAPE.pattern})_", "_x005F_", text)
 
 
 def text_nodes(string: Element) -> list[Element]:
@@ -99,7 +106,7 @@ class Workbook:
         ]
 
     @cached_property
-    def _zeros_are_stand_ins(self) -> bool:
+    def zeros_are_stand_ins(self) -> bool:
         """Libraries that cannot calculate store 0 for every formula, and ask Excel to do it on opening."""
         if not self._asks_to_calculate:
             return False
@@ -113,7 +120,7 @@ class Workbook:
 
     def has_value(self, cell: Cell) -> bool:
         return cell.value is not None and not (
-            cell.formula and cell.value == "0" and self._zeros_are_stand_ins
+            cell.formula and cell.value == "0" and self.zeros_are_stand_ins
         )
 
     def number_format(self, style: int) -> str:
@@ -140,7 +147,7 @@ class Workbook:
     def walk(self, sheet: Sheet, *others: str) -> Iterator[tuple[Element, list[Cell]]]:
         """Each row with those of its cells that hold something, and the elements named in `others`."""
         number = 0
-        shared: dict[str, tuple[int, int, str]] = {}
+        shared: SharedFormulas = {}
         for element in self.package.stream(sheet.part, "row", *others):
             if local(element) != "row":
                 yield element, []
@@ -155,7 +162,7 @@ class Workbook:
         for _, cells in self.walk(sheet):
             yield from cells
 
-    def _cells(self, row: Element, number: int, shared: dict[str, tuple[int, int, str]]) -> list[Cell]:
+    def _cells(self, row: Element, number: int, shared: SharedFormulas) -> list[Cell]:
         prefix = namespace(row)
         value_tag, formula_tag, string_tag = prefix + "v", prefix + "f", prefix + "is"
         cells = []
@@ -171,7 +178,7 @@ class Workbook:
                 elif tag == string_tag:
                     value = string_text(child)
                 elif tag == formula_tag:
-                    formula = _formula(child, number, column, shared)
+                    formula = formula_text(child, number, column, shared)
             if value and kind == "s":
                 value = self.shared_string(int(value))
             elif value and kind == "str":
@@ -181,7 +188,7 @@ class Workbook:
         return cells
 
 
-def _formula(element: Element, row: int, column: int, shared: dict[str, tuple[int, int, str]]) -> str:
+def formula_text(element: Element, row: int, column: int, shared: SharedFormulas) -> str:
     """A formula that was filled down is stored once, in its first cell."""
     text = element.text or ""
     if element.get("t") == "shared":

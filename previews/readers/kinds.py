@@ -13,6 +13,7 @@ from artifacts.formats import Container, Family
 from previews.errors import DocumentError, Problem
 from previews.readers.package import CONTENT_TYPES, MissingPartError, Package, local
 
+SUCCESSORS = {Family.DOCUMENT: "docx", Family.SHEET: "xlsx", Family.SLIDES: "pptx"}
 _MAIN_ELEMENTS = {"document": Family.DOCUMENT, "workbook": Family.SHEET, "presentation": Family.SLIDES}
 _BODY_ELEMENTS = {"text": Family.DOCUMENT, "spreadsheet": Family.SHEET, "presentation": Family.SLIDES}
 

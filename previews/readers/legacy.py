@@ -8,15 +8,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
-from artifacts.formats import Family, Format
+from artifacts.formats import Format
 from previews.errors import DocumentError, Problem
 from previews.office import Office
 from previews.readers.blocks import Caveat, Item, Section, Unit
 from previews.readers.grid import Grid, chosen_sheets
 from previews.readers.number_formats import general
 from previews.readers.selection import Selection
-
-SUCCESSORS = {Family.DOCUMENT: "docx", Family.SHEET: "xlsx", Family.SLIDES: "pptx"}
 
 
 @contextmanager

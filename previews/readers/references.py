@@ -2,6 +2,10 @@
 
 import re
 from functools import cache
+from typing import NamedTuple
+
+# A row and a column, both from 1.
+Position = tuple[int, int]
 
 MAX_COLUMN = 16_384
 MAX_ROW = 1_048_576
@@ -34,18 +38,44 @@ def cell_name(row: int, column: int) -> str:
     return f"{column_letters(column)}{row}"
 
 
-def position(cell: str) -> tuple[int, int] | None:
-    """The row and column of a reference, both from 1, or None if no sheet has such a cell."""
+def position(cell: str) -> Position | None:
+    """None if no sheet has such a cell."""
     match = _CELL.fullmatch(cell)
     if not match or not 0 < int(match[2]) <= MAX_ROW or column_number(match[1]) > MAX_COLUMN:
         return None
     return int(match[2]), column_number(match[1])
 
 
-def covers(area: str, row: int, column: int) -> bool:
-    """Whether a range such as A1:C3 includes the cell."""
-    first, last = position(area.partition(":")[0]), position(area.rpartition(":")[2])
-    return bool(first and last and first[0] <= row <= last[0] and first[1] <= column <= last[1])
+class Area(NamedTuple):
+    top: int
+    left: int
+    bottom: int
+    right: int
+
+    @property
+    def first(self) -> Position:
+        return self.top, self.left
+
+    @property
+    def last(self) -> Position:
+        return self.bottom, self.right
+
+    def covers(self, at: Position) -> bool:
+        return self.top <= at[0] <= self.bottom and self.left <= at[1] <= self.right
+
+
+def area_of(reference: str) -> Area | None:
+    """A cell or a range, such as B7, A1:C3, A:C or 2:5."""
+    start, colon, end = reference.replace("$", "").partition(":")
+    if colon and start.isalpha():
+        start, end = f"{start}1", f"{end}{MAX_ROW}"
+    elif colon and start.isdigit():
+        start, end = f"A{start}", f"{column_letters(MAX_COLUMN)}{end}"
+    first, last = position(start), position(end or start)
+    if first is None or last is None:
+        return None
+    (top, bottom), (left, right) = map(sorted, zip(first, last, strict=True))
+    return Area(top, left, bottom, right)
 
 
 def moved(formula: str, rows: int, columns: int) -> str:

@@ -6,12 +6,12 @@ from contextlib import contextmanager
 
 import pytest
 
+from delivery.channels.incoming import Ear
 from tests.platforms import DiscordServer
 from tests.platforms.driving import transport
 
 pytest.importorskip("discord")
 
-from delivery.channels.discord_gateway import listen
 from tests.platforms.discord_gateway import Gateway
 
 
@@ -19,7 +19,7 @@ from tests.platforms.discord_gateway import Gateway
 def listening(**options):
     heard, stop = queue.Queue(), threading.Event()
     with DiscordServer() as platform, Gateway(platform, **options) as gateway:
-        thread = threading.Thread(target=listen, args=(transport(platform), heard.put, stop))
+        thread = threading.Thread(target=transport(platform).listen, args=[Ear(heard.put, lambda: None, stop)])
         thread.start()
         try:
             yield platform, gateway, lambda: heard.get(timeout=60)

@@ -1,0 +1,52 @@
+"""Which task a file belongs to, and whether that is known or only inferred."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from django.db import models
+from django.db.models import OuterRef, Subquery
+from django.utils.translation import gettext_lazy as _
+
+from artifacts.models import Artifact, Round, Task, TaskLink
+from artifacts.models.tasks import round_around, round_that_wrote, window_holds
+
+
+class Attribution(models.TextChoices):
+    EXACT = "exact", _("Exact")
+    INFERRED = "inferred", _("Inferred")
+
+
+@dataclass(frozen=True)
+class Link:
+    task: Task
+    round: int | None
+    attribution: Attribution
+
+    @property
+    def inferred(self) -> bool:
+        return self.attribution is Attribution.INFERRED
+
+
+def links_of(artifacts: Iterable[Artifact], within: str | None = None) -> dict[int, Link]:
+    """The link of each file that has one, by primary key, in three queries.
+
+    Windows can overlap. For files that were chosen by `of_task(within)`, that task is the one named.
+    """
+    ids = [artifact.pk for artifact in artifacts]
+    stored = TaskLink.objects.filter(pk__in=ids).select_related("task")
+    links = {link.pk: Link(link.task, link.round, Attribution.EXACT) for link in stored}
+    own = Round.objects.filter(window_holds(OuterRef("produced_at")), task=within)
+    around = Subquery(own.order_by("-number").values("pk")[:1]) if within else round_around()
+    placed = list(Artifact.objects.filter(pk__in=ids).inferable().values_list("pk", round_that_wrote(), around))
+    # 0 is no round's key. With it the query is always made, so every page costs the same.
+    wanted = {0} | {wrote or open_then or 0 for _pk, wrote, open_then in placed}
+    rounds = {round.pk: round for round in Round.objects.filter(pk__in=wanted).select_related("task")}
+    for pk, wrote, open_then in placed:
+        if round := rounds.get(wrote or open_then):
+            attribution = Attribution.EXACT if wrote else Attribution.INFERRED
+            links[pk] = Link(round.task, None if round.imported else round.number, attribution)
+    return links
+
+
+def link_of(artifact: Artifact) -> Link | None:
+    return links_of([artifact]).get(artifact.pk)

@@ -1,0 +1,49 @@
+"""The text of documents, and how each database looks a term up in it. A migration builds the indexes."""
+
+from typing import Any
+
+from django.db import connection, models
+from django.db.models import OuterRef, Q, Subquery, Value
+from django.db.models.expressions import RawSQL
+from django.db.models.functions import Concat, StrIndex
+from django.db.models.lookups import GreaterThan
+
+from artifacts.tokens import Term, fold
+
+
+class FoldedNameField(models.TextField[str, str]):
+    """`display_name` as a search compares it. Filled by every insert, bulk ones included."""
+
+    def pre_save(self, model_instance: Any, add: bool) -> str:
+        return fold(model_instance.display_name)
+
+
+class SearchText(models.Model):
+    artifact = models.OneToOneField(
+        "artifacts.Artifact", models.CASCADE, primary_key=True, related_name="search_text"
+    )
+    tokens = models.TextField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"text of file {self.pk}"
+
+
+def text_holds(term: Term) -> Q:
+    """A condition on Artifact. Tokens hold only letters and digits, so they need no escaping."""
+    phrase = " ".join(term.tokens)
+    if connection.vendor == "sqlite":
+        match = f'"{phrase}"' + ("*" if term.open_ended else "")
+        return Q(pk__in=RawSQL("SELECT rowid FROM artifacts_fts WHERE artifacts_fts MATCH %s", [match]))
+    every = " & ".join(f"'{token}'" for token in term.tokens) + (":*" if term.open_ended else "")
+    sql = "SELECT artifact_id FROM artifacts_searchtext WHERE vocabulary @@ %s::tsquery"
+    candidates = Q(pk__in=RawSQL(sql, [every]))
+    if len(term.tokens) == 1:
+        return candidates
+    # A tsvector forgets positions late in a long text, so the order of the tokens is confirmed in the text.
+    padded = Concat(Value(" "), "tokens", Value(" "), output_field=models.TextField())
+    position = StrIndex(padded, Value(f" {phrase}" if term.open_ended else f" {phrase} "))
+    own = SearchText.objects.filter(pk=OuterRef("pk")).values(position=position)
+    return candidates & Q(GreaterThan(Subquery(own), 0))

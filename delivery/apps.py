@@ -1,0 +1,15 @@
+from importlib import import_module
+
+from django.apps import AppConfig
+from django.utils.translation import gettext_lazy as _
+
+_WITH_RECEIVERS = ["forgetting", "outbox"]
+
+
+class DeliveryConfig(AppConfig):
+    name = "delivery"
+    verbose_name = _("Delivery")
+
+    def ready(self) -> None:
+        for module in _WITH_RECEIVERS:
+            import_module(f"delivery.{module}")

@@ -1,0 +1,1 @@
+"""Messages that arrive from the chat platforms."""

@@ -1,0 +1,102 @@
+"""Holds the connections over which messages come without a webhook: a thread for each channel that has one."""
+
+import logging
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import connection
+
+from artifacts.locks import locked, this_process
+from delivery.channels.incoming import Ear, Message
+from delivery.channels.protocol import SendError, Verdict
+from delivery.inbound import inbox
+from delivery.models import Channel, Listener
+
+logger = logging.getLogger(__name__)
+
+_CHECK_SECONDS = 1
+_REQUEST_SECONDS = 15
+_LONGEST_PAUSE_SECONDS = 60
+
+
+def listen(stop: threading.Event) -> None:
+    """Follow the channels as they change, until `stop` is set. Of several callers, one listens and the rest wait."""
+    lines: dict[str, _Line] = {}
+    with locked("listen"):
+        try:
+            while not stop.is_set():
+                _follow_channels(lines)
+                stop.wait(_CHECK_SECONDS)
+        finally:
+            for line in lines.values():
+                line.stop.set()
+
+
+def _follow_channels(lines: dict[str, "_Line"]) -> None:
+    wanted = {channel.pk: channel for channel in Channel.objects.all() if channel.transport(0).listens}
+    for name, line in list(lines.items()):
+        channel = wanted.get(name)
+        if not (channel and line.is_alive() and line.serves(channel)):
+            lines.pop(name).stop.set()
+    for name in wanted.keys() - lines.keys():
+        lines[name] = _Line(wanted[name])
+        lines[name].start()
+
+
+class _Line(threading.Thread):
+    """A daemon, since a long poll cannot be interrupted. What it leaves unacknowledged is given out again."""
+
+    def __init__(self, channel: Channel) -> None:
+        super().__init__(name=f"listen-{channel.pk}", daemon=True)
+        self.channel = channel
+        self.stop = threading.Event()
+        self.failures = 0
+        self.trouble: str | None = None
+
+    def serves(self, channel: Channel) -> bool:
+        return (channel.kind, channel.config) == (self.channel.kind, self.channel.config)
+
+    def run(self) -> None:
+        while not self.stop.is_set():
+            platform = self.channel.transport(_REQUEST_SECONDS)
+            try:
+                platform.listen(Ear(self._keep, self._connected, self.stop))
+            except SendError as error:
+                self._failed(error)
+            except Exception as error:  # discord.py and the database have errors of their own.
+                self._failed(platform.http.error(Verdict.RETRY, f"{type(error).__name__}: {error}"))
+
+    def _keep(self, message: Message) -> None:
+        with _own_connection():
+            inbox.keep(self.channel.pk, message)
+
+    def _connected(self) -> None:
+        self.failures = 0
+        self._report("")
+
+    def _failed(self, error: SendError) -> None:
+        self._report(error.detail)
+        pause = _LONGEST_PAUSE_SECONDS if error.verdict is Verdict.GIVE_UP else 2**self.failures
+        self.failures += 1
+        self.stop.wait(max(min(pause, _LONGEST_PAUSE_SECONDS), error.wait or 0))
+
+    def _report(self, trouble: str) -> None:
+        if trouble == self.trouble or self.stop.is_set():
+            return
+        if trouble:
+            logger.warning("channel=%s Cannot listen: %s", self.channel.pk, trouble)
+        else:
+            logger.info("channel=%s Listening", self.channel.pk)
+        with _own_connection():
+            Listener(channel=self.channel, process=this_process(), trouble=trouble).save()
+        self.trouble = trouble
+
+
+@contextmanager
+def _own_connection() -> Iterator[None]:
+    """Hours may pass between two messages, and an idle connection would not outlive a database restart."""
+    try:
+        yield
+    finally:
+        connection.close()

@@ -1,0 +1,69 @@
+"""/webhooks/<channel id>. The platform's signature stands in for a login, and it waits only seconds for an answer."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.http import HttpResponse, HttpResponseBase
+from django.utils import timezone
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from artifacts.http.errors import ApiError, not_found, responses
+from artifacts.queue import enqueue
+from delivery import outbox
+from delivery.channels.incoming import Bounce, Malformed, Unsigned, Webhook
+from delivery.inbound import inbox
+from delivery.models import Channel
+
+# A bounce can overtake the receipt that it names, so it is applied at once and again later.
+_BOUNCE_DELAYS = (timedelta(0), timedelta(seconds=30))
+
+
+class WebhookView(APIView):
+    authentication_classes = ()
+    permission_classes = ()
+
+    @extend_schema(
+        summary="WhatsApp's handshake",
+        auth=[],
+        responses=responses({(200, "text/plain"): OpenApiTypes.STR}, 400, 403, 404),
+    )
+    def get(self, request: Request, channel_id: str) -> HttpResponseBase:
+        return self.post(request, channel_id)
+
+    @extend_schema(
+        summary="An event from the channel's platform, in that platform's format and with its signature",
+        auth=[],
+        request=OpenApiTypes.OBJECT,
+        responses=responses({200: OpenApiTypes.OBJECT}, 400, 403, 404, 413),
+    )
+    def post(self, request: Request, channel_id: str) -> HttpResponseBase:
+        channel = Channel.objects.filter(pk=channel_id).first()
+        if channel is None:
+            raise not_found("channel")
+        headers = {name.lower(): value for name, value in request.headers.items()}
+        webhook = Webhook(request.body, headers, str(request.method), request.GET.dict())
+        try:
+            received = channel.transport(0).receive(webhook)
+        except Unsigned:
+            sentence = "The signature is missing or wrong, or the channel has no secret to check it with."
+            raise ApiError(403, "bad_signature", sentence) from None
+        except Malformed:
+            raise ApiError(400, "invalid", "The event is not in the platform's format.") from None
+        with transaction.atomic():
+            for message in received.messages:
+                inbox.keep(channel.pk, message)
+            for bounce in received.bounces:
+                for delay in _BOUNCE_DELAYS:
+                    enqueue(apply_bounce, channel.pk, bounce, at=timezone.now() + delay)
+        if received.answer and isinstance(received.answer, str):
+            return HttpResponse(received.answer, content_type="text/plain; charset=utf-8")
+        return Response(received.answer or {})
+
+
+def apply_bounce(channel_id: str, bounce: Bounce) -> None:
+    if channel := Channel.objects.filter(pk=channel_id).first():
+        outbox.bounce(channel, bounce.receipt, bounce.verdict, bounce.detail)

@@ -1,0 +1,93 @@
+"""Where replies go: an agent's accounts on the chat platforms, and the conversations in them."""
+
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from artifacts.models import Agent
+from artifacts.models.agents import OwnedQuerySet, validate_id
+from delivery.channels import TRANSPORTS
+from delivery.channels.protocol import Transport
+
+WEB = "web"
+"""The built-in channel. It has no account, hence no row: its files are links that the caller shows."""
+
+
+def _kinds() -> list[tuple[str, str]]:
+    return [(kind, transport.label) for kind, transport in TRANSPORTS.items()]
+
+
+def _not_built_in(value: str) -> None:
+    if value == WEB:
+        raise ValidationError(_("“web” is the built-in channel."))
+
+
+class ChannelQuerySet(OwnedQuerySet["Channel"]):
+    pass
+
+
+class Channel(models.Model):
+    id = models.CharField(_("id"), primary_key=True, max_length=64, validators=[validate_id, _not_built_in])
+    kind = models.CharField(_("platform"), max_length=32, choices=_kinds)
+    agent = models.ForeignKey(Agent, models.PROTECT, verbose_name=_("agent"), related_name="channels")
+    config = models.JSONField(default=dict, blank=True)
+    allowed_senders = models.JSONField(_("allowed senders"), default=list, blank=True)
+
+    objects = ChannelQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["id"]
+        verbose_name = _("channel")
+        verbose_name_plural = _("channels")
+
+    def __str__(self) -> str:
+        return self.id
+
+    def transport(self, deadline: float) -> Transport:
+        return TRANSPORTS[self.kind](self.config, deadline)
+
+    @property
+    def public_config(self) -> dict[str, Any]:
+        """`config` without its secrets."""
+        shown = {setting.name for setting in TRANSPORTS[self.kind].settings if not setting.secret}
+        return {name: value for name, value in self.config.items() if name in shown}
+
+
+class ChatQuerySet(OwnedQuerySet["Chat"]):
+    def at(self, agent: Agent, channel: Channel | None, external_id: str, name: str = "") -> "Chat":
+        """The record of a chat, made on first sight. A name that it has already is kept: staff may edit it."""
+        chat, _created = self.get_or_create(
+            agent=agent, channel=channel, external_id=external_id, defaults={"name": name[:255]}
+        )
+        if name and not chat.name:
+            chat.name = name[:255]
+            chat.save(update_fields=["name"])
+        return chat
+
+
+class Chat(models.Model):
+    agent = models.ForeignKey(Agent, models.PROTECT, verbose_name=_("agent"), related_name="chats")
+    channel = models.ForeignKey(
+        Channel, models.PROTECT, verbose_name=_("channel"), related_name="chats", null=True, blank=True
+    )
+    external_id = models.CharField(_("id on the platform"), max_length=255)
+    name = models.CharField(_("name"), max_length=255, blank=True)
+    created_at = models.DateTimeField(_("created"), default=timezone.now, editable=False)
+
+    objects = ChatQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = _("chat")
+        verbose_name_plural = _("chats")
+        constraints = [
+            models.UniqueConstraint(fields=["agent", "channel", "external_id"], name="one_row_per_chat"),
+            models.UniqueConstraint(
+                fields=["agent", "external_id"], condition=models.Q(channel=None), name="one_row_per_web_chat"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.name or self.external_id} ({self.channel_id or WEB})"

@@ -1,0 +1,178 @@
+"""`create`: a finished document from a few lines of Markdown, CSV or JSON.
+
+The command, the REST route and the MCP tool all call `create`. They differ only in how `read` opens files.
+"""
+
+import re
+import tempfile
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from artifacts.fence import MAX_FILE_MIB, MAX_FILE_SIZE, Fence
+from artifacts.formats import format_of
+from delivery.skills.create.blocks import Break, Comment, text_of
+from delivery.skills.create.details import Details, Paper
+from delivery.skills.create.language import language_of
+from delivery.skills.create.source.front_matter import split_front_matter
+from delivery.skills.create.source.text import storable
+from delivery.skills.errors import SkillError
+from delivery.skills.files import ReadFile, fenced_files
+from delivery.skills.findings import Finding, Severity
+from delivery.skills.output import place, refuse_overwrite, writing
+
+__all__ = ["MAX_SOURCE_MIB", "OUTPUTS", "Options", "SourceFormat", "create", "create_in_fence"]
+
+OUTPUTS = ("docx", "xlsx", "pptx", "pdf")
+MAX_SOURCE_MIB = 32
+MAX_MARKDOWN_CHARACTERS = 1_000_000
+
+_TABLE_RULE = re.compile(r"^[ |:-]*(\|[ :]*-|-[ :]*\|)[ |:-]*$", re.MULTILINE)
+
+
+class SourceFormat(StrEnum):
+    MARKDOWN = "md"
+    CSV = "csv"
+    JSON = "json"
+
+
+@dataclass(frozen=True)
+class Options:
+    """What is given here wins over front matter. `template` is a name for `read`."""
+
+    source_format: str | None = None
+    lang: str | None = None
+    template: str | None = None
+    toc: bool = False
+    title: str | None = None
+    decimal: str | None = None
+
+
+def create(source: str | bytes, target: Path, read: ReadFile, options: Options | None = None) -> list[Finding]:
+    """Write `target`, whole or not at all, in the format of its extension. Raises one of `errors.EXPECTED`."""
+    options = options or Options()
+    output = format_of(target).extension
+    if output not in OUTPUTS:
+        raise SkillError(f"{target.name}: the name must end in .docx, .xlsx, .pptx or .pdf.", "unsupported_type")
+    findings: list[Finding] = []
+    text = _text_of(source)
+    source_format = _format_of(text, output, options.source_format)
+    if output == "xlsx" and options.template:
+        raise SkillError("A template is for docx, pptx and pdf; fill in a workbook with `edit`.")
+    with writing(target) as temporary:
+        if source_format is SourceFormat.MARKDOWN:
+            _from_markdown(text, temporary, read, options, findings)
+        else:
+            from delivery.skills.create import sheets
+
+            details = _details({}, text, options)
+            if source_format is SourceFormat.CSV:
+                sheets.from_csv(text, target.stem, temporary, details, options.decimal, findings)
+            else:
+                sheets.from_spec(text, temporary, details, findings)
+        if temporary.stat().st_size > MAX_FILE_SIZE:
+            message = f"The file is larger than {MAX_FILE_MIB} MiB and cannot be delivered: split it."
+            findings.append(Finding("too_large", message, severity=Severity.ERROR))
+    return list(dict.fromkeys(findings))
+
+
+def create_in_fence(
+    source: str | bytes, fence: Fence, base: Path, name: str, options: Options | None = None
+) -> tuple[Path, list[Finding]]:
+    """Create `name`, reading and writing only inside the fence. Relative names start at `base`."""
+    target = base / name
+    fence.locate(target)
+    read_fenced = fenced_files(fence, base)
+
+    def read(named: str) -> bytes:
+        data = read_fenced(named)
+        refuse_overwrite(target, [base / named])
+        return data
+
+    with tempfile.TemporaryDirectory() as folder:
+        built = Path(folder, target.name)
+        findings = create(source, built, read, options)
+        return place(built, fence, target), findings
+
+
+def _text_of(source: str | bytes) -> str:
+    if len(source) > MAX_SOURCE_MIB * 1024 * 1024:
+        raise SkillError(f"The source is larger than the limit of {MAX_SOURCE_MIB} MiB.", "too_large")
+    if isinstance(source, bytes):
+        from previews.delimited import decode
+
+        source = decode(source)
+    if "\0" in source:
+        raise SkillError("The source holds binary data, not Markdown, CSV or JSON.")
+    text = storable(source.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
+    if not text.strip():
+        raise SkillError("The source is empty.")
+    return text
+
+
+def _format_of(text: str, output: str, asked: str | None) -> SourceFormat:
+    if asked and asked not in list(SourceFormat):
+        raise SkillError(f"{asked!r} is not a source format; the formats are {', '.join(SourceFormat)}.")
+    if asked:
+        found = SourceFormat(asked)
+    elif re.match(r'\s*(\[\s*)?(\{\s*["}]|\[\s*["\d]\S*[^\n(]*\]\s*[,\]])', text[:1000]):
+        found = SourceFormat.JSON
+    elif output == "xlsx" and not _TABLE_RULE.search(text) and not re.match(r"\s*(#+ |---\n)", text):
+        found = SourceFormat.CSV
+    else:
+        found = SourceFormat.MARKDOWN
+    if found is not SourceFormat.MARKDOWN and output != "xlsx":
+        raise SkillError(f"{found.name} makes only an xlsx: write Markdown for a {output}.", "unsupported_type")
+    return found
+
+
+def _details(settings: dict[str, str], text: str, options: Options) -> Details:
+    def choice(key: str, *choices: str) -> str:
+        value = settings.get(key, "").lower() or choices[0]
+        if value not in choices:
+            raise SkillError(f"Front matter {key} is {value!r}, but must be one of {', '.join(choices)}.")
+        return value
+
+    words = {key: settings.get(key, "") for key in ("title", "subtitle", "author", "date", "footer")}
+    title = storable(options.title or words["title"])
+    return Details(
+        language_of("\n".join((title, *words.values(), text)), options.lang or settings.get("lang")),
+        title,
+        words["subtitle"],
+        words["author"],
+        words["date"],
+        words["footer"],
+        toc=options.toc or choice("toc", "false", "no", "true", "yes") in ("true", "yes"),
+        paper=Paper(choice("paper", *Paper)),
+        landscape=choice("orientation", "portrait", "landscape") == "landscape",
+    )
+
+
+def _from_markdown(text: str, target: Path, read: ReadFile, options: Options, findings: list[Finding]) -> None:
+    # Each writer's library takes a tenth of a second to import, so only the one that is needed is.
+    from delivery.skills.create.source.markdown import read_markdown
+
+    if len(text) > MAX_MARKDOWN_CHARACTERS:
+        limit = f"{MAX_MARKDOWN_CHARACTERS:,} characters"
+        raise SkillError(f"The Markdown is longer than {limit}: split it, or give data as CSV.", "too_large")
+    settings, text = split_front_matter(text, findings)
+    blocks = read_markdown(text, read, findings)
+    details = _details(settings, "\n".join(map(text_of, blocks)), options)
+    if not details.title and all(isinstance(block, Comment | Break) for block in blocks):
+        raise SkillError("The source holds nothing that would show on a page.")
+    output = format_of(target).extension
+    if output == "xlsx":
+        from delivery.skills.create import sheets
+
+        return sheets.from_blocks(blocks, target, details, options.decimal, findings)
+    from delivery.skills.create.template import read_template
+
+    name = options.template or settings.get("template")
+    template = read_template(name, read, "pptx" if output == "pptx" else "docx") if name else None
+    if output == "pptx":
+        from delivery.skills.create.slides import write_deck as write
+    elif output == "docx":
+        from delivery.skills.create.word import write_docx as write
+    else:
+        from delivery.skills.create.word import write_pdf as write
+    return write(blocks, target, details, template, findings)

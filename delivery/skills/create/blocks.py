@@ -1,0 +1,171 @@
+"""A document as the writers see it: a flat run of blocks, with no trace of the syntax it came from."""
+
+import re
+from dataclasses import dataclass
+from enum import Enum, StrEnum, auto
+
+from delivery.skills.create.values import is_total_label
+
+
+@dataclass(frozen=True)
+class Span:
+    """Text in one style. A newline in it is a line break."""
+
+    text: str
+    bold: bool = False
+    italic: bool = False
+    underline: bool = False
+    strike: bool = False
+    code: bool = False
+    superscript: bool = False
+    subscript: bool = False
+    link: str = ""
+
+
+Text = tuple[Span, ...]
+
+
+def plain(text: Text) -> str:
+    return "".join(span.text for span in text)
+
+
+@dataclass(frozen=True)
+class Heading:
+    level: int
+    text: Text
+
+    @property
+    def anchor(self) -> str:
+        """What a link to this heading says after its `#`."""
+        return re.sub(r"[^\w -]", "", plain(self.text).casefold()).replace(" ", "-")
+
+
+class Role(Enum):
+    BODY = auto()
+    QUOTE = auto()
+    CODE = auto()
+    FOOTNOTE = auto()
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    """`depth` counts the list items that it lies within."""
+
+    text: Text
+    role: Role = Role.BODY
+    depth: int = 0
+
+
+@dataclass(frozen=True)
+class Item:
+    """A list item. `level` starts at 0; a bullet has no `number`."""
+
+    text: Text
+    level: int
+    number: int | None
+
+
+class Align(StrEnum):
+    LEFT = "left"
+    CENTER = "center"
+    RIGHT = "right"
+
+
+@dataclass(frozen=True)
+class Table:
+    """`rows[0]` is the header, and every row is as long as `aligns`."""
+
+    rows: tuple[tuple[Text, ...], ...]
+    aligns: tuple[Align, ...]
+
+    @property
+    def columns(self) -> list[list[str]]:
+        return [list(map(plain, column)) for column in zip(*self.rows, strict=True)]
+
+    @property
+    def ends_in_total(self) -> bool:
+        return len(self.rows) > 2 and is_total_label(plain(self.rows[-1][0]))
+
+
+@dataclass(frozen=True)
+class Picture:
+    """PNG or JPEG bytes, the right way up, and their natural size in points."""
+
+    data: bytes
+    width: float
+    height: float
+    description: str
+    caption: str
+
+
+class ChartKind(StrEnum):
+    COLUMN = "column"
+    BAR = "bar"
+    LINE = "line"
+    AREA = "area"
+    PIE = "pie"
+    DOUGHNUT = "doughnut"
+    SCATTER = "scatter"
+
+    @property
+    def is_round(self) -> bool:
+        return self in (ChartKind.PIE, ChartKind.DOUGHNUT)
+
+
+@dataclass(frozen=True)
+class ChartStyle:
+    kind: ChartKind
+    title: str = ""
+    stacked: bool = False
+    number_format: str = ""
+    x_title: str = ""
+    y_title: str = ""
+
+
+@dataclass(frozen=True)
+class Series:
+    name: str
+    values: tuple[float | None, ...]
+
+
+@dataclass(frozen=True)
+class Chart:
+    """For a scatter chart the categories are the x values."""
+
+    style: ChartStyle
+    categories: tuple[str, ...]
+    series: tuple[Series, ...]
+
+    @property
+    def description(self) -> str:
+        return self.style.title or ", ".join(series.name for series in self.series)
+
+
+@dataclass(frozen=True)
+class Comment:
+    """Not for the page. On a slide it is a speaker's note."""
+
+    text: str
+
+
+class Break(Enum):
+    RULE = auto()
+    PAGE = auto()
+
+
+Block = Heading | Paragraph | Item | Table | Picture | Chart | Comment | Break
+
+
+def text_of(block: Block) -> str:
+    """Every character that the block shows."""
+    match block:
+        case Heading() | Paragraph() | Item():
+            return plain(block.text)
+        case Table():
+            return "\n".join("\t".join(map(plain, row)) for row in block.rows)
+        case Picture():
+            return block.caption
+        case Chart(style, categories, series):
+            names = (one.name for one in series)
+            return "\n".join((style.title, style.x_title, style.y_title, *categories, *names))
+    return ""

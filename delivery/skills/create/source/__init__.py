@@ -1,0 +1,1 @@
+"""Reads what a model wrote, Markdown and JSON, as it meant it."""

@@ -1,0 +1,43 @@
+"""What `edit` is asked to do, and what it tells its caller afterwards."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from delivery.skills.errors import SkillError
+from delivery.skills.findings import Finding
+
+
+@dataclass(frozen=True)
+class Changes:
+    """`fill` names placeholders, or a PDF's form fields. `pages` counts the pages after any `merge`."""
+
+    replace: Mapping[str, str] = field(default_factory=dict)
+    fill: Mapping[str, str] = field(default_factory=dict)
+    cells: Mapping[str, str] = field(default_factory=dict)
+    recalculate: bool = False
+    merge: Sequence[Path] = ()
+    pages: str | None = None
+
+
+@dataclass
+class Report:
+    done: list[str] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+
+    def warn(self, code: str, message: str, where: str = "") -> None:
+        if (finding := Finding(code, message, where)) not in self.findings:
+            self.findings.append(finding)
+
+    def lost(self, message: str, where: str = "") -> None:
+        self.warn("not_kept", message, where)
+
+
+def as_typed(values: Mapping[str, object]) -> dict[str, str]:
+    """JSON's values as a person would type them."""
+    typed = {}
+    for name, value in values.items():
+        if isinstance(value, list | dict):
+            raise SkillError(f'The value of "{name}" must be a text or a number, not a list or an object.')
+        typed[name] = "" if value is None else str(value).upper() if isinstance(value, bool) else str(value)
+    return typed

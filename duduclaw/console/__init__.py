@@ -1,0 +1,1 @@
+"""The pages for staff, composed from all three apps."""

@@ -1,0 +1,66 @@
+"""A file as every route shows it, with its provenance and its download and preview URLs."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_serializer
+from rest_framework import serializers
+
+from artifacts.attribution import Attribution, Link, link_of, links_of
+from artifacts.file_urls import file_url
+from artifacts.models import Artifact, Origin
+
+
+class FileListSerializer(serializers.ListSerializer[Artifact]):
+    def to_representation(self, data: Any) -> list[Any]:
+        files: Iterable[Artifact] = list(data.all() if hasattr(data, "all") else data)
+        links = links_of(files, within=self.context.get("task_id"))
+        assert isinstance(self.child, FileSerializer)
+        return [self.child.present(file, links.get(file.pk)) for file in files]
+
+
+@extend_schema_serializer(component_name="File")
+class FileSerializer(serializers.Serializer[Artifact]):
+    """An archived file. `attribution` says whether its task is known or only inferred."""
+
+    agent = serializers.CharField()
+    name = serializers.CharField(help_text="The archive name.")
+    display_name = serializers.CharField(help_text="The real name.")
+    size = serializers.IntegerField()
+    mtime = serializers.IntegerField(help_text="Epoch milliseconds.")
+    produced_at = serializers.DateTimeField()
+    sha256 = serializers.CharField(allow_blank=True)
+    origin = serializers.ChoiceField(Origin.choices)
+    task_id = serializers.CharField(allow_null=True)
+    attribution = serializers.ChoiceField(Attribution.choices, allow_null=True)
+    round = serializers.IntegerField(allow_null=True)
+    channel = serializers.CharField(allow_null=True)
+    pruned = serializers.BooleanField(help_text="The copy was removed by `prune`, so both URLs are null.")
+    download_url = serializers.CharField(allow_null=True)
+    preview_url = serializers.CharField(allow_null=True)
+
+    class Meta:
+        list_serializer_class = FileListSerializer
+
+    def to_representation(self, instance: Artifact) -> dict[str, Any]:
+        return self.present(instance, link_of(instance))
+
+    def present(self, file: Artifact, link: Link | None) -> dict[str, Any]:
+        request = self.context.get("request")
+        return {
+            "agent": file.agent_id,
+            "name": file.name,
+            "display_name": file.display_name,
+            "size": file.size,
+            "mtime": file.mtime,
+            "produced_at": self.fields["produced_at"].to_representation(file.produced_at),
+            "sha256": file.sha256,
+            "origin": str(file.origin),
+            "task_id": link.task.pk if link else None,
+            "attribution": link.attribution.value if link else None,
+            "round": link.round if link else None,
+            "channel": file.channel or None,
+            "pruned": file.pruned_at is not None,
+            "download_url": file_url(request, "file-download", file),
+            "preview_url": file_url(request, "file-preview", file),
+        }
