@@ -11,6 +11,7 @@ class Problem(StrEnum):
     LIBREOFFICE_MISSING = "libreoffice_missing"
     TIMEOUT = "timeout"
     BUSY = "busy"
+    UNAVAILABLE = "unavailable"
 
 
 class DocumentError(Exception):

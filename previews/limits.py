@@ -47,11 +47,7 @@ def check(source: Path | BinaryIO, format: Format | None = None) -> None:
     Of PDFs, images and text this says only that they are not empty: their readers judge the rest.
     """
     if isinstance(source, Path):
-        try:
-            stream = source.open("rb")
-        except OSError as error:
-            raise DocumentError(Problem.UNREADABLE, f"The file cannot be read: {error.strerror}.") from error
-        with stream:
+        with opened(source) as stream:
             return check(stream, format or format_of(source))
     source.seek(0)
     head = source.read(8)
@@ -63,6 +59,21 @@ def check(source: Path | BinaryIO, format: Format | None = None) -> None:
     finally:
         source.seek(0)
     return None
+
+
+def opened(path: Path) -> BinaryIO:
+    try:
+        return path.open("rb")
+    except OSError as error:
+        raise DocumentError(Problem.UNREADABLE, f"The file cannot be read: {error.strerror}.") from error
+
+
+def read_whole(stream: BinaryIO) -> bytes:
+    """An archive's own limit does not hold for what was there before it, or for a file on the command line."""
+    if stream.seek(0, io.SEEK_END) > MAX_INFLATED_MIB * 1024 * 1024:
+        raise _too_complex(f"it is larger than {MAX_INFLATED_MIB} MiB")
+    stream.seek(0)
+    return stream.read()
 
 
 def password_protected() -> DocumentError:

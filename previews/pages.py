@@ -17,7 +17,7 @@ from previews.limits import password_protected
 PDFIUM = threading.RLock()
 
 DEFAULT_WIDTH = 800
-MAX_WIDTH = 2400
+MIN_WIDTH, MAX_WIDTH = 16, 2400
 # A strip of a page is drawn narrower than asked, rather than a million pixels tall.
 MAX_HEIGHT = 4800
 MAX_IMAGE_PIXELS = 64_000_000

@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from previews.views import PreviewView, ThumbnailView
+
+urlpatterns = [
+    path("api/files/preview", PreviewView.as_view(), name="file-preview"),
+    path("api/files/thumbnail", ThumbnailView.as_view(), name="file-thumbnail"),
+]

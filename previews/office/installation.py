@@ -1,6 +1,7 @@
 """Where LibreOffice is, and which Python can talk to it."""
 
 import os
+import re
 import shutil
 import subprocess
 from dataclasses import dataclass
@@ -33,6 +34,15 @@ class Installation:
             return False
         probe = subprocess.run([self.python, "-c", "import uno"], capture_output=True, check=False, env={})
         return probe.returncode == 0
+
+    def version(self) -> str:
+        """Such as `7.4.7.2`; empty if it does not say."""
+        try:
+            answer = subprocess.run([self.soffice, "--version"], capture_output=True, check=False, timeout=20)
+        except (OSError, subprocess.TimeoutExpired):
+            return ""
+        number = re.search(rb"\d+(\.\d+)+", answer.stdout)
+        return number[0].decode() if number else ""
 
 
 def find() -> Installation | None:

@@ -8,7 +8,7 @@ from previews.office.process import Allowance, ProcessTree, Scratch
 from previews.office.saved_workbook import fit_sheets
 
 
-def convert_once(installation: Installation, order: Order, allowance: Allowance) -> None:
+def convert_once(installation: Installation, order: Order, allowance: Allowance) -> bytes:
     scratch = Scratch(recalculate=order.recalculates)
 
     def run(source: Path, conversion: str) -> None:
@@ -31,6 +31,6 @@ def convert_once(installation: Installation, order: Order, allowance: Allowance)
             source.unlink(missing_ok=True)
             fit_sheets(saved, source, order.abridged)
         run(source, f"{order.extension}:{order.export_filter}")
-        order.collect(scratch.job)
+        return order.collect(scratch.job)
     finally:
         scratch.remove()

@@ -1,16 +1,15 @@
 """What is to be converted into what: the export filter, and how the source is put before LibreOffice."""
 
-import shutil
+import io
 import zipfile
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from artifacts.fence import open_below
-from artifacts.formats import Container, Family, format_of
+from artifacts.formats import Container, Family, Format
 from artifacts.refusal import Refusal
 from previews.errors import DocumentError, Problem
 from previews.office.sheet_plan import Abridged
-from previews.whole_file import written_whole
 
 # The options of the text filter: separator, quote, UTF-8, from line 1, ..., cells as they are shown.
 _AS_TEXT = "Text - txt - csv (StarCalc):{},34,76,1,,0,false,true,true"
@@ -48,35 +47,34 @@ def stopped() -> DocumentError:
     return DocumentError(Problem.UNREADABLE, "LibreOffice stopped while it was converting the file.")
 
 
+def require_convertible(source: Format, extension: str) -> None:
+    filters = EXPORT_FILTERS.get(source.family)
+    if filters is None:
+        raise DocumentError(Problem.UNSUPPORTED_TYPE, f"A .{source.extension} file cannot be converted.")
+    if extension not in filters:
+        raise DocumentError(
+            Problem.UNSUPPORTED_TYPE,
+            f"A .{source.extension} file converts to {', '.join(filters)}, but not to .{extension}.",
+        )
+
+
 @dataclass(frozen=True)
 class Order:
-    source: Path
-    target: Path
+    """Holds the bytes rather than a path, so that what was checked is what LibreOffice gets."""
+
+    data: bytes = field(repr=False)
+    format: Format
+    extension: str
     abridged: Abridged | None
-
-    @property
-    def extension(self) -> str:
-        return format_of(self.target).extension
-
-    def validate(self) -> None:
-        source = format_of(self.source)
-        filters = EXPORT_FILTERS.get(source.family)
-        if filters is None:
-            raise DocumentError(Problem.UNSUPPORTED_TYPE, f"A .{source.extension} file cannot be converted.")
-        if self.extension not in filters:
-            raise DocumentError(
-                Problem.UNSUPPORTED_TYPE,
-                f"A .{source.extension} file converts to {', '.join(filters)}, but not to .{self.extension}.",
-            )
 
     @property
     def export_filter(self) -> str:
         """`name` or `name:options`."""
-        return EXPORT_FILTERS[format_of(self.source).family][self.extension]
+        return EXPORT_FILTERS[self.format.family][self.extension]
 
     @property
     def fits_sheets(self) -> bool:
-        return format_of(self.source).family is Family.SHEET and self.extension == "pdf"
+        return self.format.family is Family.SHEET and self.extension == "pdf"
 
     @property
     def recalculates(self) -> bool:
@@ -85,13 +83,12 @@ class Order:
         Recalculating everything would turn the functions that LibreOffice lacks into errors. Converting a
         workbook to its own format has no other purpose.
         """
-        source = format_of(self.source)
-        if source.family is not Family.SHEET or source.container is Container.DELIMITED:
+        if self.format.family is not Family.SHEET or self.format.container is Container.DELIMITED:
             return False
-        if source.extension == self.extension:
+        if self.format.extension == self.extension:
             return True
         try:
-            with zipfile.ZipFile(self.source) as package:
+            with zipfile.ZipFile(io.BytesIO(self.data)) as package:
                 workbook = package.read("xl/workbook.xml")
         except (zipfile.BadZipFile, KeyError):
             return False
@@ -99,31 +96,28 @@ class Order:
 
     def stage(self, job: Path) -> Path:
         """Put the source in `job` under a neutral name, since LibreOffice reads options out of names."""
-        source = format_of(self.source)
         (job / "in").mkdir()
-        if source.container is not Container.DELIMITED:
-            return shutil.copyfile(self.source, job / "in" / f"document.{source.extension}")
+        if self.format.container is not Container.DELIMITED:
+            staged = job / "in" / f"document.{self.format.extension}"
+            staged.write_bytes(self.data)
+            return staged
         # Imported late: only CSV needs the encoding tables and the workbook writer.
         from previews.office.typed_sheet import write_typed_sheet
 
         staged = job / "in" / "document.xlsx"
-        write_typed_sheet(self.source.read_bytes(), staged, self.abridged, to_print=self.fits_sheets)
+        write_typed_sheet(self.data, staged, self.abridged, to_print=self.fits_sheets)
         return staged
 
     def output(self, job: Path) -> Path:
         return job / f"document.{self.extension}"
 
-    def collect(self, job: Path) -> None:
-        """Copy the result to the target, whole or not at all. LibreOffice could have left a link there."""
+    def collect(self, job: Path) -> bytes:
+        """The result, if it is whole. LibreOffice could have left a link there."""
         try:
-            result = open_below(job.parent, [job.name, self.output(job).name])
+            with open_below(job.parent, [job.name, self.output(job).name]) as result:
+                data = result.stream.read()
         except Refusal as refusal:
             raise not_converted() from refusal
-        with result:
-            if self.extension == "pdf":
-                result.stream.seek(max(0, result.stat.st_size - 1024))
-                if b"%%EOF" not in result.stream.read():
-                    raise not_converted()
-                result.stream.seek(0)
-            with written_whole(self.target) as stream:
-                shutil.copyfileobj(result.stream, stream)
+        if self.extension == "pdf" and b"%%EOF" not in data[-1024:]:
+            raise not_converted()
+        return data

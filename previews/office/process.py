@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -29,11 +30,12 @@ _MIB = 1024 * 1024
 
 @dataclass(frozen=True)
 class Allowance:
-    """What one conversion may use, from the moment `started`."""
+    """What one conversion may use, from the moment `started`. `watch` may end it early by raising."""
 
     seconds: float
     memory_mib: int
     started: float
+    watch: Callable[[], None] | None = None
 
 
 class Ended(Exception):
@@ -141,6 +143,8 @@ class ProcessTree:
                     if data := os.read(self._tether.stdout.fileno(), 65536):
                         return data
                     raise Ended
+                if allowance.watch:
+                    allowance.watch()
                 if self.memory_mib() > allowance.memory_mib:
                     raise DocumentError(
                         Problem.TOO_COMPLEX,

@@ -27,7 +27,7 @@ class Resident:
         except Ended:
             return False
 
-    def convert(self, order: Order, allowance: Allowance) -> None:
+    def convert(self, order: Order, allowance: Allowance) -> bytes:
         def ask(do: str, **arguments: object) -> dict[str, Any]:
             try:
                 answer = self.tree.ask({"do": do, **arguments}, allowance)
@@ -50,7 +50,7 @@ class Resident:
                 ask("lay_out", pages=pages, preview=order.abridged is not None)
             name, _, options = order.export_filter.partition(":")
             ask("store", url=order.output(job).as_uri(), filter=name, options=options)
-            order.collect(job)
+            return order.collect(job)
         finally:
             self._scratch.clear_job()
 

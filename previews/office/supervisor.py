@@ -1,18 +1,22 @@
 """The one owner of LibreOffice's start, health, recycling and end."""
 
+import io
 import logging
 import threading
 import time
+from collections.abc import Callable
 from pathlib import Path
 
+from artifacts.formats import Format, format_of
 from previews import limits
 from previews.office import installation as installations
 from previews.office.installation import Installation
 from previews.office.one_shot import convert_once
-from previews.office.order import Order
+from previews.office.order import Order, require_convertible
 from previews.office.process import Allowance
 from previews.office.resident import Resident
 from previews.office.sheet_plan import Abridged
+from previews.whole_file import written_whole
 
 TIMEOUT_SECONDS = 60
 MEMORY_CAP_MIB = 1536
@@ -51,17 +55,34 @@ class Office:
 
         A workbook converted to its own format is recalculated. CSV and TSV targets hold one sheet.
         """
-        order = Order(source, target, abridged)
-        order.validate()
-        limits.check(source)
+        format, extension = format_of(source), format_of(target).extension
+        require_convertible(format, extension)
+        with limits.opened(source) as stream:
+            result = self.converted(limits.read_whole(stream), format, extension, abridged=abridged)
+        with written_whole(target) as stream:
+            stream.write(result)
+
+    def converted(
+        self,
+        data: bytes,
+        format: Format,
+        extension: str,
+        *,
+        abridged: Abridged | None = None,
+        watch: Callable[[], None] | None = None,
+    ) -> bytes:
+        """As `convert`, in memory. `watch` is called while LibreOffice works; what it raises ends the work."""
+        require_convertible(format, extension)
+        limits.check(io.BytesIO(data), format)
+        order = Order(data, format, extension, abridged)
         installation = installations.require()
         with self._lock:
-            allowance = Allowance(self._timeout, self._memory_cap_mib, time.monotonic())
+            allowance = Allowance(self._timeout, self._memory_cap_mib, time.monotonic(), watch)
             try:
                 if resident := self._answering(installation, allowance):
-                    resident.convert(order, allowance)
+                    result = resident.convert(order, allowance)
                 else:
-                    convert_once(installation, order, allowance)
+                    result = convert_once(installation, order, allowance)
             except BaseException:
                 # Whatever went wrong, the next file gets a LibreOffice that never saw this one.
                 self.close()
@@ -69,6 +90,7 @@ class Office:
             if self._resident and self._resident.conversions >= self._recycle_after:
                 self.close()
             self._recycle_if_large()
+            return result
 
     def warm(self) -> None:
         """Have a LibreOffice starting or running, without waiting for it. Harmless where there is none."""

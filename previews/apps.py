@@ -1,0 +1,15 @@
+from importlib import import_module
+
+from django.apps import AppConfig
+from django.utils.translation import gettext_lazy as _
+
+_WITH_RECEIVERS = ["conversions", "health", "worker"]
+
+
+class PreviewsConfig(AppConfig):
+    name = "previews"
+    verbose_name = _("Previews")
+
+    def ready(self) -> None:
+        for module in _WITH_RECEIVERS:
+            import_module(f"previews.{module}")

@@ -1,0 +1,76 @@
+"""Any page of any previewable file as a cached PNG."""
+
+import atexit
+import json
+import time
+from dataclasses import dataclass
+from typing import BinaryIO
+
+from artifacts.formats import Family
+from artifacts.models import Artifact
+from artifacts.refusal import Refusal
+from previews.cache import Entry
+from previews.conversions import NotConverted, viewable, waiting_room
+from previews.errors import DocumentError, Problem
+from previews.models import FAILURE_REMEMBERED
+from previews.pages import MIN_WIDTH, NoSuchPage
+from previews.painter import Painter
+from previews.states import can_preview
+
+_PAGE_COUNT = "pages"
+
+painter = Painter()
+atexit.register(painter.close)
+
+
+@dataclass(frozen=True)
+class Thumbnail:
+    png: BinaryIO
+    page_count: int
+
+
+def thumbnail(artifact: Artifact, page: int, width: int, *, convert: bool = True) -> Thumbnail:
+    """Raises `DocumentError`, `NoSuchPage`, `NotConverted` or `Refusal`."""
+    part = f"{page}-{width}.png"
+    entry = Entry.current(artifact)
+    if (count := _read(entry, _PAGE_COUNT)) and (png := entry.open(part)):
+        return Thumbnail(png, int(count))
+    entry, source = viewable(artifact, convert=convert)
+    # A page that ran out of time or memory would keep every other page waiting, each time it is listed.
+    failure = f"{page}.failure"
+    with source, waiting_room():
+        if remembered := _read(entry, failure):
+            problem, message, until = json.loads(remembered)
+            if time.time() < until:
+                raise DocumentError(Problem(problem), message)
+        try:
+            picture = painter.paint(source, page, width, is_pdf=artifact.format.family is not Family.IMAGE)
+        except DocumentError as error:
+            if error.problem in (Problem.TIMEOUT, Problem.TOO_COMPLEX):
+                until = time.time() + FAILURE_REMEMBERED.total_seconds()
+                entry.store(failure, json.dumps([error.problem, error.message, until]).encode()).close()
+            raise
+    if not entry.holds(_PAGE_COUNT):
+        entry.store(_PAGE_COUNT, str(picture.page_count).encode()).close()
+    return Thumbnail(entry.store(part, picture.png), picture.page_count)
+
+
+def page_count_of(artifact: Artifact) -> int | None:
+    """None unless the preview is ready and can be drawn. Starts no conversion."""
+    if not can_preview(artifact):
+        return None
+    try:
+        if count := _read(Entry.current(artifact), _PAGE_COUNT):
+            return int(count)
+        first = thumbnail(artifact, 1, MIN_WIDTH, convert=False)
+    except (DocumentError, NoSuchPage, NotConverted, Refusal):
+        return None
+    first.png.close()
+    return first.page_count
+
+
+def _read(entry: Entry, part: str) -> bytes | None:
+    if stream := entry.open(part):
+        with stream:
+            return stream.read()
+    return None
