@@ -9,7 +9,6 @@ import zipfile
 from collections.abc import Callable
 from typing import BinaryIO
 
-import magic
 import olefile
 
 from artifacts.formats import Container, Family, Format, format_of
@@ -34,6 +33,8 @@ def inspect(stream: BinaryIO, name: str) -> None:
         raise Refusal(Cause.EMPTY)
     try:
         genuine = _JUDGES[claimed.container](stream, head, claimed)
+    except ImportError:
+        raise
     except Exception:  # The parsers raise many kinds of error on damaged input, and each means the same.
         genuine = False
     stream.seek(0)
@@ -80,16 +81,22 @@ def _is_pdf(stream: BinaryIO, head: bytes, claimed: Format) -> bool:
     return b"%PDF-" in head[:1024] and b"%%EOF" in stream.read()
 
 
+def _sniff(head: bytes) -> str:
+    import magic  # Not at the top: `duduclaw check` has to start in order to say that libmagic is missing.
+
+    return magic.from_buffer(head, mime=True)
+
+
 def _is_delimited(stream: BinaryIO, head: bytes, claimed: Format) -> bool:
     # libmagic goes by a few leading letters for some binary types; real ones also hold NUL bytes.
-    binary = b"\0" in head and magic.from_buffer(head, mime=True).startswith(_NEVER_TEXT)
+    binary = b"\0" in head and _sniff(head).startswith(_NEVER_TEXT)
     utf16 = head.startswith((b"\xff\xfe", b"\xfe\xff"))
     return utf16 or not (binary or head.startswith((b"PK\x03\x04", b"%PDF-", b"\x1f\x8b", olefile.MAGIC)))
 
 
 def _is_raster(stream: BinaryIO, head: bytes, claimed: Format) -> bool:
     # A PNG saved as .jpg opens everywhere, so any raster type will do.
-    seen = magic.from_buffer(head, mime=True)
+    seen = _sniff(head)
     return seen.startswith("image/") and "svg" not in seen
 
 

@@ -14,7 +14,7 @@ _own: dict[tuple[int, Path], str] = {}
 _own_guard = threading.Lock()
 
 
-def _folder() -> Path:
+def lock_folder() -> Path:
     folder: Path = settings.DUDUCLAW_HOME / "locks"
     folder.mkdir(mode=0o700, exist_ok=True)
     return folder
@@ -23,7 +23,7 @@ def _folder() -> Path:
 @contextmanager
 def locked(name: str) -> Iterator[None]:
     """Wait for, and hold, the lock `name`, against other threads and processes alike."""
-    with (_folder() / name).open("a") as file:
+    with (lock_folder() / name).open("a") as file:
         fcntl.flock(file, fcntl.LOCK_EX)
         yield
 
@@ -43,7 +43,7 @@ def this_process() -> str:
         if key not in _own:
             name = uuid.uuid4().hex
             with locked("processes"):
-                descriptor = os.open(_folder() / f"process-{name}", os.O_RDWR | os.O_CREAT, 0o600)
+                descriptor = os.open(lock_folder() / f"process-{name}", os.O_RDWR | os.O_CREAT, 0o600)
                 fcntl.flock(descriptor, fcntl.LOCK_EX)
             _own[key] = name
         return _own[key]
@@ -53,7 +53,7 @@ def living_processes() -> list[str]:
     """The names that `this_process` gave to processes that still run. Forgets the others."""
     living = []
     with locked("processes"):
-        for path in _folder().glob("process-*"):
+        for path in lock_folder().glob("process-*"):
             with path.open() as file:
                 if is_held(file.fileno()):
                     living.append(path.name.removeprefix("process-"))

@@ -81,7 +81,17 @@ def resend(delivery: Delivery, by: str) -> bool:
     if delivery.artifact_id is None or delivery.status in (Status.PENDING, Status.SENDING):
         return False
     afresh = Delivery()
-    fields = ("status", "cause", "detail", "attempts", "next_attempt_at", "doubt_since", "key", "receipt", "told")
+    fields = (
+        "status",
+        "cause",
+        "detail",
+        "attempts",
+        "next_attempt_at",
+        "doubt_since",
+        "key",
+        "receipt",
+        "told",
+    )
     values = {field: getattr(afresh, field) for field in fields}
     if not delivery.change(**values, sent_by=by, link_id=None, link_expires_at=None, link_revoked=False):
         return False

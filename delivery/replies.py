@@ -66,7 +66,9 @@ def say(chat: Chat, thread: str, text: str, *, idempotency_key: str = "") -> Rep
     return _start(_reply(Draft(chat.agent, text, chat, thread, idempotency_key=idempotency_key), text), [])
 
 
-def send_archived(artifact: Artifact, chat: Chat, thread: str, by: str, *, idempotency_key: str = "") -> Delivery:
+def send_archived(
+    artifact: Artifact, chat: Chat, thread: str, by: str, *, idempotency_key: str = ""
+) -> Delivery:
     """Send a file from the archive, on behalf of the member of staff `by`."""
     reply = _reply(Draft(chat.agent, "", chat, thread, idempotency_key=idempotency_key), "")
     delivery = Delivery(trigger=Trigger.STAFF, path=str(artifact.path), artifact=artifact, sent_by=by)
@@ -82,7 +84,9 @@ def _declared(draft: Draft) -> tuple[markers.Parsed, list[Delivery]]:
         return name if name in uploaded else None
 
     try:
-        parsed = markers.parse(draft.text, lambda path: bool(upload_named(path)) or draft.agent.fence.holds(path))
+        parsed = markers.parse(
+            draft.text, lambda path: bool(upload_named(path)) or draft.agent.fence.holds(path)
+        )
     except markers.TooManyMarkers as error:
         raise Rejected(400, "too_many_markers", str(error)) from error
     unnamed = [upload.name for upload in draft.uploads]

@@ -101,7 +101,9 @@ def _take(reply: Reply, path: str, *, held: bool) -> bool:
             return False
         artifact = copies[0] if copies else archive(file, reply.provenance(Origin.SWEPT))
     state = {"status": Status.HELD, "cause": Trouble.OTHER_TURN, "next_attempt_at": None} if held else {}
-    Delivery.objects.create(reply=reply, trigger=Trigger.SWEEP, path=showable(path), artifact=artifact, **state)
+    Delivery.objects.create(
+        reply=reply, trigger=Trigger.SWEEP, path=showable(path), artifact=artifact, **state
+    )
     return True
 
 

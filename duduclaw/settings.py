@@ -9,6 +9,7 @@ import django_stubs_ext
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
+from duduclaw import __version__
 from duduclaw.home import open_home, private_file, secret_key
 
 django_stubs_ext.monkeypatch()
@@ -33,6 +34,7 @@ DUDUCLAW_SEND_SECONDS = number("DUDUCLAW_SEND_SECONDS", 15)
 DUDUCLAW_RETRY_SECONDS: list[float] = env.list("DUDUCLAW_RETRY_SECONDS", float, [2, 10, 30, 120, 600])
 DUDUCLAW_TURN_SECONDS = number("DUDUCLAW_TURN_SECONDS", 600)
 DUDUCLAW_PREWARM: bool = env.bool("DUDUCLAW_PREWARM", True)
+DUDUCLAW_PREVIEW_SECONDS = number("DUDUCLAW_PREVIEW_SECONDS", 60)
 DUDUCLAW_PREVIEW_CACHE_MB = number("DUDUCLAW_PREVIEW_CACHE_MB", 2048)
 DUDUCLAW_WEB_WORKERS = number("DUDUCLAW_WEB_WORKERS", 2)
 DUDUCLAW_WEB_THREADS = 48
@@ -74,6 +76,7 @@ MIDDLEWARE = [
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
+    "duduclaw.failures.FailuresMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
@@ -137,6 +140,15 @@ USE_TZ = True
 # Links and webhooks are built from the public URL, so no Host header ever reaches a third party.
 ALLOWED_HOSTS = env.list("DUDUCLAW_ALLOWED_HOSTS", default=["*"])
 CSRF_TRUSTED_ORIGINS = [f"{_public.scheme}://{_public.netloc}"]
+AUTHENTICATION_BACKENDS = ["duduclaw.throttling.ThrottledBackend"]
+CACHES = {
+    "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
+    # In the home, so that every process on every machine counts the same failures.
+    "sign-in": {
+        "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
+        "LOCATION": DUDUCLAW_HOME / "cache" / "sign-in",
+    },
+}
 LOGIN_URL = "admin:login"
 LOGIN_REDIRECT_URL = "admin:index"
 AUTH_PASSWORD_VALIDATORS = [
@@ -169,6 +181,18 @@ REST_FRAMEWORK = {
     "URL_FORMAT_OVERRIDE": None,
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
 }
+SPECTACULAR_SETTINGS = {
+    "TITLE": "DuDuClaw Office",
+    "VERSION": __version__,
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SERVE_AUTHENTICATION": [],
+    "COMPONENT_SPLIT_REQUEST": True,
+    "SCHEMA_PATH_PREFIX": "/api",
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "SWAGGER_UI_SETTINGS": {"validatorUrl": None},
+    "ENUM_NAME_OVERRIDES": {"Status": "delivery.models.Status"},
+}
 SIMPLE_JWT = {
     "ACCESS_TOKEN_LIFETIME": timedelta(minutes=60),
     "REFRESH_TOKEN_LIFETIME": timedelta(days=7),
@@ -192,8 +216,8 @@ Q_CLUSTER = {
     "ALT_CLUSTERS": {
         "previews": {
             "workers": number("DUDUCLAW_PREVIEW_WORKERS", 2),
-            "timeout": 180,
-            "retry": 600,
+            "timeout": DUDUCLAW_PREVIEW_SECONDS + 120,
+            "retry": 3 * (DUDUCLAW_PREVIEW_SECONDS + 120),
             "scheduler": False,
         },
         "agents": {

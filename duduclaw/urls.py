@@ -2,6 +2,13 @@ from django.contrib import admin
 from django.urls import include, path
 from django.views.generic import RedirectView
 
+from delivery.link_views import open_link
+from duduclaw import failures
+
+handler400 = failures.bad_request
+handler404 = failures.not_found
+handler500 = failures.server_error
+
 urlpatterns = [
     path("", RedirectView.as_view(pattern_name="admin:index")),
     path("", include("artifacts.urls")),
@@ -9,7 +16,8 @@ urlpatterns = [
     path("", include("delivery.documents.urls")),
     path("", include("delivery.inbound.urls")),
     path("", include("delivery.turns.urls")),
-    path("", include("duduclaw.api.files")),
+    path("", include("duduclaw.api.urls")),
+    path("links/<str:token>", open_link, name="link"),
     path("", include("duduclaw.console.urls")),
     path("admin/", admin.site.urls),
 ]

@@ -2,7 +2,7 @@ from datetime import timedelta
 from unittest import mock
 
 import pytest
-from django.core.cache import cache
+from django.core.cache import caches
 from django.utils import timezone, translation
 from django.utils.module_loading import import_string
 from django_q.models import OrmQ
@@ -21,7 +21,8 @@ hypothesis_settings.load_profile("seeded")
 def _forget_the_last_request():
     yield
     translation.deactivate()
-    cache.clear()
+    for cache in caches.all():
+        cache.clear()
 
 
 @pytest.fixture

@@ -35,7 +35,11 @@ def pdf_bytes(title="Quotation"):
 
 def write(path, content=None):
     """Put `content`, or a real document of the type that the name claims, at `path`."""
-    makers = {".docx": docx_bytes, ".xlsx": xlsx_bytes, ".csv": lambda name: f"name,total\n{name},1\n".encode()}
+    makers = {
+        ".docx": docx_bytes,
+        ".xlsx": xlsx_bytes,
+        ".csv": lambda name: f"name,total\n{name},1\n".encode(),
+    }
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(makers.get(path.suffix.lower(), pdf_bytes)(path.name) if content is None else content)
     return path

@@ -46,7 +46,9 @@ class Service:
         self.log = self.home.with_name(f"{self.home.name}-{self.port}.log")
         self.http = httpx.Client(base_url=self.url, timeout=120, trust_env=False)
         self.process = self.database = None
-        inherited = {name: value for name, value in os.environ.items() if not name.startswith(("DUDUCLAW", "DJANGO"))}
+        inherited = {
+            name: value for name, value in os.environ.items() if not name.startswith(("DUDUCLAW", "DJANGO"))
+        }
         self.env = inherited | {"DUDUCLAW_HOME": str(home), "DUDUCLAW_ADMIN_PASSWORD": self.password}
         if (server := os.environ.get("DUDUCLAW_TEST_DATABASE_URL")) and "DUDUCLAW_DATABASE_URL" not in env:
             self.database = f"service_{uuid.uuid4().hex}"
@@ -102,7 +104,11 @@ class Service:
 
     def manage(self, *arguments, check=True):
         done = subprocess.run(
-            [*self.command, *map(str, arguments)], env=self.env, cwd=self.home.parent, capture_output=True, text=True
+            [*self.command, *map(str, arguments)],
+            env=self.env,
+            cwd=self.home.parent,
+            capture_output=True,
+            text=True,
         )
         assert not check or done.returncode == 0, done.stdout + done.stderr
         return done
@@ -116,5 +122,7 @@ class Service:
     def new_channel(self, agent_id, platform, **fields):
         """The id of a new channel that leads to the stand-in `platform`."""
         channel = {"id": f"channel-{uuid.uuid4().hex[:8]}", "kind": platform.kind, "agent": agent_id}
-        self.http.post("/api/channels", json=channel | {"config": platform.config} | fields).raise_for_status()
+        self.http.post(
+            "/api/channels", json=channel | {"config": platform.config} | fields
+        ).raise_for_status()
         return channel["id"]

@@ -6,7 +6,6 @@ from typing import Any
 from django.core.exceptions import RequestDataTooBig, SuspiciousOperation
 from rest_framework import exceptions, serializers
 from rest_framework.response import Response
-from rest_framework.views import exception_handler
 
 from artifacts.refusal import Cause, Refusal
 
@@ -24,6 +23,8 @@ def not_found(what: str) -> ApiError:
 
 
 def render_error(error: Exception, context: dict[str, Any]) -> Response | None:
+    from rest_framework.views import exception_handler  # It imports our parsers, which import this module.
+
     if isinstance(error, Refusal):
         error = _from_refusal(error)
     elif isinstance(error, RequestDataTooBig):

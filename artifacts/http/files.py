@@ -30,7 +30,9 @@ def file_response(
         stream.close()
     elif wanted is not None and not wanted:
         stream.close()
-        response = JsonResponse({"error": "The range lies outside the file.", "code": "bad_range"}, status=416)
+        response = JsonResponse(
+            {"error": "The range lies outside the file.", "code": "bad_range"}, status=416
+        )
         response["Content-Range"] = f"bytes */{stat.st_size}"
         return response
     else:

@@ -1,19 +1,26 @@
 """Where replies go: an agent's accounts on the chat platforms, and the conversations in them."""
 
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from artifacts.models import Agent
 from artifacts.models.agents import OwnedQuerySet, validate_id
+from artifacts.names import showable
 from delivery.channels import TRANSPORTS
-from delivery.channels.protocol import Transport
+from delivery.channels.platform import BASE_URL, Platform
+from delivery.channels.protocol import Setting
 
 WEB = "web"
 """The built-in channel. It has no account, hence no row: its files are links that the caller shows."""
+_PRINTABLE = re.compile(r"[!-~]{1,2000}")
+_HTTP_URL = re.compile(r"https?://(?:[\w.-]+|\[[0-9a-fA-F:]+\])(?::\d{1,5})?(?:/[^?#]*)?")
 
 
 def _kinds() -> list[tuple[str, str]]:
@@ -23,6 +30,28 @@ def _kinds() -> list[tuple[str, str]]:
 def _not_built_in(value: str) -> None:
     if value == WEB:
         raise ValidationError(_("“web” is the built-in channel."))
+
+
+def _faults(config: Mapping[str, Any], settings: Sequence[Setting]) -> Iterator[str]:
+    """Each names a key and never its value, which may be a secret."""
+    known = {setting.name: setting for setting in settings}
+    for name in config.keys() - known.keys():
+        yield gettext("“%(name)s” is not one of this platform's settings: %(known)s.") % {
+            "name": showable(name)[:40],
+            "known": ", ".join(known),
+        }
+    for name, setting in known.items():
+        value = config.get(name)
+        if value in (None, ""):
+            if setting.required:
+                yield gettext("The setting “%(name)s” is required.") % {"name": name}
+        elif setting.type is bool:
+            if not isinstance(value, bool):
+                yield gettext("The setting “%(name)s” must be true or false.") % {"name": name}
+        elif type(value) not in (str, int) or not _PRINTABLE.fullmatch(str(value).strip()):
+            yield gettext("The setting “%(name)s” must be ASCII text without spaces.") % {"name": name}
+        elif setting is BASE_URL and not _HTTP_URL.fullmatch(str(value).strip()):
+            yield gettext("The setting “%(name)s” must look like https://api.example.com.") % {"name": name}
 
 
 class ChannelQuerySet(OwnedQuerySet["Channel"]):
@@ -46,7 +75,11 @@ class Channel(models.Model):
     def __str__(self) -> str:
         return self.id
 
-    def transport(self, deadline: float) -> Transport:
+    def clean(self) -> None:
+        if self.kind in TRANSPORTS and (faults := list(_faults(self.config, TRANSPORTS[self.kind].settings))):
+            raise ValidationError(faults)
+
+    def transport(self, deadline: float) -> Platform:
         return TRANSPORTS[self.kind](self.config, deadline)
 
     @property

@@ -55,7 +55,9 @@ class Reply(Leased):
         default_permissions = ()
         constraints = [
             models.UniqueConstraint(
-                fields=["agent", "idempotency_key"], condition=~Q(idempotency_key=""), name="one_reply_per_key"
+                fields=["agent", "idempotency_key"],
+                condition=~Q(idempotency_key=""),
+                name="one_reply_per_key",
             )
         ]
         indexes = [

@@ -1,0 +1,56 @@
+import os
+import socket
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.db import connections
+
+from duduclaw.serving import roles
+from duduclaw.serving.first_run import ADMIN, prepare
+from duduclaw.serving.supervisor import StopSignal, supervise
+
+
+class Command(BaseCommand):
+    help = (
+        "Migrates, creates the first admin, and runs the web server and the workers until SIGINT or SIGTERM."
+    )
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--host", default="127.0.0.1")
+        parser.add_argument(
+            "--role", action="append", choices=roles.ROLES, help="Run only this part; may be repeated."
+        )
+
+    def handle(self, *args: Any, host: str, port: int, role: list[str] | None, **options: Any) -> None:
+        wanted = role or roles.ROLES
+        listener = _listen(host, port) if roles.WEB in wanted else None
+        address = _url(host, listener.getsockname()[1] if listener else port)
+        if not os.environ.get("DUDUCLAW_PUBLIC_URL"):
+            os.environ["DUDUCLAW_PUBLIC_URL"] = address
+        password = prepare()
+        connections.close_all()
+        self.stdout.write(f"Home: {settings.DUDUCLAW_HOME}")
+        if password:
+            self.stdout.write(f"Sign in as {ADMIN} with the password {password} (shown only this once).")
+        self.stdout.write(
+            f"DuDuClaw Office is at {address}/" if listener else f"Running: {', '.join(wanted)}"
+        )
+        self.stdout.flush()
+        stop = StopSignal()
+        stop.listen()
+        supervise(list(roles.children(wanted, listener)), stop)
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    """Ours rather than gunicorn's, so that a busy port is told at once and a restart refuses nobody."""
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, OverflowError) as error:
+        raise CommandError(f"Cannot listen on {host} port {port}: {error}") from error
+
+
+def _url(host: str, port: int) -> str:
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"

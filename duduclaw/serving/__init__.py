@@ -1,0 +1,1 @@
+"""What `duduclaw serve` starts, keeps alive and stops."""
