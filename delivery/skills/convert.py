@@ -3,6 +3,7 @@
 import argparse
 import csv
 import re
+from itertools import takewhile
 from pathlib import Path
 
 from artifacts.formats import Container, Family, format_of
@@ -11,12 +12,15 @@ from delivery.skills.errors import SkillError
 from delivery.skills.files import local_files
 from delivery.skills.findings import Finding
 from delivery.skills.output import announce, refuse_overwrite, writing
-from previews.readers import extract
-from previews.readers.blocks import Section, Table
+from previews.office import Office
+from previews.office.order import EXPORT_FILTERS
+from previews.readers import can_extract, extract
+from previews.readers.blocks import Note, Paragraph, Section, Table
 from previews.readers.references import column_number
-from previews.readers.selection import quoted, some
+from previews.readers.selection import some
 
 MAX_CSV_CELLS = 20_000_000
+_SHEET_TITLE = 300
 # What a spreadsheet would run on opening a CSV. A signed number is only a number.
 _AS_FORMULA = re.compile(r"[=@]|[-+](?![^\w(]*[\d.,' ]*\W?$)")
 
@@ -45,6 +49,14 @@ def convert(source: Path, target: Path, sheet: str | None = None) -> list[Findin
             raise SkillError("A sheet is chosen only when a workbook becomes a CSV.")
         if given.extension in ("md", "json", "txt"):
             raise SkillError(f"{source.name}: use `create` to make a document from text.", "unsupported_type")
+        if not can_extract(source.name):
+            raise SkillError(f"{source.name}: only office documents and PDFs convert.", "unsupported_type")
+        if wanted.extension not in (offered := {*EXPORT_FILTERS.get(given.family, ()), "md", "txt"}):
+            advice = "for anything else, `extract` its text and `create` a document"
+            message = (
+                f"{target.name}: a .{given.extension} converts to {', '.join(sorted(offered))}; {advice}."
+            )
+            raise SkillError(message, "unsupported_type")
         if given.container is Container.DELIMITED and wanted.extension == "xlsx":
             from delivery.skills.create import Options, create
 
@@ -56,11 +68,6 @@ def convert(source: Path, target: Path, sheet: str | None = None) -> list[Findin
                 return _to_text(source, temporary)
             if to_separated:
                 return _to_separated(source, temporary, sheet)
-            if given.family is Family.PDF:
-                advice = "for anything else, `extract` its text and `create` a document"
-                raise SkillError(
-                    f"{source.name}: a PDF converts to md and txt; {advice}.", "unsupported_type"
-                )
             return _with_libreoffice(source, temporary)
 
 
@@ -73,18 +80,29 @@ def _to_text(source: Path, target: Path) -> list[Finding]:
 
 def _to_separated(source: Path, target: Path, sheet: str | None) -> list[Finding]:
     """Values as they are shown, each in its own row and column."""
-    extraction = extract(source, sheet=sheet)
+    findings = []
+    with Office() as office:
+        if sheet is None and format_of(source).container is not Container.DELIMITED:
+            # The first sheet that is not hidden, without reading the others.
+            first = next(iter(extract(source, max_chars=_SHEET_TITLE, office=office).blocks), None)
+            if isinstance(first, Section):
+                sheet = first.name
+                if first.total > 1:
+                    message = f"A CSV holds one sheet, here {first}; choose another with --sheet."
+                    findings.append(Finding("not_kept", message))
+        extraction = extract(source, sheet=sheet, office=office)
     if extraction.truncated:
         raise SkillError(f"{source.name} holds too much text to convert.", "too_large")
-    findings = [Finding("not_kept", warning) for warning in extraction.warnings]
-    starts = [index for index, block in enumerate(extraction.blocks) if isinstance(block, Section)]
-    if others := [block.name for block in extraction.blocks[1:] if isinstance(block, Section)]:
-        findings.append(Finding("not_kept", f"A CSV holds one sheet; left out: {quoted(others)}."))
-    blocks = extraction.blocks[: starts[1] if others else None]
-    table = next((block for block in blocks if isinstance(block, Table)), None)
-    if table is None:
+    findings += (Finding("not_kept", warning) for warning in extraction.warnings)
+    rows = []
+    # A table after a note is the data of a chart.
+    for block in takewhile(lambda block: not isinstance(block, Note), extraction.blocks):
+        if isinstance(block, Paragraph):
+            rows.append([block.text])
+        elif isinstance(block, Table):
+            rows += _spread(block) if block.columns else block.rows
+    if not rows:
         raise SkillError(f"{source.name}: the sheet is empty; choose another with --sheet.")
-    rows = _spread(table) if table.columns else table.rows
     if formulas := [text for row in rows for text in row if _AS_FORMULA.match(text)]:
         message = f"An apostrophe keeps these from running as formulas: {some(formulas, 3)[:200]}."
         findings.append(Finding("kept_as_text", message))
@@ -108,8 +126,6 @@ def _spread(table: Table) -> list[list[str]]:
 
 
 def _with_libreoffice(source: Path, target: Path) -> list[Finding]:
-    from previews.office import Office
-
     with Office() as office:
         office.convert(source, target)
     if format_of(target).family is Family.PDF:

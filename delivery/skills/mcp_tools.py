@@ -35,7 +35,9 @@ INSTRUCTIONS = (
 )
 
 Source = Annotated[str, Field(description="A file in the working directory, by relative or absolute path")]
-Target = Annotated[str, Field(description="The file to write, such as report.docx; its extension is its format")]
+Target = Annotated[
+    str, Field(description="The file to write, such as report.docx; its extension is its format")
+]
 Pages = Annotated[str | int | None, Field(description="Pages or slides, such as 1-3,7")]
 Sheet = Annotated[str | int | None, Field(description="One sheet, by name or number")]
 Values = dict[str, str | int | float | bool | None] | None
@@ -108,7 +110,9 @@ class Tools:
         self,
         source: Annotated[str, Field(description="The text itself: Markdown, or for xlsx also CSV or JSON")],
         out: Target,
-        lang: Annotated[str | None, Field(description="zh-TW, zh-CN, ja, ko or en; default: from the text")] = None,
+        lang: Annotated[
+            str | None, Field(description="zh-TW, zh-CN, ja, ko or en; default: from the text")
+        ] = None,
         template: Annotated[str | None, Field(description="A docx or pptx whose design is used")] = None,
         toc: Annotated[bool, Field(description="Add a table of contents")] = False,
     ) -> str:
@@ -128,7 +132,9 @@ class Tools:
     ) -> str:
         """Read a docx, xlsx, pptx, pdf, csv, doc, xls, ppt, odt, ods or odp. A cut is stated at the end."""
         with self._call() as call, named(Path(file)):
-            text = readers.extract(call.take(file), max_chars=max_chars, pages=_text(pages), sheet=_text(sheet))
+            text = readers.extract(
+                call.take(file), max_chars=max_chars, pages=_text(pages), sheet=_text(sheet)
+            )
             return extract.present(text, format)
 
     def edit(
@@ -136,11 +142,17 @@ class Tools:
         file: Source,
         out: Target,
         replace: Annotated[dict[str, str] | None, Field(description="Old texts and their new texts")] = None,
-        fill: Annotated[Values, Field(description="Values for {{placeholders}}, or a PDF's form fields")] = None,
-        cells: Annotated[Values, Field(description='Such as {"Budget!B2": 980, "Budget!B4": "=B2+B3"}')] = None,
+        fill: Annotated[
+            Values, Field(description="Values for {{placeholders}}, or a PDF's form fields")
+        ] = None,
+        cells: Annotated[
+            Values, Field(description='Such as {"Budget!B2": 980, "Budget!B4": "=B2+B3"}')
+        ] = None,
         recalculate: Annotated[bool, Field(description="Store a value for every formula")] = False,
         merge: Annotated[list[str] | None, Field(description="PDFs to append")] = None,
-        pages: Annotated[str | int | None, Field(description="The pages of a PDF to keep, such as 1-3,7")] = None,
+        pages: Annotated[
+            str | int | None, Field(description="The pages of a PDF to keep, such as 1-3,7")
+        ] = None,
     ) -> str:
         """Write a changed copy of a docx, xlsx, pptx or pdf, keeping everything else in it."""
         with self._call() as call:

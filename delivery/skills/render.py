@@ -6,7 +6,6 @@ import math
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from PIL import Image, ImageDraw, ImageFont
 
@@ -89,10 +88,8 @@ def _as_pdf(source: Path) -> bytes:
     if format_of(source).family is Family.PDF:
         limits.check(source)
         return source.read_bytes()
-    with TemporaryDirectory(prefix="duduclaw-render-") as folder, Office() as office:
-        pdf = Path(folder, "pages.pdf")
-        office.convert(source, pdf, abridged=Abridged())
-        return pdf.read_bytes()
+    with Office() as office:
+        return office.converted(source.read_bytes(), format_of(source), "pdf", abridged=Abridged())
 
 
 def _contact_sheet(pages: dict[int, bytes]) -> bytes:

@@ -8,7 +8,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
-from artifacts.formats import Container, Family, Format, format_of
+from artifacts.formats import FORMATS, Container, Family, Format, format_of
 from previews.errors import DocumentError, Problem
 from previews.readers.blocks import Caveat, Item
 from previews.readers.extraction import Extraction, collect
@@ -120,12 +120,13 @@ def _read_converted(
         extension = "pdf"
         yield Caveat("These are the pages as LibreOffice lays them out; Word may break them elsewhere.")
     try:
-        with legacy.converted(stream, format, extension, office) as result:
-            yield from _read(result, format_of(f"converted.{extension}"), selection, office)
+        result = legacy.converted(stream, format, extension, office)
     except DocumentError as error:
         if error.problem is not Problem.LIBREOFFICE_MISSING or family is not Family.SHEET:
             raise
         yield from legacy.read_unformatted(stream, selection)
+    else:
+        yield from _read(result, FORMATS[extension], selection, office)
 
 
 def _require_fit(selection: Selection, *, has_pages: bool, has_sheets: bool) -> None:

@@ -94,7 +94,8 @@ class Workbook:
         )
 
     @cached_property
-    def _formats(self) -> list[str]:
+    def formats(self) -> list[str]:
+        """The number format of each style."""
         styles = self.package.related_xml(self.package.main, "styles")
         codes = BUILT_IN | {
             integer(entry.get("numFmtId")): entry.get("formatCode", "")
@@ -124,7 +125,7 @@ class Workbook:
         )
 
     def number_format(self, style: int) -> str:
-        return self._formats[style] if 0 <= style < len(self._formats) else "General"
+        return self.formats[style] if 0 <= style < len(self.formats) else "General"
 
     def shared_string(self, index: int) -> str:
         """Read only as far as needed: the start of a large sheet uses the start of the table."""

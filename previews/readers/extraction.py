@@ -19,6 +19,7 @@ from previews.readers.blocks import (
 
 # A terminal would obey these, and PostgreSQL refuses to store NUL.
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+_LONGEST_VALUE = 200
 _TYPES = {ListItem: "list_item"}
 
 
@@ -111,7 +112,8 @@ def _shortened(block: Block, room: int) -> Block | None:
         count += 1
     if count < 1:
         # Where a table is used for layout, its first row can hold the whole document.
-        return _shortened(Paragraph("\t".join(block.rows[0])), room)
+        prose = max(map(len, block.rows[0])) > _LONGEST_VALUE
+        return _shortened(Paragraph("\t".join(filter(None, block.rows[0]))), room) if prose else None
     numbers = block.row_numbers[:count]
     formulas = {
         cell: formula

@@ -1,11 +1,9 @@
 """What needs LibreOffice: doc, xls, ppt and rtf, and the pages of a text document, which has none stored."""
 
-import shutil
+import io
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import nullcontext
 from datetime import datetime, time
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
 from artifacts.formats import Format
@@ -17,18 +15,11 @@ from previews.readers.number_formats import general
 from previews.readers.selection import Selection
 
 
-@contextmanager
-def converted(stream: BinaryIO, format: Format, extension: str, office: Office | None) -> Iterator[BinaryIO]:
+def converted(stream: BinaryIO, format: Format, extension: str, office: Office | None) -> BinaryIO:
     """The document in another format, by the caller's LibreOffice or by one started for it."""
-    with TemporaryDirectory(prefix="duduclaw-read-") as folder:
-        source, target = Path(folder, f"source.{format.extension}"), Path(folder, f"converted.{extension}")
-        stream.seek(0)
-        with source.open("wb") as copy:
-            shutil.copyfileobj(stream, copy)
-        with ExitStack() as own:
-            (office or own.enter_context(Office())).convert(source, target)
-        with target.open("rb") as result:
-            yield result
+    stream.seek(0)
+    with nullcontext(office) if office else Office() as converter:
+        return io.BytesIO(converter.converted(stream.read(), format, extension))
 
 
 def read_unformatted(stream: BinaryIO, selection: Selection) -> Iterator[Item]:

@@ -10,7 +10,7 @@ from previews.readers.grid import Grid, chosen_sheets
 from previews.readers.package import Element, Package, find, integer, is_true, local
 from previews.readers.selection import Selection
 
-_MARGIN_CODE = re.compile(r'&(?:"[^"]*"|K[0-9A-Fa-f+-]{6}|\d+|.)')
+MARGIN_CODE = re.compile(r'&(?:"[^"]*"|K[0-9A-Fa-f+-]{6}|\d+|.)')
 _MARGIN_TEXT = {"&&": "&", "&L": " ", "&C": " ", "&R": " ", "&P": "[page]", "&N": "[pages]", "&D": "[date]"}
 
 
@@ -57,7 +57,7 @@ def _sheet(workbook: Workbook, sheet: Sheet, selection: Selection) -> Iterator[I
 def _margins(element: Element, sheet: Sheet) -> Iterator[Note]:
     replacements = _MARGIN_TEXT | {"&A": sheet.name}
     for margin in element:
-        text = _MARGIN_CODE.sub(lambda code: replacements.get(code[0], ""), unescaped(margin.text or ""))
+        text = MARGIN_CODE.sub(lambda code: replacements.get(code[0], ""), unescaped(margin.text or ""))
         if text.strip():
             yield Note(Aside.HEADER if local(margin).endswith("Header") else Aside.FOOTER, text.strip())
 

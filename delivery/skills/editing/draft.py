@@ -4,6 +4,7 @@ import shutil
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 from lxml import etree
 
@@ -61,7 +62,7 @@ class Draft:
                 if entry.get("PartName", "").lower() == f"/{part.lower()}":
                     remove(entry)
 
-    def save(self, target: Path) -> None:
+    def save(self, target: Path | BinaryIO) -> None:
         with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as saved:
             for name in dict.fromkeys(self.package.zip.namelist()):
                 if name in self._dropped:

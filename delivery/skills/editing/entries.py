@@ -89,6 +89,7 @@ def enter_value(workbook: OpenWorkbook, cell: Element, text: str) -> bool:
         if styles is None or (formats := find(styles, "cellXfs")) is None or style >= len(formats):
             return False
         cell.set("s", str(_restyled(styles, formats, style, wanted)))
+        workbook.stored.formats.append(wanted)
     clear(cell)
     if kind != "n":
         cell.set("t", kind)

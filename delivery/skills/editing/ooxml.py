@@ -3,14 +3,14 @@
 from pathlib import Path
 
 from artifacts.formats import Container, Family
+from delivery.skills.checks import slides
 from delivery.skills.editing.changes import Changes, Report
 from delivery.skills.editing.draft import Draft
-from delivery.skills.editing.text import Substitution, report_remains, substitute
+from delivery.skills.editing.text import Remains, Substitution, remains, substitute
 from previews import limits
 from previews.errors import DocumentError, Problem
-from previews.office import Office
 from previews.readers.kinds import open_package
-from previews.readers.package import attribute, find
+from previews.readers.package import Package, attribute, find
 
 
 def edit_package(source: Path, target: Path, family: Family, changes: Changes, report: Report) -> None:
@@ -24,28 +24,45 @@ def edit_package(source: Path, target: Path, family: Family, changes: Changes, r
         draft = Draft(opened.package)
         substitution = Substitution(changes)
         substitute(draft, substitution)
+        left = remains(draft, changes.replace, own_charts=family is Family.SHEET)
         if family is Family.SHEET:
-            _edit_workbook(draft, substitution, changes, report)
+            _edit_workbook(draft, substitution, left, changes, report)
         else:
-            substitution.account(report)
-        report_remains(draft, changes.replace, report, own_charts=family is Family.SHEET)
+            substitution.account(left, report)
         _report_losses(draft, report)
         draft.save(target)
+        if family is Family.SLIDES:
+            _report_overflow(opened.package, target, report)
 
 
-def _edit_workbook(draft: Draft, substitution: Substitution, changes: Changes, report: Report) -> None:
+def _edit_workbook(
+    draft: Draft, substitution: Substitution, left: Remains, changes: Changes, report: Report
+) -> None:
+    from delivery.skills.editing import workbook as cells
     from delivery.skills.editing.recalculation import recalculate
     from delivery.skills.editing.sheets import OpenWorkbook
-    from delivery.skills.editing.workbook import rename_table_columns, set_cells, substitute_in_cells
+    from delivery.skills.editing.widths import widen_columns
+    from previews.office import Office
 
     workbook = OpenWorkbook(draft)
     if changes.replace or changes.fill:
-        substitute_in_cells(workbook, substitution)
-        substitution.account(report)
-    set_cells(workbook, changes.cells, report)
-    rename_table_columns(workbook)
+        cells.substitute_in_cells(workbook, substitution)
+        cells.add_numbers(workbook, left)
+        substitution.account(left, report)
+    cells.set_cells(workbook, changes.cells, report)
+    cells.rename_table_columns(workbook)
     with Office() as office:
         recalculate(workbook, office, report, everything=changes.recalculate)
+    widen_columns(workbook, report)
+
+
+def _report_overflow(original: Package, target: Path, report: Report) -> None:
+    """Only on slides where everything fitted before."""
+    known = {finding.where for finding in slides.faults(original)}
+    with target.open("rb") as stream:
+        report.findings += (
+            finding for finding in slides.faults(Package(stream)) if finding.where not in known
+        )
 
 
 def _report_losses(draft: Draft, report: Report) -> None:

@@ -1,19 +1,26 @@
 """Fills the fields of a PDF form, and refuses a value that its field cannot take."""
 
-from collections.abc import Mapping
-from typing import cast
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 from pypdf import PdfWriter
-from pypdf.generic import DictionaryObject, Field
+from pypdf.generic import Field, NameObject, TextStringObject
 
 from delivery.skills.editing.changes import Report
+from delivery.skills.editing.lettering import PADDING, Lettering
 from delivery.skills.errors import SkillError
+from delivery.skills.measure import text_width
 from previews.readers.selection import quoted
 
 _OFF = "/Off"
 _YES = ("true", "yes", "on", "1", "x")
 _NO = ("false", "no", "off", "0", "")
+_MULTILINE = 1 << 12
 _FREE_CHOICE = 1 << 18
+_COMB = 1 << 24
+_MAX_DEPTH = 32
+_TYPE_SIZE = re.compile(r"(\d*\.?\d+)\s+Tf")
 
 
 def fill_form(writer: PdfWriter, values: Mapping[str, str], report: Report) -> None:
@@ -27,11 +34,62 @@ def fill_form(writer: PdfWriter, values: Mapping[str, str], report: Report) -> N
             f"There is no form field {quoted(unknown)}; the PDF has {quoted(list(fields)) or 'none'}."
         )
     stored = {name: _stored(name, fields[name], value) for name, value in values.items()}
-    writer.update_page_form_field_values(None, stored, auto_regenerate=False)
-    form = cast(DictionaryObject, writer.root_object["/AcroForm"])
+    form: Any = writer.root_object["/AcroForm"]
+    # Of these, pypdf draws only the empty box.
+    blanks = {
+        name: ""
+        for name, _, widget in _widgets(writer)
+        if name in values and fields[name]["/FT"] != "/Btn" and _needs_lettering(form, widget, values[name])
+    }
+    writer.update_page_form_field_values(None, stored | blanks, auto_regenerate=False)
+    for name, field, widget in _widgets(writer):
+        if name in blanks:
+            field[NameObject("/V")] = TextStringObject(stored[name])
+            _letter(form, widget, name, values[name])
     if form.pop("/XFA", None) is not None:
         report.lost("The form's XFA version was removed, since it would show the old values.")
     report.done.append(f"Filled {quoted(list(values))}.")
+
+
+def _widgets(writer: PdfWriter) -> Iterator[tuple[str, Any, Any]]:
+    """Each box on a page, after the full name of the field that it shows and that field."""
+    for page in writer.pages:
+        for widget in (annotation.get_object() for annotation in page.annotations or ()):
+            if widget.get("/Subtype") == "/Widget":
+                lineage = [widget]
+                while "/Parent" in lineage[-1] and len(lineage) < _MAX_DEPTH:
+                    lineage.append(lineage[-1]["/Parent"])
+                if named := [field for field in lineage if "/T" in field]:
+                    yield ".".join(field["/T"] for field in reversed(named)), named[0], widget
+
+
+def _type_size(form: Any, widget: Any) -> float:
+    """0 stands for whatever fits."""
+    match = _TYPE_SIZE.search(str(widget.get_inherited("/DA", form.get("/DA", ""))))
+    return float(match[1]) if match else 0
+
+
+def _needs_lettering(form: Any, widget: Any, text: str) -> bool:
+    left, _, right, _ = widget["/Rect"]
+    too_long = text_width(text, _type_size(form, widget)) > abs(right - left) - 2 * PADDING
+    return not text.isascii() or (too_long and not widget.get_inherited("/Ff", 0) & _COMB)
+
+
+def _letter(form: Any, widget: Any, name: str, text: str) -> None:
+    appearance = widget["/AP"]["/N"]
+    left, bottom, right, top = appearance["/BBox"]
+    outlines = Lettering(text).drawn(
+        abs(right - left),
+        abs(top - bottom),
+        _type_size(form, widget),
+        alignment=widget.get_inherited("/Q", form.get("/Q", 0)),
+        wraps=bool(widget.get_inherited("/Ff", 0) & _MULTILINE),
+    )
+    if outlines is None:
+        raise SkillError(
+            f'The value of "{name}" does not fit its box at a size that can be read: shorten it.'
+        )
+    appearance.set_data(appearance.get_data() + b"\n0 g\n" + outlines)
 
 
 def _stored(name: str, field: Field, value: str) -> str:
@@ -48,6 +106,9 @@ def _stored(name: str, field: Field, value: str) -> str:
         pairs = [option if isinstance(option, list) else [option] for option in field.get("/Opt", [])]
         choices = {str(text): str(pair[0]) for pair in pairs for text in pair}
     else:
+        limit = field.indirect_reference and field.indirect_reference.get_object().get("/MaxLen")  # type: ignore[union-attr]
+        if limit and len(value) > limit:
+            raise SkillError(f'The field "{name}" takes at most {limit} characters, not {len(value)}.')
         return value
     if value not in choices:
         raise SkillError(f'The field "{name}" takes {quoted(list(choices)) or "no value"}, not "{value}".')

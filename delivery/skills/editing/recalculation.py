@@ -1,8 +1,8 @@
 """Stores new results for formulas and charts. LibreOffice calculates, but never writes the user's file."""
 
-from pathlib import Path
-from tempfile import TemporaryDirectory
+import io
 
+from artifacts.formats import FORMATS
 from delivery.skills.checks.content import formula_error
 from delivery.skills.editing.changes import Report
 from delivery.skills.editing.dependents import Place, references, stale_formulas
@@ -32,7 +32,9 @@ def recalculate(workbook: OpenWorkbook, office: Office, report: Report, *, every
     if everything and len(stale) == sum(find(sheet.cells[at], "v") is not None for sheet, at in stale):
         for settings in children(workbook.root, "calcPr"):
             settings.attrib.pop("fullCalcOnLoad", "")
-    changed = {*stale, *((sheet, at) for sheet in workbook.sheets for at in sheet.changed)}
+    for sheet, at in stale:
+        sheet.changed.add(at)
+    changed = {(sheet, at) for sheet in workbook.sheets for at in sheet.changed}
     for _, part in workbook.draft.parts("chart"):
         for source in workbook.draft.tree(part).iter("{*}numRef", "{*}strRef"):
             _refresh(workbook, source, changed)
@@ -41,19 +43,16 @@ def recalculate(workbook: OpenWorkbook, office: Office, report: Report, *, every
 
 
 def _calculated(workbook: OpenWorkbook, office: Office) -> dict[Place, Cell]:
-    with TemporaryDirectory(prefix="duduclaw-edit-") as folder:
-        source, target = Path(folder, "changed.xlsx"), Path(folder, "calculated.xlsx")
-        workbook.draft.save(source)
-        office.convert(source, target)
-        with target.open("rb") as stream:
-            calculated = Workbook(Package(stream))
-            sheets = {sheet.name: sheet for sheet in workbook.sheets}
-            return {
-                (sheets[sheet.name], (cell.row, cell.column)): cell
-                for sheet in calculated.sheets
-                if sheet.name in sheets
-                for cell in calculated.cells(sheet)
-            }
+    changed = io.BytesIO()
+    workbook.draft.save(changed)
+    calculated = Workbook(Package(io.BytesIO(office.converted(changed.getvalue(), FORMATS["xlsx"], "xlsx"))))
+    sheets = {sheet.name: sheet for sheet in workbook.sheets}
+    return {
+        (sheets[sheet.name], (cell.row, cell.column)): cell
+        for sheet in calculated.sheets
+        if sheet.name in sheets
+        for cell in calculated.cells(sheet)
+    }
 
 
 def _store(

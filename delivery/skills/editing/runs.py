@@ -8,6 +8,7 @@ from itertools import takewhile
 from delivery.skills.editing.draft import child, remove
 from previews.readers.cells import escaped, text_nodes, unescaped
 from previews.readers.package import Element, attribute, children, find, local, namespace
+from previews.readers.workbook import MARGIN_CODE
 
 _PRESERVE = "{http://www.w3.org/XML/1998/namespace}space"
 # Stands for what is no text and must stay, such as a picture or a page break. Nothing matches across it.
@@ -124,6 +125,21 @@ class PlainRuns(Runs):
 
     def _write(self, node: Element, text: str) -> None:
         node.text = text
+
+
+class MarginRuns(Runs):
+    """A sheet's printed header or footer: one text, with codes for fonts and page numbers in it."""
+
+    def _read(self) -> list[tuple[Element, str]]:
+        text = MARGIN_CODE.sub(lambda code: "&" if code[0] == "&&" else _OBJECT, self.paragraph.text or "")
+        return [(self.paragraph, text)]
+
+    def _write(self, node: Element, text: str) -> None:
+        codes = [code for code in MARGIN_CODE.findall(node.text or "") if code != "&&"]
+        node.text, *pieces = text.replace("&", "&&").split(_OBJECT)
+        for code, piece in zip(codes, pieces, strict=True):
+            # A digit straight after a type size would be read as part of it.
+            node.text += code + (" " if code[1:].isdigit() and piece[:1].isdigit() else "") + piece
 
 
 def write_cell_text(node: Element, text: str) -> None:

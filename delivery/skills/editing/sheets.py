@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from delivery.skills.editing.draft import Draft, child
-from previews.readers.cells import SharedFormulas, Sheet, Workbook, formula_text, string_text, unescaped
-from previews.readers.package import Element, children, find, integer, is_true
+from previews.readers.cells import Cell, SharedFormulas, Sheet, Workbook, formula_text, string_text, unescaped
+from previews.readers.package import Element, attribute, children, find, integer, is_true
 from previews.readers.references import Position, area_of, cell_name, position
 
 
@@ -58,7 +58,10 @@ class OpenSheet:
             row.attrib.pop("spans", "")
             before = sum((position(cell.get("r", "")) or at) < at for cell in children(row, "c"))
             self.cells[at] = child(row, "c", before, r=cell_name(*at))
-            if style := row.get("s") if is_true(row.get("customFormat")) else self._column_style(column):
+            style = (
+                row.get("s") if is_true(row.get("customFormat")) else attribute(self.column(column), "style")
+            )
+            if style:
                 self.cells[at].set("s", style)
             self._extend_dimension(at)
         return self.cells[at]
@@ -71,11 +74,10 @@ class OpenSheet:
             for at, cell in self.cells.items():
                 cell.set("r", cell_name(*at))
 
-    def _column_style(self, column: int) -> str | None:
-        for span in children(find(self.root, "cols"), "col"):
-            if integer(span.get("min")) <= column <= integer(span.get("max")):
-                return span.get("style")
-        return None
+    def column(self, number: int) -> Element | None:
+        """Its settings, which it may share with its neighbours."""
+        spans = children(find(self.root, "cols"), "col")
+        return next((s for s in spans if integer(s.get("min")) <= number <= integer(s.get("max"))), None)
 
     def _extend_dimension(self, at: Position) -> None:
         dimension = find(self.root, "dimension")
@@ -122,3 +124,8 @@ class OpenWorkbook:
             return ""
         string = self.string(cell)
         return unescaped(cell.findtext("{*}v") or "") if string is None else string_text(string)
+
+    def shown_number(self, cell: Element) -> str:
+        """In its number format. Empty for any other kind of cell."""
+        value = cell.findtext("{*}v") if cell.get("t", "n") == "n" else None
+        return self.stored.shown(Cell(0, 0, "n", value, integer(cell.get("s")), ""))

@@ -8,11 +8,14 @@ from collections.abc import Iterator, Mapping
 from delivery.skills.documents import PLACEHOLDER
 from delivery.skills.editing.changes import Changes, Report
 from delivery.skills.editing.draft import Draft
-from delivery.skills.editing.runs import CellRuns, DrawingRuns, PlainRuns, Runs, WordRuns
+from delivery.skills.editing.runs import CellRuns, DrawingRuns, MarginRuns, PlainRuns, Runs, WordRuns
 from delivery.skills.errors import SkillError
-from previews.readers.package import Element, local, namespace
+from previews.readers.package import Element, children, local, namespace
 from previews.readers.selection import quoted, some
 from previews.readers.slide_layouts import placeholder_type
+
+# For each text to be replaced, the kinds of place where it still stands.
+Remains = dict[str, list[str]]
 
 _TEMPLATES = ("slideLayout", "slideMaster")
 # Changed so that they agree with the text, but no place of their own: SmartArt is stored twice.
@@ -31,8 +34,6 @@ _LEFT_ALONE = (
     ("delText", "", "tracked deletions"),
     ("docPr", "descr", "a picture's description"),
     ("cNvPr", "descr", "a picture's description"),
-    ("oddHeader", "", "a printed header"),
-    ("oddFooter", "", "a printed footer"),
 )
 
 
@@ -82,13 +83,15 @@ class Substitution:
         self._filled[name] += places
         return self._changes.fill[name]
 
-    def account(self, report: Report) -> None:
+    def account(self, remains: Remains, report: Report) -> None:
         """An edit that found nothing to change must not pass for done."""
-        if missing := [old for old in self._changes.replace if not self._replaced[old]]:
-            raise SkillError(
-                f"{quoted(missing)} was not found in the text, so nothing was written. "
-                "It must match exactly, within one paragraph or one cell of text."
-            )
+        for old in self._changes.replace:
+            if not self._replaced[old]:
+                found = f"stands only in {' and '.join(remains[old])}, which a replacement leaves alone"
+                absent = "was not found; it must match exactly, within one paragraph or one cell"
+                raise SkillError(f'"{old}" {found if remains[old] else absent}. Nothing was written.')
+            for place in remains[old]:
+                report.warn("not_replaced", f'"{old}" also stands in {place}, where it was left.')
         unused = [name for name in self._changes.fill if not self._filled[name]]
         left = some(list(self._unfilled), 20)
         if unused and len(unused) == len(self._changes.fill):
@@ -96,7 +99,8 @@ class Substitution:
                 f"There is no placeholder for {quoted(unused)}; the document has {left or 'none'}."
             )
         for old, new in self._changes.replace.items():
-            report.done.append(f'Replaced "{old}" with "{new}" in {_places(self._replaced[old])}.')
+            done = f'Replaced "{old}" with "{new}" in {_places(self._replaced[old])}.'
+            report.done.append(" ".join(done.splitlines()))
         if self._changes.fill:
             report.done.append(f"Filled placeholders in {_places(self._filled.total())}.")
         if unused:
@@ -120,6 +124,8 @@ def substitute(draft: Draft, substitution: Substitution) -> None:
 def _paragraphs(root: Element, kind: str) -> Iterator[Runs]:
     if kind == "core-properties":
         yield from map(PlainRuns, root.iter("{*}title", "{*}subject"))
+    for margins in children(root, "headerFooter"):
+        yield from map(MarginRuns, margins)
     for element in list(root.iter("{*}p", "{*}text")):
         if local(element) == "text":
             yield CellRuns(element) if len(element) else PlainRuns(element)
@@ -134,9 +140,10 @@ def _is_prompt(paragraph: Element) -> bool:
     return any(placeholder_type(shape) not in ("", "ftr") for shape in paragraph.iterancestors("{*}sp"))
 
 
-def report_remains(draft: Draft, replace: Mapping[str, str], report: Report, *, own_charts: bool) -> None:
-    """Say where an old text still stands. Charts that draw on the document's `own` cells follow them."""
-    for kind, part in draft.parts(*_KINDS):
+def remains(draft: Draft, replace: Mapping[str, str], *, own_charts: bool) -> Remains:
+    """Charts that draw on the document's `own` cells follow them."""
+    found: Remains = {old: [] for old in replace}
+    for kind, part in draft.parts(*_KINDS) if replace else ():
         links = draft.package.relationships(part).values()
         texts = [(link.target, "a link's address") for link in links if link.external]
         places = _LEFT_ALONE if kind != "chart" else () if own_charts else (("v", "", "a chart's data"),)
@@ -145,5 +152,6 @@ def report_remains(draft: Draft, replace: Mapping[str, str], report: Report, *, 
             texts += (((element.get(key) if key else element.text) or "", place) for element in elements)
         for text, place in texts:
             for old, new in replace.items():
-                if old in text and not (old in new and new in text):
-                    report.warn("not_replaced", f'"{old}" also stands in {place}, where it was left.')
+                if old in text and not (old in new and new in text) and place not in found[old]:
+                    found[old].append(place)
+    return found

@@ -1,5 +1,6 @@
 """Changes a workbook's cells, and keeps what depends on them true: formulas, tables and charts."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 
@@ -8,12 +9,12 @@ from delivery.skills.editing.changes import Report
 from delivery.skills.editing.entries import enter_formula, enter_text, enter_value
 from delivery.skills.editing.runs import CellRuns
 from delivery.skills.editing.sheets import OpenSheet, OpenWorkbook
-from delivery.skills.editing.text import Substitution
+from delivery.skills.editing.text import Remains, Substitution
 from delivery.skills.errors import SkillError
 from previews.readers.cells import escaped, unescaped
 from previews.readers.package import Element, attribute, children, find, is_true
 from previews.readers.references import Position, area_of, cell_name, position
-from previews.readers.selection import sheet_index
+from previews.readers.selection import sheet_index, some
 
 
 def substitute_in_cells(workbook: OpenWorkbook, substitution: Substitution) -> None:
@@ -30,6 +31,19 @@ def substitute_in_cells(workbook: OpenWorkbook, substitution: Substitution) -> N
                 # A cell that was only a placeholder takes a number as a number, so that sums count it.
                 if PLACEHOLDER.fullmatch(runs.text.strip()):
                     enter_value(workbook, sheet.cells[at], workbook.value(sheet.cells[at]))
+
+
+def add_numbers(workbook: OpenWorkbook, remains: Remains) -> None:
+    """Numbers and dates are not replaced: a year may also be an amount. Whoever read them saw only text."""
+    places = defaultdict(list)
+    for sheet in workbook.sheets if any(re.search(r"\d", old) for old in remains) else ():
+        for at, cell in sheet.cells.items():
+            if find(cell, "f") is None and (shown := workbook.shown_number(cell)):
+                for old in remains:
+                    if re.search(rf"(?<![\d,.]){re.escape(old)}(?![,.]?\d)", shown):
+                        places[old].append(sheet.place(at))
+    for old, cells in places.items():
+        remains[old].append(f"numbers or dates ({some(cells)}; use --set)")
 
 
 def set_cells(workbook: OpenWorkbook, cells: Mapping[str, str], report: Report) -> None:
@@ -51,7 +65,9 @@ def set_cells(workbook: OpenWorkbook, cells: Mapping[str, str], report: Report) 
         elif typed.startswith("'") or not enter_value(workbook, cell, typed):
             enter_text(cell, typed.removeprefix("'"), where)
         sheet.changed.add(at)
-        report.done.append(f"Set {where} to {typed}." if typed else f"Emptied {where}.")
+        report.done.append(
+            f"Set {where} to {' '.join(typed.splitlines())}." if typed else f"Emptied {where}."
+        )
         if is_true(attribute(find(sheet.root, "sheetProtection"), "sheet")):
             report.warn("protected", "The sheet is protected against changes, and stays so.", sheet.name)
     # A text that no cell shows any more would otherwise still travel with the file.
