@@ -20,35 +20,6 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name="Profile",
-            fields=[
-                (
-                    "agent",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        related_name="profile",
-                        serialize=False,
-                        to="artifacts.agent",
-                    ),
-                ),
-                (
-                    "language",
-                    models.CharField(
-                        blank=True,
-                        choices=delivery.models.profiles._languages,
-                        help_text="Empty: the language that the service is set to.",
-                        max_length=16,
-                        verbose_name="language of notes",
-                    ),
-                ),
-            ],
-            options={
-                "verbose_name": "settings",
-                "verbose_name_plural": "settings",
-            },
-        ),
-        migrations.CreateModel(
             name="Channel",
             fields=[
                 (
@@ -95,6 +66,89 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Profile",
+            fields=[
+                (
+                    "agent",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="profile",
+                        serialize=False,
+                        to="artifacts.agent",
+                    ),
+                ),
+                (
+                    "language",
+                    models.CharField(
+                        blank=True,
+                        choices=delivery.models.profiles._languages,
+                        help_text="Empty: the language that the service is set to.",
+                        max_length=16,
+                        verbose_name="language of notes",
+                    ),
+                ),
+                ("preset", models.CharField(blank=True, editable=False, max_length=16)),
+                (
+                    "command",
+                    models.JSONField(
+                        default=list, editable=False, help_text="With a preset, what starts its CLI."
+                    ),
+                ),
+                (
+                    "variables",
+                    models.JSONField(
+                        default=list, editable=False, help_text="Further names that it inherits."
+                    ),
+                ),
+                ("url", models.TextField(blank=True, editable=False)),
+                (
+                    "secret",
+                    models.CharField(
+                        blank=True, editable=False, help_text="Signs what is posted.", max_length=64
+                    ),
+                ),
+                (
+                    "tools",
+                    models.CharField(
+                        choices=[("shell", "Shell"), ("mcp", "Mcp"), ("rest", "Rest")],
+                        default="shell",
+                        editable=False,
+                        max_length=8,
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "settings",
+                "verbose_name_plural": "settings",
+            },
+        ),
+        migrations.CreateModel(
+            name="Listener",
+            fields=[
+                (
+                    "channel",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="listener",
+                        serialize=False,
+                        to="delivery.channel",
+                    ),
+                ),
+                ("process", models.CharField(max_length=32)),
+                (
+                    "trouble",
+                    models.TextField(
+                        blank=True, help_text="Why it cannot connect; empty while it is connected."
+                    ),
+                ),
+            ],
+            options={
+                "default_permissions": (),
+            },
+        ),
+        migrations.CreateModel(
             name="Chat",
             fields=[
                 (
@@ -135,6 +189,49 @@ class Migration(migrations.Migration):
             options={
                 "verbose_name": "chat",
                 "verbose_name_plural": "chats",
+            },
+        ),
+        migrations.CreateModel(
+            name="Event",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("lease_owner", models.CharField(blank=True, editable=False, max_length=32)),
+                ("leased_at", models.DateTimeField(editable=False, null=True)),
+                ("lease_until", models.DateTimeField(editable=False, null=True)),
+                (
+                    "digest",
+                    models.CharField(help_text="Of the platform's id for the message.", max_length=64),
+                ),
+                ("chat", models.CharField(max_length=255)),
+                (
+                    "content",
+                    models.TextField(blank=True, help_text="The message as JSON; empty once handled."),
+                ),
+                ("attempts", models.PositiveIntegerField(default=0)),
+                ("received_at", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+                (
+                    "due_at",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, help_text="Null once handled.", null=True
+                    ),
+                ),
+                (
+                    "channel",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="events",
+                        to="delivery.channel",
+                    ),
+                ),
+            ],
+            options={
+                "default_permissions": (),
             },
         ),
         migrations.CreateModel(
@@ -369,17 +466,109 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Stranger",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("sender", models.CharField(max_length=255, verbose_name="id on the platform")),
+                ("name", models.CharField(blank=True, max_length=255, verbose_name="name")),
+                ("chat_name", models.CharField(blank=True, max_length=255, verbose_name="chat")),
+                ("messages", models.PositiveIntegerField(default=0, verbose_name="messages")),
+                (
+                    "last_seen_at",
+                    models.DateTimeField(default=django.utils.timezone.now, verbose_name="last message"),
+                ),
+                (
+                    "channel",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="strangers",
+                        to="delivery.channel",
+                        verbose_name="channel",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "sender turned away",
+                "verbose_name_plural": "senders turned away",
+                "ordering": ["-last_seen_at"],
+                "default_permissions": (),
+            },
+        ),
+        migrations.CreateModel(
             name="Turn",
             fields=[
+                ("lease_owner", models.CharField(blank=True, editable=False, max_length=32)),
+                ("leased_at", models.DateTimeField(editable=False, null=True)),
+                ("lease_until", models.DateTimeField(editable=False, null=True)),
                 ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
                 ("thread", models.CharField(blank=True, max_length=255)),
                 ("round", models.PositiveIntegerField(null=True)),
-                ("began_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("text", delivery.models.fields.ExactTextField(blank=True)),
+                ("sender", models.CharField(blank=True, max_length=255)),
+                ("sender_name", models.CharField(blank=True, max_length=255)),
+                ("idempotency_key", models.CharField(blank=True, max_length=255)),
+                (
+                    "stage",
+                    models.CharField(
+                        choices=[
+                            ("arriving", "Arriving"),
+                            ("queued", "Queued"),
+                            ("folded", "Folded"),
+                            ("running", "Running"),
+                            ("posting", "Posting"),
+                            ("posted", "Posted"),
+                            ("handed_over", "Handed Over"),
+                            ("answered", "Answered"),
+                            ("failed", "Failed"),
+                        ],
+                        default="handed_over",
+                        max_length=16,
+                    ),
+                ),
+                ("received_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "began_at",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, help_text="Set anew when a queued turn starts."
+                    ),
+                ),
                 ("expires_at", models.DateTimeField(default=delivery.models.turns.timeout_from_now)),
                 ("closed_at", models.DateTimeField(null=True)),
+                ("attempts", models.PositiveIntegerField(default=0, help_text="At posting it.")),
+                (
+                    "due_at",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, help_text="Not to be started or posted before."
+                    ),
+                ),
+                (
+                    "session",
+                    models.CharField(
+                        blank=True, help_text="By which the runtime resumes it.", max_length=255
+                    ),
+                ),
+                (
+                    "runtime",
+                    models.CharField(
+                        blank=True, help_text="The preset whose session that is.", max_length=16
+                    ),
+                ),
+                (
+                    "trouble",
+                    delivery.models.fields.ExactTextField(
+                        blank=True, help_text="Why it failed, for the operator. It may name files."
+                    ),
+                ),
                 (
                     "agent",
                     models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="turns",
                         to="artifacts.agent",
@@ -388,6 +577,7 @@ class Migration(migrations.Migration):
                 (
                     "chat",
                     models.ForeignKey(
+                        db_index=False,
                         null=True,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="turns",
@@ -404,6 +594,9 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "default_permissions": (),
+            },
         ),
         migrations.AddField(
             model_name="reply",
@@ -414,6 +607,43 @@ class Migration(migrations.Migration):
                 related_name="replies",
                 to="delivery.turn",
             ),
+        ),
+        migrations.CreateModel(
+            name="Arrival",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("position", models.PositiveIntegerField()),
+                ("name", models.CharField(blank=True, max_length=512)),
+                ("cause", models.CharField(blank=True, max_length=32)),
+                ("detail", delivery.models.fields.ExactTextField(blank=True)),
+                (
+                    "artifact",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="arrival",
+                        to="artifacts.artifact",
+                    ),
+                ),
+                (
+                    "turn",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="arrivals",
+                        to="delivery.turn",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+                "default_permissions": (),
+            },
         ),
         migrations.AddConstraint(
             model_name="chat",
@@ -428,6 +658,18 @@ class Migration(migrations.Migration):
                 fields=("agent", "external_id"),
                 name="one_row_per_web_chat",
             ),
+        ),
+        migrations.AddIndex(
+            model_name="event",
+            index=models.Index(
+                condition=models.Q(("due_at__isnull", False)),
+                fields=["channel", "chat"],
+                name="waiting_events",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="event",
+            constraint=models.UniqueConstraint(fields=("channel", "digest"), name="one_event_per_message"),
         ),
         migrations.AddIndex(
             model_name="message",
@@ -445,9 +687,29 @@ class Migration(migrations.Migration):
                 name="delivery_receipts",
             ),
         ),
+        migrations.AddConstraint(
+            model_name="stranger",
+            constraint=models.UniqueConstraint(fields=("channel", "sender"), name="one_row_per_stranger"),
+        ),
         migrations.AddIndex(
             model_name="turn",
             index=models.Index(fields=["agent", "expires_at"], name="delivery_tu_agent_i_538396_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="turn",
+            index=models.Index(fields=["chat", "received_at"], name="delivery_tu_chat_id_fc2e1d_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="turn",
+            index=models.Index(fields=["stage", "chat"], name="delivery_tu_stage_0127f7_idx"),
+        ),
+        migrations.AddConstraint(
+            model_name="turn",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("idempotency_key", ""), _negated=True),
+                fields=("agent", "idempotency_key"),
+                name="one_turn_per_key",
+            ),
         ),
         migrations.AddIndex(
             model_name="reply",
@@ -466,5 +728,9 @@ class Migration(migrations.Migration):
                 fields=("agent", "idempotency_key"),
                 name="one_reply_per_key",
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="arrival",
+            constraint=models.UniqueConstraint(fields=("turn", "position"), name="one_arrival_per_file"),
         ),
     ]

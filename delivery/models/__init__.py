@@ -1,12 +1,13 @@
 from delivery.models.chats import WEB, Channel, Chat
 from delivery.models.events import Event, Listener, Stranger
 from delivery.models.outgoing import Delivery, Message, Outgoing, Status, Trigger, Trouble
-from delivery.models.profiles import Profile, language_of
+from delivery.models.profiles import Profile, Tools, language_of, profile_of
 from delivery.models.replies import Reply, Sweep
-from delivery.models.turns import Turn
+from delivery.models.turns import Arrival, Stage, Turn
 
 __all__ = [
     "WEB",
+    "Arrival",
     "Channel",
     "Chat",
     "Delivery",
@@ -16,11 +17,14 @@ __all__ = [
     "Outgoing",
     "Profile",
     "Reply",
+    "Stage",
     "Status",
     "Stranger",
     "Sweep",
+    "Tools",
     "Trigger",
     "Trouble",
     "Turn",
     "language_of",
+    "profile_of",
 ]

@@ -1,7 +1,8 @@
-"""An agent's own settings."""
+"""An agent's own settings. Those that decide what is run are not editable: only `duduclaw agent` sets them."""
 
 from django.conf import settings
 from django.db import models
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from artifacts.models import Agent
@@ -9,6 +10,14 @@ from artifacts.models import Agent
 
 def _languages() -> list[tuple[str, str]]:
     return list(settings.LANGUAGES)
+
+
+class Tools(models.TextChoices):
+    """How the agent reaches the skills, and so what its prompt teaches."""
+
+    SHELL = "shell"
+    MCP = "mcp"
+    REST = "rest"
 
 
 class Profile(models.Model):
@@ -20,6 +29,12 @@ class Profile(models.Model):
         blank=True,
         help_text=_("Empty: the language that the service is set to."),
     )
+    preset = models.CharField(max_length=16, blank=True, editable=False)
+    command = models.JSONField(default=list, editable=False, help_text="With a preset, what starts its CLI.")
+    variables = models.JSONField(default=list, editable=False, help_text="Further names that it inherits.")
+    url = models.TextField(blank=True, editable=False)
+    secret = models.CharField(max_length=64, blank=True, editable=False, help_text="Signs what is posted.")
+    tools = models.CharField(max_length=8, choices=Tools, default=Tools.SHELL, editable=False)
 
     class Meta:
         verbose_name = _("settings")
@@ -27,6 +42,17 @@ class Profile(models.Model):
 
     def __str__(self) -> str:
         return self.agent_id
+
+    @property
+    def runtime_label(self) -> str:
+        """What answers its chats, without the command or address, which may hold a secret."""
+        if self.url:
+            return "URL"
+        return self.preset or (gettext("A command") if self.command else gettext("None"))
+
+
+def profile_of(agent: Agent) -> Profile:
+    return Profile.objects.filter(agent=agent).first() or Profile(agent=agent)
 
 
 def language_of(agent_id: str) -> str:

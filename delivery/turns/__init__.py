@@ -1,1 +1,1 @@
-"""A turn: what an agent is told about one message, and running the agent."""
+"""A message on its way to an agent: its files, its skills, its prompt, and its place in the chat's queue."""

@@ -1,0 +1,173 @@
+"""How each agent CLI is given a turn, and how its answer is read. Any other command is the plain preset."""
+
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from delivery.runtimes.process import Output
+from delivery.skills.cli import PROGRAM
+
+
+@dataclass(frozen=True)
+class Question:
+    system_prompt: str
+    prompt: str
+    directory: Path
+    has_shell: bool
+    session: str = ""
+    """The CLI's id for the conversation so far."""
+
+    @property
+    def mcp_arguments(self) -> list[str]:
+        return ["mcp", "--root", str(self.directory)]
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str
+    session: str = ""
+
+
+class Preset:
+    """The prompt on standard input, the reply on standard output."""
+
+    program = ""
+    variables: tuple[str, ...] = ("ANTHROPIC_*", "CLAUDE_*", "OPENAI_*", "CODEX_*", "GEMINI_*", "GOOGLE_*")
+    """What it inherits of the service's environment, to reach its model."""
+    no_such_session: tuple[str, ...] = ()
+
+    def arguments(self, question: Question) -> list[str]:
+        return []
+
+    def standard_input(self, question: Question) -> str:
+        return question.prompt
+
+    def read(self, output: Output) -> Answer:
+        """Raises a `Failure` if the run failed."""
+        if output.status:
+            raise output.crash()
+        return Answer(output.text.rstrip())
+
+    def lost_its_session(self, output: Output) -> bool:
+        """Whether it stopped before doing anything, since the conversation to resume is gone."""
+        return bool(output.status) and any(words in output.errors for words in self.no_such_session)
+
+
+class Claude(Preset):
+    program = "claude"
+    variables = ("ANTHROPIC_*", "CLAUDE_*")
+    no_such_session = ("No conversation found with session ID",)
+
+    def arguments(self, question: Question) -> list[str]:
+        flags = ["-p", "--output-format", "json", "--append-system-prompt", question.system_prompt]
+        # Left on, a conversation would keep for ever the list of skills that it began with.
+        flags += ["--system-prompt-snapshot", "off"]
+        if question.has_shell:
+            flags += ["--permission-mode", "acceptEdits", "--allowedTools", "Bash"]
+        else:
+            servers = {"mcpServers": {PROGRAM: {"command": PROGRAM, "args": question.mcp_arguments}}}
+            flags += ["--tools", "", "--strict-mcp-config", "--mcp-config", json.dumps(servers)]
+            flags += ["--allowedTools", f"mcp__{PROGRAM}"]
+        return [*flags, f"--resume={question.session}"] if question.session else flags
+
+    def read(self, output: Output) -> Answer:
+        results = [event for event in _events(output) if event.get("type") == "result"]
+        result = results[-1] if results else {}
+        if output.status or not result or result.get("is_error"):
+            raise output.crash(str(result.get("result") or result.get("errors") or output.text))
+        return Answer(_text(result, "result"), _text(result, "session_id"))
+
+
+class Codex(Preset):
+    program = "codex"
+    variables = ("OPENAI_*", "CODEX_*")
+    no_such_session = ("no rollout found",)
+
+    def arguments(self, question: Question) -> list[str]:
+        flags = ["exec", "--json", "--skip-git-repo-check", "-C", str(question.directory)]
+        flags += ["-c", f"developer_instructions={_toml(question.system_prompt)}"]
+        if question.has_shell:
+            flags += ["--sandbox", "workspace-write"]
+        else:
+            server = f"mcp_servers.{PROGRAM}"
+            flags += ["--sandbox", "read-only", "--disable", "shell_tool"]
+            flags += ["-c", f"{server}.command={_toml(PROGRAM)}"]
+            flags += ["-c", f"{server}.args={_toml(question.mcp_arguments)}"]
+            flags += ["-c", f"{server}.default_tools_approval_mode={_toml('approve')}"]
+        return [*flags, "resume", question.session, "-"] if question.session else [*flags, "-"]
+
+    def read(self, output: Output) -> Answer:
+        text, session, ending = "", "", {}
+        for event in _events(output):
+            match event:
+                case {"type": "thread.started", "thread_id": str(session)}:
+                    pass
+                case {"type": "item.completed", "item": {"type": "agent_message", "text": str(text)}}:
+                    pass
+                case {"type": "turn.completed" | "turn.failed"}:
+                    ending = event
+        if output.status or ending.get("type") != "turn.completed":
+            raise output.crash(str(ending.get("error") or output.text))
+        return Answer(text, session)
+
+
+class Gemini(Preset):
+    program = "gemini"
+    variables = ("GEMINI_*", "GOOGLE_*")
+    no_such_session = ("Error resuming session",)
+
+    def arguments(self, question: Question) -> list[str]:
+        # With no terminal on standard input it is headless, and takes its prompt from there.
+        flags = ["--output-format", "stream-json", "--skip-trust"]
+        flags += ["--approval-mode", "yolo" if question.has_shell else "default"]
+        return [*flags, "--resume", question.session] if question.session else flags
+
+    def standard_input(self, question: Question) -> str:
+        # Its system prompt can only be replaced whole, which would take its tools' instructions away.
+        return f"{question.system_prompt}\n\n{question.prompt}"
+
+    def read(self, output: Output) -> Answer:
+        pieces: list[str] = []
+        session, ending = "", {}
+        for event in _events(output):
+            match event:
+                case {"type": "init", "session_id": str(session)}:
+                    pass
+                case {"type": "message", "role": "assistant", "content": str(piece)}:
+                    pieces.append(piece)
+                case {"type": "tool_use"}:
+                    pieces.clear()  # What came before was a word on the way, not the reply.
+                case {"type": "result"}:
+                    ending = event
+        if output.status or ending.get("status") != "success":
+            raise output.crash(str(ending.get("error") or output.text))
+        return Answer("".join(pieces), session)
+
+
+PLAIN = Preset()
+PRESETS = {preset.program: preset for preset in (Claude(), Codex(), Gemini())}
+
+
+def _events(output: Output) -> Iterator[dict[str, Any]]:
+    """The JSON objects among its lines. A wrapper or an update notice may print others."""
+    # Not splitlines: JSON leaves U+2028 unescaped.
+    for line in output.text.split("\n"):
+        with suppress(ValueError):
+            found = json.loads(line)
+            # Set to be verbose, Claude Code prints all its events as one list.
+            yield from (
+                event for event in (found if isinstance(found, list) else [found]) if isinstance(event, dict)
+            )
+
+
+def _text(event: dict[str, Any], key: str) -> str:
+    value = event.get(key)
+    return value if isinstance(value, str) else ""
+
+
+def _toml(value: str | list[str]) -> str:
+    # TOML reads a JSON string, but for the surrogate pairs by which ASCII JSON would spell 📎.
+    return json.dumps(value, ensure_ascii=False)

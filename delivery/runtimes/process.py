@@ -1,0 +1,116 @@
+"""Runs an agent's command: with no shell, with none of the gateway's secrets, and for a limited time."""
+
+import errno
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import tempfile
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+from delivery.runtimes.failure import Failure, Fault
+from previews.office import tether
+
+MAX_OUTPUT_MIB = 64
+_ERROR_TAIL_BYTES = 8192
+_WATCH_SECONDS = 0.25
+_SECONDS_TO_DIE = 10
+# Names are let in, rather than kept out: nobody knows all the secrets in a service's environment.
+_ALWAYS_INHERITED = (
+    *("HOME", "USER", "LOGNAME", "SHELL", "TMPDIR", "TZ", "LANG", "LANGUAGE", "LC_*", "XDG_*"),
+    *("HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "no_proxy"),
+    *("SSL_CERT_FILE", "SSL_CERT_DIR", "NODE_EXTRA_CA_CERTS", "DUDUCLAW_SOFFICE"),
+)
+
+
+@dataclass(frozen=True)
+class Output:
+    status: int
+    text: str
+    errors: str
+
+    def crash(self, said: str = "") -> Failure:
+        return Failure(Fault.CRASHED, f"{self.errors}\n{said}".strip() + f"\n(exit status {self.status})")
+
+
+def search_path() -> str:
+    """Our own scripts come first, so that `duduclaw-office` is found where the service's PATH lacks it."""
+    return os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", os.defpath)])
+
+
+def environment(inherited: Iterable[str]) -> dict[str, str]:
+    """`inherited` are names, or their beginnings followed by `*`."""
+    names = {*_ALWAYS_INHERITED, *inherited}
+    prefixes = tuple(name.removesuffix("*") for name in names if name.endswith("*"))
+    chosen = {name: value for name, value in os.environ.items() if name in names or name.startswith(prefixes)}
+    ours = {name for name in chosen if name.startswith("DUDUCLAW_") and name not in _ALWAYS_INHERITED}
+    return {name: chosen[name] for name in chosen.keys() - ours} | {"PATH": search_path()}
+
+
+def locate(program: str, directory: Path) -> str | None:
+    """The file that `program` means to a process in `directory`."""
+    return shutil.which(str(directory / program) if os.sep in program else program, path=search_path())
+
+
+def run(command: Sequence[str], given: str, directory: Path, env: Mapping[str, str], until: float) -> Output:
+    """Run `command` with `given` on standard input. At the monotonic time `until` its whole tree is killed."""
+    if locate(command[0], directory) is None:
+        raise Failure(Fault.CANNOT_START, f"{command[0]}: no such program, or not executable")
+    # Files, not pipes: a child that the command leaves behind cannot then keep us waiting.
+    with (
+        tempfile.TemporaryDirectory(prefix="duduclaw-turn-") as scratch,
+        tempfile.TemporaryFile(dir=scratch) as stdin,
+        tempfile.TemporaryFile(dir=scratch) as stdout,
+        tempfile.TemporaryFile(dir=scratch) as stderr,
+    ):
+        stdin.write(given.encode())
+        stdin.seek(0)
+        tethered = [sys.executable, "-I", "-S", tether.__file__, str(os.getpid()), scratch, *command]
+        try:
+            # In a session of its own, the tether outlives a SIGKILL of our process group, and does its work.
+            process = subprocess.Popen(
+                tethered,
+                stdin=stdin,
+                stdout=stdout,
+                stderr=stderr,
+                cwd=directory,
+                env=env,
+                start_new_session=True,
+            )
+        except OSError as error:
+            hint = " (the system prompt, with its list of skills)" if error.errno == errno.E2BIG else ""
+            raise Failure(Fault.CANNOT_START, f"{error.strerror}{hint}") from error
+        try:
+            status = _wait(process, until, stdout, stderr)
+        finally:
+            process.terminate()
+            # It cannot kill what runs as another user, and then waits for as long as that lives.
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(_SECONDS_TO_DIE)
+        return Output(status, _tail(stdout, MAX_OUTPUT_MIB * 2**20), _tail(stderr, _ERROR_TAIL_BYTES))
+
+
+def _wait(process: subprocess.Popen[bytes], until: float, stdout: IO[bytes], stderr: IO[bytes]) -> int:
+    while True:
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(_WATCH_SECONDS)
+        if _size(stdout) + _size(stderr) > MAX_OUTPUT_MIB * 2**20:
+            raise Failure(Fault.UNUSABLE, f"It wrote more than the limit of {MAX_OUTPUT_MIB} MiB.")
+        if process.returncode is not None:
+            return process.returncode
+        if time.monotonic() >= until:
+            raise Failure(Fault.TIMED_OUT, _tail(stderr, _ERROR_TAIL_BYTES))
+
+
+def _size(file: IO[bytes]) -> int:
+    return os.fstat(file.fileno()).st_size
+
+
+def _tail(file: IO[bytes], limit: int) -> str:
+    return os.pread(file.fileno(), limit, max(0, _size(file) - limit)).decode(errors="replace")

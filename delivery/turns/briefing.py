@@ -1,0 +1,67 @@
+"""All that an agent is told for one turn. Whatever varies is in `prompt`, and the user's message comes last."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from django.utils import translation
+
+from artifacts.models import Artifact
+from delivery.models import Arrival, Tools, Turn, profile_of
+from delivery.turns.carrying import arrivals_for
+from delivery.turns.catalogue import Skill, catalogue
+from delivery.turns.last_files import what_became_of_them
+from delivery.turns.ranking import active_skills
+from delivery.turns.rules import system_prompt
+from delivery.turns.typed_markers import disarm
+from delivery.turns.without_shell import without_shell
+
+
+@dataclass(frozen=True)
+class Briefing:
+    system_prompt: str
+    prompt: str
+    skills: list[str]
+    attachments: list[Artifact]
+    refused: list[Arrival]
+
+
+def brief(turn: Turn) -> Briefing:
+    tools = Tools(profile_of(turn.agent).tools)
+    skills = catalogue(turn.agent.directory, turn.agent.fence).skills
+    arrivals = arrivals_for(turn)
+    files = [arrival.artifact for arrival in arrivals if arrival.artifact]
+    active = active_skills(skills, turn.text, (file.display_name for file in files))
+    with translation.override("en"):
+        facts = [disarm(section) for section in _facts(turn, arrivals, tools)]
+    prompt = "\n\n".join([*(_skill(skill, tools) for skill in active), *facts])
+    refused = [arrival for arrival in arrivals if not arrival.artifact and arrival.turn_id == turn.pk]
+    names = [skill.name for skill in active]
+    return Briefing(system_prompt(turn.agent, tools, skills), prompt, names, files, refused)
+
+
+def _skill(skill: Skill, tools: Tools) -> str:
+    text = without_shell(skill.text) if skill.bundled and tools != Tools.SHELL else skill.text
+    place = f' folder="{skill.path.parent}"' if tools == Tools.SHELL and not skill.bundled else ""
+    return f'<skill name="{skill.name}"{place}>\n{text}\n</skill>'
+
+
+def _facts(turn: Turn, arrivals: Sequence[Arrival], tools: Tools) -> Iterator[str]:
+    if outcomes := what_became_of_them(turn):
+        yield _section("What became of your last reply's files", outcomes)
+    if received := [_file(arrival.artifact, tools) for arrival in arrivals if arrival.artifact]:
+        yield _section("Files from the user", received)
+    if refused := [f"“{arrival.name}”: {arrival.reason}" for arrival in arrivals if not arrival.artifact]:
+        yield _section(
+            "Files that the user sent and that did not arrive; do not guess what they hold", refused
+        )
+    sender = f" from {turn.sender_name}" if turn.sender_name else ""
+    yield f"# Message{sender}\n\n{turn.text or '(no words)'}"
+
+
+def _section(title: str, items: Sequence[str]) -> str:
+    return "\n".join([f"# {title}\n", *(f"- {item}" for item in items)])
+
+
+def _file(file: Artifact, tools: Tools) -> str:
+    where = f"archive name {file.name}" if tools == Tools.REST else file.path
+    return f"“{file.display_name}” ({file.size:,} bytes): {where}"

@@ -1,0 +1,112 @@
+"""Takes in a message for an agent: archives its files, tells the chat of any refusal, and makes it a turn."""
+
+import logging
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import BinaryIO
+
+from django.db import IntegrityError, transaction
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
+
+from artifacts.archive import Provenance, archive_upload
+from artifacts.models import Origin
+from artifacts.names import real_name, showable
+from artifacts.refusal import Refusal
+from delivery.models import WEB, Arrival, Chat, Stage, Turn, language_of
+from delivery.models.turns import timeout_from_now
+from delivery.replies import Rejected, say
+from delivery.turns import line
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Attached:
+    """A file of a message, under the name it was sent with: a seekable stream, or why there is none."""
+
+    name: str
+    content: BinaryIO | Refusal
+
+
+def receive(
+    chat: Chat,
+    thread: str,
+    text: str,
+    sender: str,
+    attachments: Sequence[Attached],
+    *,
+    idempotency_key: str,
+    sender_name: str = "",
+) -> Turn:
+    """Queue a chat's message for the agent's own runtime. A repeat finishes what the first call left undone."""
+    turn = Turn(agent=chat.agent, chat=chat, thread=thread, idempotency_key=idempotency_key)
+    # Platforms cut messages in the middle of an emoji, and no database stores half of one.
+    turn.text = text.encode(errors="replace").decode()
+    turn.sender, turn.sender_name = showable(sender)[:255], showable(sender_name)[:255]
+    turn = _store(turn)
+    if turn.stage == Stage.ARRIVING:
+        _admit(turn, attachments)
+        line.join(turn)
+    return turn
+
+
+def hand_over(asked: Turn, attachments: Sequence[Attached]) -> Turn:
+    """Open the unsaved turn `asked` for a caller who runs the agent."""
+    turn = _store(asked)
+    if (turn.text, turn.chat_id, turn.thread) != (asked.text, asked.chat_id, asked.thread):
+        raise Rejected(422, "idempotency_key_reused", "This Idempotency-Key was used for a different turn.")
+    if turn.stage == Stage.ARRIVING:
+        _admit(turn, attachments)
+        turn.change(stage=Stage.HANDED_OVER, began_at=timezone.now(), expires_at=timeout_from_now())
+    return turn
+
+
+def _store(turn: Turn) -> Turn:
+    """`turn`, or the one that it repeats."""
+    turn.stage = Stage.ARRIVING
+    if turn.text.isspace():
+        turn.text = ""
+    try:
+        with transaction.atomic():
+            turn.save(force_insert=True)
+    except IntegrityError:
+        if not turn.idempotency_key:
+            raise
+        return Turn.objects.get(agent=turn.agent, idempotency_key=turn.idempotency_key)
+    return turn
+
+
+def _admit(turn: Turn, attachments: Sequence[Attached]) -> None:
+    if not attachments:
+        return
+    done = set(turn.arrivals.values_list("position", flat=True))
+    for position, attached in enumerate(attachments):
+        if position not in done:
+            Arrival.objects.get_or_create(turn=turn, position=position, defaults=_outcome(turn, attached))
+    _tell_of_refusals(turn)
+
+
+def _outcome(turn: Turn, attached: Attached) -> dict[str, object]:
+    channel = turn.chat.channel_id if turn.chat else None
+    provenance = Provenance(turn.agent, Origin.UPLOADED, turn.task, turn.round, channel or WEB, turn.sender)
+    try:
+        if isinstance(attached.content, Refusal):
+            raise attached.content
+        return {"artifact": archive_upload(attached.content, attached.name, provenance)}
+    except Refusal as refusal:
+        logger.warning("turn=%s An attachment was refused: %s", turn.pk, refusal.cause)
+        return {"name": real_name(attached.name), "cause": refusal.cause, "detail": showable(refusal.detail)}
+
+
+def _tell_of_refusals(turn: Turn) -> None:
+    refused = turn.arrivals.filter(artifact=None)
+    if turn.chat is None or turn.chat.channel_id is None or not refused:
+        return
+    with translation.override(language_of(turn.agent_id)):
+        sentence = _("⚠️ “%(name)s” was not received. %(reason)s")
+        notes = [sentence % {"name": arrival.name, "reason": arrival.reason} for arrival in refused]
+    # Rejected: the chat was told already, in other words.
+    with suppress(Rejected):
+        say(turn.chat, turn.thread, "\n\n".join(notes), idempotency_key=f"turn-{turn.pk}-refusals")

@@ -1,0 +1,48 @@
+"""Tells an agent how the files of its last reply fared, so that it can mend a refusal and claims nothing false."""
+
+from datetime import timedelta
+
+from artifacts.names import showable
+from delivery.markers import MAX_MARKERS
+from delivery.models import Delivery, Status, Trigger, Turn
+
+# For a caller that posts replies and has asked for no turn before.
+_WITHOUT_A_TURN = timedelta(days=1)
+_MAX_PATH_SHOWN = 500
+_ON_ITS_WAY = "is on its way. Do not declare it again."
+_OUTCOMES = {
+    Status.PENDING: _ON_ITS_WAY,
+    Status.SENDING: _ON_ITS_WAY,
+    Status.RETRYING: _ON_ITS_WAY,
+    Status.SENT: "was delivered.",
+    Status.LINKED: "was delivered as a download link.",
+    Status.UNCONFIRMED: "may not have arrived. Declare it again only if the user asks.",
+    Status.FAILED: "could not be delivered.",
+    Status.REFUSED: "was refused, and the user did not get it. If they still want it, mend it and declare it.",
+}
+_HELD = (
+    "A file that you did not declare was held back, since it may have been written for another chat. "
+    "If you made one for this user, declare it."
+)
+
+
+def what_became_of_them(turn: Turn) -> list[str]:
+    """A sentence for each file since the conversation's previous turn began, in the active language."""
+    previous = Turn.objects.before(turn).begun().values_list("began_at", flat=True).first()
+    replies = turn.agent.replies.filter(
+        chat=turn.chat, thread=turn.thread, created_at__gte=previous or turn.received_at - _WITHOUT_A_TURN
+    )
+    deliveries = Delivery.objects.filter(reply__in=replies).exclude(trigger=Trigger.STAFF)
+    latest = deliveries.select_related("artifact").order_by("-id")[:MAX_MARKERS]
+    return list(dict.fromkeys(_sentence(delivery) for delivery in reversed(latest)))
+
+
+def _sentence(delivery: Delivery) -> str:
+    if delivery.status == Status.HELD:
+        return _HELD  # With no name: it may be another customer's.
+    words = [showable(delivery.path)[:_MAX_PATH_SHOWN], _OUTCOMES[Status(delivery.status)]]
+    if delivery.cause:
+        words.append(f"Reason: {delivery.reason}")
+    if delivery.trigger == Trigger.SWEEP:
+        words.append("You forgot its marker, and the gateway found it.")
+    return " ".join(words)

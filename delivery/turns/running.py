@@ -1,0 +1,165 @@
+"""Has the agent's runtime answer one turn, or else tells the chat why there is no answer. The caller holds the lease."""
+
+import logging
+import time
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.utils import timezone, translation
+from django.utils.translation import gettext_lazy as _
+
+from artifacts.file_urls import file_url
+from delivery.models import WEB, Profile, Stage, Tools, Turn, language_of, profile_of
+from delivery.models.turns import timeout_from_now
+from delivery.replies import Draft, Rejected, say, submit
+from delivery.runtimes import process, remote
+from delivery.runtimes.failure import Failure, Fault
+from delivery.runtimes.presets import PLAIN, PRESETS, Answer, Question
+from delivery.turns.briefing import brief
+from delivery.turns.typed_markers import without_echoes
+
+logger = logging.getLogger(__name__)
+
+_NOTICES = {
+    Fault.NO_RUNTIME: _("⚠️ Your message was received, but no agent is set up to answer here."),
+    Fault.CANNOT_START: _("⚠️ The agent could not be started. Please tell whoever runs this service."),
+    Fault.CRASHED: _("⚠️ The agent stopped with an error before it answered. Please try again."),
+    Fault.TIMED_OUT: _("⚠️ The agent did not answer within the time limit. Please try again."),
+    Fault.NO_ANSWER: _("⚠️ The agent finished without an answer. Please try again."),
+    Fault.UNUSABLE: _("⚠️ The agent's answer was too long or named too many files, and was not sent."),
+    Fault.UNREACHABLE: _("⚠️ The agent could not be reached. Please try again later."),
+    Fault.INTERRUPTED: _(
+        "⚠️ The service stopped while the agent was working. Please send your message again."
+    ),
+    Fault.INTERNAL: _("⚠️ Something went wrong in the service before the agent answered. Please try again."),
+}
+
+
+def start(turn: Turn) -> datetime | None:
+    """Returns when to `follow` the turn, if it is still under way. Raises a `Failure`."""
+    profile = profile_of(turn.agent)
+    if not (profile.url or profile.preset or profile.command):
+        raise Failure(Fault.NO_RUNTIME)
+    stage = Stage.POSTING if profile.url else Stage.RUNNING
+    turn.change(stage=stage, began_at=timezone.now(), expires_at=timeout_from_now())
+    logger.info("turn=%s agent=%s began", turn.pk, turn.agent_id)
+    if profile.url:
+        return _post(turn, profile)
+    _reply(turn, profile, _run(turn, profile))
+    return None
+
+
+def follow(turn: Turn) -> datetime | None:
+    """As `start`, for a turn that has begun."""
+    if turn.closed_at is not None:
+        turn.change(stage=Stage.ANSWERED)
+        return None
+    if turn.stage == Stage.RUNNING:
+        # Its lease was free, so its worker died. The agent may have acted, and must not act twice.
+        raise Failure(Fault.INTERRUPTED)
+    if turn.expires_at <= timezone.now():
+        raise (
+            Failure(Fault.TIMED_OUT)
+            if turn.stage == Stage.POSTED
+            else Failure(Fault.UNREACHABLE, turn.trouble)
+        )
+    return turn.due_at if turn.due_at > timezone.now() else _post(turn, profile_of(turn.agent))
+
+
+def fail(turn: Turn, failure: Failure) -> None:
+    """The notice goes first, and only once: after a crash in between, the turn fails again."""
+    assert turn.chat is not None
+    if turn.replies.exists():
+        turn.change(stage=Stage.ANSWERED)
+        return
+    logger.warning("turn=%s agent=%s failed: %s", turn.pk, turn.agent_id, failure.fault)
+    with translation.override(language_of(turn.agent_id)):
+        notice = str(_NOTICES[failure.fault])
+    # Rejected: the chat was told already, in other words.
+    with suppress(Rejected):
+        say(turn.chat, turn.thread, notice, idempotency_key=f"turn-{turn.pk}-failed")
+    trouble = f"{failure.fault}: {failure.detail}" if failure.detail else failure.fault
+    turn.change(stage=Stage.FAILED, closed_at=timezone.now(), trouble=trouble)
+
+
+def _run(turn: Turn, profile: Profile) -> Answer:
+    preset = PRESETS[profile.preset] if profile.preset else PLAIN
+    until = time.monotonic() + settings.DUDUCLAW_TURN_SECONDS
+    turn.agent.make_directory()
+    briefing = brief(turn)
+    env = process.environment([*preset.variables, *profile.variables]) | {
+        "DUDUCLAW_SYSTEM_PROMPT": briefing.system_prompt,
+        "DUDUCLAW_CONVERSATION": turn.conversation,
+        "DUDUCLAW_TURN": str(turn.pk),
+    }
+
+    def ask(question: Question) -> process.Output:
+        command = [*(profile.command or [preset.program]), *preset.arguments(question)]
+        return process.run(command, preset.standard_input(question), question.directory, env, until)
+
+    sessions = Turn.objects.before(turn).filter(runtime=profile.preset).exclude(session="")
+    session = sessions.values_list("session", flat=True).first() or ""
+    has_shell = profile.tools == Tools.SHELL
+    question = Question(briefing.system_prompt, briefing.prompt, turn.agent.directory, has_shell, session)
+    output = ask(question)
+    if session and preset.lost_its_session(output):
+        logger.info("turn=%s The runtime has lost the conversation, so a new one begins", turn.pk)
+        output = ask(replace(question, session=""))
+    return preset.read(output)
+
+
+def _reply(turn: Turn, profile: Profile, answer: Answer) -> None:
+    turn.change(session=answer.session[:255], runtime=profile.preset)
+    # JSON can spell half a surrogate pair, which no database stores.
+    text = without_echoes(turn, answer.text.encode(errors="replace").decode())
+    if not text.strip():
+        raise Failure(Fault.NO_ANSWER)
+    try:
+        reply = submit(Draft.answering(turn, text))
+    except Rejected as rejection:
+        raise Failure(Fault.UNUSABLE, str(rejection)) from rejection
+    turn.change(stage=Stage.ANSWERED)
+    logger.info("turn=%s reply=%s answered", turn.pk, reply.pk)
+
+
+def _post(turn: Turn, profile: Profile) -> datetime:
+    if not profile.url:
+        raise Failure(Fault.UNREACHABLE, "The agent's URL was removed.")
+    not_now = remote.post(profile.url, profile.secret, _body(turn), settings.DUDUCLAW_SEND_SECONDS)
+    if not_now is None:
+        turn.change(stage=Stage.POSTED, due_at=turn.expires_at, trouble="")
+        return turn.due_at
+    if turn.attempts >= len(settings.DUDUCLAW_RETRY_SECONDS):
+        raise Failure(Fault.UNREACHABLE, not_now.detail)
+    pause = timedelta(seconds=max(not_now.wait, settings.DUDUCLAW_RETRY_SECONDS[turn.attempts]))
+    due_at = min(timezone.now() + pause, turn.expires_at)
+    turn.change(attempts=turn.attempts + 1, due_at=due_at, trouble=not_now.detail)
+    return due_at
+
+
+def _body(turn: Turn) -> dict[str, object]:
+    assert turn.chat is not None
+    briefing = brief(turn)
+    return {
+        "id": str(turn.pk),
+        "agent": turn.agent_id,
+        "channel": turn.chat.channel_id or WEB,
+        "chat": turn.chat.external_id,
+        "thread": turn.thread,
+        "sender": turn.sender,
+        "conversation": turn.conversation,
+        "expires_at": turn.expires_at.isoformat(),
+        "system_prompt": briefing.system_prompt,
+        "prompt": briefing.prompt,
+        "skills": briefing.skills,
+        "attachments": [
+            {
+                **{field: getattr(file, field) for field in ("name", "display_name", "size", "sha256")},
+                "download_url": file_url(None, "file-download", file),
+            }
+            for file in briefing.attachments
+        ],
+        "refused": [{"name": arrival.name, "reason": arrival.reason} for arrival in briefing.refused],
+    }
