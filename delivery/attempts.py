@@ -25,7 +25,9 @@ def send_file(delivery: Delivery, transport: Transport, to: Address) -> SendErro
     try:
         file = delivery.artifact.open_unchanged()
     except Refusal as refusal:
-        delivery.change(status=Status.FAILED, cause=refusal.cause, detail=refusal.detail, next_attempt_at=None)
+        delivery.change(
+            status=Status.FAILED, cause=refusal.cause, detail=refusal.detail, next_attempt_at=None
+        )
         return None
     with file:
         document = Document(name, mime, file.stat.st_size, file.stream)
@@ -57,7 +59,9 @@ def _attempt(row: Delivery | Message, transport: Transport, post: Callable[[], s
 
 
 def record_failure(row: Delivery | Message, error: SendError, transport: Transport) -> None:
-    values = _outcome(row, error, transport) | {"detail": showable(error.detail).rstrip(".") or transport.label}
+    values = _outcome(row, error, transport) | {
+        "detail": showable(error.detail).rstrip(".") or transport.label
+    }
     if isinstance(row, Delivery) and row.link_id is None:
         values |= links.fresh_link()
     row.change(**values)
@@ -114,4 +118,6 @@ def _log(row: Delivery | Message) -> None:
     # No file names: an erased file must leave none behind.
     level = logging.INFO if row.status in (Status.SENT, Status.LINKED) else logging.WARNING
     kind = row._meta.model_name
-    logger.log(level, "reply=%s %s=%s %s %s %s", row.reply_id, kind, row.pk, row.status, row.cause, row.detail)
+    logger.log(
+        level, "reply=%s %s=%s %s %s %s", row.reply_id, kind, row.pk, row.status, row.cause, row.detail
+    )

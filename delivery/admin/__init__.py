@@ -1,1 +1,3 @@
 """Admin pages for channels, chats and deliveries."""
+
+from delivery.admin import channels  # noqa: F401

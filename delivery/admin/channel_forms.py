@@ -4,6 +4,8 @@ import re
 from typing import Any
 
 from django import forms
+from django.core.exceptions import NON_FIELD_ERRORS
+from django.forms.utils import ErrorList
 from django.utils.translation import gettext_lazy as _
 
 from delivery.channels import TRANSPORTS
@@ -54,19 +56,26 @@ class ChannelForm(forms.ModelForm[Channel]):
         kind = self.instance.kind or self.cleaned_data.get("kind")
         config = {}
         for setting in TRANSPORTS[kind].settings if kind else ():
-            name = field_name(kind, setting)
+            given = self.cleaned_data.get(field_name(kind, setting))
             keeps = setting.secret and setting.name not in self.cleaned_data.get("removed", ())
-            if value := self.cleaned_data.get(name) or (keeps and self.instance.config.get(setting.name)):
+            if value := given or (keeps and self.instance.config.get(setting.name)):
                 config[setting.name] = value
-            elif setting.required and name not in self.errors:
-                self.add_error(name, forms.Field.default_error_messages["required"])
         self.instance.config = config
         super().clean()
+
+    def full_clean(self) -> None:
+        """The model judges `config` as a whole. Each fault, whose code is its setting, is moved to its field."""
+        super().full_clean()
+        for error in self.errors.pop(NON_FIELD_ERRORS, ErrorList()).as_data():
+            name = f"{self.instance.kind}_{error.code}"
+            self.add_error(name if name in self.fields else None, error)
 
 
 def removable_secrets(channel: Channel) -> list[tuple[str, Any]]:
     settings = TRANSPORTS[channel.kind].settings if channel.kind else ()
-    return [(s.name, _(s.label)) for s in settings if s.secret and not s.required and channel.config.get(s.name)]
+    return [
+        (s.name, _(s.label)) for s in settings if s.secret and not s.required and channel.config.get(s.name)
+    ]
 
 
 def _field(kind: str, setting: Setting, saved: Any) -> forms.Field:
@@ -78,7 +87,9 @@ def _field(kind: str, setting: Setting, saved: Any) -> forms.Field:
     need = _("Required.") if setting.required else ""
     if setting.secret:
         hint = _("Saved, and never shown again. Leave empty to keep it.") if saved else need
-        return forms.CharField(**common, widget=forms.PasswordInput(attrs), help_text=hint or _("For webhooks."))
+        return forms.CharField(
+            **common, widget=forms.PasswordInput(attrs), help_text=hint or _("For webhooks.")
+        )
     if setting.name == "base_url":
         attrs["placeholder"] = TRANSPORTS[kind].default_base_url
     return forms.CharField(**common, widget=forms.TextInput(attrs), initial=saved, help_text=need)

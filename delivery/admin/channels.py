@@ -21,14 +21,18 @@ from django.views.decorators.debug import sensitive_post_parameters
 from artifacts.archive import Provenance, archive_upload
 from artifacts.models import Agent, Origin
 from artifacts.refusal import Refusal
-from delivery import replies
+from delivery import links, replies
 from delivery.admin.channel_forms import ChannelForm, TestFileForm, field_name, removable_secrets
 from delivery.channels import TRANSPORTS
 from delivery.models import Channel, Chat, Delivery, Listener, Status, Stranger
-from delivery.models.events import EVERYBODY
+from delivery.models.events import EVERYBODY, admits
 
 TEST_FILE_NAME = "DuDuClaw 測試 テスト.docx"
-_LEVELS: dict[str, int] = {Status.SENT: messages.SUCCESS, Status.LINKED: messages.SUCCESS, Status.FAILED: messages.ERROR}
+_LEVELS: dict[str, int] = {
+    Status.SENT: messages.SUCCESS,
+    Status.LINKED: messages.SUCCESS,
+    Status.FAILED: messages.ERROR,
+}
 
 
 class ForSuperusers(admin.ModelAdmin[Any]):
@@ -46,7 +50,11 @@ class ChannelAdmin(ForSuperusers):
     form = ChannelForm
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Channel]:
-        return Channel.objects.select_related("agent", "listener").annotate(turned_away=Count("strangers")).order_by("id")
+        return (
+            Channel.objects.select_related("agent", "listener")
+            .annotate(turned_away=Count("strangers"))
+            .order_by("id")
+        )
 
     def get_readonly_fields(self, request: HttpRequest, obj: Channel | None = None) -> list[str]:
         return ["id", "kind", "agent", "receiving", "senders"] if obj else []
@@ -69,24 +77,38 @@ class ChannelAdmin(ForSuperusers):
             (_("Who may write to the agent"), {"fields": ["allowed_senders", *(["senders"] if obj else [])]}),
         ]
 
-    def get_form(self, request: HttpRequest, obj: Channel | None = None, change: bool = False, **kwargs: Any) -> Any:
+    def get_form(
+        self, request: HttpRequest, obj: Channel | None = None, change: bool = False, **kwargs: Any
+    ) -> Any:
         # The form adds the platform's fields itself, which the admin would take for missing model fields.
         fixed = self.get_readonly_fields(request, obj)
         kwargs["fields"] = [name for name in ChannelForm.Meta.fields if name not in fixed]
         return super().get_form(request, obj, change, **kwargs)
 
+    def save_model(self, request: HttpRequest, obj: Channel, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        obj.strangers.filter(
+            pk__in=[row.pk for row in obj.strangers.all() if admits(obj, row.sender)]
+        ).delete()
+
     def formfield_for_foreignkey(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
         return super().formfield_for_foreignkey(db_field, request, queryset=Agent.objects.real(), **kwargs)
 
     @method_decorator(sensitive_post_parameters())
-    def changeform_view(self, request: HttpRequest, object_id: str | None = None, form_url: str = "", extra_context: Any = None) -> HttpResponse:
+    def changeform_view(
+        self,
+        request: HttpRequest,
+        object_id: str | None = None,
+        form_url: str = "",
+        extra_context: Any = None,
+    ) -> HttpResponse:
         return super().changeform_view(request, object_id, form_url, {"kinds": list(TRANSPORTS)})
 
     @admin.display(description=_("Receives by"))
     def receiving(self, channel: Channel) -> str:
         if not channel.transport(0).listens:
             url = settings.DUDUCLAW_PUBLIC_URL + reverse("webhook", args=[channel.pk])
-            return format_html("{} <code>{}</code>", _("Webhook:"), url)
+            return format_html("{} <code>{}</code><br>{}", _("Webhook:"), url, _webhook_obstacle(channel))
         listener: Listener | None = getattr(channel, "listener", None)
         if listener is None or not listener.is_alive:
             return gettext("Its own connection, which is not open yet.")
@@ -134,10 +156,25 @@ class ChannelAdmin(ForSuperusers):
                 outcome = gettext("Test file: %(status)s. %(reason)s")
                 words = outcome % {"status": delivery.get_status_display(), "reason": delivery.reason}
                 self.message_user(request, words, _LEVELS.get(delivery.status, messages.WARNING))
-                return redirect("admin:delivery_channel_change", channel.pk)
-        context = {"title": _("Send a test file"), "opts": self.opts, "channel": channel, "form": form, "chats": chats}
+                if delivery.status != Status.FAILED:
+                    return redirect("admin:delivery_channel_change", channel.pk)
+        context = {
+            "title": _("Send a test file"),
+            "opts": self.opts,
+            "channel": channel,
+            "form": form,
+            "chats": chats,
+        }
         page = "admin/delivery/channel/test_file.html"
         return TemplateResponse(request, page, self.admin_site.each_context(request) | context)
+
+
+def _webhook_obstacle(channel: Channel) -> str:
+    if not channel.transport(0).checks_webhooks:
+        return gettext("It refuses every message, since the channel has no secret to check them with.")
+    if not links.open_from_chats():
+        return gettext("The platform cannot reach it until DUDUCLAW_PUBLIC_URL is set to a public address.")
+    return ""
 
 
 def _send_test_file(channel: Channel, chat: str, thread: str, by: str) -> Delivery:

@@ -44,6 +44,7 @@ class Feishu(Platform):
     default_base_url = "https://open.feishu.cn/open-apis"
     # In bytes. A rich-text request may take 30 KB in all.
     text_limit = 28_000
+    webhook_secret = "verification_token"
 
     def send_document(self, to: Address, document: Document, key: UUID) -> str:
         kind = _FILE_TYPES.get(format_of(document.name).extension, "stream")
@@ -63,7 +64,7 @@ class Feishu(Platform):
         return self._post(to, "post", _rich_text(text), key)
 
     def read_webhook(self, webhook: Webhook) -> Received:
-        return feishu_events.read(webhook, self.setting("verification_token"), self.setting("encrypt_key"))
+        return feishu_events.read(webhook, self.setting(self.webhook_secret), self.setting("encrypt_key"))
 
     def named(self, message: Message) -> Message:
         try:

@@ -40,6 +40,11 @@ class Message:
         if not all(isinstance(word, str) for word in words):
             raise Malformed
 
+    @property
+    def is_empty(self) -> bool:
+        """A sticker, a poll, or somebody joining."""
+        return not (self.text.strip() or self.attachments)
+
     def to_json(self) -> str:
         return json.dumps(asdict(self))
 

@@ -31,6 +31,7 @@ class Line(Platform):
     default_base_url = "https://api.line.me"
     file_domains = ("api-data.line.me",)
     text_limit = 5000
+    webhook_secret = "channel_secret"
 
     def send_document(self, to: Address, document: Document, key: UUID) -> str:
         raise SendError(Verdict.CANNOT_CARRY, "LINE bots cannot send files")
@@ -54,7 +55,7 @@ class Line(Platform):
         raise self.http.failure(response, body.get("message"), posts=True, verdict=verdict)
 
     def read_webhook(self, webhook: Webhook) -> Received:
-        secret = self.setting("channel_secret")
+        secret = self.setting(self.webhook_secret)
         digest = hmac.digest(secret.encode(), webhook.body, "sha256")
         prove(secret, b64encode(digest).decode(), webhook.headers.get("x-line-signature"))
         events = webhook.json()["events"]

@@ -22,6 +22,8 @@ class Platform(Transport):
     file_domains: ClassVar[tuple[str, ...]] = ()
     """Where the platform keeps files, besides its base URL."""
     text_limit: ClassVar[int]
+    webhook_secret: ClassVar[str]
+    """The setting that proves a message's webhook, where there is one."""
 
     def __init__(self, config: Mapping[str, Any], deadline: float) -> None:
         super().__init__(config, deadline)
@@ -44,6 +46,11 @@ class Platform(Transport):
         """What people wrote, without the bots. Raises `Unsigned` or `Malformed`, and uses no network."""
         with parsing():
             return self.read_webhook(webhook)
+
+    @property
+    def checks_webhooks(self) -> bool:
+        """Whether it has the secret without which no message gets in."""
+        return bool(self.setting(self.webhook_secret))
 
     def read_webhook(self, webhook: Webhook) -> Received:
         """A platform without webhooks accepts none."""

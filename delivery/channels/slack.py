@@ -48,6 +48,7 @@ class Slack(Platform):
     default_base_url = "https://slack.com/api"
     file_domains = ("slack.com", "slack-files.com", "slack-edge.com")
     text_limit = 4000
+    webhook_secret = "signing_secret"
 
     def send_document(self, to: Address, document: Document, key: UUID) -> str:
         slot = self._call("files.getUploadURLExternal", filename=document.name, length=document.size)
@@ -74,7 +75,10 @@ class Slack(Platform):
         return str(self._call("chat.postMessage", posts=True, **fields, **plain).get("ts", ""))
 
     def read_webhook(self, webhook: Webhook) -> Received:
-        secret, stamp = self.setting("signing_secret"), webhook.headers.get("x-slack-request-timestamp", "")
+        secret, stamp = (
+            self.setting(self.webhook_secret),
+            webhook.headers.get("x-slack-request-timestamp", ""),
+        )
         digest = hmac.digest(secret.encode(), f"v0:{stamp}:".encode() + webhook.body, "sha256")
         prove(secret, f"v0={digest.hex()}", webhook.headers.get("x-slack-signature"))
         if abs(time.time() - int(stamp)) > SIGNATURE_SECONDS:

@@ -12,7 +12,17 @@ import httpx
 from artifacts.refusal import gettext_noop
 from delivery.channels.downloads import Source
 from delivery.channels.http import body_of, dig
-from delivery.channels.incoming import Attachment, Ear, Malformed, Message, Received, Webhook, parsing, prove, with_extension
+from delivery.channels.incoming import (
+    Attachment,
+    Ear,
+    Malformed,
+    Message,
+    Received,
+    Webhook,
+    parsing,
+    prove,
+    with_extension,
+)
 from delivery.channels.platform import BASE_URL, Platform
 from delivery.channels.protocol import Address, Document, SendError, Setting
 from delivery.channels.splitting import LINK, utf16_length
@@ -39,6 +49,7 @@ class Telegram(Platform):
     )
     default_base_url = "https://api.telegram.org"
     text_limit = 4096
+    webhook_secret = "webhook_secret"
 
     def send_document(self, to: Address, document: Document, key: UUID) -> str:
         fields: dict[str, Any] = {"disable_content_type_detection": True}
@@ -60,7 +71,7 @@ class Telegram(Platform):
         return self._post("sendMessage", to, fields)
 
     def read_webhook(self, webhook: Webhook) -> Received:
-        secret = self.setting("webhook_secret")
+        secret = self.setting(self.webhook_secret)
         prove(secret, secret, webhook.headers.get("x-telegram-bot-api-secret-token"))
         return Received(_messages(webhook.json()))
 
@@ -123,7 +134,9 @@ def _readable(updates: list[dict[str, Any]]) -> list[Message]:
             with parsing():
                 messages += _messages(update)
         except Malformed:
-            logger.warning("Skipped Telegram update %s, which is not in the known format", update["update_id"])
+            logger.warning(
+                "Skipped Telegram update %s, which is not in the known format", update["update_id"]
+            )
     return messages
 
 

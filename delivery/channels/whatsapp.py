@@ -42,6 +42,7 @@ class WhatsApp(Platform):
     default_base_url = "https://graph.facebook.com/v25.0"
     file_domains = ("fbsbx.com", "fbcdn.net", "whatsapp.net")
     text_limit = 4096
+    webhook_secret = "app_secret"
 
     def send_document(self, to: Address, document: Document, key: UUID) -> str:
         if format_of(document.name).extension not in DOCUMENT_TYPES:
@@ -63,7 +64,7 @@ class WhatsApp(Platform):
             token = self.setting("verify_token")
             prove(token, token, webhook.query.get("hub.verify_token"))
             return Received(answer=webhook.query["hub.challenge"])
-        secret = self.setting("app_secret")
+        secret = self.setting(self.webhook_secret)
         digest = hmac.digest(secret.encode(), webhook.body, "sha256")
         prove(secret, f"sha256={digest.hex()}", webhook.headers.get("x-hub-signature-256"))
         # One app has one webhook for all its numbers.

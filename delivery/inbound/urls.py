@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from delivery.inbound.webhooks import WebhookView
+
+urlpatterns = [path("webhooks/<slug:channel_id>", WebhookView.as_view(), name="webhook")]

@@ -48,10 +48,15 @@ class Event(Leased):
     def __str__(self) -> str:
         return f"{self.channel_id} #{self.pk}"
 
+    @property
+    def is_due(self) -> bool:
+        return self.due_at is not None and self.due_at <= timezone.now()
+
 
 class StrangerQuerySet(models.QuerySet["Stranger"]):
     def turn_away(self, channel: Channel, message: Message) -> None:
-        names = {"name": showable(message.sender_name)[:255], "chat_name": showable(message.chat_name)[:255]}
+        given = {"name": message.sender_name, "chat_name": message.chat_name}
+        names = {field: showable(name)[:255] for field, name in given.items() if name}
         stranger, _created = self.get_or_create(channel=channel, sender=showable(message.sender)[:255])
         self.filter(pk=stranger.pk).update(**names, messages=F("messages") + 1, last_seen_at=timezone.now())
 

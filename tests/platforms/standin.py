@@ -6,6 +6,8 @@ import time
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
+from django.utils import timezone
+
 from artifacts.formats import format_of
 from tests.platforms.server import HangUp, Loopback, Rejected, Response
 
@@ -162,14 +164,14 @@ class StandIn(Loopback):
 
     def post(self, item, key=None):
         """Show `item` in the chat, unless a fault is due. Gives its id, and whether `key` was a repeat."""
-        if (left := self._not_before.get(type(item), 0) - time.monotonic()) > 0:
+        if (left := self._not_before.get(type(item), 0) - _now()) > 0:
             self.too_early += 1
             raise Rejected(self.throttled(left))
         fault, wait = self._take(type(item), [fault for fault in Fault if fault not in AT_UPLOAD])
         if fault is Fault.REFUSE:
             raise Rejected(self.refused())
         if fault is Fault.THROTTLE:
-            self._not_before[type(item)] = time.monotonic() + wait
+            self._not_before[type(item)] = _now() + wait
             raise Rejected(self.throttled(wait))
         if fault is Fault.SERVER_ERROR:
             raise Rejected(Response(b"<html><h1>500 Internal Server Error</h1></html>", 500))
@@ -200,6 +202,11 @@ class StandIn(Loopback):
                 return None, None
             self._faults.remove(due)
             return due[0], due[2]
+
+
+def _now():
+    """Django's clock, which the `drain` fixture moves on."""
+    return timezone.now().timestamp()
 
 
 def utf16(text):

@@ -19,7 +19,9 @@ from tests.platforms.discord_gateway import Gateway
 def listening(**options):
     heard, stop = queue.Queue(), threading.Event()
     with DiscordServer() as platform, Gateway(platform, **options) as gateway:
-        thread = threading.Thread(target=transport(platform).listen, args=[Ear(heard.put, lambda: None, stop)])
+        thread = threading.Thread(
+            target=transport(platform).listen, args=[Ear(heard.put, lambda: None, stop)]
+        )
         thread.start()
         try:
             yield platform, gateway, lambda: heard.get(timeout=60)

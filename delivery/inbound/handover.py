@@ -1,0 +1,91 @@
+"""Makes a turn of one stored message: who may write, the names, and the files that are still on the platform."""
+
+import tempfile
+from contextlib import ExitStack
+from typing import BinaryIO
+
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from artifacts.names import showable
+from artifacts.refusal import Cause, Refusal
+from delivery import replies
+from delivery.channels.incoming import Attachment, Message
+from delivery.channels.platform import Platform
+from delivery.channels.protocol import SendError, Verdict
+from delivery.models import Channel, Chat, Event, Stranger, language_of
+from delivery.models.events import admits
+from delivery.turns.intake import Attached, receive
+
+DOWNLOAD_SECONDS = 400
+"""For all the files of a message, within a job's time limit."""
+_FILE_SECONDS = 120
+_NAME_SECONDS = 5
+
+
+def hand_over(event: Event, *, last_try: bool) -> None:
+    """Raises `SendError` for a download that is worth another try. On the last, the file is reported instead."""
+    channel, message = event.channel, Message.from_json(event.content)
+    if not admits(channel, message.sender):
+        _turn_away(channel, message)
+        return
+    if message.is_empty:
+        # Its sender was allowed only after it had been stored without its words.
+        return
+    message = channel.transport(_NAME_SECONDS).named(message)
+    with ExitStack() as files:
+        attached = []
+        for attachment in message.attachments:
+            platform = channel.transport(min(_FILE_SECONDS, DOWNLOAD_SECONDS / len(message.attachments)))
+            into = files.enter_context(tempfile.TemporaryFile())
+            attached.append(Attached(attachment.name, _download(platform, attachment, into, last_try)))
+        receive(
+            _chat(event, message),
+            _thread(message),
+            message.text,
+            message.sender,
+            attached,
+            idempotency_key=f"{channel.pk}:{event.digest}",
+            sender_name=message.sender_name,
+        )
+
+
+def apologise(event: Event) -> None:
+    """For a message that could not be handed over at all."""
+    message = Message.from_json(event.content)
+    if message.is_empty or not admits(event.channel, message.sender):
+        return
+    with translation.override(language_of(event.channel.agent_id)):
+        words = _("⚠️ Your message did not reach the agent because of a fault here. Please send it again.")
+    key = f"{event.channel_id}:{event.digest}:lost"
+    replies.say(_chat(event, message), _thread(message), words, idempotency_key=key)
+
+
+def _turn_away(channel: Channel, message: Message) -> None:
+    # In a busy group, looking the same people up at each message would use up the bot's rate limit.
+    if not channel.strangers.filter(sender=showable(message.sender)).exclude(name="").exists():
+        message = channel.transport(_NAME_SECONDS).named(message)
+    Stranger.objects.turn_away(channel, message)
+
+
+def _download(
+    platform: Platform, attachment: Attachment, into: BinaryIO, last_try: bool
+) -> BinaryIO | Refusal:
+    try:
+        platform.download(attachment, into)
+    except Refusal as refusal:
+        return refusal
+    except SendError as error:
+        if error.verdict is Verdict.RETRY and not last_try:
+            raise
+        return Refusal(Cause.DOWNLOAD_FAILED, error.detail)
+    into.seek(0)
+    return into
+
+
+def _chat(event: Event, message: Message) -> Chat:
+    return Chat.objects.at(event.channel.agent, event.channel, event.chat, showable(message.chat_name))
+
+
+def _thread(message: Message) -> str:
+    return showable(message.thread)[:255]
