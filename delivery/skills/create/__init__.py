@@ -13,7 +13,7 @@ from artifacts.fence import MAX_FILE_MIB, MAX_FILE_SIZE, Fence
 from artifacts.formats import format_of
 from delivery.skills.create.blocks import Break, Comment, text_of
 from delivery.skills.create.details import Details, Paper
-from delivery.skills.create.language import language_of
+from delivery.skills.create.language import SAMPLE_CHARACTERS, language_of
 from delivery.skills.create.source.front_matter import split_front_matter
 from delivery.skills.create.source.text import storable
 from delivery.skills.errors import SkillError
@@ -48,12 +48,16 @@ class Options:
     decimal: str | None = None
 
 
-def create(source: str | bytes, target: Path, read: ReadFile, options: Options | None = None) -> list[Finding]:
+def create(
+    source: str | bytes, target: Path, read: ReadFile, options: Options | None = None
+) -> list[Finding]:
     """Write `target`, whole or not at all, in the format of its extension. Raises one of `errors.EXPECTED`."""
     options = options or Options()
     output = format_of(target).extension
     if output not in OUTPUTS:
-        raise SkillError(f"{target.name}: the name must end in .docx, .xlsx, .pptx or .pdf.", "unsupported_type")
+        raise SkillError(
+            f"{target.name}: the name must end in .docx, .xlsx, .pptx or .pdf.", "unsupported_type"
+        )
     findings: list[Finding] = []
     text = _text_of(source)
     source_format = _format_of(text, output, options.source_format)
@@ -65,11 +69,12 @@ def create(source: str | bytes, target: Path, read: ReadFile, options: Options |
         else:
             from delivery.skills.create import sheets
 
-            details = _details({}, text, options)
             if source_format is SourceFormat.CSV:
-                sheets.from_csv(text, target.stem, temporary, details, options.decimal, findings)
+                details = _details({}, text[:SAMPLE_CHARACTERS], options)
+                sheets.from_csv(text, target.stem, temporary, details, findings)
             else:
-                sheets.from_spec(text, temporary, details, findings)
+                spec = sheets.Spec(text)
+                sheets.from_spec(spec, temporary, _details(spec.settings, spec.sample, options), findings)
         if temporary.stat().st_size > MAX_FILE_SIZE:
             message = f"The file is larger than {MAX_FILE_MIB} MiB and cannot be delivered: split it."
             findings.append(Finding("too_large", message, severity=Severity.ERROR))
@@ -122,7 +127,9 @@ def _format_of(text: str, output: str, asked: str | None) -> SourceFormat:
     else:
         found = SourceFormat.MARKDOWN
     if found is not SourceFormat.MARKDOWN and output != "xlsx":
-        raise SkillError(f"{found.name} makes only an xlsx: write Markdown for a {output}.", "unsupported_type")
+        raise SkillError(
+            f"{found.name} makes only an xlsx: write Markdown for a {output}.", "unsupported_type"
+        )
     return found
 
 
@@ -145,10 +152,13 @@ def _details(settings: dict[str, str], text: str, options: Options) -> Details:
         toc=options.toc or choice("toc", "false", "no", "true", "yes") in ("true", "yes"),
         paper=Paper(choice("paper", *Paper)),
         landscape=choice("orientation", "portrait", "landscape") == "landscape",
+        decimal=options.decimal or "",
     )
 
 
-def _from_markdown(text: str, target: Path, read: ReadFile, options: Options, findings: list[Finding]) -> None:
+def _from_markdown(
+    text: str, target: Path, read: ReadFile, options: Options, findings: list[Finding]
+) -> None:
     # Each writer's library takes a tenth of a second to import, so only the one that is needed is.
     from delivery.skills.create.source.markdown import read_markdown
 
@@ -164,7 +174,7 @@ def _from_markdown(text: str, target: Path, read: ReadFile, options: Options, fi
     if output == "xlsx":
         from delivery.skills.create import sheets
 
-        return sheets.from_blocks(blocks, target, details, options.decimal, findings)
+        return sheets.from_blocks(blocks, target, details, findings)
     from delivery.skills.create.template import read_template
 
     name = options.template or settings.get("template")

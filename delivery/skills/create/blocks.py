@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 
+from delivery.skills.create.number_formats import format_for
 from delivery.skills.create.values import is_total_label
 
 
@@ -98,6 +99,10 @@ class Picture:
     caption: str
 
 
+# Up to this many bars carry their value; more would run into each other.
+MAX_LABELLED = 12
+
+
 class ChartKind(StrEnum):
     COLUMN = "column"
     BAR = "bar"
@@ -135,6 +140,10 @@ class Chart:
     style: ChartStyle
     categories: tuple[str, ...]
     series: tuple[Series, ...]
+
+    @property
+    def number_format(self) -> str:
+        return self.style.number_format or format_for(v for one in self.series for v in one.values if v)
 
     @property
     def description(self) -> str:

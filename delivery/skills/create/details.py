@@ -22,6 +22,7 @@ class Details:
     toc: bool = False
     paper: Paper = Paper.A4
     landscape: bool = False
+    decimal: str = ""
 
     @property
     def byline(self) -> str:

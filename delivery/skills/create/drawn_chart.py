@@ -7,15 +7,21 @@ import xlsxwriter
 from pptx.chart.chart import Chart as DrawnChart
 from pptx.chart.data import CategoryChartData, XyChartData
 from pptx.dml.color import RGBColor
-from pptx.enum.chart import XL_CHART_TYPE, XL_LABEL_POSITION, XL_LEGEND_POSITION, XL_MARKER_STYLE, XL_TICK_LABEL_POSITION, XL_TICK_MARK
+from pptx.enum.chart import (
+    XL_CHART_TYPE,
+    XL_LABEL_POSITION,
+    XL_LEGEND_POSITION,
+    XL_MARKER_STYLE,
+    XL_TICK_LABEL_POSITION,
+    XL_TICK_MARK,
+)
 from pptx.enum.dml import MSO_THEME_COLOR
 from pptx.oxml import parse_xml
 from pptx.util import Pt
 
 from delivery.skills.create import palette
-from delivery.skills.create.blocks import Chart, ChartKind
+from delivery.skills.create.blocks import MAX_LABELLED, Chart, ChartKind
 from delivery.skills.create.language import Language
-from delivery.skills.create.number_formats import format_for
 from delivery.skills.create.ooxml import DRAWING
 
 _TYPES = {
@@ -28,16 +34,10 @@ _TYPES = {
     ChartKind.SCATTER: (XL_CHART_TYPE.XY_SCATTER,) * 2,
 }
 _CHART = "http://schemas.openxmlformats.org/drawingml/2006/chart"
-# Up to this many bars carry their value; more would run into each other.
-_MAX_LABELLED = 12
 
 
 def chart_type(chart: Chart) -> XL_CHART_TYPE:
     return _TYPES[chart.style.kind][chart.style.stacked]
-
-
-def _number_format(chart: Chart) -> str:
-    return chart.style.number_format or format_for(v for one in chart.series for v in one.values if v)
 
 
 class _Workbook:
@@ -92,7 +92,9 @@ def dress(drawn: Any, chart: Chart, language: Language, size: float) -> None:
     # Unless this is stated, Word rounds the chart's corners.
     space = drawn._chartSpace
     space.insert(len(space.xpath("c:date1904")), parse_xml(f'<roundedCorners xmlns="{_CHART}" val="0"/>'))
-    space.chart.addnext(parse_xml(f'<spPr xmlns="{_CHART}" xmlns:a="{DRAWING}"><a:noFill/><a:ln><a:noFill/></a:ln></spPr>'))
+    space.chart.addnext(
+        parse_xml(f'<spPr xmlns="{_CHART}" xmlns:a="{DRAWING}"><a:noFill/><a:ln><a:noFill/></a:ln></spPr>')
+    )
     title = style.title or (chart.series[0].name if len(chart.series) == 1 else "")
     drawn.has_title = bool(title)
     if title:
@@ -122,10 +124,9 @@ def _write(title: Any, text: str, language: Language, size: float, bold: bool = 
 
 
 def _paint(fill: Any, index: int) -> None:
-    lap, accent = divmod(index, len(palette.ACCENTS))
     fill.solid()
-    fill.fore_color.theme_color = MSO_THEME_COLOR[f"ACCENT_{accent + 1}"]
-    fill.fore_color.brightness = (0, 0.5, -0.4)[lap % 3]
+    fill.fore_color.theme_color = MSO_THEME_COLOR[f"ACCENT_{index % len(palette.ACCENTS) + 1}"]
+    fill.fore_color.brightness = palette.series_brightness(index)
 
 
 def _dress_slices(plot: Any, chart: Chart, size: float) -> None:
@@ -151,7 +152,7 @@ def _dress_series(plot: Any, chart: Chart) -> None:
     for index, series in enumerate(plot.series):
         if kind in (ChartKind.LINE, ChartKind.SCATTER):
             series.marker.size = 6
-            is_crowded = kind is ChartKind.LINE and len(chart.categories) > 2 * _MAX_LABELLED
+            is_crowded = kind is ChartKind.LINE and len(chart.categories) > 2 * MAX_LABELLED
             series.marker.style = XL_MARKER_STYLE.NONE if is_crowded else XL_MARKER_STYLE.CIRCLE
             _paint(series.marker.format.fill, index)
             _paint(series.marker.format.line.fill, index)
@@ -162,11 +163,11 @@ def _dress_series(plot: Any, chart: Chart) -> None:
             _paint(series.format.fill, index)
     if kind in (ChartKind.COLUMN, ChartKind.BAR):
         plot.gap_width, plot.overlap = 70, 100 if chart.style.stacked else -5
-        if not chart.style.stacked and len(chart.series) * len(chart.categories) <= _MAX_LABELLED:
+        if not chart.style.stacked and len(chart.series) * len(chart.categories) <= MAX_LABELLED:
             plot.has_data_labels = True
             labels = plot.data_labels
             labels.show_value, labels.position = True, XL_LABEL_POSITION.OUTSIDE_END
-            labels.number_format, labels.number_format_is_linked = _number_format(chart), False
+            labels.number_format, labels.number_format_is_linked = chart.number_format, False
 
 
 def _dress_axes(drawn: Any, chart: Chart, language: Language, size: float) -> None:
@@ -184,7 +185,7 @@ def _dress_axes(drawn: Any, chart: Chart, language: Language, size: float) -> No
     up.has_major_gridlines = True
     up.major_gridlines.format.line.color.rgb = rule
     up.major_gridlines.format.line.width = Pt(0.5)
-    up.tick_labels.number_format, up.tick_labels.number_format_is_linked = _number_format(chart), False
+    up.tick_labels.number_format, up.tick_labels.number_format_is_linked = chart.number_format, False
     values = [value for series in chart.series for value in series.values if value is not None]
     if chart.style.kind in (ChartKind.COLUMN, ChartKind.BAR) and min(values, default=0) >= 0:
         # Office would start at the smallest value, and a bar twice as long would not mean twice as much.

@@ -25,7 +25,7 @@ def checked_format(given: str, what: str) -> str:
     """Excel calls a whole workbook damaged over one format that it cannot read."""
     if given.lower() in _NAMED:
         return _NAMED[given.lower()]
-    given = re.sub(r'^(NT|US|HK)\$', r'"\g<0>"', given)
+    given = re.sub(r"^(NT|US|HK)\$", r'"\g<0>"', given)
     bare = _LITERAL.sub("", given)
     if len(given) > MAX_FORMAT_LENGTH or re.search(r'["\[\]]|(?![ymdhsega])[a-z]', bare, re.IGNORECASE):
         raise SkillError(
@@ -33,10 +33,6 @@ def checked_format(given: str, what: str) -> str:
             " with any words in double quotes."
         )
     return given
-
-
-def is_date_format(shown: str) -> bool:
-    return bool(re.search("[ymdhs]", _LITERAL.sub("", shown), re.IGNORECASE))
 
 
 def format_like(number: Number, decimals: int, grouped: bool) -> str:
@@ -55,5 +51,7 @@ def format_for(values: Iterable[float], most_decimals: int = 4) -> str:
     fractions = [abs(value) for value in values if value != int(value)]
     if any(value < 10**-most_decimals for value in fractions):
         return GENERAL
-    decimals = max((len(f"{value:.{most_decimals}f}".rstrip("0").partition(".")[2]) for value in fractions), default=0)
+    decimals = max(
+        (len(f"{value:.{most_decimals}f}".rstrip("0").partition(".")[2]) for value in fractions), default=0
+    )
     return format_like(Number(0), decimals, grouped=True)

@@ -42,11 +42,14 @@ def zipped(parts: Mapping[str, bytes]) -> io.BytesIO:
     return buffer
 
 
-def package(parts: Mapping[str, tuple[str, str]], links: Mapping[str, Sequence[tuple[str, str]]]) -> io.BytesIO:
+def package(
+    parts: Mapping[str, tuple[str, str]], links: Mapping[str, Sequence[tuple[str, str]]]
+) -> io.BytesIO:
     """`parts` maps a name to its content type and XML. `links` maps a name ("" for the package) to the kinds
     and names of the parts it refers to, as rId1, rId2 and so on."""
     types = "".join(
-        f'<Override PartName="/{name}" ContentType="{CONTENT}.{kind}+xml"/>' for name, (kind, _) in parts.items()
+        f'<Override PartName="/{name}" ContentType="{CONTENT}.{kind}+xml"/>'
+        for name, (kind, _) in parts.items()
     )
     files = {name: xml for name, (_, xml) in parts.items()}
     files["[Content_Types].xml"] = (

@@ -12,3 +12,15 @@ ACCENTS = ("1F4E79", "E08E2B", "3A9188", "9DB7D5", "B5473C", "7A6AA6")
 # Every Office has these, and LibreOffice has stand-ins of the same widths.
 TEXT_FONT = "Calibri"
 CODE_FONT = "Courier New"
+
+
+def series_brightness(index: int) -> float:
+    """Past the last accent, a chart goes round again in lighter and then in darker shades."""
+    return (0, 0.5, -0.4)[index // len(ACCENTS) % 3]
+
+
+def series_colour(index: int) -> str:
+    brightness = series_brightness(index)
+    towards = 255 if brightness > 0 else 0
+    channels = bytes.fromhex(ACCENTS[index % len(ACCENTS)])
+    return bytes(round(value + (towards - value) * abs(brightness)) for value in channels).hex().upper()

@@ -37,7 +37,9 @@ class Pictures:
     def _bytes(self, address: str) -> bytes:
         path = re.sub("^file://(localhost)?(?=/)", "", address)
         if re.match(r"[a-z][a-z0-9+.-]*://|//|data:", path, re.IGNORECASE):
-            raise SkillError(f"{address[:80]}: pictures come from local files only; save it and give its path.")
+            raise SkillError(
+                f"{address[:80]}: pictures come from local files only; save it and give its path."
+            )
         try:
             return self._read(path)
         except SkillError as error:
@@ -68,5 +70,7 @@ def _prepared(data: bytes, name: str) -> tuple[bytes, float, float]:
     except Image.DecompressionBombError as error:
         raise too_large from error
     except (OSError, ValueError, SyntaxError, EOFError) as error:
-        raise SkillError(f"{name}: it is damaged, or not a PNG, JPEG, GIF, WebP, BMP or TIFF picture.") from error
+        raise SkillError(
+            f"{name}: it is damaged, or not a PNG, JPEG, GIF, WebP, BMP or TIFF picture."
+        ) from error
     return data, image.width * _POINTS_PER_PIXEL, image.height * _POINTS_PER_PIXEL

@@ -9,6 +9,8 @@ from datetime import date, datetime, time
 MAX_DIGITS = 15
 MAX_VALUE_LENGTH = 40
 
+NO_VALUE = ("", "-", "–", "—", "－", "N/A", "n/a")
+
 _CURRENCY = r"(?:NT|US|HK|[ACS])?\$|[€£¥₩]|(?:TWD|NTD|USD|JPY|EUR|CNY|RMB|HKD|GBP)"
 _NUMBER = re.compile(
     rf"(?P<open>\()?(?P<sign>[-+▲△])?(?P<before>(?:{_CURRENCY}) ?)?(?P<late_sign>-)?"
@@ -17,8 +19,11 @@ _NUMBER = re.compile(
 )
 _WITH_POINT = re.compile(r"([0-9]*|[1-9][0-9]{0,2}([,' ])[0-9]{3}(?:\2[0-9]{3})*)(?:\.([0-9]+))?")
 _WITH_COMMA = re.compile(r"([0-9]+|[1-9][0-9]{0,2}([.' ])[0-9]{3}(?:\2[0-9]{3})*)(?:,([0-9]+))?")
+_NETWORK_ADDRESS = re.compile(r"[12]?\d?\d(\.[12]\d\d){3}")
 _CLOCK = r"(?:[ T](?P<hour>\d{1,2}):(?P<minute>\d\d)(?::(?P<second>\d\d))?)?"
-_YEAR_FIRST = re.compile(r"(?P<year>\d{4})(?P<mark>[-/.年])(?P<a>\d\d?)(?:(?P=mark)|月)(?P<b>\d\d?)日?" + _CLOCK)
+_YEAR_FIRST = re.compile(
+    r"(?P<year>\d{4})(?P<mark>[-/.年])(?P<a>\d\d?)(?:(?P=mark)|月)(?P<b>\d\d?)日?" + _CLOCK
+)
 _YEAR_LAST = re.compile(r"(?P<a>\d\d?)(?P<mark>[-/.])(?P<b>\d\d?)(?P=mark)(?P<year>\d{4})" + _CLOCK)
 _TOTAL = re.compile(
     r"((grand |sub-?)?totals?|sum|[合總总総小][計计]|[總总総][和額额]|合計金額|計|합계)\s*([(（].*[)）])?[:：]?",
@@ -35,6 +40,10 @@ _IDENTIFIER = re.compile(
 
 def is_total_label(text: str) -> bool:
     return bool(_TOTAL.fullmatch(text.strip()))
+
+
+def is_year(text: str) -> bool:
+    return len(text) == 4 and text.isdigit() and text[:2] in ("19", "20")
 
 
 def names_an_identifier(header: str) -> bool:
@@ -74,7 +83,7 @@ def read_number(text: str, decimal_comma: bool = False) -> Number | None:
         return None if is_identifier(text) else Number(int(text))
     match = _NUMBER.fullmatch(text)
     parts = match and (_WITH_COMMA if decimal_comma else _WITH_POINT).fullmatch(match["digits"])
-    if not match or not parts:
+    if not match or not parts or _NETWORK_ADDRESS.fullmatch(text):
         return None
     group, fraction = parts[2], parts[3] or ""
     whole = parts[1].replace(group, "") if group else parts[1]

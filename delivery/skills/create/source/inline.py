@@ -126,7 +126,8 @@ def _attribute(tag: str, name: str) -> str:
 def _joint(previous: list[Inline], following: list[Inline]) -> Span:
     """What stands between two source lines of one paragraph."""
     above, below = (
-        tuple(piece for piece in line if isinstance(piece, Span) and piece.text) for line in (previous, following)
+        tuple(piece for piece in line if isinstance(piece, Span) and piece.text)
+        for line in (previous, following)
     )
     is_label = bool(below) and (below[0].superscript or (below[0].bold and not (above and above[-1].bold)))
     is_label = is_label or bool(re.match(r"[^\s:：]{1,12}( \w+)?(: |：)", plain(below)))

@@ -26,7 +26,7 @@ from delivery.skills.create.pictures import Pictures
 from delivery.skills.create.source.charts import read_chart
 from delivery.skills.create.source.dialect import MAX_NESTING, mended, parser
 from delivery.skills.create.source.inline import Inline, InlineReader, trimmed
-from delivery.skills.create.values import looks_numeric, names_an_identifier
+from delivery.skills.create.values import NO_VALUE, is_year, looks_numeric, names_an_identifier
 from delivery.skills.errors import SkillError
 from delivery.skills.files import ReadFile
 from delivery.skills.findings import Finding
@@ -36,8 +36,10 @@ MAX_LIST_LEVEL = 8  # Word and PowerPoint both have nine.
 _PAGE_BREAK = re.compile(r"\\?(page[ -]?break|new ?page)", re.IGNORECASE)
 _TASK = re.compile(r"\[([ xX])\] ")
 _ALERT = re.compile(r"\[!(NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]\s*")
-_LEFTOVER = re.compile(r"(?<![\w*])\*\*(?!\*)[^\s*]|[^\s*]\*\*(?![\w*])|[^\x00-\x7f]\*\*(?!\*)|^\|.*\|$|</(?:table|ul|ol|a|h\d)>", re.MULTILINE)
-_NO_VALUE = ("", "-", "–", "—", "－", "N/A", "n/a")
+_LEFTOVER = re.compile(
+    r"(?<![\w*])\*\*(?!\*)[^\s*]|[^\s*]\*\*(?![\w*])|[^\x00-\x7f]\*\*(?!\*)|^\|.*\|$|</(?:table|ul|ol|a|h\d)>",
+    re.MULTILINE,
+)
 
 
 @dataclass
@@ -113,7 +115,9 @@ class _Reader:
                 if not closing:
                     raise SkillError("a comment is opened with <!-- and never closed.")
                 tokens = parser().parseInline(after.strip())[0].children or ()
-                yield from self._paragraphs([Comment(comment.strip()), *self._inline.read(tokens, self._where)])
+                yield from self._paragraphs(
+                    [Comment(comment.strip()), *self._inline.read(tokens, self._where)]
+                )
             case "table_open":
                 yield from self._table(rest)
 
@@ -206,7 +210,9 @@ class _Reader:
                         " write a | inside a cell as \\|."
                     )
         columns = zip(*([plain(cell) for cell in row] for row in rows), strict=True)
-        aligns = (Align(align) if align else _natural(cells) for align, cells in zip(asked, columns, strict=True))
+        aligns = (
+            Align(align) if align else _natural(cells) for align, cells in zip(asked, columns, strict=True)
+        )
         yield Table(tuple(map(tuple, rows)), tuple(aligns))
         yield from after
 
@@ -221,7 +227,7 @@ def _standalone(pieces: Sequence[Inline]) -> Iterator[Block]:
 
 def _natural(column: Sequence[str]) -> Align:
     """Figures line up on the right."""
-    values = [cell for cell in column[1:] if cell not in _NO_VALUE]
-    is_years = all(re.fullmatch(r"(19|20)\d\d", value) for value in values)
+    values = [cell for cell in column[1:] if cell not in NO_VALUE]
+    is_years = all(map(is_year, values))
     is_figures = not is_years and not names_an_identifier(column[0]) and all(map(looks_numeric, values))
     return Align.RIGHT if is_figures else Align.LEFT

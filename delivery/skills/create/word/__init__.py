@@ -50,7 +50,11 @@ class _Document:
 
 
 def write_docx(
-    blocks: Sequence[Block], target: Path, details: Details, template: Template | None, findings: list[Finding]
+    blocks: Sequence[Block],
+    target: Path,
+    details: Details,
+    template: Template | None,
+    findings: list[Finding],
 ) -> None:
     document = _Document(blocks, details, template, findings)
     if document.body.has_contents:
@@ -68,7 +72,11 @@ def write_docx(
 
 
 def write_pdf(
-    blocks: Sequence[Block], target: Path, details: Details, template: Template | None, findings: list[Finding]
+    blocks: Sequence[Block],
+    target: Path,
+    details: Details,
+    template: Template | None,
+    findings: list[Finding],
 ) -> None:
     from previews.office import Office
 

@@ -71,14 +71,20 @@ class Body:
         if len(pages) != len(self._headings):
             self._findings.append(Finding("contents_unnumbered", "The pages of the headings were not found."))
             return
-        listed = [page for page, one in zip(pages, self._headings, strict=True) if one.level <= CONTENTS_LEVELS]
+        listed = [
+            page for page, one in zip(pages, self._headings, strict=True) if one.level <= CONTENTS_LEVELS
+        ]
         slots = self._stationery.document.element.xpath("w:body/w:sdt//w:hyperlink/w:r[last() - 1]/w:t")
         for slot, page in zip(slots, listed, strict=True):
             slot.text = str(page)
 
     def _opening(self) -> Iterator[str]:
         details = self._stationery.details
-        for style, words in (("Title", details.title), ("Subtitle", details.subtitle), ("Byline", details.byline)):
+        for style, words in (
+            ("Title", details.title),
+            ("Subtitle", details.subtitle),
+            ("Byline", details.byline),
+        ):
             if words:
                 yield self._paragraph(style, self._run(Span(words)))
         if self.has_contents:
@@ -87,7 +93,9 @@ class Body:
             self._starts_page = True
 
     def _contents(self) -> str:
-        listed = [(n, heading) for n, heading in enumerate(self._headings) if heading.level <= CONTENTS_LEVELS]
+        listed = [
+            (n, heading) for n, heading in enumerate(self._headings) if heading.level <= CONTENTS_LEVELS
+        ]
         xml = self._paragraph("TOC Heading", self._run(Span(self._stationery.details.language.contents)))
         for number, heading in listed:
             mark = _bookmark(number)
@@ -118,7 +126,9 @@ class Body:
                     after = 0 if isinstance(following, Item) else 8
                     layout = self._lists.properties(block) + _space(before, after)
                     layout += '<w:contextualSpacing w:val="0"/>'
-                    yield self._paragraph("List Bullet" if number is None else "List Number", self._runs(text), layout)
+                    yield self._paragraph(
+                        "List Bullet" if number is None else "List Number", self._runs(text), layout
+                    )
                 case Paragraph(text, role, depth):
                     indent = f'<w:ind w:left="{twips(styles.INDENT * depth)}"/>' if depth else ""
                     introduces = isinstance(following, Item | Table) and plain(text).endswith((":", "："))
@@ -160,11 +170,15 @@ class Body:
         if not link.startswith("#"):
             if link not in self._links:
                 self._links[link] = key = f"link{len(self._links)}"
-                self._stationery.document.part.load_rel(RELATIONSHIP_TYPE.HYPERLINK, link, key, is_external=True)
+                self._stationery.document.part.load_rel(
+                    RELATIONSHIP_TYPE.HYPERLINK, link, key, is_external=True
+                )
             return f'r:id="{self._links[link]}"'
         if mark := self._bookmarks.get(link[1:].casefold()):
             return f'w:anchor="{mark}"'
-        self._findings.append(Finding("link_dropped", f"No heading is called {link!r}; the link's text was kept."))
+        self._findings.append(
+            Finding("link_dropped", f"No heading is called {link!r}; the link's text was kept.")
+        )
         return ""
 
     def _run(self, span: Span, size: str = "", linked: bool = False) -> str:
@@ -175,14 +189,22 @@ class Body:
         if span.superscript or span.subscript:
             look += f'<w:vertAlign w:val="{"superscript" if span.superscript else "subscript"}"/>'
         opening = '<w:t xml:space="preserve">'
-        text = escape(span.text).replace("\n", f"</w:t><w:br/>{opening}").replace("\t", f"</w:t><w:tab/>{opening}")
+        text = (
+            escape(span.text)
+            .replace("\n", f"</w:t><w:br/>{opening}")
+            .replace("\t", f"</w:t><w:tab/>{opening}")
+        )
         return f"<w:r><w:rPr>{look}</w:rPr>{opening}{text}</w:t></w:r>"
 
     def _table(self, table: Table) -> str:
         if len(table.aligns) > MAX_COLUMNS:
-            raise SkillError(f"A table has more than the {MAX_COLUMNS} columns that Word allows: make an xlsx.")
+            raise SkillError(
+                f"A table has more than the {MAX_COLUMNS} columns that Word allows: make an xlsx."
+            )
         sizes = range(styles.TABLE_SIZE, _SMALLEST_TABLE_SIZE - 1, -1)
-        size, widths, fits = column_widths(table.columns, sizes, self._stationery.width, 2 * styles.CELL_PADDING)
+        size, widths, fits = column_widths(
+            table.columns, sizes, self._stationery.width, 2 * styles.CELL_PADDING
+        )
         if not fits:
             message = "A table has too many columns for the page: set `orientation: landscape`, or split it."
             self._findings.append(Finding("table_too_wide", message))
@@ -192,12 +214,17 @@ class Body:
         for index, row in enumerate(table.rows):
             if index == 0 and not any(row):
                 continue
-            is_tall = any(line_count(plain(cell), size, width) > 12 for cell, width in zip(row, widths, strict=True))
+            is_tall = any(
+                line_count(plain(cell), size, width) > 12 for cell, width in zip(row, widths, strict=True)
+            )
             keep = index < last and not is_tall and (last <= _SHORT_TABLE or index in (1, last - 1))
             cells = "".join(
                 f'<w:tc><w:tcPr><w:tcW w:w="{twips(width)}" w:type="dxa"/>{_HEADER_FILL * (index == 0)}</w:tcPr>'
                 + self._paragraph(
-                    "Table Text" if index else "Table Heading", self._runs(cell, small), f'<w:jc w:val="{align}"/>', keep
+                    "Table Text" if index else "Table Heading",
+                    self._runs(cell, small),
+                    f'<w:jc w:val="{align}"/>',
+                    keep,
                 )
                 + "</w:tc>"
                 for cell, width, align in zip(row, widths, table.aligns, strict=True)
@@ -219,5 +246,7 @@ def _bookmark(number: int) -> str:
 
 
 def _space(before: float, after: float = 0) -> str:
-    sides = "".join(f' w:{side}="{twips(gap)}"' for side, gap in (("before", before), ("after", after)) if gap)
+    sides = "".join(
+        f' w:{side}="{twips(gap)}"' for side, gap in (("before", before), ("after", after)) if gap
+    )
     return f"<w:spacing{sides}/>" if sides else ""

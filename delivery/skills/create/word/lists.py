@@ -12,7 +12,9 @@ _LEVELS = 9
 class Lists:
     def __init__(self, numbering: Any) -> None:
         self._numbering = numbering
-        self._last_id = max(map(int, numbering.xpath("w:num/@w:numId | w:abstractNum/@w:abstractNumId")), default=0)
+        self._last_id = max(
+            map(int, numbering.xpath("w:num/@w:numId | w:abstractNum/@w:abstractNumId")), default=0
+        )
         self._bullets = self._instance(self._define(numbered=False))
         self._numbers = self._define(numbered=True)
         # For each level of the list being written, its instance and the number that it would show next.
@@ -26,7 +28,9 @@ class Lists:
         else:
             if item.number != expected:
                 start = f'<w:startOverride w:val="{item.number}"/>'
-                instance = self._instance(self._numbers, f'<w:lvlOverride w:ilvl="{item.level}">{start}</w:lvlOverride>')
+                instance = self._instance(
+                    self._numbers, f'<w:lvlOverride w:ilvl="{item.level}">{start}</w:lvlOverride>'
+                )
             self._open[item.level] = (instance, item.number + 1)
         return f'<w:numPr><w:ilvl w:val="{item.level}"/><w:numId w:val="{instance}"/></w:numPr>'
 

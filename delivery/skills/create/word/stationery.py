@@ -81,7 +81,10 @@ class Stationery:
     def _numbering(self) -> Any:
         part = self.document.part
         if not any(link.reltype == RELATIONSHIP_TYPE.NUMBERING for link in part.rels.values()):
-            name, root = PackURI("/word/numbering.xml"), docx.oxml.parse_xml(f'<w:numbering xmlns:w="{WORD}"/>')
+            name, root = (
+                PackURI("/word/numbering.xml"),
+                docx.oxml.parse_xml(f'<w:numbering xmlns:w="{WORD}"/>'),
+            )
             added = NumberingPart(name, CONTENT_TYPE.WML_NUMBERING, root, part.package)
             part.relate_to(added, RELATIONSHIP_TYPE.NUMBERING)
         return part.numbering_part.element
@@ -159,5 +162,9 @@ def _blank(details: Details) -> io.BytesIO:
         "word/settings.xml": ("wordprocessingml.settings", settings),
         "word/theme/theme1.xml": ("theme", ooxml.theme(details.language)),
     }
-    design = [("styles", "word/styles.xml"), ("settings", "word/settings.xml"), ("theme", "word/theme/theme1.xml")]
+    design = [
+        ("styles", "word/styles.xml"),
+        ("settings", "word/settings.xml"),
+        ("theme", "word/theme/theme1.xml"),
+    ]
     return ooxml.package(parts, {"": [("officeDocument", "word/document.xml")], "word/document.xml": design})

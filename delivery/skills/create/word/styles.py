@@ -127,7 +127,10 @@ def complete(styles: BaseOxmlElement, language: Language, width: float) -> dict[
         )
         for name, (paragraph, character) in _paragraph_styles(_line(language), width).items()
     }
-    wanted["Hyperlink"] = ("character", f'<w:rPr><w:color w:val="{palette.LINK}"/><w:u w:val="single"/></w:rPr>')
+    wanted["Hyperlink"] = (
+        "character",
+        f'<w:rPr><w:color w:val="{palette.LINK}"/><w:u w:val="single"/></w:rPr>',
+    )
     wanted["Inline Code"] = ("character", f"<w:rPr>{_CODE}<w:noProof/>{_size(9.5)}{_WASH}</w:rPr>")
     wanted["Ruled Table"] = ("table", _table_style())
     for name, (kind, definition) in wanted.items():

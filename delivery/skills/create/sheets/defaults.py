@@ -1,0 +1,46 @@
+"""Number formats and alignment for the columns of a spec that asked for none."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from delivery.skills.create.blocks import Align
+from delivery.skills.create.number_formats import GENERAL, format_for
+from delivery.skills.create.sheets.model import Cell, Sheet
+from delivery.skills.create.values import NO_VALUE, is_year, names_an_identifier
+from previews.readers.number_formats import is_date
+
+
+def dressed(sheet: Sheet) -> Sheet:
+    names = [str(cell.value or "") for cell in sheet.header]
+    columns = list(zip(*sheet.body, strict=True))
+    found = [_column(cells, name) for cells, name in zip(columns, names or [""] * len(columns), strict=False)]
+    body = list(zip(*(cells for cells, _ in found), strict=True))
+    return replace(sheet, body=body, aligns=[align for _, align in found])
+
+
+def _column(cells: Sequence[Cell], name: str) -> tuple[Sequence[Cell], Align]:
+    filled = [cell for cell in cells if cell.formula or cell.value not in (None, *NO_VALUE)]
+    figures = [cell for cell in filled if _is_figure(cell)]
+    bare = [cell.value for cell in figures if cell.format == GENERAL and isinstance(cell.value, int | float)]
+    are_years = len(bare) == len(figures) and all(is_year(f"{value:g}") for value in bare)
+    if are_years or names_an_identifier(name):
+        # Left as General, twelve digits would show as 1.23E+11.
+        shown, align = "0", Align.LEFT
+    else:
+        shown = format_for(bare) if bare else GENERAL
+        align = Align.RIGHT if len(figures) * 2 >= len(filled) else Align.LEFT
+    # A sum of amounts that were typed as $1,200 shows as they do.
+    typed = Counter(cell.format for cell in figures if cell.format != GENERAL and not cell.formula)
+    derived = next(iter(typed)) if len(typed) == 1 and typed.total() * 2 >= len(figures) else shown
+    return [
+        cell._replace(format=derived if cell.formula else shown)
+        if cell.format == GENERAL and _is_figure(cell)
+        else cell
+        for cell in cells
+    ], align
+
+
+def _is_figure(cell: Cell) -> bool:
+    is_number = type(cell.value) in (int, float) or (bool(cell.formula) and cell.value is None)
+    return is_number and (cell.format == GENERAL or not is_date(cell.format))
