@@ -62,12 +62,26 @@ def record_failure(row: Delivery | Message, error: SendError, transport: Transpo
     values = _outcome(row, error, transport) | {
         "detail": showable(error.detail).rstrip(".") or transport.label
     }
-    if isinstance(row, Delivery) and row.link_id is None:
-        values |= links.fresh_link()
+    if isinstance(row, Delivery):
+        values |= _link(row)
     row.change(**values)
     _log(row)
     if isinstance(row, Message) and row.status == Status.FAILED:
         _fail_links_in(row)
+
+
+def wait_with(delivery: Delivery, throttled: Delivery) -> None:
+    """The wait stated for one file holds for the reply's other files, and costs no attempt."""
+    values: dict[str, Any] = {"next_attempt_at": throttled.next_attempt_at}
+    if delivery.status == Status.PENDING:
+        values |= {"status": Status.RETRYING, "cause": Trouble.UNAVAILABLE, "detail": throttled.detail}
+    delivery.change(**values, **_link(delivery))
+
+
+def _link(delivery: Delivery) -> dict[str, Any]:
+    """A link given with an earlier note stays the same, and its lifetime starts anew with each failure."""
+    fresh = links.fresh_link()
+    return {"link_expires_at": fresh["link_expires_at"]} if delivery.link_id else fresh
 
 
 def _outcome(row: Outgoing, error: SendError, transport: Transport) -> dict[str, Any]:

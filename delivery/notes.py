@@ -1,4 +1,4 @@
-"""What a user is told about a file that did not simply arrive: its name, the reason, where it is, and a link."""
+"""What a user is told about a file that did not simply arrive: its name, the reason, its place, a link."""
 
 from collections.abc import Iterable
 

@@ -27,7 +27,7 @@ class Pace:
 
 
 def post(reply: Reply, pace: Pace) -> datetime | None:
-    """The caller holds the reply's lease. Returns the time before which the platform wants to hear nothing."""
+    """The caller holds the reply's lease. Returns the time until which the platform asks for quiet."""
     if reply.chat is None or reply.chat.channel is None:
         for delivery in reply.deliveries.filter(status=Status.PENDING):
             delivery.change(status=Status.LINKED, next_attempt_at=None, **links.fresh_link())
@@ -63,13 +63,18 @@ class _Pass:
 
     def run(self) -> datetime | None:
         self._doubt_interrupted()
-        for delivery in self.reply.deliveries.filter(next_attempt_at__lte=timezone.now()):
+        due = self.reply.deliveries.filter(next_attempt_at__lte=timezone.now())
+        for delivery in due.select_related("artifact"):
             if (transport := self._begin(delivery.artifact.size if delivery.artifact else 0)) is None:
                 return None
             error = attempts.send_file(delivery, transport, self.to)
-            if error and error.wait and error.wait <= _SHORT_WAIT_SECONDS and delivery.attempts == 1:
-                # The text would be throttled too, and had better follow its file than apologise for it.
-                return delivery.next_attempt_at
+            if error and error.wait and delivery.next_attempt_at:
+                if error.wait <= _SHORT_WAIT_SECONDS and delivery.attempts == 1:
+                    # The text would be throttled too, and had better follow its file than apologise for it.
+                    return delivery.next_attempt_at
+                for other in due.all():
+                    attempts.wait_with(other, delivery)
+                break
         self._compose()
         while (message := _next_message(self.reply)) and _is_due(message) and (transport := self._begin()):
             attempts.send_message(message, transport, self.to)

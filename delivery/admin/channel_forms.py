@@ -64,7 +64,7 @@ class ChannelForm(forms.ModelForm[Channel]):
         super().clean()
 
     def full_clean(self) -> None:
-        """The model judges `config` as a whole. Each fault, whose code is its setting, is moved to its field."""
+        """The model judges `config` as a whole. A fault's code names its setting, and so its field."""
         super().full_clean()
         for error in self.errors.pop(NON_FIELD_ERRORS, ErrorList()).as_data():
             name = f"{self.instance.kind}_{error.code}"
@@ -79,7 +79,7 @@ def removable_secrets(channel: Channel) -> list[tuple[str, Any]]:
 
 
 def _field(kind: str, setting: Setting, saved: Any) -> forms.Field:
-    # None is required of the browser: a new channel's form holds every platform's fields, most of them hidden.
+    # The browser requires none: a new channel's form holds every platform's fields, most of them hidden.
     common: dict[str, Any] = {"label": _(setting.label), "required": False}
     if setting.type is bool:
         return forms.BooleanField(**common, initial=bool(saved))

@@ -1,4 +1,4 @@
-"""Channels, and the senders whom they turned away. For superusers: a channel holds secrets and opens an agent."""
+"""Channels and the senders they turned away. For superusers: a channel holds secrets and opens an agent."""
 
 import io
 from typing import Any
@@ -206,8 +206,8 @@ class StrangerAdmin(ForSuperusers):
             self.log_change(request, stranger.channel, f"Allowed {stranger.sender}.")
             stranger.allow()
         done = ngettext(
-            "%(count)d sender is now allowed. Their earlier messages were not kept: ask them to write again.",
-            "%(count)d senders are now allowed. Their earlier messages were not kept: ask them to write again.",
+            "%(count)d sender is now allowed. Earlier messages were not kept: ask them to write again.",
+            "%(count)d senders are now allowed. Earlier messages were not kept: ask them to write again.",
             len(strangers),
         )
         self.message_user(request, done % {"count": len(strangers)}, messages.SUCCESS)

@@ -87,7 +87,7 @@ class Received:
 
 @dataclass(frozen=True)
 class Ear:
-    """What a platform that listens reports to, until `stop` is set. Once `keep` returns, a message is safe."""
+    """What a listening platform reports to, until `stop` is set. Once `keep` returns, a message is safe."""
 
     keep: Callable[[Message], None]
     connected: Callable[[], None]

@@ -1,4 +1,4 @@
-"""Makes a turn of one stored message: who may write, the names, and the files that are still on the platform."""
+"""Makes a turn of one stored message: checks its sender, looks up the names, and downloads its files."""
 
 import tempfile
 from contextlib import ExitStack
@@ -24,7 +24,7 @@ _NAME_SECONDS = 5
 
 
 def hand_over(event: Event, *, last_try: bool) -> None:
-    """Raises `SendError` for a download that is worth another try. On the last, the file is reported instead."""
+    """Raises `SendError` for a download that is worth another try; on the last, reports the file instead."""
     channel, message = event.channel, Message.from_json(event.content)
     if not admits(channel, message.sender):
         _turn_away(channel, message)

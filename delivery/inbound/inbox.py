@@ -1,6 +1,6 @@
-"""Stores each message from a platform once, and has a worker hand a chat's messages on in the order they came.
+"""Stores each message from a platform once, and has a worker hand a chat's messages on in order.
 
-The rows say what is left to do, so a job that runs twice finds nothing, and one that is lost is queued again.
+The rows say what is left to do, so a job that runs twice finds nothing, and a lost one is queued again.
 """
 
 import hashlib

@@ -1,4 +1,4 @@
-"""Holds the connections over which messages come without a webhook: a thread for each channel that has one."""
+"""Holds the connections over which messages come without a webhook: a thread for each such channel."""
 
 import logging
 import threading
@@ -21,7 +21,7 @@ _LONGEST_PAUSE_SECONDS = 60
 
 
 def listen(stop: threading.Event) -> None:
-    """Follow the channels as they change, until `stop` is set. Of several callers, one listens and the rest wait."""
+    """Follow the channels as they change, until `stop` is set. One caller listens; any others wait."""
     lines: dict[str, _Line] = {}
     with locked("listen"):
         try:

@@ -1,4 +1,4 @@
-"""/webhooks/<channel id>. The platform's signature stands in for a login, and it waits only seconds for an answer."""
+"""/webhooks/<channel id>. A signature stands in for a login, and the platform waits only seconds."""
 
 from datetime import timedelta
 

@@ -1,4 +1,4 @@
-"""One set of scenarios for every platform: from a reply, through the outbox and real HTTP, to what the chat shows."""
+"""One set of scenarios for every platform: from a reply, through the outbox and HTTP, to the chat."""
 
 import logging
 import re
@@ -133,6 +133,27 @@ def test_a_long_wait_for_a_file_does_not_hold_the_text_back(office, platform, dr
     assert len(platform.texts) == 1
 
 
+@with_files
+def test_a_long_wait_holds_for_the_replys_other_files_and_the_chat_hears_of_each(office, platform, drain):
+    platform.fail(Fault.THROTTLE, wait=300)
+    reply = office.reply("Both.", office.file("a.pdf"), office.file("b.pdf"))
+    assert office.words.count("is delayed") == 2
+    drain()
+    assert ([file.name for file in platform.files], platform.too_early) == (["a.pdf", "b.pdf"], 0)
+    assert [delivery.attempts for delivery in reply.deliveries.all()] == [2, 1]
+
+
+@only("telegram")
+def test_a_platform_that_hangs_on_a_file_does_not_take_the_text_with_it(office, platform, drain, settings):
+    settings.DUDUCLAW_SEND_SECONDS = 2
+    platform.fail(Fault.HANG)
+    reply = office.reply("Here it is.", office.file("a.pdf"))
+    settings.DUDUCLAW_SEND_SECONDS = 60
+    drain()
+    assert reply.deliveries.get().status == Status.UNCONFIRMED
+    assert office.words.startswith("Here it is.\n\n⚠️ “a.pdf” may not have arrived.")
+
+
 @only("telegram", "slack", "whatsapp")
 def test_a_hang_up_after_the_upload_is_unconfirmed_with_a_link_and_never_repeated(
     office, platform, drain, client
@@ -179,6 +200,8 @@ def test_a_text_whose_answer_is_lost_shows_once(office, platform, drain):
 
 @with_files
 def test_when_retries_run_out_the_chat_gets_a_note_with_a_link(office, platform, drain, client, settings):
+    # Shorter than the retries take.
+    settings.DUDUCLAW_LINK_LIFETIME = timedelta(minutes=5)
     platform.fail(Fault.SERVER_ERROR, times=100)
     path = office.file("a.pdf")
     reply = office.reply("Here it is.", path)
