@@ -11,7 +11,7 @@ import time
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 from typing import BinaryIO
@@ -20,7 +20,9 @@ from django.db import transaction
 
 from artifacts import journal
 from artifacts.fence import MAX_FILE_SIZE, FencedFile, open_folder, too_large
+from artifacts.folders import TEMPORARY_PREFIX
 from artifacts.formats import format_of
+from artifacts.importing import Found, store
 from artifacts.inspection import inspect
 from artifacts.models import SHARED, Agent, Artifact, Origin, Task, TaskLink
 from artifacts.models.agents import ARCHIVE_FOLDER
@@ -28,9 +30,6 @@ from artifacts.models.files import sha256_of
 from artifacts.names import archive_name, real_name, showable, split_archive_name
 from artifacts.refusal import Cause, Refusal
 from artifacts.signals import archived
-
-TEMPORARY_PREFIX = ".archiving-"
-"""A temporary is locked (flock) for as long as its writer lives."""
 
 
 @dataclass(frozen=True)
@@ -47,12 +46,12 @@ def archive(file: FencedFile, provenance: Provenance) -> Artifact:
     """Inspect and keep a file that passed the fence. One that is already in an archive keeps its row."""
     name = real_name(file.path.name)
     if (owner := _archive_holding(file, provenance.agent)) is not None:
-        known = owner.artifacts.filter(name=file.path.name).first()
+        known = owner.artifacts.filter(name=file.path.name).first() or _restore(file, owner)
         name = known.display_name if known else split_archive_name(name)[1]
         inspect(file.stream, name)
         if known is None:
             return _record_in_place(file, owner, name, provenance)
-        if known.sha256 in ("", sha256_of(file)):
+        if known.pruned_at is None and known.sha256 in ("", sha256_of(file)):
             return known
     else:
         inspect(file.stream, name)
@@ -75,8 +74,19 @@ def _archive_holding(file: FencedFile, agent: Agent) -> Agent | None:
     return None
 
 
+def _restore(file: FencedFile, owner: Agent) -> Artifact | None:
+    """The row of a file that the journal records and backfill has yet to reach."""
+    entry = journal.last_entry(owner.pk, file.path.name)
+    if entry is None:
+        return None
+    if not entry.sha256:
+        entry = replace(entry, size=file.stat.st_size, sha256=sha256_of(file))
+    store([Found(replace(entry, pruned_at=None), file.stat.st_mtime_ns // 10**6)])
+    return owner.artifacts.filter(name=file.path.name).first()
+
+
 def _record_in_place(file: FencedFile, owner: Agent, name: str, provenance: Provenance) -> Artifact:
-    """The agent wrote straight into an archive, or backfill has yet to reach the file."""
+    """Nothing records the file: the agent wrote it straight into an archive."""
     artifact = _describe(name, provenance, file.stat, sha256_of(file), file)
     artifact.agent, artifact.name = owner, file.path.name
     with _refusing_os_errors(), journal.journal_lock():
@@ -176,8 +186,8 @@ def _describe(
 
 
 def _journal(artifact: Artifact, provenance: Provenance) -> None:
-    task_id = provenance.task.pk if provenance.task else None
-    journal.append(journal.line_for(artifact, task_id, provenance.round if task_id else None))
+    task = provenance.task
+    journal.append(journal.entry_for(artifact, task.pk, provenance.round) if task else journal.entry_for(artifact))
 
 
 @transaction.atomic

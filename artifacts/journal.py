@@ -2,14 +2,68 @@
 
 import json
 import os
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+import posixpath
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import asdict, dataclass
+from datetime import datetime
 from pathlib import Path
+from typing import BinaryIO
 
 from django.conf import settings
 
+from artifacts.fence import open_folder
+from artifacts.jsonl import BadLine, BadValue, Fields, records_in, with_rotated
 from artifacts.locks import locked
-from artifacts.models import SHARED, Artifact
+from artifacts.models import SHARED, Artifact, Origin
+from artifacts.names import real_name, sanitize, split_archive_name
+
+_DIGEST = re.compile("[0-9a-f]{64}")
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """Where a file came from. A later entry for the same file wins."""
+
+    produced_at: datetime
+    agent_id: str
+    archived_name: str
+    display_name: str
+    size: int
+    origin: Origin
+    task_id: str = ""
+    round: int | None = None
+    channel: str = ""
+    sender: str = ""
+    source_path: str = ""
+    sha256: str = ""
+    predates_ledger: bool = False
+    pruned_at: datetime | None = None
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.agent_id, self.archived_name
+
+
+@dataclass(frozen=True, slots=True)
+class Erasure:
+    """A Tombstone, as it outlives the database."""
+
+    erased_at: datetime
+    erased_by: str
+    agent_id: str
+    sha256: str
+    copy_digest: str
+    name_digest: str
+
+
+Record = Entry | Erasure
+SHARED_FIELDS = (
+    *("produced_at", "agent_id", "display_name", "size", "channel", "sender", "source_path", "sha256"),
+    *("predates_ledger", "pruned_at"),
+)
+"""What an Entry and an Artifact both hold, under the same name and type."""
 
 
 def journal_path() -> Path:
@@ -17,24 +71,15 @@ def journal_path() -> Path:
     return home / "artifacts.jsonl"
 
 
-def line_for(artifact: Artifact, task_id: str | None, round: int | None) -> dict[str, object]:
-    optional = {
-        "task_id": task_id,
-        "round": round,
-        "channel": artifact.channel,
-        "sender": artifact.sender,
-        "source_path": artifact.source_path,
-        "sha256": artifact.sha256,
-    }
-    return {
-        "produced_at": artifact.produced_at.isoformat(),
-        "agent_id": "" if artifact.agent_id == SHARED else artifact.agent_id,
-        "archived_name": artifact.name,
-        "display_name": artifact.display_name,
-        "size": artifact.size,
-        "origin": str(artifact.origin),
-        **{key: value for key, value in optional.items() if value not in (None, "")},
-    }
+def entry_for(artifact: Artifact, task_id: str = "", round: int | None = None) -> Entry:
+    alike = {field: getattr(artifact, field) for field in SHARED_FIELDS}
+    return Entry(archived_name=artifact.name, origin=Origin(artifact.origin), task_id=task_id, round=round, **alike)
+
+
+def stored_entry(artifact: Artifact) -> Entry:
+    """The entry for a row, with its exact link."""
+    link = getattr(artifact, "link", None)
+    return entry_for(artifact, link.task_id, link.round) if link else entry_for(artifact)
 
 
 @contextmanager
@@ -44,9 +89,9 @@ def journal_lock() -> Iterator[None]:
         yield
 
 
-def append(*lines: Mapping[str, object]) -> None:
-    """Add `lines` durably. The caller holds `journal_lock`."""
-    data = "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in lines).encode()
+def append(*records: Record) -> None:
+    """Add `records` durably. The caller holds `journal_lock`."""
+    data = b"".join(map(line_of, records))
     descriptor = os.open(journal_path(), os.O_RDWR | os.O_APPEND | os.O_CREAT, 0o600)
     with os.fdopen(descriptor, "ab") as file:
         size = os.fstat(descriptor).st_size
@@ -54,3 +99,116 @@ def append(*lines: Mapping[str, object]) -> None:
         file.write(b"\n" + data if torn else data)
         file.flush()
         os.fsync(descriptor)
+    if not size:
+        _sync_home()
+
+
+def line_of(record: Record) -> bytes:
+    row = {key: value for key, value in asdict(record).items() if value not in (None, "") and value is not False}
+    row["agent_id"] = "" if record.agent_id == SHARED else record.agent_id
+    return json.dumps(row, ensure_ascii=False, default=datetime.isoformat).encode() + b"\n"
+
+
+def read(bad: list[BadLine] | None = None) -> Iterator[Record]:
+    """Every record, older first."""
+    for name, lines in _snapshot():
+        yield from records_in(lines, parse, name, bad)
+
+
+def last_entry(agent_id: str, name: str) -> Entry | None:
+    # Only the lines that can be about the file are parsed. Every JSON writer leaves these characters as they are.
+    clue = max(re.findall(r"[A-Za-z0-9._-]*", name), key=len).encode()
+    likely = (line for _name, lines in _snapshot() for line in lines if clue in line)
+    found = [row for row in records_in(likely, parse) if isinstance(row, Entry) and row.key == (agent_id, name)]
+    return found[-1] if found else None
+
+
+def tail(size: int) -> Iterator[Record]:
+    """The records in the last `size` bytes."""
+    with suppress(FileNotFoundError), journal_path().open("rb") as file:
+        file.seek(max(0, os.fstat(file.fileno()).st_size - size))
+        yield from records_in(file, parse)
+
+
+def _snapshot() -> Iterator[tuple[str, Iterator[bytes]]]:
+    """Each file's name and lines as of now, so that a line which is being appended does not look torn."""
+    with ExitStack() as stack:
+        with journal_lock():
+            files = [stack.enter_context(path.open("rb")) for path in with_rotated(journal_path())]
+            sizes = [os.fstat(file.fileno()).st_size for file in files]
+        for file, size in zip(files, sizes, strict=True):
+            yield Path(file.name).name, _lines(file, size)
+
+
+def _lines(file: BinaryIO, size: int) -> Iterator[bytes]:
+    while size > 0 and (line := file.readline(size)):
+        size -= len(line)
+        yield line
+
+
+def rewrite(keep: Callable[[bytes], Iterable[bytes]]) -> None:
+    """Put in the place of each line what `keep` leaves of it, atomically. The caller holds `journal_lock`."""
+    for path in with_rotated(journal_path()):
+        fresh = path.with_name(f".{path.name}.new")
+        descriptor = os.open(fresh, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600)
+        with os.fdopen(descriptor, "wb") as out, path.open("rb") as lines:
+            for line in lines:
+                out.writelines(keep(line))
+            out.flush()
+            os.fsync(descriptor)
+        fresh.replace(path)
+    _sync_home()
+
+
+def _sync_home() -> None:
+    with open_folder(settings.DUDUCLAW_HOME) as home:
+        os.fsync(home)
+
+
+def parse(row: Fields) -> Record:
+    if row.has("erased_at"):
+        row.require("copy_digest")
+        digests = [_digest(row, key) for key in ("sha256", "copy_digest", "name_digest")]
+        return Erasure(row.moment("erased_at"), row.text("erased_by")[:255], row.agent("agent_id"), *digests)
+    row.require("archived_name", "origin", "produced_at")
+    name, origin, sha256 = row.exact("archived_name"), row.choice("origin", Origin), _digest(row, "sha256")
+    if "/" in name or name.startswith(".") or len(name) > 255 or not is_storable(name):
+        raise BadValue("archived_name is not a file name")
+    if origin is Origin.PRODUCED:
+        raise BadValue("origin is `produced`, which no archived file has")
+    source_path = row.text("source_path")
+    return Entry(
+        produced_at=row.moment("produced_at"),
+        agent_id=row.agent("agent_id"),
+        archived_name=name,
+        display_name=_real_name(row.text("display_name") or split_archive_name(name)[1], source_path),
+        size=row.number("size", 2**63 - 1) or 0,
+        origin=origin,
+        task_id=row.task("task_id"),
+        round=row.round(),
+        channel=row.text("channel")[:64],
+        sender=row.text("sender")[:255],
+        source_path=source_path,
+        sha256=sha256,
+        # The original's rows have no hash.
+        predates_ledger=row.flag("predates_ledger", not sha256),
+        pruned_at=row.optional_moment("pruned_at"),
+    )
+
+
+def is_storable(name: str) -> bool:
+    """Whether a database can hold the name as it is: it has no NUL, and its bytes on disk are UTF-8."""
+    return not re.search("[\0\ud800-\udfff]", name)
+
+
+def _digest(row: Fields, key: str) -> str:
+    digest = row.exact(key).lower()
+    if digest and not _DIGEST.fullmatch(digest):
+        raise BadValue(f"{key} is not a SHA-256 hash")
+    return digest
+
+
+def _real_name(display_name: str, source_path: str) -> str:
+    """The original records a sanitized `display_name`, and the real one only as part of the path."""
+    written = posixpath.basename(source_path)
+    return real_name(written if written != display_name and sanitize(written) == display_name else display_name)

@@ -21,10 +21,10 @@ def lock_folder() -> Path:
 
 
 @contextmanager
-def locked(name: str) -> Iterator[None]:
-    """Wait for, and hold, the lock `name`, against other threads and processes alike."""
+def locked(name: str, *, wait: bool = True) -> Iterator[None]:
+    """Hold the lock `name` against other threads and processes. Without `wait`, BlockingIOError if it is taken."""
     with (lock_folder() / name).open("a") as file:
-        fcntl.flock(file, fcntl.LOCK_EX)
+        fcntl.flock(file, fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB)
         yield
 
 

@@ -2,13 +2,17 @@
 
 import posixpath
 import unicodedata
-from pathlib import PurePosixPath
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
 
 from django.conf import settings
 
 from artifacts.fence import is_private
 from artifacts.formats import Family, format_of
 from artifacts.models import Agent, Change, Op, Task
+from artifacts.models.agents import ARCHIVE_FOLDER
+from artifacts.models.files import sha256_of
+from artifacts.refusal import Refusal
 
 DELIVERABLE_EXTRAS = frozenset({"md", "html", "htm", "svg", "zip"})
 MACHINERY = frozenset(
@@ -36,6 +40,18 @@ def location_of(agent_id: str, path: str) -> str:
     if path.startswith("~/"):
         return posixpath.normpath(path)
     return posixpath.normpath(posixpath.join(Agent(pk=agent_id).directory, path))
+
+
+def working_copy(agent: Agent, path: str, size: int, sha256: str) -> Path | None:
+    """The file that the agent wrote at `path`, if it passes the fence and still holds these bytes."""
+    _home, found, below = path.partition(f"/agents/{agent.pk}/")
+    # The home may have moved since.
+    for location in (path, below) if found else (path,):
+        with suppress(Refusal), agent.fence.open(location_of(agent.pk, location)) as file:
+            archived = file.path.parent in (agent.fence.roots[0] / ARCHIVE_FOLDER, *agent.fence.roots[1:])
+            if not (agent.is_shared or archived) and file.stat.st_size == size and sha256_of(file) == sha256:
+                return file.path
+    return None
 
 
 def is_deliverable(agent_id: str, path: str) -> bool:

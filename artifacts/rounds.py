@@ -78,7 +78,7 @@ def _archive(change: Change, round: Round) -> None:
         kept = Artifact.objects.of_task(task.pk).filter(sha256=digest)
         if kept.filter(Q(origin__in=FROM_AGENT, display_name=change.name) | Q(name=file.path.name)).exists():
             return
-        if Tombstone.objects.filter(agent=agent, sha256=digest).exists():
+        if Tombstone.objects.bars(agent.pk, digest):
             return
         if _overwritten(change, location):
             raise Refusal(Cause.CHANGED)

@@ -10,3 +10,9 @@ erased = Signal()
 
 recovering = Signal()
 """Sent at start and every minute. Receivers queue again whatever a crash left unfinished."""
+
+pruned = Signal()
+"""`artifact` has lost its archived copy and keeps its row. Receivers remove what they derived from its bytes."""
+
+imported = Signal()
+"""Backfill has given rows to files that were already in the archives."""

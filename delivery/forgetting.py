@@ -12,7 +12,7 @@ from django.db import models, transaction
 from django.db.models import Q
 from django.dispatch import receiver
 
-from artifacts.models import SHARED, Artifact
+from artifacts.models import SHARED, Artifact, Task
 from artifacts.signals import erased
 from delivery.models import Delivery, Message, Reply, Status, Trouble
 
@@ -32,6 +32,7 @@ def forget_file(artifact: Artifact, **kwargs: Any) -> None:
     strike_name(artifact, Message.objects.filter(reply__in=replies), "detail")
     strike_name(artifact, Delivery.objects.filter(reply__in=replies), "detail")
     strike_name(artifact, Delivery.objects.filter(reply__in=replies, artifact=None), "path")
+    strike_name(artifact, Task.objects.filter(agent=artifact.agent_id), "title")
 
 
 def strike_name(artifact: Artifact, rows: models.QuerySet[Any], field: str) -> None:

@@ -39,7 +39,7 @@ def find_path(text: str, exists: Exists) -> Reading | None:
 
 
 def paths_in(text: str, exists: Exists) -> Iterator[str]:
-    """The path that `text` begins with, or if it names no file the likeliest, for the note. Then any listed after it."""
+    """The path that `text` begins with, or else the likeliest, for the note. Then any listed after it."""
     reading = find_path(text, exists) or _likeliest(text)
     yield reading.path
     if separator := _ANOTHER_PATH.match(text, reading.end, MAX_PATH_BYTES):

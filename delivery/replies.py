@@ -17,6 +17,7 @@ from delivery.admission import Upload
 from delivery.gate import mentions_document
 from delivery.models import Chat, Delivery, Reply, Sweep, Trigger, Turn
 from delivery.posting import LEASE_SECONDS
+from delivery.turns.typed_markers import without_echoes
 
 MAX_TEXT_MIB = 1
 _WAIT_FOR_FIRST_SECONDS = 30
@@ -47,7 +48,7 @@ class Draft:
     @classmethod
     def answering(cls, turn: Turn, text: str, *, idempotency_key: str = "") -> "Draft":
         where = (turn.chat, turn.thread, turn, turn.task, turn.round)
-        return cls(turn.agent, text, *where, idempotency_key=idempotency_key)
+        return cls(turn.agent, without_echoes(turn, text), *where, idempotency_key=idempotency_key)
 
 
 def submit(draft: Draft) -> Reply:

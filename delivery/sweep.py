@@ -11,7 +11,7 @@ from django.db.models import Q
 from artifacts.archive import archive
 from artifacts.fence import PRIVATE_FOLDERS, FencedFile
 from artifacts.locks import locked
-from artifacts.models import SHARED, Artifact, Origin, Tombstone
+from artifacts.models import Artifact, Origin, Tombstone
 from artifacts.models.agents import ARCHIVE_FOLDER
 from artifacts.models.files import sha256_of
 from artifacts.names import real_name, sanitize, showable
@@ -97,9 +97,10 @@ def _take(reply: Reply, path: str, *, held: bool) -> bool:
         copies = _copies(reply, file, digest)
         if any(_was_given(copy, reply) for copy in copies):
             return False
-        if Tombstone.objects.filter(agent__in=[reply.agent_id, SHARED], sha256=digest).exists():
+        if Tombstone.objects.bars(reply.agent_id, digest):
             return False
-        artifact = copies[0] if copies else archive(file, reply.provenance(Origin.SWEPT))
+        kept = next((copy for copy in copies if copy.pruned_at is None), None)
+        artifact = kept or archive(file, reply.provenance(Origin.SWEPT))
     state = {"status": Status.HELD, "cause": Trouble.OTHER_TURN, "next_attempt_at": None} if held else {}
     Delivery.objects.create(
         reply=reply, trigger=Trigger.SWEEP, path=showable(path), artifact=artifact, **state

@@ -15,7 +15,7 @@ urlpatterns = [
     path("", include("previews.urls")),
     path("", include("delivery.documents.urls")),
     path("", include("delivery.inbound.urls")),
-    path("", include("delivery.turns.urls")),
+    path("", include("duduclaw.api.turns")),
     path("", include("duduclaw.api.urls")),
     path("links/<str:token>", open_link, name="link"),
     path("", include("duduclaw.console.urls")),

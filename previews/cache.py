@@ -50,7 +50,8 @@ class Entry:
 
     @classmethod
     def of(cls, artifact: Artifact, file: FencedFile) -> "Entry":
-        # The mtime can be set back by whoever rewrites the file; the ctime cannot. Notes on a page have a language.
+        # The mtime can be set back by whoever rewrites the file; the ctime cannot.
+        # The language is that of the notes on a long sheet.
         stat = file.stat
         facts = (artifact.name, stat.st_mtime_ns, stat.st_ctime_ns, stat.st_size, settings.DUDUCLAW_LANGUAGE)
         return cls(artifact, hashlib.sha256(repr(facts).encode()).hexdigest()[:32])

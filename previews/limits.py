@@ -69,7 +69,7 @@ def opened(path: Path) -> BinaryIO:
 
 
 def read_whole(stream: BinaryIO) -> bytes:
-    """An archive's own limit does not hold for what was there before it, or for a file on the command line."""
+    """The archive's limit on size does not bind what was there before it, or the command line's files."""
     if stream.seek(0, io.SEEK_END) > MAX_INFLATED_MIB * 1024 * 1024:
         raise _too_complex(f"it is larger than {MAX_INFLATED_MIB} MiB")
     stream.seek(0)

@@ -73,7 +73,7 @@ class Conversion(Leased):
 
 
 class Timing(models.Model):
-    """One bucket of the histogram of conversion times. It is a row so that all workers add to the same one."""
+    """One bucket of the histogram of conversion times. It is a row, so that all workers share it."""
 
     outcome = models.CharField(max_length=32)
     bucket = models.PositiveSmallIntegerField()

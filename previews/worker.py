@@ -139,7 +139,7 @@ def _fail(row: Conversion, entry: Entry, error: Exception) -> Problem:
 
 
 def _watch(row: Conversion) -> None:
-    """Of the workers that are busy in the background, the one that began last gives way to a waiting click."""
+    """Of the workers that are busy in the background, the last to begin gives way to a waiting click."""
     pending = Conversion.objects.pending()
     if not pending.filter(pk=row.pk).exists():
         raise _Interrupted

@@ -1,5 +1,4 @@
 from datetime import timedelta
-from unittest import mock
 
 import pytest
 from django.core.cache import caches
@@ -11,6 +10,8 @@ from hypothesis import settings as hypothesis_settings
 from rest_framework.test import APIClient
 
 from artifacts.models import Agent
+from delivery.models import Channel
+from tests.platforms import TelegramServer
 from tests.service import Service
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -54,7 +55,28 @@ def api(member):
 
 
 @pytest.fixture
-def drain(db):
+def reply(api):
+    """Posts a reply as the agent, and gives the answer."""
+
+    def post(text, headers=None, **fields):
+        answer = api.post("/api/replies", {"agent": "sales", "text": text, **fields}, headers=headers)
+        assert answer.status_code == 201, answer.content
+        return answer.json()
+
+    return post
+
+
+@pytest.fixture
+def telegram(agent):
+    """A stand-in, which the agent's channel `tg` leads to. `telegram.to` addresses a reply to it."""
+    with TelegramServer() as server:
+        Channel.objects.create(id="tg", kind="telegram", agent=agent, config=server.config)
+        server.to = {"channel": "tg", "chat": server.chat}
+        yield server
+
+
+@pytest.fixture
+def drain(db, monkeypatch):
     """Runs the queued jobs in this process, and moves the clock on to those that are timed later."""
     real_now, ahead = timezone.now, [timedelta()]
 
@@ -69,8 +91,8 @@ def drain(db):
             import_string(task["func"])(*task["args"], **task["kwargs"])
         raise AssertionError("The queue never empties.")
 
-    with mock.patch("django.utils.timezone.now", lambda: real_now() + ahead[0]):
-        yield run
+    monkeypatch.setattr(timezone, "now", lambda: real_now() + ahead[0])
+    return run
 
 
 @pytest.fixture(scope="session")

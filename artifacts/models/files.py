@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from artifacts.fence import FencedFile, open_below
 from artifacts.formats import Format, format_of
-from artifacts.models.agents import ARCHIVE_FOLDER, Agent, OwnedQuerySet
+from artifacts.models.agents import ARCHIVE_FOLDER, SHARED, Agent, OwnedQuerySet
 from artifacts.models.search import FoldedNameField, text_holds
 from artifacts.models.tasks import Round, TaskLink, round_that_wrote, window_holds
 from artifacts.names import split_archive_name
@@ -164,6 +164,17 @@ def sha256_of(file: FencedFile) -> str:
     return digest
 
 
+def digest_of(agent_id: str, name: str) -> str:
+    """Knows a name again without holding it."""
+    return hashlib.sha256(f"{agent_id}/{name}".encode()).hexdigest()
+
+
+class TombstoneQuerySet(OwnedQuerySet["Tombstone"]):
+    def bars(self, agent_id: str, sha256: str) -> bool:
+        """Whether these bytes were erased, so that only a marker or a person may bring them in again."""
+        return self.filter(agent__in=[agent_id, SHARED], sha256=sha256).exists()
+
+
 class Tombstone(models.Model):
     """All that stays of an erased file: digests, enough to know it again and not to name it."""
 
@@ -173,8 +184,13 @@ class Tombstone(models.Model):
     name_digest = models.CharField(max_length=64, blank=True, help_text="Of a real name that went with it.")
     erased_by = models.CharField(_("erased by"), max_length=255)
     erased_at = models.DateTimeField(_("erased at"), default=timezone.now)
+    artifact = models.OneToOneField(
+        Artifact, models.SET_NULL, null=True, editable=False, help_text="Until its row is gone."
+    )
+    with_working_copy = models.BooleanField(default=False, editable=False)
+    finished = models.BooleanField(default=False, editable=False, help_text="The database is scrubbed, too.")
 
-    objects = OwnedQuerySet.as_manager()
+    objects = TombstoneQuerySet.as_manager()
 
     class Meta:
         verbose_name = _("erased file")

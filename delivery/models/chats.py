@@ -32,26 +32,27 @@ def _not_built_in(value: str) -> None:
         raise ValidationError(_("“web” is the built-in channel."))
 
 
-def _faults(config: Mapping[str, Any], settings: Sequence[Setting]) -> Iterator[str]:
-    """Each names a key and never its value, which may be a secret."""
-    known = {setting.name: setting for setting in settings}
-    for name in config.keys() - known.keys():
-        yield gettext("“%(name)s” is not one of this platform's settings: %(known)s.") % {
-            "name": showable(name)[:40],
-            "known": ", ".join(known),
-        }
-    for name, setting in known.items():
-        value = config.get(name)
-        if value in (None, ""):
-            if setting.required:
-                yield gettext("The setting “%(name)s” is required.") % {"name": name}
-        elif setting.type is bool:
-            if not isinstance(value, bool):
-                yield gettext("The setting “%(name)s” must be true or false.") % {"name": name}
-        elif type(value) not in (str, int) or not _PRINTABLE.fullmatch(str(value).strip()):
-            yield gettext("The setting “%(name)s” must be ASCII text without spaces.") % {"name": name}
-        elif setting is BASE_URL and not _HTTP_URL.fullmatch(str(value).strip()):
-            yield gettext("The setting “%(name)s” must look like https://api.example.com.") % {"name": name}
+def _faults(config: Mapping[str, Any], settings: Sequence[Setting]) -> Iterator[ValidationError]:
+    """Each names a key, also as its code, and never its value, which may be a secret."""
+    known = [setting.name for setting in settings]
+    for name in sorted(config.keys() - set(known)):
+        sentence = _("“%(name)s” is not one of this platform's settings: %(known)s.")
+        yield ValidationError(sentence, params={"name": showable(name)[:40], "known": ", ".join(known)})
+    for setting in settings:
+        if fault := _fault(setting, config.get(setting.name)):
+            yield ValidationError(fault, setting.name, {"name": setting.name})
+
+
+def _fault(setting: Setting, value: Any) -> str | None:
+    if value in (None, ""):
+        return gettext("The setting “%(name)s” is required.") if setting.required else None
+    if setting.type is bool:
+        return None if isinstance(value, bool) else gettext("The setting “%(name)s” must be true or false.")
+    if type(value) not in (str, int) or not _PRINTABLE.fullmatch(str(value).strip()):
+        return gettext("The setting “%(name)s” must be ASCII text without spaces.")
+    if setting is BASE_URL and not _HTTP_URL.fullmatch(str(value).strip()):
+        return gettext("The setting “%(name)s” must look like https://api.example.com.")
+    return None
 
 
 class ChannelQuerySet(OwnedQuerySet["Channel"]):

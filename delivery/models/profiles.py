@@ -1,4 +1,4 @@
-"""An agent's own settings. Those that decide what is run are not editable: only `duduclaw agent` sets them."""
+"""An agent's own settings. What is run is not editable here: only `duduclaw agent` sets it."""
 
 from django.conf import settings
 from django.db import models

@@ -59,7 +59,7 @@ def locate(program: str, directory: Path) -> str | None:
 
 
 def run(command: Sequence[str], given: str, directory: Path, env: Mapping[str, str], until: float) -> Output:
-    """Run `command` with `given` on standard input. At the monotonic time `until` its whole tree is killed."""
+    """Run `command` with `given` on standard input. At the monotonic time `until` its tree is killed."""
     if locate(command[0], directory) is None:
         raise Failure(Fault.CANNOT_START, f"{command[0]}: no such program, or not executable")
     # Files, not pipes: a child that the command leaves behind cannot then keep us waiting.

@@ -1,4 +1,4 @@
-"""All that an agent is told for one turn. Whatever varies is in `prompt`, and the user's message comes last."""
+"""All that an agent is told for one turn. Whatever varies is in `prompt`, and the message comes last."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""People send a file, and say in their next message what to do with it. That message's turn carries the file."""
+"""People send a file, and say in their next message what to do with it. That turn carries the file."""
 
 from datetime import timedelta
 

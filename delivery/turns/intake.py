@@ -40,7 +40,7 @@ def receive(
     idempotency_key: str,
     sender_name: str = "",
 ) -> Turn:
-    """Queue a chat's message for the agent's own runtime. A repeat finishes what the first call left undone."""
+    """Queue a chat's message for the agent's runtime. A repeat finishes what the first call left undone."""
     turn = Turn(agent=chat.agent, chat=chat, thread=thread, idempotency_key=idempotency_key)
     # Platforms cut messages in the middle of an emoji, and no database stores half of one.
     turn.text = text.encode(errors="replace").decode()

@@ -1,4 +1,4 @@
-"""Tells an agent how the files of its last reply fared, so that it can mend a refusal and claims nothing false."""
+"""Tells an agent how the files of its last reply fared, so that it can mend a refusal."""
 
 from datetime import timedelta
 
@@ -18,7 +18,7 @@ _OUTCOMES = {
     Status.LINKED: "was delivered as a download link.",
     Status.UNCONFIRMED: "may not have arrived. Declare it again only if the user asks.",
     Status.FAILED: "could not be delivered.",
-    Status.REFUSED: "was refused, and the user did not get it. If they still want it, mend it and declare it.",
+    Status.REFUSED: "was refused, and the user did not get it. If it is still wanted, mend and declare it.",
 }
 _HELD = (
     "A file that you did not declare was held back, since it may have been written for another chat. "

@@ -91,7 +91,7 @@ def _is_folded(turn: Turn) -> bool:
 
 
 def _last_reply_is_settling(turn: Turn) -> bool:
-    """The next turn could rewrite a file that is yet to be archived, and its prompt says how each one fared."""
+    """The next turn could rewrite a file that is yet to be archived, and its prompt says how each fared."""
     recent = turn.agent.replies.filter(chat=turn.chat, created_at__gt=timezone.now() - _LONGEST_SETTLING)
     busy = Q(sweep=Sweep.QUEUED) | Q(deliveries__status__in=(Status.PENDING, Status.SENDING))
     return recent.exclude(turn=None).filter(busy).exists()

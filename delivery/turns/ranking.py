@@ -24,11 +24,12 @@ _KATAKANA = "[ァ-ヶー]"
 _HIRAGANA = re.compile("[ぁ-ゖ]")
 _SHORT_KATAKANA_CHARS = 3
 _COMMON = frozenset(
-    """a about all an and any are as at be by can could do for from get has have help how i if in into is it its
-    like make me my need new no not of on one or our out please should skill so some such than that the their
-    them then there these they this to up us use used user using want was we what when which who will with would
-    you your 一下 一個 一个 使用 用者 用戶 用户 可以 需要 我們 我们 幫我 帮我 請問 请问 什麼 什么 如何 這個 这个
-    以及 或是 技能 進行 进行 今天 場合 作成 ユー ーザ ザー""".split()  # noqa: SIM905
+    """a about all an and any are as at be by can could do for from get has have help how i if in into is
+    it its like make me my need new no not of on one or our out please should skill so some such than
+    that the their them then there these they this to up us use used user using want was we what when
+    which who will with would you your
+    一下 一個 一个 使用 用者 用戶 用户 可以 需要 我們 我们 幫我 帮我 請問 请问 什麼 什么 如何
+    這個 这个 以及 或是 技能 進行 进行 今天 場合 作成 ユー ーザ ザー""".split()  # noqa: SIM905
 )
 
 
@@ -72,7 +73,7 @@ def _phrase(keyword: str) -> re.Pattern[str]:
 
 
 def _telling_words(text: str) -> set[str]:
-    """Words without their plural, and pairs of Chinese or Japanese characters; none that any text might hold."""
+    """Singular words, and pairs of Chinese or Japanese characters, but none that any text might hold."""
     tokens = (token for token in token_stream(text).split() if len(token) > 1 and token not in _COMMON)
     return {
         token.removesuffix("s") for token in tokens if not token.isdigit() and not _HIRAGANA.search(token)

@@ -1,4 +1,4 @@
-"""Has the agent's runtime answer one turn, or else tells the chat why there is no answer. The caller holds the lease."""
+"""Has the agent's runtime answer one turn, or else tells the chat why not. The caller holds the lease."""
 
 import logging
 import time

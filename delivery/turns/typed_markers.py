@@ -1,4 +1,4 @@
-"""Only the agent declares a file. A marker that a user typed is disarmed in the prompt, and again if echoed."""
+"""Only the agent declares a file. A user's marker is disarmed in the prompt, and again if echoed."""
 
 import re
 from itertools import islice

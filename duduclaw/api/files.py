@@ -13,6 +13,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from artifacts.erase import NotErased, erase
 from artifacts.http.errors import ApiError, not_found, responses
 from artifacts.http.files import file_response
 from artifacts.http.lookup import FileQuery, requested_artifact, validated
@@ -76,6 +77,19 @@ class FilesView(APIView):
         page, following = page_of(request, query, "produced_at", *sources)
         context = {"request": request, "task_id": task_id}
         return Response(FilePageSerializer({"files": page, "next": following}, context=context).data)
+
+    @extend_schema(operation_id="files_erase", parameters=[EraseQuery], responses=responses({204: None}, 404, 409))
+    def delete(self, request: Request) -> Response:
+        """Erase a file for good. Copies in chats and backups remain."""
+        artifact, query = requested_artifact(request), validated(EraseQuery, request.query_params)
+        if not request.user.has_perm("artifacts.erase_artifact"):
+            raise ApiError(403, "permission_denied", "Erasing needs the permission to erase files.")
+        by = request.user.get_username()
+        try:
+            erase(artifact, by, versions=query["versions"], working_copy=query["working_copy"])
+        except NotErased as error:
+            raise ApiError(409, "not_erased", str(error)) from error
+        return Response(status=204)
 
 
 class DownloadView(APIView):

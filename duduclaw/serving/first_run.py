@@ -4,20 +4,11 @@ import os
 import secrets
 
 from django.contrib.auth.models import User
-from django.core.management import CommandError, call_command
-from django.db import OperationalError
 
+from artifacts.database import migrate
 from artifacts.locks import locked
 
 ADMIN = "admin"
-
-
-def migrate() -> None:
-    try:
-        with locked("migrate"):
-            call_command("migrate", verbosity=0, interactive=False)
-    except OperationalError as error:
-        raise CommandError(f"The database cannot be used: {error}") from error
 
 
 def prepare() -> str | None:

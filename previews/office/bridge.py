@@ -152,7 +152,8 @@ def _last_column(sheet: Any, span: int) -> int:
     while first < last:
         middle = (first + last + 1) // 2
         # Positions and sizes are rounded apart, so they can differ by a unit or two.
-        if sheet.getCellByPosition(middle, 0).Position.X < span - 10:
+        begins = sheet.getCellByPosition(middle, 0).Position.X
+        if begins < span - 10:
             first = middle
         else:
             last = middle - 1

@@ -71,7 +71,7 @@ class Office:
         abridged: Abridged | None = None,
         watch: Callable[[], None] | None = None,
     ) -> bytes:
-        """As `convert`, in memory. `watch` is called while LibreOffice works; what it raises ends the work."""
+        """As `convert`, in memory. `watch` is called while LibreOffice works; what it raises ends that."""
         require_convertible(format, extension)
         limits.check(io.BytesIO(data), format)
         order = Order(data, format, extension, abridged)

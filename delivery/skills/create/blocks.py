@@ -1,7 +1,7 @@
 """A document as the writers see it: a flat run of blocks, with no trace of the syntax it came from."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, StrEnum, auto
 
 from delivery.skills.create.number_formats import format_for
@@ -28,6 +28,16 @@ Text = tuple[Span, ...]
 
 def plain(text: Text) -> str:
     return "".join(span.text for span in text)
+
+
+def cut(text: Text, start: int, end: int) -> Text:
+    """The characters from `start` up to `end`, in their styles."""
+    spans, at = [], 0
+    for span in text:
+        if part := span.text[max(start - at, 0) : max(end - at, 0)]:
+            spans.append(replace(span, text=part))
+        at += len(span.text)
+    return tuple(spans)
 
 
 @dataclass(frozen=True)

@@ -103,7 +103,9 @@ def describe(properties: Any, details: Details) -> None:
     properties.created = properties.modified = datetime.now(UTC).replace(microsecond=0, tzinfo=None)
 
 
-def drop_thumbnail(links: Any) -> None:
-    """A template's thumbnail is a picture of its old first page."""
-    for key in [key for key, link in links.items() if link.reltype.endswith("/thumbnail")]:
+def drop_old_summary(links: Any) -> None:
+    """A template's thumbnail shows its old first page, and its statistics list its old headings."""
+    for key in [
+        key for key, link in links.items() if link.reltype.endswith(("/thumbnail", "/extended-properties"))
+    ]:
         links.pop(key)

@@ -70,7 +70,7 @@ class Stationery:
         settings = self.document.settings.element
         for note in settings.xpath("w:footnotePr | w:endnotePr | w:trackRevisions | w:docVars"):
             settings.remove(note)
-        ooxml.drop_thumbnail(self.document.part.package.rels)
+        ooxml.drop_old_summary(self.document.part.package.rels)
 
     def _has_east_asian_font(self) -> bool:
         chosen = self.document.styles.element.xpath("w:docDefaults//w:rFonts/@w:eastAsia")

@@ -1,0 +1,53 @@
+"""Lists and removes the files of an archive folder. The agent can write there, so no link is followed."""
+
+import os
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from artifacts.fence import open_folder
+from artifacts.locks import is_held
+from artifacts.models import Agent, Artifact
+from artifacts.models.agents import ARCHIVE_FOLDER
+
+TEMPORARY_PREFIX = ".archiving-"
+"""A temporary is locked (flock) before anything is written to it, and for as long as its writer lives."""
+_SECONDS_TO_LOCK = 60
+
+
+def names_in(agent: Agent) -> list[str]:
+    """Whatever the agent's archive holds that is not hidden. Raises `OSError` if it is there and unusable."""
+    with suppress(FileNotFoundError), open_folder(agent.directory, [ARCHIVE_FOLDER]) as folder:
+        return [name for name in os.listdir(folder) if not name.startswith(".")]
+    return []
+
+
+def remove_stale_temporaries(agent: Agent) -> None:
+    with suppress(OSError), open_folder(agent.directory, [ARCHIVE_FOLDER]) as folder:
+        for name in os.listdir(folder):
+            if name.startswith(TEMPORARY_PREFIX):
+                with suppress(OSError):
+                    _remove_if_stale(folder, name)
+
+
+def _remove_if_stale(folder: int, name: str) -> None:
+    descriptor = os.open(name, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK, dir_fd=folder)
+    try:
+        stat = os.fstat(descriptor)
+        was_locked = stat.st_size > 0 or stat.st_mtime < time.time() - _SECONDS_TO_LOCK
+        if was_locked and not is_held(descriptor):
+            os.unlink(name, dir_fd=folder)
+    finally:
+        os.close(descriptor)
+
+
+def remove_copy(artifact: Artifact) -> None:
+    remove_below(Agent(pk=artifact.agent_id).directory, (ARCHIVE_FOLDER, artifact.name))
+
+
+def remove_below(root: Path, parts: Sequence[str]) -> None:
+    """Remove a file durably, unless it is gone already. Raises `OSError`."""
+    with suppress(FileNotFoundError), open_folder(root, parts[:-1]) as folder:
+        os.unlink(parts[-1], dir_fd=folder)
+        os.fsync(folder)

@@ -1,0 +1,143 @@
+"""Turns journal entries into rows, for backfill and recovery, while deliveries and erasures go on."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from itertools import islice
+from typing import TypeVar
+
+from django.db import transaction
+
+from artifacts import journal
+from artifacts.formats import format_of
+from artifacts.journal import Entry, Erasure
+from artifacts.locks import locked
+from artifacts.models import Agent, Artifact, Origin, Task, TaskLink, Tombstone
+from artifacts.models.files import READ_ATTEMPTS, digest_of
+
+BATCH = 500
+"""Rows to a transaction: few enough that a delivery which waits for SQLite does not notice."""
+Item = TypeVar("Item")
+Key = tuple[str, str]
+"""An agent's id and an archive name."""
+
+
+@dataclass(frozen=True)
+class Found:
+    """A file that is to get a row, or a better one than `unknown`."""
+
+    entry: Entry
+    mtime: int
+    journalled: bool = True
+
+
+@contextmanager
+def erasure_lock() -> Iterator[None]:
+    """Keeps an import from putting back what is being erased. Taken before the journal's or the database's."""
+    with locked("erasure"):
+        yield
+
+
+def batches(items: Iterable[Item]) -> Iterator[list[Item]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, BATCH)):
+        yield batch
+
+
+def rows_for(keys: Iterable[Key]) -> dict[Key, tuple[int, str]]:
+    """The primary key and the origin of each file that has a row."""
+    names: dict[str, list[str]] = defaultdict(list)
+    for agent_id, name in keys:
+        names[agent_id].append(name)
+    return {
+        (agent_id, name): (pk, origin)
+        for agent_id, own in names.items()
+        for batch in batches(own)
+        for name, pk, origin in Artifact.objects.filter(agent=agent_id, name__in=batch).values_list(
+            "name", "pk", "origin"
+        )
+    }
+
+
+def add_agents(ids: Collection[str]) -> None:
+    Agent.objects.bulk_create([Agent(pk=agent_id) for agent_id in ids], ignore_conflicts=True)
+
+
+def add_tasks(agents: Mapping[str, str]) -> None:
+    """A row for each task that is only named. `agents` gives its agent."""
+    known = set(Task.objects.filter(pk__in=agents).values_list("pk", flat=True))
+    new = [Task(pk=task_id, agent_id=agent_id) for task_id, agent_id in agents.items() if task_id not in known]
+    Task.objects.bulk_create(new, ignore_conflicts=True)
+
+
+def add_tombstones(erasures: Collection[Erasure]) -> None:
+    with erasure_lock():
+        known = set(Tombstone.objects.values_list("copy_digest", "erased_at"))
+        new = {erasure for erasure in erasures if (erasure.copy_digest, erasure.erased_at) not in known}
+        add_agents({erasure.agent_id for erasure in new})
+        Tombstone.objects.bulk_create(Tombstone(**asdict(erasure), finished=True) for erasure in new)
+
+
+def was_erased(entry: Entry, erasures: Iterable[Erasure | Tombstone]) -> bool:
+    """`erasures` are those of the entry's archive name. Other bytes, or a later handover, are a new file."""
+    return any(
+        erasure.sha256 in ("", entry.sha256) and (entry.predates_ledger or entry.produced_at <= erasure.erased_at)
+        for erasure in erasures
+    )
+
+
+def store(batch: Sequence[Found]) -> None:
+    """Write one batch. A row that appeared meanwhile stays as it is, unless its origin is `unknown`."""
+    with erasure_lock():
+        batch = _not_erased(batch)
+        known = rows_for(found.entry.key for found in batch)
+        new = [found for found in batch if found.entry.key not in known]
+        placed = [
+            found
+            for found in batch
+            if found.entry.key in known and known[found.entry.key][1] == Origin.UNKNOWN != found.entry.origin
+        ]
+        if derived := [found.entry for found in new + placed if not found.journalled]:
+            with journal.journal_lock():
+                journal.append(*derived)
+        rows = [artifact_for(found) for found in new]
+        with transaction.atomic():
+            Artifact.objects.bulk_create(rows, ignore_conflicts=True)
+            for found in placed:
+                _place(known[found.entry.key][0], found)
+            _link([found.entry for found in new + placed if found.entry.task_id])
+
+
+def _not_erased(batch: Sequence[Found]) -> list[Found]:
+    digests = [digest_of(*found.entry.key) for found in batch]
+    tombstones: dict[str, list[Tombstone]] = defaultdict(list)
+    for tombstone in Tombstone.objects.filter(copy_digest__in=digests):
+        tombstones[tombstone.copy_digest].append(tombstone)
+    pairs = zip(batch, digests, strict=True)
+    return [found for found, digest in pairs if not was_erased(found.entry, tombstones.get(digest, ()))]
+
+
+def artifact_for(found: Found) -> Artifact:
+    entry = found.entry
+    return Artifact(
+        name=entry.archived_name,
+        origin=entry.origin,
+        extension=format_of(entry.display_name).extension[:16],
+        mtime=found.mtime,
+        read_attempts_left=0 if entry.pruned_at else READ_ATTEMPTS,
+        **{field: getattr(entry, field) for field in journal.SHARED_FIELDS},
+    )
+
+
+def _place(pk: int, found: Found) -> None:
+    artifact = artifact_for(found)
+    artifact.pk = pk
+    artifact.save(update_fields=["origin", "extension", "folded_name", *journal.SHARED_FIELDS])
+
+
+def _link(entries: Sequence[Entry]) -> None:
+    add_tasks({entry.task_id: entry.agent_id for entry in entries})
+    rows = rows_for(entry.key for entry in entries)
+    links = [TaskLink(artifact_id=rows[entry.key][0], task_id=entry.task_id, round=entry.round) for entry in entries]
+    TaskLink.objects.bulk_create(links, ignore_conflicts=True)

@@ -1,0 +1,33 @@
+"""What the commands that go through every archived file share."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+from artifacts.database import migrate
+
+
+class ArchiveCommand(BaseCommand):
+    """Works on a home that `serve` has never opened, too."""
+
+    requires_system_checks: list[str] = []
+
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        try:
+            migrate()
+            return super().execute(*args, **options)
+        except OSError as error:
+            raise CommandError(error) from error
+
+    @contextmanager
+    def progress_bar(self, label: str) -> Iterator[Callable[[int, int], None]]:
+        """Drawn only on a terminal."""
+        console = Console(stderr=True)
+        columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+        with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+            task = bar.add_task(label, total=None)
+            yield lambda done, total: bar.update(task, completed=done, total=total)

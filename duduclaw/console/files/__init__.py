@@ -1,0 +1,1 @@
+"""The Files page, and what staff do with a file from there."""

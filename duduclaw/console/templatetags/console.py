@@ -1,0 +1,105 @@
+"""The small pieces that look the same on every page: icons, badges, times and links to a file."""
+
+from datetime import datetime
+from typing import Any
+
+from django import template
+from django.templatetags.static import static
+from django.utils import timezone
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from artifacts.file_urls import file_url
+from artifacts.formats import format_of
+from artifacts.models import SHARED, Artifact, Origin
+from delivery.models import Chat, Outgoing, Status
+from duduclaw.console.navigation import Menu, menu_for
+from duduclaw.console.pages import in_words
+
+register = template.Library()
+register.filter(in_words)
+register.filter(format_of)
+
+_ORIGINS = {
+    Origin.DECLARED: _("The agent handed this file over itself."),
+    Origin.SWEPT: _("The agent wrote this file but did not hand it over, so the service collected it."),
+    Origin.UPLOADED: _("A person sent this file in."),
+    Origin.PRODUCED: _("The task wrote this file, but no copy of it was archived."),
+    Origin.UNKNOWN: _("There is no record of where this file came from."),
+}
+_TONES: dict[str, str] = {
+    Status.SENT: "good",
+    Status.LINKED: "good",
+    Status.RETRYING: "warn",
+    Status.UNCONFIRMED: "warn",
+    Status.HELD: "warn",
+    Status.FAILED: "bad",
+    Status.REFUSED: "bad",
+}
+
+
+@register.simple_tag(takes_context=True)
+def menu(context: Any) -> Menu:
+    return menu_for(context["request"])
+
+
+@register.simple_tag(takes_context=True)
+def url_of(context: Any, route: str, file: Artifact) -> str | None:
+    return file_url(context["request"], route, file)
+
+
+@register.simple_tag
+def icon(name: str) -> SafeString:
+    sprite = static("console/icons.svg")
+    return format_html('<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', sprite, name)
+
+
+@register.filter
+def origin_meaning(origin: str) -> str:
+    return str(_ORIGINS[Origin(origin)])
+
+
+@register.filter
+def origin_badge(origin: str) -> SafeString:
+    badge = '<span class="badge origin-{}" title="{}">{}</span>'
+    return format_html(badge, origin, origin_meaning(origin), Origin(origin).label)
+
+
+@register.filter
+def tone(row: Outgoing) -> str:
+    return _TONES.get(row.status, "plain")
+
+
+@register.filter
+def status_badge(row: Outgoing) -> SafeString:
+    badge = '<span class="status {}" title="{}">{}</span>'
+    return format_html(badge, tone(row), row.reason, row.get_status_display())
+
+
+@register.filter
+def agent_name(agent_id: str) -> str:
+    return gettext("Shared") if agent_id == SHARED else agent_id
+
+
+@register.filter
+def chat_name(chat: Chat | None) -> str:
+    return (chat.name or chat.external_id) if chat else gettext("Web")
+
+
+@register.filter
+def platform_of(chat: Chat) -> str:
+    return chat.channel.get_kind_display() if chat.channel else gettext("Web")
+
+
+@register.filter
+def when(moment: datetime | None) -> str:
+    if moment is None:
+        return ""
+    local = timezone.localtime(moment)
+    near = {0: gettext("Today"), 1: gettext("Yesterday")}
+    day = near.get((timezone.localdate() - local.date()).days, local.date().isoformat())
+    exact = local.strftime("%Y-%m-%d %H:%M:%S %Z")
+    shown = f"{day} {local:%H:%M}"
+    return format_html('<time datetime="{}" title="{}">{}</time>', local.isoformat(), exact, shown)

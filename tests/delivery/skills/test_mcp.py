@@ -1,0 +1,148 @@
+"""The real server process, through the SDK's own client."""
+
+import base64
+import os
+import sys
+from pathlib import Path
+
+import pytest
+from anyio.from_thread import start_blocking_portal
+from mcp import Client, StdioServerParameters
+
+from tests.specimens import budget, pdf, pdf_text, png, word
+
+
+class Session:
+    def __init__(self, portal, client):
+        self._portal, self._client = portal, client
+
+    def tools(self):
+        return {tool.name: tool for tool in self._portal.call(self._client.list_tools).tools}
+
+    def result(self, tool, **arguments):
+        return self._portal.call(self._client.call_tool, tool, arguments)
+
+    def answer(self, tool, **arguments):
+        result = self.result(tool, **arguments)
+        assert not result.is_error, result
+        return result.content[0].text
+
+    def error(self, tool, **arguments):
+        result = self.result(tool, **arguments)
+        assert result.is_error, result
+        return result.content[0].text
+
+
+@pytest.fixture(scope="module")
+def root(tmp_path_factory):
+    root = tmp_path_factory.mktemp("mcp") / "sales"
+    (root / "memory").mkdir(parents=True)
+    (root.parent / "outside").mkdir()
+    canary = word(root.parent / "outside/canary.docx", "Canary")
+    (root.parent / "outside/canary.png").write_bytes(png().getvalue())
+    word(root / "memory/private.docx", "Canary")
+    (root / "link.docx").symlink_to(canary)
+    (root / "door").symlink_to(canary.parent)
+    os.link(word(root.parent / "outside/linked.docx", "Canary"), root / "hard.docx")
+    word(root / "plain.docx", "Text")
+    pdf(root / "plain.pdf", pdf_text("Text"))
+    return root
+
+
+@pytest.fixture(scope="module")
+def session(root):
+    server = StdioServerParameters(command=sys.executable, args=["-m", "delivery.skills", "mcp", "--root", str(root)])
+    with start_blocking_portal() as portal, portal.wrap_async_context_manager(Client(server)) as client:
+        yield Session(portal, client)
+
+
+def test_the_tools_are_described_and_say_whether_they_write(session):
+    tools = session.tools()
+    assert {name for name, tool in tools.items() if not tool.annotations.read_only_hint} == {"create", "edit", "convert"}
+    assert tools.keys() == {"read_skill", "create", "extract", "edit", "convert", "render", "check"}
+    assert all(tool.description for tool in tools.values())
+    assert "📎DELIVER:" in session.answer("read_skill", name="pptx")
+
+
+def test_a_model_with_no_shell_makes_fills_checks_converts_and_looks_at_a_document(session, root):
+    (root / "logo.png").write_bytes(png().getvalue())
+    made = session.answer("create", source="# 報價單\n\n客戶：{{customer}}\n\n![](logo.png)", out="drafts/草稿.docx")
+    assert made.splitlines()[-1] == f"📎DELIVER:{root}/drafts/草稿.docx"
+    assert "[leftover_placeholder]" in session.answer("check", file="drafts/草稿.docx")
+    session.answer("edit", file=f"{root}/drafts/草稿.docx", out="報價單.docx", fill={"customer": "範例公司"})
+    assert session.answer("check", file="報價單.docx") == "No problems found."
+    session.answer("convert", file="報價單.docx", out="報價單.pdf")
+    assert "客戶：範例公司" in session.answer("extract", file="報價單.pdf", pages=1)
+    summary, image = session.result("render", file="報價單.pdf").content
+    assert summary.text == "Drew 1 of 1 pages."
+    assert base64.b64decode(image.data).startswith(b"\x89PNG")
+
+
+def test_a_json_source_arrives_as_the_text_that_it_is(session):
+    session.answer("create", source='{"sheets": [{"rows": [["Item", "Plan"], ["Rent", 980]]}]}', out="plan.xlsx")
+    assert "| Rent | 980 |" in session.answer("extract", file="plan.xlsx")
+
+
+def test_cells_take_json_values(session, root):
+    budget(root / "budget.xlsx")
+    session.answer("edit", file="budget.xlsx", out="new.xlsx", cells={"A9": 9.5, "B9": True, "C9": "007"})
+    assert "| 9 | 9.5 | TRUE | 007 |" in session.answer("extract", file="new.xlsx", sheet=1)
+
+
+def test_many_pages_come_as_one_contact_sheet(session, root):
+    pdf(root / "long.pdf", *[""] * 6)
+    assert [content.type for content in session.result("render", file="long.pdf").content] == ["text", "image"]
+
+
+@pytest.mark.parametrize(
+    "name", ["../outside/canary.docx", "{root}/../outside/canary.docx", "link.docx", "door/canary.docx", "hard.docx", "memory/private.docx"]
+)  # fmt: skip
+def test_nothing_outside_the_fence_is_read(name, session, root):
+    name = name.format(root=root)
+    calls = {
+        "extract": {"file": name},
+        "check": {"file": name},
+        "render": {"file": name},
+        "convert": {"file": name, "out": "leak.md"},
+        "edit": {"file": "plain.pdf", "out": "leak.pdf", "merge": [name]},
+        "create": {"source": "Text", "out": "leak.docx", "template": name},
+    }
+    for tool, arguments in calls.items():
+        assert f"{name}: " in session.error(tool, **arguments)
+    assert not list(root.glob("leak*"))
+
+
+def test_a_picture_outside_the_fence_is_not_embedded(session):
+    assert "outside" in session.error("create", source="![](door/canary.png)", out="leak.docx")
+
+
+@pytest.mark.parametrize("out", ["../outside/new.docx", "door/new.docx", "link.docx", ".hidden.docx", "memory/new.docx"])
+def test_nothing_outside_the_fence_is_written(out, session, root):
+    def files():
+        return {path: path.read_bytes() for path in root.parent.rglob("*") if path.is_file()}
+
+    before = files()
+    assert out in session.error("create", source="Text", out=out)
+    assert out in session.error("edit", file="plain.docx", out=out, replace={"Text": "New"})
+    assert files() == before
+
+
+def test_bad_input_is_one_line_that_names_no_private_path_and_the_server_goes_on(session, root):
+    (root / "broken.docx").write_text("# Notes")
+    errors = {
+        "overwrite its source": session.error("edit", file="plain.docx", out="plain.docx", replace={"Text": "x"}),
+        "gone.docx": session.error("extract", file="gone.docx"),
+        "that its name claims": session.error("extract", file="broken.docx"),
+        "memory": session.error("convert", file="plain.docx", out="memory"),
+        "name": session.error("convert", file="plain.docx", out="x" * 300 + ".md"),
+    }
+    for cause, error in errors.items():
+        assert cause in error
+        assert "\n" not in error
+        assert "duduclaw-mcp-" not in error
+    assert session.answer("extract", file="plain.docx") == "Text"
+
+
+def test_without_the_extra_the_command_says_how_to_install_it(refused, monkeypatch):
+    monkeypatch.setitem(sys.modules, "mcp", None)
+    assert "duduclaw-office[mcp]" in refused("mcp", "--root", Path.cwd())

@@ -1,0 +1,65 @@
+import io
+import time
+from types import SimpleNamespace
+
+import pytest
+
+from artifacts.archive import Provenance, archive_upload
+from artifacts.formats import format_of
+from artifacts.models import Origin
+from previews import conversions, worker
+from previews.office import Abridged
+
+
+@pytest.fixture(scope="session")
+def office():
+    """The LibreOffice that jobs run with in this process, shared with the tests that call it themselves."""
+    with pytest.MonkeyPatch.context() as patch:
+        # The limit must not depend on how busy the machine is.
+        patch.setattr("django.conf.settings.DUDUCLAW_PREVIEW_SECONDS", 500)
+        worker.office().close()
+        worker.office.cache_clear()
+        shared = worker.office()
+    yield shared
+    shared.close()
+
+
+@pytest.fixture
+def pdf_of(office):
+    return lambda name, data: office.converted(data, format_of(name), "pdf", abridged=Abridged())
+
+
+@pytest.fixture
+def keep(agent):
+    return lambda name, data: archive_upload(io.BytesIO(data), name, Provenance(agent, Origin.UPLOADED))
+
+
+@pytest.fixture
+def while_waiting(monkeypatch):
+    """Has a request do something where it would sleep."""
+    return lambda action: monkeypatch.setattr(
+        conversions, "time", SimpleNamespace(monotonic=time.monotonic, sleep=lambda seconds: action())
+    )
+
+
+@pytest.fixture
+def get(api, office, drain, while_waiting, settings):
+    """Asks a route for a file. While the request waits, the queued jobs run."""
+    settings.DUDUCLAW_PREVIEW_SECONDS = 500
+    while_waiting(drain)
+
+    def ask(artifact, route="preview", headers=None, **query):
+        query |= {"agent": artifact.agent_id, "name": artifact.name}
+        response = api.get(f"/api/files/{route}", query, headers=headers)
+        response.body = b"".join(response.streaming_content) if response.streaming else response.content
+        return response
+
+    return ask
+
+
+@pytest.fixture
+def converted():
+    """How many conversions have ended, in any way."""
+    from previews.models import Timing
+
+    return lambda: sum(timing.count for timing in Timing.objects.all())
