@@ -4,6 +4,8 @@ from django.views.generic import RedirectView
 
 from delivery.link_views import open_link
 from duduclaw import failures
+from duduclaw.monitoring.metrics import MetricsView
+from duduclaw.monitoring.status import status_page
 
 handler400 = failures.bad_request
 handler404 = failures.not_found
@@ -18,6 +20,8 @@ urlpatterns = [
     path("", include("duduclaw.api.turns")),
     path("", include("duduclaw.api.urls")),
     path("links/<str:token>", open_link, name="link"),
+    path("metrics", MetricsView.as_view(), name="metrics"),
+    path("admin/status/", admin.site.admin_view(status_page), name="status"),
     path("", include("duduclaw.console.urls")),
     path("admin/", admin.site.urls),
 ]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from django.conf import settings
 from django.core.exceptions import RequestDataTooBig, SuspiciousOperation
 from rest_framework import exceptions, serializers
 from rest_framework.response import Response
@@ -22,13 +23,17 @@ def not_found(what: str) -> ApiError:
     return ApiError(404, "not_found", f"There is no such {what}.")
 
 
+def larger_than(limit: int) -> ApiError:
+    return ApiError(413, "too_large", f"The request is larger than the limit of {limit // 2**20} MiB.")
+
+
 def render_error(error: Exception, context: dict[str, Any]) -> Response | None:
     from rest_framework.views import exception_handler  # It imports our parsers, which import this module.
 
     if isinstance(error, Refusal):
         error = _from_refusal(error)
     elif isinstance(error, RequestDataTooBig):
-        error = ApiError(413, "too_large", "The request is too large.")
+        error = larger_than(settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
     elif isinstance(error, SuspiciousOperation):
         error = ApiError(400, "invalid", "The request has too many fields or files, or a malformed one.")
     response = exception_handler(error, context)

@@ -10,14 +10,14 @@ from rest_framework.parsers import JSONParser, MultiPartParser
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 
-from artifacts.http.errors import ApiError
+from artifacts.http.errors import larger_than
 
 MAX_MULTIPART_MIB = 200
 
 
 def _refuse_over(limit: int, context: Mapping[str, Any] | None) -> None:
     if context and int(context["request"].META.get("CONTENT_LENGTH") or 0) > limit:
-        raise ApiError(413, "too_large", f"The request is larger than the limit of {limit // 2**20} MiB.")
+        raise larger_than(limit)
 
 
 class BoundedJSONParser(JSONParser):

@@ -1,0 +1,61 @@
+"""A sample agent that writes a few documents with the skills and delivers them as any agent would.
+
+Between them the files show each way into the archive: declared, swept and uploaded, in a task and near one.
+"""
+
+import io
+from collections.abc import Callable
+from pathlib import Path
+
+from artifacts import rounds
+from artifacts.archive import Provenance, archive_upload
+from artifacts.models import Agent, Origin, Task
+from delivery import outbox
+from delivery.models import WEB, Chat
+from delivery.replies import Draft, submit
+from delivery.skills.create import create_in_fence
+from delivery.skills.errors import EXPECTED, one_line
+from delivery.skills.output import marker
+
+AGENT = "demo"
+_REPORT = "第三季營運報告.docx"
+_DECK = "Product roadmap.pptx"
+_AGREEMENT = "Service agreement summary.pdf"
+_QUOTATION = "見積書.xlsx"
+_FIGURES = "門市營收.csv"
+_FIGURES_TEXT = (
+    "門市代號,門市,七月,八月,九月\n00110,台北,412,438,501\n00240,台中,305,322,367\n00315,高雄,288,214,296\n"
+)
+
+
+def run(report: Callable[[str], None]) -> None:
+    """Each run is one more round of the task, and one more version of each file."""
+    agent, _ = Agent.objects.get_or_create(pk=AGENT)
+    agent.make_directory()
+    chat = Chat.objects.at(agent, None, AGENT, "Sample chat")
+    title = "Prepare the third-quarter review"
+    task, _ = Task.objects.get_or_create(pk="demo-review", agent=agent, defaults={"title": title})
+
+    def deliver(name: str, text: str, *, declared: bool = True, round: int | None = None) -> None:
+        source = Path(__file__).with_name(f"{name}.md").read_bytes()
+        try:
+            path, _findings = create_in_fence(source, agent.fence, agent.directory, name)
+        except EXPECTED as error:
+            return report(f"{name}: not made. {one_line(error)}")
+        text = f"{text}\n{marker(path)}" if declared else text
+        reply = submit(Draft(agent, text, chat, task=task if round else None, round=round))
+        # The sweep is a job, and no worker need be running.
+        outbox.advance(reply.pk)
+        report(f"{name}: {'declared by its marker' if declared else 'left without a marker, for the sweep'}")
+        for delivery in reply.deliveries.exclude(cause=""):
+            report(f"  {delivery.status}: {delivery.reason}")
+
+    deliver(_AGREEMENT, "Here is the summary of the agreement.")
+    deliver(_QUOTATION, "見積書のファイルを作成しました。", declared=False)
+    number = rounds.claim(task).number
+    provenance = Provenance(agent, Origin.UPLOADED, task, number, WEB)
+    archive_upload(io.BytesIO(_FIGURES_TEXT.encode()), _FIGURES, provenance)
+    report(f"{_FIGURES}: uploaded for the task")
+    deliver(_DECK, "The roadmap is attached.")
+    deliver(_REPORT, "報告完成了。", round=number)
+    rounds.review(task)

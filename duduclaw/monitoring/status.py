@@ -1,0 +1,108 @@
+"""The admin's status page: workers, LibreOffice, the sandbox and channels, each with what to do about a fault."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.conf import settings
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+from django.utils.timesince import timesince
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from delivery import links
+from delivery.models import Channel, Listener, Status
+from duduclaw import __version__
+from duduclaw.console.pages import page
+from duduclaw.monitoring.workload import deliveries_by_status, queues
+from previews.health import health
+
+_RECENT = timedelta(hours=24)
+_LATE = timedelta(minutes=1)
+_TROUBLED = (Status.FAILED, Status.RETRYING, Status.UNCONFIRMED)
+_WORK = {
+    "delivery": gettext_lazy("Sending and sweeping"),
+    "previews": gettext_lazy("Previews"),
+    "agents": gettext_lazy("Running agents"),
+}
+
+
+@dataclass(frozen=True)
+class Line:
+    subject: str
+    fine: bool
+    detail: str
+
+
+def status_page(request: HttpRequest) -> HttpResponse:
+    if not request.user.is_superuser:
+        raise PermissionDenied
+    sections = {
+        _("Workers"): list(_workers()),
+        _("Previews on this machine"): list(_previews()),
+        _("Channels, in the last 24 hours"): [_links(), *map(_channel, Channel.objects.all())],
+    }
+    return page(request, "status", title=_("Service status"), sections=sections, version=__version__)
+
+
+def _workers() -> Iterator[Line]:
+    for queue in queues():
+        if queue.workers:
+            running = _("Workers: %(count)d, on %(hosts)s.")
+            sentences = [running % {"count": queue.workers, "hosts": ", ".join(queue.hosts)}]
+        else:
+            sentences = [
+                _("No worker is running. Start “duduclaw serve --role %(role)s”.") % {"role": queue.role}
+            ]
+        sentences.append(_("Jobs waiting: %(count)d.") % {"count": queue.depth})
+        late = queue.waiting_since is not None and queue.waiting_since < timezone.now() - _LATE
+        if late:
+            sentences.append(_("The oldest has waited %(time)s.") % {"time": timesince(queue.waiting_since)})
+        yield Line(str(_WORK[queue.role]), bool(queue.workers) and not late, " ".join(sentences))
+
+
+def _previews() -> Iterator[Line]:
+    machine = health()
+    if machine.soffice is None:
+        yield Line("LibreOffice", False, _("Not found, so office files have no preview."))
+    else:
+        mode = (
+            _("It stays running between files.")
+            if machine.uno
+            else _("Without UNO it starts anew for each file.")
+        )
+        yield Line("LibreOffice", machine.uno, f"{machine.version} ({machine.soffice}). {mode}")
+    if machine.sandbox_obstacle:
+        yield Line(_("Sandbox"), False, _("Not in use: %(reason)s.") % {"reason": machine.sandbox_obstacle})
+    else:
+        yield Line(_("Sandbox"), True, _("LibreOffice runs in bubblewrap, with no network."))
+    if machine.languages_without_font is None:
+        yield Line(_("Fonts"), False, _("Unknown: there is no fontconfig to ask."))
+    elif machine.languages_without_font:
+        missing = {"languages": ", ".join(machine.languages_without_font)}
+        yield Line(_("Fonts"), False, _("No font covers %(languages)s.") % missing)
+    else:
+        yield Line(_("Fonts"), True, _("Chinese and Japanese are covered."))
+
+
+def _links() -> Line:
+    address = {"url": settings.DUDUCLAW_PUBLIC_URL}
+    if links.open_from_chats():
+        return Line(_("Download links"), True, _("They begin with %(url)s.") % address)
+    sentence = _("They begin with %(url)s, which opens only on this machine. Set DUDUCLAW_PUBLIC_URL.")
+    return Line(_("Download links"), False, sentence % address)
+
+
+def _channel(channel: Channel) -> Line:
+    counts = deliveries_by_status(reply__chat__channel=channel, updated_at__gte=timezone.now() - _RECENT)
+    parts = [f"{status.label}: {count}" for status, count in counts.items() if count] or [_("No files")]
+    fine = not any(counts[status] for status in _TROUBLED)
+    if listener := Listener.objects.filter(channel=channel).first():
+        if not listener.is_alive:
+            parts.append(_("Nothing is listening for its messages"))
+        elif listener.trouble:
+            parts.append(_("Its connection has failed: %(reason)s") % {"reason": listener.trouble})
+        fine = fine and listener.is_alive and not listener.trouble
+    return Line(f"{channel.pk} ({channel.get_kind_display()})", fine, " · ".join(parts))
