@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from artifacts.models import Artifact
 from artifacts.refusal import Cause, Refusal
-from artifacts.signals import archived, erased
+from artifacts.signals import archived, erased, pruned
 from previews import cache
 from previews.cache import PDF, Entry
 from previews.errors import DocumentError, Problem
@@ -120,7 +120,7 @@ def prewarm(artifact: Artifact, **kwargs: Any) -> None:
             wake_a_worker()
 
 
-@receiver(erased)
+@receiver([erased, pruned])
 def forget(artifact: Artifact, **kwargs: Any) -> None:
     folder = cache.folder_of(artifact)
     Conversion.objects.filter(artifact=artifact).delete()

@@ -5,7 +5,8 @@ An owner that gets SIGKILL can clean up nothing, so this small process stands be
     python tether.py OWNER_PID SCRATCH COMMAND...
 
 It ends the whole tree when the command exits, on SIGTERM, and when the owner is gone. In the last case it
-also removes SCRATCH, which holds a copy of somebody's document. It uses only the standard library.
+also removes SCRATCH, which holds a copy of somebody's document. Its exit status is the command's, as a shell
+would give it. It uses only the standard library.
 """
 
 import contextlib
@@ -27,13 +28,16 @@ def main(owner: int, scratch: str, command: list[str]) -> int:
     wakers = {signal.SIGCHLD, signal.SIGTERM, signal.SIGINT, signal.SIGHUP, signal.SIGALRM}
     signal.signal(signal.SIGCHLD, lambda *_: None)
     signal.pthread_sigmask(signal.SIG_BLOCK, wakers)
-    child = os.posix_spawnp(command[0], command, os.environ, setpgroup=0, setsigmask=())
+    # Python ignores the first two, and a service's children the third. The command must not inherit that.
+    ignored = (signal.SIGPIPE, signal.SIGXFSZ, signal.SIGINT)
+    child = os.posix_spawnp(command[0], command, os.environ, setpgroup=0, setsigmask=(), setsigdef=ignored)
     signal.setitimer(signal.ITIMER_REAL, _WATCH_SECONDS, _WATCH_SECONDS)
     status = 1
     while signal.sigwait(wakers) in (signal.SIGCHLD, signal.SIGALRM) and os.getppid() == owner:
         ended, wait_status = os.waitpid(child, os.WNOHANG)
         if ended:
-            status = int(wait_status != 0)
+            code = os.waitstatus_to_exitcode(wait_status)
+            status = code if code >= 0 else 128 - code
             break
     _end_tree(child)
     if os.getppid() != owner:
