@@ -5,6 +5,7 @@ copies its files through the fence into a private folder, works there, and copie
 """
 
 import os
+import re
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -96,11 +97,12 @@ class Tools:
 
     @contextmanager
     def _call(self) -> Iterator[_Call]:
-        try:
-            with TemporaryDirectory(prefix="duduclaw-mcp-") as folder:
+        with TemporaryDirectory(prefix="duduclaw-mcp-") as folder:
+            try:
                 yield _Call(self._root, folder)
-        except EXPECTED as error:
-            raise ToolError(one_line(error)) from error
+            except EXPECTED as error:
+                # The model knows its files by name, and has never heard of their copies.
+                raise ToolError(re.sub(rf"{re.escape(folder)}/\w+/", "", one_line(error))) from error
 
     def read_skill(self, name: Literal["docx", "xlsx", "pptx", "pdf"]) -> str:
         """How to write a good source for `create`, with examples. Its shell commands are these tools."""

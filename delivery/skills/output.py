@@ -40,10 +40,14 @@ def writing(target: Path, *sources: Path) -> Iterator[Path]:
     refuse_overwrite(target, sources)
     if target.is_dir():
         raise SkillError(f"The output {target} is a folder: name a file.")
-    target.parent.mkdir(parents=True, exist_ok=True)
-    temporary = target.with_name(_temporary_name(target.suffix))
+    # Missing folders are made last, so that a failure leaves none behind.
+    nearest = next(folder for folder in target.absolute().parents if folder.exists())
+    if not nearest.is_dir():
+        raise SkillError(f"The output {target} cannot be written: {nearest.name} is not a folder.")
+    temporary = nearest / _temporary_name(target.suffix)
     try:
         yield temporary
+        target.parent.mkdir(parents=True, exist_ok=True)
         os.replace(temporary, target)
     except OSError as error:
         if error.filename == str(temporary):

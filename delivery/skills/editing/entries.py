@@ -1,12 +1,9 @@
 """Puts what was typed into a cell, as Excel would: as a formula, a number, a date or text."""
 
-import re
 from copy import deepcopy
 from datetime import datetime, time, timedelta
-from itertools import accumulate
 
-from xlsxwriter.worksheet import FUTURE_FUNCTIONS
-
+from delivery.skills.create.formulas import refuse_outside, stored_formula
 from delivery.skills.create.number_formats import GENERAL, TEXT, format_like
 from delivery.skills.create.values import read_date, read_number, tidy
 from delivery.skills.editing.draft import child, remove
@@ -18,12 +15,7 @@ from previews.readers.number_formats import is_date
 from previews.readers.package import Element, children, find, integer
 
 MAX_CELL_CHARACTERS = 32_767
-MAX_FORMULA_CHARACTERS = 8_192
 _FIRST_OWN_FORMAT = 164
-_QUOTED = r""""[^"]*"|'[^']*'"""
-_FUNCTION = re.compile(rf"{_QUOTED}|(?<![\w.])([A-Za-z][A-Za-z0-9.]*)(?=\()")
-_MALFORMED = re.compile(r"""["'{};@（），]|^[*/^&=]|[-+*/^&=<>!:]\s*(?:[,)*/^&]|$)|==|!=""")
-_PREFIXES = {2: "_xlfn._xlws."}
 
 
 def clear(cell: Element) -> None:
@@ -35,22 +27,10 @@ def clear(cell: Element) -> None:
 
 
 def enter_formula(cell: Element, formula: str, where: str) -> None:
-    """Excel calls a whole workbook damaged over one formula that it cannot parse."""
-    bare = re.sub(rf"{_QUOTED}|\{{[^{{}}]*\}}|\[[^\]@]*\]", "x", formula).strip()
-    depths = list(accumulate((mark == "(") - (mark == ")") for mark in bare)) or [1]
-    if len(formula) > MAX_FORMULA_CHARACTERS or min(depths) < 0 or depths[-1] or _MALFORMED.search(bare):
-        raise SkillError(
-            f"{where}: ={formula[:60]} is not a complete formula. Close its brackets and quotes, "
-            "and put commas between arguments; or start with ' to enter it as text."
-        )
-
-    def stored(match: re.Match[str]) -> str:
-        name = (match[1] or "").upper()
-        prefix = _PREFIXES.get(FUTURE_FUNCTIONS[name], "_xlfn.") if name in FUTURE_FUNCTIONS else ""
-        return prefix + name or match[0]
-
+    refuse_outside(formula, where)
+    stored = stored_formula(formula, where)
     clear(cell)
-    child(cell, "f", 0).text = _FUNCTION.sub(stored, formula)
+    child(cell, "f", 0).text = stored
 
 
 def enter_text(cell: Element, text: str, where: str) -> None:

@@ -102,7 +102,9 @@ def test_an_output_that_cannot_be_written(refused):
     assert "a.docx" in refused("convert", "a.docx", "--out", "a.docx/b.md")
 
 
-@pytest.mark.parametrize("arguments", [[], ["shred"], ["extract"], ["edit", "a.docx"], ["mcp", "--root", "gone"]])
+@pytest.mark.parametrize(
+    "arguments", [[], ["shred"], ["extract"], ["edit", "a.docx"], ["mcp", "--root", "gone"]]
+)
 def test_a_mistyped_command_gets_one_line_too(arguments, refused):
     assert "usage" not in refused(*arguments)
 
@@ -137,7 +139,9 @@ def test_random_damage_ends_in_a_result_or_one_line(kind, cli):
         else:
             contents = {name: data for name, data in parts(sound).items() if "WithEffects" not in name}
             contents = parts(sound) | dict.fromkeys(parts(sound).keys() - contents.keys(), b"<styles/>")
-            name = chance.choice([name for name in contents if not any(map(name.count, ("theme", "Layout", "docProps")))])
+            name = chance.choice(
+                [name for name in contents if not any(map(name.count, ("theme", "Layout", "docProps")))]
+            )
             zipped(path, contents | {name: damage(contents[name], chance)})
         extra = ["--set", "B2=1,000.5"] if kind == "xlsx" else []
         for arguments in (["extract", path], ["check", path], [*command("edit", path), *extra]):

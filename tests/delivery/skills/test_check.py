@@ -66,7 +66,7 @@ def test_formulas_without_values_are_listed_up_to_a_limit(found):
         ("See [the plan](https://example.com)", "leftover_markdown"),
         ("## Summary", "leftover_markdown"),
         ("| North | 1,200 |", "leftover_markdown"),
-        ("\U00030edd", "missing_glyph"),
+        ("\U0003134a", "missing_glyph"),
     ],
 )
 def test_leftovers_and_missing_glyphs_are_found(content, code, found):
@@ -78,7 +78,9 @@ def test_markup_that_is_set_as_code_is_meant_to_show(found):
 
 
 def test_text_that_overflows_its_slide_is_found(found):
-    assert found(deck("a.pptx", ["Fits", "短句"], ["Full", *["營" * 40] * 14])) == [("text_overflow", "slide 2")]
+    assert found(deck("a.pptx", ["Fits", "短句"], ["Full", *["營" * 40] * 14])) == [
+        ("text_overflow", "slide 2")
+    ]
 
 
 def test_a_table_or_a_text_box_that_runs_off_the_slide_is_found(found):

@@ -8,7 +8,7 @@ from tests.specimens import budget, shared, word, workbook
 
 
 def test_a_docx_becomes_a_pdf_and_a_missing_glyph_is_reported(succeeds, tmp_path):
-    word("a.docx", "「臺灣」とカタカナ", "\U00030edd")
+    word("a.docx", "「臺灣」とカタカナ", "\U0003134a")
     *findings, marker = succeeds("convert", "a.docx", "--out", "sent/報告.pdf").splitlines()
     assert marker == f"📎DELIVER:{tmp_path}/sent/報告.pdf"
     assert "「臺灣」とカタカナ" in extract(Path("sent/報告.pdf")).text

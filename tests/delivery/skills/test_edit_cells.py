@@ -136,6 +136,7 @@ class TestWithoutLibreOffice:
             ("Budget!A4=1", "array formula"),
             ("Budget!C1==SUM(A1", "not a complete formula"),
             ("Budget!C1==SUM(A1;A2)", "commas between arguments"),
+            ("Budget!C1==[costs.xlsx]Plan!A1", "outside the workbook"),
             pytest.param("Budget!C1=" + "x" * 40_000, "at most 32,767", id="too long"),
         ],
     )

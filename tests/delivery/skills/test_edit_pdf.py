@@ -39,7 +39,7 @@ def ink():
 def test_files_are_merged_with_their_bookmarks_and_pages_are_kept_in_the_order_given(succeeds):
     pdf("a.pdf", pdf_text("One"), pdf_text("Two"))
     writer = PdfWriter(clone_from=pdf("b.pdf", pdf_text("Three")))
-    writer.add_outline_item("Appendix", 0)
+    writer.add_outline_item(title="Appendix", page_number=0)
     writer.write("b.pdf")
 
     succeeds(*EDIT, "--merge", "b.pdf")
@@ -65,13 +65,15 @@ def test_a_form_takes_texts_ticks_and_choices(form, succeeds):
     assert values() == {"name": "Mei (Lin)", "agree": "/Yes", "size": "L"}
 
 
-def test_east_asian_text_is_drawn_at_its_full_width_not_as_question_marks(form, succeeds):
+def test_east_asian_text_is_drawn_at_its_full_width_not_as_question_marks(succeeds):
+    pdf("a.pdf", "", widgets=WIDGETS[:1])
     succeeds(*EDIT, "--fill", "name=臺灣とカタカナ株式會社")
     assert values() == {"name": "臺灣とカタカナ株式會社"}
     assert ink()[0] == pytest.approx(11 * 12, abs=4)
 
 
-def test_a_long_value_is_shrunk_or_wrapped_and_never_clipped(form, succeeds):
+def test_a_long_value_is_shrunk_or_wrapped_and_never_clipped(succeeds):
+    pdf("a.pdf", "", widgets=[WIDGETS[0], WIDGETS[-1]])
     succeeds(*EDIT, "--fill", "name=" + "國" * 24)
     assert ink() == (pytest.approx(24 * 8, abs=3), pytest.approx(8, abs=2))
     succeeds(*EDIT, "--fill", "address=" + "國" * 40)

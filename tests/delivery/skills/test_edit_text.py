@@ -63,7 +63,11 @@ def test_two_texts_can_be_swapped(succeeds):
     assert text() == "乙方 pays 甲方"
 
 
-@given(st.lists(st.text("ab五", max_size=4), max_size=6), st.text("ab五", min_size=1, max_size=3), st.text("ab\n", max_size=3))
+@given(
+    st.lists(st.text("ab五", max_size=4), max_size=6),
+    st.text("ab五", min_size=1, max_size=3),
+    st.text("ab\n", max_size=3),
+)
 def test_a_replacement_is_the_same_however_the_text_is_cut_into_runs(pieces, old, new):
     paragraph = docx.oxml.parse_xml(f"<w:p {docx.oxml.ns.nsdecls('w')}>{''.join(map(run, pieces))}</w:p>")
     Substitution(Changes(replace={old: new})).apply(WordRuns(paragraph))
@@ -108,7 +112,12 @@ def test_an_edit_that_cannot_be_made_writes_nothing(arguments, cause, refused):
 
 
 def test_an_edit_of_a_document_that_tracks_changes_says_that_it_is_unmarked(succeeds):
-    patch(word("a.docx", "May"), "word/settings.xml", "<w:defaultTabStop", "<w:trackRevisions/><w:defaultTabStop")
+    patch(
+        word("a.docx", "May"),
+        "word/settings.xml",
+        "<w:defaultTabStop",
+        "<w:trackRevisions/><w:defaultTabStop",
+    )
     assert "[untracked]" in succeeds(*EDIT, "--replace", "May", "June")
 
 

@@ -51,14 +51,20 @@ def root(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def session(root):
-    server = StdioServerParameters(command=sys.executable, args=["-m", "delivery.skills", "mcp", "--root", str(root)])
+    server = StdioServerParameters(
+        command=sys.executable, args=["-m", "delivery.skills", "mcp", "--root", str(root)]
+    )
     with start_blocking_portal() as portal, portal.wrap_async_context_manager(Client(server)) as client:
         yield Session(portal, client)
 
 
 def test_the_tools_are_described_and_say_whether_they_write(session):
     tools = session.tools()
-    assert {name for name, tool in tools.items() if not tool.annotations.read_only_hint} == {"create", "edit", "convert"}
+    assert {name for name, tool in tools.items() if not tool.annotations.read_only_hint} == {
+        "create",
+        "edit",
+        "convert",
+    }
     assert tools.keys() == {"read_skill", "create", "extract", "edit", "convert", "render", "check"}
     assert all(tool.description for tool in tools.values())
     assert "📎DELIVER:" in session.answer("read_skill", name="pptx")
@@ -66,7 +72,9 @@ def test_the_tools_are_described_and_say_whether_they_write(session):
 
 def test_a_model_with_no_shell_makes_fills_checks_converts_and_looks_at_a_document(session, root):
     (root / "logo.png").write_bytes(png().getvalue())
-    made = session.answer("create", source="# 報價單\n\n客戶：{{customer}}\n\n![](logo.png)", out="drafts/草稿.docx")
+    made = session.answer(
+        "create", source="# 報價單\n\n客戶：{{customer}}\n\n![](logo.png)", out="drafts/草稿.docx"
+    )
     assert made.splitlines()[-1] == f"📎DELIVER:{root}/drafts/草稿.docx"
     assert "[leftover_placeholder]" in session.answer("check", file="drafts/草稿.docx")
     session.answer("edit", file=f"{root}/drafts/草稿.docx", out="報價單.docx", fill={"customer": "範例公司"})
@@ -79,7 +87,9 @@ def test_a_model_with_no_shell_makes_fills_checks_converts_and_looks_at_a_docume
 
 
 def test_a_json_source_arrives_as_the_text_that_it_is(session):
-    session.answer("create", source='{"sheets": [{"rows": [["Item", "Plan"], ["Rent", 980]]}]}', out="plan.xlsx")
+    session.answer(
+        "create", source='{"sheets": [{"rows": [["Item", "Plan"], ["Rent", 980]]}]}', out="plan.xlsx"
+    )
     assert "| Rent | 980 |" in session.answer("extract", file="plan.xlsx")
 
 
@@ -91,7 +101,10 @@ def test_cells_take_json_values(session, root):
 
 def test_many_pages_come_as_one_contact_sheet(session, root):
     pdf(root / "long.pdf", *[""] * 6)
-    assert [content.type for content in session.result("render", file="long.pdf").content] == ["text", "image"]
+    assert [content.type for content in session.result("render", file="long.pdf").content] == [
+        "text",
+        "image",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -116,7 +129,9 @@ def test_a_picture_outside_the_fence_is_not_embedded(session):
     assert "outside" in session.error("create", source="![](door/canary.png)", out="leak.docx")
 
 
-@pytest.mark.parametrize("out", ["../outside/new.docx", "door/new.docx", "link.docx", ".hidden.docx", "memory/new.docx"])
+@pytest.mark.parametrize(
+    "out", ["../outside/new.docx", "door/new.docx", "link.docx", ".hidden.docx", "memory/new.docx"]
+)
 def test_nothing_outside_the_fence_is_written(out, session, root):
     def files():
         return {path: path.read_bytes() for path in root.parent.rglob("*") if path.is_file()}
@@ -130,7 +145,9 @@ def test_nothing_outside_the_fence_is_written(out, session, root):
 def test_bad_input_is_one_line_that_names_no_private_path_and_the_server_goes_on(session, root):
     (root / "broken.docx").write_text("# Notes")
     errors = {
-        "overwrite its source": session.error("edit", file="plain.docx", out="plain.docx", replace={"Text": "x"}),
+        "overwrite its source": session.error(
+            "edit", file="plain.docx", out="plain.docx", replace={"Text": "x"}
+        ),
         "gone.docx": session.error("extract", file="gone.docx"),
         "that its name claims": session.error("extract", file="broken.docx"),
         "memory": session.error("convert", file="plain.docx", out="memory"),

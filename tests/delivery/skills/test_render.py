@@ -21,7 +21,9 @@ def test_slides_are_drawn_and_their_images_listed(succeeds):
         assert page.convert("L").getextrema() == (0, 255)
 
 
-def test_chosen_pages_of_a_pdf_need_no_libreoffice_and_stand_in_order_on_the_sheet(succeeds, without_libreoffice):
+def test_chosen_pages_of_a_pdf_need_no_libreoffice_and_stand_in_order_on_the_sheet(
+    succeeds, without_libreoffice
+):
     succeeds("render", pdf("a.pdf", "", RED, BLUE), "--pages", "2-", "--width", 200, "--out", "look")
     assert names("look") == ["contact-sheet.png", "page-002.png", "page-003.png"]
     with Image.open("look/contact-sheet.png") as sheet:

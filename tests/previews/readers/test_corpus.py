@@ -16,7 +16,9 @@ def test_every_phrase_of_a_real_document_is_found(name, office):
     extraction = extract(shared(f"corpus/{name}"), office=office)
     for text in (extraction.markdown, extraction.text):
         squeezed = "".join(text.split())
-        assert [phrase for phrase in ENTRIES[name]["phrases"] if "".join(phrase.split()) not in squeezed] == []
+        assert [
+            phrase for phrase in ENTRIES[name]["phrases"] if "".join(phrase.split()) not in squeezed
+        ] == []
 
 
 @pytest.mark.parametrize("name", [name for name, entry in ENTRIES.items() if entry["encrypted"]])
@@ -38,5 +40,7 @@ def test_an_old_workbook_is_read_without_libreoffice_and_says_what_is_lacking(mo
 
 
 def test_footnotes_and_slide_comments_are_read():
-    assert "> Footnote (1): This is a footnote." in extract(shared("corpus/tika_testWORD_various.docx")).markdown
+    assert (
+        "> Footnote (1): This is a footnote." in extract(shared("corpus/tika_testWORD_various.docx")).markdown
+    )
     assert "> Comment (" in extract(shared("corpus/docling_powerpoint_comments.pptx")).markdown

@@ -33,7 +33,9 @@ def test_a_report_is_read_in_order_with_its_structure():
 
 
 def test_a_text_box_is_read_once():
-    assert extract(word("a.docx", run("Body") + text_box("Call us"))).markdown == "Body\n\n> Text box: Call us"
+    assert (
+        extract(word("a.docx", run("Body") + text_box("Call us"))).markdown == "Body\n\n> Text box: Call us"
+    )
 
 
 def test_tracked_changes_are_shown_as_accepted_and_mentioned():

@@ -70,7 +70,9 @@ def test_values_far_apart_make_a_small_table_that_says_where_they_are():
     with workbook(PATH) as (_, sheet):
         sheet.write("A1", "near")
         sheet.write("ZZ900000", "far")
-    assert extract(PATH).markdown.endswith("|  | A | ZZ |\n|---|---|---|\n| 1 | near |  |\n| 900000 |  | far |")
+    assert extract(PATH).markdown.endswith(
+        "|  | A | ZZ |\n|---|---|---|\n| 1 | near |  |\n| 900000 |  | far |"
+    )
 
 
 def test_a_workbook_with_the_wrong_extension_is_read_by_what_it_holds():
