@@ -1,1 +1,5 @@
-"""The skills over REST."""
+"""The skills' `create` and `extract` over REST, for an agent that has no shell and shares no disk.
+
+A view stores an order and waits (`errands`); a worker has it carried out (`orders`) in a process of its
+own (`confinement`).
+"""

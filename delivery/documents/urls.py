@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from delivery.documents.views import DocumentsView, TextView
+
+urlpatterns = [
+    path("api/documents", DocumentsView.as_view(), name="documents"),
+    path("api/files/text", TextView.as_view(), name="file-text"),
+]

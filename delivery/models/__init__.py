@@ -1,4 +1,5 @@
 from delivery.models.chats import WEB, Channel, Chat
+from delivery.models.errands import Errand
 from delivery.models.events import Event, Listener, Stranger
 from delivery.models.outgoing import Delivery, Message, Outgoing, Status, Trigger, Trouble
 from delivery.models.profiles import Profile, Tools, language_of, profile_of
@@ -11,6 +12,7 @@ __all__ = [
     "Channel",
     "Chat",
     "Delivery",
+    "Errand",
     "Event",
     "Listener",
     "Message",

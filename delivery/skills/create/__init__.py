@@ -21,7 +21,7 @@ from delivery.skills.files import ReadFile, fenced_files
 from delivery.skills.findings import Finding, Severity
 from delivery.skills.output import place, refuse_overwrite, writing
 
-__all__ = ["MAX_SOURCE_MIB", "OUTPUTS", "Options", "SourceFormat", "create", "create_in_fence"]
+__all__ = ["MAX_SOURCE_MIB", "Options", "SourceFormat", "create", "create_in_fence", "output_of"]
 
 OUTPUTS = ("docx", "xlsx", "pptx", "pdf")
 MAX_SOURCE_MIB = 32
@@ -53,11 +53,7 @@ def create(
 ) -> list[Finding]:
     """Write `target`, whole or not at all, in the format of its extension. Raises one of `errors.EXPECTED`."""
     options = options or Options()
-    output = format_of(target).extension
-    if output not in OUTPUTS:
-        raise SkillError(
-            f"{target.name}: the name must end in .docx, .xlsx, .pptx or .pdf.", "unsupported_type"
-        )
+    output = output_of(target)
     findings: list[Finding] = []
     text = _text_of(source)
     source_format = _format_of(text, output, options.source_format)
@@ -98,6 +94,16 @@ def create_in_fence(
         built = Path(folder, target.name)
         findings = create(source, built, read, options)
         return place(built, fence, target), findings
+
+
+def output_of(target: Path) -> str:
+    """The extension of a file that can be created."""
+    output = format_of(target).extension
+    if output not in OUTPUTS:
+        raise SkillError(
+            f"{target.name}: the name must end in .docx, .xlsx, .pptx or .pdf.", "unsupported_type"
+        )
+    return output
 
 
 def _text_of(source: str | bytes) -> str:

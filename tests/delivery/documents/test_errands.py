@@ -1,0 +1,101 @@
+import json
+import tempfile
+from datetime import timedelta
+
+import psutil
+import pytest
+from django.utils import timezone
+from django_q.conf import Conf
+from django_q.signals import pre_execute
+
+from artifacts.queue import Cluster
+from delivery.documents import errands
+from delivery.documents.confinement import answer_to
+from delivery.documents.orders import Create, packed
+from delivery.models import Errand
+
+
+def order(folder, name, source, **options):
+    return packed(Create([str(folder)], str(folder), name, source, options))
+
+
+def test_work_past_the_time_limit_is_stopped_and_leaves_nothing(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    before = set(psutil.Process().children(recursive=True))
+    slow = order(tmp_path, "slow.pdf", "# Slow\n\n" + "A paragraph of text.\n\n" * 40_000)
+    assert json.loads(answer_to(slow, seconds=1))["code"] == "timeout"
+    assert not list(tmp_path.iterdir())
+    assert set(psutil.Process().children(recursive=True)) <= before
+
+
+def test_work_past_the_memory_limit_is_refused(tmp_path):
+    hungry = order(tmp_path, "big.xlsx", "[" + "[1]," * 1_500_000 + "[1]]")
+    answer = json.loads(answer_to(hungry, seconds=120, memory_mib=120))
+    assert answer == {"code": "too_complex", "error": "The document needs more than 120 MiB of memory."}
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_crash_is_logged_without_the_callers_words(tmp_path, caplog):
+    broken = order(tmp_path, "a.docx", "Text", payroll_of_may=1)
+    assert json.loads(answer_to(broken, seconds=120))["code"] == "unavailable"
+    assert "TypeError" in caplog.text
+    assert "carry_out" in caplog.text
+    assert "payroll" not in caplog.text
+
+
+def test_a_caller_who_is_turned_away_gets_no_file_later(post, agent, drain, meanwhile, monkeypatch):
+    monkeypatch.setattr(errands, "QUEUE_SECONDS", 0)
+    meanwhile(lambda: None)
+    answer = post()
+    assert (answer.status_code, answer.json()["code"], "Retry-After" in answer) == (503, "busy", True)
+    drain()
+    assert not (agent.directory / "report.docx").exists()
+
+
+def test_a_caller_is_told_when_the_worker_dies(post, meanwhile):
+    earlier, later = (timezone.now() + timedelta(seconds=seconds) for seconds in (-1, 600))
+    meanwhile(lambda: Errand.objects.update(lease_owner="dead", leased_at=earlier, lease_until=later))
+    answer = post()
+    assert (answer.status_code, answer.json()["code"]) == (503, "unavailable")
+    assert not Errand.objects.exists()
+
+
+@pytest.mark.parametrize(("cluster", "is_served"), [(Cluster.PREVIEWS, True), (Cluster.DEFAULT, False)])
+def test_an_errand_goes_before_the_jobs_queued_for_previews(db, home, monkeypatch, cluster, is_served):
+    errand = Errand.objects.create(order=order(home, "a.docx", "Text"))
+    monkeypatch.setattr(Conf, "CLUSTER_NAME", cluster.value)
+    pre_execute.send("django_q", func=print, task={})
+    errand.refresh_from_db()
+    assert ("marker" in errand.answer) is is_served
+
+
+def test_a_job_that_runs_twice_does_the_work_once(db, home):
+    Errand.objects.create(order=order(home, "a.docx", "Text"))
+    errands.run_next()
+    (home / "a.docx").unlink()
+    errands.run_next()
+    assert not (home / "a.docx").exists()
+
+
+def test_the_row_of_a_request_that_died_is_removed(db):
+    Errand.objects.create(order="old", requested_at=timezone.now() - timedelta(hours=1))
+    Errand.objects.create(order="new")
+    errands.forget_abandoned()
+    assert [errand.order for errand in Errand.objects.all()] == ["new"]
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "words"),
+    [
+        ("報價單.pdf", "# 報價單\n\n合計 136,000 元", "合計 136,000 元"),
+        ("sum.xlsx", '{"rows": [["Amount"], [1200], [34], ["=SUM(A2:A3)"]]}', "1,234"),
+    ],
+)
+def test_over_http_a_document_is_made_with_libreoffice_delivered_and_read(service, name, source, words):
+    agent, _ = service.new_agent()
+    made = service.http.post("/api/documents", json={"agent": agent, "name": name, "source": source})
+    assert made.status_code == 201, made.text
+    reply = service.http.post("/api/replies", json={"agent": agent, "text": made.json()["marker"]})
+    file = reply.json()["deliveries"][0]["file"]
+    read = service.http.get("/api/files/text", params={"agent": agent, "name": file["name"]})
+    assert words in read.json()["text"]
