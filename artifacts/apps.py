@@ -1,8 +1,11 @@
+from importlib import import_module
 from typing import Any
 
 from django.apps import AppConfig
 from django.db.models.signals import post_migrate
 from django.utils.translation import gettext_lazy as _
+
+_WITH_RECEIVERS = ["erase", "recovery", "rounds", "scrubbing"]
 
 
 class ArtifactsConfig(AppConfig):
@@ -11,6 +14,8 @@ class ArtifactsConfig(AppConfig):
 
     def ready(self) -> None:
         post_migrate.connect(_create_standing_rows, sender=self)
+        for module in _WITH_RECEIVERS:
+            import_module(f"artifacts.{module}")
 
 
 def _create_standing_rows(**kwargs: Any) -> None:

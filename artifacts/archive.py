@@ -95,7 +95,11 @@ def _record_in_place(file: FencedFile, owner: Agent, name: str, provenance: Prov
 
 
 def _copy(stream: BinaryIO, name: str, provenance: Provenance, source: FencedFile | None) -> Artifact:
-    with _refusing_os_errors(), _archive_folder(provenance.agent) as folder, _temporary(folder) as (hidden, out):
+    with (
+        _refusing_os_errors(),
+        _archive_folder(provenance.agent) as folder,
+        _temporary(folder) as (hidden, out),
+    ):
         digest = _write(stream, out)
         if source is not None and _changed(source):
             raise Refusal(Cause.CHANGED)
@@ -187,7 +191,9 @@ def _describe(
 
 def _journal(artifact: Artifact, provenance: Provenance) -> None:
     task = provenance.task
-    journal.append(journal.entry_for(artifact, task.pk, provenance.round) if task else journal.entry_for(artifact))
+    journal.append(
+        journal.entry_for(artifact, task.pk, provenance.round) if task else journal.entry_for(artifact)
+    )
 
 
 @transaction.atomic

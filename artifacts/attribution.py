@@ -37,7 +37,9 @@ def links_of(artifacts: Iterable[Artifact], within: str | None = None) -> dict[i
     links = {link.pk: Link(link.task, link.round, Attribution.EXACT) for link in stored}
     own = Round.objects.filter(window_holds(OuterRef("produced_at")), task=within)
     around = Subquery(own.order_by("-number").values("pk")[:1]) if within else round_around()
-    placed = list(Artifact.objects.filter(pk__in=ids).inferable().values_list("pk", round_that_wrote(), around))
+    placed = list(
+        Artifact.objects.filter(pk__in=ids).inferable().values_list("pk", round_that_wrote(), around)
+    )
     # 0 is no round's key. With it the query is always made, so every page costs the same.
     wanted = {0} | {wrote or open_then or 0 for _pk, wrote, open_then in placed}
     rounds = {round.pk: round for round in Round.objects.filter(pk__in=wanted).select_related("task")}

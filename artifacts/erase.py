@@ -8,7 +8,7 @@ import logging
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +20,7 @@ from django.utils.translation import gettext
 from artifacts import journal, scrubbing
 from artifacts.folders import remove_below, remove_copy, remove_stale_temporaries
 from artifacts.importing import erasure_lock
-from artifacts.journal import Entry, Erasure
+from artifacts.journal import Entry
 from artifacts.jsonl import BadLine, records_in
 from artifacts.locks import locked
 from artifacts.models import Agent, Artifact, Change, Op, Origin, Tombstone
@@ -51,7 +51,9 @@ def plan_for(artifact: Artifact) -> Plan:
     return Plan(artifact, versions, _working_copies([artifact]), _working_copies(versions))
 
 
-def erase(artifact: Artifact, by: str, *, versions: bool = False, working_copy: bool = False) -> list[Tombstone]:
+def erase(
+    artifact: Artifact, by: str, *, versions: bool = False, working_copy: bool = False
+) -> list[Tombstone]:
     """Not for use in a transaction. Raises `NotErased`; the file itself then stays, as it goes last."""
     tombstones = []
     try:
@@ -71,7 +73,9 @@ def _other_versions(artifact: Artifact) -> list[Artifact]:
 
 def _working_copies(files: Iterable[Artifact]) -> list[Path]:
     found = (
-        working_copy(file.agent, file.source_path, file.size, file.sha256) for file in files if file.source_path
+        working_copy(file.agent, file.source_path, file.size, file.sha256)
+        for file in files
+        if file.source_path
     )
     return list(dict.fromkeys(filter(None, found)))
 
@@ -120,8 +124,10 @@ def _forget(removed: list[tuple[Tombstone, Artifact]]) -> None:
     lines = _JournalFilter(files)
     with journal.journal_lock():
         journal.rewrite(lines.keep)
-        journal.append(*(_erasure(tombstone) for tombstone, _file in removed))
+        journal.append(*(journal.erasure_for(tombstone) for tombstone, _file in removed))
     with transaction.atomic():
+        # Held first, so that no worker attaches a search text or a delivery to a row that is going.
+        list(Artifact.objects.select_for_update().filter(pk__in=[file.pk for file in files]))
         for tombstone, file in removed:
             erased.send(Artifact, artifact=file)
             _forget_changes(file, by_real_name=bool(tombstone.name_digest))
@@ -130,14 +136,12 @@ def _forget(removed: list[tuple[Tombstone, Artifact]]) -> None:
             Artifact.objects.filter(pk=file.pk).delete()
 
 
-def _erasure(tombstone: Tombstone) -> Erasure:
-    return Erasure(**{field.name: getattr(tombstone, field.name) for field in fields(Erasure)})
-
-
 def _name_goes(file: Artifact, going: list[Artifact]) -> bool:
     """The change ledger is about the agent's files, and a version that stays still needs it."""
     namesakes = file.agent.artifacts.filter(display_name=file.display_name, origin__in=FROM_AGENT)
-    return file.origin != Origin.UPLOADED and not namesakes.exclude(pk__in=[gone.pk for gone in going]).exists()
+    return (
+        file.origin != Origin.UPLOADED and not namesakes.exclude(pk__in=[gone.pk for gone in going]).exists()
+    )
 
 
 def _spellings(file: Artifact) -> set[str]:
@@ -146,7 +150,11 @@ def _spellings(file: Artifact) -> set[str]:
 
 def _forget_changes(file: Artifact, *, by_real_name: bool) -> None:
     changes = Change.objects.all() if file.agent.is_shared else file.agent.changes.all()
-    named = Q(name=file.name) | Q(name=file.display_name, agent=file.agent_id) if by_real_name else Q(name=file.name)
+    named = (
+        Q(name=file.name) | Q(name=file.display_name, agent=file.agent_id)
+        if by_real_name
+        else Q(name=file.name)
+    )
     changes.filter(named).delete()
     for spelling in _spellings(file):
         # Erasing a.pdf leaves data.pdf alone.

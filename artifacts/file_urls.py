@@ -13,5 +13,9 @@ def file_url(request: HttpRequest | None, route: str, file: Artifact) -> str | N
     """Absolute. None for a pruned file, rather than a dead link."""
     if file.pruned_at is not None:
         return None
-    base = request.build_absolute_uri(reverse(route)) if request else settings.DUDUCLAW_PUBLIC_URL + reverse(route)
+    base = (
+        request.build_absolute_uri(reverse(route))
+        if request
+        else settings.DUDUCLAW_PUBLIC_URL + reverse(route)
+    )
     return f"{base}?{urlencode({'agent': file.agent_id, 'name': file.name})}"

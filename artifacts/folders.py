@@ -1,19 +1,29 @@
 """Lists and removes the files of an archive folder. The agent can write there, so no link is followed."""
 
 import os
+import re
 import time
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from django.conf import settings
+
 from artifacts.fence import open_folder
 from artifacts.locks import is_held
-from artifacts.models import Agent, Artifact
-from artifacts.models.agents import ARCHIVE_FOLDER
+from artifacts.models import SHARED, Agent, Artifact
+from artifacts.models.agents import ARCHIVE_FOLDER, ID_PATTERN
 
 TEMPORARY_PREFIX = ".archiving-"
 """A temporary is locked (flock) before anything is written to it, and for as long as its writer lives."""
 _SECONDS_TO_LOCK = 60
+
+
+def agents_on_disk() -> tuple[set[str], set[str]]:
+    """The folders under `agents/`: those whose names are an agent's id, and the others."""
+    names = {path.name for path in settings.DUDUCLAW_HOME.glob("agents/[!.]*") if path.is_dir()}
+    ids = {name for name in names if re.fullmatch(ID_PATTERN, name) and name != SHARED}
+    return ids, names - ids
 
 
 def names_in(agent: Agent) -> list[str]:

@@ -1,7 +1,7 @@
 """Turns journal entries into rows, for backfill and recovery, while deliveries and erasures go on."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from itertools import islice
@@ -10,17 +10,18 @@ from typing import TypeVar
 from django.db import transaction
 
 from artifacts import journal
+from artifacts.accounts import Key
 from artifacts.formats import format_of
 from artifacts.journal import Entry, Erasure
 from artifacts.locks import locked
 from artifacts.models import Agent, Artifact, Origin, Task, TaskLink, Tombstone
-from artifacts.models.files import READ_ATTEMPTS, digest_of
+from artifacts.models.files import READ_ATTEMPTS, ArtifactQuerySet, digest_of
 
 BATCH = 500
 """Rows to a transaction: few enough that a delivery which waits for SQLite does not notice."""
 Item = TypeVar("Item")
-Key = tuple[str, str]
-"""An agent's id and an archive name."""
+Progress = Callable[[int, int], None]
+"""Told how many files are done, and how many there are."""
 
 
 @dataclass(frozen=True)
@@ -45,18 +46,21 @@ def batches(items: Iterable[Item]) -> Iterator[list[Item]]:
         yield batch
 
 
-def rows_for(keys: Iterable[Key]) -> dict[Key, tuple[int, str]]:
-    """The primary key and the origin of each file that has a row."""
+def rows_in_batches(keys: Iterable[Key]) -> Iterator[ArtifactQuerySet]:
     names: dict[str, list[str]] = defaultdict(list)
     for agent_id, name in keys:
         names[agent_id].append(name)
+    for agent_id, own in names.items():
+        for batch in batches(sorted(own)):
+            yield Artifact.objects.filter(agent=agent_id, name__in=batch)
+
+
+def rows_for(keys: Iterable[Key]) -> dict[Key, tuple[int, str]]:
+    """The primary key and the origin of each file that has a row."""
     return {
         (agent_id, name): (pk, origin)
-        for agent_id, own in names.items()
-        for batch in batches(own)
-        for name, pk, origin in Artifact.objects.filter(agent=agent_id, name__in=batch).values_list(
-            "name", "pk", "origin"
-        )
+        for rows in rows_in_batches(keys)
+        for agent_id, name, pk, origin in rows.values_list("agent", "name", "pk", "origin")
     }
 
 
@@ -67,14 +71,17 @@ def add_agents(ids: Collection[str]) -> None:
 def add_tasks(agents: Mapping[str, str]) -> None:
     """A row for each task that is only named. `agents` gives its agent."""
     known = set(Task.objects.filter(pk__in=agents).values_list("pk", flat=True))
-    new = [Task(pk=task_id, agent_id=agent_id) for task_id, agent_id in agents.items() if task_id not in known]
+    new = [
+        Task(pk=task_id, agent_id=agent_id) for task_id, agent_id in agents.items() if task_id not in known
+    ]
     Task.objects.bulk_create(new, ignore_conflicts=True)
 
 
 def add_tombstones(erasures: Collection[Erasure]) -> None:
     with erasure_lock():
         known = set(Tombstone.objects.values_list("copy_digest", "erased_at"))
-        new = {erasure for erasure in erasures if (erasure.copy_digest, erasure.erased_at) not in known}
+        by_identity = {(erasure.copy_digest, erasure.erased_at): erasure for erasure in erasures}
+        new = [erasure for identity, erasure in by_identity.items() if identity not in known]
         add_agents({erasure.agent_id for erasure in new})
         Tombstone.objects.bulk_create(Tombstone(**asdict(erasure), finished=True) for erasure in new)
 
@@ -82,7 +89,8 @@ def add_tombstones(erasures: Collection[Erasure]) -> None:
 def was_erased(entry: Entry, erasures: Iterable[Erasure | Tombstone]) -> bool:
     """`erasures` are those of the entry's archive name. Other bytes, or a later handover, are a new file."""
     return any(
-        erasure.sha256 in ("", entry.sha256) and (entry.predates_ledger or entry.produced_at <= erasure.erased_at)
+        erasure.sha256 in ("", entry.sha256)
+        and (entry.predates_ledger or entry.produced_at <= erasure.erased_at)
         for erasure in erasures
     )
 
@@ -139,5 +147,8 @@ def _place(pk: int, found: Found) -> None:
 def _link(entries: Sequence[Entry]) -> None:
     add_tasks({entry.task_id: entry.agent_id for entry in entries})
     rows = rows_for(entry.key for entry in entries)
-    links = [TaskLink(artifact_id=rows[entry.key][0], task_id=entry.task_id, round=entry.round) for entry in entries]
+    links = [
+        TaskLink(artifact_id=rows[entry.key][0], task_id=entry.task_id, round=entry.round)
+        for entry in entries
+    ]
     TaskLink.objects.bulk_create(links, ignore_conflicts=True)

@@ -6,7 +6,7 @@ import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, fields
 from datetime import datetime
 from pathlib import Path
 from typing import BinaryIO
@@ -16,7 +16,7 @@ from django.conf import settings
 from artifacts.fence import open_folder
 from artifacts.jsonl import BadLine, BadValue, Fields, records_in, with_rotated
 from artifacts.locks import locked
-from artifacts.models import SHARED, Artifact, Origin
+from artifacts.models import SHARED, Artifact, Origin, Tombstone
 from artifacts.names import real_name, sanitize, split_archive_name
 
 _DIGEST = re.compile("[0-9a-f]{64}")
@@ -73,13 +73,19 @@ def journal_path() -> Path:
 
 def entry_for(artifact: Artifact, task_id: str = "", round: int | None = None) -> Entry:
     alike = {field: getattr(artifact, field) for field in SHARED_FIELDS}
-    return Entry(archived_name=artifact.name, origin=Origin(artifact.origin), task_id=task_id, round=round, **alike)
+    return Entry(
+        archived_name=artifact.name, origin=Origin(artifact.origin), task_id=task_id, round=round, **alike
+    )
 
 
 def stored_entry(artifact: Artifact) -> Entry:
     """The entry for a row, with its exact link."""
     link = getattr(artifact, "link", None)
     return entry_for(artifact, link.task_id, link.round) if link else entry_for(artifact)
+
+
+def erasure_for(tombstone: Tombstone) -> Erasure:
+    return Erasure(**{field.name: getattr(tombstone, field.name) for field in fields(Erasure)})
 
 
 @contextmanager
@@ -91,7 +97,8 @@ def journal_lock() -> Iterator[None]:
 
 def append(*records: Record) -> None:
     """Add `records` durably. The caller holds `journal_lock`."""
-    data = b"".join(map(line_of, records))
+    if not (data := b"".join(map(line_of, records))):
+        return
     descriptor = os.open(journal_path(), os.O_RDWR | os.O_APPEND | os.O_CREAT, 0o600)
     with os.fdopen(descriptor, "ab") as file:
         size = os.fstat(descriptor).st_size
@@ -104,7 +111,8 @@ def append(*records: Record) -> None:
 
 
 def line_of(record: Record) -> bytes:
-    row = {key: value for key, value in asdict(record).items() if value not in (None, "") and value is not False}
+    values = ((field.name, getattr(record, field.name)) for field in fields(record))
+    row = {key: value for key, value in values if value not in (None, "") and value is not False}
     row["agent_id"] = "" if record.agent_id == SHARED else record.agent_id
     return json.dumps(row, ensure_ascii=False, default=datetime.isoformat).encode() + b"\n"
 
@@ -119,7 +127,9 @@ def last_entry(agent_id: str, name: str) -> Entry | None:
     # Only the lines that can be about the file are parsed. Every JSON writer leaves these characters as they are.
     clue = max(re.findall(r"[A-Za-z0-9._-]*", name), key=len).encode()
     likely = (line for _name, lines in _snapshot() for line in lines if clue in line)
-    found = [row for row in records_in(likely, parse) if isinstance(row, Entry) and row.key == (agent_id, name)]
+    found = [
+        row for row in records_in(likely, parse) if isinstance(row, Entry) and row.key == (agent_id, name)
+    ]
     return found[-1] if found else None
 
 
@@ -211,4 +221,6 @@ def _digest(row: Fields, key: str) -> str:
 def _real_name(display_name: str, source_path: str) -> str:
     """The original records a sanitized `display_name`, and the real one only as part of the path."""
     written = posixpath.basename(source_path)
-    return real_name(written if written != display_name and sanitize(written) == display_name else display_name)
+    return real_name(
+        written if written != display_name and sanitize(written) == display_name else display_name
+    )

@@ -62,7 +62,9 @@ class Fields:
 
     def number(self, key: str, most: int) -> int | None:
         value = self.row.get(key)
-        digits = str(int(value)) if isinstance(value, float) and value.is_integer() else self.exact(key).strip()
+        digits = (
+            str(int(value)) if isinstance(value, float) and value.is_integer() else self.exact(key).strip()
+        )
         if digits and not (digits.isdecimal() and len(digits) < 20 and int(digits) <= most):
             raise BadValue(f"{key} is not a whole number from 0 to {most}")
         return int(digits) if digits else None
@@ -110,7 +112,10 @@ def with_rotated(path: Path) -> list[Path]:
 
 
 def records_in(
-    lines: Iterable[bytes], parse: Callable[[Fields], Record], file: str = "", bad: list[BadLine] | None = None
+    lines: Iterable[bytes],
+    parse: Callable[[Fields], Record],
+    file: str = "",
+    bad: list[BadLine] | None = None,
 ) -> Iterator[Record]:
     """What `parse` makes of each line. The lines that it cannot use are added to `bad`."""
     bad = [] if bad is None else bad

@@ -48,6 +48,8 @@ def _after(rows: QuerySet[Row], time_field: str, cursor: str) -> QuerySet[Row]:
     try:
         written, key = showable(base64.urlsafe_b64decode(cursor).decode()).split(" ", 1)
         time = datetime.fromisoformat(written).astimezone(UTC)
-        return rows.filter(Q(**{f"{time_field}__lte": time}), Q(**{f"{time_field}__lt": time}) | Q(pk__lt=key))
+        return rows.filter(
+            Q(**{f"{time_field}__lte": time}), Q(**{f"{time_field}__lt": time}) | Q(pk__lt=key)
+        )
     except (ValueError, OverflowError) as error:
         raise ApiError(400, "invalid", "cursor: Use the URL in `next` as it is.") from error

@@ -88,7 +88,9 @@ def _archive(change: Change, round: Round) -> None:
 
 def _overwritten(change: Change, location: str) -> bool:
     """Whether another task wrote to the path since, so that the bytes there are not this task's."""
-    later = Change.objects.writes().filter(agent=change.agent_id, name=change.name, timestamp__gt=change.timestamp)
+    later = Change.objects.writes().filter(
+        agent=change.agent_id, name=change.name, timestamp__gt=change.timestamp
+    )
     paths = later.exclude(task=change.task_id).values_list("path", flat=True)
     return any(location_of(change.agent_id, path) == location for path in paths)
 

@@ -50,11 +50,20 @@ def rows_of(task: Task, visible: ArtifactQuerySet) -> list[Row]:
 
 def _archived(file: Artifact, link: Link) -> Row:
     origin = Origin(file.origin)
-    return Row(file.display_name, origin, link.attribution, link.round, file.produced_at, file.source_path, file)
+    return Row(
+        file.display_name, origin, link.attribution, link.round, file.produced_at, file.source_path, file
+    )
 
 
 def _produced(change: Change) -> Row:
     refusal = Refusal(Cause(change.refusal[0]), change.refusal[1]) if change.refusal else None
     return Row(
-        change.name, Origin.PRODUCED, Attribution.EXACT, change.round, change.timestamp, change.path, None, refusal
+        change.name,
+        Origin.PRODUCED,
+        Attribution.EXACT,
+        change.round,
+        change.timestamp,
+        change.path,
+        None,
+        refusal,
     )

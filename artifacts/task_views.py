@@ -65,7 +65,9 @@ class VersionSerializer(serializers.Serializer[Row]):
     produced_at = serializers.DateTimeField()
     source_path = serializers.SerializerMethodField()
     download_url = serializers.SerializerMethodField()
-    reason = serializers.CharField(source="refusal", allow_null=True, help_text="Why review did not archive it.")
+    reason = serializers.CharField(
+        source="refusal", allow_null=True, help_text="Why review did not archive it."
+    )
 
     def get_source_path(self, row: Row) -> str | None:
         return row.source_path or None
@@ -91,7 +93,11 @@ def _requested_task(request: Request, task_id: str) -> Task:
 
 
 class TasksView(APIView):
-    @extend_schema(operation_id="tasks_list", parameters=[TasksQuery], responses=responses({200: TaskPageSerializer}, 404))
+    @extend_schema(
+        operation_id="tasks_list",
+        parameters=[TasksQuery],
+        responses=responses({200: TaskPageSerializer}, 404),
+    )
     def get(self, request: Request) -> Response:
         """The caller's tasks, newest first, each with its last round."""
         query = validated(TasksQuery, request.query_params)
@@ -106,7 +112,9 @@ class TasksView(APIView):
         """Register a task. One that so far was only named, by a reply or a turn, gets its title."""
         given = validated(TaskSerializer, request.data)
         agent = acting_agent(request, given["agent_id"])
-        task, created = Task.objects.get_or_create(pk=given["id"], defaults={"agent": agent, "title": given["title"]})
+        task, created = Task.objects.get_or_create(
+            pk=given["id"], defaults={"agent": agent, "title": given["title"]}
+        )
         if not created:
             untitled = Task.objects.filter(pk=task.pk, agent=agent, title="")
             if not (given["title"] and untitled.update(title=given["title"])):
@@ -130,13 +138,17 @@ class ReviewView(APIView):
         """Close the open round. A job then archives the files that the task produced, and sends nothing."""
         task = _requested_task(request, task_id)
         if rounds.review(task) is None:
-            raise ApiError(409, "not_claimed", "The task has not been claimed, so there is no round to review.")
+            raise ApiError(
+                409, "not_claimed", "The task has not been claimed, so there is no round to review."
+            )
         return Response(TaskSerializer(task).data)
 
 
 class ChangesView(APIView):
     @extend_schema(
-        request=PolymorphicProxySerializer("Changes", [ChangeSerializer, ChangeSerializer(many=True)], None, many=False),
+        request=PolymorphicProxySerializer(
+            "Changes", [ChangeSerializer, ChangeSerializer(many=True)], None, many=False
+        ),
         responses=responses({201: RecordedSerializer}, 404),
     )
     def post(self, request: Request, task_id: str) -> Response:
@@ -144,7 +156,9 @@ class ChangesView(APIView):
         task = _requested_task(request, task_id)
         given: Any = request.data
         many = ChangeSerializer(many=True, max_length=MAX_CHANGES)  # type: ignore[call-arg]
-        changes = many.run_validation(given) if isinstance(given, list) else [validated(ChangeSerializer, given)]
+        changes = (
+            many.run_validation(given) if isinstance(given, list) else [validated(ChangeSerializer, given)]
+        )
         return Response({"recorded": len(rounds.record(task, changes))}, status=201)
 
 

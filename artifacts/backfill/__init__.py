@@ -3,21 +3,19 @@
 It goes only as far as the evidence does. Each batch commits on its own, so it can be cut short and run again.
 """
 
-import re
-
-from django.conf import settings
 from django.utils import timezone
 
 from artifacts.backfill.changes import new_changes, not_erased, read_changes, store_changes
-from artifacts.backfill.files import Survey, import_files
+from artifacts.backfill.files import import_files
 from artifacts.backfill.matching import Writes
-from artifacts.backfill.report import Progress, Report, Skip
+from artifacts.backfill.mending import mend
+from artifacts.backfill.report import Report, Skip
+from artifacts.backfill.survey import Survey
 from artifacts.backfill.tasks import read_tasks, store_tasks
-from artifacts.folders import remove_stale_temporaries
-from artifacts.importing import add_agents, add_tombstones
+from artifacts.folders import agents_on_disk, remove_stale_temporaries
+from artifacts.importing import Progress, add_agents, add_tombstones
 from artifacts.locks import locked
-from artifacts.models import SHARED, Agent, Task, Tombstone
-from artifacts.models.agents import ID_PATTERN
+from artifacts.models import Agent, Task, Tombstone
 from artifacts.signals import imported
 
 __all__ = ["Report", "backfill"]
@@ -28,7 +26,9 @@ def backfill(*, dry_run: bool = False, progress: Progress = lambda done, total: 
     with locked("backfill"):
         report, began = Report(), timezone.now()
         known_agents = set(Agent.objects.values_list("pk", flat=True))
-        agents = known_agents | _agents_on_disk(report)
+        on_disk, misnamed = agents_on_disk()
+        report.skipped[Skip.BAD_AGENT] += len(misnamed)
+        agents = known_agents | on_disk
         if not dry_run:
             add_agents(agents - known_agents)
             for agent_id in agents:
@@ -36,7 +36,9 @@ def backfill(*, dry_run: bool = False, progress: Progress = lambda done, total: 
 
         survey = Survey(agents, report)
         tasks = read_tasks(report)
-        changes = list(not_erased(read_changes(report.bad_lines), [*survey.erasures, *Tombstone.objects.all()]))
+        changes = list(
+            not_erased(read_changes(report.bad_lines), [*survey.erasures, *Tombstone.objects.all()])
+        )
         new = new_changes(changes).values()
         agents |= {task.agent_id for task in tasks} | {change.agent_id for change in new}
         agents |= {entry.agent_id for entry in survey.entries.values() if entry.pruned_at}
@@ -50,13 +52,7 @@ def backfill(*, dry_run: bool = False, progress: Progress = lambda done, total: 
             store_changes(new, began)
 
         import_files(survey, Writes(changes), dry_run=dry_run, progress=progress)
+        mend(survey, dry_run=dry_run)
     if not dry_run:
         imported.send(None)
     return report
-
-
-def _agents_on_disk(report: Report) -> set[str]:
-    names = {path.name for path in settings.DUDUCLAW_HOME.glob("agents/[!.]*") if path.is_dir()}
-    ids = {name for name in names if re.fullmatch(ID_PATTERN, name) and name != SHARED}
-    report.skipped[Skip.BAD_AGENT] += len(names - ids)
-    return ids

@@ -29,7 +29,14 @@ class Line:
     @property
     def fingerprint(self) -> int:
         """The same wherever the line stands, and however it is spaced."""
-        values = (self.timestamp.timestamp(), self.task_id, self.agent_id, self.path, self.op.value, self.success)
+        values = (
+            self.timestamp.timestamp(),
+            self.task_id,
+            self.agent_id,
+            self.path,
+            self.op.value,
+            self.success,
+        )
         return int.from_bytes(hashlib.blake2b(ascii(values).encode(), digest_size=8).digest(), signed=True)
 
 
@@ -39,7 +46,9 @@ def read_changes(bad: list[BadLine]) -> list[Line]:
     for path in with_rotated(settings.DUDUCLAW_HOME / "task_changes.jsonl"):
         try:
             with path.open("rb") as file:
-                lines += (line for line in records_in(file, _parse, path.name, bad) if line.op is not Op.SHELL)
+                lines += (
+                    line for line in records_in(file, _parse, path.name, bad) if line.op is not Op.SHELL
+                )
         except OSError as error:
             bad.append(BadLine(path.name, 0, error.strerror or ""))
     return lines
@@ -62,7 +71,9 @@ def not_erased(lines: Iterable[Line], erasures: Iterable[Erasure | Tombstone]) -
     """Without the lines that named a file before it was erased."""
     by_time = sorted(erasures, key=lambda erasure: erasure.erased_at)
     erased = {
-        digest: erasure.erased_at for erasure in by_time for digest in (erasure.name_digest, erasure.copy_digest)
+        digest: erasure.erased_at
+        for erasure in by_time
+        for digest in (erasure.name_digest, erasure.copy_digest)
     }
     for line in lines:
         when = erased.get(digest_of(line.agent_id, basename(line.path))) if erased else None
@@ -81,7 +92,9 @@ def store_changes(lines: Iterable[Line], began: datetime) -> None:
         with erasure_lock():
             kept = list(not_erased(batch, Tombstone.objects.filter(erased_at__gte=began)))
             rows = [
-                Change(**{field: getattr(line, field) for field in Line.__slots__}, fingerprint=line.fingerprint)
+                Change(
+                    **{field: getattr(line, field) for field in Line.__slots__}, fingerprint=line.fingerprint
+                )
                 for line in kept
             ]
             with transaction.atomic():

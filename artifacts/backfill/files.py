@@ -3,78 +3,40 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from django.utils import timezone
 
 from artifacts import journal
+from artifacts.accounts import Key
 from artifacts.backfill.matching import Writes
-from artifacts.backfill.report import Progress, Report, Skip
-from artifacts.folders import names_in
-from artifacts.importing import Found, Key, batches, erasure_lock, store, was_erased
+from artifacts.backfill.report import Skip
+from artifacts.backfill.survey import Survey
+from artifacts.importing import Found, Progress, batches, store, was_erased
 from artifacts.journal import Entry, Erasure
-from artifacts.models import Agent, Artifact, Origin, Tombstone
-from artifacts.models.files import READ_ATTEMPTS, digest_of, sha256_of
+from artifacts.models import Artifact, Origin, Tombstone
+from artifacts.models.files import digest_of, sha256_of
 from artifacts.moments import from_millis
 from artifacts.names import real_name, split_archive_name
 from artifacts.refusal import Cause, Refusal
 
 
-class Survey:
-    """The archives, the rows and the journal, read in that order.
-
-    A live delivery writes them in the other order, so whatever is seen of it here is seen with its entry.
-    """
-
-    def __init__(self, agent_ids: Iterable[str], report: Report) -> None:
-        self.report = report
-        self.on_disk = {(agent_id, name) for agent_id in agent_ids for name in self._names(agent_id)}
-        rows = Artifact.objects.values_list("agent_id", "name")
-        self.settled: set[Key] = set(rows.exclude(origin=Origin.UNKNOWN))
-        self.unknown: dict[Key, datetime] = {
-            (agent_id, name): produced_at
-            for agent_id, name, produced_at in rows.filter(origin=Origin.UNKNOWN, pruned_at=None).values_list(
-                "agent_id", "name", "produced_at"
-            )
-        }
-        self.pruned: set[Key] = set(rows.exclude(pruned_at=None))
-        self.settled |= self.pruned
-        self.unjournalled = set(self.settled)
-        self.entries: dict[Key, Entry] = {}
-        self.erasures: list[Erasure] = []
-        for record in journal.read(report.bad_lines):
-            if isinstance(record, Erasure):
-                self.erasures.append(record)
-            elif record.key in self.settled:
-                self.unjournalled.discard(record.key)
-            else:
-                self.entries[record.key] = record
-
-    def _names(self, agent_id: str) -> list[str]:
-        try:
-            names = names_in(Agent(pk=agent_id))
-        except OSError:
-            self.report.skipped[Skip.BAD_ARCHIVE] += 1
-            return []
-        storable = list(filter(journal.is_storable, names))
-        self.report.skipped[Skip.BAD_NAME] += len(names) - len(storable)
-        return storable
-
-    def wanting(self, writes: Writes) -> list[Key]:
-        """The files that have no row, and the `unknown` ones of which there is some word."""
-        without_rows = (self.on_disk | self.entries.keys()) - self.settled - self.unknown.keys()
-        placeable = {
-            key
-            for key, produced_at in self.unknown.items()
-            if (key in self.entries and self.entries[key].origin is not Origin.UNKNOWN)
-            or writes.only_candidate(*key, produced_at)
-        }
-        return sorted(without_rows | placeable)
+def _wanting(survey: Survey, writes: Writes) -> list[Key]:
+    """The files that have no row, and the `unknown` ones of which there is some word."""
+    entries = survey.entries
+    without_rows = (survey.on_disk | entries.keys()) - survey.settled.keys() - survey.unknown.keys()
+    placeable = {
+        key
+        for key, produced_at in survey.unknown.items()
+        if (key in entries and entries[key].origin is not Origin.UNKNOWN)
+        or writes.only_candidate(*key, produced_at)
+    }
+    return sorted(without_rows | placeable)
 
 
 def import_files(survey: Survey, writes: Writes, *, dry_run: bool, progress: Progress) -> None:
-    report, keys = survey.report, survey.wanting(writes)
-    report.known = len(survey.settled) + len(survey.unknown)
+    keys = _wanting(survey, writes)
+    survey.report.known = len(survey.settled.keys() | survey.unknown.keys())
     erased: dict[str, list[Erasure | Tombstone]] = defaultdict(list)
     for erasure in (*survey.erasures, *Tombstone.objects.all()):
         erased[erasure.copy_digest].append(erasure)
@@ -85,8 +47,6 @@ def import_files(survey: Survey, writes: Writes, *, dry_run: bool, progress: Pro
             store(found)
         done += len(batch)
         progress(done, len(keys))
-    report.returned = sum(_welcome_back(key, dry_run=dry_run) for key in survey.pruned & survey.on_disk)
-    report.rejournalled = len(survey.unjournalled) if dry_run else _journal_again(survey.unjournalled)
 
 
 def _judge(
@@ -125,7 +85,9 @@ def _look_at(key: Key, entry: Entry | None, *, known: bool) -> Found:
         mtime = file.stat.st_mtime_ns // 10**6
         entry = entry or (journal.entry_for(row) if row else _unrecorded(key, mtime))
         if not entry.sha256:
-            size, sha256 = (row.size, row.sha256) if row and row.sha256 else (file.stat.st_size, sha256_of(file))
+            size, sha256 = (
+                (row.size, row.sha256) if row and row.sha256 else (file.stat.st_size, sha256_of(file))
+            )
             entry = replace(entry, size=size, sha256=sha256)
     return Found(replace(entry, pruned_at=None) if entry.pruned_at else entry, mtime)
 
@@ -137,31 +99,3 @@ def _unrecorded(key: Key, mtime: int) -> Entry:
     millis, name = (prefix, rest) if prefix is not None and prefix <= latest else (mtime, key[1])
     when = from_millis(min(max(millis, 0), latest))
     return Entry(when, *key, real_name(name), size=0, origin=Origin.UNKNOWN, predates_ledger=True)
-
-
-def _welcome_back(key: Key, *, dry_run: bool) -> bool:
-    """A pruned file that was restored from a backup can be downloaded again."""
-    rows = Artifact.objects.filter(agent=key[0], name=key[1])
-    try:
-        for artifact in rows:
-            artifact.open_unchanged().stream.close()
-    except Refusal:
-        return False
-    return dry_run or bool(rows.update(pruned_at=None, read_attempts_left=READ_ATTEMPTS))
-
-
-def _journal_again(keys: Iterable[Key]) -> int:
-    """The database is the source of truth, so a journal that lost lines gets them back."""
-    count = 0
-    names: dict[str, list[str]] = defaultdict(list)
-    for agent_id, name in sorted(keys):
-        names[agent_id].append(name)
-    for agent_id, own in names.items():
-        for batch in batches(own):
-            with erasure_lock():
-                rows = Artifact.objects.filter(agent=agent_id, name__in=batch, tombstone=None)
-                entries = [journal.stored_entry(artifact) for artifact in rows.select_related("link")]
-                with journal.journal_lock():
-                    journal.append(*entries)
-            count += len(entries)
-    return count

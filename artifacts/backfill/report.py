@@ -1,15 +1,11 @@
 """What a backfill did, or would do."""
 
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
 
 from artifacts.jsonl import BadLine
 from artifacts.models import Origin
-
-Progress = Callable[[int, int], None]
-"""Told how many files are done, and how many there are."""
 
 
 class Skip(StrEnum):
@@ -34,6 +30,8 @@ class Report:
     """Rows that were `unknown` and no longer are."""
     returned: int = 0
     """Pruned files that are on disk again."""
+    removed: int = 0
+    """Rows of files that the journal says were pruned or erased."""
     rejournalled: int = 0
     skipped: Counter[Skip] = field(default_factory=Counter)
     bad_lines: list[BadLine] = field(default_factory=list)

@@ -101,7 +101,9 @@ def _store(batch: Sequence[OldTask], last_rounds: Mapping[str, int]) -> None:
             continue
         if last is None:
             window = {"claimed_at": old.claimed_at, "reviewed_at": old.completed_at, "imported": True}
-            rounds.append(Round(task_id=old.id, agent_id=old.agent_id, number=last_rounds.get(old.id, 1), **window))
+            rounds.append(
+                Round(task_id=old.id, agent_id=old.agent_id, number=last_rounds.get(old.id, 1), **window)
+            )
         elif last.imported and last.reviewed_at is None and old.completed_at:
             Round.objects.filter(pk=last.pk).update(reviewed_at=old.completed_at)
     Task.objects.bulk_create(tasks, ignore_conflicts=True)

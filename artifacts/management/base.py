@@ -1,27 +1,38 @@
 """What the commands that go through every archived file share."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from django.core.checks import Tags
 from django.core.management import BaseCommand, CommandError
+from django.db import DatabaseError
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from artifacts.database import migrate
 
+LINES_SHOWN = 20
+
 
 class ArchiveCommand(BaseCommand):
     """Works on a home that `serve` has never opened, too."""
 
-    requires_system_checks: list[str] = []
+    requires_system_checks = [Tags.models]
 
     def execute(self, *args: Any, **options: Any) -> str | None:
         try:
             migrate()
             return super().execute(*args, **options)
-        except OSError as error:
+        except (OSError, DatabaseError) as error:
             raise CommandError(error) from error
+
+    def write_some(self, lines: Sequence[object], verbosity: int) -> None:
+        shown = lines if verbosity > 1 else lines[:LINES_SHOWN]
+        for line in shown:
+            self.stdout.write(f"    {line}")
+        if len(shown) < len(lines):
+            self.stdout.write("    Run it with -v 2 to see the rest.")
 
     @contextmanager
     def progress_bar(self, label: str) -> Iterator[Callable[[int, int], None]]:

@@ -67,7 +67,9 @@ class ArtifactQuerySet(OwnedQuerySet["Artifact"]):
     def of_task(self, task_id: str) -> Self:
         """The files of a task, by exact and inferred links alike."""
         linked = TaskLink.objects.filter(task=task_id).values("pk")
-        return self.filter(pk__in=linked.union(Artifact.objects.in_windows_of(task_id).values("pk"), all=True))
+        return self.filter(
+            pk__in=linked.union(Artifact.objects.in_windows_of(task_id).values("pk"), all=True)
+        )
 
     def in_windows_of(self, task_id: str) -> Self:
         """The inferable files from the task's rounds, but for those that another task's ledger names."""
@@ -105,7 +107,8 @@ class Artifact(models.Model):
     channel = models.CharField(_("channel"), max_length=64, blank=True)
     sender = models.CharField(_("sender"), max_length=255, blank=True)
     predates_ledger = models.BooleanField(
-        default=False, help_text="Archived by something else, so that no delivery here says what became of it."
+        default=False,
+        help_text="Archived by something else, so that no delivery here says what became of it.",
     )
     pruned_at = models.DateTimeField(_("pruned"), null=True, help_text="The copy went; its provenance stays.")
     folded_name = FoldedNameField(editable=False)

@@ -115,7 +115,9 @@ class Change(models.Model):
     op = models.CharField(max_length=8, choices=Op)
     success = models.BooleanField(default=True)
     round = models.PositiveIntegerField(null=True)
-    fingerprint = models.BigIntegerField(null=True, unique=True, help_text="Of the line it was imported from.")
+    fingerprint = models.BigIntegerField(
+        null=True, unique=True, help_text="Of the line it was imported from."
+    )
     refusal = models.JSONField(null=True, help_text="Why review could not archive the file: cause, detail.")
 
     objects = ChangeQuerySet.as_manager()

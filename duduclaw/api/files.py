@@ -59,7 +59,11 @@ class FilePageSerializer(serializers.Serializer[Any]):
 
 
 class FilesView(APIView):
-    @extend_schema(operation_id="files_list", parameters=[FilesQuery], responses=responses({200: FilePageSerializer}, 404))
+    @extend_schema(
+        operation_id="files_list",
+        parameters=[FilesQuery],
+        responses=responses({200: FilePageSerializer}, 404),
+    )
     def get(self, request: Request) -> Response:
         """The caller's files, newest first."""
         query = validated(FilesQuery, request.query_params)
@@ -78,7 +82,9 @@ class FilesView(APIView):
         context = {"request": request, "task_id": task_id}
         return Response(FilePageSerializer({"files": page, "next": following}, context=context).data)
 
-    @extend_schema(operation_id="files_erase", parameters=[EraseQuery], responses=responses({204: None}, 404, 409))
+    @extend_schema(
+        operation_id="files_erase", parameters=[EraseQuery], responses=responses({204: None}, 404, 409)
+    )
     def delete(self, request: Request) -> Response:
         """Erase a file for good. Copies in chats and backups remain."""
         artifact, query = requested_artifact(request), validated(EraseQuery, request.query_params)
@@ -96,7 +102,9 @@ class DownloadView(APIView):
     @extend_schema(
         operation_id="files_download",
         parameters=[FileQuery],
-        responses=responses({(200, "*/*"): OpenApiTypes.BINARY, (206, "*/*"): OpenApiTypes.BINARY, 304: None}, 404, 416),
+        responses=responses(
+            {(200, "*/*"): OpenApiTypes.BINARY, (206, "*/*"): OpenApiTypes.BINARY, 304: None}, 404, 416
+        ),
     )
     def get(self, request: Request) -> HttpResponseBase:
         """The archived copy, under its real name."""

@@ -9,6 +9,7 @@ from rest_framework import serializers
 from artifacts.attribution import Attribution, Link, link_of, links_of
 from artifacts.file_urls import file_url
 from artifacts.models import Artifact, Origin
+from previews.states import can_preview
 
 
 class FileListSerializer(serializers.ListSerializer[Artifact]):
@@ -37,7 +38,7 @@ class FileSerializer(serializers.Serializer[Artifact]):
     channel = serializers.CharField(allow_null=True)
     pruned = serializers.BooleanField(help_text="The copy was removed by `prune`, so both URLs are null.")
     download_url = serializers.CharField(allow_null=True)
-    preview_url = serializers.CharField(allow_null=True)
+    preview_url = serializers.CharField(allow_null=True, help_text="Null too for a type that has no preview.")
 
     class Meta:
         list_serializer_class = FileListSerializer
@@ -62,5 +63,5 @@ class FileSerializer(serializers.Serializer[Artifact]):
             "channel": file.channel or None,
             "pruned": file.pruned_at is not None,
             "download_url": file_url(request, "file-download", file),
-            "preview_url": file_url(request, "file-preview", file),
+            "preview_url": file_url(request, "file-preview", file) if can_preview(file) else None,
         }

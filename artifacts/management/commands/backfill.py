@@ -5,8 +5,6 @@ from typing import Any
 from artifacts.backfill import Report, backfill
 from artifacts.management.base import ArchiveCommand
 
-BAD_LINES_SHOWN = 20
-
 
 class Command(ArchiveCommand):
     help = "Give every archived file a row, with as much provenance as the home's ledgers hold."
@@ -20,11 +18,7 @@ class Command(ArchiveCommand):
         self.stdout.write("Backfill, dry run: nothing was imported." if dry_run else "Backfill is done.")
         for line in _summary(report):
             self.stdout.write(f"  {line}")
-        shown = report.bad_lines if verbosity > 1 else report.bad_lines[:BAD_LINES_SHOWN]
-        for bad in shown:
-            self.stdout.write(f"    {bad}")
-        if len(shown) < len(report.bad_lines):
-            self.stdout.write("    Run it with -v 2 to see the rest.")
+        self.write_some(report.bad_lines, verbosity)
 
 
 def _summary(report: Report) -> Iterator[str]:
@@ -35,7 +29,8 @@ def _summary(report: Report) -> Iterator[str]:
     rarer = {
         "Files no longer unknown": report.placed,
         "Pruned files that are back": report.returned,
-        "Entries that the journal had lost": report.rejournalled,
+        "Files that the journal says were pruned or erased": report.removed,
+        "Entries that the journal lacked or had otherwise": report.rejournalled,
         **{f"Skipped {what}": count for what, count in report.skipped.items()},
         "Bad lines": len(report.bad_lines),
     }

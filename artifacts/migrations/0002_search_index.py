@@ -8,7 +8,9 @@ from django.db import migrations
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 ADD = "INSERT INTO artifacts_fts (rowid, tokens) VALUES (new.artifact_id, new.tokens);"
-REMOVE = "INSERT INTO artifacts_fts (artifacts_fts, rowid, tokens) VALUES ('delete', old.artifact_id, old.tokens);"
+REMOVE = (
+    "INSERT INTO artifacts_fts (artifacts_fts, rowid, tokens) VALUES ('delete', old.artifact_id, old.tokens);"
+)
 BUILD = {
     "sqlite": [
         "CREATE VIRTUAL TABLE artifacts_fts USING fts5(tokens, content=artifacts_searchtext,"
