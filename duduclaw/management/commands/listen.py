@@ -12,7 +12,6 @@ from delivery.inbound.listening import listen
 
 class Command(BaseCommand):
     help = "Receive by Telegram's long polling and Discord's Gateway, until stopped."
-    requires_system_checks = ()
 
     def handle(self, *args: Any, **options: Any) -> None:
         # Both end the wait for the lock too, which a handler that only set `stop` would not.
