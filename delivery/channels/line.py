@@ -70,7 +70,7 @@ class Line(Platform):
         place = {"C": f"group/{chat}/member", "R": f"room/{chat}/member"}.get(chat[0], "profile")
         name = self.look_up(f"/v2/bot/{place}/{sender}", self._credentials).get("displayName", "")
         group = self.look_up(f"/v2/bot/group/{chat}/summary", self._credentials) if chat[0] == "C" else {}
-        chat_name = name if chat == sender else group.get("groupName", "")
+        chat_name = group.get("groupName", "") or (name if chat == sender else "")
         return replace(message, sender_name=name, chat_name=chat_name)
 
     def locate(self, attachment: Attachment) -> Source:
@@ -85,10 +85,12 @@ class Line(Platform):
 def _message(event: dict[str, Any]) -> Message:
     source, message = event["source"], event["message"]
     name = message.get("fileName") or _UNNAMED.get(message["type"])
+    chat = source.get("groupId") or source.get("roomId") or source["userId"]
     return Message(
         id=event["webhookEventId"],
-        chat=source.get("groupId") or source.get("roomId") or source["userId"],
-        sender=source.get("userId", ""),
+        chat=chat,
+        # In a group, LINE does not always say who wrote. Allowing such a sender must open no other group.
+        sender=source.get("userId") or chat,
         text=message["text"] if message["type"] == "text" else "",
         attachments=(Attachment(name, message["id"], message.get("fileSize")),) if name else (),
     )

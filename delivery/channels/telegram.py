@@ -142,27 +142,30 @@ def _readable(updates: list[dict[str, Any]]) -> list[Message]:
 
 def _messages(update: dict[str, Any]) -> tuple[Message, ...]:
     message = update.get("message")
-    if not message or "from" not in message or message["from"].get("is_bot"):
+    if not message or message.get("is_automatic_forward"):
         return ()
-    chat = message["chat"]
+    # An anonymous admin writes as the group, with one bot in `from` that stands for all such admins anywhere.
+    chat, sender = message["chat"], message.get("sender_chat") or message.get("from")
+    if not sender or sender.get("is_bot"):
+        return ()
     return (
         Message(
             # Not update_id alone, which may repeat after an idle week.
             id=f"{update['update_id']}:{chat['id']}:{message['message_id']}",
             chat=str(chat["id"]),
-            chat_name=chat.get("title") or _name(chat),
+            chat_name=_name(chat),
             # A plain reply has a thread id too, which sendMessage refuses.
             thread=str(message["message_thread_id"]) if message.get("is_topic_message") else "",
-            sender=str(message["from"]["id"]),
-            sender_name=_name(message["from"]),
+            sender=str(sender["id"]),
+            sender_name=_name(sender),
             text=message.get("text") or message.get("caption") or "",
             attachments=_attachments(message),
         ),
     )
 
 
-def _name(person: dict[str, Any]) -> str:
-    return " ".join(filter(None, (person.get("first_name"), person.get("last_name"))))
+def _name(party: dict[str, Any]) -> str:
+    return " ".join(filter(None, map(party.get, ("title", "first_name", "last_name"))))
 
 
 def _attachments(message: dict[str, Any]) -> tuple[Attachment, ...]:

@@ -23,7 +23,7 @@ from delivery.channels.protocol import Address, Document, SendError, Setting, Ve
 DOCUMENT_TYPES = frozenset({"txt", "pdf", "doc", "docx", "xls", "xlsx", "ppt", "pptx"})
 # Throttling and outages come as HTTP 400 too; only the code tells.
 _VERDICTS = {
-    **dict.fromkeys((2, 4, 80007, 130429, 131000, 131016, 131056, 133004), Verdict.RETRY),
+    **dict.fromkeys((2, 4, 80007, 130429, 131000, 131016, 131056, 131057, 133004), Verdict.RETRY),
     131053: Verdict.CANNOT_CARRY,
 }
 _UNNAMED = {"document": "file", "image": "photo.jpg", "video": "video.mp4", "audio": "voice.ogg"}

@@ -113,6 +113,24 @@ def test_telegram_takes_the_largest_photo_names_a_nameless_file_and_knows_a_repl
     assert heard(platform, {"update_id": 1, "edited_message": event["message"]}) == ()
 
 
+@only("telegram")
+def test_an_anonymous_admin_is_known_by_the_group_and_a_linked_channels_post_is_ignored(platform):
+    event = platform.message("請看", sender="1087968824", bot=True)
+    event["message"]["sender_chat"] = event["message"]["chat"]
+    (message,) = heard(platform, event)
+    assert (message.sender, message.sender_name, message.text) == (platform.chat, "業務部", "請看")
+    event["message"]["is_automatic_forward"] = True
+    assert heard(platform, event) == ()
+
+
+@only("line")
+def test_someone_whom_line_does_not_name_is_known_by_the_group(platform):
+    event = platform.message("請看")
+    del event["events"][0]["source"]["userId"]
+    message = transport(platform).named(*heard(platform, event))
+    assert (message.sender, message.sender_name, message.chat_name) == (platform.chat, "", "業務部")
+
+
 @only("slack")
 def test_slack_gets_its_challenge_back(platform):
     hook = platform.sign({"type": "url_verification", "challenge": "abc"})
