@@ -1,5 +1,6 @@
 """One set of scenarios for every platform: from a reply, through the outbox and HTTP, to the chat."""
 
+import io
 import logging
 import re
 from dataclasses import dataclass
@@ -7,13 +8,14 @@ from datetime import timedelta
 
 import pytest
 from django.utils import timezone
+from pypdf import PdfWriter
 
 from artifacts.formats import format_of
 from delivery import links, outbox
 from delivery.channels import TRANSPORTS
-from delivery.models import Channel, Chat, Status, Trouble
+from delivery.models import Channel, Chat, Status, Sweep, Trouble, Turn
 from delivery.replies import Draft, submit
-from tests.documents import pdf_bytes, write
+from tests.documents import pdf_bytes, write, xlsx_bytes
 from tests.platforms import SERVERS, Fault, File, Text
 from tests.platforms.driving import all_but, only, secrets
 
@@ -43,6 +45,12 @@ class Office:
             Draft(self.channel.agent, text, where, self.platform.thread if thread is None else thread)
         )
 
+    def open_turn(self, chat):
+        agent, began = self.channel.agent, timezone.now() - timedelta(minutes=1)
+        return Turn.objects.create(
+            agent=agent, chat=Chat.objects.at(agent, self.channel, chat), began_at=began
+        )
+
     @property
     def words(self):
         return "\n".join(part.text for part in self.platform.texts)
@@ -55,12 +63,17 @@ def office(agent, platform, drain):
     )
 
 
-def follow_link(client, text):
-    """The bytes behind the one link in `text`, as the chat shows it."""
-    (path,) = set(re.findall(r"https://files\.example\.com(/\S+)", text))
-    response = client.get(path)
-    assert response.status_code == 200
-    return response.getvalue()
+@pytest.fixture
+def handed_over(office, client):
+    """The bytes of each file that the chats have got, as attachments or else behind links."""
+    return lambda: [file.data for file in office.platform.files] + follow_links(client, office.words)
+
+
+def follow_links(client, text):
+    """The bytes behind each link in `text`, as the chat shows it."""
+    responses = [client.get(path) for path in re.findall(r"https://files\.example\.com(/\S+)", text)]
+    assert all(response.status_code == 200 for response in responses)
+    return [response.getvalue() for response in responses]
 
 
 @with_files
@@ -88,7 +101,7 @@ def test_a_refusal_even_with_http_200_is_not_sent_is_not_retried_and_gets_a_note
     assert office.words.startswith("Here it is.\n\n⚠️ “報告.pdf” could not be delivered.")
     assert delivery.detail in office.words
     assert str(path) in office.words
-    assert follow_link(client, office.words) == path.read_bytes()
+    assert follow_links(client, office.words) == [path.read_bytes()]
 
 
 def test_a_refused_text_is_not_sent_and_not_retried(office, platform, drain):
@@ -165,7 +178,7 @@ def test_a_hang_up_after_the_upload_is_unconfirmed_with_a_link_and_never_repeate
     delivery = reply.deliveries.get()
     assert (delivery.status, delivery.attempts, len(platform.files)) == (Status.UNCONFIRMED, 1, 1)
     assert "“a.pdf” may not have arrived" in office.words
-    assert follow_link(client, office.words) == path.read_bytes()
+    assert follow_links(client, office.words) == [path.read_bytes()]
 
 
 @only("discord", "feishu")
@@ -211,7 +224,7 @@ def test_when_retries_run_out_the_chat_gets_a_note_with_a_link(office, platform,
     first, last = platform.texts
     assert first.text.startswith("Here it is.")
     assert last.text.startswith("⚠️ “a.pdf” could not be delivered.")
-    assert follow_link(client, last.text) == path.read_bytes()
+    assert follow_links(client, last.text) == [path.read_bytes()]
 
 
 @with_files
@@ -225,12 +238,15 @@ def test_a_file_that_failed_can_be_sent_again(office, platform, drain):
 
 def test_15_mb_that_the_platform_will_not_take_come_as_a_link_with_the_text(office, platform, drain, client):
     platform.fail(Fault.TOO_LARGE)
-    path = office.file("大.pdf", pdf_bytes("x" * 15 * 10**6))
+    writer, path = PdfWriter(io.BytesIO(pdf_bytes())), office.file("大.pdf")
+    writer.add_attachment("scan.bin", bytes(15 * 10**6))
+    writer.write(path)
+    assert path.stat().st_size > 15 * 10**6
     reply = office.reply("Here it is.", path)
     drain()
     assert (reply.deliveries.get().status, platform.files) == (Status.LINKED, [])
     assert office.words.startswith("Here it is.\n\n🔗 “大.pdf” comes as a link.")
-    assert follow_link(client, office.words) == path.read_bytes()
+    assert follow_links(client, office.words) == [path.read_bytes()]
 
 
 @pytest.mark.parametrize(
@@ -241,7 +257,7 @@ def test_a_type_that_the_platform_cannot_take_comes_as_a_link_with_the_text(offi
     reply = office.reply("Here it is.", path)
     assert (reply.deliveries.get().status, platform.rejections) == (Status.LINKED, [])
     assert office.words.startswith(f"Here it is.\n\n🔗 “{name}” comes as a link.")
-    assert follow_link(client, office.words) == path.read_bytes()
+    assert follow_links(client, office.words) == [path.read_bytes()]
 
 
 def test_with_a_loopback_public_url_no_link_is_offered_and_the_setting_is_named(office, platform, settings):
@@ -302,16 +318,46 @@ def test_a_name_in_a_note_stays_text_and_pings_nobody(office, platform):
     assert (f"“{name}” was not sent" in note.text, note.pings) == (True, ())
 
 
-def test_a_forgotten_file_is_swept_into_the_same_thread_once(office, platform, drain, client):
+def test_a_forgotten_file_is_swept_into_the_same_thread_once_and_only_past_the_gate(
+    office, platform, drain, handed_over
+):
     path = office.file("見積書.xlsx")
-    for _ in range(2):
-        office.reply("資料を作成しました")
+    for text, sent in [("reset your password", 0), ("資料を作成しました", 1), ("資料を作成しました", 1)]:
+        office.reply(text)
         drain()
+        assert handed_over() == [path.read_bytes()] * sent
     assert {(item.chat, item.thread) for item in platform.received} == {(platform.chat, platform.thread)}
-    if platform.kind == "line":
-        assert follow_link(client, office.words) == path.read_bytes()
-    else:
-        assert [(file.name, file.data) for file in platform.files] == [(path.name, path.read_bytes())]
+
+
+def test_a_corrected_file_of_the_same_size_is_swept(office, drain, handed_over):
+    office.reply("Here it is.", office.file("sum.csv", b"sum,100\n"))
+    office.file("sum.csv", b"sum,900\n")
+    office.reply("I have corrected the CSV.")
+    drain()
+    assert handed_over() == [b"sum,100\n", b"sum,900\n"]
+
+
+def test_what_one_chats_open_turn_wrote_is_not_swept_into_another(office, platform, drain, handed_over):
+    first, second = (office.open_turn(chat) for chat in platform.chats[:2])
+    path = office.file("payroll.xlsx")
+    submit(Draft.answering(second, "Try Excel."))
+    drain()
+    assert platform.received == [Text("Try Excel.", platform.chats[1])]
+    submit(Draft.answering(first, "The Excel file is ready."))
+    drain()
+    assert handed_over() == [path.read_bytes()]
+    assert {item.chat for item in platform.received[1:]} == {platform.chat}
+
+
+def test_what_the_sweep_skips_leaves_the_reply_as_it_is(office, platform, drain):
+    office.file("~$report.docx")
+    office.file("half.xlsx", xlsx_bytes()[:500])
+    (office.channel.agent.directory / "loop.pdf").symlink_to("loop.pdf")
+    reply = office.reply("The Word file is ready.")
+    drain()
+    reply.refresh_from_db()
+    assert reply.sweep == Sweep.DONE
+    assert platform.received == [Text("The Word file is ready.", platform.chat, platform.thread)]
 
 
 @pytest.mark.parametrize("wrong", [False, True], ids=["refused", "wrong token"])

@@ -26,6 +26,12 @@ def secrets(platform, *, required):
     return [s.name for s in TRANSPORTS[platform.kind].settings if s.secret and s.required == required]
 
 
+def secrets_in(platform, text):
+    return [
+        s.name for s in TRANSPORTS[platform.kind].settings if s.secret and platform.config[s.name] in text
+    ]
+
+
 def transport(platform, deadline=60, **config):
     return TRANSPORTS[platform.kind](platform.config | config, deadline)
 

@@ -12,7 +12,7 @@ from delivery.admin.channels import TEST_FILE_NAME
 from delivery.channels import TRANSPORTS
 from delivery.models import Channel, Delivery, Listener, Status, Stranger
 from tests.platforms import Fault
-from tests.platforms.driving import all_but, only
+from tests.platforms.driving import all_but, only, secrets_in
 
 LIST = "/admin/delivery/channel/"
 CHANGE = f"{LIST}bot/change/"
@@ -36,12 +36,6 @@ def fields(platform, *, secrets=True, **config):
 def add(admin_client, platform, **changes):
     form = {"id": "bot", "kind": platform.kind, "agent": "sales", **fields(platform), **changes}
     return admin_client.post(f"{LIST}add/", form)
-
-
-def secrets_in(platform, text):
-    return [
-        s.name for s in TRANSPORTS[platform.kind].settings if s.secret and platform.config[s.name] in text
-    ]
 
 
 def test_a_channel_is_added_from_its_own_platforms_fields_alone(admin_client, agent, platform):

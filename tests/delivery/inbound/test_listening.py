@@ -119,8 +119,10 @@ def test_the_service_polls_a_channel_that_is_added_while_it_runs(service):
     agent_id, _directory = service.new_agent()
     with TelegramServer() as platform:
         platform.config["polling"] = True
-        service.new_channel(agent_id, platform, allowed_senders=[platform.sender])
+        channel_id = service.new_channel(agent_id, platform, allowed_senders=[platform.sender])
         platform.updates.append(platform.message("", [("合約.pdf", pdf_bytes())]))
         (file,) = until(lambda: service.http.get("/api/files", params={"agent": agent_id}).json()["files"])
+        # The service outlives this test, and a later stand-in may be given the same port.
+        service.manage("shell", "-c", f"Channel.objects.filter(pk={channel_id!r}).update(config={{}})")
     assert (file["display_name"], file["origin"]) == ("合約.pdf", "uploaded")
     assert platform.token not in service.log.read_text()
