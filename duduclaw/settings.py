@@ -4,6 +4,7 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
 
 import django_stubs_ext
 import environ
@@ -31,7 +32,10 @@ DUDUCLAW_PUBLIC_URL: str = (env.str("DUDUCLAW_PUBLIC_URL", "") or "http://127.0.
 DUDUCLAW_LANGUAGE: str = (env.str("DUDUCLAW_LANGUAGE", "") or "en").lower()
 DUDUCLAW_LINK_LIFETIME = timedelta(seconds=number("DUDUCLAW_LINK_SECONDS", 7 * 24 * 3600))
 DUDUCLAW_SEND_SECONDS = number("DUDUCLAW_SEND_SECONDS", 15)
-DUDUCLAW_RETRY_SECONDS: list[float] = env.list("DUDUCLAW_RETRY_SECONDS", float, [2, 10, 30, 120, 600])
+try:
+    DUDUCLAW_RETRY_SECONDS: list[float] = env.list("DUDUCLAW_RETRY_SECONDS", float, [2, 10, 30, 120, 600])
+except ValueError:
+    raise ImproperlyConfigured("DUDUCLAW_RETRY_SECONDS must be a list of numbers, such as 2,10,30.") from None
 DUDUCLAW_TURN_SECONDS = number("DUDUCLAW_TURN_SECONDS", 600)
 DUDUCLAW_PREWARM: bool = env.bool("DUDUCLAW_PREWARM", True)
 DUDUCLAW_PREVIEW_SECONDS = number("DUDUCLAW_PREVIEW_SECONDS", 60)
@@ -134,6 +138,10 @@ if DUDUCLAW_LANGUAGE not in dict(LANGUAGES):
 LANGUAGE_CODE = DUDUCLAW_LANGUAGE
 LOCALE_PATHS = [PACKAGE / "locale"]
 TIME_ZONE = env.str("DUDUCLAW_TIME_ZONE", "") or "UTC"
+try:
+    ZoneInfo(TIME_ZONE)
+except (KeyError, ValueError, OSError):
+    raise ImproperlyConfigured("DUDUCLAW_TIME_ZONE must be a name such as Asia/Taipei.") from None
 USE_TZ = True
 
 # Security

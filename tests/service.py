@@ -3,10 +3,11 @@
 import os
 import signal
 import socket
+import sqlite3
 import subprocess
 import sys
 import uuid
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -78,9 +79,9 @@ class Service:
                 command, env=self.env, cwd=self.home.parent, stdout=log, stderr=log, start_new_session=True
             )
         if wait:
-            until(self._healthy, 240)
+            until(self.is_healthy, 240)
 
-    def _healthy(self):
+    def is_healthy(self):
         assert self.process.poll() is None, self.log.read_text()
         with suppress(httpx.TransportError):
             return self.http.get("/healthz").status_code == 200
@@ -91,6 +92,15 @@ class Service:
 
     def descendants(self):
         return psutil.Process(self.process.pid).children(recursive=True)
+
+    @staticmethod
+    def survivors(processes):
+        alive = []
+        for process in processes:
+            with suppress(psutil.NoSuchProcess):
+                if process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                    alive.append(process)
+        return alive
 
     def stop(self):
         if self.process and self.process.poll() is None:
@@ -112,6 +122,16 @@ class Service:
         )
         assert not check or done.returncode == 0, done.stdout + done.stderr
         return done
+
+    def query(self, statement):
+        if url := self.env.get("DUDUCLAW_DATABASE_URL"):
+            import psycopg
+
+            connection = psycopg.connect(url)
+        else:
+            connection = sqlite3.connect(self.home / "duduclaw.sqlite3", timeout=60)
+        with closing(connection):
+            return connection.execute(statement).fetchall()
 
     def new_agent(self):
         """The id and the directory of an agent that no other test uses."""

@@ -41,7 +41,8 @@ def run(report: Callable[[str], None]) -> None:
         try:
             path, _findings = create_in_fence(source, agent.fence, agent.directory, name)
         except EXPECTED as error:
-            return report(f"{name}: not made. {one_line(error)}")
+            report(f"{name}: not made. {one_line(error)}")
+            return
         text = f"{text}\n{marker(path)}" if declared else text
         reply = submit(Draft(agent, text, chat, task=task if round else None, round=round))
         # The sweep is a job, and no worker need be running.
@@ -51,7 +52,6 @@ def run(report: Callable[[str], None]) -> None:
             report(f"  {delivery.status}: {delivery.reason}")
 
     deliver(_AGREEMENT, "Here is the summary of the agreement.")
-    deliver(_QUOTATION, "見積書のファイルを作成しました。", declared=False)
     number = rounds.claim(task).number
     provenance = Provenance(agent, Origin.UPLOADED, task, number, WEB)
     archive_upload(io.BytesIO(_FIGURES_TEXT.encode()), _FIGURES, provenance)
@@ -59,3 +59,4 @@ def run(report: Callable[[str], None]) -> None:
     deliver(_DECK, "The roadmap is attached.")
     deliver(_REPORT, "報告完成了。", round=number)
     rounds.review(task)
+    deliver(_QUOTATION, "見積書のファイルを作成しました。", declared=False)

@@ -99,10 +99,15 @@ def _channel(channel: Channel) -> Line:
     counts = deliveries_by_status(reply__chat__channel=channel, updated_at__gte=timezone.now() - _RECENT)
     parts = [f"{status.label}: {count}" for status, count in counts.items() if count] or [_("No files")]
     fine = not any(counts[status] for status in _TROUBLED)
-    if listener := Listener.objects.filter(channel=channel).first():
-        if not listener.is_alive:
-            parts.append(_("Nothing is listening for its messages"))
-        elif listener.trouble:
-            parts.append(_("Its connection has failed: %(reason)s") % {"reason": listener.trouble})
-        fine = fine and listener.is_alive and not listener.trouble
-    return Line(f"{channel.pk} ({channel.get_kind_display()})", fine, " · ".join(parts))
+    if fault := _connection_fault(channel):
+        parts.append(fault)
+    return Line(f"{channel.pk} ({channel.get_kind_display()})", fine and not fault, " · ".join(parts))
+
+
+def _connection_fault(channel: Channel) -> str:
+    if not channel.transport(0).listens:
+        return ""
+    listener = Listener.objects.filter(channel=channel).first()
+    if listener is None or not listener.is_alive:
+        return _("Nothing is listening for its messages")
+    return listener.trouble and _("Its connection has failed: %(reason)s") % {"reason": listener.trouble}

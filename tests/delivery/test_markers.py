@@ -79,7 +79,12 @@ def test_a_marker_that_is_only_mentioned_sends_nothing(reply, agent, drain, text
 def test_one_bad_path_among_several_costs_only_itself(reply, agent):
     a, b, d = (write(agent.directory / name) for name in ("a.pdf", "b.pdf", "d.pdf"))
     answer = reply(f"📎DELIVER:{a} 📎DELIVER:{b}\n📎DELIVER:{agent.directory}/c\0.pdf\n📎DELIVER:{d}")
-    assert outcomes(answer) == [("linked", "a.pdf"), ("linked", "b.pdf"), ("refused", None), ("linked", "d.pdf")]
+    assert outcomes(answer) == [
+        ("linked", "a.pdf"),
+        ("linked", "b.pdf"),
+        ("refused", None),
+        ("linked", "d.pdf"),
+    ]
     assert answer["text"].count("⚠️") == 1
 
 
@@ -108,7 +113,9 @@ def test_a_longer_name_is_never_cut_down_to_another_file(reply, agent):
     assert outcomes(reply(f"📎DELIVER:{agent.directory}/a.pdf.bak")) == [("refused", None)]
 
 
-PIECES = st.sampled_from(["📎", "DELIVER", ":", "：", "\n", "\r\n", " ", "`", "```", ">", "*", "/a.pdf", "\0", "檔"])
+PIECES = st.sampled_from(
+    ["📎", "DELIVER", ":", "：", "\n", "\r\n", " ", "`", "```", ">", "*", "/a.pdf", "\0", "檔"]
+)
 TEXTS = st.lists(PIECES | st.text(max_size=4), max_size=30).map("".join)
 
 

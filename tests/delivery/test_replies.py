@@ -21,7 +21,12 @@ def test_a_declared_file_is_archived_journalled_and_linked(reply, agent, home, c
     [delivery] = reply(f"Done.\n📎DELIVER:{path}", task_id="q3", round=2)["deliveries"]
     file = delivery["file"]
     assert (delivery["status"], delivery["reason"], delivery["path"]) == ("linked", None, str(path))
-    assert (file["origin"], file["task_id"], file["attribution"], file["round"]) == ("declared", "q3", "exact", 2)
+    assert (file["origin"], file["task_id"], file["attribution"], file["round"]) == (
+        "declared",
+        "q3",
+        "exact",
+        2,
+    )
     assert (agent.archive_directory / file["name"]).read_bytes() == path.read_bytes()
     line = json.loads((home / "artifacts.jsonl").read_text())
     assert (line["display_name"], line["origin"], line["task_id"]) == (path.name, "declared", "q3")
@@ -61,7 +66,9 @@ def test_a_note_names_the_file_the_reason_and_the_place(reply, agent):
 
 
 @pytest.mark.parametrize(("language", "word"), [("zh-hant", "檔案"), ("ja", "ファイル")])
-def test_notes_are_in_the_services_language_unless_the_agent_has_its_own(reply, agent, settings, language, word):
+def test_notes_are_in_the_services_language_unless_the_agent_has_its_own(
+    reply, agent, settings, language, word
+):
     marker = f"📎DELIVER:{agent.directory}/gone.pdf"
     settings.DUDUCLAW_LANGUAGE = language
     assert word in reply(marker, headers={"Accept-Language": "en"})["text"]
@@ -69,7 +76,9 @@ def test_notes_are_in_the_services_language_unless_the_agent_has_its_own(reply, 
     assert "There is no such file." in reply(marker)["text"]
 
 
-@pytest.mark.parametrize("form", ["$T/x.pdf", "$A/link/x.pdf", "$T/x.pdf (final)", "See 📎DELIVER:$T/x.pdf now"])
+@pytest.mark.parametrize(
+    "form", ["$T/x.pdf", "$A/link/x.pdf", "$T/x.pdf (final)", "See 📎DELIVER:$T/x.pdf now"]
+)
 def test_a_note_never_tells_whether_something_exists_outside(reply, agent, tmp_path, form):
     outside = tmp_path / "outside"
     (agent.directory / "link").symlink_to(outside)
@@ -141,7 +150,10 @@ def test_a_text_of_exactly_the_limit_is_taken(reply):
 
 
 def test_a_reply_to_a_turn_goes_where_the_turn_came_from_and_closes_it(reply, api, agent, telegram):
-    turn = api.post("/api/turns", {"agent": "sales", "text": "hi", "thread": telegram.thread, "task_id": "t", **telegram.to})
+    turn = api.post(
+        "/api/turns",
+        {"agent": "sales", "text": "hi", "thread": telegram.thread, "task_id": "t", **telegram.to},
+    )
     answer = reply(f"Here.\n📎DELIVER:{write(agent.directory / 'a.pdf')}", turn=turn.json()["id"])
     assert [(each.chat, each.thread) for each in telegram.received] == [(telegram.chat, telegram.thread)] * 2
     assert answer["deliveries"][0]["file"]["task_id"] == "t"
@@ -158,7 +170,12 @@ def test_with_send_text_off_only_the_files_are_posted(reply, agent, telegram, dr
 
 
 def test_uploaded_files_are_delivered_and_markers_may_name_them(api, telegram):
-    files = [("合約.docx", docx_bytes()), ("b.pdf", pdf_bytes("1")), ("b.pdf", pdf_bytes("2")), ("empty.pdf", b"")]
+    files = [
+        ("合約.docx", docx_bytes()),
+        ("b.pdf", pdf_bytes("1")),
+        ("b.pdf", pdf_bytes("2")),
+        ("empty.pdf", b""),
+    ]
     form = {
         "agent": "sales",
         "text": "Here.\n📎DELIVER:/on/another/host/b.pdf\n📎DELIVER:C:\\out\\合約.docx",
@@ -168,7 +185,9 @@ def test_uploaded_files_are_delivered_and_markers_may_name_them(api, telegram):
     assert [(file.name, file.data) for file in telegram.files] == [files[1], files[0], files[2]]
     assert [each["status"] for each in answer["deliveries"]] == ["sent", "sent", "sent", "refused"]
     assert {each.origin for each in Artifact.objects.all()} == {"declared"}
-    assert [text.text for text in telegram.texts] == ["Here.\n\n⚠️ “empty.pdf” was not sent. The file is empty."]
+    assert [text.text for text in telegram.texts] == [
+        "Here.\n\n⚠️ “empty.pdf” was not sent. The file is empty."
+    ]
 
 
 def test_a_repeated_key_gives_the_first_result_and_sends_nothing_more(reply, api, agent, telegram):

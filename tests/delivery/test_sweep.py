@@ -53,7 +53,9 @@ def test_talk_of_a_document_opens_the_gate(text):
     assert mentions_document(text)
 
 
-@pytest.mark.parametrize("text", ["reset your password", "Excellent wording!", "パスワードを変更", "早安", ""])
+@pytest.mark.parametrize(
+    "text", ["reset your password", "Excellent wording!", "パスワードを変更", "早安", ""]
+)
 def test_other_talk_does_not(text):
     assert not mentions_document(text)
 
@@ -85,7 +87,11 @@ def test_a_forgotten_file_reaches_the_chat_after_the_text(swept, agent, telegram
         ("a/b/c/x.pdf", True),
         ("a/b/c/d/x.pdf", False),
         ("sessions-2026/x.pdf", True),
-        *((f"{parent}{name}/x.pdf", False) for parent in ("", "a/") for name in ("attachments", "sessions", "logs")),
+        *(
+            (f"{parent}{name}/x.pdf", False)
+            for parent in ("", "a/")
+            for name in ("attachments", "sessions", "logs")
+        ),
         ("memory/x.pdf", False),
         ("a/node_modules/x.pdf", False),
         (".cache/x.pdf", False),
