@@ -49,7 +49,8 @@ class Fields:
                 raise BadValue(f"{key} is missing")
 
     def has(self, key: str) -> bool:
-        return self.row.get(key) not in (None, "")
+        value = self.row.get(key)
+        return bool(value.strip()) if isinstance(value, str) else value is not None
 
     def exact(self, key: str) -> str:
         value = self.row.get(key)

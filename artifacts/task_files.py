@@ -42,10 +42,18 @@ def rows_of(task: Task, visible: ArtifactQuerySet) -> list[Row]:
             versions[side_of(file.origin), name].append(_archived(file, link))
     unarchived: dict[object, list[Row]] = defaultdict(list)
     for change in reversed(produced_by(task)):
-        if (FROM_AGENT, change.name) not in versions:
-            unarchived[change.name].append(_produced(change))
+        row, archived = _produced(change), versions.get((FROM_AGENT, change.name))
+        if archived is None:
+            unarchived[change.name].append(row)
+        elif _was_turned_away(row) and row.produced_at > archived[0].produced_at:
+            archived.insert(0, row)
     rows = [replace(newest, earlier=tuple(rest)) for newest, *rest in (versions | unarchived).values()]
     return sorted(rows, key=lambda row: row.produced_at, reverse=True)
+
+
+def _was_turned_away(row: Row) -> bool:
+    """Whether review met bytes that it could not keep. A file that was moved or overwritten may be the kept one."""
+    return row.refusal is not None and row.refusal.cause not in (Cause.NOT_FOUND, Cause.CHANGED)
 
 
 def _archived(file: Artifact, link: Link) -> Row:
