@@ -14,7 +14,7 @@ from artifacts.models import Agent, Artifact, Origin, Task
 from artifacts.models.files import ArtifactQuerySet
 from artifacts.tokens import MAX_QUERY_CHARS
 from delivery.models import Arrival, Chat, Delivery
-from duduclaw.console.templatetags.console import agent_name
+from duduclaw.console.templatetags.console import agent_name, chat_name
 
 _FAMILIES = {
     Family.DOCUMENT: _("Documents"),
@@ -54,8 +54,12 @@ class FileFilter(forms.Form):
     origin = forms.ChoiceField(
         label=_("origin"), required=False, choices=[("", _("Any origin")), *_STORED_ORIGINS]
     )
-    type = forms.ChoiceField(label=_("type"), required=False, choices=[("", _("Any type")), *_FAMILIES.items()])
-    period = forms.ChoiceField(label=_("time"), required=False, choices=[("", _("Any time")), *Period.choices])
+    type = forms.ChoiceField(
+        label=_("type"), required=False, choices=[("", _("Any type")), *_FAMILIES.items()]
+    )
+    period = forms.ChoiceField(
+        label=_("time"), required=False, choices=[("", _("Any time")), *Period.choices]
+    )
     since = _day(_("From"))
     until = _day(_("To"))
 
@@ -65,8 +69,8 @@ class FileFilter(forms.Form):
             data["period"] = Period.CHOSEN
         super().__init__(data, auto_id="filter-%s")
         self.user = user = request.user
-        self.agents = list(Agent.objects.visible_to(user).values_list("pk", flat=True))
-        agents = [("", _("Any agent")), *((agent, agent_name(agent)) for agent in self.agents)]
+        own = Agent.objects.visible_to(user).values_list("pk", flat=True)
+        agents = [("", _("Any agent")), *((agent, agent_name(agent)) for agent in own)]
         self.fields["agent"] = forms.ChoiceField(label=_("agent"), required=False, choices=agents)
         for name, label, model in (("task_id", _("task"), Task), ("chat", _("chat"), Chat)):
             self.fields[name] = forms.ModelChoiceField(
@@ -77,13 +81,22 @@ class FileFilter(forms.Form):
     def narrows(self) -> bool:
         return bool(self.errors) or any(self.cleaned_data.values())
 
+    @property
+    def chat_label(self) -> str:
+        chat = self.cleaned_data.get("chat")
+        return chat_name(chat) if chat else ""
+
     def sources(self) -> list[ArtifactQuerySet]:
         """The files that pass, in parts that do not overlap. A filter that is not understood passes none."""
         if not self.is_valid():
             return [Artifact.objects.none()]
         asked = self.cleaned_data
         # The field has checked that the agent is the user's, and one agent is quicker than a list of them.
-        files = Artifact.objects.filter(agent=asked["agent"]) if asked["agent"] else self._visible()
+        files = (
+            Artifact.objects.filter(agent=asked["agent"])
+            if asked["agent"]
+            else Artifact.objects.visible_to(self.user)
+        )
         files = _of_family(files, asked["type"]).filter(**self._times()).search(asked["q"])
         if asked["origin"]:
             files = files.filter(origin=asked["origin"])
@@ -93,9 +106,6 @@ class FileFilter(forms.Form):
             files = files.filter(pk__in=sent.union(received, all=True))
         task = asked["task_id"]
         return [files.filter(link__task=task), files.in_windows_of(task.pk)] if task else [files]
-
-    def _visible(self) -> ArtifactQuerySet:
-        return Artifact.objects.visible_to(self.user)
 
     def _times(self) -> dict[str, datetime]:
         asked = self.cleaned_data

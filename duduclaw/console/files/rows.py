@@ -9,6 +9,7 @@ from artifacts.models import Agent, Artifact
 from artifacts.models.agents import Viewer
 from artifacts.refusal import Refusal
 from delivery.models import Arrival, Chat, Delivery
+from previews.states import Preview, previews_of
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class FileRow:
     deliveries: list[Delivery]
     received_from: Chat | None
     fault: Refusal | None
+    preview: Preview
 
     @property
     def present(self) -> bool:
@@ -45,8 +47,16 @@ def rows_for(user: Viewer, files: Sequence[Artifact], task_id: str | None = None
             deliveries[delivery.artifact_id].append(delivery)
     arrivals = Arrival.objects.filter(artifact__in=files).select_related("turn__chat__channel")
     chats = {arrival.artifact_id: arrival.turn.chat for arrival in arrivals}
+    previews = previews_of(files)
     return [
-        FileRow(file, links.get(file.pk), deliveries[file.pk], chats.get(file.pk), fault_of(file))
+        FileRow(
+            file,
+            links.get(file.pk),
+            deliveries[file.pk],
+            chats.get(file.pk),
+            fault_of(file),
+            previews[file.pk],
+        )
         for file in files
     ]
 

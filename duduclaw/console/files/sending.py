@@ -100,5 +100,8 @@ def _last_thread(versions: QuerySet[Artifact], chat: Chat) -> str:
     """Where in `chat` this file was last seen."""
     sent = Delivery.objects.filter(artifact__in=versions, reply__chat=chat).order_by("-pk")
     received = Arrival.objects.filter(artifact__in=versions, turn__chat=chat).order_by("-pk")
-    seen = [*sent.values_list("reply__thread", flat=True)[:1], *received.values_list("turn__thread", flat=True)[:1]]
+    seen = [
+        *sent.values_list("reply__thread", flat=True)[:1],
+        *received.values_list("turn__thread", flat=True)[:1],
+    ]
     return seen[0] if seen else ""

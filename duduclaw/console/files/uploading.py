@@ -34,6 +34,7 @@ class UploadForm(forms.Form):
         # The shared archive comes last, so that nobody shares a file by leaving the form as it is.
         in_order = agents.alias(shared=Q(pk=SHARED)).order_by("shared", "pk")
         self.fields["agent"] = AgentField(in_order, label=_("Keep with"), empty_label=None)
+        self.initial["agent"] = request.GET.get("agent")
         self.uploads = request.FILES.getlist("files")
 
     def clean(self) -> None:

@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Any
 
 from django import template
+from django.conf import settings
 from django.templatetags.static import static
 from django.utils import timezone
 from django.utils.html import format_html
@@ -13,10 +14,12 @@ from django.utils.translation import gettext_lazy as _
 
 from artifacts.file_urls import file_url
 from artifacts.formats import format_of
-from artifacts.models import SHARED, Artifact, Origin
-from delivery.models import Chat, Outgoing, Status
+from artifacts.models import SHARED, Artifact, Op, Origin, Task
+from delivery.models import Chat, Status
+from delivery.models.outgoing import Outgoing
 from duduclaw.console.navigation import Menu, menu_for
 from duduclaw.console.pages import in_words
+from previews.states import Preview
 
 register = template.Library()
 register.filter(in_words)
@@ -29,6 +32,18 @@ _ORIGINS = {
     Origin.PRODUCED: _("The task wrote this file, but no copy of it was archived."),
     Origin.UNKNOWN: _("There is no record of where this file came from."),
 }
+_STATUSES = {
+    Status.PENDING: _("It is waiting for its turn."),
+    Status.SENDING: _("It is being handed to the platform."),
+    Status.SENT: _("The platform confirmed that it has the file."),
+    Status.LINKED: _("A download link stands in for the file."),
+    Status.RETRYING: _("It did not get through, and will be tried again."),
+    Status.UNCONFIRMED: _("It may or may not have arrived. Look in the chat before you send it again."),
+    Status.FAILED: _("It did not arrive, and will not be tried again by itself."),
+    Status.REFUSED: _("It was neither archived nor sent."),
+    Status.HELD: _("It was archived, and deliberately not sent."),
+}
+_OPERATIONS = {Op.WRITE: _("Wrote"), Op.EDIT: _("Edited"), Op.DELETE: _("Deleted"), Op.SHELL: _("Ran")}
 _TONES: dict[str, str] = {
     Status.SENT: "good",
     Status.LINKED: "good",
@@ -43,6 +58,12 @@ _TONES: dict[str, str] = {
 @register.simple_tag(takes_context=True)
 def menu(context: Any) -> Menu:
     return menu_for(context["request"])
+
+
+@register.simple_tag
+def languages() -> list[tuple[str, str]]:
+    """Each in its own words. Django's list would translate the names."""
+    return list(settings.LANGUAGES)
 
 
 @register.simple_tag(takes_context=True)
@@ -68,13 +89,28 @@ def origin_badge(origin: str) -> SafeString:
 
 
 @register.filter
+def operation(op: str) -> str:
+    return str(_OPERATIONS[Op(op)])
+
+
+@register.filter
+def state_of(previews: dict[int, Preview], file: Artifact | None) -> str:
+    return previews[file.pk].state if file else ""
+
+
+@register.filter
+def status_meaning(status: str) -> str:
+    return str(_STATUSES[Status(status)])
+
+
+@register.filter
 def tone(row: Outgoing) -> str:
     return _TONES.get(row.status, "plain")
 
 
 @register.filter
 def status_badge(row: Outgoing) -> SafeString:
-    badge = '<span class="status {}" title="{}">{}</span>'
+    badge = '<span class="state {}" title="{}">{}</span>'
     return format_html(badge, tone(row), row.reason, row.get_status_display())
 
 
@@ -91,6 +127,16 @@ def chat_name(chat: Chat | None) -> str:
 @register.filter
 def platform_of(chat: Chat) -> str:
     return chat.channel.get_kind_display() if chat.channel else gettext("Web")
+
+
+@register.filter
+def task_stage(task: Task) -> str:
+    if (last := task.last_round) is None:
+        return gettext("Not claimed yet")
+    stage = (
+        gettext("Round %(number)d reviewed") if last.reviewed_at else gettext("Round %(number)d in progress")
+    )
+    return stage % {"number": last.number}
 
 
 @register.filter
