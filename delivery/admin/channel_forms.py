@@ -69,6 +69,15 @@ class ChannelForm(forms.ModelForm[Channel]):
         for error in self.errors.pop(NON_FIELD_ERRORS, ErrorList()).as_data():
             name = f"{self.instance.kind}_{error.code}"
             self.add_error(name if name in self.fields else None, error)
+        if self.errors:
+            self._ask_for_secrets_again()
+
+    def _ask_for_secrets_again(self) -> None:
+        """They come back empty, so saving once more would drop a new one, or keep the old, without a word."""
+        for setting in TRANSPORTS[self.instance.kind].settings if self.instance.kind else ():
+            name = field_name(self.instance.kind, setting)
+            if setting.secret and self.cleaned_data.get(name):
+                self.add_error(name, forms.ValidationError(_("Enter it again: nothing was saved."), "again"))
 
 
 def removable_secrets(channel: Channel) -> list[tuple[str, Any]]:

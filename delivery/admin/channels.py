@@ -14,6 +14,7 @@ from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
 from django.utils.decorators import method_decorator
 from django.utils.html import format_html
+from django.utils.text import capfirst
 from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.debug import sensitive_post_parameters
@@ -40,6 +41,9 @@ class ForSuperusers(admin.ModelAdmin[Any]):
         return request.user.is_superuser
 
     has_add_permission = has_change_permission = has_delete_permission = has_view_permission
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return super().changelist_view(request, {"title": capfirst(self.opts.verbose_name_plural)})
 
 
 @admin.register(Channel)
@@ -146,7 +150,9 @@ class ChannelAdmin(ForSuperusers):
             raise PermissionDenied
         channel = get_object_or_404(Channel, pk=channel_id)
         chats = channel.chats.order_by("-id")[:100]
-        form = TestFileForm(request.POST or None, initial={"chat": chats[0].external_id if chats else ""})
+        # Among several, the newest may well be a customer's.
+        only_chat = chats[0].external_id if len(chats) == 1 else ""
+        form = TestFileForm(request.POST or None, initial={"chat": only_chat})
         if form.is_valid():
             try:
                 delivery = _send_test_file(channel, by=request.user.get_username(), **form.cleaned_data)

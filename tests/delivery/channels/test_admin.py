@@ -10,7 +10,7 @@ from django.contrib.auth.models import Permission
 from artifacts.locks import this_process
 from delivery.admin.channels import TEST_FILE_NAME
 from delivery.channels import TRANSPORTS
-from delivery.models import Channel, Delivery, Listener, Status, Stranger
+from delivery.models import Channel, Chat, Delivery, Listener, Status, Stranger
 from tests.platforms import Fault
 from tests.platforms.driving import all_but, only, secrets_in
 
@@ -38,6 +38,12 @@ def add(admin_client, platform, **changes):
     return admin_client.post(f"{LIST}add/", form)
 
 
+def marked(response, *, again=False):
+    """The fields that are wrong, or else those that only have to be entered again."""
+    form = response.context["adminform"].form
+    return [name for name in form.errors if form.has_error(name, "again") == again]
+
+
 def test_a_channel_is_added_from_its_own_platforms_fields_alone(admin_client, agent, platform):
     other = "slack_token" if platform.kind != "slack" else "telegram_token"
     assert add(admin_client, platform, allowed_senders="42\n43，42", **{other: "stray"}).status_code == 302
@@ -48,7 +54,7 @@ def test_a_channel_is_added_from_its_own_platforms_fields_alone(admin_client, ag
 def test_a_missing_setting_is_marked_at_its_field_and_nothing_is_saved(admin_client, agent, platform):
     name = f"{platform.kind}_{next(s.name for s in TRANSPORTS[platform.kind].settings if s.required)}"
     response = add(admin_client, platform, **{name: " "})
-    assert list(response.context["adminform"].form.errors) == [name]
+    assert marked(response) == [name]
     assert not Channel.objects.exists()
 
 
@@ -65,7 +71,13 @@ def test_a_missing_setting_is_marked_at_its_field_and_nothing_is_saved(admin_cli
     ],
 )
 def test_a_wrong_value_is_marked_at_its_field(admin_client, agent, platform, change):
-    assert list(add(admin_client, platform, **change).context["adminform"].form.errors) == list(change)
+    assert marked(add(admin_client, platform, **change)) == list(change)
+
+
+@only("telegram")
+def test_a_new_secret_that_went_down_with_a_wrong_value_is_asked_for_again(admin_client, channel, platform):
+    response = admin_client.post(CHANGE, fields(platform, secrets=False, token="1:new", base_url="wrong"))
+    assert (marked(response), marked(response, again=True)) == (["telegram_base_url"], ["telegram_token"])
 
 
 def test_no_page_shows_a_secret(admin_client, agent, platform):
@@ -126,6 +138,15 @@ def test_the_test_file_is_a_real_document_that_reaches_the_thread(admin_client, 
     assert (file.name, file.chat, file.thread) == (TEST_FILE_NAME, platform.chat, platform.thread)
     assert "DuDuClaw Office" in docx.Document(io.BytesIO(file.data)).paragraphs[0].text
     assert "Test file: Sent." in page.text
+
+
+@only("telegram")
+def test_the_test_files_chat_is_filled_in_only_when_there_is_no_choice(admin_client, channel, platform):
+    for chat, filled in zip(platform.chats, (platform.chat, "", ""), strict=True):
+        Chat.objects.at(channel.agent, channel, chat)
+        page = admin_client.get(TEST)
+        assert page.context["form"]["chat"].value() == filled
+        assert f'<option value="{chat}">' in page.text
 
 
 @only("line")
