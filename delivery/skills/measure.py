@@ -82,13 +82,15 @@ def _share_width(needs: Sequence[tuple[float, float]], total: float) -> list[flo
 
 
 def column_widths(
-    columns: Sequence[Sequence[str]], sizes_pt: Iterable[int], total_pt: float, padding_pt: float
+    columns: Sequence[Sequence[str]], sizes_pt: Iterable[int], total_pt: float, paddings_pt: Sequence[float]
 ) -> tuple[int, list[float], bool]:
     """The first of the sizes at which a table breaks no word, its widths, and whether there was such a size."""
     # Headers and totals are bold, and so a little wider.
     ems = [_column_needs(column, 1.06) for column in columns]
     for size in sizes_pt:
-        needs = [(low * size + padding_pt, high * size + padding_pt) for low, high in ems]
+        needs = [
+            (low * size + pad, high * size + pad) for (low, high), pad in zip(ems, paddings_pt, strict=True)
+        ]
         if fits := sum(low for low, _ in needs) <= total_pt:
             break
     return size, _share_width(needs, total_pt), fits

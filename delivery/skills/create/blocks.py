@@ -95,7 +95,12 @@ class Table:
 
     @property
     def ends_in_total(self) -> bool:
-        return len(self.rows) > 2 and is_total_label(plain(self.rows[-1][0]))
+        return len(self.rows) > 2 and is_total_label(plain(next(filter(None, self.rows[-1]), ())))
+
+    def insets(self, points: float) -> list[float]:
+        """The extra room before each column: words that follow figures would otherwise run into them."""
+        pairs = zip((Align.LEFT, *self.aligns), self.aligns, strict=False)
+        return [points * (pair == (Align.RIGHT, Align.LEFT)) for pair in pairs]
 
 
 @dataclass(frozen=True)
@@ -136,6 +141,11 @@ class ChartStyle:
     x_title: str = ""
     y_title: str = ""
 
+    def labels(self, points: int) -> bool:
+        """Whether each bar carries its value, which then needs no scale and no lines to be read off."""
+        is_bars = self.kind in (ChartKind.COLUMN, ChartKind.BAR)
+        return is_bars and not self.stacked and points <= MAX_LABELLED
+
 
 @dataclass(frozen=True)
 class Series:
@@ -152,8 +162,16 @@ class Chart:
     series: tuple[Series, ...]
 
     @property
+    def values(self) -> list[float]:
+        return [value for one in self.series for value in one.values if value is not None]
+
+    @property
+    def is_labelled(self) -> bool:
+        return self.style.labels(len(self.series) * len(self.categories))
+
+    @property
     def number_format(self) -> str:
-        return self.style.number_format or format_for(v for one in self.series for v in one.values if v)
+        return self.style.number_format or format_for(self.values)
 
     @property
     def description(self) -> str:

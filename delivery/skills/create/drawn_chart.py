@@ -22,6 +22,7 @@ from pptx.util import Pt
 from delivery.skills.create import palette
 from delivery.skills.create.blocks import MAX_LABELLED, Chart, ChartKind
 from delivery.skills.create.language import Language
+from delivery.skills.create.number_formats import scale_format
 from delivery.skills.create.ooxml import DRAWING
 
 _TYPES = {
@@ -137,13 +138,15 @@ def _dress_slices(plot: Any, chart: Chart, size: float) -> None:
     labels = series.data_labels
     labels.show_percentage, labels.show_value = True, False
     labels.number_format, labels.number_format_is_linked = "0%", False
-    labels.font.size = Pt(size)
+    labels.font.size, labels.font.color.theme_color = Pt(size), MSO_THEME_COLOR.TEXT_1
     if chart.style.kind is ChartKind.PIE:
         labels.position = XL_LABEL_POSITION.OUTSIDE_END
     else:
-        # A ring's labels can only lie on it.
-        labels.font.bold = True
-        labels.font.color.theme_color = MSO_THEME_COLOR.BACKGROUND_1
+        # A ring's labels can only lie on it, on light and dark slices alike.
+        plate = '<a:solidFill><a:schemeClr val="bg1"/></a:solidFill>'
+        labels._element.txPr.addprevious(
+            parse_xml(f'<spPr xmlns="{_CHART}" xmlns:a="{DRAWING}">{plate}</spPr>')
+        )
 
 
 def _dress_series(plot: Any, chart: Chart) -> None:
@@ -162,8 +165,8 @@ def _dress_series(plot: Any, chart: Chart) -> None:
         elif kind is not ChartKind.SCATTER:
             _paint(series.format.fill, index)
     if kind in (ChartKind.COLUMN, ChartKind.BAR):
-        plot.gap_width, plot.overlap = 70, 100 if chart.style.stacked else -5
-        if not chart.style.stacked and len(chart.series) * len(chart.categories) <= MAX_LABELLED:
+        plot.gap_width, plot.overlap = 55, 100 if chart.style.stacked else -5
+        if chart.is_labelled:
             plot.has_data_labels = True
             labels = plot.data_labels
             labels.show_value, labels.position = True, XL_LABEL_POSITION.OUTSIDE_END
@@ -182,11 +185,17 @@ def _dress_axes(drawn: Any, chart: Chart, language: Language, size: float) -> No
     # Bars then read from the top, in the order given.
     across.reverse_order = chart.style.kind is ChartKind.BAR
     up.format.line.fill.background()
-    up.has_major_gridlines = True
-    up.major_gridlines.format.line.color.rgb = rule
-    up.major_gridlines.format.line.width = Pt(0.5)
-    up.tick_labels.number_format, up.tick_labels.number_format_is_linked = chart.number_format, False
-    values = [value for series in chart.series for value in series.values if value is not None]
-    if chart.style.kind in (ChartKind.COLUMN, ChartKind.BAR) and min(values, default=0) >= 0:
+    if across.reverse_order:
+        # The scale would have gone to the top with the first bar.
+        up._element.crosses.set("val", "max")
+    up.has_major_gridlines = not chart.is_labelled
+    if chart.is_labelled:
+        up.tick_label_position = XL_TICK_LABEL_POSITION.NONE
+    else:
+        up.major_gridlines.format.line.color.rgb = rule
+        up.major_gridlines.format.line.width = Pt(0.5)
+    up.tick_labels.number_format = scale_format(chart.number_format, chart.values)
+    up.tick_labels.number_format_is_linked = False
+    if chart.style.kind in (ChartKind.COLUMN, ChartKind.BAR) and min(chart.values, default=0) >= 0:
         # Office would start at the smallest value, and a bar twice as long would not mean twice as much.
         up.minimum_scale = 0

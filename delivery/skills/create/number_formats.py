@@ -1,7 +1,7 @@
 """Excel number formats: the one that shows a value as it was typed, and a check of those a model gives."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from delivery.skills.create.values import Number
 from delivery.skills.errors import SkillError
@@ -10,6 +10,7 @@ TEXT = "@"
 GENERAL = "General"
 MAX_FORMAT_LENGTH = 255  # Excel's own limit.
 
+_WHOLE_STEPS_FROM = 50
 _NAMED = {
     "text": TEXT,
     "integer": "#,##0",
@@ -55,3 +56,9 @@ def format_for(values: Iterable[float], most_decimals: int = 4) -> str:
         (len(f"{value:.{most_decimals}f}".rstrip("0").partition(".")[2]) for value in fractions), default=0
     )
     return format_like(Number(0), decimals, grouped=True)
+
+
+def scale_format(shown: str, values: Sequence[float]) -> str:
+    """For a chart's axis, whose steps are whole numbers once its values lie far apart."""
+    spread = max(values, default=0) - min(values, default=0)
+    return re.sub(r"(?<=0)\.0+(?![0E,])", "", shown) if spread >= _WHOLE_STEPS_FROM else shown

@@ -9,6 +9,7 @@ from xlsxwriter.utility import quote_sheetname, xl_range_abs
 
 from delivery.skills.create import palette
 from delivery.skills.create.blocks import MAX_LABELLED, ChartKind
+from delivery.skills.create.number_formats import scale_format
 from delivery.skills.create.sheets.grid import ROW_HEIGHT
 from delivery.skills.create.sheets.looks import Looks
 from delivery.skills.create.sheets.model import Cell, Sheet, SheetChart
@@ -93,7 +94,7 @@ class _Drawing:
         if kind.is_round:
             white = {"color": f"#{palette.WHITE}"}
             labels = {"percentage": True, "num_format": "0%", "font": self._font}
-            labels |= {"position": "outside_end"} if kind is ChartKind.PIE else {"font": self._font | white}
+            labels |= {"position": "outside_end"} if kind is ChartKind.PIE else {"fill": white}
             slices = [{"fill": _colour(point), "border": white} for point in range(points)]
             return {"points": slices, "data_labels": labels}
         if kind in (ChartKind.LINE, ChartKind.SCATTER):
@@ -103,12 +104,12 @@ class _Drawing:
             return {"marker": marker | {"fill": _colour(index), "border": _colour(index)}, "line": line}
         series: dict[str, Any] = {
             "fill": _colour(index),
-            "gap": 70,
+            "gap": 55,
             "overlap": 100 if self._style.stacked else -5,
         }
         if kind is ChartKind.AREA:
             return {"fill": _colour(index) | {"transparency": 0 if self._style.stacked else 30}}
-        if not self._style.stacked and points <= MAX_LABELLED:
+        if self._style.labels(points):
             series["data_labels"] = {"value": True, "num_format": self._shown, "font": self._font}
         return series
 
@@ -117,10 +118,15 @@ class _Drawing:
         quiet = {"num_font": self._font, "major_tick_mark": "none"}
         across = quiet | self._title(style.x_title) | {"line": rule, "label_position": "low"}
         across |= {"reverse": style.kind is ChartKind.BAR, "major_gridlines": {"visible": False}}
-        up = quiet | self._title(style.y_title) | {"line": {"none": True}, "num_format": self._shown}
-        up["major_gridlines"] = {"visible": True, "line": rule}
-        is_positive = all(cell.value >= 0 for cell in values if isinstance(cell.value, int | float))
-        if style.kind in (ChartKind.COLUMN, ChartKind.BAR) and is_positive:
+        if style.kind is ChartKind.BAR:
+            across["crossing"] = "max"
+        numbers = [cell.value for cell in values if isinstance(cell.value, int | float)]
+        up = quiet | self._title(style.y_title) | {"line": {"none": True}}
+        up["num_format"] = scale_format(self._shown, numbers)
+        up["major_gridlines"] = {"visible": not style.labels(len(values)), "line": rule}
+        if style.labels(len(values)):
+            up["label_position"] = "none"
+        if style.kind in (ChartKind.COLUMN, ChartKind.BAR) and min(numbers, default=0) >= 0:
             up["min"] = 0
         # XlsxWriter names a bar chart's axes by where they lie.
         horizontal, vertical = (up, across) if style.kind is ChartKind.BAR else (across, up)

@@ -1,5 +1,6 @@
 """Number formats and alignment for the columns of a spec that asked for none."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,14 +10,43 @@ from delivery.skills.create.number_formats import GENERAL, format_for
 from delivery.skills.create.sheets.model import Cell, Sheet
 from delivery.skills.create.values import NO_VALUE, is_year, names_an_identifier
 from previews.readers.number_formats import is_date
+from previews.readers.references import area_of
+
+_REFERENCE = re.compile(r"\$?[A-Z]{1,3}\$?\d+")
+# No division, which may give a ratio, and no other sheet or function.
+_KEEPS_UNIT = re.compile(
+    r"(?:(?:SUM|AVERAGE|MIN|MAX|ROUND|ROUNDDOWN|ROUNDUP)\(|[A-Z]{1,3}(?=[$\d])|[-+*$:,.()%\d ])++"
+)
+_CURRENCY = re.compile(r'[$€£¥₩元円]|"[A-Z]{3} ?"|" [A-Z]{3}"')
 
 
 def dressed(sheet: Sheet) -> Sheet:
     names = [str(cell.value or "") for cell in sheet.header]
-    columns = list(zip(*sheet.body, strict=True))
+    columns = list(zip(*_with_currencies(sheet), strict=True))
     found = [_column(cells, name) for cells, name in zip(columns, names or [""] * len(columns), strict=False)]
     body = list(zip(*(cells for cells, _ in found), strict=True))
     return replace(sheet, body=body, aligns=[align for _, align in found])
+
+
+def _with_currencies(sheet: Sheet) -> list[list[Cell]]:
+    """A sum or a multiple of amounts shows as they do, as it would had it been typed in Excel."""
+    body = [list(row) for row in sheet.body]
+
+    def shown(reference: str) -> str:
+        area = area_of(reference.replace("$", ""))
+        row = area.top - 1 - sheet.first_row if area else -1
+        is_inside = area and 0 <= row < len(body) and area.left <= len(body[row])
+        return body[row][area.left - 1].format if area and is_inside else GENERAL
+
+    for row in body:
+        for column, cell in enumerate(row):
+            if cell.format == GENERAL and _KEEPS_UNIT.fullmatch(cell.formula):
+                formats = {shown(name) for name in _REFERENCE.findall(cell.formula)}
+                if len(currencies := list(filter(_CURRENCY.search, formats))) == 1 and not is_date(
+                    *currencies
+                ):
+                    row[column] = cell._replace(format=currencies[0])
+    return body
 
 
 def _column(cells: Sequence[Cell], name: str) -> tuple[Sequence[Cell], Align]:

@@ -82,7 +82,7 @@ class Grid:
                 size = _WIDE_MOMENT if isinstance(value, date) else abs(value)
                 self._largest[column, shown] = max(self._largest[column, shown], size)
             align, indent = (Align.LEFT, 0) if part is Part.OUTSIDE else self._align(column)
-            look = self._looks.cell(part, shown, align, indent, bold, wraps, bool(link))
+            look = self._looks.cell(part, shown, align, indent, bold, wraps, bool(link), column % 2 == 1)
             if formula:
                 worksheet.write_formula(row, column, f"={formula}", look, _result(value))
             elif value is None or value == "":

@@ -26,6 +26,9 @@ _PARTS: dict[Part, dict[str, Any]] = {
     Part.TOTAL: _RULED | {"bold": True, "bg_color": f"#{palette.WASH}"},
     Part.OUTSIDE: {},
 }
+# LibreOffice drops a cell's right indent when it differs from its left neighbour in nothing but its number
+# format. No eye tells these two apart.
+_BLACKS = ("#000000", "#000001")
 _LINK = {"font_color": f"#{palette.LINK}", "underline": 1}
 
 
@@ -46,16 +49,17 @@ class Looks:
         return _HEADING_SIZES.get(level, self.size) * self._widening
 
     def cell(self, part: Part, shown: str, align: Align, indent: int, *flags: bool) -> Any:
-        """`flags` say whether it is bold, wraps and is a link."""
+        """`flags` say whether it is bold, wraps, is a link and lies in an odd column."""
         key = (part, shown, align, indent, flags)
         if key not in self._cells:
-            bold, wraps, linked = flags
+            bold, wraps, linked, is_odd = flags
             own = {
                 "num_format": shown,
                 "align": align.value,
                 "indent": indent,
                 "bold": bold,
                 "text_wrap": wraps,
+                "font_color": _BLACKS[is_odd],
             }
             self._cells[key] = self._workbook.add_format(
                 self._base | own | _PARTS[part] | (_LINK if linked else {})

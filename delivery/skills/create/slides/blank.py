@@ -13,7 +13,7 @@ _TEXT_WIDTH = WIDTH - 2 * _MARGIN
 _TITLE = Box(_MARGIN, 26, _TEXT_WIDTH, 76)
 _BODY = Box(_MARGIN, 116, _TEXT_WIDTH, 372)
 _FOOTER, _NUMBER = Box(_MARGIN, 502, _TEXT_WIDTH - 90, 22), Box(WIDTH - _MARGIN - 80, 502, 80, 22)
-_SIZES = (22, 18, 16, 16, 16, 16, 16, 16, 16)
+_SIZES = (24, 20, 18, 18, 18, 18, 18, 18, 18)
 _FIRST_ID = 2**31
 _GROUP = '<p:nvGrpSpPr><p:cNvPr id="1" name=""/><p:cNvGrpSpPr/><p:nvPr/></p:nvGrpSpPr><p:grpSpPr/>'
 _FLUSH = 'lIns="0" tIns="0" rIns="0" bIns="0"'
@@ -63,9 +63,9 @@ def _master(layouts: int) -> str:
     shapes += _placeholder("ftr", 3, _FOOTER, "ctr", _plain(11, "tx2"))
     shapes += _placeholder("sldNum", 4, _NUMBER, "ctr", _plain(11, "tx2", "r"))
     levels = "".join(
-        f'<a:lvl{level}pPr marL="{emu(26 * level)}" indent="{emu(-26 if level == 1 else -22)}" algn="l">'
+        f'<a:lvl{level}pPr marL="{emu(26 + 32 * (level - 1))}" indent="{emu(-26 if level == 1 else -22)}" algn="l">'
         '<a:lnSpc><a:spcPct val="105000"/></a:lnSpc>'
-        f'<a:spcBef><a:spcPts val="{1200 if level == 1 else 500}"/></a:spcBef>'
+        f'<a:spcBef><a:spcPts val="{1500 if level == 1 else 600}"/></a:spcBef>'
         '<a:buClr><a:schemeClr val="accent1"/></a:buClr><a:buFont typeface="Arial"/>'
         f'<a:buChar char="{"–•"[level % 2]}"/>{_type(size, "tx1")}</a:lvl{level}pPr>'
         for level, size in enumerate(_SIZES, 1)
@@ -77,7 +77,7 @@ def _master(layouts: int) -> str:
         f"<p:sldMaster {NAMESPACES}><p:cSld><p:bg><p:bgPr>{fill('bg1')}<a:effectLst/></p:bgPr></p:bg>"
         f"<p:spTree>{_GROUP}{shapes}</p:spTree></p:cSld><p:clrMap {colours}/>"
         f"<p:sldLayoutIdLst>{listed}</p:sldLayoutIdLst><p:txStyles>"
-        f"<p:titleStyle>{_heading(28, 'accent1')}</p:titleStyle><p:bodyStyle>{levels}</p:bodyStyle>"
+        f"<p:titleStyle>{_heading(30, 'accent1')}</p:titleStyle><p:bodyStyle>{levels}</p:bodyStyle>"
         f"<p:otherStyle>{_plain(18, 'tx1')}</p:otherStyle></p:txStyles></p:sldMaster>"
     )
 
@@ -85,7 +85,7 @@ def _master(layouts: int) -> str:
 def _layouts() -> list[str]:
     title, margins = _placeholder("title", 0), _placeholder("ftr", 11) + _placeholder("sldNum", 12)
     half = (_TEXT_WIDTH - _GUTTER) / 2
-    smaller = '<a:lvl1pPr><a:defRPr sz="2000"/></a:lvl1pPr>'
+    smaller = '<a:lvl1pPr><a:defRPr sz="2200"/></a:lvl1pPr>'
     columns = "".join(
         _placeholder("", index, _BODY._replace(left=left, width=half), style=smaller)
         for index, left in enumerate((_MARGIN, _MARGIN + half + _GUTTER), 1)

@@ -10,8 +10,8 @@ from delivery.skills.create.slides.markup import Box
 from delivery.skills.create.slides.pieces import Figure, Figures, Passage, Piece, Row, passages, rows
 from delivery.skills.create.slides.topics import Content, Prose
 
-SCALES = (1, 0.9, 0.82)
-_GAP = 16
+SCALES = (1, 0.92, 0.83, 0.75)
+_GAP = 18
 _LEAST_FIGURE = 0.6
 # Up to this share of a slide's height, text goes above or below a figure rather than beside it.
 _CAPTION_SHARE = 0.18

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import accumulate, pairwise, zip_longest
 
 from delivery.skills.create.blocks import (
@@ -20,9 +21,12 @@ from delivery.skills.create.slides.design import LINE_HEIGHT, Frame, Level
 from delivery.skills.create.slides.topics import Prose
 from delivery.skills.measure import column_widths, line_count, wrap
 
-CELL_PADDING = (9, 6)
+CELL_PADDING = (9, 7)
 TABLE_SIZE, _SMALLEST_TABLE_SIZE = 18, 10
 INDENT = 26
+# A number is wider than a bullet.
+NUMBER_ROOM = 10
+_INSET = 14
 # A fixed-width letter is wider than the letters that `measure` knows.
 _CODE_WIDENING = 1.3
 _BOLD_WIDENING = 1.06
@@ -61,6 +65,10 @@ class Grid:
         lines = max(len(self.lines(text, column)) for column, text in enumerate(cells))
         return lines * self.size * LINE_HEIGHT + 2 * self.padding
 
+    @cached_property
+    def insets(self) -> list[float]:
+        return self.table.insets(_INSET)
+
     @property
     def padding(self) -> float:
         return CELL_PADDING[1] * self.size / 14
@@ -70,7 +78,7 @@ class Grid:
         return self.height(self.table.rows[0]) if any(self.table.rows[0]) else 0
 
     def lines(self, text: Text, column: int) -> list[str]:
-        room = max(self.widths[column] - 2 * CELL_PADDING[0], self.size * 1.1)
+        room = max(self.widths[column] - 2 * CELL_PADDING[0] - self.insets[column], self.size * 1.1)
         return wrap(plain(text), self.size * _BOLD_WIDENING, room)
 
 
@@ -126,16 +134,16 @@ def passages(block: Prose, frame: Frame, scale: float) -> Iterator[Passage]:
 def _indent(block: Prose, style: Level, level: int) -> float:
     indent = style.indent if style.has_bullet and style.indent else INDENT * (level + 1)
     is_numbered = isinstance(block, Item) and block.number is not None
-    return indent + style.size * 0.5 * is_numbered
+    return indent + NUMBER_ROOM * is_numbered
 
 
 def rows(table: Table, frame: Frame, scale: float) -> list[Row]:
     sizes = range(
         round(TABLE_SIZE * scale**1.5 * min(frame.box.height / 340, 1)), _SMALLEST_TABLE_SIZE - 1, -1
     )
-    padding = 2 * CELL_PADDING[0]
+    paddings = [2 * CELL_PADDING[0] + inset for inset in table.insets(_INSET)]
     grid = Grid(
-        table, *column_widths(table.columns, sizes or [_SMALLEST_TABLE_SIZE], frame.box.width, padding)
+        table, *column_widths(table.columns, sizes or [_SMALLEST_TABLE_SIZE], frame.box.width, paddings)
     )
     room = frame.height - grid.header_height - 2 * grid.padding
     most = max(int(room / (grid.size * LINE_HEIGHT)), 1)

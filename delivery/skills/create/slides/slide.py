@@ -46,7 +46,8 @@ class Slide:
                 self._table([row for row in placed.pieces if isinstance(row, Row)], placed)
             else:
                 passages = [piece for piece in placed.pieces if isinstance(piece, Passage)]
-                self._text("Text", placed.frame, self._type.paragraphs(passages, placed.frame), placed.box)
+                moved = None if placed.box.xml == placed.frame.box.xml else placed.box
+                self._text("Text", placed.frame, self._type.paragraphs(passages, placed.frame), moved)
         if self._layout is not self._design.cover:
             self._margins()
         if any(notes):
@@ -66,8 +67,7 @@ class Slide:
         return placed.frame.reference if is_alone and placed.frame.kind == "obj" else ""
 
     def _text(self, name: str, frame: Frame, paragraphs: str, box: Box | None = None) -> None:
-        is_moved = box is not None and box.xml != frame.box.xml
-        place = f"<a:xfrm>{box.xml}</a:xfrm>" if box and is_moved else ""
+        place = f"<a:xfrm>{box.xml}</a:xfrm>" if box else ""
         self._tree.append(
             element(
                 f'<p:sp><p:nvSpPr>{self._identity(name)}<p:cNvSpPr><a:spLocks noGrp="1"/></p:cNvSpPr>'
@@ -92,7 +92,8 @@ class Slide:
             if frame.kind == "sldNum":
                 self._text("Number", frame, f"<a:p>{SLIDE_NUMBER.format(self._number)}</a:p>")
             elif words := details.footer or frame.text or _first_line(details.title, frame.width):
-                self._text("Footer", frame, f"<a:p>{self._type.runs((Span(words),))}</a:p>")
+                # Unless its place is stated, LibreOffice shows a footer in a font and place of its own.
+                self._text("Footer", frame, f"<a:p>{self._type.runs((Span(words),))}</a:p>", frame.box)
 
     def _table(self, rows: list[Row], placed: Placed) -> None:
         grid = rows[0].grid

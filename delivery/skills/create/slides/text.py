@@ -10,16 +10,16 @@ from delivery.skills.create import palette
 from delivery.skills.create.blocks import Align, Heading, Item, Paragraph, Role, Span, Text
 from delivery.skills.create.language import east_asian_tag
 from delivery.skills.create.ooxml import emu, escape
-from delivery.skills.create.slides.design import Design, Frame
+from delivery.skills.create.slides.design import LINE_HEIGHT, Design, Frame
 from delivery.skills.create.slides.markup import fill
-from delivery.skills.create.slides.pieces import CELL_PADDING, INDENT, Grid, Passage, Row
+from delivery.skills.create.slides.pieces import CELL_PADDING, INDENT, NUMBER_ROOM, Grid, Passage, Row
 
 _NO_STYLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"
 _ALIGNS = {Align.LEFT: "l", Align.CENTER: "ctr", Align.RIGHT: "r"}
 _ROLE_COLOURS = {Role.QUOTE: "accent1"}
 _HIGHEST_START = 32_767
-# See-through, so that they suit a dark template as well as a light one.
-_RULE = '<a:solidFill><a:schemeClr val="tx1"><a:alpha val="22000"/></a:schemeClr></a:solidFill>'
+# Both suit a dark template as well as a light one.
+_RULE = f'<a:solidFill><a:srgbClr val="{palette.LINE}"/></a:solidFill>'
 _WASH = '<a:solidFill><a:schemeClr val="accent1"><a:alpha val="10000"/></a:schemeClr></a:solidFill>'
 
 
@@ -67,7 +67,7 @@ class Typesetter:
             counting = {above: state for above, state in counting.items() if above < level}
             place, mark = f' marL="{emu(passage.indent)}" indent="0"', "<a:buNone/>"
             if isinstance(block, Item) and not passage.is_rest:
-                hanging = f' marL="{emu(passage.indent)}" indent="{emu(-INDENT - style.size * 0.5)}"'
+                hanging = f' marL="{emu(passage.indent)}" indent="{emu(-INDENT - NUMBER_ROOM)}"'
                 if block.number is not None:
                     start = start if block.number == expected else block.number
                     counting[level] = start, block.number + 1
@@ -105,21 +105,23 @@ class Typesetter:
 
     def _row(self, row: Row, background: str, colour: str) -> str:
         cells = ""
-        for text, align in zip(row.cells, row.grid.table.aligns, strict=True):
+        # In points: with an East Asian font's own line height, the table would grow over what lies below it.
+        leading = f'<a:lnSpc><a:spcPts val="{round(row.grid.size * LINE_HEIGHT * 100)}"/></a:lnSpc>'
+        for text, align, inset in zip(row.cells, row.grid.table.aligns, row.grid.insets, strict=True):
             text = tuple(replace(span, bold=span.bold or bool(background)) for span in text)
             runs = self.runs(text, row.grid.size, colour or "tx1")
             cells += (
-                f'<a:tc><a:txBody><a:bodyPr/><a:p><a:pPr algn="{_ALIGNS[align]}"/>{runs}</a:p></a:txBody>'
-                f"{_cell_look(row.grid, background)}</a:tc>"
+                f'<a:tc><a:txBody><a:bodyPr/><a:p><a:pPr algn="{_ALIGNS[align]}">{leading}</a:pPr>{runs}</a:p>'
+                f"</a:txBody>{_cell_look(row.grid, inset, background)}</a:tc>"
             )
         return f'<a:tr h="{emu(row.height)}">{cells}</a:tr>'
 
 
-def _cell_look(grid: Grid, background: str) -> str:
+def _cell_look(grid: Grid, inset: float, background: str) -> str:
     across, down = emu(CELL_PADDING[0]), emu(grid.padding)
     sides = "".join(f'<a:ln{side} w="0"><a:noFill/></a:ln{side}>' for side in "LR")
     sides += "".join(f'<a:ln{side} w="9525">{_RULE}</a:ln{side}>' for side in "TB")
     return (
-        f'<a:tcPr marL="{across}" marR="{across}" marT="{down}" marB="{down}" anchor="ctr">'
+        f'<a:tcPr marL="{across + emu(inset)}" marR="{across}" marT="{down}" marB="{down}" anchor="ctr">'
         f"{sides}{background or '<a:noFill/>'}</a:tcPr>"
     )

@@ -86,7 +86,8 @@ def _add(topic: Topic, block: Content, in_notes: bool) -> bool:
 
 
 def agenda(topics: Sequence[Topic], title: str) -> Topic:
-    """The sections, or the slides where there are not at least two sections."""
+    """The sections, or the slides where there are not at least two sections. A closing "Thank you" is neither."""
+    topics = topics if topics[-1].content else topics[:-1] or topics
     sections = [topic for topic in topics if not topic.content]
     listed = sections if len(sections) > 1 else [topic for topic in topics if not topic.continues]
     return Topic((Span(title),), [Item(topic.title, 0, number) for number, topic in enumerate(listed, 1)])

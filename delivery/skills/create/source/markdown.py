@@ -137,13 +137,16 @@ class _Reader:
         number = int(token.attrs.get("start", 1)) if token.type == "ordered_list_open" else None
         self._lists.append(_List(number, min(level, MAX_LIST_LEVEL), indent))
 
-    def _item(self, text: Text) -> Item:
+    def _item(self, text: Text) -> Item | Paragraph:
         current = self._lists[-1]
         number, current.awaits_item = current.next_number, False
         current.next_number = None if number is None else number + 1
         if text and (task := _TASK.match(text[0].text)):
             box = "☐ " if task[1] == " " else "☑ "
             text = (replace(text[0], text=box + text[0].text[task.end() :]), *text[1:])
+            if number is None:
+                # The box stands in for the bullet.
+                return Paragraph(text, depth=self._depth)
         return Item(text, current.level, number)
 
     def _paragraphs(self, pieces: Sequence[Inline]) -> Iterator[Block]:

@@ -202,9 +202,13 @@ class Body:
                 f"A table has more than the {MAX_COLUMNS} columns that Word allows: make an xlsx."
             )
         sizes = range(styles.TABLE_SIZE, _SMALLEST_TABLE_SIZE - 1, -1)
-        size, widths, fits = column_widths(
-            table.columns, sizes, self._stationery.width, 2 * styles.CELL_PADDING
-        )
+        insets = table.insets(styles.CELL_PADDING * 1.5)
+        paddings = [2 * styles.CELL_PADDING + inset for inset in insets]
+        size, widths, fits = column_widths(table.columns, sizes, self._stationery.width, paddings)
+        layouts = [
+            f'<w:ind w:left="{twips(inset)}"/>' * bool(inset) + f'<w:jc w:val="{align}"/>'
+            for inset, align in zip(insets, table.aligns, strict=True)
+        ]
         if not fits:
             message = "A table has too many columns for the page: set `orientation: landscape`, or split it."
             self._findings.append(Finding("table_too_wide", message))
@@ -223,17 +227,18 @@ class Body:
                 + self._paragraph(
                     "Table Text" if index else "Table Heading",
                     self._runs(cell, small),
-                    f'<w:jc w:val="{align}"/>',
+                    layout,
                     keep,
                 )
                 + "</w:tc>"
-                for cell, width, align in zip(row, widths, table.aligns, strict=True)
+                for cell, width, layout in zip(row, widths, layouts, strict=True)
             )
             flow = "<w:cantSplit/>" * (not is_tall) + "<w:tblHeader/>" * (index == 0)
             rows.append(f"<w:tr><w:trPr>{flow}</w:trPr>{cells}</w:tr>")
         grid = "".join(f'<w:gridCol w:w="{twips(width)}"/>' for width in widths)
         has_header = any(table.rows[0])
-        look = f'w:val="{0x600 + 0x20 * has_header + 0x40 * has_total:04X}" w:firstRow="{has_header:d}" w:lastRow="{has_total:d}"'
+        look = f'w:val="{0x600 + 0x20 * has_header + 0x40 * has_total:04X}"'
+        look += f' w:firstRow="{has_header:d}" w:lastRow="{has_total:d}"'
         return (
             f'<w:tbl><w:tblPr><w:tblStyle w:val="{self._stationery.styles["Ruled Table"]}"/>'
             f'<w:tblW w:w="{twips(sum(widths))}" w:type="dxa"/><w:tblLayout w:type="fixed"/><w:tblLook {look}/>'

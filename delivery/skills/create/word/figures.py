@@ -13,7 +13,7 @@ from delivery.skills.create.ooxml import DRAWING, emu, escape
 from delivery.skills.create.word.stationery import Stationery
 
 _DRAWINGS = "http://schemas.openxmlformats.org/drawingml/2006"
-_CHART_HEIGHT = 230
+_CHART_HEIGHT = 210
 
 
 class Figures:

@@ -67,7 +67,7 @@ def _paragraph_styles(line: float, width: float) -> dict[str, tuple[str, str]]:
             _CODE + "<w:noProof/>" + _size(9),
         ),
         "Rule": (f"<w:pBdr>{_border('bottom', 6)}</w:pBdr>{_spacing(0, 10, 4)}", _size(4)),
-        "Figure": (_spacing(8, 6, line) + '<w:jc w:val="center"/>', ""),
+        "Figure": (_spacing(8, 8, line) + '<w:jc w:val="center"/>', ""),
         "caption": (_spacing(0, 10, 13) + '<w:jc w:val="center"/>', _MUTED + _size(9)),
         "Table Text": (_spacing(3, 3, 14), _size(TABLE_SIZE)),
         "Table Heading": (
