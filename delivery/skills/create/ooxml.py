@@ -92,6 +92,12 @@ def names_east_asian_font(theme_xml: bytes, language: Language) -> bool:
     return bool(re.search(rb'<a:(ea|font script="%s") typeface="[^"]' % script, theme_xml))
 
 
+def accent_of(theme_xml: bytes) -> str:
+    """A theme's leading colour."""
+    found = re.search(rb'<a:accent1>\s*<a:srgbClr val="([0-9A-Fa-f]{6})"', theme_xml)
+    return found[1].decode() if found else palette.ACCENTS[0]
+
+
 def describe(properties: Any, details: Details) -> None:
     """Set the core properties, leaving nothing of a template's own history."""
     properties.title = " ".join(details.title.split())[:_MAX_PROPERTY]

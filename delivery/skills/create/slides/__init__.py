@@ -51,9 +51,8 @@ def write_deck(
 def _cover(opening: Topic, design: Design) -> tuple[Page | None, list[Topic]]:
     """The paragraphs that open the deck go under its title while they fit; the rest get a slide."""
     details, frames = design.details, design.cover.bodies[:1]
-    given: list[Content] = [
-        Paragraph((Span(words),)) for words in (details.subtitle, details.byline) if words
-    ]
+    byline = "\n".join(filter(None, (details.author, details.date)))
+    given: list[Content] = [Paragraph((Span(words),)) for words in (details.subtitle, byline) if words]
     content, shapes = [*given, *opening.content], []
     if opening.title and frames:
         lines = next(

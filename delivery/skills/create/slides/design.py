@@ -1,6 +1,6 @@
 """The presentation that is written into, ours or a template's, and how much text its placeholders hold."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pptx
@@ -19,6 +19,7 @@ _TITLES, _BODIES, _MARGINS = ("title", "ctrTitle"), ("obj", "body", "subTitle"),
 _INSETS = {"lIns": 7.2, "tIns": 3.6, "rIns": 7.2, "bIns": 3.6}
 # In points. A smaller placeholder is for a label, not for a slide's content.
 _LEAST_BODY = 140
+_DEFAULT_SIZE = 18
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Level:
 
 @dataclass(frozen=True)
 class Frame:
-    """A layout's placeholder. `reference` is the XML by which a shape takes its place."""
+    """A layout's placeholder. `reference` is the XML by which a shape takes its place; a text box has none."""
 
     kind: str
     reference: str
@@ -104,10 +105,15 @@ class Design:
         def best(kind: str, candidates: list[Layout]) -> Layout | None:
             return min(candidates, key=lambda one: (one.kind != kind, one.other_placeholders), default=None)
 
-        plain = [one for one in layouts if one.title.kind == "title" and one.kind not in ("title", "secHead")]
+        plain = [
+            one for one in layouts if one.title.kind != "ctrTitle" and one.kind not in ("title", "secHead")
+        ]
         content = best("obj", [one for one in plain if one.has_bodies(1)])
         if content is None:
-            raise SkillError("The template has no layout with a title and one placeholder for content.")
+            boxed = (self._with_text_box(one) for one in plain if not one.bodies)
+            content = best("titleOnly", [one for one in boxed if one.has_bodies(1)])
+        if content is None:
+            raise SkillError("The template has no layout with a title and room for content below it.")
         self.content = content
         beside = [
             one for one in plain if one.has_bodies(2) and one.bodies[0].box.top == one.bodies[1].box.top
@@ -116,11 +122,27 @@ class Design:
         self.cover = best("title", [one for one in layouts if one not in plain]) or content
         self.section = next((one for one in layouts if one.kind == "secHead"), self.cover)
 
+    def _with_text_box(self, layout: Layout) -> Layout:
+        """For a design whose slides have only a title: content goes where a person would draw it."""
+        title, foot = layout.title.box, self.presentation.slide_height.pt * 0.88
+        top = title.top + title.height + 10
+        box = title._replace(top=top, height=foot - top)
+        level = Level(_DEFAULT_SIZE, 0, 0, LINE_HEIGHT, has_bullet=False)
+        padding = (2 * _INSETS["lIns"], 2 * _INSETS["tIns"])
+        return replace(layout, bodies=(Frame("", "", "", box, padding, (level,)),))
+
 
 def _layout(source: Any) -> Layout | None:
     frames = [_frame(shape, source.slide_master) for shape in source.placeholders if shape.width]
-    title = next((frame for frame in frames if frame.kind in _TITLES), None)
     bodies = sorted((frame for frame in frames if frame.kind in _BODIES), key=lambda frame: frame.box.left)
+    title = next((frame for frame in frames if frame.kind in _TITLES), None)
+    # Many a house design has a plain text placeholder where the title goes.
+    if (
+        not title
+        and bodies
+        and (top := min(bodies, key=lambda frame: frame.box.top)).box.height < _LEAST_BODY
+    ):
+        bodies.remove(title := top)
     margins = [frame for frame in frames if frame.kind in _MARGINS]
     others = sum(frame.kind not in (*_TITLES, *_BODIES, *_MARGINS, "dt") for frame in frames)
     return title and Layout(
@@ -170,7 +192,7 @@ def _level(styles: list[Any], number: int) -> Level:
         return float(value) / 100 if given.tag.endswith("spcPts") else share * size * LINE_HEIGHT
 
     sized, indented = first("{*}defRPr[@sz]"), next((one for one in found if one.get("marL")), None)
-    size = 18 if sized is None else max(int(sized.get("sz")) / 100, 1)
+    size = _DEFAULT_SIZE if sized is None else max(int(sized.get("sz")) / 100, 1)
     marks = (
         child.tag for one in found for child in one if child.tag.endswith(("buNone", "buChar", "buBlip"))
     )

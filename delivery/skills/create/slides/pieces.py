@@ -1,5 +1,6 @@
 """The smallest things that go on a slide, each with its height, so that they can be shared out over slides."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,6 +13,7 @@ from delivery.skills.create.blocks import (
     Paragraph,
     Picture,
     Role,
+    Span,
     Table,
     Text,
     cut,
@@ -19,7 +21,7 @@ from delivery.skills.create.blocks import (
 )
 from delivery.skills.create.slides.design import LINE_HEIGHT, Frame, Level
 from delivery.skills.create.slides.topics import Prose
-from delivery.skills.measure import column_widths, line_count, wrap
+from delivery.skills.measure import WIDE, column_widths, line_count, wrap
 
 CELL_PADDING = (9, 7)
 TABLE_SIZE, _SMALLEST_TABLE_SIZE = 18, 10
@@ -31,6 +33,7 @@ _INSET = 14
 _CODE_WIDENING = 1.3
 _BOLD_WIDENING = 1.06
 _ROLE_SIZES = {Role.CODE: 0.7, Role.FOOTNOTE: 0.6}
+_PAUSE = re.compile(f"(?<=[：，、])|(?<=: )|(?<=[{WIDE}])[ \u3000](?=[{WIDE}])")
 
 Figure = Picture | Chart
 
@@ -134,7 +137,7 @@ def passages(block: Prose, frame: Frame, scale: float) -> Iterator[Passage]:
 def _indent(block: Prose, style: Level, level: int) -> float:
     indent = style.indent if style.has_bullet and style.indent else INDENT * (level + 1)
     is_numbered = isinstance(block, Item) and block.number is not None
-    return indent + NUMBER_ROOM * is_numbered
+    return max(indent, INDENT) + NUMBER_ROOM if is_numbered else indent
 
 
 def rows(table: Table, frame: Frame, scale: float) -> list[Row]:
@@ -156,6 +159,17 @@ def rows(table: Table, frame: Frame, scale: float) -> list[Row]:
         found += [Row(grid, cells, grid.height(cells)) for cells in zip_longest(*parts, fillvalue=())]
     found[-1] = replace(found[-1], is_total=table.ends_in_total)
     return found
+
+
+def broken_well(title: Text, frame: Frame) -> Text:
+    """A title of two lines, broken where its phrase ends. East Asian text would break in the middle of a word."""
+    words, size = plain(title), frame.levels[0].size * _BOLD_WIDENING
+    if line_count(words, size, frame.width) == 2 and "\n" not in words:
+        for pause in _PAUSE.finditer(words):
+            halves = cut(title, 0, pause.start()), cut(title, pause.end(), len(words))
+            if all(line_count(plain(half), size, frame.width) == 1 for half in halves):
+                return (*halves[0], Span("\n"), *halves[1])
+    return title
 
 
 def fitted_size(text: str, frame: Frame) -> float | None:

@@ -9,7 +9,7 @@ from delivery.skills.create.ooxml import emu, escape
 from delivery.skills.create.slides.design import LINE_HEIGHT, Design, Frame, Layout
 from delivery.skills.create.slides.markup import SLIDE_NUMBER, Box, element
 from delivery.skills.create.slides.pages import Placed
-from delivery.skills.create.slides.pieces import Figures, Passage, Row, fitted_size
+from delivery.skills.create.slides.pieces import Figures, Passage, Row, broken_well, fitted_size
 from delivery.skills.create.slides.text import Typesetter
 from delivery.skills.findings import Finding, Severity
 from delivery.skills.measure import line_count, wrap
@@ -46,9 +46,10 @@ class Slide:
                 self._table([row for row in placed.pieces if isinstance(row, Row)], placed)
             else:
                 passages = [piece for piece in placed.pieces if isinstance(piece, Passage)]
-                moved = None if placed.box.xml == placed.frame.box.xml else placed.box
+                is_inherited = placed.frame.reference and placed.box.xml == placed.frame.box.xml
+                moved = None if is_inherited else placed.box
                 self._text("Text", placed.frame, self._type.paragraphs(passages, placed.frame), moved)
-        if self._layout is not self._design.cover:
+        if self._layout is not self._design.cover or self._layout is self._design.content:
             self._margins()
         if any(notes):
             self._notes("\n".join(filter(None, notes)))
@@ -67,7 +68,7 @@ class Slide:
         return placed.frame.reference if is_alone and placed.frame.kind == "obj" else ""
 
     def _text(self, name: str, frame: Frame, paragraphs: str, box: Box | None = None) -> None:
-        place = f"<a:xfrm>{box.xml}</a:xfrm>" if box else ""
+        place = f'<a:xfrm>{box.xml}</a:xfrm><a:prstGeom prst="rect"/>' if box else ""
         self._tree.append(
             element(
                 f'<p:sp><p:nvSpPr>{self._identity(name)}<p:cNvSpPr><a:spLocks noGrp="1"/></p:cNvSpPr>'
@@ -78,6 +79,8 @@ class Slide:
 
     def _title(self, title: Text) -> None:
         frame = self._layout.title
+        if frame.kind == "ctrTitle":
+            title = broken_well(title, frame)
         size = fitted_size(plain(title), frame)
         if size is None:
             self._overflow("The heading is too long for a slide: shorten it.")

@@ -5,7 +5,6 @@ from itertools import groupby
 
 from docx.opc.constants import RELATIONSHIP_TYPE
 
-from delivery.skills.create import palette
 from delivery.skills.create.blocks import (
     Block,
     Break,
@@ -27,18 +26,12 @@ from delivery.skills.create.word.figures import Figures
 from delivery.skills.create.word.lists import Lists
 from delivery.skills.create.word.stationery import Stationery, field, field_mark, field_start
 from delivery.skills.create.word.styles import element, twips
-from delivery.skills.errors import SkillError
+from delivery.skills.create.word.tables import table_xml
 from delivery.skills.findings import Finding
-from delivery.skills.measure import column_widths, line_count
 
-MAX_COLUMNS = 63  # Word's own limit.
 CONTENTS_LEVELS = 3
-# A table of up to this many rows is not split between pages.
-_SHORT_TABLE = 8
-_SMALLEST_TABLE_SIZE = 7
 _ROLE_STYLES = {Role.QUOTE: "Quote", Role.CODE: "Code", Role.FOOTNOTE: "footnote text"}
 _KEEP = "<w:keepNext/>"
-_HEADER_FILL = f'<w:shd w:val="clear" w:color="auto" w:fill="{palette.ACCENTS[0]}" w:themeFill="accent1"/>'
 
 
 class Body:
@@ -144,7 +137,7 @@ class Body:
                     # Word joins tables that touch, and wants a paragraph at the end of a document.
                     if isinstance(previous, Table) or self._starts_page:
                         yield self._paragraph("Table Text", "")
-                    yield self._table(block)
+                    yield table_xml(block, self._stationery, self._cell, self._findings)
                     if following is None:
                         yield '<w:p><w:pPr><w:spacing w:after="0" w:line="20" w:lineRule="exact"/></w:pPr></w:p>'
                 case Break.PAGE:
@@ -157,6 +150,9 @@ class Body:
         flow = _KEEP * keep + "<w:pageBreakBefore/>" * self._starts_page
         self._starts_page = False
         return f"<w:p><w:pPr>{named}{flow}{layout}</w:pPr>{runs}</w:p>"
+
+    def _cell(self, style: str, text: Text, size: str, layout: str, keep: bool) -> str:
+        return self._paragraph(style, self._runs(text, size), layout, keep)
 
     def _runs(self, text: Text, size: str = "") -> str:
         xml = ""
@@ -195,55 +191,6 @@ class Body:
             .replace("\t", f"</w:t><w:tab/>{opening}")
         )
         return f"<w:r><w:rPr>{look}</w:rPr>{opening}{text}</w:t></w:r>"
-
-    def _table(self, table: Table) -> str:
-        if len(table.aligns) > MAX_COLUMNS:
-            raise SkillError(
-                f"A table has more than the {MAX_COLUMNS} columns that Word allows: make an xlsx."
-            )
-        sizes = range(styles.TABLE_SIZE, _SMALLEST_TABLE_SIZE - 1, -1)
-        insets = table.insets(styles.CELL_PADDING * 1.5)
-        paddings = [2 * styles.CELL_PADDING + inset for inset in insets]
-        size, widths, fits = column_widths(table.columns, sizes, self._stationery.width, paddings)
-        layouts = [
-            f'<w:ind w:left="{twips(inset)}"/>' * bool(inset) + f'<w:jc w:val="{align}"/>'
-            for inset, align in zip(insets, table.aligns, strict=True)
-        ]
-        if not fits:
-            message = "A table has too many columns for the page: set `orientation: landscape`, or split it."
-            self._findings.append(Finding("table_too_wide", message))
-        small = "" if size == styles.TABLE_SIZE else f'<w:sz w:val="{size * 2}"/>'
-        last, has_total = len(table.rows) - 1, table.ends_in_total
-        rows = []
-        for index, row in enumerate(table.rows):
-            if index == 0 and not any(row):
-                continue
-            is_tall = any(
-                line_count(plain(cell), size, width) > 12 for cell, width in zip(row, widths, strict=True)
-            )
-            keep = index < last and not is_tall and (last <= _SHORT_TABLE or index in (1, last - 1))
-            cells = "".join(
-                f'<w:tc><w:tcPr><w:tcW w:w="{twips(width)}" w:type="dxa"/>{_HEADER_FILL * (index == 0)}</w:tcPr>'
-                + self._paragraph(
-                    "Table Text" if index else "Table Heading",
-                    self._runs(cell, small),
-                    layout,
-                    keep,
-                )
-                + "</w:tc>"
-                for cell, width, layout in zip(row, widths, layouts, strict=True)
-            )
-            flow = "<w:cantSplit/>" * (not is_tall) + "<w:tblHeader/>" * (index == 0)
-            rows.append(f"<w:tr><w:trPr>{flow}</w:trPr>{cells}</w:tr>")
-        grid = "".join(f'<w:gridCol w:w="{twips(width)}"/>' for width in widths)
-        has_header = any(table.rows[0])
-        look = f'w:val="{0x600 + 0x20 * has_header + 0x40 * has_total:04X}"'
-        look += f' w:firstRow="{has_header:d}" w:lastRow="{has_total:d}"'
-        return (
-            f'<w:tbl><w:tblPr><w:tblStyle w:val="{self._stationery.styles["Ruled Table"]}"/>'
-            f'<w:tblW w:w="{twips(sum(widths))}" w:type="dxa"/><w:tblLayout w:type="fixed"/><w:tblLook {look}/>'
-            f"</w:tblPr><w:tblGrid>{grid}</w:tblGrid>{''.join(rows)}</w:tbl>"
-        )
 
 
 def _bookmark(number: int) -> str:

@@ -24,10 +24,11 @@ _DESIGN = ("styles", "numbering", "settings", "theme", "fontTable", "header", "f
 
 
 class Stationery:
-    """`width` and `height` are those of the text area, in points."""
+    """`width` and `height` are those of the text area, in points. `is_own`: we know its fonts."""
 
     def __init__(self, details: Details, template: Template | None, findings: list[Finding]) -> None:
         self.details = details
+        self.is_own = template is None
         self.document: Any
         if template is None:
             self.document = docx.Document(_blank(details))
@@ -48,10 +49,14 @@ class Stationery:
         self.width -= _points(section.right_margin, _MARGIN)
         self.height = _points(section.page_height, down) - _points(section.top_margin, _MARGIN)
         self.height -= _points(section.bottom_margin, _MARGIN)
-        self.styles = styles.complete(self.document.styles.element, self.details.language, self.width)
+        self.accent = ooxml.accent_of(self._theme())
+        self.styles = styles.complete(
+            self.document.styles.element, self.details.language, self.width, self.accent
+        )
         styles.set_language(self.document.styles.element, self.details.language, keep_font=keep_font)
         self.numbering = self._numbering()
-        self._write_footer(section.footer)
+        has_even = self.document.settings.odd_and_even_pages_header_footer
+        self._write_footers([section.footer, *[section.even_page_footer] * has_even])
         ooxml.describe(self.document.core_properties, self.details)
 
     def _empty(self) -> None:
@@ -62,6 +67,8 @@ class Stationery:
             if not any(own.tag == reference.tag and own.type_ == reference.type_ for own in last):
                 last.insert(0, reference)
         body.clear_content()
+        for numbering in last.xpath("w:pgNumType"):
+            numbering.attrib.pop(f"{{{WORD}}}start", None)
         used = set(self.document.element.xpath("//@r:id"))
         for key, link in list(self.document.part.rels.items()):
             kind = link.reltype.rpartition("/")[2]
@@ -74,9 +81,11 @@ class Stationery:
 
     def _has_east_asian_font(self) -> bool:
         chosen = self.document.styles.element.xpath("w:docDefaults//w:rFonts/@w:eastAsia")
+        return bool(chosen) or ooxml.names_east_asian_font(self._theme(), self.details.language)
+
+    def _theme(self) -> bytes:
         links = self.document.part.rels.values()
-        themes = (link.target_part.blob for link in links if link.reltype == RELATIONSHIP_TYPE.THEME)
-        return bool(chosen) or any(ooxml.names_east_asian_font(xml, self.details.language) for xml in themes)
+        return next((link.target_part.blob for link in links if link.reltype == RELATIONSHIP_TYPE.THEME), b"")
 
     def _numbering(self) -> Any:
         part = self.document.part
@@ -89,7 +98,7 @@ class Stationery:
             part.relate_to(added, RELATIONSHIP_TYPE.NUMBERING)
         return part.numbering_part.element
 
-    def _write_footer(self, footer: Any) -> None:
+    def _write_footers(self, footers: list[Any]) -> None:
         """Page numbers, unless the template has its own."""
         part = self.document.part
         margins = [
@@ -97,8 +106,11 @@ class Stationery:
         ]
         fields = "//w:instrText[contains(., 'PAGE')] | //w:fldSimple[contains(@w:instr, 'PAGE')]"
         is_numbered = any(margin.xpath(fields) for margin in margins)
-        if is_numbered and not self.details.footer:
-            return
+        if self.details.footer or not is_numbered:
+            for footer in footers:
+                self._write_footer(footer, is_numbered)
+
+    def _write_footer(self, footer: Any, is_numbered: bool) -> None:
         words = self.details.footer
         if footer.is_linked_to_previous:
             footer.is_linked_to_previous = False

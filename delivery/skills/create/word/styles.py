@@ -12,7 +12,6 @@ TABLE_SIZE = 10
 CELL_PADDING = 6
 INDENT = 21
 
-_ACCENT = f'w:val="{palette.ACCENTS[0]}" w:themeColor="accent1"'
 _MUTED = f'<w:color w:val="{palette.MUTED}"/>'
 _WASH = f'<w:shd w:val="clear" w:color="auto" w:fill="{palette.WASH}"/>'
 _CODE = f'<w:rFonts w:ascii="{palette.CODE_FONT}" w:hAnsi="{palette.CODE_FONT}"/>'
@@ -45,9 +44,9 @@ def _border(side: str, eighths: int, colour: str = palette.LINE, space: int = 0)
     return f'<w:{side} w:val="single" w:sz="{eighths}" w:space="{space}" w:color="{colour}"/>'
 
 
-def _paragraph_styles(line: float, width: float) -> dict[str, tuple[str, str]]:
+def _paragraph_styles(line: float, width: float, accent: str) -> dict[str, tuple[str, str]]:
     """Each style's paragraph and character properties, under the name that Word knows it by."""
-    strong = f"<w:b/><w:color {_ACCENT}/>"
+    strong = f'<w:b/><w:color w:val="{accent}" w:themeColor="accent1"/>'
     leader = f'<w:tabs><w:tab w:val="right" w:leader="dot" w:pos="{twips(width)}"/></w:tabs>'
     box = "".join(_border(side, 4, palette.WASH, 5) for side in ("top", "left", "bottom", "right"))
     styles = {
@@ -88,13 +87,17 @@ def _paragraph_styles(line: float, width: float) -> dict[str, tuple[str, str]]:
     return styles
 
 
-def _table_style() -> str:
+def header_fill(accent: str) -> str:
+    """Word follows the theme, and other programs the value."""
+    return f'<w:shd w:val="clear" w:color="auto" w:fill="{accent}" w:themeFill="accent1"/>'
+
+
+def _table_style(accent: str) -> str:
     rules = "".join(_border(side, 4) for side in ("top", "bottom", "insideH"))
     margins = "".join(f'<w:{side} w:w="{twips(CELL_PADDING)}" w:type="dxa"/>' for side in ("left", "right"))
     return (
         f"<w:tblPr><w:tblBorders>{rules}</w:tblBorders><w:tblCellMar>{margins}</w:tblCellMar></w:tblPr>"
-        '<w:tblStylePr w:type="firstRow"><w:tcPr><w:shd w:val="clear" w:color="auto"'
-        f' w:fill="{palette.ACCENTS[0]}" w:themeFill="accent1"/></w:tcPr></w:tblStylePr>'
+        f'<w:tblStylePr w:type="firstRow"><w:tcPr>{header_fill(accent)}</w:tcPr></w:tblStylePr>'
         f'<w:tblStylePr w:type="lastRow"><w:rPr><w:b/></w:rPr><w:tcPr>{_WASH}</w:tcPr></w:tblStylePr>'
     )
 
@@ -113,7 +116,7 @@ def _line(language: Language) -> float:
     return 18 if language.is_east_asian else 15
 
 
-def complete(styles: BaseOxmlElement, language: Language, width: float) -> dict[str, str]:
+def complete(styles: BaseOxmlElement, language: Language, width: float, accent: str) -> dict[str, str]:
     """Add the styles that are missing, and return each one's id by name: a Chinese Word numbers its ids."""
     known = {(style.name_val or "").lower(): style.styleId for style in styles.xpath("w:style")}
     taken = set(known.values())
@@ -125,14 +128,14 @@ def complete(styles: BaseOxmlElement, language: Language, width: float) -> dict[
             f"{based_on}{following * paragraph.startswith(_KEEP)}<w:qFormat/>"
             f"<w:pPr>{paragraph}</w:pPr><w:rPr>{character}</w:rPr>",
         )
-        for name, (paragraph, character) in _paragraph_styles(_line(language), width).items()
+        for name, (paragraph, character) in _paragraph_styles(_line(language), width, accent).items()
     }
     wanted["Hyperlink"] = (
         "character",
         f'<w:rPr><w:color w:val="{palette.LINK}"/><w:u w:val="single"/></w:rPr>',
     )
     wanted["Inline Code"] = ("character", f"<w:rPr>{_CODE}<w:noProof/>{_size(9.5)}{_WASH}</w:rPr>")
-    wanted["Ruled Table"] = ("table", _table_style())
+    wanted["Ruled Table"] = ("table", _table_style(accent))
     for name, (kind, definition) in wanted.items():
         if name.lower() not in known:
             style_id = name.title().replace(" ", "")
