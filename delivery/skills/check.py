@@ -12,6 +12,7 @@ from artifacts.formats import Container, Family, format_of
 from delivery.skills.checks import content, package, slides
 from delivery.skills.documents import named, readable
 from delivery.skills.findings import Finding, Severity
+from delivery.skills.output import undeliverable
 from previews import limits
 from previews.errors import DocumentError, Problem
 from previews.readers import extract
@@ -49,7 +50,7 @@ def check(path: Path) -> list[Finding]:
         raise DocumentError(Problem.UNSUPPORTED_TYPE, "Only office documents and PDF files are checked.")
     with path.open("rb") as stream, damage_reported():
         limits.check(stream, format)
-        findings = _capped(_findings(stream, path.name))
+        findings = [*undeliverable(path), *_capped(_findings(stream, path.name))]
         return sorted(findings, key=lambda finding: finding.severity is not Severity.ERROR)
 
 
@@ -70,7 +71,7 @@ def _findings(stream: BinaryIO, name: str) -> Iterator[Finding]:
         fonts = survey(stream)
         code = fonts.code
         yield from fonts.findings
-    yield from content.faults(extract(stream, name), format.family, code)
+    yield from content.faults(extract(stream, name, hidden_sheets=True), format.family, code)
 
 
 def _capped(findings: Iterable[Finding]) -> Iterator[Finding]:

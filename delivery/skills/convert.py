@@ -11,7 +11,7 @@ from delivery.skills.documents import named, readable
 from delivery.skills.errors import SkillError
 from delivery.skills.files import local_files
 from delivery.skills.findings import Finding
-from delivery.skills.output import announce, refuse_overwrite, writing
+from delivery.skills.output import announce, refuse_overwrite, undeliverable, writing
 from previews.office import Office
 from previews.office.order import EXPORT_FILTERS
 from previews.readers import can_extract, extract
@@ -65,14 +65,16 @@ def convert(source: Path, target: Path, sheet: str | None = None) -> list[Findin
             )
         with writing(target) as temporary:
             if wanted.extension in ("md", "txt"):
-                return _to_text(source, temporary)
-            if to_separated:
-                return _to_separated(source, temporary, sheet)
-            return _with_libreoffice(source, temporary)
+                findings = _to_text(source, temporary)
+            elif to_separated:
+                findings = _to_separated(source, temporary, sheet)
+            else:
+                findings = _with_libreoffice(source, temporary)
+            return findings + undeliverable(temporary)
 
 
 def _to_text(source: Path, target: Path) -> list[Finding]:
-    extraction = extract(source)
+    extraction = extract(source, calculate=True)
     text = extraction.markdown if format_of(target).extension == "md" else extraction.text
     target.write_text(text + "\n", encoding="utf-8")
     return [Finding("not_kept", warning) for warning in extraction.warnings]
@@ -90,7 +92,7 @@ def _to_separated(source: Path, target: Path, sheet: str | None) -> list[Finding
                 if first.total > 1:
                     message = f"A CSV holds one sheet, here {first}; choose another with --sheet."
                     findings.append(Finding("not_kept", message))
-        extraction = extract(source, sheet=sheet, office=office)
+        extraction = extract(source, sheet=sheet, calculate=True, office=office)
     if extraction.truncated:
         raise SkillError(f"{source.name} holds too much text to convert.", "too_large")
     findings += (Finding("not_kept", warning) for warning in extraction.warnings)

@@ -9,7 +9,7 @@ from artifacts.formats import Container, Family, format_of
 from delivery.skills.documents import named, readable
 from delivery.skills.editing.changes import Changes, Report, as_typed
 from delivery.skills.errors import SkillError
-from delivery.skills.output import announce, writing
+from delivery.skills.output import announce, undeliverable, writing
 from previews.readers.kinds import SUCCESSORS
 
 _UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffc\ufffe\uffff]")
@@ -81,6 +81,7 @@ def edit(source: Path, target: Path, changes: Changes) -> Report:
             from delivery.skills.editing.ooxml import edit_package
 
             edit_package(source, temporary, format.family, changes, report)
+        report.findings += undeliverable(temporary)
     report.done = report.done or ["Nothing needed changing."]
     return report
 

@@ -26,6 +26,7 @@ def run(arguments: argparse.Namespace) -> int:
             max_chars=arguments.max_chars,
             pages=arguments.pages,
             sheet=arguments.sheet,
+            calculate=True,
         )
     print(present(extraction, arguments.format))
     return 0

@@ -117,11 +117,16 @@ class Tools:
         ] = None,
         template: Annotated[str | None, Field(description="A docx or pptx whose design is used")] = None,
         toc: Annotated[bool, Field(description="Add a table of contents")] = False,
+        title: Annotated[str | None, Field(description="Default: the opening heading")] = None,
+        decimal: Annotated[
+            Literal[".", ","] | None,
+            Field(description="The decimal mark, where cells such as 1.234 do not show it"),
+        ] = None,
     ) -> str:
         """Make a docx, xlsx, pptx or pdf. Call `read_skill` first for slides, charts and formulas."""
         with self._call() as call:
             built = call.target(out)
-            options = create.Options(lang=lang, template=template, toc=toc)
+            options = create.Options(lang=lang, template=template, toc=toc, title=title, decimal=decimal)
             return call.deliver(built, out, create.create(source, built, call.read, options))
 
     def extract(
@@ -135,7 +140,7 @@ class Tools:
         """Read a docx, xlsx, pptx, pdf, csv, doc, xls, ppt, odt, ods or odp. A cut is stated at the end."""
         with self._call() as call, named(Path(file)):
             text = readers.extract(
-                call.take(file), max_chars=max_chars, pages=_text(pages), sheet=_text(sheet)
+                call.take(file), max_chars=max_chars, pages=_text(pages), sheet=_text(sheet), calculate=True
             )
             return extract.present(text, format)
 

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from artifacts.fence import Fence, open_folder
+from artifacts.fence import MAX_FILE_MIB, MAX_FILE_SIZE, Fence, open_folder
 from delivery.skills.errors import SkillError
-from delivery.skills.findings import Finding
+from delivery.skills.findings import Finding, Severity
 
 
 def marker(path: Path) -> str:
@@ -21,6 +21,14 @@ def announce(path: Path, findings: Iterable[Finding] = ()) -> None:
     for finding in findings:
         print(finding)
     print(marker(path))
+
+
+def undeliverable(path: Path) -> list[Finding]:
+    """The agent can still do something about a file's size; once it has replied, it cannot."""
+    if path.stat().st_size <= MAX_FILE_SIZE:
+        return []
+    message = f"The file is larger than {MAX_FILE_MIB} MiB and cannot be delivered: split it."
+    return [Finding("too_large", message, severity=Severity.ERROR)]
 
 
 def _temporary_name(suffix: str) -> str:

@@ -34,12 +34,15 @@ def extract(
     max_chars: int = MAX_CHARS,
     pages: str | None = None,
     sheet: str | None = None,
+    hidden_sheets: bool = False,
+    calculate: bool = False,
     office: "Office | None" = None,
 ) -> Extraction:
     """Read `source`, which is left open. `name` gives its format, and defaults to the path's.
 
     Raises `DocumentError`, and `SelectionError` for `pages` or a `sheet` that the document does not have.
     Old formats are converted by `office`, or else by a LibreOffice that is started for the one file.
+    With `calculate`, so is a workbook that stores no values for its formulas.
     """
     from previews.readers.kinds import damage_reported
 
@@ -49,7 +52,7 @@ def extract(
             Problem.UNSUPPORTED_TYPE,
             "Text is read from docx, xlsx, pptx, pdf, csv, doc, xls, ppt, odt, ods, odp and rtf files only.",
         )
-    selection = Selection(pages, sheet, min(max_chars, MAX_CHARS))
+    selection = Selection(pages, sheet, min(max_chars, MAX_CHARS), hidden_sheets, calculate)
     with ExitStack() as stack, damage_reported():
         stream = stack.enter_context(source.open("rb")) if isinstance(source, Path) else source
         items = stack.enter_context(closing(_read(stream, format_of(name), selection, office)))
@@ -88,12 +91,12 @@ def _read_office(
     if opened is None or (family is Family.DOCUMENT and selection.pages is not None):
         yield from _read_converted(stream, format, family, selection, office)
     elif opened.container is Container.ODF:
-        from previews.readers import opendocument, opendocument_sheets
+        from previews.readers import opendocument, opendocument_sheets, opendocument_slides
 
         if family is Family.DOCUMENT:
             yield from opendocument.read_text(opened.package)
         else:
-            read = opendocument_sheets.read if family is Family.SHEET else opendocument.read_slides
+            read = opendocument_sheets.read if family is Family.SHEET else opendocument_slides.read
             yield from read(opened.package, selection)
     elif family is Family.DOCUMENT:
         from previews.readers import word
@@ -101,8 +104,9 @@ def _read_office(
         yield from word.read(opened.package)
     elif family is Family.SHEET:
         from previews.readers import workbook
+        from previews.readers.calculator import Calculator
 
-        yield from workbook.read(opened.package, selection)
+        yield from workbook.read(opened.package, selection, Calculator(stream, format, office))
     else:
         from previews.readers import slides
 

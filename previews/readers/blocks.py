@@ -1,7 +1,9 @@
 """What every reader yields, whatever the format: the parts of a document in reading order."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
+from itertools import groupby
 
 
 class Unit(StrEnum):
@@ -24,6 +26,7 @@ class Aside(StrEnum):
     CHART = "chart"
     LINK = "link"
     FORM_FIELD = "form field"
+    STRUCK_OUT = "struck out"
 
 
 @dataclass(frozen=True)
@@ -105,6 +108,13 @@ def table_of(rows: list[list[str]]) -> list[Table]:
     return [Table([row[:width] + [""] * (width - len(row)) for row in rows])] if rows else []
 
 
+def struck_out(pieces: Iterable[tuple[str, bool]]) -> list[Note]:
+    """Each stretch of a paragraph's pieces that has a line through it: a cancelled price is no price."""
+    stretches = (group for struck, group in groupby(pieces, key=lambda piece: piece[1]) if struck)
+    texts = ("".join(text for text, _ in stretch).strip() for stretch in stretches)
+    return [Note(Aside.STRUCK_OUT, text) for text in texts if text]
+
+
 def plain(block: Block) -> str:
     """The block's own words, with no markup and no labels of ours."""
     match block:
@@ -118,8 +128,9 @@ def plain(block: Block) -> str:
 
 
 def flatten(blocks: list[Block]) -> str:
-    """Several blocks as the text of one cell or note."""
-    return "\n".join(filter(None, map(plain, blocks)))
+    """Several blocks as one text, such as a cell's. Struck-out words are already part of their paragraph."""
+    once = (block for block in blocks if not (isinstance(block, Note) and block.kind is Aside.STRUCK_OUT))
+    return "\n".join(filter(None, map(plain, once)))
 
 
 def cell_text(blocks: list[Block], notes: list[Block]) -> str:

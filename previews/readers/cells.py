@@ -94,9 +94,25 @@ class Workbook:
         )
 
     @cached_property
+    def _styles(self) -> Element | None:
+        return self.package.related_xml(self.package.main, "styles")
+
+    @cached_property
+    def struck_styles(self) -> set[int]:
+        """The styles whose font has a line through it."""
+        strikes = (find(font, "strike") for font in children(find(self._styles, "fonts"), "font"))
+        fonts = {
+            index
+            for index, strike in enumerate(strikes)
+            if strike is not None and is_true(strike.get("val", "1"))
+        }
+        styles = children(find(self._styles, "cellXfs"), "xf")
+        return {index for index, style in enumerate(styles) if integer(style.get("fontId")) in fonts}
+
+    @cached_property
     def formats(self) -> list[str]:
         """The number format of each style."""
-        styles = self.package.related_xml(self.package.main, "styles")
+        styles = self._styles
         codes = BUILT_IN | {
             integer(entry.get("numFmtId")): entry.get("formatCode", "")
             for entry in children(find(styles, "numFmts"), "numFmt")

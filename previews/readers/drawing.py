@@ -3,16 +3,19 @@
 from collections.abc import Iterator
 
 from previews.readers import equations
-from previews.readers.blocks import BULLET, Aside, Block, ListItem, Note, Table, table_of
-from previews.readers.package import Element, Package, children, find, integer, is_true, local
+from previews.readers.blocks import BULLET, Aside, Block, ListItem, Note, Table, struck_out, table_of
+from previews.readers.numerals import raised
+from previews.readers.package import Element, Package, attribute, children, find, integer, is_true, local
 
 
 def paragraph_text(paragraph: Element) -> str:
-    pieces = []
+    pieces = [""]
     for child in paragraph:
         match local(child):
             case "r" | "fld":
-                pieces.append(child.findtext("{*}t") or "")
+                text = child.findtext("{*}t") or ""
+                is_raised = integer(attribute(find(child, "rPr"), "baseline").rstrip("%")) > 0
+                pieces.append(raised(text, after=pieces[-1]) if is_raised else text)
             case "br":
                 pieces.append("\n")
             case "m":
@@ -22,6 +25,14 @@ def paragraph_text(paragraph: Element) -> str:
 
 def body_text(body: Element | None) -> str:
     return "\n".join(filter(None, map(paragraph_text, children(body, "p"))))
+
+
+def struck(shape: Element) -> Iterator[Note]:
+    for paragraph in shape.iter("{*}p"):
+        yield from struck_out(
+            (run.findtext("{*}t") or "", attribute(find(run, "rPr"), "strike") in ("sngStrike", "dblStrike"))
+            for run in children(paragraph, "r")
+        )
 
 
 def description(properties: Element | None) -> list[Note]:

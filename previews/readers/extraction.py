@@ -14,7 +14,7 @@ from previews.readers.blocks import (
     Paragraph,
     Section,
     Table,
-    plain,
+    flatten,
 )
 
 # A terminal would obey these, and PostgreSQL refuses to store NUL.
@@ -35,7 +35,7 @@ class Extraction:
     @property
     def text(self) -> str:
         """The document's own words without markup or labels: what a search should index."""
-        return printable("\n".join(filter(None, map(plain, self.blocks))))
+        return printable(flatten(self.blocks))
 
     def as_json(self) -> dict[str, object]:
         return {

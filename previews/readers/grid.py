@@ -6,6 +6,9 @@ from previews.readers.blocks import Caveat, Item, Table
 from previews.readers.references import cell_name, column_letters
 from previews.readers.selection import Selection, quoted, sheet_index, some
 
+# Whoever adds up a column needs to know each row that does not count.
+_PLACES = 100
+
 
 def chosen_sheets(
     names: Sequence[str], hidden: Sequence[bool], selection: Selection
@@ -13,6 +16,8 @@ def chosen_sheets(
     """A hidden sheet is read only when it is asked for."""
     if selection.sheet is not None:
         return [sheet_index(selection.sheet, names)], []
+    if selection.hidden_sheets:
+        return list(range(len(names))), []
     left_out = [name for name, is_hidden in zip(names, hidden, strict=True) if is_hidden]
     caveats = [Caveat(f"Hidden sheets are read only when asked for by name: {quoted(left_out)}.")]
     return [index for index, is_hidden in enumerate(hidden) if not is_hidden], caveats if left_out else []
@@ -29,6 +34,7 @@ class Grid:
         self._characters = 0
         self._formulas: dict[str, str] = {}
         self._uncalculated: list[str] = []
+        self.struck: list[str] = []
         self.hidden_rows: set[int] = set()
         self.hidden_columns: list[range] = []
 
@@ -60,7 +66,9 @@ class Grid:
         ]
         hidden += [f"row {number}" for number in numbers if number in self.hidden_rows]
         if hidden:
-            yield Caveat(f'Sheet "{self._name}" hides what is shown here as {some(hidden)}.')
+            yield Caveat(f'Hidden in sheet "{self._name}", but shown here: {some(hidden, _PLACES)}.')
+        if self.struck:
+            yield Caveat(f'Struck out in sheet "{self._name}": {some(self.struck, _PLACES)}.')
         if numbers:
             rows = [[self._rows[number].get(column, "") for column in columns] for number in numbers]
             yield Table(rows, [column_letters(column) for column in columns], numbers, self._formulas)

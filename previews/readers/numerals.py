@@ -1,4 +1,4 @@
-"""List numbers as documents spell them. Contracts cite their clauses by number, so these are text too."""
+"""Numbers as documents spell them. Contracts cite their clauses by number, so list numbers are text too."""
 
 _ROMAN = "m 1000,cm 900,d 500,cd 400,c 100,xc 90,l 50,xl 40,x 10,ix 9,v 5,iv 4,i 1"
 _CYCLES = {
@@ -6,7 +6,9 @@ _CYCLES = {
     "ideographZodiac": "子丑寅卯辰巳午未申酉戌亥",
     "aiueo": "ｱｲｳｴｵｶｷｸｹｺｻｼｽｾｿﾀﾁﾂﾃﾄﾅﾆﾇﾈﾉﾊﾋﾌﾍﾎﾏﾐﾑﾒﾓﾔﾕﾖﾗﾘﾙﾚﾛﾜｦﾝ",
     "aiueoFullWidth": "アイウエオカキクケコサシスセソタチツテトナニヌネノハヒフヘホマミムメモヤユヨラリルレロワヲン",
-    "irohaFullWidth": "イロハニホヘトチリヌルヲワカヨタレソツネナラムウヰノオクヤマケフコエテアサキユメミシヱヒモセスン",
+    "irohaFullWidth": (
+        "イロハニホヘトチリヌルヲワカヨタレソツネナラムウヰノオクヤマケフコエテアサキユメミシヱヒモセスン"
+    ),
     "decimalEnclosedCircle": "①②③④⑤⑥⑦⑧⑨⑩⑪⑫⑬⑭⑮⑯⑰⑱⑲⑳",
     "decimalEnclosedCircleChinese": "①②③④⑤⑥⑦⑧⑨⑩",
 }
@@ -15,6 +17,12 @@ _LEGAL = {
     "ideographLegalTraditional": "零壹貳參肆伍陸柒捌玖拾",
     "chineseLegalSimplified": "零壹贰叁肆伍陆柒捌玖拾",
 }
+_SUPERSCRIPTS = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
+
+
+def raised(text: str, *, after: str) -> str:
+    """Superscript `text`. Written plainly after a digit, it would make 10³ read as 103."""
+    return text.translate(_SUPERSCRIPTS) if after[-1:].isdigit() or after.endswith("⁻") else text
 
 
 def numeral(number: int, style: str) -> str:

@@ -1,9 +1,8 @@
-"""Reads odt and odp, and the text inside an ods. OpenDocument marks up text alike in all three."""
+"""Reads an odt, and the text inside an ods or odp. OpenDocument marks up text alike in all three."""
 
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 
 from previews.readers import drawing
 from previews.readers.blocks import (
@@ -17,16 +16,14 @@ from previews.readers.blocks import (
     ListItem,
     Note,
     Paragraph,
-    Section,
-    Unit,
     cell_text,
     flatten,
+    struck_out,
     table_of,
 )
-from previews.readers.numerals import numeral
+from previews.readers.numerals import raised
+from previews.readers.opendocument_styles import Styles, value
 from previews.readers.package import Element, Package, children, find, integer, local
-from previews.readers.reading_order import Box, in_reading_order
-from previews.readers.selection import Selection, page_numbers
 
 CONTENT = "content.xml"
 
@@ -35,25 +32,6 @@ _UNSEEN = frozenset(
     {"tracked-changes", "ruby-text", "note-citation", "number", "forms", "notes", "binary-data"}
 )
 _ROW_GROUPS = ("table-header-rows", "table-rows", "table-row-group")
-_POINTS = {"cm": 28.35, "mm": 2.835, "in": 72, "pt": 1, "pc": 12, "px": 0.75}
-_NUMBER_STYLES = {
-    "": "none",
-    "a": "lowerLetter",
-    "A": "upperLetter",
-    "i": "lowerRoman",
-    "I": "upperRoman",
-    "一": "chineseCounting",
-    "壹": "ideographLegalTraditional",
-    "甲": "ideographTraditional",
-    "①": "decimalEnclosedCircle",
-    "ア": "aiueoFullWidth",
-}
-
-
-def value(element: Element | None, name: str) -> str:
-    """An attribute by its local name: each of OpenDocument's many namespaces has its own."""
-    attributes = () if element is None else element.attrib.items()
-    return next((text for key, text in attributes if key.endswith("}" + name)), "")
 
 
 def read_text(package: Package) -> Iterator[Item]:
@@ -64,50 +42,6 @@ def read_text(package: Package) -> Iterator[Item]:
     yield from reader.margins(Aside.HEADER)
     yield from reader.blocks(find(root, "body", "text"))
     yield from reader.margins(Aside.FOOTER)
-
-
-def read_slides(package: Package, selection: Selection) -> Iterator[Item]:
-    root = package.xml(CONTENT)
-    reader = TextReader(package, root)
-    show = find(root, "body", "presentation")
-    pages = children(show, "page")
-    footers = {value(footer, "name"): footer.text or "" for footer in children(show, "footer-decl")}
-    hidden = {
-        value(style, "name")
-        for style in children(find(root, "automatic-styles"), "style")
-        if value(find(style, "drawing-page-properties"), "visibility") == "hidden"
-    }
-    for number in page_numbers(selection.pages, len(pages), Unit.SLIDE):
-        page = pages[number - 1]
-        yield Section(Unit.SLIDE, number, len(pages), hidden=value(page, "style-name") in hidden)
-        placed, comments = [], []
-        for shape in page:
-            if local(shape) == "annotation":
-                comments += reader.comment(shape)
-            elif local(shape) == "notes" or value(shape, "class") == "page-number":
-                continue
-            elif value(shape, "class") != "title":
-                placed.append((_box(shape), list(reader.shape(shape))))
-            elif title := flatten(list(reader.shape(shape))):
-                yield Heading(3, title)
-        for blocks in in_reading_order([entry for entry in placed if entry[1]]):
-            yield from blocks
-        if footer := footers.get(value(page, "use-footer-name"), "").strip():
-            yield Note(Aside.FOOTER, footer)
-        for frame in children(find(page, "notes"), "frame"):
-            if value(frame, "class") in ("notes", "") and (text := flatten(list(reader.shape(frame)))):
-                yield Note(Aside.SPEAKER_NOTES, text)
-        yield from comments
-
-
-def _box(shape: Element) -> Box:
-    placed = next((element for element in shape.iter() if value(element, "width")), shape)
-
-    def length(name: str) -> float:
-        match = re.fullmatch(r"(-?\d*\.?\d+)(\w\w)", value(placed, name))
-        return float(match[1]) * _POINTS.get(match[2], 1) if match else 0
-
-    return Box(length("x"), length("y"), length("x") + length("width"), length("y") + length("height"))
 
 
 def _rows(table: Element) -> Iterator[Element]:
@@ -121,27 +55,12 @@ def _rows(table: Element) -> Iterator[Element]:
 class TextReader:
     def __init__(self, package: Package, content: Element | None = None) -> None:
         self._package = package
-        self._content = content
-        self._counts: dict[str, list[int]] = {}
-
-    @cached_property
-    def _styles(self) -> list[Element]:
-        return [self._package.xml("styles.xml")] if "styles.xml" in self._package else []
-
-    @cached_property
-    def _list_styles(self) -> dict[str, dict[int, Element]]:
-        roots = [*self._styles, *children(self._content, "automatic-styles")]
-        return {
-            value(style, "name"): {integer(value(level, "level")) - 1: level for level in style}
-            for root in roots
-            for style in root.iter("{*}list-style")
-        }
+        self._styles = Styles(package, content)
 
     def margins(self, kind: Aside) -> Iterator[Note]:
         texts = (
             flatten(list(self.blocks(margin)))
-            for root in self._styles
-            for page in root.iter("{*}master-page")
+            for page in self._styles.all("master-page")
             for margin in page
             if local(margin).startswith(kind) and value(margin, "display") != "false"
         )
@@ -152,7 +71,7 @@ class TextReader:
             name = local(child)
             if name in ("p", "h"):
                 asides: list[Block] = []
-                if text := self._inline(child, asides).strip():
+                if text := self._styled(child, asides).strip():
                     yield (
                         Heading(integer(value(child, "outline-level"), 1), text)
                         if name == "h"
@@ -162,7 +81,7 @@ class TextReader:
             elif name == "list":
                 style = value(child, "style-name")
                 if not (value(child, "continue-numbering") == "true" or value(child, "continue-list")):
-                    self._counts[style] = []
+                    self._styles.restart(style)
                 yield from self._list(child, style, 0)
             elif name == "table":
                 yield from self._table(child)
@@ -217,7 +136,7 @@ class TextReader:
                 if local(child) == "list":
                     yield from self._list(child, value(child, "style-name") or style, depth + 1)
                     continue
-                marker = "" if marked else self._marker(style, depth, value(item, "start-value"))
+                marker = "" if marked else self._styles.marker(style, depth, value(item, "start-value"))
                 marked = True
                 for block in self.blocks([child]):
                     if isinstance(block, Paragraph) and marker:
@@ -226,25 +145,6 @@ class TextReader:
                         yield Heading(block.level, f"{marker} {block.text}")
                     else:
                         yield block
-
-    def _marker(self, style: str, depth: int, restart: str) -> str:
-        levels = self._list_styles.get(style, {})
-        level = levels.get(depth)
-        if level is None or local(level) != "list-level-style-number":
-            return BULLET
-        counts = self._counts.setdefault(style, [])
-        del counts[depth + 1 :]
-        if len(counts) > depth:
-            counts[depth] += 1
-        while len(counts) <= depth:
-            counts.append(integer(value(levels.get(len(counts)), "start-value"), 1))
-        counts[depth] = integer(restart, counts[depth])
-        shown = range(max(0, depth + 1 - integer(value(level, "display-levels"), 1)), depth + 1)
-        numbers = (
-            numeral(counts[index], _NUMBER_STYLES.get(value(levels.get(index), "num-format")[:1], "decimal"))
-            for index in shown
-        )
-        return (value(level, "num-prefix") + ".".join(numbers) + value(level, "num-suffix")).strip()
 
     def _table(self, table: Element) -> Iterator[Block]:
         rows, notes = [], list[Block]()
@@ -258,6 +158,12 @@ class TextReader:
             rows.append(cells)
         yield from table_of(rows)
         yield from notes
+
+    def _styled(self, element: Element, asides: list[Block]) -> str:
+        text = self._inline(element, asides)
+        if self._styles.struck:
+            asides += struck_out([(text, value(element, "style-name") in self._styles.struck)])
+        return text
 
     def _inline(self, parent: Element, asides: list[Block]) -> str:
         text = _collapsed(parent.text)
@@ -277,8 +183,10 @@ class TextReader:
             elif str(node.tag).startswith(_DRAWING):
                 asides += self.floating(node)
             elif name and name not in _UNSEEN:
-                inner = self._inline(node, asides)
-                text += inner
+                inner = self._styled(node, asides)
+                text += (
+                    raised(inner, after=text) if value(node, "style-name") in self._styles.raised else inner
+                )
                 if name == "a":
                     asides += drawing.link(inner, value(node, "href"))
             text += _collapsed(node.tail)

@@ -7,7 +7,8 @@ from itertools import groupby
 
 from previews.readers.blocks import Aside, Block, Item, Note, Section, Unit, cell_text
 from previews.readers.grid import Grid, chosen_sheets
-from previews.readers.opendocument import CONTENT, TextReader, value
+from previews.readers.opendocument import CONTENT, TextReader
+from previews.readers.opendocument_styles import value
 from previews.readers.package import Element, Package, children, find, integer, local
 from previews.readers.references import MAX_COLUMN, MAX_ROW, cell_name
 from previews.readers.selection import Selection

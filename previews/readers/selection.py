@@ -62,3 +62,5 @@ class Selection:
     pages: str | None = None
     sheet: str | None = None
     max_chars: int = MAX_CHARS
+    hidden_sheets: bool = False
+    calculate: bool = False

@@ -65,6 +65,8 @@ def _shapes(slide: Slide, tree: Element | None) -> Iterator[Block]:
         if attribute(shape.find("*/{*}cNvPr"), "hidden") in ("1", "true"):
             continue
         blocks = list(_shape(slide, shape))
+        if local(shape) != "grpSp":
+            blocks += drawing.struck(shape)
         if placeholder_type(shape) in TITLES:
             yield from blocks
         elif blocks:
@@ -131,7 +133,9 @@ def _speaker_notes(slide: Slide) -> Iterator[Note]:
     notes = slide.package.related_xml(slide.part, "notesSlide")
     for shape in () if notes is None else notes.iter("{*}sp"):
         text = drawing.body_text(find(shape, "txBody"))
-        if text and placeholder_type(shape) in ("body", ""):
+        # LibreOffice writes the page number of an old file's notes as a plain shape.
+        is_field = shape.find(".//{*}fld") is not None and shape.find(".//{*}r") is None
+        if text and not is_field and placeholder_type(shape) in ("body", ""):
             yield Note(Aside.SPEAKER_NOTES, text)
 
 

@@ -17,8 +17,10 @@ from previews.readers.blocks import (
     Paragraph,
     cell_text,
     flatten,
+    struck_out,
     table_of,
 )
+from previews.readers.numerals import raised
 from previews.readers.package import Element, Package, attribute, children, find, integer, local
 from previews.readers.word_styles import Styles
 
@@ -72,6 +74,7 @@ class _Line:
     part: str
     pieces: list[str] = field(default_factory=list)
     asides: list[Block] = field(default_factory=list)
+    struck: set[int] = field(default_factory=set)
 
 
 class _Reader:
@@ -126,6 +129,8 @@ class _Reader:
                 yield Heading(level, f"{listed[1]} {text}" if listed and listed[1] != BULLET else text)
             elif text:
                 yield ListItem(*listed, text) if listed else Paragraph(text)
+        if line.struck:
+            yield from struck_out((piece, index in line.struck) for index, piece in enumerate(line.pieces))
         yield from line.asides
 
     def _table(self, part: str, table: Element) -> Iterator[Block]:
@@ -147,10 +152,7 @@ class _Reader:
         for node in parent:
             name = local(node)
             if name == "r":
-                if not _is_on(find(node, "rPr", "vanish")):
-                    self._inline(line, node)
-                elif (edge := find(node, "fldChar")) is not None:
-                    self._field_edge(line, edge)
+                self._run(line, node)
             elif name == "fldChar":
                 self._field_edge(line, node)
             elif name in _UNSEEN:
@@ -162,6 +164,23 @@ class _Reader:
                 self._refer(line, _REFERENCES[name], attribute(node, "id"))
             else:
                 self._object(line, node, name)
+
+    def _run(self, line: _Line, run: Element) -> None:
+        properties = find(run, "rPr")
+        looks = {local(look): look for look in (() if properties is None else properties)}
+        if _is_on(looks.get("vanish")):
+            if (edge := find(run, "fldChar")) is not None:
+                self._field_edge(line, edge)
+            return
+        start = len(line.pieces)
+        self._inline(line, run)
+        own = range(start, len(line.pieces))
+        if _is_on(looks.get("strike")) or _is_on(looks.get("dstrike")):
+            line.struck.update(own)
+        if start and attribute(looks.get("vertAlign")) == "superscript":
+            for index in own:
+                if not line.pieces[index].startswith("[^"):
+                    line.pieces[index] = raised(line.pieces[index], after=line.pieces[index - 1])
 
     def _object(self, line: _Line, node: Element, name: str) -> None:
         if name == "txbxContent":

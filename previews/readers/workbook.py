@@ -4,17 +4,22 @@ import re
 from collections.abc import Iterator
 
 from previews.readers import drawing
-from previews.readers.blocks import Aside, Block, Item, Note, Section, Unit
+from previews.readers.blocks import Aside, Block, Caveat, Item, Note, Section, Unit
+from previews.readers.calculator import Calculator
 from previews.readers.cells import Sheet, Workbook, string_text, unescaped
 from previews.readers.grid import Grid, chosen_sheets
 from previews.readers.package import Element, Package, find, integer, is_true, local
+from previews.readers.references import cell_name
 from previews.readers.selection import Selection
 
 MARGIN_CODE = re.compile(r'&(?:"[^"]*"|K[0-9A-Fa-f+-]{6}|\d+|.)')
 _MARGIN_TEXT = {"&&": "&", "&L": " ", "&C": " ", "&R": " ", "&P": "[page]", "&N": "[pages]", "&D": "[date]"}
+_CALCULATED = Caveat(
+    "The file stores no value for some formulas; those shown were calculated by LibreOffice."
+)
 
 
-def read(package: Package, selection: Selection) -> Iterator[Item]:
+def read(package: Package, selection: Selection, calculator: Calculator) -> Iterator[Item]:
     workbook = Workbook(package)
     sheets = workbook.sheets
     indexes, caveats = chosen_sheets([s.name for s in sheets], [s.hidden for s in sheets], selection)
@@ -24,19 +29,24 @@ def read(package: Package, selection: Selection) -> Iterator[Item]:
         yield Section(Unit.SHEET, index + 1, len(sheets), sheet.name, sheet.hidden)
         # An Excel 4 macro sheet has no part.
         if sheet.part:
-            yield from _sheet(workbook, sheet, selection)
+            yield from _sheet(workbook, sheet, selection, calculator)
             yield from _comments(package, sheet)
             yield from _drawings(package, sheet)
 
 
-def _sheet(workbook: Workbook, sheet: Sheet, selection: Selection) -> Iterator[Item]:
+def _sheet(workbook: Workbook, sheet: Sheet, selection: Selection, calculator: Calculator) -> Iterator[Item]:
     grid = Grid(sheet.name, selection)
     notes: list[Note] = []
     for element, cells in workbook.walk(sheet, "col", "hyperlink", "headerFooter"):
         for cell in cells:
+            known = cell if workbook.has_value(cell) else None
+            if known is None and selection.calculate and (known := calculator.calculated(sheet, cell)):
+                yield _CALCULATED
             grid.put(
-                cell.row, cell.column, workbook.shown(cell), cell.formula, calculated=workbook.has_value(cell)
+                cell.row, cell.column, workbook.shown(known or cell), cell.formula, calculated=bool(known)
             )
+            if cell.style in workbook.struck_styles:
+                grid.struck.append(cell_name(cell.row, cell.column))
         if cells and is_true(element.get("hidden")):
             grid.hidden_rows.add(cells[0].row)
         if grid.is_full:

@@ -23,6 +23,7 @@ ERROR_VALUES = {
     "#SPILL!": "other cells are in the way of its results",
     "#CALC!": "its result is an empty array",
 }
+_LIBREOFFICE_ERROR = re.compile(r"Err:5\d\d")
 _FILLER = re.compile(rf"{PLACEHOLDER.pattern}|(?i:lorem ipsum)")
 _MARKDOWN = re.compile(
     r"(?<![*A-Za-z0-9])\*\*(?=[^\s*])[^*\n]{1,200}(?<=\S)\*\*(?!\*)"
@@ -35,7 +36,7 @@ _MARKDOWN = re.compile(
 )
 # Symbol fonts such as Wingdings keep their glyphs here, and bring them along.
 _SYMBOL_FONT = re.compile("[\uf000-\uf0ff]")
-_UNPRINTED = (Aside.COMMENT, Aside.PICTURE, Aside.LINK)
+_UNPRINTED = (Aside.COMMENT, Aside.PICTURE, Aside.LINK, Aside.STRUCK_OUT)
 
 
 def faults(extraction: Extraction, family: Family, code: str = "") -> Iterator[Finding]:
@@ -43,7 +44,7 @@ def faults(extraction: Extraction, family: Family, code: str = "") -> Iterator[F
     code = "".join(code.split())
     first_places: dict[str, str] = {}
     for where, text, formula in _texts(extraction):
-        if family is Family.SHEET and text in ERROR_VALUES:
+        if family is Family.SHEET and (text in ERROR_VALUES or _LIBREOFFICE_ERROR.fullmatch(text)):
             yield formula_error(where, formula, text)
         elif text == formula:
             advice = "so previews show it empty; run `edit --recalculate`"

@@ -1,4 +1,4 @@
-"""Text that does not fit its shape or its slide. A pptx stores no line breaks, so they are estimated."""
+"""Text that does not fit its shape or slide, or was never written. Line breaks are not stored, but estimated."""
 
 from collections.abc import Iterable, Iterator
 
@@ -7,7 +7,7 @@ from delivery.skills.measure import line_count, text_width
 from previews.readers.drawing import body_text, paragraph_text
 from previews.readers.package import Element, Package, attribute, children, find, integer, is_true, local
 from previews.readers.reading_order import Box
-from previews.readers.slide_layouts import Slide, slide_parts
+from previews.readers.slide_layouts import TITLES, Slide, placeholder_type, slide_parts
 
 EMU_PER_POINT = 12_700
 WHOLE = 100_000  # DrawingML's hundred percent.
@@ -29,6 +29,16 @@ def faults(package: Package) -> Iterator[Finding]:
         for shape, box in _placed(slide, slide.tree):
             for code, message in _faults(slide, shape, box, page):
                 yield Finding(code, message, f"slide {number}", Severity.ERROR)
+        if any(map(_is_prompting, children(slide.tree, "sp"))):
+            message = (
+                'An empty placeholder shows "Click to add text" to whoever opens the file; fill or remove it.'
+            )
+            yield Finding("empty_placeholder", message, f"slide {number}")
+
+
+def _is_prompting(shape: Element) -> bool:
+    is_for_text = placeholder_type(shape) in (*TITLES, "subTitle", "body", "obj")
+    return is_for_text and not body_text(find(shape, "txBody"))
 
 
 def _placed(slide: Slide, group: Element | None) -> Iterator[tuple[Element, Box]]:

@@ -57,11 +57,13 @@ def _edit_workbook(
 
 
 def _report_overflow(original: Package, target: Path, report: Report) -> None:
-    """Only on slides where everything fitted before."""
-    known = {finding.where for finding in slides.faults(original)}
+    """Only on slides that did not have the same fault before."""
+    known = {(finding.code, finding.where) for finding in slides.faults(original)}
     with target.open("rb") as stream:
         report.findings += (
-            finding for finding in slides.faults(Package(stream)) if finding.where not in known
+            finding
+            for finding in slides.faults(Package(stream))
+            if (finding.code, finding.where) not in known
         )
 
 

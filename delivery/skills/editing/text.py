@@ -10,7 +10,7 @@ from delivery.skills.editing.changes import Changes, Report
 from delivery.skills.editing.draft import Draft
 from delivery.skills.editing.runs import CellRuns, DrawingRuns, MarginRuns, PlainRuns, Runs, WordRuns
 from delivery.skills.errors import SkillError
-from previews.readers.package import Element, children, local, namespace
+from previews.readers.package import Element, attribute, children, local, namespace
 from previews.readers.selection import quoted, some
 from previews.readers.slide_layouts import placeholder_type
 
@@ -18,8 +18,8 @@ from previews.readers.slide_layouts import placeholder_type
 Remains = dict[str, list[str]]
 
 _TEMPLATES = ("slideLayout", "slideMaster")
-# Changed so that they agree with the text, but no place of their own: SmartArt is stored twice.
-_ECHOES = ("diagramDrawing", "core-properties")
+# Changed so that they agree with the text, but no place of their own: SmartArt and threads are stored twice.
+_ECHOES = ("diagramDrawing", "threadedComment", "core-properties")
 _KINDS = (
     *("officeDocument", "header", "footer", "footnotes", "endnotes", "comments"),
     *("slide", "notesSlide", "worksheet", "drawing", "chart", "diagramData"),
@@ -29,6 +29,9 @@ _KINDS = (
 # Where other things depend on the exact text: an element, its attribute if any, and what a person calls it.
 _LEFT_ALONE = (
     ("f", "", "formulas"),
+    ("formula", "", "conditional formats"),
+    ("formula1", "", "a cell's list of choices"),
+    ("listItem", "displayText", "a drop-down's choices"),
     ("sheet", "name", "a sheet's name"),
     ("instrText", "", "field codes"),
     ("delText", "", "tracked deletions"),
@@ -149,7 +152,9 @@ def remains(draft: Draft, replace: Mapping[str, str], *, own_charts: bool) -> Re
         places = _LEFT_ALONE if kind != "chart" else () if own_charts else (("v", "", "a chart's data"),)
         for name, key, place in places:
             elements = draft.tree(part).iter("{*}" + name)
-            texts += (((element.get(key) if key else element.text) or "", place) for element in elements)
+            texts += (
+                ((attribute(element, key) if key else element.text) or "", place) for element in elements
+            )
         for text, place in texts:
             for old, new in replace.items():
                 if old in text and not (old in new and new in text) and place not in found[old]:

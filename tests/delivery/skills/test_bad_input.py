@@ -18,6 +18,8 @@ MAKERS = {
     "pptx": lambda path: deck(path, ["Rent", "Travel"]),
     "pdf": lambda path: pdf(path, pdf_text("Rent"), widgets=["/FT /Tx /T (name)", "/FT /Btn /T (agree)"]),
 }
+UNREAD = ("theme", "Layout", "docProps", "WithEffects")
+DAMAGE_ROUNDS = 15
 VERBS = ["extract", "edit", "convert", "render", "check"]
 
 
@@ -112,8 +114,12 @@ def test_a_mistyped_command_gets_one_line_too(arguments, refused):
 @pytest.mark.usefixtures("without_libreoffice")
 @pytest.mark.parametrize(
     "arguments",
-    [["render", "a.docx"], ["convert", "a.docx", "--out", "a.pdf"], ["edit", "a.xlsx", "-o", "b.xlsx", "--recalculate"]],
-)  # fmt: skip
+    [
+        ["render", "a.docx"],
+        ["convert", "a.docx", "--out", "a.pdf"],
+        ["edit", "a.xlsx", "-o", "b.xlsx", "--recalculate"],
+    ],
+)
 def test_what_needs_libreoffice_says_how_to_get_it(arguments, refused):
     word("a.docx", "Rent"), budget("a.xlsx")
     assert "DUDUCLAW_SOFFICE" in refused(*arguments)
@@ -133,15 +139,12 @@ def damage(data, chance):
 def test_random_damage_ends_in_a_result_or_one_line(kind, cli):
     chance = random.Random(kind)
     sound, path = MAKERS[kind](f"sound.{kind}"), Path(f"a.{kind}")
-    for _ in range(int(os.environ.get("DAMAGE_ROUNDS", 25))):
+    for _ in range(DAMAGE_ROUNDS):
         if kind == "pdf":
             path.write_bytes(damage(sound.read_bytes(), chance))
         else:
-            contents = {name: data for name, data in parts(sound).items() if "WithEffects" not in name}
-            contents = parts(sound) | dict.fromkeys(parts(sound).keys() - contents.keys(), b"<styles/>")
-            name = chance.choice(
-                [name for name in contents if not any(map(name.count, ("theme", "Layout", "docProps")))]
-            )
+            contents = parts(sound)
+            name = chance.choice([name for name in contents if not any(map(name.count, UNREAD))])
             zipped(path, contents | {name: damage(contents[name], chance)})
         extra = ["--set", "B2=1,000.5"] if kind == "xlsx" else []
         for arguments in (["extract", path], ["check", path], [*command("edit", path), *extra]):

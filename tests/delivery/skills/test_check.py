@@ -84,7 +84,7 @@ def test_text_that_overflows_its_slide_is_found(found):
 
 
 def test_a_table_or_a_text_box_that_runs_off_the_slide_is_found(found):
-    presentation = pptx.Presentation(deck("a.pptx", ["Table"], ["Box"]))
+    presentation = pptx.Presentation(deck("a.pptx", ["Table", "a"], ["Box", "b"]))
     presentation.slides[0].shapes.add_table(30, 2, 0, Cm(4), Cm(20), Cm(30))
     presentation.slides[1].shapes.add_textbox(Cm(20), Cm(4), Cm(5), Cm(2)).text = "never wrapped " * 8
     presentation.save("a.pptx")
@@ -104,3 +104,25 @@ def test_a_package_that_office_would_offer_to_repair_is_found(found):
 def test_a_warning_alone_does_not_fail_the_command(succeeds):
     assert "[font_not_embedded]" in succeeds("check", pdf("a.pdf", pdf_text("Text"), font="Garamond"))
     assert "[no_text]" in succeeds("check", word("a.docx"))
+
+
+def test_an_error_on_a_hidden_sheet_is_found_too(found):
+    with workbook("a.xlsx") as (book, sheet):
+        sheet.write("A1", "Open")
+        rates = book.add_worksheet("Rates")
+        rates.write_formula("A1", "=1/B1", None, "#DIV/0!")
+        rates.hide()
+    assert found("a.xlsx") == [("formula_error", "Rates!A1")]
+
+
+def test_a_placeholder_that_still_asks_for_text_is_mentioned(found):
+    assert found(deck("a.pptx", ["Full", "a"], ["Bare"])) == [("empty_placeholder", "slide 2")]
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [["check"], ["edit", "--out", "b.docx", "--replace", "Rent", "Lease"], ["convert", "--out", "b.md"]],
+)
+def test_a_file_that_is_too_large_to_deliver_is_said_to_be(arguments, cli, monkeypatch):
+    monkeypatch.setattr("delivery.skills.output.MAX_FILE_SIZE", 3)
+    assert "[too_large]" in cli(arguments[0], word("a.docx", "Rent"), *arguments[1:]).out

@@ -146,3 +146,9 @@ class TestWithoutLibreOffice:
             sheet.write_array_formula("A3:A4", "{=ROW(A3:A4)}")
             book.add_worksheet("Notes")
         assert cause in refused(*EDIT, "--set", setting)
+
+    def test_a_replacement_names_the_list_of_choices_that_it_leaves(self, succeeds):
+        with workbook("a.xlsx") as (_, sheet):
+            sheet.write("A1", "North")
+            sheet.data_validation("A1", {"validate": "list", "source": ["North", "South"]})
+        assert "also stands in a cell's list of choices" in succeeds(*EDIT, "--replace", "North", "East")

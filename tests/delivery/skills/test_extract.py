@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from tests.specimens import PDF_PICTURE, budget, deck, pdf, pdf_text, word
+from tests.specimens import PDF_PICTURE, budget, deck, pdf, pdf_text, word, workbook
 
 pytestmark = pytest.mark.usefixtures("without_libreoffice")
 
@@ -65,3 +65,9 @@ def test_a_reader_that_stops_early_gets_no_traceback(cli):
         assert process.stdout.read(4) == b"word"
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+def test_formulas_that_cannot_be_calculated_here_are_shown_as_they_are(succeeds):
+    with workbook("a.xlsx") as (_, sheet):
+        sheet.write_row("A1", [2, "=A1*2"])
+    assert "| 2 | =A1*2 |" in succeeds("extract", "a.xlsx")

@@ -108,8 +108,16 @@ def test_many_pages_come_as_one_contact_sheet(session, root):
 
 
 @pytest.mark.parametrize(
-    "name", ["../outside/canary.docx", "{root}/../outside/canary.docx", "link.docx", "door/canary.docx", "hard.docx", "memory/private.docx"]
-)  # fmt: skip
+    "name",
+    [
+        "../outside/canary.docx",
+        "{root}/../outside/canary.docx",
+        "link.docx",
+        "door/canary.docx",
+        "hard.docx",
+        "memory/private.docx",
+    ],
+)
 def test_nothing_outside_the_fence_is_read(name, session, root):
     name = name.format(root=root)
     calls = {

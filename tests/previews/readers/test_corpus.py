@@ -44,3 +44,7 @@ def test_footnotes_and_slide_comments_are_read():
         "> Footnote (1): This is a footnote." in extract(shared("corpus/tika_testWORD_various.docx")).markdown
     )
     assert "> Comment (" in extract(shared("corpus/docling_powerpoint_comments.pptx")).markdown
+
+
+def test_the_page_number_of_old_speaker_notes_is_not_one_of_them(office):
+    assert extract(shared("corpus/poi_SampleShow.ppt"), office=office).markdown.count("Speaker notes") == 2

@@ -53,3 +53,14 @@ def test_tables_charts_groups_and_speaker_notes_are_read():
 
 def test_a_slide_that_is_only_a_picture_is_named():
     assert "slide 1" in read(lambda slide: slide.shapes.add_picture(png(), 0, 0)).warnings[0]
+
+
+def test_struck_out_text_is_marked_and_a_power_stays_a_power():
+    def fill(slide):
+        paragraph = slide.shapes.add_textbox(0, 0, Cm(8), Cm(2)).text_frame.paragraphs[0]
+        for text, look in [("May ", {"strike": "sngStrike"}), ("10", {}), ("3", {"baseline": "30000"})]:
+            piece = paragraph.add_run()
+            piece.text = text
+            piece._r.get_or_add_rPr().attrib.update(look)
+
+    assert read(fill).markdown.split("\n\n")[1:] == ["May 10³", "> Struck out: May"]

@@ -80,3 +80,20 @@ def test_pages_of_a_text_document_are_those_that_libreoffice_lays_out(office):
     extraction = extract(path, pages="2", office=office)
     assert extraction.text == "Second"
     assert "Word may break them elsewhere" in extraction.warnings[0]
+
+
+@pytest.mark.parametrize("kind", ["docx", "odt", "pdf"])
+def test_a_power_is_not_read_as_another_digit(kind, office):
+    path = word("a.docx", run("10") + run("3", '<w:vertAlign w:val="superscript"/>') + run(" units"))
+    if kind != "docx":
+        office.convert(path, path := Path(f"a.{kind}"))
+    assert extract(path).text == "10³ units"
+
+
+@pytest.mark.parametrize("kind", ["docx", "odt"])
+def test_a_cancelled_price_is_marked_as_struck_out(kind, office):
+    path = word("a.docx", run("Price ") + run("2", "<w:strike/>") + run("00", "<w:strike/>") + run(" 150"))
+    if kind != "docx":
+        office.convert(path, path := Path(f"a.{kind}"))
+    assert extract(path).markdown == "Price 200 150\n\n> Struck out: 200"
+    assert extract(path).text == "Price 200 150"

@@ -115,3 +115,26 @@ def test_dates_of_a_workbook_that_counts_from_1904():
 
 def test_a_filled_down_formula_moves_only_its_relative_references():
     assert moved("A1*$B$1+LOG10(C$2)&\"A1\"&'Q1'!A1", 2, 1) == "B3*$B$1+LOG10(D$2)&\"A1\"&'Q1'!B3"
+
+
+def test_rows_that_may_not_count_are_named():
+    with workbook(PATH) as (book, sheet):
+        sheet.write_column("A1", [100, 200])
+        sheet.write("A3", 300, book.add_format({"font_strikeout": True}))
+        sheet.set_row(1, options={"hidden": True})
+    assert extract(PATH).warnings == [
+        'Hidden in sheet "Budget", but shown here: row 2.',
+        'Struck out in sheet "Budget": A3.',
+    ]
+
+
+def test_on_request_missing_results_are_calculated_and_that_is_said(office):
+    with workbook(PATH) as (book, sheet):
+        sheet.write_row("A1", [8, "=NOSUCH(A1)"])
+        sheet.write("C1", "=1/A1", book.add_format({"num_format": "0.0%"}))
+        sheet.write_column("A2", [f"Row {number}" for number in range(20_000)])
+    extraction = extract(PATH, calculate=True, office=office)
+    assert extraction.blocks[1].rows[0] == ["8", "=NOSUCH(A1)", "12.5%"]
+    assert extraction.blocks[1].rows[-1][0] == "Row 19999"
+    assert "calculated by LibreOffice" in extraction.warnings[0]
+    assert extraction.warnings[1].endswith("shown as formulas: B1.")
