@@ -1,14 +1,19 @@
 """How each agent CLI is given a turn, and how its answer is read. Any other command is the plain preset."""
 
 import json
-from collections.abc import Iterator
+import re
+import time
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from delivery.runtimes.process import Output
+from delivery.runtimes.failure import Failure, Fault
+from delivery.runtimes.process import Output, environment, run
 from delivery.skills.cli import PROGRAM
+
+_ABOUT_ESCAPES = "(Below, a backslash before an at sign is not part of the text.)"
 
 
 @dataclass(frozen=True)
@@ -22,7 +27,11 @@ class Question:
 
     @property
     def mcp_arguments(self) -> list[str]:
-        return ["mcp", "--root", str(self.directory)]
+        return ["mcp", "--root", "."]
+
+    @property
+    def mcp_servers(self) -> str:
+        return json.dumps({"mcpServers": {PROGRAM: {"command": PROGRAM, "args": self.mcp_arguments}}})
 
 
 @dataclass(frozen=True)
@@ -37,13 +46,39 @@ class Preset:
     program = ""
     variables: tuple[str, ...] = ("ANTHROPIC_*", "CLAUDE_*", "OPENAI_*", "CODEX_*", "GEMINI_*", "GOOGLE_*")
     """What it inherits of the service's environment, to reach its model."""
+    fixed_variables: Mapping[str, str] = {}
     no_such_session: tuple[str, ...] = ()
+    file_mention: re.Pattern[str] | None = None
+    """An `@` after which the CLI reads a path and gives the model that file, past any fence."""
+
+    def ask(
+        self, question: Question, command: Sequence[str], env: Mapping[str, str], seconds: float
+    ) -> Answer:
+        """`command`, unless empty, starts the CLI in place of its name. Raises a `Failure`."""
+        until = time.monotonic() + seconds
+        env = {**environment(self.variables), **self.fixed_variables, **env}
+        env["DUDUCLAW_SYSTEM_PROMPT"] = question.system_prompt
+
+        def attempt(question: Question) -> Output:
+            words = [*(command or [self.program]), *self.arguments(question)]
+            return run(words, self.standard_input(question), question.directory, env, until)
+
+        self.prepare(question)
+        output = attempt(question)
+        if question.session and self.lost_its_session(output):
+            output = attempt(replace(question, session=""))
+        return self.read(output)
 
     def arguments(self, question: Question) -> list[str]:
         return []
 
+    def prepare(self, question: Question) -> None:
+        """Whatever no flag can say. Raises a `Failure`."""
+
     def standard_input(self, question: Question) -> str:
-        return question.prompt
+        if self.file_mention is None or not self.file_mention.search(question.prompt):
+            return question.prompt
+        return "\n\n".join([_ABOUT_ESCAPES, self.file_mention.sub(r"\\@", question.prompt)])
 
     def read(self, output: Output) -> Answer:
         """Raises a `Failure` if the run failed."""
@@ -60,6 +95,7 @@ class Claude(Preset):
     program = "claude"
     variables = ("ANTHROPIC_*", "CLAUDE_*")
     no_such_session = ("No conversation found with session ID",)
+    file_mention = re.compile("(?<![A-Za-z0-9])@")
 
     def arguments(self, question: Question) -> list[str]:
         flags = ["-p", "--output-format", "json", "--append-system-prompt", question.system_prompt]
@@ -68,8 +104,7 @@ class Claude(Preset):
         if question.has_shell:
             flags += ["--permission-mode", "acceptEdits", "--allowedTools", "Bash"]
         else:
-            servers = {"mcpServers": {PROGRAM: {"command": PROGRAM, "args": question.mcp_arguments}}}
-            flags += ["--tools", "", "--strict-mcp-config", "--mcp-config", json.dumps(servers)]
+            flags += ["--tools", "", "--strict-mcp-config", "--mcp-config", question.mcp_servers]
             flags += ["--allowedTools", f"mcp__{PROGRAM}"]
         return [*flags, f"--resume={question.session}"] if question.session else flags
 
@@ -89,12 +124,15 @@ class Codex(Preset):
     def arguments(self, question: Question) -> list[str]:
         flags = ["exec", "--json", "--skip-git-repo-check", "-C", str(question.directory)]
         flags += ["-c", f"developer_instructions={_toml(question.system_prompt)}"]
+        flags += ["-c", f"approval_policy={_toml('never')}"]
         if question.has_shell:
-            flags += ["--sandbox", "workspace-write"]
+            # A login shell would set a PATH of its own, without duduclaw-office.
+            flags += ["--sandbox", "workspace-write", "-c", "allow_login_shell=false"]
         else:
             server = f"mcp_servers.{PROGRAM}"
-            flags += ["--sandbox", "read-only", "--disable", "shell_tool"]
-            flags += ["-c", f"{server}.command={_toml(PROGRAM)}"]
+            flags += ["--sandbox", "read-only", "--disable", "shell_tool", "--disable", "view_image"]
+            # Unless it is required, the turn may begin before the server has listed its tools.
+            flags += ["-c", f"{server}.command={_toml(PROGRAM)}", "-c", f"{server}.required=true"]
             flags += ["-c", f"{server}.args={_toml(question.mcp_arguments)}"]
             flags += ["-c", f"{server}.default_tools_approval_mode={_toml('approve')}"]
         return [*flags, "resume", question.session, "-"] if question.session else [*flags, "-"]
@@ -117,17 +155,36 @@ class Codex(Preset):
 class Gemini(Preset):
     program = "gemini"
     variables = ("GEMINI_*", "GOOGLE_*")
+    # `--skip-trust` alone comes too late for the directory's own settings to be read.
+    fixed_variables = {"GEMINI_CLI_TRUST_WORKSPACE": "true"}
     no_such_session = ("Error resuming session",)
+    file_mention = re.compile("@")
 
     def arguments(self, question: Question) -> list[str]:
         # With no terminal on standard input it is headless, and takes its prompt from there.
         flags = ["--output-format", "stream-json", "--skip-trust"]
-        flags += ["--approval-mode", "yolo" if question.has_shell else "default"]
+        if question.has_shell:
+            flags += ["--approval-mode", "yolo"]
+        else:
+            flags += ["--approval-mode", "default", "--allowed-mcp-server-names", PROGRAM]
+            flags += ["--policy", str(Path(__file__).with_name("gemini-tools.toml"))]
         return [*flags, "--resume", question.session] if question.session else flags
+
+    def prepare(self, question: Question) -> None:
+        if question.has_shell:
+            return
+        # Only a settings file can name an MCP server, and a system-wide one has to belong to root.
+        settings = question.directory / ".gemini" / "settings.json"
+        settings.parent.mkdir(exist_ok=True)
+        with suppress(FileExistsError), settings.open("x") as file:
+            file.write(question.mcp_servers)
+        if PROGRAM.encode() not in settings.read_bytes():
+            raise Failure(Fault.CANNOT_START, f"Add this to {settings}: {question.mcp_servers}")
 
     def standard_input(self, question: Question) -> str:
         # Its system prompt can only be replaced whole, which would take its tools' instructions away.
-        return f"{question.system_prompt}\n\n{question.prompt}"
+        whole = f"{question.system_prompt}\n\n{question.prompt}"
+        return super().standard_input(replace(question, prompt=whole))
 
     def read(self, output: Output) -> Answer:
         pieces: list[str] = []

@@ -40,8 +40,8 @@ class Output:
 
 
 def search_path() -> str:
-    """Our own scripts come first, so that `duduclaw-office` is found where the service's PATH lacks it."""
-    return os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", os.defpath)])
+    """Our own scripts come last: `duduclaw-office` is found, and `python` stays the one the operator meant."""
+    return os.pathsep.join([os.environ.get("PATH", os.defpath), sysconfig.get_path("scripts")])
 
 
 def environment(inherited: Iterable[str]) -> dict[str, str]:

@@ -40,6 +40,7 @@ class Wishes:
     former_members: Sequence[str] = ()
     key_label: str | None = None
     revoked_keys: Sequence[str] = ()
+    new_conversations: bool = False
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,8 @@ def configure(agent_id: str, wishes: Wishes) -> Configured:
     profile.save()
     agent.members.add(*map(_user, wishes.members))
     agent.members.remove(*map(_user, wishes.former_members))
+    if wishes.new_conversations:
+        agent.turns.exclude(session="").update(session="")
     for beginning in wishes.revoked_keys:
         _revoke(agent, beginning)
     api_key = None if wishes.key_label is None else _issue(agent, wishes.key_label)
@@ -95,7 +98,9 @@ def _set_runtime(profile: Profile, wishes: Wishes) -> None:
 
 def _set_tools(profile: Profile, wishes: Wishes) -> None:
     if wishes.shell is not None:
-        profile.tools = Tools.SHELL if wishes.shell else wishes.tools or (Tools.REST if profile.url else Tools.MCP)
+        profile.tools = (
+            Tools.SHELL if wishes.shell else wishes.tools or (Tools.REST if profile.url else Tools.MCP)
+        )
     if profile.preset and profile.tools == Tools.REST:
         raise Invalid(f"{profile.preset} cannot call the REST routes. Give --shell or --no-shell mcp.")
 
@@ -117,7 +122,7 @@ def _url(given: str) -> str:
         url = httpx.URL(given)
     except httpx.InvalidURL as error:
         raise Invalid(f"--url cannot be read: {error}.") from error
-    if url.scheme not in ("http", "https") or not url.host:
+    if url.scheme not in ("http", "https") or not url.host or (url.port or 0) >= 2**16:
         raise Invalid("--url must look like https://agent.example.com/turns.")
     return given
 
@@ -145,7 +150,11 @@ def _issue(agent: Agent, label: str) -> str:
 
 
 def _revoke(agent: Agent, given: str) -> None:
-    keys = [key for key in agent.api_keys.all() if given.startswith(key.hint) or (given and given == key.label)]
+    keys = [
+        key for key in agent.api_keys.all() if given.startswith(key.hint) or (given and given == key.label)
+    ]
     if not keys:
-        raise Invalid(f"{agent} has no key with that beginning or label. `agent show {agent}` lists its keys.")
+        raise Invalid(
+            f"{agent} has no key with that beginning or label. `agent show {agent}` lists its keys."
+        )
     agent.api_keys.filter(pk__in=[key.pk for key in keys], revoked_at=None).update(revoked_at=timezone.now())

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from artifacts.names import showable
 from delivery.markers import MAX_MARKERS
-from delivery.models import Delivery, Status, Trigger, Turn
+from delivery.models import Delivery, Stage, Status, Trigger, Turn
 
 # For a caller that posts replies and has asked for no turn before.
 _WITHOUT_A_TURN = timedelta(days=1)
@@ -28,7 +28,9 @@ _HELD = (
 
 def what_became_of_them(turn: Turn) -> list[str]:
     """A sentence for each file since the conversation's previous turn began, in the active language."""
-    previous = Turn.objects.before(turn).begun().values_list("began_at", flat=True).first()
+    # A turn that failed may never have read them.
+    told = Turn.objects.before(turn).begun().exclude(stage=Stage.FAILED)
+    previous = told.values_list("began_at", flat=True).first()
     replies = turn.agent.replies.filter(
         chat=turn.chat, thread=turn.thread, created_at__gte=previous or turn.received_at - _WITHOUT_A_TURN
     )

@@ -1,9 +1,7 @@
 """Has the agent's runtime answer one turn, or else tells the chat why not. The caller holds the lease."""
 
 import logging
-import time
 from contextlib import suppress
-from dataclasses import replace
 from datetime import datetime, timedelta
 
 from django.conf import settings
@@ -18,7 +16,6 @@ from delivery.runtimes import process, remote
 from delivery.runtimes.failure import Failure, Fault
 from delivery.runtimes.presets import PLAIN, PRESETS, Answer, Question
 from delivery.turns.briefing import brief
-from delivery.turns.typed_markers import without_echoes
 
 logger = logging.getLogger(__name__)
 
@@ -85,35 +82,24 @@ def fail(turn: Turn, failure: Failure) -> None:
 
 
 def _run(turn: Turn, profile: Profile) -> Answer:
-    preset = PRESETS[profile.preset] if profile.preset else PLAIN
-    until = time.monotonic() + settings.DUDUCLAW_TURN_SECONDS
     turn.agent.make_directory()
     briefing = brief(turn)
-    env = process.environment([*preset.variables, *profile.variables]) | {
-        "DUDUCLAW_SYSTEM_PROMPT": briefing.system_prompt,
-        "DUDUCLAW_CONVERSATION": turn.conversation,
-        "DUDUCLAW_TURN": str(turn.pk),
-    }
-
-    def ask(question: Question) -> process.Output:
-        command = [*(profile.command or [preset.program]), *preset.arguments(question)]
-        return process.run(command, preset.standard_input(question), question.directory, env, until)
-
     sessions = Turn.objects.before(turn).filter(runtime=profile.preset).exclude(session="")
     session = sessions.values_list("session", flat=True).first() or ""
     has_shell = profile.tools == Tools.SHELL
     question = Question(briefing.system_prompt, briefing.prompt, turn.agent.directory, has_shell, session)
-    output = ask(question)
-    if session and preset.lost_its_session(output):
-        logger.info("turn=%s The runtime has lost the conversation, so a new one begins", turn.pk)
-        output = ask(replace(question, session=""))
-    return preset.read(output)
+    env = process.environment(profile.variables) | {
+        "DUDUCLAW_CONVERSATION": turn.conversation,
+        "DUDUCLAW_TURN": str(turn.pk),
+    }
+    preset = PRESETS[profile.preset] if profile.preset else PLAIN
+    return preset.ask(question, profile.command, env, settings.DUDUCLAW_TURN_SECONDS)
 
 
 def _reply(turn: Turn, profile: Profile, answer: Answer) -> None:
     turn.change(session=answer.session[:255], runtime=profile.preset)
     # JSON can spell half a surrogate pair, which no database stores.
-    text = without_echoes(turn, answer.text.encode(errors="replace").decode())
+    text = answer.text.encode(errors="replace").decode()
     if not text.strip():
         raise Failure(Fault.NO_ANSWER)
     try:

@@ -45,7 +45,9 @@ class TurnSerializer(serializers.Serializer[Any]):
     id = serializers.UUIDField(help_text="Name it as `turn` in the reply.")
     system_prompt = serializers.CharField(help_text="The same from turn to turn.")
     prompt = serializers.CharField()
-    skills = serializers.ListField(child=serializers.CharField(), help_text="Those whose text is in `prompt`.")
+    skills = serializers.ListField(
+        child=serializers.CharField(), help_text="Those whose text is in `prompt`."
+    )
     attachments = FileSerializer(many=True)
     refused = RefusedSerializer(many=True)
 
@@ -55,7 +57,9 @@ class TurnsView(APIView):
 
     @extend_schema(
         operation_id="turns_create",
-        parameters=[OpenApiParameter(_KEY_HEADER, str, "header", description="A repeat gives the same turn.")],
+        parameters=[
+            OpenApiParameter(_KEY_HEADER, str, "header", description="A repeat gives the same turn.")
+        ],
         request={"application/json": NewTurnSerializer, "multipart/form-data": NewTurnWithFilesSerializer},
         responses=responses({201: TurnSerializer}, 404, 422),
     )

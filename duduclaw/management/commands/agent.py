@@ -30,7 +30,9 @@ class Command(BaseCommand):
         actions = parser.add_subparsers(dest="action", required=True)
         _add_options(actions.add_parser("add", help="create an agent and its directory, or change one"))
         actions.add_parser("list", help="list the agents")
-        actions.add_parser("show", help="show an agent's settings, skills and last failure").add_argument("id")
+        actions.add_parser("show", help="show an agent's settings, skills and last failure").add_argument(
+            "id"
+        )
 
     def handle(self, *args: Any, action: str, **options: Any) -> None:
         migrate()
@@ -46,6 +48,7 @@ def _add_options(parser: ArgumentParser) -> None:
     runs("--command", metavar="CMD", help="any other command; with --runtime, what starts that CLI")
     runs("--url", help="post each turn there, signed; it answers through /api/replies")
     runs("--new-secret", action="store_true", help="replace the secret that signs what is posted")
+    runs("--new-conversations", action="store_true", help="have the CLI resume no chat's earlier turns")
     runs("--env", dest="variables", action="append", metavar="NAME", help="a further variable to inherit")
     shell = parser.add_mutually_exclusive_group().add_argument
     shell("--shell", action="store_true", default=None, help="teach it the duduclaw-office command (default)")
@@ -74,7 +77,9 @@ def _add(options: dict[str, Any]) -> Iterator[str]:
     if options["language"] == _DEFAULT_LANGUAGE:
         options["language"] = ""
     try:
-        done = configure(options["id"], Wishes(**{field.name: options[field.name] for field in fields(Wishes)}))
+        done = configure(
+            options["id"], Wishes(**{field.name: options[field.name] for field in fields(Wishes)})
+        )
     except Invalid as invalid:
         raise CommandError(str(invalid)) from invalid
     yield f"{'Created' if done.created else 'Updated'} agent {done.profile.agent_id}."
