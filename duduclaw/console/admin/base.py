@@ -33,7 +33,6 @@ class AgentFilter(admin.SimpleListFilter):
 
 class ForStaff(admin.ModelAdmin[Any]):
     list_per_page = 50
-    show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
     empty_value_display = ""
 

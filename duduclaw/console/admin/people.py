@@ -8,6 +8,7 @@ from django.contrib.auth import admin as auth
 from django.contrib.auth.models import Group, User
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
 from artifacts.models import Agent
@@ -44,7 +45,7 @@ class UserAdmin(ForSuperusers, auth.UserAdmin[User]):
         # Membership is the agent's field, so a form for users has to be given it.
         agents = forms.ModelMultipleChoiceField(
             Agent.objects.real(),
-            label=_("agents"),
+            label=capfirst(_("agents")),
             help_text=_("The user sees the files, tasks and chats of these agents only."),
             initial=obj.agents.all() if obj else None,
             required=False,

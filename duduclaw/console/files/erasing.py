@@ -14,6 +14,7 @@ from artifacts.models import Artifact
 from delivery.models import Delivery, Status
 from duduclaw.console.office_group import ERASE
 from duduclaw.console.pages import page, require, visible_file
+from previews.states import previews_of
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,7 @@ def erase_file(request: HttpRequest, pk: int) -> HttpResponse:
         "files/erase",
         title=_("Erase a file"),
         file=file,
+        state=previews_of([file])[file.pk].state,
         plan=plan,
         in_use=_in_use([file]),
         versions_in_use=_in_use(plan.versions),
