@@ -1,28 +1,19 @@
 """`duduclaw-office convert`: a document in another format, with a word on what that format cannot hold."""
 
 import argparse
-import csv
-import re
-from itertools import takewhile
 from pathlib import Path
 
 from artifacts.formats import Container, Family, format_of
+from delivery.skills.csv_export import write_separated
 from delivery.skills.documents import named, readable
 from delivery.skills.errors import SkillError
 from delivery.skills.files import local_files
 from delivery.skills.findings import Finding
 from delivery.skills.output import announce, refuse_overwrite, undeliverable, writing
+from previews.delimited import read_table
 from previews.office import Office
 from previews.office.order import EXPORT_FILTERS
 from previews.readers import can_extract, extract
-from previews.readers.blocks import Note, Paragraph, Section, Table
-from previews.readers.references import column_number
-from previews.readers.selection import some
-
-MAX_CSV_CELLS = 20_000_000
-_SHEET_TITLE = 300
-# What a spreadsheet would run on opening a CSV. A signed number is only a number.
-_AS_FORMULA = re.compile(r"[=@]|[-+](?![^\w(]*[\d.,' ]*\W?$)")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -52,7 +43,11 @@ def convert(source: Path, target: Path, sheet: str | None = None) -> list[Findin
         if not can_extract(source.name):
             raise SkillError(f"{source.name}: only office documents and PDFs convert.", "unsupported_type")
         if wanted.extension not in (offered := {*EXPORT_FILTERS.get(given.family, ()), "md", "txt"}):
-            advice = "for anything else, `extract` its text and `create` a document"
+            advice = (
+                "`render` draws its pages as images"
+                if wanted.family is Family.IMAGE
+                else "for anything else, `extract` its text and `create` a document"
+            )
             message = (
                 f"{target.name}: a .{given.extension} converts to {', '.join(sorted(offered))}; {advice}."
             )
@@ -67,7 +62,7 @@ def convert(source: Path, target: Path, sheet: str | None = None) -> list[Findin
             if wanted.extension in ("md", "txt"):
                 findings = _to_text(source, temporary)
             elif to_separated:
-                findings = _to_separated(source, temporary, sheet)
+                findings = write_separated(source, temporary, sheet)
             else:
                 findings = _with_libreoffice(source, temporary)
             return findings + undeliverable(temporary)
@@ -80,63 +75,23 @@ def _to_text(source: Path, target: Path) -> list[Finding]:
     return [Finding("not_kept", warning) for warning in extraction.warnings]
 
 
-def _to_separated(source: Path, target: Path, sheet: str | None) -> list[Finding]:
-    """Values as they are shown, each in its own row and column."""
-    findings = []
-    with Office() as office:
-        if sheet is None and format_of(source).container is not Container.DELIMITED:
-            # The first sheet that is not hidden, without reading the others.
-            first = next(iter(extract(source, max_chars=_SHEET_TITLE, office=office).blocks), None)
-            if isinstance(first, Section):
-                sheet = first.name
-                if first.total > 1:
-                    message = f"A CSV holds one sheet, here {first}; choose another with --sheet."
-                    findings.append(Finding("not_kept", message))
-        extraction = extract(source, sheet=sheet, calculate=True, office=office)
-    if extraction.truncated:
-        raise SkillError(f"{source.name} holds too much text to convert.", "too_large")
-    findings += (Finding("not_kept", warning) for warning in extraction.warnings)
-    rows = []
-    # A table after a note is the data of a chart.
-    for block in takewhile(lambda block: not isinstance(block, Note), extraction.blocks):
-        if isinstance(block, Paragraph):
-            rows.append([block.text])
-        elif isinstance(block, Table):
-            rows += _spread(block) if block.columns else block.rows
-    if not rows:
-        raise SkillError(f"{source.name}: the sheet is empty; choose another with --sheet.")
-    if formulas := [text for row in rows for text in row if _AS_FORMULA.match(text)]:
-        message = f"An apostrophe keeps these from running as formulas: {some(formulas, 3)[:200]}."
-        findings.append(Finding("kept_as_text", message))
-    # Without the byte order mark, Excel reads UTF-8 in the system's legacy encoding.
-    with target.open("w", encoding="utf-8-sig", newline="") as stream:
-        writer = csv.writer(stream, delimiter="\t" if format_of(target).extension == "tsv" else ",")
-        writer.writerows(["'" + text if _AS_FORMULA.match(text) else text for text in row] for row in rows)
-    return findings
-
-
-def _spread(table: Table) -> list[list[str]]:
-    """With the empty rows and columns that reading left out."""
-    columns = list(map(column_number, table.columns))
-    if columns[-1] * table.row_numbers[-1] > MAX_CSV_CELLS:
-        raise SkillError(f"The CSV would have more than {MAX_CSV_CELLS:,} cells.", "too_large")
-    rows = [[""] * columns[-1] for _ in range(table.row_numbers[-1])]
-    for number, row in zip(table.row_numbers, table.rows, strict=True):
-        for column, text in zip(columns, row, strict=True):
-            rows[number - 1][column - 1] = text
-    return rows
-
-
 def _with_libreoffice(source: Path, target: Path) -> list[Finding]:
     with Office() as office:
         office.convert(source, target)
+    findings = []
+    is_separated = format_of(source).container is Container.DELIMITED
+    if is_separated and (encoding := read_table(source.read_bytes()).guessed_encoding):
+        message = f"The source was read as {encoding}, which is a guess: see that its text came out right."
+        findings.append(Finding("guessed_encoding", message))
     if format_of(target).family is Family.PDF:
         from delivery.skills.check import check
 
-        return [finding for finding in check(target) if finding.code in ("missing_glyph", "no_text")]
-    findings = [
-        Finding("not_kept", "LibreOffice wrote the file anew, so its layout may differ: `render` it.")
-    ]
+        return findings + [
+            finding for finding in check(target) if finding.code in ("missing_glyph", "no_text")
+        ]
+    if not is_separated:
+        message = "LibreOffice wrote the file anew, so its layout may differ: `render` it."
+        findings.append(Finding("not_kept", message))
     if format_of(source).extension.endswith("m"):
         findings.append(Finding("not_kept", "Macros are not carried over."))
     return findings

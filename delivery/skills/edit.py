@@ -58,7 +58,9 @@ def _data(path: Path) -> dict[str, str]:
             # A number is filled in as it was written: 1.50 is not 1.5 on an invoice.
             values = json.loads(decode(readable(path).read_bytes()), parse_float=str)
         except json.JSONDecodeError as error:
-            raise SkillError(f"{path.name}, line {error.lineno}: {error.msg}.") from error
+            raise SkillError(
+                f"{path.name}, line {error.lineno}: this is not valid JSON ({error.msg})."
+            ) from error
     if not isinstance(values, dict):
         raise SkillError(f'{path.name} must hold one object, such as {{"customer": "Acme"}}.')
     return as_typed(values)

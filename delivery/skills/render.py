@@ -88,6 +88,8 @@ def _as_pdf(source: Path) -> bytes:
     if format_of(source).family is Family.PDF:
         limits.check(source)
         return source.read_bytes()
+    if not format_of(source).is_office:
+        raise SkillError(f"{source.name}: only office documents and PDFs are drawn.", "unsupported_type")
     with Office() as office:
         return office.converted(source.read_bytes(), format_of(source), "pdf", abridged=Abridged())
 

@@ -50,7 +50,7 @@ def faults(extraction: Extraction, family: Family, code: str = "") -> Iterator[F
             advice = "so previews show it empty; run `edit --recalculate`"
             message = f"The formula {formula} has no stored value, {advice}."
             yield Finding("formula_no_value", message, where, Severity.ERROR)
-        else:
+        elif not (family is Family.SHEET and text.startswith("# ")):  # Exports begin with such remarks.
             yield from _leftovers(where, text, code)
         if not text.isascii():
             for character in dict.fromkeys(text):
@@ -81,7 +81,10 @@ def _texts(extraction: Extraction) -> Iterator[tuple[str, str, str]]:
                     if text:
                         yield f"{place}!{letters}{number}", text, block.formulas.get(f"{letters}{number}", "")
         elif isinstance(block, Table):
-            yield from ((place, text, "") for row in block.rows for text in row if text)
+            for row in block.rows:
+                texts = list(filter(None, row))
+                where = place or f'the row of "{" ".join(texts[0].split())[:40]}"'
+                yield from ((where, text, "") for text in texts)
         elif isinstance(block, Note):
             if block.text and block.kind not in _UNPRINTED:
                 yield f"{place}, {block.kind}" if in_sections else block.kind, block.text, ""

@@ -1,5 +1,6 @@
 """What `edit` is asked to do, and what it tells its caller afterwards."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -39,5 +40,9 @@ def as_typed(values: Mapping[str, object]) -> dict[str, str]:
     for name, value in values.items():
         if isinstance(value, list | dict):
             raise SkillError(f'The value of "{name}" must be a text or a number, not a list or an object.')
+        if isinstance(value, float) and not math.isfinite(value):
+            raise SkillError(
+                f'The value of "{name}" is {value}, which is not a number that can be written down.'
+            )
         typed[name] = "" if value is None else str(value).upper() if isinstance(value, bool) else str(value)
     return typed

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import openpyxl
 import pptx
@@ -126,3 +127,8 @@ def test_a_placeholder_that_still_asks_for_text_is_mentioned(found):
 def test_a_file_that_is_too_large_to_deliver_is_said_to_be(arguments, cli, monkeypatch):
     monkeypatch.setattr("delivery.skills.output.MAX_FILE_SIZE", 3)
     assert "[too_large]" in cli(arguments[0], word("a.docx", "Rent"), *arguments[1:]).out
+
+
+def test_a_fault_in_a_csv_is_placed_by_its_row_and_a_remark_is_none(found):
+    Path("a.csv").write_text("# Source: till\nItem,Price\nTea,12\nRice,#DIV/0!\n")
+    assert found("a.csv") == [("formula_error", 'the row of "Rice"')]

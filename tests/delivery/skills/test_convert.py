@@ -23,6 +23,11 @@ def test_an_old_format_is_converted_so_that_it_can_be_edited(succeeds, refused):
     assert "Real Word Document" in extract(Path("b.docx")).text
 
 
+def test_a_big5_csv_keeps_its_text_and_zeros_and_the_guess_is_stated(succeeds):
+    assert "read as Big5" in succeeds("convert", shared("samples/big5.csv"), "--out", "a.ods")
+    assert "台北\t00123" in extract(Path("a.ods")).text
+
+
 @pytest.mark.usefixtures("without_libreoffice")
 class TestWithoutLibreOffice:
     def test_a_sheet_becomes_a_csv_that_excel_opens_safely(self, succeeds):
@@ -62,6 +67,7 @@ class TestWithoutLibreOffice:
         [
             (["a.docx", "--out", "a.pptx"], "converts to doc, docx, md, odt, pdf, rtf, txt"),
             (["a.docx", "--out", "a.pdf", "--sheet", "1"], "only when a workbook becomes a CSV"),
+            (["a.docx", "--out", "a.png"], "`render` draws its pages"),
             (["a.md", "--out", "b.docx"], "use `create`"),
         ],
     )

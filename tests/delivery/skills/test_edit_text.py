@@ -101,11 +101,13 @@ def test_what_was_left_unfilled_or_unused_is_reported(succeeds):
         (["--pages", "1"], "only PDFs"),
         (["--replace", "Dear", "x", "--out", "b.pdf"], "`convert` changes formats"),
         (["--data", "list.json"], "must hold one object"),
-        (["--data", "broken.json"], "line 2"),
+        (["--data", "broken.json"], "line 2: this is not valid JSON"),
+        (["--data", "nan.json"], '"name" is nan'),
     ],
 )
 def test_an_edit_that_cannot_be_made_writes_nothing(arguments, cause, refused):
     word("a.docx", "Dear {{name}}")
+    Path("nan.json").write_text('{"name": NaN}')
     Path("list.json").write_text("[1]")
     Path("broken.json").write_text('{"name":\n}')
     assert cause in refused(*EDIT, *arguments)
