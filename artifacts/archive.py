@@ -21,12 +21,11 @@ from django.db import transaction
 from artifacts import journal
 from artifacts.fence import MAX_FILE_SIZE, FencedFile, open_folder, too_large
 from artifacts.folders import TEMPORARY_PREFIX
-from artifacts.formats import format_of
 from artifacts.importing import Found, store
 from artifacts.inspection import inspect
 from artifacts.models import SHARED, Agent, Artifact, Origin, Task, TaskLink
 from artifacts.models.agents import ARCHIVE_FOLDER
-from artifacts.models.files import sha256_of
+from artifacts.models.files import extension_of, sha256_of
 from artifacts.names import archive_name, real_name, showable, split_archive_name
 from artifacts.refusal import Cause, Refusal
 from artifacts.signals import archived
@@ -178,7 +177,7 @@ def _describe(
     return Artifact(
         agent=provenance.agent,
         display_name=name,
-        extension=format_of(name).extension[:16],
+        extension=extension_of(name),
         size=stat.st_size,
         mtime=stat.st_mtime_ns // 10**6,
         sha256=sha256,

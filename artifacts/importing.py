@@ -4,18 +4,19 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
+from datetime import datetime
 from itertools import islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from django.db import transaction
+from django.db import connection, transaction
 
 from artifacts import journal
 from artifacts.accounts import Key
-from artifacts.formats import format_of
 from artifacts.journal import Entry, Erasure
 from artifacts.locks import locked
 from artifacts.models import Agent, Artifact, Origin, Task, TaskLink, Tombstone
-from artifacts.models.files import READ_ATTEMPTS, ArtifactQuerySet, digest_of
+from artifacts.models.files import READ_ATTEMPTS, ArtifactQuerySet, digest_of, extension_of
+from artifacts.tokens import fold
 
 BATCH = 500
 """Rows to a transaction: few enough that a delivery which waits for SQLite does not notice."""
@@ -109,11 +110,11 @@ def store(batch: Sequence[Found]) -> None:
         if derived := [found.entry for found in new + placed if not found.journalled]:
             with journal.journal_lock():
                 journal.append(*derived)
-        rows = [artifact_for(found) for found in new]
+        rows = [_values_for(found) for found in new]
         with transaction.atomic():
-            Artifact.objects.bulk_create(rows, ignore_conflicts=True)
+            _insert(rows)
             for found in placed:
-                _place(known[found.entry.key][0], found)
+                Artifact.objects.filter(pk=known[found.entry.key][0]).update(**_values_for(found))
             _link([found.entry for found in new + placed if found.entry.task_id])
 
 
@@ -126,22 +127,34 @@ def _not_erased(batch: Sequence[Found]) -> list[Found]:
     return [found for found, digest in pairs if not was_erased(found.entry, tombstones.get(digest, ()))]
 
 
-def artifact_for(found: Found) -> Artifact:
+def _values_for(found: Found) -> dict[str, Any]:
+    """Every column of an Artifact but its key."""
     entry = found.entry
-    return Artifact(
-        name=entry.archived_name,
-        origin=entry.origin,
-        extension=format_of(entry.display_name).extension[:16],
-        mtime=found.mtime,
-        read_attempts_left=0 if entry.pruned_at else READ_ATTEMPTS,
+    return {
+        "name": entry.archived_name,
+        "origin": entry.origin.value,
+        "extension": extension_of(entry.display_name),
+        "folded_name": fold(entry.display_name),
+        "mtime": found.mtime,
+        "read_attempts_left": 0 if entry.pruned_at else READ_ATTEMPTS,
         **{field: getattr(entry, field) for field in journal.SHARED_FIELDS},
+    }
+
+
+def _insert(rows: Sequence[Mapping[str, Any]]) -> None:
+    """Not `bulk_create`, which spent nearly half of a large backfill on composing its statements."""
+    if not rows:
+        return
+    columns, adapt = list(rows[0]), connection.ops.adapt_datetimefield_value
+    statement = (
+        f"INSERT INTO {Artifact._meta.db_table} ({', '.join(columns)}) "
+        f"VALUES ({', '.join(['%s'] * len(columns))}) ON CONFLICT DO NOTHING"
     )
-
-
-def _place(pk: int, found: Found) -> None:
-    artifact = artifact_for(found)
-    artifact.pk = pk
-    artifact.save(update_fields=["origin", "extension", "folded_name", *journal.SHARED_FIELDS])
+    values = [
+        [adapt(value) if isinstance(value, datetime) else value for value in row.values()] for row in rows
+    ]
+    with connection.cursor() as cursor:
+        cursor.executemany(statement, values)
 
 
 def _link(entries: Sequence[Entry]) -> None:

@@ -2,7 +2,6 @@
 
 import json
 import os
-import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -20,6 +19,7 @@ from artifacts.models import SHARED, Artifact, Origin, Tombstone
 from artifacts.names import real_name, sanitize, split_archive_name
 
 _DIGEST = re.compile("[0-9a-f]{64}")
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -208,7 +208,7 @@ def parse(row: Fields) -> Record:
 
 def is_storable(name: str) -> bool:
     """Whether a database can hold the name as it is: it has no NUL, and its bytes on disk are UTF-8."""
-    return not re.search("[\0\ud800-\udfff]", name)
+    return not _UNSTORABLE.search(name)
 
 
 def _digest(row: Fields, key: str) -> str:
@@ -220,7 +220,7 @@ def _digest(row: Fields, key: str) -> str:
 
 def _real_name(display_name: str, source_path: str) -> str:
     """The original records a sanitized `display_name`, and the real one only as part of the path."""
-    written = posixpath.basename(source_path)
+    written = source_path.rpartition("/")[2]
     return real_name(
         written if written != display_name and sanitize(written) == display_name else display_name
     )

@@ -1,5 +1,6 @@
 """Reads ledgers of one JSON object a line. A bad line is located and passed over; it costs no good one."""
 
+import codecs
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -54,12 +55,14 @@ class Fields:
 
     def exact(self, key: str) -> str:
         value = self.row.get(key)
-        if value is not None and type(value) not in (str, int):
+        if value is None:
+            return ""
+        if type(value) not in (str, int):
             raise BadValue(f"{key} is not text")
-        return "" if value is None else str(value)
+        return str(value)
 
     def text(self, key: str) -> str:
-        return showable(self.exact(key))
+        return showable(value) if (value := self.exact(key)) else ""
 
     def number(self, key: str, most: int) -> int | None:
         value = self.row.get(key)
@@ -134,7 +137,7 @@ def records_in(
 
 def _fields(line: bytes) -> Fields:
     try:
-        row = json.loads(line.decode("utf-8-sig"))
+        row = json.loads(line.removeprefix(codecs.BOM_UTF8).decode())
     except UnicodeDecodeError:
         raise BadValue("not UTF-8") from None
     except (ValueError, RecursionError):

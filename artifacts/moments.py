@@ -5,6 +5,8 @@ from datetime import UTC, datetime, timedelta, tzinfo
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _DATE = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
+# In a query string an unescaped "+08:00" arrives as " 08:00".
+_SPACE_FOR_PLUS = re.compile(r"(:\d\d[.\d]*) (\d\d:?\d\d)$")
 
 
 def from_millis(millis: int) -> datetime:
@@ -21,10 +23,9 @@ def parse_moment(text: str, zone: tzinfo = UTC, *, last: bool = False) -> dateti
         if text.isdecimal():
             moment, span = from_millis(int(text)), timedelta(milliseconds=1)
         else:
-            # In a query string an unescaped "+08:00" arrives as " 08:00".
-            moment = datetime.fromisoformat(re.sub(r"(:\d\d[.\d]*) (\d\d:?\d\d)$", r"\1+\2", text))
+            moment = datetime.fromisoformat(_SPACE_FOR_PLUS.sub(r"\1+\2", text) if " " in text else text)
             span = timedelta(days=1) if _DATE.fullmatch(text) else timedelta.resolution
-        moment = moment.replace(tzinfo=moment.tzinfo or zone)
+        moment = moment if moment.tzinfo else moment.replace(tzinfo=zone)
         return (moment + (span - timedelta.resolution) if last else moment).astimezone(UTC)
     except OverflowError as error:
         raise ValueError("out of range") from error

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import timedelta
+from functools import cache
+from pathlib import Path
 
 from django.utils import timezone
 
@@ -12,9 +14,11 @@ from artifacts.accounts import Key
 from artifacts.backfill.matching import Writes
 from artifacts.backfill.report import Skip
 from artifacts.backfill.survey import Survey
+from artifacts.fence import open_below
 from artifacts.importing import Found, Progress, batches, store, was_erased
 from artifacts.journal import Entry, Erasure
-from artifacts.models import Artifact, Origin, Tombstone
+from artifacts.models import Agent, Artifact, Origin, Tombstone
+from artifacts.models.agents import ARCHIVE_FOLDER
 from artifacts.models.files import digest_of, sha256_of
 from artifacts.moments import from_millis
 from artifacts.names import real_name, split_archive_name
@@ -52,10 +56,12 @@ def import_files(survey: Survey, writes: Writes, *, dry_run: bool, progress: Pro
 def _judge(
     keys: Iterable[Key], survey: Survey, writes: Writes, erased: Mapping[str, list[Erasure | Tombstone]]
 ) -> Iterator[Found]:
-    report = survey.report
+    report, directory_of = survey.report, cache(lambda agent_id: Agent(pk=agent_id).directory)
     for key in keys:
         try:
-            found = _look_at(key, survey.entries.pop(key, None), known=key in survey.unknown)
+            found = _look_at(
+                directory_of(key[0]), key, survey.entries.pop(key, None), known=key in survey.unknown
+            )
         except Refusal as refusal:
             report.skipped[Skip.GONE if refusal.cause is Cause.NOT_FOUND else Skip.NOT_A_FILE] += 1
             continue
@@ -71,12 +77,12 @@ def _judge(
         yield found
 
 
-def _look_at(key: Key, entry: Entry | None, *, known: bool) -> Found:
+def _look_at(directory: Path, key: Key, entry: Entry | None, *, known: bool) -> Found:
     """A hash that is on record stands, so that `verify` can tell if the file has changed."""
     agent_id, name = key
     row = Artifact.objects.filter(agent=agent_id, name=name).first() if known else None
     try:
-        file = Artifact(agent_id=agent_id, name=name).open()
+        file = open_below(directory, (ARCHIVE_FOLDER, name))
     except Refusal:
         if entry is not None and entry.pruned_at is not None:
             return Found(entry, int(entry.produced_at.timestamp() * 1000))

@@ -87,11 +87,11 @@ def store_tasks(tasks: Iterable[OldTask], changes: Iterable[Line]) -> None:
 
 
 def _store(batch: Sequence[OldTask], last_rounds: Mapping[str, int]) -> None:
-    known = Task.objects.prefetch_related("rounds").in_bulk([old.id for old in batch])
+    known = Task.objects.in_bulk([old.id for old in batch])
+    last_of = {round.task_id: round for round in Round.objects.filter(task__in=known).order_by("number")}
     tasks, rounds = [], []
     for old in batch:
-        task = known.get(old.id)
-        last = task.last_round if task else None
+        task, last = known.get(old.id), last_of.get(old.id)
         if task is None:
             task = Task(pk=old.id, title=old.title, agent_id=old.agent_id, created_at=old.created_at)
             tasks.append(task)

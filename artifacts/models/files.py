@@ -20,6 +20,7 @@ from artifacts.refusal import Cause, Refusal
 from artifacts.tokens import terms_of
 
 READ_ATTEMPTS = 3
+MAX_EXTENSION_CHARS = 16
 
 
 class Origin(models.TextChoices):
@@ -97,7 +98,7 @@ class Artifact(models.Model):
     )
     name = models.CharField(_("archive name"), max_length=255)
     display_name = models.CharField(_("name"), max_length=255)
-    extension = models.CharField(_("type"), max_length=16, blank=True)
+    extension = models.CharField(_("type"), max_length=MAX_EXTENSION_CHARS, blank=True)
     size = models.BigIntegerField(_("size"))
     mtime = models.BigIntegerField(help_text="Of the archived copy, in epoch milliseconds.")
     sha256 = models.CharField("SHA-256", max_length=64, blank=True)
@@ -159,6 +160,11 @@ class Artifact(models.Model):
             file.stream.close()
             raise Refusal(Cause.CHANGED)
         return file
+
+
+def extension_of(name: str) -> str:
+    """As the column `extension` holds it."""
+    return format_of(name).extension[:MAX_EXTENSION_CHARS]
 
 
 def sha256_of(file: FencedFile) -> str:
