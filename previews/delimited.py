@@ -35,7 +35,9 @@ def decode(data: bytes) -> str:
 
 
 def _best_match(data: bytes) -> charset_normalizer.CharsetMatch:
-    match = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS).best()
+    matches = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS)
+    # They come best first, but the library often ranks the UTF-8 of `José, €5` below its Shift_JIS reading.
+    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
     if match is None:
         raise DocumentError(
             Problem.UNREADABLE, "The file is not text in a known encoding; save it again as UTF-8."
@@ -88,8 +90,8 @@ def read_table(source: bytes | str) -> Table:
     return Table(text, encoding, separator, tuple(separator.join(row) for row in title), width)
 
 
-def _reader(lines: Iterator[str], separator: str) -> Iterator[list[str]]:
-    return csv.reader(lines, delimiter=separator, skipinitialspace=separator != " ")
+def _reader(lines: Iterator[str], separator: str, *, strict: bool = False) -> Iterator[list[str]]:
+    return csv.reader(lines, delimiter=separator, skipinitialspace=separator != " ", strict=strict)
 
 
 def _filled_rows(text: str, separator: str) -> Iterator[list[str]]:
@@ -129,8 +131,16 @@ def _separator_of(sample: str) -> str:
         # A few semicolons in one column of prose do not make a table.
         return agreeing if agreeing * 3 >= len(rows) else 0
 
-    best = max(SEPARATORS, key=agreement)
-    return best if agreement(best) else ","
+    def follows_closing_quotes(separator: str) -> bool:
+        try:
+            list(islice(_reader(io.StringIO(sample, newline=""), separator, strict=True), SAMPLE_ROWS))
+        except csv.Error as error:
+            # The sample may end inside a quoted cell.
+            return "end of data" in str(error)
+        return True
+
+    fitting = [separator for separator in SEPARATORS if agreement(separator)]
+    return max(fitting, key=lambda each: (follows_closing_quotes(each), agreement(each)), default=",")
 
 
 def _title_of(head: list[list[str]]) -> list[list[str]]:

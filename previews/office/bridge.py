@@ -27,6 +27,11 @@ from com.sun.star.uno import Exception as UnoException
 _NEVER_EXECUTE = _NO_UPDATE = 0
 # CellFlags: VALUE, DATETIME, STRING and FORMULA.
 _CONTENT = 1 | 2 | 4 | 16
+# What a copy of a page style keeps. A header must be on before its size can be set.
+_KEPT = (
+    *(f"{part}{what}" for part in ("Header", "Footer") for what in ("IsOn", "BodyDistance", "Height")),
+    *("RightPageHeaderContent", "RightPageFooterContent", "CenterHorizontally", "PrintGrid", "PrintHeaders"),
+)
 
 
 def _properties(**values: object) -> tuple[Any, ...]:
@@ -72,21 +77,15 @@ class Bridge:
     def lay_out(self, pages: list[dict[str, Any]], preview: bool) -> dict[str, Any]:
         styles = self.document.StyleFamilies.getByName("PageStyles")
         sheets = self.document.Sheets
-        taken = set()
         # Unlocked, every property that is set paginates the sheet again.
         self.document.addActionLock()
+        self._unshare_styles(styles, [sheets.getByIndex(page["index"]) for page in pages])
         for page in pages:
             sheet = sheets.getByIndex(page["index"])
-            name = sheet.PageStyle
-            if name in taken or page["note"]:
-                name = uuid.uuid4().hex
-                styles.insertByName(name, self.document.createInstance("com.sun.star.style.PageStyle"))
-                sheet.PageStyle = name
-            taken.add(name)
-            style = styles.getByName(name)
+            style = styles.getByName(sheet.PageStyle)
             _set_page(style, page)
             if page["note"] or (preview and not style.HeaderIsOn):
-                _set_header(style, f"{sheet.Name}   {page['note']}".strip())
+                _set_header(style, f"{sheet.Name}   {page['note']}".strip(), page["header_height"])
             if page["note"]:
                 last_column = _last_column(sheet, page["span"])
                 sheet.setPrintAreas((CellRangeAddress(page["index"], 0, 0, last_column, page["rows"] - 1),))
@@ -95,6 +94,19 @@ class Bridge:
                 sheet.setPrintAreas((sheet.RangeAddress,))
         self.document.removeActionLock()
         return {}
+
+    def _unshare_styles(self, styles: Any, sheets: list[Any]) -> None:
+        """Each sheet gets a page of its own size, so each needs a page style of its own."""
+        taken = set()
+        for sheet in sheets:
+            if sheet.PageStyle in taken:
+                shared, name = styles.getByName(sheet.PageStyle), uuid.uuid4().hex
+                styles.insertByName(name, self.document.createInstance("com.sun.star.style.PageStyle"))
+                own = styles.getByName(name)
+                for kept, value in zip(_KEPT, shared.getPropertyValues(_KEPT)):  # noqa: B905
+                    own.setPropertyValue(kept, value)
+                sheet.PageStyle = name
+            taken.add(sheet.PageStyle)
 
     def store(self, url: str, filter: str, options: str) -> dict[str, Any]:
         extra = {"FilterOptions": options} if options else {}
@@ -129,19 +141,25 @@ def _extent(sheet: Any, window: list[int] | None) -> dict[str, int]:
 
 def _set_page(style: Any, page: dict[str, Any]) -> None:
     values = {
+        "BottomMargin": page["margin"],
         "Height": page["height"],
         "IsLandscape": page["width"] > page["height"],
         "LeftMargin": page["margin"],
         "RightMargin": page["margin"],
         "ScaleToPagesX": page["across"],
         "ScaleToPagesY": 0,
+        "TopMargin": page["margin"],
         "Width": page["width"],
     }
     style.setPropertyValues(tuple(values), tuple(values.values()))
 
 
-def _set_header(style: Any, text: str) -> None:
-    style.HeaderIsOn = True
+def _set_header(style: Any, text: str, height: int) -> None:
+    style.HeaderIsOn = style.HeaderIsShared = True
+    # Since LibreOffice 7.2 a first page can have a header of its own.
+    if hasattr(style, "FirstPageHeaderIsShared"):
+        style.FirstPageHeaderIsShared = True
+    style.HeaderIsDynamicHeight, style.HeaderBodyDistance, style.HeaderHeight = False, 0, height
     header = style.RightPageHeaderContent
     header.LeftText.String, header.CenterText.String, header.RightText.String = text, "", ""
     style.RightPageHeaderContent = header

@@ -64,6 +64,7 @@ def fit_sheets(saved: Path, target: Path, abridged: Abridged | None) -> None:
                 name: etree.parse(source.open(name), parser).getroot()
                 for name in ("content.xml", "styles.xml")
             }
+            _keep_row_heights(parts["content.xml"])
             workbook = _Workbook(parts["content.xml"], parts["styles.xml"])
             for page in plan(workbook.measure(window(abridged)), abridged):
                 workbook.lay_out(page, preview=abridged is not None)
@@ -75,6 +76,12 @@ def fit_sheets(saved: Path, target: Path, abridged: Abridged | None) -> None:
                         shutil.copyfileobj(source.open(entry), stream)
     except (zipfile.BadZipFile, KeyError, etree.XMLSyntaxError) as error:
         raise not_converted() from error
+
+
+def _keep_row_heights(content: Element) -> None:
+    """Loading an ODS would measure the rows anew, and the pages would break elsewhere."""
+    for row in content.iterfind("office:automatic-styles/*/style:table-row-properties", _NAMESPACES):
+        row.set(_name("style:use-optimal-row-height"), "false")
 
 
 class _Workbook:
@@ -139,8 +146,7 @@ class _Workbook:
         for attribute, value in {
             "fo:page-width": f"{page.width / 100}mm",
             "fo:page-height": f"{page.height / 100}mm",
-            "fo:margin-left": f"{page.margin / 100}mm",
-            "fo:margin-right": f"{page.margin / 100}mm",
+            **{f"fo:margin-{side}": f"{page.margin / 100}mm" for side in ("top", "right", "bottom", "left")},
             "style:print-orientation": "landscape" if page.width > page.height else "portrait",
             "style:scale-to-X": str(page.across),
             "loext:scale-to-X": str(page.across),
@@ -155,8 +161,19 @@ class _Workbook:
             sheet.set(_name("table:print-ranges"), f"{quoted}.A1:{quoted}.{_letters(columns)}{page.rows}")
         header = _child(master, "style:header")
         if page.note or (preview and header.get(_name("style:display")) == "false"):
-            header.clear()
-            _child(_child(header, "style:region-left"), "text:p").text = f"{title}   {page.note}".strip()
+            _set_header(master, layout, f"{title}   {page.note}".strip(), page.header_height)
+
+
+def _set_header(master: Element, layout: Element, text: str, height: int) -> None:
+    for of_some_pages in master.xpath("*[local-name() = 'header-left' or local-name() = 'header-first']"):
+        master.remove(of_some_pages)
+    header = _child(master, "style:header")
+    header.clear()
+    _child(_child(header, "style:region-left"), "text:p").text = text
+    size = _child(_child(layout, "style:header-style"), "style:header-footer-properties")
+    size.clear()
+    size.set(_name("svg:height"), f"{height / 100}mm")
+    size.set(_name("fo:margin-bottom"), "0mm")
 
 
 def _repeats(element: Element, what: str) -> int:

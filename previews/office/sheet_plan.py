@@ -11,6 +11,7 @@ from dataclasses import dataclass
 A4_SHORT, A4_LONG = 21_000, 29_700
 WIDEST_PAGE = 118_900
 MARGIN = 1_200
+HEADER_HEIGHT = 900
 SMALLEST_SCALE = 0.75
 
 # What a preview shows of a long workbook, so that it converts in a few seconds.
@@ -62,6 +63,7 @@ class Page:
     rows: int
     span: int
     note: str
+    header_height: int = HEADER_HEIGHT
 
 
 def window(abridged: Abridged | None) -> tuple[int, int] | None:

@@ -8,15 +8,14 @@ import psutil
 import pytest
 from PIL import Image
 
+from artifacts.formats import format_of
 from previews.pages import open_pdf, page_png
 from tests.documents import SHARED
 
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="../shared, with the real documents, is absent")
-
-
-def corpus():
-    manifest = SHARED / "corpus" / "manifest.json"
-    return json.loads(manifest.read_text()) if manifest.exists() else []
+_MANIFEST = SHARED / "corpus" / "manifest.json"
+_CORPUS = json.loads(_MANIFEST.read_bytes()) if _MANIFEST.exists() else []
+OFFICE_FILES = [entry for entry in _CORPUS if format_of(entry["file"]).is_office]
 
 
 def squeezed(text):

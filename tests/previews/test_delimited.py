@@ -35,6 +35,11 @@ def test_a_title_is_kept_apart():
     assert read_table(SAVED["a title"]).title == ("第三季銷售",)
 
 
+def test_accents_and_currency_signs_in_utf_8_are_not_taken_for_japanese():
+    table = "José,Name,Total\nName,06589,1286\n£3,01172,9137\n£3,05148,2740\n"
+    assert list(read_table(table.encode()).rows()) == [line.split(",") for line in table.split()]
+
+
 def test_a_decimal_comma_is_no_separator():
     assert list(read_table(b"tea;1,5\nrice;2,25\n").rows()) == [["tea", "1,5"], ["rice", "2,25"]]
 
@@ -44,7 +49,8 @@ def test_ragged_rows_lose_nothing():
 
 
 @pytest.mark.parametrize(
-    ("data", "cause"), [(b'a,b\n1,"open\n2,3\n', "Row 2 opens a quote"), (b"a,b\n1,\0\0\0x\n" * 3, "binary|encoding")]
+    ("data", "cause"),
+    [(b'a,b\n1,"open\n2,3\n', "Row 2 opens a quote"), (b"a,b\n1,\0\0\0x\n" * 3, "binary|encoding")],
 )
 def test_what_cannot_be_read_is_named(data, cause):
     with pytest.raises(DocumentError, match=cause):
