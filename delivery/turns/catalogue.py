@@ -78,7 +78,9 @@ def _parse(content: bytes, path: Path, *, bundled: bool = False) -> Skill:
     try:
         fields = yaml.load(front[1], yaml.BaseLoader) if front else None
     except (yaml.YAMLError, RecursionError):
-        raise _Unusable("Its front matter is not valid YAML.") from None
+        raise _Unusable(
+            "Its front matter is not valid YAML. A text that holds a colon needs quotes."
+        ) from None
     description = fields.get("description") if isinstance(fields, dict) else None
     if not front or not isinstance(description, str) or not description.strip():
         raise _Unusable("It does not begin with front matter that has a description.")

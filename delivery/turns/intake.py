@@ -55,12 +55,23 @@ def receive(
 def hand_over(asked: Turn, attachments: Sequence[Attached]) -> Turn:
     """Open the unsaved turn `asked` for a caller who runs the agent."""
     turn = _store(asked)
-    if (turn.text, turn.chat_id, turn.thread) != (asked.text, asked.chat_id, asked.thread):
+    if turn is not asked and not _repeats(turn, asked, attachments):
         raise Rejected(422, "idempotency_key_reused", "This Idempotency-Key was used for a different turn.")
     if turn.stage == Stage.ARRIVING:
         _admit(turn, attachments)
         turn.change(stage=Stage.HANDED_OVER, began_at=timezone.now(), expires_at=timeout_from_now())
     return turn
+
+
+def _repeats(first: Turn, asked: Turn, attachments: Sequence[Attached]) -> bool:
+    names = [real_name(attached.name) for attached in attachments]
+    arrived = [str(arrival) for arrival in first.arrivals.select_related("artifact")]
+    same_files = arrived == (names[: len(arrived)] if first.stage == Stage.ARRIVING else names)
+    return same_files and (first.text, first.chat_id, first.thread) == (
+        asked.text,
+        asked.chat_id,
+        asked.thread,
+    )
 
 
 def _store(turn: Turn) -> Turn:

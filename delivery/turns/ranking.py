@@ -19,7 +19,11 @@ _ENOUGH = 2
 _CHARS_AT_EACH_END = 5000
 
 _URL = re.compile(r"https?://[!-~]+")
-_IDIOM = re.compile(r"in (?:other|a few|your own|my own) words|\d+[ -]words?|word of|a word\b|last word")
+_IDIOM = re.compile(
+    r"in (?:other|a few|your own|my own) words|\d[ -]words?|\bword of\b|last word"
+    r"|\ba word\b(?! (?:doc|file|version|copy|template))"
+    r"|(?:\d|\b(?:few|many|two|five|ten|couple of)) ?minutes"
+)
 _KATAKANA = "[ァ-ヶー]"
 _HIRAGANA = re.compile("[ぁ-ゖ]")
 _SHORT_KATAKANA_CHARS = 3

@@ -128,6 +128,10 @@ def _post(turn: Turn, profile: Profile) -> datetime:
 def _body(turn: Turn) -> dict[str, object]:
     assert turn.chat is not None
     briefing = brief(turn)
+    with translation.override(language_of(turn.agent_id)):
+        refused = [
+            {"name": each.name, "reason": each.reason, "code": each.cause} for each in briefing.refused
+        ]
     return {
         "id": str(turn.pk),
         "agent": turn.agent_id,
@@ -147,5 +151,5 @@ def _body(turn: Turn) -> dict[str, object]:
             }
             for file in briefing.attachments
         ],
-        "refused": [{"name": arrival.name, "reason": arrival.reason} for arrival in briefing.refused],
+        "refused": refused,
     }
