@@ -53,7 +53,7 @@ class ChannelForm(forms.ModelForm[Channel]):
         self.fields["removed"].choices = removable_secrets(self.instance)  # type: ignore[attr-defined]
 
     def clean(self) -> None:
-        kind = self.instance.kind or self.cleaned_data.get("kind")
+        kind = self.instance.kind or self.cleaned_data.get("kind", "")
         config = {}
         for setting in TRANSPORTS[kind].settings if kind else ():
             given = self.cleaned_data.get(field_name(kind, setting))

@@ -55,6 +55,14 @@ async def _run(token: str, ear: Ear, *, content: bool) -> None:
                 await asyncio.wrap_future(worker.submit(ear.connected))
 
             @client.event
+            async def on_resumed() -> None:
+                await on_connect()
+
+            @client.event
+            async def on_disconnect() -> None:
+                await asyncio.wrap_future(worker.submit(ear.interrupted, "connection lost; reconnecting"))
+
+            @client.event
             async def on_message(message: discord.Message) -> None:
                 if not message.author.bot and not message.is_system():
                     await asyncio.wrap_future(worker.submit(ear.keep, _message(message)))

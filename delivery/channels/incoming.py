@@ -91,6 +91,8 @@ class Ear:
 
     keep: Callable[[Message], None]
     connected: Callable[[], None]
+    interrupted: Callable[[str], None]
+    """For trouble that `listen` goes on to mend by itself."""
     stop: Event
 
 

@@ -61,7 +61,7 @@ class _Line(threading.Thread):
         while not self.stop.is_set():
             platform = self.channel.transport(_REQUEST_SECONDS)
             try:
-                platform.listen(Ear(self._keep, self._connected, self.stop))
+                platform.listen(Ear(self._keep, self._connected, self._report, self.stop))
             except SendError as error:
                 self._failed(error)
             except Exception as error:  # discord.py and the database have errors of their own.

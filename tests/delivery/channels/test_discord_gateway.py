@@ -20,7 +20,7 @@ def listening(**options):
     heard, stop = queue.Queue(), threading.Event()
     with DiscordServer() as platform, Gateway(platform, **options) as gateway:
         thread = threading.Thread(
-            target=transport(platform).listen, args=[Ear(heard.put, lambda: None, stop)]
+            target=transport(platform).listen, args=[Ear(heard.put, lambda: None, lambda trouble: None, stop)]
         )
         thread.start()
         try:

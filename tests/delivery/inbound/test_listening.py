@@ -1,7 +1,7 @@
 """Telegram's long polling and Discord's Gateway, from the connection to the stored message."""
 
 import threading
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 import pytest
 from django.db import connection
@@ -113,6 +113,23 @@ def test_a_file_sent_over_discords_gateway_becomes_a_turn_in_its_thread(platform
     turn = Turn.objects.get()
     assert (turn.text, turn.chat.name, turn.thread) == ("請看", "業務部", platform.thread)
     assert turn.arrivals.get().artifact.display_name == "合約.pdf"
+
+
+@only("discord")
+def test_a_gateway_that_went_away_is_trouble_and_one_that_resumed_is_not(platform, channel):
+    pytest.importorskip("discord")
+    from tests.platforms.discord_gateway import Gateway
+
+    with ExitStack() as outlasting:
+        with Gateway(platform) as gateway:
+            lines = outlasting.enter_context(listening())
+            until(gateway.connected.is_set)
+            gateway.ask_to_reconnect()
+            gateway.send(platform.message("hello"))
+            until(stored)
+            assert trouble() == ""
+        assert until(trouble) == "connection lost; reconnecting"
+    until(lambda: not lines())
 
 
 def test_the_service_polls_a_channel_that_is_added_while_it_runs(service):
