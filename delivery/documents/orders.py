@@ -54,7 +54,12 @@ class Extract:
         with open_below(Path(self.directory), self.parts) as file:
             try:
                 found = extract(
-                    file.stream, self.name, max_chars=self.max_chars, pages=self.pages, sheet=self.sheet
+                    file.stream,
+                    self.name,
+                    max_chars=self.max_chars,
+                    pages=self.pages,
+                    sheet=self.sheet,
+                    calculate=True,
                 )
             except SelectionError as error:
                 raise SkillError(str(error), "no_such_part") from error

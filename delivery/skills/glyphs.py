@@ -8,26 +8,21 @@ from functools import cache
 _TIMEOUT_SECONDS = 30
 
 
-def _installed(pattern: str, field: str) -> list[str] | None:
-    """That field of each matching font; None where there is no fontconfig to ask."""
+def _charsets() -> list[str] | None:
+    """What each font covers; None where there is no fontconfig to ask."""
     program = shutil.which("fc-list")
     if program is None:
         return None
-    command = [program, "--format", f"%{{{field}}}\n", pattern]
+    # Bitmap fonts, such as colour emoji, are not embedded in a PDF.
+    command = [program, "--format", "%{charset}\n", ":outline=true"]
     return subprocess.run(
         command, capture_output=True, text=True, timeout=_TIMEOUT_SECONDS
     ).stdout.splitlines()
 
 
 @cache
-def installed_families() -> frozenset[str]:
-    return frozenset(name for line in _installed(":", "family") or () for name in line.split(","))
-
-
-@cache
 def _covered() -> bytearray | None:
-    # Bitmap fonts, such as colour emoji, are not embedded in a PDF.
-    charsets = _installed(":outline=true", "charset")
+    charsets = _charsets()
     if charsets is None:
         return None
     covered = bytearray(0x110000)

@@ -19,7 +19,7 @@ from delivery.skills.create.source.text import storable
 from delivery.skills.errors import SkillError
 from delivery.skills.files import ReadFile, fenced_files
 from delivery.skills.findings import Finding, Severity
-from delivery.skills.output import place, refuse_overwrite, writing
+from delivery.skills.output import place, refuse_overwrite, undeliverable, writing
 
 __all__ = ["MAX_SOURCE_MIB", "Options", "SourceFormat", "create", "create_in_fence", "output_of"]
 
@@ -28,6 +28,9 @@ MAX_SOURCE_MIB = 32
 MAX_MARKDOWN_CHARACTERS = 1_000_000
 
 _TABLE_RULE = re.compile(r"^[ |:-]*(\|[ :]*-|-[ :]*\|)[ |:-]*$", re.MULTILINE)
+
+# Models often put the whole source in a code fence.
+_WRAPPED = re.compile(r"\A(\s*+)(`{3,})(?:markdown|md|csv|tsv|json|source)[ \t]*(\n.*\n)\2\s*\Z", re.DOTALL)
 
 
 class SourceFormat(StrEnum):
@@ -55,7 +58,7 @@ def create(
     options = options or Options()
     output = output_of(target)
     findings: list[Finding] = []
-    text = _text_of(source)
+    text = _text_of(source, findings)
     source_format = _format_of(text, output, options.source_format)
     if output == "xlsx" and options.template:
         raise SkillError("A template is for docx, pptx and pdf; fill in a workbook with `edit`.")
@@ -71,9 +74,7 @@ def create(
             else:
                 spec = sheets.Spec(text)
                 sheets.from_spec(spec, temporary, _details(spec.settings, spec.sample, options), findings)
-        if temporary.stat().st_size > MAX_FILE_SIZE:
-            message = f"The file is larger than {MAX_FILE_MIB} MiB and cannot be delivered: split it."
-            findings.append(Finding("too_large", message, severity=Severity.ERROR))
+        findings += undeliverable(temporary)
     return list(dict.fromkeys(findings))
 
 
@@ -106,16 +107,22 @@ def output_of(target: Path) -> str:
     return output
 
 
-def _text_of(source: str | bytes) -> str:
+def _text_of(source: str | bytes, findings: list[Finding]) -> str:
     if len(source) > MAX_SOURCE_MIB * 1024 * 1024:
         raise SkillError(f"The source is larger than the limit of {MAX_SOURCE_MIB} MiB.", "too_large")
     if isinstance(source, bytes):
         from previews.delimited import decode
 
-        source = decode(source)
+        data, source = source, decode(source)
+        if b"\0" not in data and not data.endswith(source.encode()):
+            message = (
+                "The source is not UTF-8, so its encoding was guessed: see that its text came out right."
+            )
+            findings.append(Finding("guessed_encoding", message))
     if "\0" in source:
         raise SkillError("The source holds binary data, not Markdown, CSV or JSON.")
     text = storable(source.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
+    text = _WRAPPED.sub(r"\1\3", text)
     if not text.strip():
         raise SkillError("The source is empty.")
     return text

@@ -9,11 +9,10 @@ from delivery.skills.errors import SkillError
 
 @dataclass(frozen=True)
 class Language:
-    """`font` ships with Office. `free_font` is what a server is likely to have for embedding in a PDF."""
+    """`font` ships with Office."""
 
     tag: str
     font: str = ""
-    free_font: str = ""
     contents: str = "Contents"
     continued: str = " (cont.)"
     notes: str = "Notes"
@@ -30,10 +29,10 @@ class Language:
 
 
 ENGLISH = Language("en-US")
-TRADITIONAL = Language("zh-TW", "Microsoft JhengHei", "Noto Sans CJK TC", "目錄", "（續）", "說明", "工作表")
-SIMPLIFIED = Language("zh-CN", "Microsoft YaHei", "Noto Sans CJK SC", "目录", "（续）", "说明", "工作表")
-JAPANESE = Language("ja-JP", "Yu Gothic", "Noto Sans CJK JP", "目次", "（続き）", "説明", "シート")
-KOREAN = Language("ko-KR", "Malgun Gothic", "Noto Sans CJK KR", "목차", " (계속)", "설명", "시트")
+TRADITIONAL = Language("zh-TW", "Microsoft JhengHei", "目錄", "（續）", "說明", "工作表")
+SIMPLIFIED = Language("zh-CN", "Microsoft YaHei", "目录", "（续）", "说明", "工作表")
+JAPANESE = Language("ja-JP", "Yu Gothic", "目次", "（続き）", "説明", "シート")
+KOREAN = Language("ko-KR", "Malgun Gothic", "목차", " (계속)", "설명", "시트")
 
 SAMPLE_CHARACTERS = 50_000
 _CLAUSE = re.compile("[\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af\uff66-\uff9f]+")
@@ -55,7 +54,7 @@ def language_of(text: str, asked: str | None = None) -> Language:
     latin_words = len(re.findall("[A-Za-z]{2,}", text[:SAMPLE_CHARACTERS]))
     if not asked and len(clauses) * 2 >= latin_words:
         return found
-    return replace(named if asked else ENGLISH, font=found.font, free_font=found.free_font)
+    return replace(named if asked else ENGLISH, font=found.font)
 
 
 def east_asian_tag(language: Language) -> str:

@@ -15,6 +15,8 @@ _CURRENCY = r"(?:NT|US|HK|[ACS])?\$|[€£¥₩]|(?:TWD|NTD|USD|JPY|EUR|CNY|RMB|
 _NUMBER = re.compile(
     rf"(?P<open>\()?(?P<sign>[-+▲△])?(?P<before>(?:{_CURRENCY}) ?)?(?P<late_sign>-)?"
     r"(?P<digits>[0-9][0-9,.' ]*(?<=[0-9])|\.[0-9]+)(?P<exponent>[eE][-+][0-9]{1,2})?"
+    # Accounting systems put the minus last. Only after decimals: "10-" is as often the start of a range.
+    r"(?P<last_sign>(?<=[.,][0-9]{2})-)?"
     rf"(?P<after> ?(?:%|{_CURRENCY}|[元円]))?(?(open)\))"
 )
 _WITH_POINT = re.compile(r"([0-9]*|[1-9][0-9]{0,2}([,' ])[0-9]{3}(?:\2[0-9]{3})*)(?:\.([0-9]+))?")
@@ -25,6 +27,13 @@ _YEAR_FIRST = re.compile(
     r"(?P<year>\d{4})(?P<mark>[-/.年])(?P<a>\d\d?)(?:(?P=mark)|月)(?P<b>\d\d?)日?" + _CLOCK
 )
 _YEAR_LAST = re.compile(r"(?P<a>\d\d?)(?P<mark>[-/.])(?P<b>\d\d?)(?P=mark)(?P<year>\d{4})" + _CLOCK)
+_MONTHS = "january february march april may june july august september october november december"
+_MONTH_NUMBERS = {name: n for n, full in enumerate(_MONTHS.split(), 1) for name in (full, full[:3])} | {
+    "sept": 9
+}
+_NAMED_MONTH = re.compile(
+    r"(?:(?P<a>\d\d?)[- ])?(?P<month>[A-Za-z]{3,9})\.?(?(a)| (?P<b>\d\d?)),?[- ](?P<year>\d{4})" + _CLOCK
+)
 _TOTAL = re.compile(
     r"((grand |sub-?)?totals?|sum|[合總总総小][計计]|[總总総][和額额]|合計金額|計|합계)\s*([(（].*[)）])?[:：]?",
     re.IGNORECASE,
@@ -87,7 +96,7 @@ def read_number(text: str, decimal_comma: bool = False) -> Number | None:
         return None
     group, fraction = parts[2], parts[3] or ""
     whole = parts[1].replace(group, "") if group else parts[1]
-    signs = [sign for sign in (match["open"], match["sign"], match["late_sign"]) if sign]
+    signs = [sign for sign in (match["open"], match["sign"], match["late_sign"], match["last_sign"]) if sign]
     is_phone = signs == ["+"] and len(whole) > 7 and group != "," and not fraction
     if len(signs) > 1 or is_phone or is_identifier(whole):
         return None
@@ -131,6 +140,10 @@ def read_date(text: str, day_first: bool | None = None) -> Moment | None:
     elif day_first is not None and (match := _YEAR_LAST.fullmatch(text)):
         month, day = (match["b"], match["a"]) if day_first else (match["a"], match["b"])
         shown = "yyyy-mm-dd"
+    elif (match := _NAMED_MONTH.fullmatch(text)) and match["month"].lower() in _MONTH_NUMBERS:
+        month, day = str(_MONTH_NUMBERS[match["month"].lower()]), match["a"] or match["b"]
+        name = "mmm" if len(match["month"]) == 3 else "mmmm"
+        shown = f"d {name} yyyy" if match["a"] else f"{name} d, yyyy"
     else:
         return None
     try:

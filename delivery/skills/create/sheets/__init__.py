@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from delivery.skills.create.blocks import Block
+from delivery.skills.create.blocks import Block, Chart, Table
 from delivery.skills.create.details import Details
 from delivery.skills.create.outline import split_title
 from delivery.skills.create.sheets.columns import Decimal
@@ -25,7 +25,7 @@ STREAMED_ABOVE_CELLS = 100_000
 def _decimal(details: Details) -> Decimal:
     if details.decimal:
         return Decimal.COMMA if details.decimal == "," else Decimal.POINT
-    return Decimal.POINT if details.language.is_east_asian else Decimal.LIKELY_POINT
+    return Decimal.LIKELY_POINT
 
 
 def from_csv(text: str, name: str, target: Path, details: Details, findings: list[Finding]) -> None:
@@ -36,6 +36,11 @@ def from_csv(text: str, name: str, target: Path, details: Details, findings: lis
 def from_blocks(blocks: Sequence[Block], target: Path, details: Details, findings: list[Finding]) -> None:
     title, content = split_title(blocks, details.title)
     details = replace(details, title=title)
+    if not any(isinstance(block, Table | Chart) for block in content):
+        message = (
+            "The source was read as Markdown and has no table: give it a |---| line, or say that it is CSV."
+        )
+        findings.append(Finding("no_table", message))
     write_workbook(read_blocks(content, details, _decimal(details), findings), target, details)
 
 

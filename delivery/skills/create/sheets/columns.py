@@ -162,7 +162,7 @@ class Columns:
                 row, text = column.unclear_number
                 raise SkillError(
                     f"{self._place(index, row)}: {text} could hold a decimal mark or a thousands separator;"
-                    " say which mark is the decimal one with --decimal . or --decimal ,"
+                    ' set the option --decimal to "." or ",", or write the number without the separator.'
                 )
             column.decimal_comma = marks == {True}
             if column.marks_shown - {column.decimal_comma}:

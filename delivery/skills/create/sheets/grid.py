@@ -8,7 +8,7 @@ from typing import Any
 from delivery.skills.create.blocks import Align
 from delivery.skills.create.number_formats import GENERAL, TEXT
 from delivery.skills.create.sheets.looks import POINTS_PER_CHARACTER, Looks, Part
-from delivery.skills.create.sheets.model import Cell, Sheet, Value
+from delivery.skills.create.sheets.model import Cell, Sheet, Value, is_cell_link
 from delivery.skills.errors import SkillError
 from delivery.skills.measure import line_count
 from previews.readers.number_formats import formatter
@@ -38,12 +38,17 @@ def _result(value: Value) -> Value:
     return "" if value is None else _EmptyResult() if value == "" else value
 
 
+def _write_link(worksheet: Any, row: int, column: int, link: str, look: Any) -> None:
+    """The value that is written next takes the place of the address, and keeps the link."""
+    if is_cell_link(link):
+        worksheet.write_url(row, column, link, look)
+
+
 def write_text(worksheet: Any, row: int, column: int, text: str, look: Any, link: str = "") -> None:
     if len(text.encode("utf-16-le")) > 2 * MAX_CELL_CHARACTERS:
         where = f"{worksheet.name}!{cell_name(row + 1, column + 1)}"
         raise SkillError(f"{where}: a cell holds at most {MAX_CELL_CHARACTERS:,} characters.", "too_large")
-    if link and not link.startswith("#"):
-        worksheet.write_url(row, column, link, look)
+    _write_link(worksheet, row, column, link, look)
     worksheet.write_string(row, column, text, look)
 
 
@@ -82,7 +87,9 @@ class Grid:
                 size = _WIDE_MOMENT if isinstance(value, date) else abs(value)
                 self._largest[column, shown] = max(self._largest[column, shown], size)
             align, indent = (Align.LEFT, 0) if part is Part.OUTSIDE else self._align(column)
-            look = self._looks.cell(part, shown, align, indent, bold, wraps, bool(link), column % 2 == 1)
+            look = self._looks.cell(
+                part, shown, align, indent, bold, wraps, is_cell_link(link), column % 2 == 1
+            )
             if formula:
                 worksheet.write_formula(row, column, f"={formula}", look, _result(value))
             elif value is None or value == "":
@@ -90,8 +97,7 @@ class Grid:
             elif isinstance(value, str):
                 write_text(worksheet, row, column, value, look, link)
             else:
-                if link and not link.startswith("#"):
-                    worksheet.write_url(row, column, link, look)
+                _write_link(worksheet, row, column, link, look)
                 worksheet.write(row, column, value, look)
         if lines > 1 or part is Part.HEADER:
             height = ROW_HEIGHT + LINE_HEIGHT * (lines - 1) + 3 * (part is Part.HEADER)

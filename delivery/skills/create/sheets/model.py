@@ -65,6 +65,10 @@ class Sheet:
         return len(self.above) + bool(self.header)
 
 
+def is_cell_link(link: str) -> bool:
+    return link.startswith(("http://", "https://", "mailto:"))
+
+
 def sheet_name(wanted: str, taken: Sequence[str]) -> str:
     """The nearest name that Excel allows and no other sheet has."""
     base = " ".join(re.sub(r"[\[\]:*?/\\：＊？／＼［］￥]", " ", wanted).split())

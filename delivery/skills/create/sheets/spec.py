@@ -50,7 +50,7 @@ class Spec:
             if name != sheet_name(name, [sheet.name for sheet in sheets]):
                 raise SkillError(
                     f"{name[:60]!r} cannot name a sheet: use at most {MAX_NAME_LENGTH} characters,"
-                    " none of []:*?/\\, and no name twice."
+                    " none of []:*?/\\, only single spaces between words, and no name twice."
                 )
             sheets.append(self._sheet(name, given, decimal, findings))
         return sheets

@@ -19,7 +19,7 @@ from delivery.skills.create.blocks import (
 )
 from delivery.skills.create.details import Details
 from delivery.skills.create.sheets.columns import Columns, Decimal
-from delivery.skills.create.sheets.model import Cell, Line, Row, Sheet, SheetChart, sheet_name
+from delivery.skills.create.sheets.model import Cell, Line, Row, Sheet, SheetChart, is_cell_link, sheet_name
 from delivery.skills.findings import Finding
 
 _GAP = Line(())
@@ -108,7 +108,7 @@ def _split(text: Text) -> list[Text]:
 
 def _addressed(text: Text) -> Text:
     """A cell can be only one link as a whole, so a link among other words has its address written out."""
-    if len(text) == 1:
+    if len(text) == 1 and is_cell_link(text[0].link):
         return text
     return tuple(
         replace(span, text=f"{span.text} ({span.link})", link="")

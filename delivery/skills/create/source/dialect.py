@@ -13,7 +13,6 @@ MAX_NESTING = 40
 
 _IS_WIDE = re.compile(f"[{WIDE}“”‘’…—]")
 _FENCE = re.compile(r"\s*(`{3,}(?!.*`)|~{3,})(.*)")
-_WRAPPED = re.compile(r"\A(\s*)(`{3,})(?:markdown|md)[ \t]*(\n.*\n)\2\s*\Z", re.DOTALL)
 _FOOTNOTE = re.compile(r"\[\^([^\]\s]{1,20})\]")
 _DEFINITION = re.compile(r"\[[^\]^][^\]]*\]:\s*($|<|[a-z]+:|[./#]|\S+\.\w{2,4}\b)", re.ASCII)
 _MENDS = (
@@ -28,7 +27,7 @@ _MENDS = (
 def mended(text: str) -> str:
     """The same lines, with near misses such as `##標題` and `• item` spelled as Markdown."""
     lines, fence = [], ""
-    for line in _WRAPPED.sub(r"\1\3", text).split("\n"):
+    for line in text.split("\n"):
         marks = _FENCE.match(line)
         if fence:
             if marks and marks[1].startswith(fence) and not marks[2].strip():
