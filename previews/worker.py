@@ -77,16 +77,26 @@ def convert_next() -> bool:
     row = _claim()
     if row is None:
         return False
+    while row:
+        row = _attempt(row)
+    office().warm()
+    return True
+
+
+def _attempt(row: Conversion) -> Conversion | None:
+    """Returns the conversion that this one gave way to, if it did."""
     try:
         _convert(row)
     except Refusal:
         # Whoever waits meets the same refusal when they next look at the file.
         row.delete()
     except _Interrupted:
+        # Claimed first: in between, the next worker would find itself the last, and give way as well.
+        urgent = _claim()
         if row.release(attempts=row.attempts - 1):
             wake_a_worker()
-    office().warm()
-    return True
+        return urgent
+    return None
 
 
 def _claim() -> Conversion | None:

@@ -25,9 +25,9 @@ from statistics import median
 import psutil
 
 from previews.office import installation
+from tests.documents import SHARED
 from tests.previews.looking import OFFICE_FILES, named
 from tests.previews.serving import Shelf
-from tests.documents import SHARED
 from tests.service import Service, free_port
 from tests.waiting import until
 
@@ -35,6 +35,8 @@ MIN_FIRST_SPEED_UP = 4
 MIN_PREWARMED_SPEED_UP = 50
 MAX_WORKER_MB = 700
 CONVERSIONS = 300
+# On a busy machine the slowest file should show as slow, and not end the run.
+PATIENT = {"DUDUCLAW_PREVIEW_SECONDS": 500}
 BASELINE, FIRST, PREWARMED, UNOSERVER = "soffice per click", "first preview", "prewarmed", "unoserver"
 
 
@@ -99,7 +101,7 @@ def speed(paths, cold, warm, others, rounds):
         runs = {name: [] for name in seconds}
         for _ in range(rounds):
             unseen, ready = cold.keep(path.name, path.read_bytes()), warm.keep(path.name, path.read_bytes())
-            until(lambda: warm.is_converted(ready))  # noqa: B023
+            until(lambda: warm.is_converted(ready), 600)  # noqa: B023
             for name, convert in others.items():
                 runs[name].append(timed(convert, path))
             assert not cold.is_converted(unseen)
@@ -170,23 +172,26 @@ def main():
     parser.add_argument("--unoserver", default=shutil.which("unoserver"), help="the command's path")
     parser.add_argument("--only", choices=["speed", "endurance"])
     parser.add_argument("--rounds", type=int, default=3, help="how often each file is timed")
+    parser.add_argument("--conversions", type=int, default=CONVERSIONS, help="in the run for endurance")
     parser.add_argument("--short", action="store_true", help="every third file, once, and 30 conversions")
     arguments = parser.parse_args()
     paths = [SHARED / "corpus" / entry["file"] for entry in OFFICE_FILES if not entry["encrypted"]]
     if not paths:
         print(f"Skipped: there is no corpus in {SHARED}.")
         return 0
-    rounds, conversions = arguments.rounds, CONVERSIONS
+    rounds, conversions = arguments.rounds, arguments.conversions
     if arguments.short:
         paths, rounds, conversions = paths[::3], 1, 30
     print(f"{len(paths)} files, LibreOffice {installation.require().version()}, {os.cpu_count()} cores")
     met = True
     with ExitStack() as outer:
         folder = Path(outer.enter_context(tempfile.TemporaryDirectory()))
-        cold = Shelf(outer.enter_context(Service(folder / "cold", DUDUCLAW_PREWARM="false")))
+        cold = Shelf(outer.enter_context(Service(folder / "cold", DUDUCLAW_PREWARM="false", **PATIENT)))
         if arguments.only != "endurance":
             with ExitStack() as stack:
-                warm = Shelf(stack.enter_context(Service(folder / "warm", DUDUCLAW_PREVIEW_WORKERS=1)))
+                warm = Shelf(
+                    stack.enter_context(Service(folder / "warm", DUDUCLAW_PREVIEW_WORKERS=1, **PATIENT))
+                )
                 others = {BASELINE: per_click(folder)}
                 if arguments.unoserver:
                     others[UNOSERVER] = stack.enter_context(unoserver(arguments.unoserver, folder))

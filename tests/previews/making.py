@@ -1,7 +1,6 @@
 """Documents that are awkward in one way each, and programs that stand where soffice should be."""
 
 import io
-import shutil
 import zipfile
 
 import docx
@@ -80,7 +79,9 @@ def odf_bytes(kind, body, before="", manifest=""):
             "svg": "svg-compatible",
         }.items()
     )
-    names += ' xmlns:xlink="http://www.w3.org/1999/xlink" xmlns:of="urn:oasis:names:tc:opendocument:xmlns:of:1.2"'
+    names += (
+        ' xmlns:xlink="http://www.w3.org/1999/xlink" xmlns:of="urn:oasis:names:tc:opendocument:xmlns:of:1.2"'
+    )
     out = io.BytesIO()
     with zipfile.ZipFile(out, "w") as package:
         package.writestr("mimetype", mime)
@@ -110,12 +111,7 @@ def program(folder, script):
     return str(path)
 
 
-def stalling_soffice(folder):
-    """The real LibreOffice, but for a file named *.rtf, over which it hangs with a child."""
-    return program(folder, f'case "$*" in *.rtf) sleep 3600 & sleep 3600;; esac\nexec {shutil.which("soffice")} "$@"')
-
-
-def rtf_bytes(text="Stalls"):
+def rtf_bytes(text):
     return rb"{\rtf1 %s}" % text.encode()
 
 

@@ -13,6 +13,7 @@ class Shelf:
     def __init__(self, service):
         self.service = service
         self.agent, self.directory = service.new_agent()
+        self.files = []
 
     def keep(self, name, data):
         """Has the agent deliver a file, and returns the query that names its archived copy."""
@@ -23,20 +24,19 @@ class Shelf:
         (delivery,) = reply.raise_for_status().json()["deliveries"]
         assert delivery["file"], delivery
         path.unlink()
-        return {"agent": self.agent, "name": delivery["file"]["name"]}
+        self.files.append({"agent": self.agent, "name": delivery["file"]["name"]})
+        return self.files[-1]
 
     def get(self, file, route="preview", **query):
-        return self.service.http.get(f"/api/files/{route}", params=file | query)
+        return self.service.http.get(f"/api/files/{route}", params=file | query, timeout=600)
 
     def is_converted(self, file):
         return self.get(file, convert=False).status_code == 200
 
-    def conversions(self):
-        """How many have ended, in any way."""
+    def metric(self, name):
+        """Summed over its labels."""
         metrics = self.service.http.get("/metrics").raise_for_status().text
-        return sum(
-            map(float, re.findall(r"^duduclaw_conversion_seconds_count\S* (\S+)", metrics, re.MULTILINE))
-        )
+        return sum(map(float, re.findall(rf"^{name}\S* (\S+)", metrics, re.MULTILINE)))
 
     def workers(self):
         """The processes that own a LibreOffice, once each has one."""

@@ -7,7 +7,7 @@ from django.utils import timezone
 from artifacts.models import Artifact
 from artifacts.queue import recover
 from artifacts.refusal import Refusal
-from artifacts.signals import erased
+from artifacts.signals import erased, pruned
 from previews import cache
 from previews.cache import PDF, Entry
 from previews.models import Conversion
@@ -100,6 +100,13 @@ def test_whoever_waits_for_a_file_that_is_erased_hears_that_it_is_gone(keep, get
     while_waiting(lambda: file.path.exists() and erase(file))
     assert get(file).status_code == 404
     assert not Conversion.objects.exists()
+
+
+def test_pruning_a_file_drops_its_previews(keep):
+    entry = Entry.current(keep("a.docx", docx_bytes()))
+    entry.store(PDF, b"%PDF").close()
+    pruned.send(Artifact, artifact=entry.artifact)
+    assert cached_files() == []
 
 
 def test_recovery_removes_the_previews_of_files_that_are_gone(keep):

@@ -62,7 +62,9 @@ def linked_pictures(canary, listener):
     """Whether each picture is drawn by a LibreOffice that starts now."""
     with Office(timeout=500) as office:
         documents = (making.docx_linking_to(url) for url in (canary, listener.url))
-        return [MAGENTA in colours_of(office.converted(data, format_of("a.docx"), "pdf")) for data in documents]
+        return [
+            MAGENTA in colours_of(office.converted(data, format_of("a.docx"), "pdf")) for data in documents
+        ]
 
 
 def test_with_neither_defence_the_canary_would_show(canary, listener, trusting_profile, monkeypatch):
@@ -105,7 +107,9 @@ def test_a_formula_fetches_nothing(unsandboxed, listener, tmp_path):
 
 
 def test_a_macro_does_not_run(unsandboxed):
-    assert text_of(unsandboxed("a.odt", making.odt_with_macro('ThisComponent.Text.String = "Ran"'))) == "Saved"
+    assert (
+        text_of(unsandboxed("a.odt", making.odt_with_macro('ThisComponent.Text.String = "Ran"'))) == "Saved"
+    )
 
 
 def test_the_servers_secrets_do_not_reach_libreoffice(monkeypatch):

@@ -63,7 +63,12 @@ def test_a_file_past_a_limit_is_refused_with_the_cause(case):
 
 @pytest.mark.parametrize(
     "data",
-    [embedded(4), with_part("a.xml", nested(250)), with_part("a.bin", DOCX[:99]), rb"{\rtf1" + rb"\{" * 300 + b"}"],
+    [
+        embedded(4),
+        with_part("a.xml", nested(250)),
+        with_part("a.bin", DOCX[:99]),
+        rb"{\rtf1" + rb"\{" * 300 + b"}",
+    ],
     ids=["attachments", "XML", "broken attachment", "escaped braces"],
 )
 def test_a_file_within_the_limits_passes_and_is_rewound(data):

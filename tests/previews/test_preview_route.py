@@ -132,7 +132,9 @@ def test_a_failure_is_remembered_for_a_while_and_for_that_version_only(keep, get
     assert text_of(get(file).body) == "Mended"
 
 
-def test_without_libreoffice_the_cache_is_still_served_and_installing_it_helps_at_once(keep, get, monkeypatch):
+def test_without_libreoffice_the_cache_is_still_served_and_installing_it_helps_at_once(
+    keep, get, monkeypatch
+):
     seen, unseen = keep("a.docx", docx_bytes()), keep("b.docx", docx_bytes())
     pdf = get(seen).body
     with monkeypatch.context() as patch:

@@ -29,7 +29,9 @@ def states(*files):
 
 def held_by_a_dead_worker(**fields):
     now = timezone.now()
-    Conversion.objects.update(lease_owner="gone", leased_at=now, lease_until=now + timedelta(hours=1), **fields)
+    Conversion.objects.update(
+        lease_owner="gone", leased_at=now, lease_until=now + timedelta(hours=1), **fields
+    )
 
 
 def test_files_are_converted_when_they_are_archived(prewarming, keep, drain, converted):

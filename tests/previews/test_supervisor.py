@@ -1,5 +1,6 @@
 """LibreOffice misbehaves, or its owner dies: there is a clear error, nothing is left, and the next file works."""
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -9,7 +10,7 @@ import pytest
 
 from artifacts.formats import format_of
 from previews.errors import DocumentError, Problem
-from previews.office import Office
+from previews.office import Office, tether
 from tests.documents import docx_bytes, write
 from tests.previews import making
 from tests.previews.looking import is_alive, named, own_processes, text_of
@@ -60,7 +61,9 @@ def test_a_hang_is_ended_with_all_its_children(started, monkeypatch, tmp_path, u
 
 
 @pytest.mark.parametrize("script", ["exit 0", "exit 77", "echo %PDF-1.7 > job/document.pdf"])
-def test_ending_without_a_whole_pdf_is_an_error_and_the_next_file_works(started, monkeypatch, tmp_path, script):
+def test_ending_without_a_whole_pdf_is_an_error_and_the_next_file_works(
+    started, monkeypatch, tmp_path, script
+):
     with Office(timeout=500) as office:
         with monkeypatch.context() as patch:
             patch.setenv("DUDUCLAW_SOFFICE", making.program(tmp_path, script))
@@ -131,3 +134,9 @@ def test_a_file_converts_from_path_to_path_whatever_its_name(office, tmp_path):
     assert text_of(tmp_path / "a b.pdf") == "Named"
     with pytest.raises(DocumentError, match=r"but not to \.xlsx"):
         office.convert(source, tmp_path / "a.xlsx")
+
+
+@pytest.mark.parametrize(("script", "status"), [("exit 3", 3), ("kill -PIPE $$", 141), ("kill -INT $$", 130)])
+def test_the_tether_passes_on_how_its_command_ended(tmp_path, script, status):
+    command = [sys.executable, "-I", tether.__file__, str(os.getpid()), tmp_path, "sh", "-c", script]
+    assert subprocess.run(command).returncode == status

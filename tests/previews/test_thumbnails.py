@@ -52,14 +52,19 @@ def test_a_photo_is_upright_and_never_enlarged(keep, get):
     turned = Image.Exif()
     turned[0x0112] = 6
     file = keep("a.jpg", making.image_bytes(size=(400, 200), kind="JPEG", exif=turned))
-    assert [size_of(get(file, "thumbnail", width=width).body) for width in (100, 900)] == [(100, 200), (200, 400)]
+    assert [size_of(get(file, "thumbnail", width=width).body) for width in (100, 900)] == [
+        (100, 200),
+        (200, 400),
+    ]
 
 
 def test_a_strip_of_a_page_is_drawn_narrower_rather_than_endless(keep, get):
     assert size_of(get(keep("a.pdf", making.blank_pdf((10, 14000))), "thumbnail").body)[1] == MAX_HEIGHT
 
 
-@pytest.mark.parametrize("query", [{"page": 0}, {"page": "x"}, {"page": 10**30}, {"width": 1}, {"width": 2401}])
+@pytest.mark.parametrize(
+    "query", [{"page": 0}, {"page": "x"}, {"page": 10**30}, {"width": 1}, {"width": 2401}]
+)
 def test_a_bad_page_or_width_is_named(keep, get, query):
     response = get(keep("a.pdf", making.blank_pdf((9, 9))), "thumbnail", **query)
     assert (response.status_code, response.json()["error"].split(":")[0]) == (400, *query)
