@@ -5,6 +5,7 @@ them, and lists what has no translation.
 """
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -50,7 +51,9 @@ def untranslated(path):
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         for locale, fresh in merged(Path(scratch)).items():
-            ours = shutil.copy(fresh, path_of(locale))
+            ours = path_of(locale)
+            # Without the date, a catalogue changes only when its strings do.
+            ours.write_bytes(re.sub(rb'"POT-Creation-Date: .*\n', b"", fresh.read_bytes()))
             subprocess.run(["msgfmt", "--check-format", "-o", ours.with_suffix(".mo"), ours], check=True)
             for text in untranslated(ours):
                 print(f"{locale}: {text}")

@@ -27,3 +27,8 @@ def signed_in(browser, service, username, **options):
     page.press("[name=password]", "Enter")
     page.wait_for_selector("#results")
     return page
+
+
+def wait_for_pages(page):
+    """Until the viewer's first page has really been drawn."""
+    page.wait_for_function("document.querySelector('#pages figure img')?.naturalWidth")

@@ -24,7 +24,9 @@ class Office:
         self.channel = f"{agent}-telegram"
         service.new_channel(agent, telegram, id=self.channel)
         chats = {external_id: name for name, external_id in self.chats.items()}
-        script = _STAFF.format(name=manager, password=service.password, agent=agent, channel=self.channel, chats=chats)
+        script = _STAFF.format(
+            name=manager, password=service.password, agent=agent, channel=self.channel, chats=chats
+        )
         service.manage("shell", "--command", script)
 
     def post(self, route, /, **body):
@@ -41,7 +43,9 @@ class Office:
     def deliver(self, path, chat=None, **fields):
         """The delivery. With no chat, on the web channel."""
         text = f"Here it is.\n{marker(path)}"
-        return self.post("/api/replies", agent=self.agent, text=text, **self._to(chat), **fields)["deliveries"][0]
+        return self.post("/api/replies", agent=self.agent, text=text, **self._to(chat), **fields)[
+            "deliveries"
+        ][0]
 
     def receive(self, name, content, chat, **fields):
         data = {"agent": self.agent, **self._to(chat), **fields}

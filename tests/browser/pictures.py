@@ -7,7 +7,7 @@ from pathlib import Path
 from django.conf import settings
 from PIL import Image
 
-from tests.browser.chromium import chromium, signed_in
+from tests.browser.chromium import chromium, signed_in, wait_for_pages
 from tests.browser.office import Office
 from tests.platforms import TelegramServer
 from tests.service import Service
@@ -46,7 +46,9 @@ def furnish(service, telegram):
 
 def save(page, name, area=None):
     page.wait_for_load_state("networkidle")
-    page.wait_for_function("[...document.querySelectorAll('.thumbnail img')].every((image) => image.complete)")
+    page.wait_for_function(
+        "[...document.querySelectorAll('.thumbnail img')].every((image) => image.complete)"
+    )
     shot = page.locator(area).screenshot() if area else page.screenshot()
     small = Image.open(io.BytesIO(shot)).convert("RGB").quantize(128, Image.Quantize.FASTOCTREE)
     small.save(ROOT / "docs" / "images" / f"{name}.png", optimize=True)
@@ -55,7 +57,7 @@ def save(page, name, area=None):
 def view(page, name):
     page.goto("/")
     page.get_by_role("link", name=name).first.click()
-    page.wait_for_function("document.querySelector('#pages img')?.naturalWidth")
+    wait_for_pages(page)
 
 
 def take(browser, service):

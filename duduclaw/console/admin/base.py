@@ -13,7 +13,6 @@ from django.utils.translation import gettext_lazy as _
 
 from artifacts.models import Agent
 from artifacts.names import showable
-from duduclaw.console.templatetags.console import agent_name
 
 
 class AgentFilter(admin.SimpleListFilter):
@@ -24,7 +23,7 @@ class AgentFilter(admin.SimpleListFilter):
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
         agents = Agent.objects.visible_to(request.user).real()
-        return [(agent.pk, agent_name(agent.pk)) for agent in agents]
+        return [(agent.pk, agent.pk) for agent in agents] if len(agents) > 1 else []
 
     def queryset(self, request: HttpRequest, queryset: Any) -> Any:
         asked = self.value()

@@ -32,6 +32,7 @@ class TaskAdmin(ForStaff):
     list_filter = [AgentFilter]
     search_fields = ["id", "title"]
     ordering = ["-created_at", "-id"]
+    sortable_by = ()
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Task]:
         return super().get_queryset(request).select_related("agent").prefetch_related("rounds")
@@ -51,7 +52,7 @@ class TaskAdmin(ForStaff):
     def stage(self, task: Task) -> str:
         return task_stage(task)
 
-    @admin.display(description=_("created"), ordering="created_at")
+    @admin.display(description=_("created"))
     def created(self, task: Task) -> str:
         return when(task.created_at)
 

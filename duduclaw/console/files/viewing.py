@@ -14,7 +14,7 @@ from duduclaw.console.pages import page, visible_file
 from previews.conversions import NotConverted, hurry
 from previews.errors import DocumentError, Problem
 from previews.pages import NoSuchPage
-from previews.states import REASONS, Preview, State
+from previews.states import REASONS, Preview, State, previews_of
 from previews.thumbnails import thumbnail
 
 PAGE_WIDTH = 1200
@@ -59,7 +59,9 @@ def story(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _viewed(request: HttpRequest, file: Artifact) -> dict[str, Any]:
     """Starts the conversion and never waits for it: the page asks again while it is `waiting`."""
-    hurry(file)
+    # A request that only asks again must not retry a failure, or the failure would never be shown.
+    if "again" not in request.GET or previews_of([file])[file.pk].state == State.NOT_CONVERTED:
+        hurry(file)
     [row] = rows_for(request.user, [file])
     newest = Artifact.objects.versions_of(file).first()
     return {"row": row, "file": file, "pages": _pages_of(row), "newer": newest if newest != file else None}

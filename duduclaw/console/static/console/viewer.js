@@ -9,13 +9,15 @@ const viewer = document.getElementById("viewer");
 const get = latestOnly();
 const rows = () => [...document.querySelectorAll("tr[data-pane]")];
 const current = () => document.querySelector("tr[aria-current]");
+// Not the row's own id, to which the browser would scroll.
+const hashOf = (row) => `#open-${row.id}`;
 let settling;
 
 function mark(row) {
   clearTimeout(settling);
   current()?.removeAttribute("aria-current");
   row?.setAttribute("aria-current", "true");
-  history.replaceState(null, "", location.pathname + location.search + (row ? `#${row.id}` : ""));
+  history.replaceState(null, "", location.pathname + location.search + (row ? hashOf(row) : ""));
   viewer.hidden = !row;
 }
 
@@ -92,7 +94,7 @@ if (viewer) {
     }
   });
 
-  const named = () => rows().find((row) => `#${row.id}` === location.hash);
+  const named = () => rows().find((row) => hashOf(row) === location.hash);
   document.addEventListener("swapped", () => {
     mark(named());
     if (current()) refresh();
