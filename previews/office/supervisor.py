@@ -21,7 +21,8 @@ from previews.whole_file import written_whole
 TIMEOUT_SECONDS = 60
 MEMORY_CAP_MIB = 1536
 RECYCLE_AFTER_CONVERSIONS = 200
-RECYCLE_ABOVE_MIB = 480
+# With the worker itself and the growth during one large file, this stays under 700 MB.
+RECYCLE_ABOVE_MIB = 380
 
 logger = logging.getLogger(__name__)
 
