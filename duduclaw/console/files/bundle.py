@@ -31,7 +31,7 @@ def selected_as_zip(request: HttpRequest) -> HttpResponseBase:
     field = forms.ModelMultipleChoiceField(Artifact.objects.visible_to(request.user).newest_first())
     try:
         files = field.clean(request.POST.getlist("file"))
-    except forms.ValidationError:
+    except (forms.ValidationError, OverflowError):
         messages.warning(request, _("Select files that are still in the list, then download them."))
         return redirect("admin:artifacts_artifact_changelist")
     return zip_response(f"{_('Files')} {timezone.localdate()}", list(files))

@@ -24,7 +24,7 @@ class Visitor(Client):
     def listed(self, **filters):
         """The names on the Files page."""
         page = self.read("/admin/artifacts/artifact/", **filters)
-        return [link.text_content() for link in page.find_class("file")]
+        return [link.text_content().strip() for link in page.find_class("file")]
 
 
 @pytest.fixture

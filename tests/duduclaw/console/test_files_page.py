@@ -116,7 +116,9 @@ def test_the_next_page_keeps_the_filter_and_a_spoilt_cursor_starts_again(reader,
         keep(name)
 
     [older] = reader.read(FILES, type="pdf").xpath("//*[@id='more']/a/@href")
-    assert [link.text_content() for link in reader.read(FILES + older).find_class("file")] == ["a.pdf"]
+    assert [link.text_content().strip() for link in reader.read(FILES + older).find_class("file")] == [
+        "a.pdf"
+    ]
     assert reader.get(FILES, {"type": "pdf", "cursor": "?"}).url == f"{FILES}?type=pdf"
 
 
