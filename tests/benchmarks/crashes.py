@@ -23,7 +23,7 @@ import httpx
 import psutil
 
 from tests.documents import pdf_bytes, write
-from tests.platforms import DiscordServer, Fault, TelegramServer
+from tests.platforms import Fault, FeishuServer, TelegramServer
 from tests.service import Service
 from tests.waiting import until
 
@@ -188,7 +188,7 @@ def run(folder, kills, seed):
                 f"{seed}/{kind.kind}/{forgets}",
                 forgetful=forgets,
             )
-            for kind, forgets in itertools.product((TelegramServer, DiscordServer), (False, True))
+            for kind, forgets in itertools.product((TelegramServer, FeishuServer), (False, True))
         ]
         for runtime in runtimes:
             runtime.start()

@@ -31,9 +31,10 @@ def cut_off(reply, telegram, declaration, monkeypatch):
         def die(*arguments, **options):
             raise PowerCut
 
-        with monkeypatch.context() as patched, pytest.raises(PowerCut):
+        with monkeypatch.context() as patched:
             patched.setattr(owner, function, die)
-            replies.submit(replies.Draft(chat.agent, declaration, chat))
+            with pytest.raises(PowerCut):
+                replies.submit(replies.Draft(chat.agent, declaration, chat))
         Reply.objects.update(lease_owner="a process that has died")
         OrmQ.objects.all().delete()
 
