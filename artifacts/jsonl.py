@@ -4,6 +4,7 @@ import codecs
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from enum import Enum
@@ -19,6 +20,7 @@ from artifacts.names import showable
 Record = TypeVar("Record")
 Choice = TypeVar("Choice", bound=Enum)
 _AGENT_ID = re.compile(ID_PATTERN)
+_ROW_START = re.compile(rb'(?=\{")')
 _BLANK = b" \t\r\n\0\x1a\xef\xbb\xbf"
 
 
@@ -66,9 +68,7 @@ class Fields:
 
     def number(self, key: str, most: int) -> int | None:
         value = self.row.get(key)
-        digits = (
-            str(int(value)) if isinstance(value, float) and value.is_integer() else self.exact(key).strip()
-        )
+        digits = "" if value is None else str(value).strip().removesuffix(".0")
         if digits and not (digits.isdecimal() and len(digits) < 20 and int(digits) <= most):
             raise BadValue(f"{key} is not a whole number from 0 to {most}")
         return int(digits) if digits else None
@@ -130,9 +130,10 @@ def records_in(
             yield parse(_fields(line))
         except BadValue as error:
             bad.append(BadLine(file, number, str(error)))
-            # A writer that did not end a torn line has put a whole row right behind it.
-            if (start := line.rfind(b'{"')) > 0:
-                yield from records_in([line[start:]], parse)
+            # It may hold whole rows: behind a torn one, or joined by something other than a line feed.
+            for piece in _ROW_START.split(line)[1:]:
+                with suppress(BadValue):
+                    yield parse(_fields(piece.rstrip(_BLANK + b",]")))
 
 
 def _fields(line: bytes) -> Fields:

@@ -260,6 +260,7 @@ def test_untidy_ledgers_lose_no_good_row_and_bad_lines_are_located(old, home):
         {"produced_at": "9" * 30},
         {"round": 10**30},
         {"size": -1},
+        {"size": float("nan")},
         {"task_id": "t" * 200},
         {"display_name": ["a"]},
     ],
@@ -269,6 +270,17 @@ def test_a_line_with_a_bad_value_is_counted_and_its_file_is_unknown(old, fields)
     old.entry(**{"archived_name": name, "origin": "declared"} | fields)
     assert len(backfill().bad_lines) == 1
     assert everything() == {name: ("unknown", "a.pdf", None)}
+
+
+@pytest.mark.parametrize("between", [b"", b"\r", b",\n", b", "])
+def test_rows_that_are_not_one_to_a_line_are_reported_and_kept(old, home, between):
+    names = [old.file(f"{number}.pdf") for number in range(3)]
+    for name in names:
+        old.entry(name, "uploaded")
+    ledger = home / "artifacts.jsonl"
+    ledger.write_bytes(between.join(ledger.read_bytes().splitlines()))
+    assert str(backfill().bad_lines[0]) == "artifacts.jsonl:1: not one whole JSON object"
+    assert [story(name)[0] for name in names] == ["uploaded"] * 3
 
 
 def test_what_is_no_regular_file_of_an_archive_gets_no_row_and_is_counted(old, home, tmp_path):

@@ -69,6 +69,18 @@ def test_the_name_goes_from_the_rotated_journal_from_torn_lines_and_in_every_spe
     assert (entry["archived_name"], entry["origin"], erasure["erased_by"]) == (kept, "uploaded", "mei")
 
 
+def test_other_files_on_the_same_line_of_the_journal_keep_their_entries(old, home):
+    names = [old.file(name) for name in ("before.pdf", "secret.pdf", "after.pdf")]
+    for name in names:
+        old.entry(name, "uploaded")
+    ledger = home / "artifacts.jsonl"
+    ledger.write_bytes(ledger.read_bytes().replace(b"\n", b"\r"))
+    backfill()
+    erase(Artifact.objects.get(display_name="secret.pdf"), "mei")
+    *entries, _erasure = journal.read()
+    assert [entry.archived_name for entry in entries] == [names[0], names[2]]
+
+
 def test_backfill_brings_back_neither_the_file_nor_its_name_even_without_the_database(old):
     name = old.file("plan.docx")
     old.change("plan.docx")
