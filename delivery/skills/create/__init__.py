@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
-from artifacts.fence import MAX_FILE_MIB, MAX_FILE_SIZE, Fence
+from artifacts.fence import Fence
 from artifacts.formats import format_of
 from delivery.skills.create.blocks import Break, Comment, text_of
 from delivery.skills.create.details import Details, Paper
@@ -18,7 +18,7 @@ from delivery.skills.create.source.front_matter import split_front_matter
 from delivery.skills.create.source.text import storable
 from delivery.skills.errors import SkillError
 from delivery.skills.files import ReadFile, fenced_files
-from delivery.skills.findings import Finding, Severity
+from delivery.skills.findings import Finding
 from delivery.skills.output import place, refuse_overwrite, undeliverable, writing
 
 __all__ = ["MAX_SOURCE_MIB", "Options", "SourceFormat", "create", "create_in_fence", "output_of"]

@@ -1,11 +1,14 @@
 """A document as the writers see it: a flat run of blocks, with no trace of the syntax it came from."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, StrEnum, auto
 
 from delivery.skills.create.number_formats import format_for
 from delivery.skills.create.values import is_total_label
+from delivery.skills.measure import text_width
+from previews.readers.number_formats import formatter
 
 
 @dataclass(frozen=True)
@@ -116,6 +119,8 @@ class Picture:
 
 # Up to this many bars carry their value; more would run into each other.
 MAX_LABELLED = 12
+# Between groups of bars, in percent of one bar.
+BAR_GAP = 55
 
 
 class ChartKind(StrEnum):
@@ -141,10 +146,16 @@ class ChartStyle:
     x_title: str = ""
     y_title: str = ""
 
-    def labels(self, points: int) -> bool:
-        """Whether each bar carries its value, which then needs no scale and no lines to be read off."""
-        is_bars = self.kind in (ChartKind.COLUMN, ChartKind.BAR)
-        return is_bars and not self.stacked and points <= MAX_LABELLED
+    def labels(self, series: Sequence[Sequence[object]], shown: str, width_ems: float) -> bool:
+        """Whether each bar has room for its value, and so needs no scale and no lines to be read off."""
+        values = [value for one in series for value in one]
+        if self.kind not in (ChartKind.COLUMN, ChartKind.BAR) or self.stacked or len(values) > MAX_LABELLED:
+            return False
+        # A label may reach into the gap beside its column, but not over another column.
+        widths_in_group = 1 if len(series) == 1 else len(series) + BAR_GAP / 100
+        room = width_ems / len(series[0]) / widths_in_group
+        texts = (formatter(shown)(str(value)) for value in values if isinstance(value, int | float))
+        return self.kind is ChartKind.BAR or all(text_width(text, 1) + 0.5 <= room for text in texts)
 
 
 @dataclass(frozen=True)
@@ -165,9 +176,8 @@ class Chart:
     def values(self) -> list[float]:
         return [value for one in self.series for value in one.values if value is not None]
 
-    @property
-    def is_labelled(self) -> bool:
-        return self.style.labels(len(self.series) * len(self.categories))
+    def is_labelled(self, width_ems: float) -> bool:
+        return self.style.labels([one.values for one in self.series], self.number_format, width_ems)
 
     @property
     def number_format(self) -> str:

@@ -20,7 +20,7 @@ from pptx.oxml import parse_xml
 from pptx.util import Pt
 
 from delivery.skills.create import palette
-from delivery.skills.create.blocks import MAX_LABELLED, Chart, ChartKind
+from delivery.skills.create.blocks import BAR_GAP, MAX_LABELLED, Chart, ChartKind
 from delivery.skills.create.language import Language
 from delivery.skills.create.number_formats import scale_format
 from delivery.skills.create.ooxml import DRAWING
@@ -76,15 +76,15 @@ def chart_data(chart: Chart) -> Any:
     return data
 
 
-def detached(chart: Chart, language: Language, size: float) -> tuple[Any, bytes]:
+def detached(chart: Chart, language: Language, size: float, width: float) -> tuple[Any, bytes]:
     """The chart's XML and the workbook behind it, for a package that is not a presentation."""
     data = chart_data(chart)
     space = parse_xml(data.xml_bytes(chart_type(chart)))
-    dress(DrawnChart(space, None), chart, language, size)  # type: ignore[no-untyped-call]
+    dress(DrawnChart(space, None), chart, language, size, width)  # type: ignore[no-untyped-call]
     return space, data.xlsx_blob
 
 
-def dress(drawn: Any, chart: Chart, language: Language, size: float) -> None:
+def dress(drawn: Any, chart: Chart, language: Language, size: float, width: float) -> None:
     """Quiet axes and the theme's colours, so that a template's palette carries into the chart."""
     style = chart.style
     drawn.font.size = Pt(size)
@@ -107,8 +107,9 @@ def dress(drawn: Any, chart: Chart, language: Language, size: float) -> None:
     if style.kind.is_round:
         _dress_slices(drawn.plots[0], chart, size)
     else:
-        _dress_series(drawn.plots[0], chart)
-        _dress_axes(drawn, chart, language, size)
+        is_labelled = chart.is_labelled(width / size)
+        _dress_series(drawn.plots[0], chart, is_labelled)
+        _dress_axes(drawn, chart, language, size, is_labelled)
 
 
 def _set_language(font: Any, language: Language) -> None:
@@ -149,7 +150,7 @@ def _dress_slices(plot: Any, chart: Chart, size: float) -> None:
         )
 
 
-def _dress_series(plot: Any, chart: Chart) -> None:
+def _dress_series(plot: Any, chart: Chart, is_labelled: bool) -> None:
     kind = chart.style.kind
     plot.vary_by_categories = False
     for index, series in enumerate(plot.series):
@@ -165,15 +166,15 @@ def _dress_series(plot: Any, chart: Chart) -> None:
         elif kind is not ChartKind.SCATTER:
             _paint(series.format.fill, index)
     if kind in (ChartKind.COLUMN, ChartKind.BAR):
-        plot.gap_width, plot.overlap = 55, 100 if chart.style.stacked else -5
-        if chart.is_labelled:
+        plot.gap_width, plot.overlap = BAR_GAP, 100 if chart.style.stacked else -5
+        if is_labelled:
             plot.has_data_labels = True
             labels = plot.data_labels
             labels.show_value, labels.position = True, XL_LABEL_POSITION.OUTSIDE_END
             labels.number_format, labels.number_format_is_linked = chart.number_format, False
 
 
-def _dress_axes(drawn: Any, chart: Chart, language: Language, size: float) -> None:
+def _dress_axes(drawn: Any, chart: Chart, language: Language, size: float, is_labelled: bool) -> None:
     across, up = drawn.category_axis, drawn.value_axis
     for axis, title in ((across, chart.style.x_title), (up, chart.style.y_title)):
         axis.major_tick_mark = XL_TICK_MARK.NONE
@@ -188,8 +189,8 @@ def _dress_axes(drawn: Any, chart: Chart, language: Language, size: float) -> No
     if across.reverse_order:
         # The scale would have gone to the top with the first bar.
         up._element.crosses.set("val", "max")
-    up.has_major_gridlines = not chart.is_labelled
-    if chart.is_labelled:
+    up.has_major_gridlines = not is_labelled
+    if is_labelled:
         up.tick_label_position = XL_TICK_LABEL_POSITION.NONE
     else:
         up.major_gridlines.format.line.color.rgb = rule

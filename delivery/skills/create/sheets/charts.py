@@ -8,13 +8,14 @@ from typing import Any
 from xlsxwriter.utility import quote_sheetname, xl_range_abs
 
 from delivery.skills.create import palette
-from delivery.skills.create.blocks import MAX_LABELLED, ChartKind
+from delivery.skills.create.blocks import BAR_GAP, MAX_LABELLED, ChartKind
 from delivery.skills.create.number_formats import scale_format
 from delivery.skills.create.sheets.grid import ROW_HEIGHT
 from delivery.skills.create.sheets.looks import Looks
 from delivery.skills.create.sheets.model import Cell, Sheet, SheetChart
 
 _WIDTH, _HEIGHT = 490, 250
+_FONT_SIZE = 9
 _PIXELS_PER_POINT = 4 / 3
 # Below a longer table, a chart would be out of sight.
 _MAX_ROWS_ABOVE = 24
@@ -33,7 +34,8 @@ def place(
     beside, table_width = end > _MAX_ROWS_ABOVE, sum(widths)
     width = _WIDTH if beside else min(max(table_width, _WIDTH), 1.5 * _WIDTH)
     for index, chart in enumerate(sheet.charts):
-        drawn = _Drawing(workbook, sheet, chart, list(chart.rows or rows or [sheet.first_row]), looks).chart
+        plotted = list(chart.rows or rows or [sheet.first_row])
+        drawn = _Drawing(workbook, sheet, chart, plotted, looks, width).chart
         drawn.set_size({"width": (width - 4) * _PIXELS_PER_POINT, "height": _HEIGHT * _PIXELS_PER_POINT})
         row = (sheet.first_row if beside else end + 1) + index * (math.ceil(_HEIGHT / ROW_HEIGHT) + 1)
         options = {"description": chart.style.title, "object_position": 3}
@@ -46,20 +48,24 @@ def _colour(index: int) -> dict[str, str]:
 
 
 class _Drawing:
-    def __init__(self, workbook: Any, sheet: Sheet, chart: SheetChart, rows: list[int], looks: Looks) -> None:
+    def __init__(
+        self, workbook: Any, sheet: Sheet, chart: SheetChart, rows: list[int], looks: Looks, width: float
+    ) -> None:
         self._sheet, self._style, self._rows = sheet, chart.style, rows
         self._body = list(sheet.body)
-        self._font = {"name": looks.font, "size": 9, "color": f"#{palette.INK}", "bold": False}
+        self._font = {"name": looks.font, "size": _FONT_SIZE, "color": f"#{palette.INK}", "bold": False}
         style, kind = chart.style, chart.style.kind
         stacks = style.stacked and kind in (ChartKind.COLUMN, ChartKind.BAR, ChartKind.LINE, ChartKind.AREA)
         self.chart = workbook.add_chart({"type": kind.value} | ({"subtype": "stacked"} if stacks else {}))
         values = [cell for column in chart.series for cell in self._cells(column)]
         self._shown = style.number_format or values[0].format
+        numbers = [[cell.value for cell in self._cells(column)] for column in chart.series]
+        self._is_labelled = style.labels(numbers, self._shown, width / _FONT_SIZE)
         for index, column in enumerate(chart.series):
             series = self._source("categories", chart.categories) | self._source("values", column)
             if sheet.header:
                 series["name"] = [sheet.name, sheet.first_row - 1, column]
-            self.chart.add_series(series | self._dress(index, len(values)))
+            self.chart.add_series(series | self._dress(index))
         only = sheet.header[chart.series[0]].value if sheet.header and len(chart.series) == 1 else ""
         title = self._title(style.title or str(only or ""), size=11, bold=True)
         self.chart.set_title(title or {"none": True})
@@ -89,13 +95,13 @@ class _Drawing:
         # XlsxWriter would take a title such as "Sales!A1" for a reference; a space keeps it a text.
         return {"name": " " * ("!" in text) + text, "name_font": self._font | font} if text else {}
 
-    def _dress(self, index: int, points: int) -> dict[str, Any]:
+    def _dress(self, index: int) -> dict[str, Any]:
         kind = self._style.kind
         if kind.is_round:
             white = {"color": f"#{palette.WHITE}"}
             labels = {"percentage": True, "num_format": "0%", "font": self._font}
             labels |= {"position": "outside_end"} if kind is ChartKind.PIE else {"fill": white}
-            slices = [{"fill": _colour(point), "border": white} for point in range(points)]
+            slices = [{"fill": _colour(point), "border": white} for point in range(len(self._rows))]
             return {"points": slices, "data_labels": labels}
         if kind in (ChartKind.LINE, ChartKind.SCATTER):
             is_crowded = kind is ChartKind.LINE and len(self._rows) > 2 * MAX_LABELLED
@@ -104,12 +110,12 @@ class _Drawing:
             return {"marker": marker | {"fill": _colour(index), "border": _colour(index)}, "line": line}
         series: dict[str, Any] = {
             "fill": _colour(index),
-            "gap": 55,
+            "gap": BAR_GAP,
             "overlap": 100 if self._style.stacked else -5,
         }
         if kind is ChartKind.AREA:
             return {"fill": _colour(index) | {"transparency": 0 if self._style.stacked else 30}}
-        if self._style.labels(points):
+        if self._is_labelled:
             series["data_labels"] = {"value": True, "num_format": self._shown, "font": self._font}
         return series
 
@@ -123,8 +129,8 @@ class _Drawing:
         numbers = [cell.value for cell in values if isinstance(cell.value, int | float)]
         up = quiet | self._title(style.y_title) | {"line": {"none": True}}
         up["num_format"] = scale_format(self._shown, numbers)
-        up["major_gridlines"] = {"visible": not style.labels(len(values)), "line": rule}
-        if style.labels(len(values)):
+        up["major_gridlines"] = {"visible": not self._is_labelled, "line": rule}
+        if self._is_labelled:
             up["label_position"] = "none"
         if style.kind in (ChartKind.COLUMN, ChartKind.BAR) and min(numbers, default=0) >= 0:
             up["min"] = 0

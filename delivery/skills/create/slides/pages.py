@@ -1,8 +1,8 @@
-"""Decides what goes where on a topic's slides. Text shrinks a little to save a slide, and else continues."""
+"""Decides what goes where on a topic's slides. Text shrinks a little to save a slide or a line."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, islice
 
 from delivery.skills.create.blocks import Heading, Table
 from delivery.skills.create.slides.design import Design, Frame, Layout
@@ -11,6 +11,7 @@ from delivery.skills.create.slides.pieces import Figure, Figures, Passage, Piece
 from delivery.skills.create.slides.topics import Content, Prose
 
 SCALES = (1, 0.92, 0.83, 0.75)
+_SIZES_TRIED_FOR_STRAYS = 3
 _GAP = 18
 _LEAST_FIGURE = 0.6
 # Up to this share of a slide's height, text goes above or below a figure rather than beside it.
@@ -40,19 +41,30 @@ def pages(content: Sequence[Content], design: Design) -> Iterator[Page]:
                 yield Page(design.columns, fitted)
                 continue
         frame = design.content.bodies[0]
-        yield from (Page(design.content, _place(run, frame)) for run in _flow(group, frame))
+        if fitted := fit([group], [frame]):
+            yield Page(design.content, fitted)
+        else:
+            yield from (Page(design.content, _place(run, frame)) for run in _flow(group, frame))
 
 
 def fit(sides: Sequence[Sequence[Content]], frames: Sequence[Frame]) -> list[Placed] | None:
     """Each side in its frame and all in one size, if they have the room."""
+    return min(islice(_fittings(sides, frames), _SIZES_TRIED_FOR_STRAYS), key=_strays, default=None)
+
+
+def _strays(shapes: list[Placed]) -> int:
+    return sum(isinstance(piece, Passage) and piece.has_stray for shape in shapes for piece in shape.pieces)
+
+
+def _fittings(sides: Sequence[Sequence[Content]], frames: Sequence[Frame]) -> Iterator[list[Placed]]:
+    """Largest type first."""
     for scale in SCALES:
         filled = [(_pieces(side, frame, scale), frame) for side, frame in zip(sides, frames, strict=True)]
         is_legible = all(
             piece.grid.size >= 13 for run, _ in filled for piece in run if isinstance(piece, Row)
         )
         if is_legible and all(len(_split(run, frame, frame.height)) == 1 for run, frame in filled):
-            return [placed for run, frame in filled for placed in _place(run, frame)]
-    return None
+            yield [placed for run, frame in filled for placed in _place(run, frame)]
 
 
 def _groups(content: Sequence[Content]) -> list[list[Content]]:

@@ -34,13 +34,17 @@ _CODE_WIDENING = 1.3
 _BOLD_WIDENING = 1.06
 _ROLE_SIZES = {Role.CODE: 0.7, Role.FOOTNOTE: 0.6}
 _PAUSE = re.compile(f"(?<=[：，、])|(?<=: )|(?<=[{WIDE}])[ \u3000](?=[{WIDE}])")
+_STRAY = re.compile(f"[{WIDE}]{{1,2}}[。！？）」]*")
 
 Figure = Picture | Chart
 
 
 @dataclass(frozen=True)
 class Passage:
-    """A paragraph in its type `size`. `is_rest` marks what was left of it at the end of a slide."""
+    """A paragraph in its type `size`. `is_rest` marks what was left of it at the end of a slide.
+
+    It `has_stray` when its last line is only an East Asian character or two.
+    """
 
     block: Prose
     level: int
@@ -49,6 +53,7 @@ class Passage:
     gap: float
     height: float
     is_rest: bool = False
+    has_stray: bool = False
 
     @property
     def leads_on(self) -> bool:
@@ -125,7 +130,8 @@ def passages(block: Prose, frame: Frame, scale: float) -> Iterator[Passage]:
     gap = style.gap + size * 0.4 * isinstance(block, Heading)
     most = max(int((frame.height - gap) / line), 1)
     if len(lines) <= most:
-        yield Passage(block, level, size, indent, gap, len(lines) * line)
+        has_stray = len(lines) > 1 and not lines[-2].endswith("\n") and bool(_STRAY.fullmatch(lines[-1]))
+        yield Passage(block, level, size, indent, gap, len(lines) * line, has_stray=has_stray)
         return
     # Two lines are left for a heading above it.
     most = max(most - 2, 1)

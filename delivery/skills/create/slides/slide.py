@@ -128,7 +128,7 @@ class Slide:
 
         kind, data = drawn_chart.chart_type(chart), drawn_chart.chart_data(chart)
         shape = self._slide.shapes.add_chart(kind, *map(emu, box), data)
-        drawn_chart.dress(shape.chart, chart, self._design.details.language, _CHART_SIZE)
+        drawn_chart.dress(shape.chart, chart, self._design.details.language, _CHART_SIZE, box.width)
         identity, _, role = shape.element[0]
         identity.attrib.update(element(self._identity("Chart", chart.description)).attrib)
         role.extend([element(reference)] if reference else [])

@@ -25,7 +25,8 @@ Prose = Heading | Paragraph | Item
 Content = Prose | Table | Picture | Chart
 
 _NOTES = re.compile(
-    r"^(notes|speaker(?:'s)? notes?|演?[講讲]者[備备][註注]|[講讲]稿|(?:発表者|スピーカー)ノート) ?[:：]\s*",
+    r"^(notes|speaker(?:'s)? notes?|演?[講讲]者[備备][註注]|[講讲]稿|備忘稿|(?:発表者|スピーカー)?ノート)"
+    r" ?[:：]\s*",
     re.IGNORECASE | re.MULTILINE,
 )
 

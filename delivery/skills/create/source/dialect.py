@@ -17,7 +17,8 @@ _FOOTNOTE = re.compile(r"\[\^([^\]\s]{1,20})\]")
 _DEFINITION = re.compile(r"\[[^\]^][^\]]*\]:\s*($|<|[a-z]+:|[./#]|\S+\.\w{2,4}\b)", re.ASCII)
 _MENDS = (
     (re.compile(rf"^(#{{1,6}})[\u3000\xa0]+|^(#{{2,6}})(?=[^#\s])|^(#)(?=[{WIDE}])"), r"\1\2\3 "),
-    (re.compile(r"^([ \t]*)(?:[•●・][ \t\u3000\xa0]*(?=\w)|•\s+|[-*+][\u3000\xa0]+)"), r"\1- "),
+    # A row of dots is an ellipsis, or a name left blank.
+    (re.compile(r"^([ \t]*)(?:[•●・][ \t\u3000\xa0]*(?=[^\s•●・])|[-*+][\u3000\xa0]+)"), r"\1- "),
     (re.compile(r"^([ \t]*\d{1,3}\.)[\u3000\xa0]+"), r"\1 "),
     # A picture whose path has spaces.
     (re.compile(r'(!\[[^\[\]]*\]\()([^<>()"\s]+ [^<>()"]{0,300}\.\w{3,4})\)'), r"\1<\2>)"),

@@ -42,7 +42,8 @@ class Figures:
         # Imported late: it brings in the libraries for slides and for workbooks.
         from delivery.skills.create import drawn_chart
 
-        space, workbook = drawn_chart.detached(chart, self._stationery.details.language, size=9)
+        language, width = self._stationery.details.language, self._stationery.width
+        space, workbook = drawn_chart.detached(chart, language, size=9, width=width)
         package = self._part.package
         data = Part(package.next_partname("/word/embeddings/data%d.xlsx"), CONTENT_TYPE.SML_SHEET, workbook)
         part = Part(package.next_partname("/word/charts/chart%d.xml"), CONTENT_TYPE.DML_CHART)
@@ -50,7 +51,7 @@ class Figures:
         part._blob = serialize_part_xml(space)
         link = self._part.relate_to(part, RELATIONSHIP_TYPE.CHART)
         content = f'<c:chart xmlns:c="{_DRAWINGS}/chart" r:id="{link}"/>'
-        return self._inline("chart", content, self._stationery.width, _CHART_HEIGHT, chart.description)
+        return self._inline("chart", content, width, _CHART_HEIGHT, chart.description)
 
     def _inline(self, kind: str, content: str, width: float, height: float, description: str) -> str:
         number = next(self._ids)

@@ -1,4 +1,5 @@
 import io
+import json
 
 import pytest
 from PIL import Image
@@ -140,3 +141,20 @@ def test_front_matter_is_read_by_line_and_a_pair_of_rules_is_not_front_matter():
 def test_the_language_comes_from_the_option_or_the_text(text, asked, tag, font):
     language = language_of(text, asked)
     assert (language.tag, language.font) == (tag, font)
+
+
+@pytest.mark.parametrize("line", ["・「新」料金", "● （一）總則", "•**重點**", "• $5"])
+def test_a_typed_bullet_starts_an_item_whatever_follows_it(line):
+    assert [type(block).__name__ for block in read(f"{line}\n\n・・・以上")] == ["Item", "Paragraph"]
+
+
+@pytest.mark.parametrize(
+    ("extension", "part"),
+    [("docx", "word/charts/chart1.xml"), ("pptx", "ppt/charts/chart1.xml"), ("xlsx", "xl/charts/chart1.xml")],
+)
+@pytest.mark.parametrize(("value", "labelled"), [(840, True), (8_400_000_000, False)])
+def test_columns_get_a_scale_where_their_values_would_overlap(make, extension, part, value, labelled):
+    chart = {"categories": list("abcdef"), "series": {"Plan": [value] * 6, "Actual": [value] * 6}}
+    made = make(f"## Budget\n\n```chart\n{json.dumps(chart)}\n```", extension)
+    assert bool(made.find(part, "//c:dLbls/c:showVal[@val='1']")) is labelled
+    assert bool(made.find(part, "//c:valAx/c:majorGridlines")) is not labelled

@@ -66,6 +66,14 @@ def test_fourteen_long_bullets_continue_and_nothing_overflows(make):
     assert inside.count("討") == len(BULLETS)
 
 
+def test_type_shrinks_a_little_rather_than_leave_one_character_on_a_line(make):
+    def sizes(length):
+        made = make("## 課題\n\n- " + "在" * length, "pptx")
+        return made.find("ppt/slides/slide1.xml", "//p:sp[2]//a:rPr/@sz")
+
+    assert [sizes(length) for length in (30, 35, 45)] == [[], ["2200"], []]
+
+
 def test_a_numbered_list_keeps_counting_on_the_next_slide(make):
     made = make(LONG.replace("- ", "1. "), "pptx")
     shown = len(body(slides(made)[0]))
@@ -119,7 +127,9 @@ def test_a_picture_goes_beside_its_list_undistorted(make, photo):
     assert picture.width / picture.height == pytest.approx(16 / 9, rel=0.01)
 
 
-@pytest.mark.parametrize("notes", ["Notes: Ask first.", "講者備註：Ask first.", "<!-- Ask first. -->"])
+@pytest.mark.parametrize(
+    "notes", ["Notes: Ask first.", "講者備註：Ask first.", "ノート：Ask first.", "<!-- Ask first. -->"]
+)
 def test_speaker_notes_stay_off_the_slide(make, notes):
     (slide,) = slides(make(f"## Point\n\n- a\n\n{notes}", "pptx"))
     assert (body(slide), slide.notes_slide.notes_text_frame.text) == (["a"], "Ask first.")

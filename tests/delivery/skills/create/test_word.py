@@ -23,7 +23,8 @@ def footer(made):
 
 def test_every_paragraph_has_a_real_style(make):
     source = "---\nsubtitle: Draft\nauthor: Mei\n---\n# Study\n\n## Aims\n\nText\n\n- a\n\n1. b\n\n> c\n\n```\nd\n```"
-    assert paragraphs(made := make(source, "docx")) == [
+    made = make(source, "docx")
+    assert paragraphs(made) == [
         ("Title", "Study"),
         ("Subtitle", "Draft"),
         ("Byline", "Mei"),
