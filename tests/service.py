@@ -90,6 +90,15 @@ class Service:
         answer = self.http.post("/api/token", json={"username": "admin", "password": self.password})
         self.http.headers["Authorization"] = f"Bearer {answer.json()['access']}"
 
+    def console_page(self, path, language="en"):
+        """The page as the admin sees it after signing in."""
+        options = {"headers": {"Accept-Language": language}, "follow_redirects": True, "trust_env": False}
+        with httpx.Client(base_url=self.url, timeout=120, **options) as browser:
+            token = browser.get("/admin/login/").cookies["csrftoken"]
+            form = {"username": "admin", "password": self.password, "csrfmiddlewaretoken": token}
+            browser.post("/admin/login/", data=form)
+            return browser.get(path).raise_for_status().text
+
     def descendants(self):
         return psutil.Process(self.process.pid).children(recursive=True)
 

@@ -1,21 +1,30 @@
 """Finds the agent, file or task that a request names. What is not the caller's does not exist."""
 
-from typing import Any, TypeVar
+from typing import Any
 
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from artifacts.http.errors import not_found
+from artifacts.http.errors import ApiError, not_found
 from artifacts.models import SHARED, Agent, Artifact, Task
 
-Form = TypeVar("Form", bound=serializers.BaseSerializer[Any])
+Form = type[serializers.BaseSerializer[Any]]
 
 
-def validated(form: type[Form], data: Any) -> Any:
+def validated(form: Form, data: Any) -> Any:
     """`data` as the serializer `form` cleans it, or a 400."""
     serializer = form(data=data)
     serializer.is_valid(raise_exception=True)
     return serializer.validated_data
+
+
+def validated_with_files(request: Request, as_json: Form, as_multipart: Form) -> Any:
+    """A serializer passes over a field that it does not know, and a file sent in one would be lost in silence."""
+    multipart = request.content_type.startswith("multipart/")
+    data = validated(as_multipart if multipart else as_json, request.data)
+    if request.FILES.keys() - {"files"} or (not multipart and request.data.get("files")):
+        raise ApiError(400, "invalid", "files: Send each file as a multipart field named `files`.")
+    return data
 
 
 class FileQuery(serializers.Serializer[Any]):

@@ -14,7 +14,7 @@ from rest_framework.views import APIView
 
 from artifacts.http.errors import ApiError, not_found, responses
 from artifacts.http.fields import ExactText
-from artifacts.http.lookup import acting_agent, validated
+from artifacts.http.lookup import acting_agent, validated_with_files
 from artifacts.http.parsing import BoundedJSONParser, BoundedMultiPartParser
 from artifacts.models.tasks import MAX_ROUND
 from artifacts.names import real_name
@@ -109,8 +109,7 @@ class RepliesView(APIView):
     )
     def post(self, request: Request) -> Response:
         """Strips the markers, delivers their files and posts the text. Answers after the first attempt."""
-        multipart = request.content_type.startswith("multipart/")
-        data = validated(NewReplyWithFilesSerializer if multipart else NewReplySerializer, request.data)
+        data = validated_with_files(request, NewReplySerializer, NewReplyWithFilesSerializer)
         key = request.headers.get(_KEY_HEADER, "")
         if len(key) > _MAX_KEY_CHARS:
             raise ApiError(400, "invalid", f"{_KEY_HEADER}: Use at most {_MAX_KEY_CHARS} characters.")

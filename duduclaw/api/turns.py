@@ -13,7 +13,7 @@ from rest_framework.views import APIView
 
 from artifacts.http.errors import ApiError, responses
 from artifacts.http.fields import ExactText
-from artifacts.http.lookup import validated
+from artifacts.http.lookup import validated_with_files
 from artifacts.http.parsing import BoundedJSONParser, BoundedMultiPartParser
 from delivery.destinations import OPTIONAL, DestinationFields, destination
 from delivery.models import Turn, language_of
@@ -65,9 +65,7 @@ class TurnsView(APIView):
     )
     def post(self, request: Request) -> Response:
         """Archives the attachments, chooses the skills and writes the prompts. It runs no agent."""
-        multipart = request.content_type.startswith("multipart/")
-        data = validated(NewTurnWithFilesSerializer if multipart else NewTurnSerializer, request.data)
-        _refuse_stray_files(request, multipart)
+        data = validated_with_files(request, NewTurnSerializer, NewTurnWithFilesSerializer)
         if len(data["text"].encode()) > MAX_TEXT_MIB * 2**20:
             raise ApiError(413, "too_large", f"The text is larger than the limit of {MAX_TEXT_MIB} MiB.")
         to = destination(request, data)
@@ -84,12 +82,6 @@ class TurnsView(APIView):
         answer = TurnSerializer({"id": turn.pk, **vars(brief(turn))}, context={"request": request})
         with translation.override(language_of(turn.agent_id)):
             return Response(answer.data, 201)
-
-
-def _refuse_stray_files(request: Request, multipart: bool) -> None:
-    """A serializer passes over a field that it does not know, and the file would be lost in silence."""
-    if request.FILES.keys() - {"files"} or (not multipart and request.data.get("files")):
-        raise ApiError(400, "invalid", "files: Send each file as a multipart field named `files`.")
 
 
 urlpatterns = [path("api/turns", TurnsView.as_view(), name="turns")]

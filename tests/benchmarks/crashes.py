@@ -223,7 +223,6 @@ def main():
         "--keep", type=Path, help="Work in this folder, and leave the home and the log there."
     )
     options = parser.parse_args()
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tests.settings")
     ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1)
     with tempfile.TemporaryDirectory() as folder:
         problems = run(options.keep or Path(folder), options.kills, options.seed)

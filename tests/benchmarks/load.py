@@ -6,7 +6,6 @@ The exit status is 1 for any answer that is neither a success nor `busy`, and fo
 """
 
 import argparse
-import os
 import random
 import sys
 import tempfile
@@ -131,7 +130,6 @@ def main():
         "--keep", type=Path, help="Work in this folder, and leave the home and the log there."
     )
     options = parser.parse_args()
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tests.settings")
     with tempfile.TemporaryDirectory() as folder:
         outcomes = run(options.keep or Path(folder), options.clients, options.seconds, options.seed)
     print("Outcomes:", dict(outcomes))

@@ -169,6 +169,15 @@ def test_with_send_text_off_only_the_files_are_posted(reply, agent, telegram, dr
     assert answer["text_status"] is None
 
 
+@pytest.mark.parametrize(
+    ("field", "format"), [("file", "multipart"), ("files[]", "multipart"), ("files", "json")]
+)
+def test_a_file_in_the_wrong_field_is_an_error_and_not_a_loss(api, field, format):
+    file = SimpleUploadedFile("a.pdf", pdf_bytes()) if format == "multipart" else "/tmp/a.pdf"
+    answer = api.post("/api/replies", {"agent": "sales", "text": "Here.", field: [file]}, format=format)
+    assert (answer.status_code, "`files`" in answer.json()["error"]) == (400, True)
+
+
 def test_uploaded_files_are_delivered_and_markers_may_name_them(api, telegram):
     files = [
         ("合約.docx", docx_bytes()),

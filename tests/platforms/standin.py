@@ -6,6 +6,7 @@ import time
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
+from django.conf import settings
 from django.utils import timezone
 
 from artifacts.formats import format_of
@@ -206,7 +207,7 @@ class StandIn(Loopback):
 
 def _now():
     """Django's clock, which the `drain` fixture moves on."""
-    return timezone.now().timestamp()
+    return timezone.now().timestamp() if settings.configured else time.time()
 
 
 def utf16(text):
