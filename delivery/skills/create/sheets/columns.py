@@ -70,6 +70,8 @@ class _Column:
     # The row and text of the first cell that could be read in two ways.
     unclear_number: tuple[int, str] | None = None
     unclear_date: tuple[int, str] | None = None
+    # The first that has digits and is neither, such as "about 1200".
+    odd: tuple[int, str] | None = None
     decimal_comma: bool = False
 
     def see(self, row: int, text: str) -> None:
@@ -95,6 +97,8 @@ class _Column:
                 self.day_first |= set(orders)
             elif orders:
                 self.unclear_date = self.unclear_date or (row, text)
+            else:
+                self.odd = self.odd or (row, text)
 
     @property
     def marks_shown(self) -> set[bool]:
@@ -105,6 +109,12 @@ class _Column:
     @property
     def reading(self) -> _Reading:
         return self.comma if self.decimal_comma else self.point
+
+    @property
+    def holds_figures(self) -> bool:
+        """Years and identifiers are labels."""
+        is_mostly_numbers = (self.whole + self.reading.count) * 2 > self.filled
+        return is_mostly_numbers and not self.holds_identifiers and self.years < self.filled
 
     def cell(self, typed: str) -> Cell:
         text = tidy(typed)
@@ -168,6 +178,10 @@ class Columns:
             if column.marks_shown - {column.decimal_comma}:
                 message = "Numbers with another decimal mark were kept as text; write them all in one way."
                 findings.append(Finding("kept_as_text", message, self._place(index, None)))
+            if column.odd and column.holds_figures:
+                row, text = column.odd
+                message = f"{text} is not a plain number, so it was kept as text, which a sum leaves out."
+                findings.append(Finding("kept_as_text", message, self._place(index, row)))
             column.day_first = column.day_first or table_orders
             if column.unclear_date and len(column.day_first) != 1:
                 row, text = column.unclear_date
@@ -194,12 +208,4 @@ class Columns:
 
     @property
     def aligns(self) -> list[Align]:
-        """Figures line up on the right; years and identifiers are labels."""
-        return [
-            Align.RIGHT
-            if not one.holds_identifiers
-            and one.years < one.filled
-            and (one.whole + one.reading.count) * 2 > one.filled
-            else Align.LEFT
-            for one in self._columns
-        ]
+        return [Align.RIGHT if column.holds_figures else Align.LEFT for column in self._columns]

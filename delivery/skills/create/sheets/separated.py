@@ -5,7 +5,7 @@ from itertools import islice
 
 from delivery.skills.create.blocks import Span
 from delivery.skills.create.sheets.columns import Columns, Decimal, is_header
-from delivery.skills.create.sheets.model import Cell, Line, Sheet
+from delivery.skills.create.sheets.model import Cell, Line, Row, Sheet
 from delivery.skills.errors import SkillError
 from delivery.skills.findings import Finding
 from previews.delimited import read_table
@@ -14,15 +14,17 @@ from previews.delimited import read_table
 def read_csv(text: str, name: str, decimal: Decimal, findings: list[Finding]) -> tuple[Sheet, int]:
     """The sheet, and how many cells it has."""
     table = read_table(text)
-    first = next(table.rows(), None)
-    if first is None:
+    head = list(islice(table.rows(), 3))
+    if not head:
         raise SkillError("The source has no row with anything in it.")
-    header = first if is_header(first) else []
-    above = [Line((Span(line.strip()),), level=int(not index)) for index, line in enumerate(table.title)]
+    groups = [head.pop(0)] if _opens_with_groups(head) else []
+    header = head[0] if is_header(head[0]) else []
+    above: list[Row] = [Line((Span(line.strip()),), int(not index)) for index, line in enumerate(table.title)]
+    above += [[Cell(words.strip(), bold=True) for words in row] for row in groups]
     start = len(above) + bool(header)
 
     def rows() -> Iterator[list[str]]:
-        return islice(table.rows(), bool(header), None)
+        return islice(table.rows(), len(groups) + bool(header), None)
 
     named = max((index for index, words in enumerate(header, 1) if words), default=0)
     for number, row in enumerate(rows() if header else (), start + 1):
@@ -39,3 +41,17 @@ def read_csv(text: str, name: str, decimal: Decimal, findings: list[Finding]) ->
     columns.settle(decimal, findings)
     heads = [Cell(words.strip()) for words in header + [""] * (len(columns) - len(header))] if header else []
     return Sheet(name, above, heads, map(columns.cells, rows()), aligns=columns.aligns), columns.cell_count
+
+
+def _opens_with_groups(head: list[list[str]]) -> bool:
+    """Whether the first row only names groups of columns, as merged cells above a header are saved."""
+    if len(head) < 3:
+        return False
+    groups, header, data = head
+    return (
+        not all(groups[1:])
+        and all(header)
+        and is_header(groups)
+        and is_header(header)
+        and not is_header(data)
+    )

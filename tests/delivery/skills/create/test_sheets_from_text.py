@@ -152,3 +152,20 @@ def test_each_markdown_table_gets_a_sheet_and_no_prose_is_lost(make):
 
 def test_markdown_without_a_table_is_reported(make):
     assert make(f"# Exported today\n{CLEAN}", "xlsx").codes == ["no_table"]
+
+
+@pytest.mark.parametrize("odd", ["about 1200", "▲500", "12O0"])
+def test_a_cell_that_a_sum_of_its_column_would_miss_is_named(make, odd):
+    made = make(f"Item,Amount\nRoom 1,100\nRoom 2,{odd}\nRoom 3,300\nRoom 4,n/a\n", "xlsx")
+    assert [(finding.code, finding.where) for finding in made.findings] == [("kept_as_text", "made!B3")]
+
+
+def test_names_for_groups_of_columns_stand_above_the_header(make):
+    made = make("Customer,,Sales,\nName,ID,Q1,Q2\nAcme,417,10,20\n", "xlsx")
+    sheet = openpyxl.load_workbook(made.path).active
+    assert list(sheet.values) == [
+        ("Customer", None, "Sales", None),
+        ("Name", "ID", "Q1", "Q2"),
+        ("Acme", "417", 10, 20),
+    ]
+    assert (sheet.auto_filter.ref, made.findings) == ("A2:D3", [])
