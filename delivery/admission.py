@@ -1,5 +1,6 @@
 """Lets a reply's declared files in: fence, inspection, archive. A file is archived before anything is sent."""
 
+import hashlib
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,6 +20,11 @@ class Upload:
 
     name: str
     stream: BinaryIO
+
+    def sha256(self) -> str:
+        digest = hashlib.file_digest(self.stream, "sha256")  # type: ignore[arg-type]
+        self.stream.seek(0)
+        return digest.hexdigest()
 
 
 def admit(reply: Reply, uploads: Sequence[Upload]) -> None:

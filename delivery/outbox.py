@@ -6,7 +6,7 @@ The rows say what is left to do. So a job that runs twice finds nothing, and one
 import threading
 import uuid
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import transaction
@@ -26,6 +26,7 @@ from delivery.sweep import sweep_undeclared_deliverables
 _IN_REQUEST = Pace(10, in_request=True)
 _NOT_NOW = Pace(0, in_request=True)
 _IN_JOB = Pace(120, in_request=False)
+_PAUSE_AFTER_A_FAULT = timedelta(seconds=30)
 # A platform that hangs may hold this many of a process's threads. Further replies go straight to the queue.
 _senders = threading.BoundedSemaphore(16)
 
@@ -50,6 +51,16 @@ def advance(reply_id: uuid.UUID) -> None:
 
 
 def _advance(reply: Reply, pace: Pace, uploads: Sequence[Upload] = ()) -> None:
+    try:
+        not_before = _work(reply, pace, uploads)
+    except Exception:
+        # This process lives on, so the lease would otherwise have to run out.
+        _let_go(reply, timezone.now() + _PAUSE_AFTER_A_FAULT)
+        raise
+    _let_go(reply, not_before)
+
+
+def _work(reply: Reply, pace: Pace, uploads: Sequence[Upload]) -> datetime | None:
     admit(reply, uploads)
     sweeping = reply.sweep == Sweep.QUEUED and not pace.in_request
     if sweeping:
@@ -57,7 +68,7 @@ def _advance(reply: Reply, pace: Pace, uploads: Sequence[Upload] = ()) -> None:
     not_before = post(reply, pace)
     if sweeping and not reply.deliveries.filter(status=Status.PENDING).exists():
         reply.sweep = Sweep.DONE
-    _let_go(reply, not_before)
+    return not_before
 
 
 @transaction.atomic
@@ -93,7 +104,10 @@ def resend(delivery: Delivery, by: str) -> bool:
         "told",
     )
     values = {field: getattr(afresh, field) for field in fields}
-    if not delivery.change(**values, sent_by=by, link_id=None, link_expires_at=None, link_revoked=False):
+    # A link that the chat holds keeps working, and one that has ended is not brought back.
+    if delivery.link_revoked or (delivery.link_expires_at and delivery.link_expires_at <= timezone.now()):
+        values |= {"link_id": None, "link_expires_at": None, "link_revoked": False}
+    if not delivery.change(**values, sent_by=by):
         return False
     wake(delivery.reply_id)
     return True

@@ -115,7 +115,8 @@ def _reply(draft: Draft, text: str) -> Reply:
     )
     reply.text_due = bool(reply.channel and draft.send_text and text.strip())
     if draft.idempotency_key:
-        request = [draft.text, reply.chat_id, draft.thread, [upload.name for upload in draft.uploads]]
+        uploads = [(upload.name, upload.sha256()) for upload in draft.uploads]
+        request = [draft.text, reply.chat_id, draft.thread, str(reply.turn_id), reply.task_id, uploads]
         reply.fingerprint = hashlib.sha256(json.dumps(request).encode()).hexdigest()
     return reply
 

@@ -54,6 +54,8 @@ def _sweep(reply: Reply) -> None:
                 taken[held] += _take(reply, path, held=held)
             except Refusal as refusal:
                 logger.info("reply=%s The sweep skipped a file: %s", reply.pk, refusal.cause)
+            except Exception:  # Whatever is wrong with one file, the others still go.
+                logger.exception("reply=%s The sweep broke on a file", reply.pk)
 
 
 def recent_files(folder: str, since: datetime, until: datetime) -> Iterator[tuple[float, str]]:
@@ -85,7 +87,10 @@ def _entries(folder: str) -> Iterator[os.DirEntry[str]]:
 
 def _contested_since(reply: Reply) -> datetime | None:
     """From when on another chat's open turn could have written a file."""
-    others = Turn.objects.filter(agent=reply.agent).open_since(reply.created_at).exclude(chat=reply.chat)
+    others = Turn.objects.filter(agent=reply.agent).open_since(reply.created_at)
+    # Two turns that name no chat may be two people's.
+    alone = reply.turn_id and reply.chat is None
+    others = others.exclude(pk=reply.turn_id) if alone else others.exclude(chat=reply.chat)
     began = others.order_by("began_at").values_list("began_at", flat=True).first()
     return began.astimezone(UTC) - _CLOCK_TICK if began else None
 

@@ -7,7 +7,7 @@ from django.utils import timezone
 from django_q.models import OrmQ
 
 from artifacts.queue import recover
-from delivery import attempts, outbox, replies
+from delivery import attempts, links, outbox, replies
 from delivery.channels import TRANSPORTS
 from delivery.models import Delivery, Reply, Status
 from tests.documents import write
@@ -103,7 +103,7 @@ def test_a_refused_file_cannot_be_sent_again(reply, telegram):
     assert not outbox.resend(Delivery.objects.get(), "admin")
 
 
-def test_sending_again_gives_the_archived_bytes_and_withdraws_the_old_link(
+def test_sending_again_gives_the_archived_bytes_and_keeps_the_link(
     reply, agent, telegram, declaration, drain, client
 ):
     telegram.fail(Fault.REFUSE)
@@ -113,4 +113,24 @@ def test_sending_again_gives_the_archived_bytes_and_withdraws_the_old_link(
     assert outbox.resend(Delivery.objects.get(), "admin")
     drain()
     assert [file.data for file in telegram.files] == [archived]
+    assert client.get(failed["link"]).status_code == 200
+
+
+@pytest.mark.parametrize("ended", [{"link_revoked": True}, {"link_expires_at": timezone.now()}])
+def test_sending_again_brings_no_ended_link_back(reply, telegram, declaration, drain, client, ended):
+    telegram.fail(Fault.REFUSE, times=2)
+    [failed] = reply(declaration, **telegram.to)["deliveries"]
+    Delivery.objects.update(**ended)
+    assert outbox.resend(Delivery.objects.get(), "admin")
+    drain()
     assert client.get(failed["link"]).status_code == 410
+    assert client.get(links.url_of(Delivery.objects.get())).status_code == 200
+
+
+def test_a_fault_of_our_own_hands_the_reply_to_a_worker(agent, declaration, drain, monkeypatch):
+    with monkeypatch.context() as patched:
+        patched.setattr(outbox, "post", lambda *arguments: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            replies.submit(replies.Draft(agent, declaration))
+    drain()
+    assert Delivery.objects.get().status == Status.LINKED

@@ -208,6 +208,15 @@ def test_a_repeated_key_gives_the_first_result_and_sends_nothing_more(reply, api
     assert len(telegram.received) == 2
 
 
+def test_a_corrected_upload_under_a_used_key_is_an_error_and_not_a_loss(api):
+    def post(version):
+        form = {"agent": "sales", "files": SimpleUploadedFile("a.pdf", pdf_bytes(version))}
+        return api.post("/api/replies", form, format="multipart", headers={"Idempotency-Key": "k1"})
+
+    assert [post(version).status_code for version in "112"] == [201, 201, 422]
+    assert Artifact.objects.get().size == len(pdf_bytes("1"))
+
+
 @pytest.mark.django_db(transaction=True)
 def test_repeats_that_arrive_together_send_once_and_all_get_the_result(reply, agent, telegram):
     text = f"Here.\n📎DELIVER:{write(agent.directory / 'a.pdf')}"

@@ -10,7 +10,7 @@ from django.utils import timezone
 from django_q.models import OrmQ
 
 from artifacts.models import Artifact
-from delivery import outbox
+from delivery import outbox, sweep
 from delivery.gate import mentions_document
 from delivery.models import Chat, Delivery, Reply, Turn
 from tests.documents import docx_bytes, write, xlsx_bytes
@@ -191,6 +191,25 @@ def test_what_another_chats_open_turn_may_have_written_is_held_and_still_reaches
     assert Delivery.objects.get(status="held").link_id is None
     assert swept(turn=str(one.pk)) == {"payroll.xlsx": "linked"}
     assert Artifact.objects.count() == 2
+
+
+def test_turns_that_name_no_chat_are_kept_apart_too(swept, agent):
+    one, two = (
+        Turn.objects.create(agent=agent, began_at=timezone.now() - timedelta(minutes=1)) for _ in "12"
+    )
+    write(agent.directory / "payroll.xlsx")
+    assert swept(turn=str(two.pk)) == {"payroll.xlsx": "held"}
+    assert swept(turn=str(one.pk)) == {"payroll.xlsx": "linked"}
+
+
+def test_a_fault_with_one_file_does_not_end_the_sweep(swept, agent, monkeypatch):
+    write(agent.directory / "bad.pdf")
+    aged(write(agent.directory / "good.pdf"), 60)
+    digest = sweep.sha256_of
+    monkeypatch.setattr(
+        sweep, "sha256_of", lambda file: 1 / 0 if file.path.name == "bad.pdf" else digest(file)
+    )
+    assert list(swept()) == ["good.pdf"]
 
 
 def test_a_turn_that_timed_out_holds_nothing_back(swept, agent):
