@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy as _
 
 from artifacts.models import Agent
 from artifacts.names import showable
+from duduclaw.console.pages import with_menu_if_not_found
 
 
 class AgentFilter(admin.SimpleListFilter):
@@ -56,7 +57,7 @@ class ForStaff(admin.ModelAdmin[Any]):
 
     def route(self, pattern: str, view: Callable[..., HttpResponseBase], name: str) -> URLPattern:
         name = f"{self.opts.app_label}_{self.opts.model_name}_{name}"
-        return path(pattern, self.admin_site.admin_view(view), name=name)
+        return path(pattern, self.admin_site.admin_view(with_menu_if_not_found(view)), name=name)
 
     def get_urls(self) -> list[URLPattern]:
         return [self.route("", self.changelist_view, "changelist")]

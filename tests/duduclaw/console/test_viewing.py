@@ -1,6 +1,7 @@
 import pytest
 from django.utils import timezone
 
+from artifacts.erase import erase
 from artifacts.models import Artifact
 from previews import worker
 from previews.models import Conversion
@@ -94,3 +95,14 @@ def test_a_hash_that_the_copy_no_longer_has_is_not_shown_as_a_fact(reader, keep)
     file.path.write_bytes(pdf_bytes("tampered"))
 
     assert "no longer has this hash" in reader.words(url(file, "change"))
+
+
+def test_the_page_of_an_erased_file_says_so_and_keeps_the_menu(reader, keep):
+    file = keep("a.pdf")
+    erase(file, "mei")
+
+    answer = reader.get(url(file, "change"))
+
+    assert answer.status_code == 404
+    assert "It may have been erased" in answer.text
+    assert 'href="/admin/artifacts/task/"' in answer.text
