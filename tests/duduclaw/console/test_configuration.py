@@ -3,7 +3,7 @@ from django.contrib.auth.models import Group, User
 from lxml import html
 
 from artifacts.models import SHARED, Agent, ApiKey
-from delivery.models import Profile
+from delivery.models import Channel, Chat, Profile
 from duduclaw.console.office_group import create_office_group
 
 AGENTS = "/admin/artifacts/agent/"
@@ -104,3 +104,15 @@ def test_a_key_is_shown_once_and_works_until_it_is_revoked(admin_client, client,
 
 def test_the_queue_cannot_be_edited_from_a_browser(admin_client):
     assert admin_client.get("/admin/django_q/schedule/add/").status_code == 404
+
+
+def test_deleting_a_channel_that_has_chats_is_refused_with_the_real_reason(admin_client, telegram, agent):
+    channels, channel = "/admin/delivery/channel/", Channel.objects.get()
+
+    def confirmations():
+        several = admin_client.post(channels, {"action": "delete_selected", "_selected_action": channel.pk})
+        return [admin_client.get(f"{channels}{channel.pk}/delete/").text, several.text]
+
+    assert all("Are you sure you want to delete" in page for page in confirmations())
+    Chat.objects.at(agent, channel, telegram.chat)
+    assert all("To retire one" in page and "permission" not in page for page in confirmations())

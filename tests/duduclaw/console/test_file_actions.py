@@ -4,6 +4,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from artifacts.fence import MAX_FILE_MIB
 from artifacts.models import SHARED, Artifact, Tombstone
 from delivery.models import Channel, Chat, Delivery
+from delivery.replies import send_archived
 from tests.documents import pdf_bytes, write
 
 FILES = "/admin/artifacts/artifact/"
@@ -57,6 +58,15 @@ def test_without_the_permissions_the_actions_are_neither_offered_nor_allowed(rea
     assert not [action for action in ("Upload", "Send…", "Erase…") if action in offered]
     for action in ("upload/", f"{file.pk}/send/", f"{file.pk}/send/{chat.pk}/", f"{file.pk}/erase/"):
         assert reader.post(FILES + action).status_code == 403
+
+
+def test_the_confirmation_shows_which_version_a_chat_has_had(manager, keep, chat):
+    send_archived(keep("報價.pdf", pdf_bytes("900")), chat, "", "mei")
+    corrected = keep("報價.pdf", pdf_bytes("850"))
+
+    versions = manager.read(f"{FILES}{corrected.pk}/send/{chat.pk}/").find_class("option")
+
+    assert ["大同商行 Sent" in version.text_content() for version in versions] == [False, True]
 
 
 def test_a_confirmation_that_is_submitted_twice_sends_once(manager, keep, chat, telegram):
