@@ -4,6 +4,8 @@ A command is a module with `add_arguments(parser)` and `run(arguments) -> exit s
 """
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import signal
@@ -49,6 +51,9 @@ def _run(argv: Sequence[str]) -> int:
 def main(argv: Sequence[str] | None = None) -> int:
     if argv is None:
         argv = sys.argv[1:]
+        # A short run is mostly imports, which leave no garbage: looking for it, then and at exit, only costs time.
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
         # Leave by an exception, so that temporary files and LibreOffice are cleaned up.
         signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
         for stream in (sys.stdout, sys.stderr):

@@ -126,10 +126,12 @@ def main():
     )
     parser.add_argument("--short", action="store_true")
     short = parser.parse_args().short
+    # An installed package comes compiled; a checkout is compiled by its first run.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         met = [
-            ten_pages(folder, "docx", prose_repeats=4, rounds=3 if short else 9),
+            ten_pages(folder, "docx", prose_repeats=5, rounds=3 if short else 9),
             ten_pages(folder, "pptx", prose_repeats=1, rounds=3 if short else 9),
             growth(folder, 20_000 if short else 100_000, rounds=1 if short else 3),
         ]

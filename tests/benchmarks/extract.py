@@ -1,6 +1,6 @@
 """How much of real documents `duduclaw-office extract` finds, and how fast it is beside MarkItDown.
 
-    python -m venv /tmp/markitdown && /tmp/markitdown/bin/pip install 'markitdown[docx,xlsx,pptx]'
+    python -m venv /tmp/markitdown && /tmp/markitdown/bin/pip install 'markitdown[docx,xlsx,pptx]==0.1.10'
     python -m tests.benchmarks.extract --markitdown /tmp/markitdown/bin/markitdown
 
 Both are timed as whole processes, in turns, since an agent starts one for each file.
@@ -8,6 +8,7 @@ Both are timed as whole processes, in turns, since an agent starts one for each 
 
 import argparse
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -71,6 +72,8 @@ def main():
     parser.add_argument("--markitdown", default=shutil.which("markitdown"), help="the command's path")
     parser.add_argument("--short", action="store_true", help="time each file once, not five times")
     arguments = parser.parse_args()
+    # An installed package comes compiled; a checkout is compiled by its first run.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     manifest = arguments.corpus / "manifest.json"
     if not manifest.exists():
         print(f"Skipped: there is no corpus in {arguments.corpus}.")

@@ -4,10 +4,13 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from datetime import date, datetime, time
+from functools import lru_cache
 
 # Excel keeps fifteen digits and turns the rest into zeros.
 MAX_DIGITS = 15
 MAX_VALUE_LENGTH = 40
+# A long table repeats its dates, prices and rates.
+_REMEMBERED = 8192
 
 NO_VALUE = ("", "-", "–", "—", "－", "N/A", "n/a")
 
@@ -84,6 +87,7 @@ class Number:
     scientific: bool = False
 
 
+@lru_cache(_REMEMBERED)
 def read_number(text: str, decimal_comma: bool = False) -> Number | None:
     """`text` is tidy."""
     if len(text) > MAX_VALUE_LENGTH:
@@ -132,6 +136,7 @@ class Moment:
     format: str
 
 
+@lru_cache(_REMEMBERED)
 def read_date(text: str, day_first: bool | None = None) -> Moment | None:
     """`text` is tidy. A date that ends in its year is read only when the order of the rest is given."""
     if match := _YEAR_FIRST.fullmatch(text):

@@ -71,7 +71,7 @@ def test_the_sample_report_shows_no_markdown_in_any_format(make, extension):
     made = make((SHARED / "samples" / "report.md").read_bytes(), extension)
     read = extract(made.path)
     assert made.findings == check(made.path) == []
-    assert not re.search(r"[*|#>\[]|---", read.text)
+    assert not re.search(r"[*|#>]|\]\(|---", read.text)
     for words in (
         "結論：本季營收成長 12%",
         "売上は増加しました",
