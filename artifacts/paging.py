@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 from typing import Any, TypeVar
 
 from django.db.models import Model, Q, QuerySet
+from django.http import HttpRequest
 from rest_framework import serializers
-from rest_framework.request import Request
 from rest_framework.utils.urls import replace_query_param
 
 from artifacts.http.errors import ApiError
@@ -26,7 +26,7 @@ class PageQuery(serializers.Serializer[Any]):
 
 
 def page_of(
-    request: Request, query: Mapping[str, Any], time_field: str, *sources: QuerySet[Row]
+    request: HttpRequest, query: Mapping[str, Any], time_field: str, *sources: QuerySet[Row]
 ) -> tuple[list[Row], str | None]:
     """A page of the rows of all `sources`, which do not overlap, and the URL of the next page."""
     limit = min(query["limit"], MAX_LIMIT)

@@ -28,7 +28,7 @@ Row = TypeVar("Row", bound=models.Model)
 class KeyHolder(AnonymousUser):
     """Whoever presents an API key: a member of that one agent, and nothing more."""
 
-    is_active = True
+    is_active = True  # type: ignore[assignment]
 
     def __init__(self, agent_id: str) -> None:
         self.agent_id = agent_id

@@ -1,4 +1,4 @@
-from django.apps import AppConfig
+from django.apps import AppConfig, apps
 from django.db.models.signals import post_migrate
 
 
@@ -9,4 +9,4 @@ class ConsoleConfig(AppConfig):
         from duduclaw.console.office_group import create_office_group
 
         # The signal is sent only for apps that have models.
-        post_migrate.connect(create_office_group, sender=self.apps.get_app_config("delivery"))
+        post_migrate.connect(create_office_group, sender=apps.get_app_config("delivery"))
