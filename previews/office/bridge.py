@@ -77,6 +77,8 @@ class Bridge:
     def lay_out(self, pages: list[dict[str, Any]], preview: bool) -> dict[str, Any]:
         styles = self.document.StyleFamilies.getByName("PageStyles")
         sheets = self.document.Sheets
+        for page in pages:
+            _fit_rows(sheets.getByIndex(page["index"]), page["rows"])
         # Unlocked, every property that is set paginates the sheet again.
         self.document.addActionLock()
         self._unshare_styles(styles, [sheets.getByIndex(page["index"]) for page in pages])
@@ -137,6 +139,15 @@ def _extent(sheet: Any, window: list[int] | None) -> dict[str, int]:
         "columns": columns,
         "width": width,
     }
+
+
+def _fit_rows(sheet: Any, rows: int) -> None:
+    """Let rows grow to their wrapped text, unless their height was set by hand.
+
+    Programs that write workbooks leave that to the viewer, and LibreOffice does it only when a format
+    changes. So the rows get a format that does not show on a page.
+    """
+    sheet.getCellRangeByPosition(0, 0, 0, rows - 1).CharWordMode = False
 
 
 def _set_page(style: Any, page: dict[str, Any]) -> None:

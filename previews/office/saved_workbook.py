@@ -64,7 +64,7 @@ def fit_sheets(saved: Path, target: Path, abridged: Abridged | None) -> None:
                 name: etree.parse(source.open(name), parser).getroot()
                 for name in ("content.xml", "styles.xml")
             }
-            _keep_row_heights(parts["content.xml"])
+            _forget_automatic_heights(parts["content.xml"])
             workbook = _Workbook(parts["content.xml"], parts["styles.xml"])
             for page in plan(workbook.measure(window(abridged)), abridged):
                 workbook.lay_out(page, preview=abridged is not None)
@@ -78,10 +78,11 @@ def fit_sheets(saved: Path, target: Path, abridged: Abridged | None) -> None:
         raise not_converted() from error
 
 
-def _keep_row_heights(content: Element) -> None:
-    """Loading an ODS would measure the rows anew, and the pages would break elsewhere."""
+def _forget_automatic_heights(content: Element) -> None:
+    """Such rows then grow to their wrapped text. Past the first 200, LibreOffice trusts a saved height."""
     for row in content.iterfind("office:automatic-styles/*/style:table-row-properties", _NAMESPACES):
-        row.set(_name("style:use-optimal-row-height"), "false")
+        if row.get(_name("style:use-optimal-row-height")) == "true":
+            row.attrib.pop(_name("style:row-height"), "")
 
 
 class _Workbook:

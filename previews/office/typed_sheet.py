@@ -81,6 +81,9 @@ def _write_cells(workbook: Any, sheet: Any, table: Table, rows: list[list[str]],
         for column, cell in enumerate(row):
             place = (len(table.title) + index, column)
             style = styles[index == 0, column in numeric_columns]
+            if to_print:
+                # LibreOffice gives a tab no width, which would make one number of two.
+                cell = cell.replace("\t", " ")
             if not cell:
                 sheet.write_blank(*place, None, style)
             elif not to_print and _EXACT_NUMBER.fullmatch(cell):

@@ -36,6 +36,13 @@ def far_corners(workbook):
     sheet.write("ZZ900000", "far")
 
 
+def wrapped_text(workbook):
+    sheet, wrap = workbook.add_worksheet("Notes"), workbook.add_format({"text_wrap": True, "valign": "top"})
+    sheet.write_column("B1", ["grows\n2\n3\nlast", "fixed\n2\n3\ncut", "hidden\nrow", "end"], wrap)
+    sheet.set_row(1, 20)
+    sheet.set_row(2, options={"hidden": True})
+
+
 def long_and_short(workbook):
     sheet = workbook.add_worksheet("Long")
     sheet.write_column(0, 0, [f"row{row}." for row in range(1, MAX_ROWS + 1001)])
@@ -85,8 +92,10 @@ def test_the_sample_tables_are_readable_and_keep_their_zeros(pdf_of, name):
         ("地區\t編號\r\n台北\t00123\r\n".encode("utf-16"), "地區編號台北00123"),
         ((f"{'x' * 49},{'y' * 49}\n" * 1100 + "台北市,00123\n").encode(), "台北市00123"),
         (b"a,b,c\n=1+1,1e5,2024-01-02\n<r>x</r>,1.50,TRUE\n", "=1+11e52024-01-02<r>x</r>1.50TRUE"),
+        ('郵遞區號,地址\n110,"台北市\n信義區\n五樓"\n'.encode(), "台北市信義區五樓"),
+        (f"a,b\n1,{'many words ' * 40}END\n".encode(), "manywords" * 40 + "END"),
     ],
-    ids=["cp932", "utf-16 with tabs", "CJK after 100 KB", "formula"],
+    ids=["cp932", "utf-16 with tabs", "CJK after 100 KB", "formula", "line breaks", "long text"],
 )
 def test_a_csv_cell_is_shown_as_it_was_typed(pdf_of, data, shown):
     assert shown in text_of(pdf_of("a.csv", data))
@@ -115,6 +124,11 @@ def test_a_wide_sheet_is_fitted_to_width_from_row_one_and_stays_legible(pdf_of):
         visitor_text=lambda text, *at: text.strip() and sizes.add(at[-1])
     )
     assert min(sizes) >= 7
+
+
+def test_a_row_grows_to_its_wrapped_text_unless_it_is_fixed_or_hidden(pdf_of):
+    text = text_of(pdf_of("a.xlsx", making.workbook_bytes(wrapped_text)))
+    assert [word for word in ("last", "fixed", "cut", "hidden") if word in text] == ["last", "fixed"]
 
 
 def test_a_long_sheet_is_cut_short_and_says_so_while_a_short_one_is_whole(pdf_of):
@@ -178,6 +192,7 @@ def test_a_package_that_libreoffice_cannot_read_is_unreadable(pdf_of):
         ("a.csv", "第三季\n\n地區;編號\n台北;00123\n".encode()),
         ("wide.xlsx", making.workbook_bytes(wide_workbook)),
         ("long.xlsx", making.workbook_bytes(long_and_short)),
+        ("wrapped.xlsx", making.workbook_bytes(wrapped_text)),
         ("corners.xlsx", making.workbook_bytes(far_corners)),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
