@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+import sys
 
 import pytest
 
@@ -26,7 +27,8 @@ def test_a_confined_agent_does_its_work_and_sees_nothing_else_of_the_home(
     for canary in ("secret.key", "agents/other/payroll.csv"):
         (home / canary).write_text("canary")
     confined = tmp_path / "confined"
-    confined.write_text(example("exec bwrap").replace("/opt/duduclaw", str(ROOT)))
+    installation = " ".join(f"--ro-bind '{path}' '{path}'" for path in (ROOT, sys.prefix, sys.base_prefix))
+    confined.write_text(example("exec bwrap").replace("--ro-bind /opt/duduclaw /opt/duduclaw", installation))
     confined.chmod(0o755)
 
     Profile(agent=agent, command=[str(confined), "sh", "-c", LOOK_AROUND]).save()
