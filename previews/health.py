@@ -20,7 +20,6 @@ class Health:
     uno: bool
     sandbox_obstacle: str | None
     languages_without_font: list[str] | None
-    libmagic: bool
 
 
 def health() -> Health:
@@ -31,7 +30,6 @@ def health() -> Health:
         uno=bool(found and found.has_uno()),
         sandbox_obstacle=sandbox.obstacle(),
         languages_without_font=fonts.languages_without_font(),
-        libmagic=_has_libmagic(),
     )
 
 

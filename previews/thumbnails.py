@@ -8,14 +8,11 @@ from typing import BinaryIO
 
 from artifacts.formats import Family
 from artifacts.models import Artifact
-from artifacts.refusal import Refusal
 from previews.cache import Entry
-from previews.conversions import NotConverted, viewable, waiting_room
+from previews.conversions import viewable, waiting_room
 from previews.errors import DocumentError, Problem
 from previews.models import FAILURE_REMEMBERED
-from previews.pages import MIN_WIDTH, NoSuchPage
 from previews.painter import Painter
-from previews.states import can_preview
 
 _PAGE_COUNT = "pages"
 
@@ -53,20 +50,6 @@ def thumbnail(artifact: Artifact, page: int, width: int, *, convert: bool = True
     if not entry.holds(_PAGE_COUNT):
         entry.store(_PAGE_COUNT, str(picture.page_count).encode()).close()
     return Thumbnail(entry.store(part, picture.png), picture.page_count)
-
-
-def page_count_of(artifact: Artifact) -> int | None:
-    """None unless the preview is ready and can be drawn. Starts no conversion."""
-    if not can_preview(artifact):
-        return None
-    try:
-        if count := _read(Entry.current(artifact), _PAGE_COUNT):
-            return int(count)
-        first = thumbnail(artifact, 1, MIN_WIDTH, convert=False)
-    except (DocumentError, NoSuchPage, NotConverted, Refusal):
-        return None
-    first.png.close()
-    return first.page_count
 
 
 def _read(entry: Entry, part: str) -> bytes | None:

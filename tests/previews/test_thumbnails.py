@@ -116,11 +116,3 @@ def test_an_image_of_too_many_pixels_is_refused(tmp_path):
     with (tmp_path / "a.png").open("rb") as source, pytest.raises(DocumentError) as raised:
         thumbnails.painter.paint(source, 1, 100, is_pdf=False)
     assert raised.value.problem is Problem.TOO_COMPLEX
-
-
-def test_the_page_count_is_known_once_the_preview_is_ready(keep, get):
-    file = keep("a.docx", docx_bytes())
-    assert thumbnails.page_count_of(file) is None
-    get(file)
-    assert [thumbnails.page_count_of(file) for _ in range(2)] == [1, 1]
-    assert thumbnails.page_count_of(keep("a.txt", b"text")) is None
