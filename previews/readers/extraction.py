@@ -20,7 +20,7 @@ from previews.readers.blocks import (
 # A terminal would obey these, and PostgreSQL refuses to store NUL.
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _LONGEST_VALUE = 200
-_TYPES = {ListItem: "list_item"}
+_TYPES: dict[type, str] = {ListItem: "list_item"}
 
 
 @dataclass(frozen=True)

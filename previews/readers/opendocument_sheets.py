@@ -94,7 +94,7 @@ def _cells(
         asides: list[Block] = []
         text = ""
         if local(cell) == "table-cell":
-            blocks = []
+            blocks: list[Block] = []
             for child in cell:
                 found = list(reader.blocks([child]))
                 # A chart's table is no part of the cell that the chart is anchored in.

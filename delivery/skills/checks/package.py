@@ -77,7 +77,7 @@ def _untyped(package: Package, names: list[str]) -> Iterator[Finding]:
 def code_in(package: Package) -> str:
     """The text that is set as program code, where `**` and `{{x}}` are meant to show."""
     slides = package.related(package.main, "slide")
-    pieces = []
+    pieces: list[str] = []
     for part in (package.main, *slides, *package.related(package.main, "sharedStrings")):
         for run in package.xml(part).iter("{*}r"):
             properties = find(run, "rPr")

@@ -127,7 +127,7 @@ def _write(title: Any, text: str, language: Language, size: float, bold: bool = 
 
 def _paint(fill: Any, index: int) -> None:
     fill.solid()
-    fill.fore_color.theme_color = MSO_THEME_COLOR[f"ACCENT_{index % len(palette.ACCENTS) + 1}"]
+    fill.fore_color.theme_color = getattr(MSO_THEME_COLOR, f"ACCENT_{index % len(palette.ACCENTS) + 1}")
     fill.fore_color.brightness = palette.series_brightness(index)
 
 

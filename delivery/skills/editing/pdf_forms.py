@@ -94,14 +94,14 @@ def _letter(form: Any, widget: Any, name: str, text: str) -> None:
 
 def _stored(name: str, field: Field, value: str) -> str:
     choices: dict[str, str] = {}
-    if field["/FT"] == "/Btn":
+    if field.get("/FT") == "/Btn":
         states = [state for state in field.get("/_States_", []) if state != _OFF]
         choices = {state[1:]: state for state in states}
         if value not in choices and value.lower() in _NO:
             return _OFF
         if len(states) == 1 and value.lower() in _YES:
             return str(states[0])
-    elif field["/FT"] == "/Ch" and not field.get("/Ff", 0) & _FREE_CHOICE:
+    elif field.get("/FT") == "/Ch" and not field.get("/Ff", 0) & _FREE_CHOICE:
         # An option is its text, or a pair of what is stored and what is shown.
         pairs = [option if isinstance(option, list) else [option] for option in field.get("/Opt", [])]
         choices = {str(text): str(pair[0]) for pair in pairs for text in pair}

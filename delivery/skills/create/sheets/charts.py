@@ -69,8 +69,10 @@ class _Drawing:
         only = sheet.header[chart.series[0]].value if sheet.header and len(chart.series) == 1 else ""
         title = self._title(style.title or str(only or ""), size=11, bold=True)
         self.chart.set_title(title or {"none": True})
-        has_legend = kind.is_round or len(chart.series) > 1
-        self.chart.set_legend({"position": "bottom", "font": self._font} if has_legend else {"none": True})
+        if kind.is_round or len(chart.series) > 1:
+            self.chart.set_legend({"position": "bottom", "font": self._font})
+        else:
+            self.chart.set_legend({"none": True})
         self.chart.set_chartarea({"border": {"none": True}})
         if not kind.is_round:
             self._dress_axes(values)
@@ -99,8 +101,11 @@ class _Drawing:
         kind = self._style.kind
         if kind.is_round:
             white = {"color": f"#{palette.WHITE}"}
-            labels = {"percentage": True, "num_format": "0%", "font": self._font}
-            labels |= {"position": "outside_end"} if kind is ChartKind.PIE else {"fill": white}
+            labels: dict[str, Any] = {"percentage": True, "num_format": "0%", "font": self._font}
+            if kind is ChartKind.PIE:
+                labels["position"] = "outside_end"
+            else:
+                labels["fill"] = white
             slices = [{"fill": _colour(point), "border": white} for point in range(len(self._rows))]
             return {"points": slices, "data_labels": labels}
         if kind in (ChartKind.LINE, ChartKind.SCATTER):
@@ -121,7 +126,7 @@ class _Drawing:
 
     def _dress_axes(self, values: list[Cell]) -> None:
         style, rule = self._style, {"color": f"#{palette.LINE}", "width": 0.5}
-        quiet = {"num_font": self._font, "major_tick_mark": "none"}
+        quiet: dict[str, Any] = {"num_font": self._font, "major_tick_mark": "none"}
         across = quiet | self._title(style.x_title) | {"line": rule, "label_position": "low"}
         across |= {"reverse": style.kind is ChartKind.BAR, "major_gridlines": {"visible": False}}
         if style.kind is ChartKind.BAR:

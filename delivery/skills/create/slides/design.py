@@ -143,11 +143,11 @@ def _layout(source: Any) -> Layout | None:
         and (top := min(bodies, key=lambda frame: frame.box.top)).box.height < _LEAST_BODY
     ):
         bodies.remove(title := top)
+    if title is None:
+        return None
     margins = [frame for frame in frames if frame.kind in _MARGINS]
     others = sum(frame.kind not in (*_TITLES, *_BODIES, *_MARGINS, "dt") for frame in frames)
-    return title and Layout(
-        source, source.element.get("type", ""), title, tuple(bodies), tuple(margins), others
-    )
+    return Layout(source, source.element.get("type", ""), title, tuple(bodies), tuple(margins), others)
 
 
 def _frame(shape: Any, master: Any) -> Frame:

@@ -1,6 +1,6 @@
 """Reads the JSON that describes a chart."""
 
-from typing import Any
+from typing import Any, cast
 
 from delivery.skills.create.blocks import Chart, ChartKind, ChartStyle, Series
 from delivery.skills.create.number_formats import checked_format
@@ -61,4 +61,4 @@ def _number(value: Any, what: str) -> float | None:
         return number.value
     if isinstance(value, bool) or not isinstance(value, int | float) or abs(value) > 1e300:
         raise SkillError(f"{what}: {str(value)[:40]!r} is not a number; use null for a gap.")
-    return value
+    return cast(float, value)

@@ -25,7 +25,7 @@ def twips(points: float) -> int:
 def element(xml: str) -> BaseOxmlElement:
     """`xml` with the `w` and `r` prefixes declared."""
     related = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
-    return parse_xml(f'<w:x xmlns:w="{WORD}" xmlns:r="{related}">{xml}</w:x>')[0]  # type: ignore[return-value]
+    return parse_xml(f'<w:x xmlns:w="{WORD}" xmlns:r="{related}">{xml}</w:x>')[0]
 
 
 def _size(points: float) -> str:
