@@ -20,7 +20,8 @@ ORDERS = "地區,編號,金額\r\n台北,00123,1200\r\n高雄,00456,3400\r\n".en
 BOOKKEEPER = """
     def create(source, out):
         command = ["duduclaw-office", "create", source, "--out", out]
-        return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+        printed = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+        return next(line for line in printed.splitlines() if line.startswith("📎DELIVER:"))
 
     if '<skill name="xlsx"' in prompt:
         received = next(line for line in prompt.split("\\n") if line.startswith("- “訂單.csv”"))
@@ -60,14 +61,6 @@ def bot():
         yield server
 
 
-def files_page(service, agent):
-    with httpx.Client(base_url=service.url, timeout=120, follow_redirects=True, trust_env=False) as browser:
-        browser.get("/admin/login/")
-        form = {"username": "admin", "password": service.password}
-        browser.post("/admin/login/", data=form | {"csrfmiddlewaretoken": browser.cookies["csrftoken"]})
-        return browser.get("/admin/artifacts/artifact/", params={"agent": agent}).text
-
-
 def test_a_big5_csv_comes_back_as_a_workbook_and_a_forgotten_marker_is_swept(service, bot, tmp_path):
     office = Office(service, bot, tmp_path, BOOKKEEPER)
 
@@ -87,7 +80,8 @@ def test_a_big5_csv_comes_back_as_a_workbook_and_a_forgotten_marker_is_swept(ser
     assert set(first["env"]) == {"DUDUCLAW_SYSTEM_PROMPT", "DUDUCLAW_CONVERSATION", "DUDUCLAW_TURN"}
     assert "訂單彙總.xlsx was delivered." in second["prompt"]
 
-    page = re.findall(r"<tr\b.*?</tr>", files_page(service, office.agent), re.DOTALL)
+    files_page = service.console_page(f"/admin/artifacts/artifact/?agent={office.agent}")
+    page = re.findall(r"<tr\b.*?</tr>", files_page, re.DOTALL)
     for name, origin in {
         "訂單.csv": "uploaded",
         "訂單彙總.xlsx": "declared",
