@@ -85,7 +85,6 @@ class Bridge:
         for page in pages:
             sheet = sheets.getByIndex(page["index"])
             style = styles.getByName(sheet.PageStyle)
-            _set_page(style, page)
             if page["note"] or (preview and not style.HeaderIsOn):
                 _set_header(style, f"{sheet.Name}   {page['note']}".strip(), page["header_height"])
             if page["note"]:
@@ -94,6 +93,7 @@ class Bridge:
             elif preview and sheet.getPrintAreas():
                 # LibreOffice trims an area of all rows and columns to what is used.
                 sheet.setPrintAreas((sheet.RangeAddress,))
+            _set_page(style, page)
         self.document.removeActionLock()
         return {}
 
@@ -157,10 +157,11 @@ def _set_page(style: Any, page: dict[str, Any]) -> None:
         "IsLandscape": page["width"] > page["height"],
         "LeftMargin": page["margin"],
         "RightMargin": page["margin"],
-        "ScaleToPagesX": page["across"],
-        "ScaleToPagesY": 0,
         "TopMargin": page["margin"],
         "Width": page["width"],
+        # Last: once a sheet is fitted, each further change has LibreOffice search for its scale again.
+        "ScaleToPagesY": 0,
+        "ScaleToPagesX": page["across"],
     }
     style.setPropertyValues(tuple(values), tuple(values.values()))
 
