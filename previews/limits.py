@@ -186,7 +186,7 @@ def _check_xml(part: IO[bytes]) -> None:
 def _check_compound(stream: BinaryIO) -> None:
     try:
         compound = olefile.OleFileIO(stream)
-        if len(compound.direntries) > MAX_PARTS:
+        if len(compound.direntries) > MAX_PARTS:  # type: ignore[attr-defined]
             raise _too_complex(f"it has more than {MAX_PARTS:,} parts")
         if _is_encrypted(compound):
             raise password_protected()

@@ -80,7 +80,7 @@ def _start() -> tuple[subprocess.Popen[bytes], socket.socket]:
     with theirs:
         command = [sys.executable, "-m", __name__]
         # None of the owner's variables, which hold secrets, reach a process that parses strangers' files.
-        return subprocess.Popen(command, stdin=theirs, cwd=Path(__file__).parents[1], env={}), ours
+        return subprocess.Popen(command, stdin=theirs.fileno(), cwd=Path(__file__).parents[1], env={}), ours
 
 
 def _draw(source: BinaryIO, page: int, width: int, is_pdf: bool) -> Picture:
