@@ -3,7 +3,14 @@ from importlib import import_module
 from django.apps import AppConfig
 from django.utils.translation import gettext_lazy as _
 
-_WITH_RECEIVERS = ["documents.errands", "forgetting", "inbound.inbox", "outbox", "turns.forgetting", "turns.line"]
+_WITH_RECEIVERS = [
+    "documents.errands",
+    "forgetting",
+    "inbound.inbox",
+    "outbox",
+    "turns.forgetting",
+    "turns.line",
+]
 
 
 class DeliveryConfig(AppConfig):

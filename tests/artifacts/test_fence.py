@@ -31,7 +31,9 @@ def read(root, path):
         return refusal.cause
 
 
-@pytest.mark.parametrize("path", ["../../outside/canary.pdf", "../sales-old/x.pdf", "link.pdf", "folder/canary.pdf"])
+@pytest.mark.parametrize(
+    "path", ["../../outside/canary.pdf", "../sales-old/x.pdf", "link.pdf", "folder/canary.pdf"]
+)
 def test_the_outside_is_refused(inside, tmp_path, path):
     (inside / "link.pdf").symlink_to(tmp_path / "outside/canary.pdf")
     (inside / "folder").symlink_to(tmp_path / "outside")
@@ -119,7 +121,9 @@ def test_a_path_that_keeps_being_swapped_gives_our_bytes_or_a_refusal(inside, tm
 
 PARTS = st.sampled_from(["..", ".", "", "a", "b", "c", "real", "canary.pdf", "ours.pdf", "in", "out"])
 PATHS = st.lists(PARTS, min_size=1, max_size=5).map("/".join)
-LINKS = st.tuples(st.sampled_from(["a", "b", "real/c"]), PATHS, st.sampled_from(["relative", "absolute", "hard"]))
+LINKS = st.tuples(
+    st.sampled_from(["a", "b", "real/c"]), PATHS, st.sampled_from(["relative", "absolute", "hard"])
+)
 
 
 @settings(max_examples=300)
@@ -135,6 +139,8 @@ def test_no_arrangement_of_links_yields_bytes_from_outside(links, paths):
                 (root / name).hardlink_to(top / "canary.pdf")
             else:
                 (root / name).symlink_to(f"{top}/{target}" if kind == "absolute" else f"../{target}")
-        through_links = [f"{name}{rest}" for name, *_ in links for rest in ("", "/canary.pdf", "/../canary.pdf")]
+        through_links = [
+            f"{name}{rest}" for name, *_ in links for rest in ("", "/canary.pdf", "/../canary.pdf")
+        ]
         assert read(root, root / "real/ours.pdf") == b"ours"
         assert CANARY not in {read(root, f"{root}/{path}") for path in paths + through_links}

@@ -92,7 +92,9 @@ def task(w):
 
 
 def another_file(w):
-    return archive_upload(io.BytesIO(pdf_bytes("another")), "another.pdf", Provenance(w.agent, Origin.UPLOADED))
+    return archive_upload(
+        io.BytesIO(pdf_bytes("another")), "another.pdf", Provenance(w.agent, Origin.UPLOADED)
+    )
 
 
 TABLE = [
@@ -109,7 +111,11 @@ TABLE = [
     Row("agents", SIGNED_IN),
     post("agents", SUPERUSERS, lambda w: {"id": "new"}),
     Row("channels", SUPERUSERS),
-    post("channels", SUPERUSERS, lambda w: {"id": "n", "kind": "telegram", "agent": "sales", "config": w.config}),
+    post(
+        "channels",
+        SUPERUSERS,
+        lambda w: {"id": "n", "kind": "telegram", "agent": "sales", "config": w.config},
+    ),
     Row("chats", SIGNED_IN),
     Row("chats", MEMBERS, query=lambda w: {"agent": "sales"}),
     post("replies", MEMBERS, lambda w: {"agent": "sales", "text": "hello"}),
@@ -253,7 +259,9 @@ def test_each_caller_gets_what_the_table_says(row, world):
 def routes(patterns, namespace=""):
     for pattern in patterns:
         if isinstance(pattern, URLResolver):
-            yield from routes(pattern.url_patterns, f"{pattern.namespace}:" if pattern.namespace else namespace)
+            yield from routes(
+                pattern.url_patterns, f"{pattern.namespace}:" if pattern.namespace else namespace
+            )
         elif pattern.name:
             view = getattr(pattern.callback, "view_class", None)
             methods = [each for each in ("get", "post", "put", "patch", "delete") if hasattr(view, each)]
