@@ -88,9 +88,10 @@ def _entries(folder: str) -> Iterator[os.DirEntry[str]]:
 def _contested_since(reply: Reply) -> datetime | None:
     """From when on another chat's open turn could have written a file."""
     others = Turn.objects.filter(agent=reply.agent).open_since(reply.created_at)
-    # Two turns that name no chat may be two people's.
-    alone = reply.turn_id and reply.chat is None
-    others = others.exclude(pk=reply.turn_id) if alone else others.exclude(chat=reply.chat)
+    if reply.turn_id and reply.chat is None:
+        others = others.exclude(pk=reply.turn_id)  # Two turns that name no chat may be two people's.
+    else:
+        others = others.exclude(chat=reply.chat)
     began = others.order_by("began_at").values_list("began_at", flat=True).first()
     return began.astimezone(UTC) - _CLOCK_TICK if began else None
 

@@ -30,7 +30,7 @@ def _already_there(what: str) -> ApiError:
     return ApiError(409, "exists", f"There is already {what} with this id.")
 
 
-class AgentSerializer(serializers.Serializer[Agent]):
+class AgentSerializer(serializers.Serializer[Any]):
     id = serializers.CharField(validators=[validate_id])
     members = serializers.ListField(child=serializers.CharField(), required=False, help_text="Usernames.")
     directory = serializers.CharField(read_only=True, help_text="Where the agent saves its files.")
@@ -80,7 +80,7 @@ class AgentsView(APIView):
         return Response(AgentSerializer(agent).data, 201)
 
 
-class ChannelSerializer(serializers.Serializer[Channel]):
+class ChannelSerializer(serializers.Serializer[Any]):
     id = serializers.CharField(validators=Channel._meta.get_field("id").validators)
     kind = serializers.ChoiceField(list(TRANSPORTS))
     agent = serializers.CharField()

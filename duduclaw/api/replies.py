@@ -44,7 +44,7 @@ class NewReplyWithFilesSerializer(NewReplySerializer):
     )
 
 
-class DeliverySerializer(serializers.Serializer[Delivery]):
+class DeliverySerializer(serializers.Serializer[Any]):
     path = serializers.CharField(allow_blank=True)
     status = serializers.ChoiceField(Status.choices)
     reason = serializers.SerializerMethodField(help_text="A sentence, in the agent's language.")

@@ -58,7 +58,7 @@ def _workers() -> Iterator[Line]:
             ]
         sentences.append(_("Jobs waiting: %(count)d.") % {"count": queue.depth})
         late = queue.waiting_since is not None and queue.waiting_since < timezone.now() - _LATE
-        if late:
+        if queue.waiting_since and late:
             sentences.append(_("The oldest has waited %(time)s.") % {"time": timesince(queue.waiting_since)})
         yield Line(str(_WORK[queue.role]), bool(queue.workers) and not late, " ".join(sentences))
 
