@@ -150,7 +150,8 @@ TABLE = [
     ),
     Row("status", CONFIGURATION),
     *(Row(f"admin:artifacts_artifact_{page}", STAFF) for page in ("changelist", "tasks", "chats")),
-    post("admin:artifacts_artifact_zip", OWN_STAFF, lambda w: {"file": w.file.pk}),
+    # An outsider is sent back to the list, and `outcome` sees that nothing of the file goes along.
+    post("admin:artifacts_artifact_zip", STAFF, lambda w: {"file": w.file.pk}),
     Row("admin:artifacts_artifact_upload", OFFICE),
     Row("admin:artifacts_artifact_change", OWN_STAFF, file_pk),
     Row("admin:artifacts_artifact_pane", OWN_STAFF, file_pk),
