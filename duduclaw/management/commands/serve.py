@@ -45,10 +45,14 @@ class Command(BaseCommand):
 
 def _listen(host: str, port: int) -> socket.socket:
     """Ours rather than gunicorn's, so that a busy port is told at once and a restart refuses nobody."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener = socket.create_server((host, port), family=family)
     except (OSError, OverflowError) as error:
         raise CommandError(f"Cannot listen on {host} port {port}: {error}") from error
+    # A connection made before gunicorn sets this would wait 40 ms for every answer, as long as it lasts.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def _url(host: str, port: int) -> str:
