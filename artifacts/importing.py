@@ -119,6 +119,8 @@ def store(batch: Sequence[Found]) -> None:
 
 
 def _not_erased(batch: Sequence[Found]) -> list[Found]:
+    if not Tombstone.objects.exists():
+        return list(batch)
     digests = [digest_of(*found.entry.key) for found in batch]
     tombstones: dict[str, list[Tombstone]] = defaultdict(list)
     for tombstone in Tombstone.objects.filter(copy_digest__in=digests):

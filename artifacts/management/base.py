@@ -1,5 +1,6 @@
 """What the commands that go through every archived file share."""
 
+import gc
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -21,11 +22,16 @@ class ArchiveCommand(BaseCommand):
     requires_system_checks = [Tags.models]
 
     def execute(self, *args: Any, **options: Any) -> str | None:
+        # They keep a few objects for each file to the end, which the collector would go through again and again.
+        thresholds = gc.get_threshold()
+        gc.set_threshold(100_000)
         try:
             migrate()
             return super().execute(*args, **options)
         except (OSError, DatabaseError) as error:
             raise CommandError(error) from error
+        finally:
+            gc.set_threshold(*thresholds)
 
     def write_some(self, lines: Sequence[object], verbosity: int) -> None:
         shown = lines if verbosity > 1 else lines[:LINES_SHOWN]
