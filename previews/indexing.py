@@ -21,7 +21,7 @@ from artifacts.tokens import MAX_INDEXED_CHARS, token_stream
 from previews.errors import DocumentError, Problem
 from previews.models import PROBLEMS_OF_THE_SERVER, Conversion, Priority
 from previews.readers import can_extract, extract
-from previews.worker import convert_next, office
+from previews.worker import convert_next, keep_warm, office
 
 SLICE_SECONDS = 0.5
 MAX_READ_BYTES = 100 * 1024 * 1024
@@ -91,6 +91,7 @@ def _index(artifact: Artifact) -> None:
     ):
         return
     text = _text_of(artifact)
+    keep_warm()
     tokens = None if text is None else token_stream(text)
     with transaction.atomic():
         # The update holds the row, so an erasure comes wholly before this or wholly after.

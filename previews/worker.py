@@ -47,6 +47,12 @@ def office() -> Office:
     return own
 
 
+def keep_warm() -> None:
+    """For other jobs that use `office()`: one of them may have had it replaced, and a click should not wait."""
+    if Conf.CLUSTER_NAME == Cluster.PREVIEWS:
+        office().warm()
+
+
 def wake_a_worker() -> None:
     enqueue(convert_next, cluster=Cluster.PREVIEWS)
 

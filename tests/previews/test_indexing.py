@@ -1,4 +1,5 @@
 import pytest
+from django_q.conf import Conf
 from django_q.models import OrmQ
 
 from artifacts.backfill import backfill
@@ -32,6 +33,17 @@ def test_the_text_of_each_kind_of_document_becomes_searchable(keep, drain, offic
     assert names("報價") == ["a.docx", "b.xlsx", "c.csv", "d.md", "e.odt", "e.pdf", "f.rtf"]
     assert len(api.get("/api/files", {"q": "請求書"}).json()["files"]) == 3
     assert not Artifact.objects.unread().exists()
+
+
+def test_a_libreoffice_that_reading_used_up_is_replaced_before_the_next_click(
+    keep, drain, office, monkeypatch
+):
+    monkeypatch.setattr(Conf, "CLUSTER_NAME", "previews")
+    monkeypatch.setattr(office, "_recycle_after", 1)
+    keep("f.rtf", rb"{\rtf1\ansi Quotation\par}")
+    drain()
+    assert names("quotation") == ["f.rtf"]
+    assert office._resident.conversions == 0
 
 
 def test_a_word_that_a_pdf_breaks_across_lines_is_found(keep, drain, office):
