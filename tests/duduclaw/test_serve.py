@@ -94,8 +94,12 @@ def test_a_first_run_from_its_printed_password_to_ctrl_c(own_service):
     service.log_in()
     agent, directory = service.new_agent()
 
-    for child in children(service, "work") + children(service, "gunicorn"):
+    [web] = children(service, "gunicorn")
+    orphans = web.children()
+    for child in [*children(service, "work"), web]:
         child.kill()
+    # They answer for a moment longer, and would then drop our connection.
+    until(lambda: not service.survivors(orphans))
     until(lambda: service.log.read_text().count("starting it again") >= 4)
     write(directory / "report.pdf")
     until(service.is_healthy)
