@@ -2,7 +2,7 @@
 
 import hashlib
 from pathlib import Path
-from typing import Self
+from typing import BinaryIO, Self
 
 from django.db import models
 from django.db.models import Exists, OuterRef, Q
@@ -168,8 +168,13 @@ def extension_of(name: str) -> str:
 
 
 def sha256_of(file: FencedFile) -> str:
-    digest = hashlib.file_digest(file.stream, "sha256").hexdigest()  # type: ignore[arg-type]
-    file.stream.seek(0)
+    return sha256_of_stream(file.stream)
+
+
+def sha256_of_stream(stream: BinaryIO) -> str:
+    """Leaves it at its start."""
+    digest = hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[arg-type]
+    stream.seek(0)
     return digest
 
 

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from artifacts.archive import Provenance, archive_upload
 from artifacts.models import Origin
+from artifacts.models.files import sha256_of_stream
 from artifacts.names import real_name, showable
 from artifacts.refusal import Refusal
 from delivery.models import WEB, Arrival, Chat, Stage, Turn, language_of
@@ -64,14 +65,22 @@ def hand_over(asked: Turn, attachments: Sequence[Attached]) -> Turn:
 
 
 def _repeats(first: Turn, asked: Turn, attachments: Sequence[Attached]) -> bool:
-    names = [real_name(attached.name) for attached in attachments]
-    arrived = [str(arrival) for arrival in first.arrivals.select_related("artifact")]
-    same_files = arrived == (names[: len(arrived)] if first.stage == Stage.ARRIVING else names)
-    return same_files and (first.text, first.chat_id, first.thread) == (
-        asked.text,
-        asked.chat_id,
-        asked.thread,
+    arrived = list(first.arrivals.select_related("artifact"))
+    expected = attachments[: len(arrived)] if first.stage == Stage.ARRIVING else attachments
+    return (
+        (first.text, first.chat_id, first.thread) == (asked.text, asked.chat_id, asked.thread)
+        and len(arrived) == len(expected)
+        and all(map(_is_same_file, arrived, expected))
     )
+
+
+def _is_same_file(arrival: Arrival, attached: Attached) -> bool:
+    """Of a file that was refused only the name is known, and the repeat is told of that refusal again."""
+    if str(arrival) != real_name(attached.name):
+        return False
+    if arrival.artifact is None or isinstance(attached.content, Refusal):
+        return True
+    return arrival.artifact.sha256 == sha256_of_stream(attached.content)
 
 
 def _store(turn: Turn) -> Turn:

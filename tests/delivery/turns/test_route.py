@@ -85,7 +85,7 @@ def test_a_repeat_with_its_key_is_the_same_turn(turn, api):
 
 def test_a_key_used_again_for_other_files_is_refused_rather_than_losing_them(turn):
     turn("hello", [CSV], {"Idempotency-Key": "k"})
-    for files in ([CSV, CSV], [("六月.csv", CSV[1])]):
+    for files in ([CSV, CSV], [("六月.csv", CSV[1])], [(CSV[0], b"a,b\n3,4\n")]):
         with pytest.raises(AssertionError, match="idempotency_key_reused"):
             turn("hello", files, {"Idempotency-Key": "k"})
 
