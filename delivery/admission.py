@@ -1,6 +1,5 @@
 """Lets a reply's declared files in: fence, inspection, archive. A file is archived before anything is sent."""
 
-import hashlib
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from typing import BinaryIO
 
 from artifacts.archive import archive, archive_upload
 from artifacts.models import Artifact, Origin
+from artifacts.models.files import sha256_of_stream
 from artifacts.refusal import Refusal
 from delivery.models import Delivery, Reply, Status, Trigger, Trouble
 
@@ -22,9 +22,7 @@ class Upload:
     stream: BinaryIO
 
     def sha256(self) -> str:
-        digest = hashlib.file_digest(self.stream, "sha256")  # type: ignore[arg-type]
-        self.stream.seek(0)
-        return digest.hexdigest()
+        return sha256_of_stream(self.stream)
 
 
 def admit(reply: Reply, uploads: Sequence[Upload]) -> None:

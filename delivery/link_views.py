@@ -2,7 +2,6 @@
 
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import render
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
@@ -20,7 +19,7 @@ def open_link(request: HttpRequest, token: str) -> HttpResponseBase:
     delivery = Delivery.objects.select_related("artifact").filter(link_id=link_id, link_revoked=False).first()
     if delivery is None or delivery.artifact is None or delivery.link_expires_at is None:
         return _page(request, 410, _("This link was withdrawn"), ask)
-    if delivery.link_expires_at <= timezone.now():
+    if delivery.link_expired:
         return _page(request, 410, _("This link has expired"), ask)
     try:
         file = delivery.artifact.open_unchanged()

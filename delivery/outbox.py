@@ -105,7 +105,7 @@ def resend(delivery: Delivery, by: str) -> bool:
     )
     values = {field: getattr(afresh, field) for field in fields}
     # A link that the chat holds keeps working, and one that has ended is not brought back.
-    if delivery.link_revoked or (delivery.link_expires_at and delivery.link_expires_at <= timezone.now()):
+    if delivery.link_revoked or delivery.link_expired:
         values |= {"link_id": None, "link_expires_at": None, "link_revoked": False}
     if not delivery.change(**values, sent_by=by):
         return False

@@ -123,6 +123,10 @@ class Delivery(Outgoing):
     def name(self) -> str:
         return self.artifact.display_name if self.artifact else showable(PurePosixPath(self.path).name)[:255]
 
+    @property
+    def link_expired(self) -> bool:
+        return self.link_expires_at is not None and self.link_expires_at <= timezone.now()
+
 
 class MessageQuerySet(OwnedQuerySet["Message"]):
     owner = "reply__agent"

@@ -8,7 +8,6 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern
-from django.utils import timezone
 from django.utils.text import Truncator
 from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
@@ -91,7 +90,7 @@ class DeliveryAdmin(OutgoingAdmin):
             return ""
         if delivery.link_revoked:
             return gettext("Revoked")
-        return gettext("Active") if _link_opens(delivery) else gettext("Expired")
+        return gettext("Expired") if delivery.link_expired else gettext("Active")
 
     @admin.action(description=_("Send again"), permissions=["send"])
     def resend(self, request: HttpRequest, deliveries: Iterable[Delivery]) -> None:
@@ -130,13 +129,7 @@ class DeliveryAdmin(OutgoingAdmin):
             title=self.file(delivery),
             delivery=delivery,
             link_state=self.link(delivery),
-            link=links.url_of(delivery) if _link_opens(delivery) else None,
+            link=None if delivery.link_expired else links.url_of(delivery),
             unsettled=delivery.status in _UNSETTLED,
             texts=delivery.reply.messages.all(),
         )
-
-
-def _link_opens(delivery: Delivery) -> bool:
-    return bool(
-        links.url_of(delivery) and delivery.link_expires_at and delivery.link_expires_at > timezone.now()
-    )

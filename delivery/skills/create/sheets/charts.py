@@ -57,9 +57,10 @@ class _Drawing:
         style, kind = chart.style, chart.style.kind
         stacks = style.stacked and kind in (ChartKind.COLUMN, ChartKind.BAR, ChartKind.LINE, ChartKind.AREA)
         self.chart = workbook.add_chart({"type": kind.value} | ({"subtype": "stacked"} if stacks else {}))
-        values = [cell for column in chart.series for cell in self._cells(column)]
+        plotted = [self._cells(column) for column in chart.series]
+        values = [cell for cells in plotted for cell in cells]
         self._shown = style.number_format or values[0].format
-        numbers = [[cell.value for cell in self._cells(column)] for column in chart.series]
+        numbers = [[cell.value for cell in cells] for cells in plotted]
         self._is_labelled = style.labels(numbers, self._shown, width / _FONT_SIZE)
         for index, column in enumerate(chart.series):
             series = self._source("categories", chart.categories) | self._source("values", column)
