@@ -73,7 +73,10 @@ class ReplySerializer(serializers.Serializer[Any]):
 
 
 def present(reply: Reply, request: Request) -> dict[str, Any]:
-    deliveries = list(reply.deliveries.select_related("artifact"))
+    return _present(reply, list(reply.deliveries.select_related("artifact")), request)
+
+
+def _present(reply: Reply, deliveries: list[Delivery], request: Request) -> dict[str, Any]:
     return {
         "id": reply.pk,
         "text": visible_text(reply, deliveries),
@@ -121,6 +124,9 @@ class RepliesView(APIView):
             reply = replies.submit(draft)
         except replies.Rejected as rejection:
             raise ApiError(rejection.status, rejection.code, str(rejection)) from rejection
+        if reply.leased_at is None:
+            # Nobody has worked on it, so it has no file. Looking would take a quarter of the request's time.
+            return Response(_present(reply, [], request), 201)
         return Response(present(reply, request), 201)
 
 
