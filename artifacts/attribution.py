@@ -8,6 +8,7 @@ from django.db.models import OuterRef, Subquery
 from django.utils.translation import gettext_lazy as _
 
 from artifacts.models import Artifact, Round, Task, TaskLink
+from artifacts.models.files import FROM_AGENT
 from artifacts.models.tasks import round_around, round_that_wrote, window_holds
 
 
@@ -32,15 +33,17 @@ def links_of(artifacts: Iterable[Artifact], within: str | None = None) -> dict[i
 
     Windows can overlap. For files that were chosen by `of_task(within)`, that task is the one named.
     """
-    ids = [artifact.pk for artifact in artifacts]
-    stored = TaskLink.objects.filter(pk__in=ids).select_related("task")
+    origins = {artifact.pk: artifact.origin for artifact in artifacts}
+    stored = TaskLink.objects.filter(pk__in=origins).select_related("task")
     links = {link.pk: Link(link.task, link.round, Attribution.EXACT) for link in stored}
     own = Round.objects.filter(window_holds(OuterRef("produced_at")), task=within)
     around = Subquery(own.order_by("-number").values("pk")[:1]) if within else round_around()
+    # Chosen here: given a condition on the origin, SQLite would walk every file that has it.
+    inferable = [pk for pk, origin in origins.items() if origin in FROM_AGENT and pk not in links]
+    # 0 is no row's key. With it each query is always made, so every page costs the same.
     placed = list(
-        Artifact.objects.filter(pk__in=ids).inferable().values_list("pk", round_that_wrote(), around)
+        Artifact.objects.filter(pk__in=[0, *inferable]).values_list("pk", round_that_wrote(), around)
     )
-    # 0 is no round's key. With it the query is always made, so every page costs the same.
     wanted = {0} | {wrote or open_then or 0 for _pk, wrote, open_then in placed}
     rounds = {round.pk: round for round in Round.objects.filter(pk__in=wanted).select_related("task")}
     for pk, wrote, open_then in placed:

@@ -15,6 +15,7 @@ from artifacts.names import showable
 
 DEFAULT_LIMIT = 100
 MAX_LIMIT = 1000
+_END_OF_TIME = datetime.max.replace(tzinfo=UTC)
 Row = TypeVar("Row", bound=Model)
 
 
@@ -32,7 +33,7 @@ def page_of(
     limit = min(query["limit"], MAX_LIMIT)
     rows: list[Row] = []
     for source in sources:
-        rest = _after(source, time_field, query["cursor"]) if "cursor" in query else source
+        rest = _after(source, time_field, query["cursor"]) if "cursor" in query else _all(source, time_field)
         rows += rest.order_by(f"-{time_field}", "-pk")[: limit + 1]
     # One source is left as the database ordered it, since its collation may not be Python's.
     if len(sources) > 1:
@@ -42,6 +43,11 @@ def page_of(
     last = rows[limit - 1]
     cursor = base64.urlsafe_b64encode(f"{getattr(last, time_field).isoformat()} {last.pk}".encode())
     return rows[:limit], replace_query_param(request.build_absolute_uri(), "cursor", cursor.decode())
+
+
+def _all(rows: QuerySet[Row], time_field: str) -> QuerySet[Row]:
+    """Every row passes. Without a bound on the time, SQLite sorts all the rows of a member's agents."""
+    return rows.filter(**{f"{time_field}__lte": _END_OF_TIME})
 
 
 def _after(rows: QuerySet[Row], time_field: str, cursor: str) -> QuerySet[Row]:

@@ -4,7 +4,7 @@ import hashlib
 from pathlib import Path
 from typing import BinaryIO, Self
 
-from django.db import models
+from django.db import connection, models
 from django.db.models import Exists, OuterRef, Q
 from django.db.models.functions import Coalesce
 from django.utils import timezone
@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from artifacts.fence import FencedFile, open_below
 from artifacts.formats import Format, format_of
-from artifacts.models.agents import ARCHIVE_FOLDER, SHARED, Agent, OwnedQuerySet
+from artifacts.models.agents import ARCHIVE_FOLDER, SHARED, Agent, OwnedQuerySet, Viewer
 from artifacts.models.search import FoldedNameField, text_holds
 from artifacts.models.tasks import Round, TaskLink, round_that_wrote, window_holds
 from artifacts.names import split_archive_name
@@ -42,6 +42,14 @@ def side_of(origin: str) -> tuple[str, ...]:
 class ArtifactQuerySet(OwnedQuerySet["Artifact"]):
     def newest_first(self) -> Self:
         return self.order_by("-produced_at", "-id")
+
+    def listed_for(self, user: Viewer, agent_id: str, origin: str) -> Self:
+        """Each condition is optional. The caller has checked that `agent_id` is one of the user's."""
+        files = self.filter(agent=agent_id) if agent_id else self.visible_to(user)
+        if origin and not agent_id and connection.vendor == "sqlite":
+            # Given one origin and several agents, SQLite walks that origin's files of every agent.
+            return files.filter(origin__in=[origin, ""])
+        return files.filter(origin=origin) if origin else files
 
     def search(self, query: str) -> Self:
         """The files that hold every word and quoted phrase of `query`, in their name or their text."""
@@ -90,6 +98,11 @@ class ArtifactQuerySet(OwnedQuerySet["Artifact"]):
     def unread(self) -> Self:
         """The files whose text the search has yet to get."""
         return self.filter(read_attempts_left__gt=0)
+
+    def any_unread_for(self, user: Viewer) -> bool:
+        """Looks through the unread files, which are few, rather than through the user's."""
+        own = Agent.objects.visible_to(user).filter(pk=OuterRef("agent"))
+        return self.unread().filter(Exists(own)).exists()
 
 
 class Artifact(models.Model):

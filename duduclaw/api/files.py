@@ -23,7 +23,7 @@ from artifacts.paging import PageQuery, page_of
 from artifacts.tokens import MAX_QUERY_CHARS
 from duduclaw.console.serializers import FileSerializer
 
-FILTERS = {"agent": "agent", "origin": "origin", "since": "produced_at__gte", "until": "produced_at__lte"}
+FILTERS = {"since": "produced_at__gte", "until": "produced_at__lte"}
 
 
 class FilesQuery(PageQuery):
@@ -67,12 +67,9 @@ class FilesView(APIView):
     def get(self, request: Request) -> Response:
         """The caller's files, newest first."""
         query = validated(FilesQuery, request.query_params)
-        if "agent" not in query:
-            files = Artifact.objects.visible_to(request.user)
-        elif Agent.objects.visible_to(request.user).filter(pk=query["agent"]).exists():
-            files = Artifact.objects.all()
-        else:
+        if "agent" in query and not Agent.objects.visible_to(request.user).filter(pk=query["agent"]).exists():
             raise not_found("agent")
+        files = Artifact.objects.listed_for(request.user, query.get("agent", ""), query.get("origin", ""))
         files = files.filter(**{lookup: query[key] for key, lookup in FILTERS.items() if key in query})
         files = files.search(query.get("q", ""))
         task_id = query.get("task_id")

@@ -91,15 +91,8 @@ class FileFilter(forms.Form):
         if not self.is_valid():
             return [Artifact.objects.none()]
         asked = self.cleaned_data
-        # The field has checked that the agent is the user's, and one agent is quicker than a list of them.
-        files = (
-            Artifact.objects.filter(agent=asked["agent"])
-            if asked["agent"]
-            else Artifact.objects.visible_to(self.user)
-        )
+        files = Artifact.objects.listed_for(self.user, asked["agent"], asked["origin"])
         files = _of_family(files, asked["type"]).filter(**self._times()).search(asked["q"])
-        if asked["origin"]:
-            files = files.filter(origin=asked["origin"])
         if chat := asked["chat"]:
             sent = Delivery.objects.filter(reply__chat=chat).order_by().values("artifact")
             received = Arrival.objects.filter(turn__chat=chat).order_by().values("artifact")

@@ -41,7 +41,7 @@ def files_page(request: HttpRequest) -> HttpResponse:
         filters=filters,
         rows=rows_for(request.user, files, task.pk if task else None),
         older=following and f"?{urlsplit(following).query}",
-        indexing=searching and Artifact.objects.visible_to(request.user).unread().exists(),
+        indexing=searching and Artifact.objects.any_unread_for(request.user),
         upload=UploadForm(request),
     )
 
