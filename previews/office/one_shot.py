@@ -4,8 +4,9 @@ from pathlib import Path
 
 from previews.office.installation import Installation
 from previews.office.order import Order, not_converted, stopped
-from previews.office.process import Allowance, ProcessTree, Scratch
+from previews.office.process import Allowance, ProcessTree
 from previews.office.saved_workbook import fit_sheets
+from previews.office.scratch import Scratch
 
 
 def convert_once(installation: Installation, order: Order, allowance: Allowance) -> bytes:

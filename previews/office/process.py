@@ -1,13 +1,11 @@
-"""One LibreOffice process tree: its scratch folder, its confinement, and the limits on time and memory."""
+"""One LibreOffice process tree: its confinement, and the limits on time and memory."""
 
 import contextlib
 import json
 import os
 import selectors
-import shutil
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,9 +16,8 @@ import psutil
 
 from previews.errors import DocumentError, Problem
 from previews.office import sandbox
-from previews.office.fonts import fontconfig
 from previews.office.installation import Installation
-from previews.office.profile import write_profile
+from previews.office.scratch import Scratch
 
 BRIDGE = Path(__file__).with_name("bridge.py")
 _TETHER = Path(__file__).with_name("tether.py")
@@ -40,42 +37,6 @@ class Allowance:
 
 class Ended(Exception):
     """The process tree ended while it was being listened to."""
-
-
-class Scratch:
-    """The only folder that a LibreOffice can write to. `job` holds the one file being converted."""
-
-    def __init__(self, *, recalculate: bool = False) -> None:
-        self.path = Path(tempfile.mkdtemp(prefix="duduclaw-office-")).resolve()
-        self.job = self.path / "job"
-        self.job.mkdir()
-        (self.path / "tmp").mkdir()
-        write_profile(self.path / "profile", recalculate=recalculate)
-        (self.path / "fonts.conf").write_text(fontconfig(), encoding="utf-8")
-
-    def soffice(self, installation: Installation) -> list[str]:
-        profile = f"-env:UserInstallation={(self.path / 'profile').as_uri()}"
-        return [str(installation.soffice), profile, "--headless", "--norestore", "--nologo", "--nolockcheck"]
-
-    def environment(self) -> dict[str, str]:
-        """None of the owner's variables, which hold secrets, reach LibreOffice."""
-        return {
-            "PATH": os.environ.get("PATH", os.defpath),
-            "HOME": str(self.path),
-            "TMPDIR": str(self.path / "tmp"),
-            "LANG": "C.UTF-8",
-            "FONTCONFIG_FILE": str(self.path / "fonts.conf"),
-            "SAL_USE_VCLPLUGIN": "svp" if sys.platform == "linux" else "",
-            # Each of glibc's per-thread arenas keeps the memory of documents long closed.
-            "MALLOC_ARENA_MAX": "2",
-        }
-
-    def clear_job(self) -> None:
-        shutil.rmtree(self.job, ignore_errors=True)
-        self.job.mkdir(exist_ok=True)
-
-    def remove(self) -> None:
-        shutil.rmtree(self.path, ignore_errors=True)
 
 
 class ProcessTree:

@@ -6,7 +6,8 @@ from typing import Any
 
 from previews.office.installation import Installation
 from previews.office.order import Order, not_converted, stopped
-from previews.office.process import BRIDGE, Allowance, Ended, ProcessTree, Scratch
+from previews.office.process import BRIDGE, Allowance, Ended, ProcessTree
+from previews.office.scratch import Scratch
 from previews.office.sheet_plan import Extent, plan, window
 
 logger = logging.getLogger(__name__)

@@ -179,8 +179,9 @@ def audit_archive(service, runtime):
 def run(folder, kills, seed):
     problems, statuses = [], Counter()
     settings = {"DUDUCLAW_PUBLIC_URL": "http://files.example.com", "DUDUCLAW_RETRY_SECONDS": "0.5,1,1,2,2"}
+    (folder / "tmp").mkdir()
     with ExitStack() as stack:
-        service = stack.enter_context(Service(folder / "home", **settings))
+        service = stack.enter_context(Service(folder / "home", TMPDIR=folder / "tmp", **settings))
         runtimes = [
             Runtime(
                 service,
@@ -208,6 +209,7 @@ def run(folder, kills, seed):
         if (verified := service.manage("verify", check=False)).returncode:
             problems.append(verified.stdout + verified.stderr)
     problems += [f"{name} outlived the last stop" for name in leftovers()]
+    problems += [f"the scratch folder {job.parent.name} was left" for job in folder.glob("tmp/*/job")]
     print(f"{kills} kills. In hand at a kill: {dict(interrupted)}")
     print(
         f"{sum(len(each.acknowledged) for each in runtimes)} replies acknowledged. Deliveries: {dict(statuses)}"

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import tempfile
+from contextlib import contextmanager, suppress
 
 import psutil
 import pytest
@@ -109,23 +110,52 @@ def test_a_file_that_needs_too_much_memory_is_too_complex(started):
         assert problem_of(office, LONG, format_of("a.odt")) is Problem.TOO_COMPLEX
 
 
-@pytest.mark.parametrize("sandbox", ["on", "off"])
-def test_sigkill_of_the_owner_leaves_no_libreoffice_and_no_scratch(tmp_path, monkeypatch, sandbox):
-    (tmp_path / "tmp").mkdir()
-    monkeypatch.setenv("TMPDIR", str(tmp_path / "tmp"))
-    monkeypatch.setenv("DUDUCLAW_SANDBOX", sandbox)
+@contextmanager
+def converting_elsewhere(tmp_path):
+    """Another process in the middle of a long file, and all that it started."""
     (tmp_path / "a.odt").write_bytes(LONG)
     script = (
         "import sys, pathlib, previews.office\n"
         "previews.office.Office(timeout=500).convert(*map(pathlib.Path, sys.argv[1:]))"
     )
-    with subprocess.Popen([sys.executable, "-c", script, tmp_path / "a.odt", tmp_path / "a.pdf"]) as owner:
-        until(lambda: list(tmp_path.glob("tmp/*/job/in/document.odt")))
-        tree = psutil.Process(owner.pid).children(recursive=True)
-        assert named("soffice.bin", tree)
-        owner.kill()
+    command = [sys.executable, "-c", script, tmp_path / "a.odt", tmp_path / "a.pdf"]
+    with subprocess.Popen(command, env=os.environ | {"TMPDIR": str(tmp_path / "tmp")}) as owner:
+        try:
+            until(lambda: list(tmp_path.glob("tmp/*/job/in/document.odt")))
+            tree = psutil.Process(owner.pid).children(recursive=True)
+            assert named("soffice.bin", tree)
+            yield tree
+        finally:
+            owner.kill()
     until(lambda: not any(map(is_alive, tree)))
+
+
+@pytest.mark.parametrize("sandbox", ["on", "off"])
+def test_sigkill_of_the_owner_leaves_no_libreoffice_and_no_scratch(tmp_path, monkeypatch, sandbox):
+    (tmp_path / "tmp").mkdir()
+    monkeypatch.setenv("DUDUCLAW_SANDBOX", sandbox)
+    with converting_elsewhere(tmp_path):
+        pass
     assert not list((tmp_path / "tmp").iterdir())
+
+
+def test_scratch_that_outlived_owner_and_tether_goes_at_the_next_start_and_not_before(started, tmp_path):
+    with converting_elsewhere(tmp_path) as tree:
+        (copy,) = tmp_path.glob("tmp/*/job/in/document.odt")
+        everything = [*tree, tree[0].parent()]
+        for process in everything:
+            process.suspend()
+        try:
+            with Office(timeout=500) as office:
+                assert works(office)
+        finally:
+            for process in everything:
+                with suppress(psutil.NoSuchProcess):
+                    process.kill()
+    assert copy.exists()
+    with Office() as office:
+        office.warm()
+        assert not copy.exists()
 
 
 def test_a_file_converts_from_path_to_path_whatever_its_name(office, tmp_path):
