@@ -127,9 +127,8 @@ def parsing():
         "quoted markers": "> 📎DELIVER:/a\n",
     }.items():
         texts = [piece * (size // len(piece.encode())) + " 📎DELIVER:/a.pdf" for size in (MIB // 4, MIB)]
-        small, large = (
-            min(seconds(lambda t=text: markers.parse(t, bool)) for _ in range(5)) for text in texts
-        )
+        turns = [[seconds(lambda t=text: markers.parse(t, bool)) for text in texts] for _ in range(9)]
+        small, large = map(min, zip(*turns, strict=True))
         figure = f"{large * 1000:.0f} ms, {large / small:.1f}×"
         report(f"Parsing 1 MiB of {name}, against a quarter", figure, "about 4×", large < 6 * small)
 
