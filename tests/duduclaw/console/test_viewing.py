@@ -3,7 +3,6 @@ from django.utils import timezone
 
 from artifacts.erase import erase
 from artifacts.models import Artifact
-from previews import worker
 from previews.models import Conversion
 from tests.documents import docx_bytes, pdf_bytes
 from tests.previews.making import blank_pdf
@@ -29,11 +28,8 @@ def test_listing_converts_nothing_and_opening_does(reader, keep):
     assert Conversion.objects.get().artifact == file
 
 
-def test_waiting_ends_in_the_reason_when_libreoffice_is_missing(reader, keep, drain, monkeypatch, request):
+def test_waiting_ends_in_the_reason_when_libreoffice_is_missing(reader, keep, drain, monkeypatch):
     monkeypatch.setenv("DUDUCLAW_SOFFICE", "/nowhere/soffice")
-    worker.office().close()
-    worker.office.cache_clear()
-    request.addfinalizer(worker.office.cache_clear)
     [again] = reader.read(url(keep("a.docx", docx_bytes()))).xpath("//@data-poll")
 
     drain()
