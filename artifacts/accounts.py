@@ -17,17 +17,26 @@ class Account(NamedTuple):
     round: int | None
     pruned: bool
     sha256: str
+    chat: str
 
     def differences(self, journalled: "Account") -> list[str]:
-        """The fields that the journal has otherwise. The original's lines hold no hash, which is no difference."""
-        theirs = journalled if journalled.sha256 else journalled._replace(sha256=self.sha256)
+        """The fields that the journal has otherwise. Older lines hold no hash or no chat, which is no difference."""
+        theirs = journalled
+        if not (theirs.sha256 and theirs.chat):
+            theirs = theirs._replace(sha256=theirs.sha256 or self.sha256, chat=theirs.chat or self.chat)
         return [] if self == theirs else [f for f in self._fields if getattr(self, f) != getattr(theirs, f)]
 
 
 def journalled_account(entry: Entry) -> Account:
     round = entry.round if entry.task_id else None
     return Account(
-        entry.origin, entry.display_name, entry.task_id, round, bool(entry.pruned_at), entry.sha256
+        entry.origin,
+        entry.display_name,
+        entry.task_id,
+        round,
+        bool(entry.pruned_at),
+        entry.sha256,
+        entry.chat,
     )
 
 
@@ -35,8 +44,8 @@ def stored_accounts(files: ArtifactQuerySet) -> dict[Key, Account]:
     columns = ("agent", "name", "origin", "display_name", "link__task", "link__round", "pruned_at", "sha256")
     origins = {origin.value: origin for origin in Origin}
     return {
-        (agent_id, name): Account(origins[origin], shown, task_id or "", round, bool(pruned_at), sha256)
-        for agent_id, name, origin, shown, task_id, round, pruned_at, sha256 in files.values_list(
-            *columns
+        (agent_id, name): Account(origins[origin], shown, task_id or "", round, bool(pruned_at), sha256, chat)
+        for agent_id, name, origin, shown, task_id, round, pruned_at, sha256, chat in files.values_list(
+            *columns, "chat"
         ).iterator()
     }

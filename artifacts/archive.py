@@ -24,9 +24,9 @@ from artifacts.folders import TEMPORARY_PREFIX
 from artifacts.importing import Found, store
 from artifacts.inspection import inspect
 from artifacts.models import SHARED, Agent, Artifact, Origin, Task, TaskLink
-from artifacts.models.agents import ARCHIVE_FOLDER
 from artifacts.models.files import extension_of, sha256_of
 from artifacts.names import archive_name, real_name, showable, split_archive_name
+from artifacts.places import ARCHIVE_FOLDER, NO_CHAT
 from artifacts.refusal import Cause, Refusal
 from artifacts.signals import archived
 
@@ -39,6 +39,7 @@ class Provenance:
     round: int | None = None
     channel: str = ""
     sender: str = ""
+    chat: str = NO_CHAT
 
 
 def archive(file: FencedFile, provenance: Provenance) -> Artifact:
@@ -184,6 +185,7 @@ def _describe(
         origin=provenance.origin,
         source_path=showable(str(source.path)) if source else "",
         channel=provenance.channel,
+        chat=provenance.chat,
         sender=showable(provenance.sender)[:255],
     )
 

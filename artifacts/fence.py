@@ -14,23 +14,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
+from artifacts.places import is_private
 from artifacts.refusal import Cause, Refusal
 
 MAX_FILE_MIB = 20
 MAX_FILE_SIZE = MAX_FILE_MIB * 1024 * 1024
 MAX_PATH_BYTES = 4096
-PRIVATE_FOLDERS = frozenset({"sessions", "logs", "memory"})
 
 
 def too_large() -> Refusal:
     return Refusal(Cause.TOO_LARGE, f"{MAX_FILE_MIB} MiB")
-
-
-def is_private(parts: Sequence[str]) -> bool:
-    """Whether a path below a root is hidden, or lies in one of the agent's own folders."""
-    return any(part.startswith(".") for part in parts) or any(
-        folder.casefold() in PRIVATE_FOLDERS for folder in parts[:-1]
-    )
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,8 @@ from django.conf import settings
 from artifacts.fence import open_folder
 from artifacts.locks import is_held
 from artifacts.models import SHARED, Agent, Artifact
-from artifacts.models.agents import ARCHIVE_FOLDER, ID_PATTERN
+from artifacts.models.agents import ID_PATTERN
+from artifacts.places import ARCHIVE_FOLDER
 
 TEMPORARY_PREFIX = ".archiving-"
 """A temporary is locked (flock) before anything is written to it, and for as long as its writer lives."""

@@ -17,8 +17,10 @@ from artifacts.jsonl import BadLine, BadValue, Fields, records_in, with_rotated
 from artifacts.locks import locked
 from artifacts.models import SHARED, Artifact, Origin, Tombstone
 from artifacts.names import real_name, sanitize, split_archive_name
+from artifacts.places import MAX_KEY_CHARS
 
 _DIGEST = re.compile("[0-9a-f]{64}")
+_CHAT = re.compile(rf"[a-z0-9*-]{{0,{MAX_KEY_CHARS}}}")
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
@@ -40,6 +42,7 @@ class Entry:
     sha256: str = ""
     predates_ledger: bool = False
     pruned_at: datetime | None = None
+    chat: str = ""
 
     @property
     def key(self) -> tuple[str, str]:
@@ -56,12 +59,13 @@ class Erasure:
     sha256: str
     copy_digest: str
     name_digest: str
+    chat: str = ""
 
 
 Record = Entry | Erasure
 SHARED_FIELDS = (
     *("produced_at", "agent_id", "display_name", "size", "channel", "sender", "source_path", "sha256"),
-    *("predates_ledger", "pruned_at"),
+    *("predates_ledger", "pruned_at", "chat"),
 )
 """What an Entry and an Artifact both hold, under the same name and type."""
 
@@ -179,7 +183,8 @@ def parse(row: Fields) -> Record:
     if row.has("erased_at"):
         row.require("copy_digest")
         digests = [_digest(row, key) for key in ("sha256", "copy_digest", "name_digest")]
-        return Erasure(row.moment("erased_at"), row.text("erased_by")[:255], row.agent("agent_id"), *digests)
+        when, by = row.moment("erased_at"), row.text("erased_by")[:255]
+        return Erasure(when, by, row.agent("agent_id"), digests[0], digests[1], digests[2], _chat(row))
     row.require("archived_name", "origin", "produced_at")
     name, origin, sha256 = row.exact("archived_name"), row.choice("origin", Origin), _digest(row, "sha256")
     if "/" in name or name.startswith(".") or len(name) > 255 or not is_storable(name):
@@ -203,12 +208,19 @@ def parse(row: Fields) -> Record:
         # The original's rows have no hash.
         predates_ledger=row.flag("predates_ledger", not sha256),
         pruned_at=row.optional_moment("pruned_at"),
+        chat=_chat(row),
     )
 
 
 def is_storable(name: str) -> bool:
     """Whether a database can hold the name as it is: it has no NUL, and its bytes on disk are UTF-8."""
     return not _UNSTORABLE.search(name)
+
+
+def _chat(row: Fields) -> str:
+    if not _CHAT.fullmatch(chat := row.exact("chat")):
+        raise BadValue("chat is not a chat's key")
+    return chat
 
 
 def _digest(row: Fields, key: str) -> str:

@@ -7,11 +7,10 @@ from pathlib import Path, PurePosixPath
 
 from django.conf import settings
 
-from artifacts.fence import is_private
 from artifacts.formats import Family, format_of
 from artifacts.models import Agent, Change, Op, Task
-from artifacts.models.agents import ARCHIVE_FOLDER
 from artifacts.models.files import sha256_of
+from artifacts.places import ARCHIVE_FOLDER, is_private
 from artifacts.refusal import Refusal
 
 DELIVERABLE_EXTRAS = frozenset({"md", "html", "htm", "svg", "zip"})

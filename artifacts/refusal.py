@@ -12,6 +12,7 @@ class Cause(StrEnum):
     NOT_ABSOLUTE = "not_absolute"
     INVALID_PATH = "invalid_path"
     OUTSIDE_FENCE = "outside_fence"
+    OTHER_CHAT = "other_chat"
     PRIVATE = "private"
     NOT_FOUND = "not_found"
     NOT_A_FILE = "not_a_file"
@@ -29,6 +30,7 @@ SENTENCES: dict[str, str] = {
     Cause.NOT_ABSOLUTE: gettext_noop("The path is not absolute."),
     Cause.INVALID_PATH: gettext_noop("This is not a valid path."),
     Cause.OUTSIDE_FENCE: gettext_noop("The path is outside the agent's directory."),
+    Cause.OTHER_CHAT: gettext_noop("It belongs to another chat, or cannot be shown to belong to this one."),
     Cause.PRIVATE: gettext_noop("Hidden files and the agent's sessions, logs and memory are never sent."),
     Cause.NOT_FOUND: gettext_noop("There is no such file."),
     Cause.NOT_A_FILE: gettext_noop("It is not a regular file."),

@@ -9,12 +9,12 @@ from datetime import UTC, datetime, timedelta
 from django.db.models import Q
 
 from artifacts.archive import archive
-from artifacts.fence import PRIVATE_FOLDERS, FencedFile
+from artifacts.fence import FencedFile
 from artifacts.locks import locked
 from artifacts.models import Artifact, Origin, Tombstone
-from artifacts.models.agents import ARCHIVE_FOLDER
 from artifacts.models.files import sha256_of
 from artifacts.names import real_name, sanitize, showable
+from artifacts.places import ARCHIVE_FOLDER, PRIVATE_FOLDERS
 from artifacts.refusal import Refusal
 from delivery.models import Delivery, Reply, Status, Trigger, Trouble, Turn
 

@@ -18,10 +18,10 @@ from artifacts.fence import open_below
 from artifacts.importing import Found, Progress, batches, store, was_erased
 from artifacts.journal import Entry, Erasure
 from artifacts.models import Agent, Artifact, Origin, Tombstone
-from artifacts.models.agents import ARCHIVE_FOLDER
 from artifacts.models.files import digest_of, sha256_of
 from artifacts.moments import from_millis
 from artifacts.names import real_name, split_archive_name
+from artifacts.places import ARCHIVE_FOLDER
 from artifacts.refusal import Cause, Refusal
 
 

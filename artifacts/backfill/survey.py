@@ -56,7 +56,7 @@ class Survey:
         row = self.settled.get(key)
         if row is None:
             self.entries[key] = entry
-        elif row.differences(journalled_account(entry)):
+        elif row.chat != entry.chat or row.differences(journalled_account(entry)):
             self.unjournalled.add(key)
         else:
             self.unjournalled.discard(key)

@@ -14,10 +14,10 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from artifacts.fence import Fence
+from artifacts.places import AGENTS_FOLDER, ARCHIVE_FOLDER
 
 SHARED = "_shared"
 """The id of the row that owns the shared archive. It is no agent: nobody replies as it."""
-ARCHIVE_FOLDER = "attachments"
 ID_PATTERN = r"[A-Za-z0-9_-]{1,64}"
 validate_id = RegexValidator(rf"^{ID_PATTERN}\Z", _("Use 1 to 64 letters, digits, hyphens or underscores."))
 
@@ -94,7 +94,7 @@ class Agent(models.Model):
     def directory(self) -> Path:
         """The folder that holds `attachments/`: the working directory, or the home for the shared archive."""
         home: Path = settings.DUDUCLAW_HOME
-        return home if self.is_shared else home / "agents" / self.id
+        return home if self.is_shared else home / AGENTS_FOLDER / self.id
 
     @property
     def archive_directory(self) -> Path:

@@ -12,10 +12,11 @@ from django.utils.translation import gettext_lazy as _
 
 from artifacts.fence import FencedFile, open_below
 from artifacts.formats import Format, format_of
-from artifacts.models.agents import ARCHIVE_FOLDER, SHARED, Agent, OwnedQuerySet, Viewer
+from artifacts.models.agents import SHARED, Agent, OwnedQuerySet, Viewer
 from artifacts.models.search import FoldedNameField, text_holds
 from artifacts.models.tasks import Round, TaskLink, round_that_wrote, window_holds
 from artifacts.names import split_archive_name
+from artifacts.places import ARCHIVE_FOLDER, MAX_KEY_CHARS
 from artifacts.refusal import Cause, Refusal
 from artifacts.tokens import terms_of
 
@@ -119,6 +120,11 @@ class Artifact(models.Model):
     produced_at = models.DateTimeField(_("time"), default=timezone.now)
     source_path = models.TextField(_("written at"), blank=True)
     channel = models.CharField(_("channel"), max_length=64, blank=True)
+    chat = models.CharField(
+        max_length=MAX_KEY_CHARS,
+        blank=True,
+        help_text="The key of the chat that it came from or was made for.",
+    )
     sender = models.CharField(_("sender"), max_length=255, blank=True)
     predates_ledger = models.BooleanField(
         default=False,
@@ -141,6 +147,7 @@ class Artifact(models.Model):
             models.Index(fields=["agent", "origin", "produced_at", "id"]),
             models.Index(fields=["agent", "size"]),
             models.Index(fields=["agent", "display_name"]),
+            models.Index(fields=["chat"]),
             models.Index(fields=["produced_at", "id"], condition=Q(read_attempts_left__gt=0), name="unread"),
         ]
         default_permissions = ["view"]
@@ -209,6 +216,7 @@ class Tombstone(models.Model):
     sha256 = models.CharField("SHA-256", max_length=64, db_index=True)
     copy_digest = models.CharField(max_length=64, db_index=True, help_text="Of its archive name.")
     name_digest = models.CharField(max_length=64, blank=True, help_text="Of a real name that went with it.")
+    chat = models.CharField(max_length=MAX_KEY_CHARS, blank=True, help_text="As the file had it.")
     erased_by = models.CharField(_("erased by"), max_length=255)
     erased_at = models.DateTimeField(_("erased at"), default=timezone.now)
     artifact = models.OneToOneField(

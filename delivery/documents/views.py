@@ -14,8 +14,8 @@ from artifacts.http.errors import ApiError, responses
 from artifacts.http.fields import ExactText
 from artifacts.http.lookup import FileQuery, acting_agent, requested_artifact, validated
 from artifacts.models import Agent, Artifact
-from artifacts.models.agents import ARCHIVE_FOLDER
 from artifacts.names import MAX_NAME_BYTES, showable
+from artifacts.places import ARCHIVE_FOLDER
 from artifacts.refusal import Cause, Refusal
 from delivery.documents.errands import ask
 from delivery.documents.orders import Answer, Create, Extract

@@ -1,4 +1,5 @@
 from delivery.models.chats import WEB, Channel, Chat
+from delivery.models.documents import Document
 from delivery.models.errands import Errand
 from delivery.models.events import Event, Listener, Stranger
 from delivery.models.outgoing import Delivery, Message, Outgoing, Status, Trigger, Trouble
@@ -12,6 +13,7 @@ __all__ = [
     "Channel",
     "Chat",
     "Delivery",
+    "Document",
     "Errand",
     "Event",
     "Listener",

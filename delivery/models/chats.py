@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from artifacts.models import Agent
 from artifacts.models.agents import OwnedQuerySet, validate_id
 from artifacts.names import showable
+from artifacts.places import MAX_KEY_CHARS, chat_key
 from delivery.channels import TRANSPORTS
 from delivery.channels.platform import BASE_URL, Platform
 from delivery.channels.protocol import Setting
@@ -102,12 +103,22 @@ class ChatQuerySet(OwnedQuerySet["Chat"]):
         return chat
 
 
+class ChatKeyField(models.CharField[str, str]):
+    """Names the chat's workspace, and the chat in its files' records. Filled by every insert, bulk ones included."""
+
+    def pre_save(self, model_instance: Any, add: bool) -> str:
+        chat = model_instance
+        chat.key = chat_key(chat.agent_id, chat.channel_id or WEB, chat.external_id)
+        return str(chat.key)
+
+
 class Chat(models.Model):
     agent = models.ForeignKey(Agent, models.PROTECT, verbose_name=_("agent"), related_name="chats")
     channel = models.ForeignKey(
         Channel, models.PROTECT, verbose_name=_("channel"), related_name="chats", null=True, blank=True
     )
     external_id = models.CharField(_("id on the platform"), max_length=255)
+    key = ChatKeyField(max_length=MAX_KEY_CHARS, editable=False, db_index=True)
     name = models.CharField(_("name"), max_length=255, blank=True)
     created_at = models.DateTimeField(_("created"), default=timezone.now, editable=False)
 

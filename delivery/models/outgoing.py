@@ -47,6 +47,7 @@ class Trouble(models.TextChoices):
     LINK_NOT_POSTED = "link_not_posted", _("The message with its link could not be posted (%(detail)s).")
     UPLOAD_LOST = "upload_lost", _("The service stopped while it was being uploaded.")
     OTHER_TURN = "other_turn", _("It may have been written for another chat.")
+    TOO_MANY = "too_many", _("Only %(detail)s files that were not declared are sent with one reply.")
     ERASED = "erased", _("The file was erased.")
     INTERNAL = "internal", _("Something went wrong in the service; its log has the details.")
 

@@ -35,6 +35,10 @@ class Profile(models.Model):
     url = models.TextField(blank=True, editable=False)
     secret = models.CharField(max_length=64, blank=True, editable=False, help_text="Signs what is posted.")
     tools = models.CharField(max_length=8, choices=Tools, default=Tools.SHELL, editable=False)
+    read_paths = models.JSONField(default=list, editable=False, help_text="Further folders that it may read.")
+    write_paths = models.JSONField(default=list, editable=False, help_text="And that it may write to.")
+    shared_workspace = models.BooleanField(default=False, editable=False)
+    unconfined = models.BooleanField(default=False, editable=False)
 
     class Meta:
         verbose_name = _("settings")

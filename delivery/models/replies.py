@@ -11,6 +11,7 @@ from artifacts.archive import Provenance
 from artifacts.models import Agent, Origin, Task
 from artifacts.models.agents import OwnedQuerySet
 from artifacts.models.leases import Leased
+from artifacts.places import NO_CHAT
 from delivery.models.chats import WEB, Channel, Chat
 from delivery.models.fields import ExactTextField
 from delivery.models.turns import Turn
@@ -73,5 +74,10 @@ class Reply(Leased):
         """None for the built-in web channel."""
         return self.chat.channel if self.chat else None
 
+    @property
+    def chat_key(self) -> str:
+        return self.chat.key if self.chat else self.turn.chat_key if self.turn else NO_CHAT
+
     def provenance(self, origin: Origin) -> Provenance:
-        return Provenance(self.agent, origin, self.task, self.round, self.channel.pk if self.channel else WEB)
+        channel = self.channel.pk if self.channel else WEB
+        return Provenance(self.agent, origin, self.task, self.round, channel, chat=self.chat_key)

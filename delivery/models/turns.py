@@ -13,6 +13,7 @@ from django.utils.translation import gettext
 from artifacts.models import Agent, Artifact, Task
 from artifacts.models.agents import OwnedQuerySet
 from artifacts.models.leases import Leased
+from artifacts.places import TURN_KEY_PREFIX
 from artifacts.refusal import SENTENCES
 from delivery.models.chats import Chat
 from delivery.models.fields import ExactTextField
@@ -100,6 +101,11 @@ class Turn(Leased):
 
     def __str__(self) -> str:
         return str(self.id)
+
+    @property
+    def chat_key(self) -> str:
+        """A turn with no chat is a chat of its own."""
+        return self.chat.key if self.chat else TURN_KEY_PREFIX + self.id.hex
 
     @property
     def conversation(self) -> str:

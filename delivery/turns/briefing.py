@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from django.utils import translation
 
 from artifacts.models import Artifact
+from artifacts.places import ARCHIVE_FOLDER
 from delivery.models import Arrival, Tools, Turn, profile_of
 from delivery.turns.carrying import arrivals_for
 from delivery.turns.catalogue import Skill, catalogue
@@ -14,6 +16,7 @@ from delivery.turns.ranking import active_skills
 from delivery.turns.rules import system_prompt
 from delivery.turns.typed_markers import disarm
 from delivery.turns.without_shell import without_shell
+from delivery.workspaces.workspace import workspace_of
 
 
 @dataclass(frozen=True)
@@ -23,20 +26,29 @@ class Briefing:
     skills: list[str]
     attachments: list[Artifact]
     refused: list[Arrival]
+    directory: Path
 
 
-def brief(turn: Turn) -> Briefing:
+def brief(turn: Turn, linked: Sequence[Path] = ()) -> Briefing:
+    """Also makes the workspace what the prompt says that it is. `linked` are own files to show there.
+
+    Only a turn that the service runs is given any: a runtime outside could write through the links.
+    """
+    workspace = workspace_of(turn)
+    workspace.prepare(linked)
     tools = Tools(profile_of(turn.agent).tools)
     skills = catalogue(turn.agent.directory, turn.agent.fence).skills
     arrivals = arrivals_for(turn)
     files = [arrival.artifact for arrival in arrivals if arrival.artifact]
     active = active_skills(skills, turn.text, (file.display_name for file in files))
     with translation.override("en"):
-        facts = [disarm(section) for section in _facts(turn, arrivals, tools)]
+        facts = [disarm(section) for section in _facts(turn, arrivals, tools, workspace.directory)]
     prompt = "\n\n".join([*(_skill(skill, tools) for skill in active), *facts])
     refused = [arrival for arrival in arrivals if not arrival.artifact and arrival.turn_id == turn.pk]
     names = [skill.name for skill in active]
-    return Briefing(system_prompt(turn.agent, tools, skills), prompt, names, files, refused)
+    return Briefing(
+        system_prompt(turn.agent, tools, skills), prompt, names, files, refused, workspace.directory
+    )
 
 
 def _skill(skill: Skill, tools: Tools) -> str:
@@ -45,10 +57,11 @@ def _skill(skill: Skill, tools: Tools) -> str:
     return f'<skill name="{skill.name}"{place}>\n{text}\n</skill>'
 
 
-def _facts(turn: Turn, arrivals: Sequence[Arrival], tools: Tools) -> Iterator[str]:
+def _facts(turn: Turn, arrivals: Sequence[Arrival], tools: Tools, directory: Path) -> Iterator[str]:
+    yield f"# Turn\n\n{turn.pk}" if tools == Tools.REST else f"# Working directory\n\n{directory}"
     if outcomes := what_became_of_them(turn):
         yield _section("What became of your last reply's files", outcomes)
-    if received := [_file(arrival.artifact, tools) for arrival in arrivals if arrival.artifact]:
+    if received := [_file(arrival.artifact, tools, directory) for arrival in arrivals if arrival.artifact]:
         yield _section("Files from the user", received)
     if refused := [f"“{arrival.name}”: {arrival.reason}" for arrival in arrivals if not arrival.artifact]:
         yield _section(
@@ -62,6 +75,6 @@ def _section(title: str, items: Sequence[str]) -> str:
     return "\n".join([f"# {title}\n", *(f"- {item}" for item in items)])
 
 
-def _file(file: Artifact, tools: Tools) -> str:
-    where = f"archive name {file.name}" if tools == Tools.REST else file.path
+def _file(file: Artifact, tools: Tools, directory: Path) -> str:
+    where = f"archive name {file.name}" if tools == Tools.REST else directory / ARCHIVE_FOLDER / file.name
     return f"“{file.display_name}” ({file.size:,} bytes): {where}"

@@ -110,7 +110,9 @@ def _admit(turn: Turn, attachments: Sequence[Attached]) -> None:
 
 def _outcome(turn: Turn, attached: Attached) -> dict[str, object]:
     channel = turn.chat.channel_id if turn.chat else None
-    provenance = Provenance(turn.agent, Origin.UPLOADED, turn.task, turn.round, channel or WEB, turn.sender)
+    provenance = Provenance(
+        turn.agent, Origin.UPLOADED, turn.task, turn.round, channel or WEB, turn.sender, turn.chat_key
+    )
     try:
         if isinstance(attached.content, Refusal):
             raise attached.content

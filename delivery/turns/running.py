@@ -9,13 +9,14 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext_lazy as _
 
 from artifacts.file_urls import file_url
-from delivery.models import WEB, Profile, Stage, Tools, Turn, language_of, profile_of
+from delivery.models import WEB, Profile, Stage, Turn, language_of, profile_of
 from delivery.models.turns import timeout_from_now
 from delivery.replies import Draft, Rejected, say, submit
-from delivery.runtimes import process, remote
+from delivery.runtimes import remote
 from delivery.runtimes.failure import Failure, Fault
-from delivery.runtimes.presets import PLAIN, PRESETS, Answer, Question
+from delivery.runtimes.presets import Answer
 from delivery.turns.briefing import brief
+from delivery.turns.local_run import run_locally
 
 logger = logging.getLogger(__name__)
 
@@ -44,7 +45,7 @@ def start(turn: Turn) -> datetime | None:
     logger.info("turn=%s agent=%s began", turn.pk, turn.agent_id)
     if profile.url:
         return _post(turn, profile)
-    _reply(turn, profile, _run(turn, profile))
+    _reply(turn, profile, run_locally(turn, profile))
     return None
 
 
@@ -79,21 +80,6 @@ def fail(turn: Turn, failure: Failure) -> None:
         say(turn.chat, turn.thread, notice, idempotency_key=f"turn-{turn.pk}-failed")
     trouble = f"{failure.fault}: {failure.detail}" if failure.detail else failure.fault
     turn.change(stage=Stage.FAILED, closed_at=timezone.now(), trouble=trouble)
-
-
-def _run(turn: Turn, profile: Profile) -> Answer:
-    turn.agent.make_directory()
-    briefing = brief(turn)
-    sessions = Turn.objects.before(turn).filter(runtime=profile.preset).exclude(session="")
-    session = sessions.values_list("session", flat=True).first() or ""
-    has_shell = profile.tools == Tools.SHELL
-    question = Question(briefing.system_prompt, briefing.prompt, turn.agent.directory, has_shell, session)
-    env = process.environment(profile.variables) | {
-        "DUDUCLAW_CONVERSATION": turn.conversation,
-        "DUDUCLAW_TURN": str(turn.pk),
-    }
-    preset = PRESETS[profile.preset] if profile.preset else PLAIN
-    return preset.ask(question, profile.command, env, settings.DUDUCLAW_TURN_SECONDS)
 
 
 def _reply(turn: Turn, profile: Profile, answer: Answer) -> None:
@@ -143,6 +129,7 @@ def _body(turn: Turn) -> dict[str, object]:
         "expires_at": turn.expires_at.isoformat(),
         "system_prompt": briefing.system_prompt,
         "prompt": briefing.prompt,
+        "directory": str(briefing.directory),
         "skills": briefing.skills,
         "attachments": [
             {

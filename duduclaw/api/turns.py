@@ -45,6 +45,7 @@ class TurnSerializer(serializers.Serializer[Any]):
     id = serializers.UUIDField(help_text="Name it as `turn` in the reply.")
     system_prompt = serializers.CharField(help_text="The same from turn to turn.")
     prompt = serializers.CharField()
+    directory = serializers.CharField(help_text="The chat's workspace, where the turn saves its files.")
     skills = serializers.ListField(
         child=serializers.CharField(), help_text="Those whose text is in `prompt`."
     )

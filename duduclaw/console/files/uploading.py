@@ -14,6 +14,7 @@ from artifacts.archive import Provenance, archive_upload
 from artifacts.fence import MAX_FILE_MIB
 from artifacts.models import SHARED, Agent, Origin
 from artifacts.names import real_name
+from artifacts.places import EVERY_CHAT
 from artifacts.refusal import Refusal
 from delivery.models import WEB
 from duduclaw.console.office_group import UPLOAD
@@ -48,7 +49,9 @@ def upload(request: HttpRequest) -> HttpResponse:
     refused: list[tuple[str, Refusal]] = []
     if form.is_valid():
         by = request.user.get_username()
-        provenance = Provenance(form.cleaned_data["agent"], Origin.UPLOADED, channel=WEB, sender=by)
+        provenance = Provenance(
+            form.cleaned_data["agent"], Origin.UPLOADED, channel=WEB, sender=by, chat=EVERY_CHAT
+        )
         for file in form.uploads:
             try:
                 archive_upload(cast(BinaryIO, file.file), file.name or "", provenance)

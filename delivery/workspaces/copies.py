@@ -1,0 +1,65 @@
+"""The files that a chat sent and received, and their copies in its workspace. No turn sees the archive itself."""
+
+import logging
+import os
+import shutil
+import uuid
+from contextlib import suppress
+from pathlib import Path
+
+from django.db.models import Q
+
+from artifacts.fence import open_folder
+from artifacts.models import Agent, Artifact
+from artifacts.models.files import ArtifactQuerySet
+from artifacts.places import ARCHIVE_FOLDER, TURN_KEY_PREFIX
+from artifacts.refusal import Refusal
+from delivery.models import Delivery, Status
+from delivery.models.outgoing import DeliveryQuerySet
+
+logger = logging.getLogger(__name__)
+
+_PARTIAL = ".copying-"
+
+
+def deliveries_to(chat_key: str) -> DeliveryQuerySet:
+    """A held file went to nobody."""
+    turn_id = chat_key.removeprefix(TURN_KEY_PREFIX)
+    to = Q(reply__chat__key=chat_key) if turn_id == chat_key else Q(reply__turn=turn_id)
+    return Delivery.objects.filter(to).exclude(status=Status.HELD)
+
+
+def files_of_chat(chat_key: str) -> ArtifactQuerySet:
+    """Those that came from the chat, were made for it, or went to it."""
+    own = Artifact.objects.filter(chat=chat_key).values("pk")
+    sent = deliveries_to(chat_key).exclude(artifact=None).order_by().values("artifact")
+    return Artifact.objects.filter(pk__in=own.union(sent, all=True))
+
+
+def copy_chat_files(agent: Agent, chat_key: str, workspace: Path) -> None:
+    """Add the copies that `attachments/` lacks. Raises `OSError` if the disk refuses."""
+    standing = Artifact.objects.filter(pruned_at=None, tombstone=None)
+    with open_folder(workspace, [ARCHIVE_FOLDER]) as folder:
+        present = set(os.listdir(folder))
+        for agent_id, name in (files_of_chat(chat_key) & standing).values_list("agent", "name"):
+            if name not in present:
+                _copy(Artifact(agent_id=agent_id, name=name), folder)
+                # An erasure that began meanwhile has looked here already.
+                if not standing.filter(agent=agent_id, name=name).exists():
+                    with suppress(FileNotFoundError):
+                        os.unlink(name, dir_fd=folder)
+
+
+def _copy(artifact: Artifact, folder: int) -> None:
+    partial = _PARTIAL + uuid.uuid4().hex
+    try:
+        with artifact.open() as file:
+            descriptor = os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o666, dir_fd=folder)
+            with os.fdopen(descriptor, "wb") as copy:
+                shutil.copyfileobj(file.stream, copy)
+        os.replace(partial, artifact.name, src_dir_fd=folder, dst_dir_fd=folder)
+    except Refusal as refusal:
+        logger.warning("An archived file was not copied to its chat's workspace: %s", refusal.cause)
+    finally:
+        with suppress(FileNotFoundError):
+            os.unlink(partial, dir_fd=folder)
