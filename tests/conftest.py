@@ -11,6 +11,7 @@ from rest_framework.test import APIClient
 
 from artifacts.models import Agent
 from delivery.models import Channel
+from previews import worker
 from tests.platforms import TelegramServer
 from tests.service import Service
 
@@ -96,6 +97,20 @@ def drain(db, monkeypatch):
 
 
 @pytest.fixture(scope="session")
+def libreoffice():
+    """This process's one LibreOffice, which its jobs use too. It starts with the first conversion."""
+    with pytest.MonkeyPatch.context() as patch:
+        # The limit must not depend on how busy the machine is.
+        patch.setattr("django.conf.settings.DUDUCLAW_PREVIEW_SECONDS", 500)
+        worker.office().close()
+        worker.office.cache_clear()
+        shared = worker.office()
+    yield shared
+    shared.close()
+
+
+@pytest.fixture(scope="session")
 def service(tmp_path_factory):
-    with Service(tmp_path_factory.mktemp("home"), DUDUCLAW_PUBLIC_URL="http://files.example.com") as running:
+    settings = {"DUDUCLAW_PUBLIC_URL": "http://files.example.com", "DUDUCLAW_PREVIEW_WORKERS": 1}
+    with Service(tmp_path_factory.mktemp("home"), **settings) as running:
         yield running

@@ -1,11 +1,15 @@
 """A real `duduclaw serve` on loopback, for tests and benchmarks."""
 
+import atexit
+import functools
 import os
+import shutil
 import signal
 import socket
 import sqlite3
 import subprocess
 import sys
+import tempfile
 import uuid
 from contextlib import closing, suppress
 from pathlib import Path
@@ -33,8 +37,24 @@ def _on_postgresql(statement):
         connection.execute(statement)
 
 
+@functools.cache
+def _prepared(on_postgresql):
+    """A service that never runs, whose database is as a first run leaves it: migrated, and with its admin."""
+    folder = tempfile.mkdtemp(prefix="duduclaw-prepared-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    service = Service(Path(folder, "home"), **({} if on_postgresql else {"DUDUCLAW_DATABASE_URL": ""}))
+    atexit.register(service.__exit__)
+    script = "from duduclaw.serving.first_run import prepare; prepare()"
+    service.manage("shell", "--no-imports", "--command", script)
+    return service
+
+
 class Service:
-    """Runs on the database that the suite runs on, unless given DUDUCLAW_DATABASE_URL ("" is SQLite)."""
+    """Runs on the database that the suite runs on, unless given DUDUCLAW_DATABASE_URL ("" is SQLite).
+
+    Entered on an empty home, it starts from a copy of a migrated database. It migrates for real when the home
+    holds anything, when it has another `command` or admin password, and when begun with `start`.
+    """
 
     password = "a password for tests"
 
@@ -59,6 +79,8 @@ class Service:
 
     def __enter__(self):
         try:
+            if self._is_new():
+                self._copy_database()
             self.start()
             self.log_in()
         except BaseException:
@@ -71,6 +93,22 @@ class Service:
         self.http.close()
         if self.database:
             _on_postgresql(f"DROP DATABASE {self.database} WITH (FORCE)")
+
+    def _is_new(self):
+        return (
+            self.command == COMMAND
+            and self.env["DUDUCLAW_ADMIN_PASSWORD"] == Service.password
+            and not (self.home.exists() and any(self.home.iterdir()))
+        )
+
+    def _copy_database(self):
+        if self.database:
+            _on_postgresql(f"DROP DATABASE {self.database}")
+            _on_postgresql(f"CREATE DATABASE {self.database} TEMPLATE {_prepared(True).database}")
+        elif not self.env.get("DUDUCLAW_DATABASE_URL"):
+            self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+            for file in _prepared(False).home.glob("duduclaw.sqlite3*"):
+                shutil.copy(file, self.home)
 
     def start(self, *, wait=True):
         command = [*self.command, "serve", "--port", str(self.port), *self.arguments]

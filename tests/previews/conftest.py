@@ -7,21 +7,13 @@ import pytest
 from artifacts.archive import Provenance, archive_upload
 from artifacts.formats import format_of
 from artifacts.models import Origin
-from previews import conversions, worker
+from previews import conversions
 from previews.office import Abridged
 
 
 @pytest.fixture(scope="session")
-def office():
-    """The LibreOffice that jobs run with in this process, shared with the tests that call it themselves."""
-    with pytest.MonkeyPatch.context() as patch:
-        # The limit must not depend on how busy the machine is.
-        patch.setattr("django.conf.settings.DUDUCLAW_PREVIEW_SECONDS", 500)
-        worker.office().close()
-        worker.office.cache_clear()
-        shared = worker.office()
-    yield shared
-    shared.close()
+def office(libreoffice):
+    return libreoffice
 
 
 @pytest.fixture

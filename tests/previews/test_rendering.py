@@ -50,6 +50,7 @@ def long_and_short(workbook):
     workbook.add_worksheet("Short").write("A1", "all of it")
 
 
+@pytest.mark.slow
 @needs_shared
 @pytest.mark.parametrize("entry", OFFICE_FILES, ids=lambda entry: entry["file"])
 def test_every_real_document_previews_or_is_known_to_be_protected(keep, get, entry):

@@ -3,6 +3,7 @@ from dataclasses import dataclass
 import pytest
 
 from delivery.skills.cli import main
+from previews.office import Office
 
 
 @dataclass(frozen=True)
@@ -10,6 +11,12 @@ class Outcome:
     status: int
     out: str
     err: str
+
+
+@pytest.fixture(autouse=True)
+def _one_libreoffice(libreoffice, monkeypatch):
+    """A command that runs in this process gets the warm LibreOffice instead of starting its own."""
+    monkeypatch.setattr(Office, "__enter__", lambda own: libreoffice)
 
 
 @pytest.fixture

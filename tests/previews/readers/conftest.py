@@ -1,14 +1,6 @@
 import pytest
 
-from previews.office import Office
-
 
 @pytest.fixture(autouse=True)
 def _in_a_folder_of_its_own(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-
-
-@pytest.fixture(scope="module")
-def office():
-    with Office() as running:
-        yield running
