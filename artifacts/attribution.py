@@ -8,8 +8,8 @@ from django.db.models import OuterRef, Subquery
 from django.utils.translation import gettext_lazy as _
 
 from artifacts.models import Artifact, Round, Task, TaskLink
-from artifacts.models.files import FROM_AGENT
-from artifacts.models.tasks import round_around, round_that_wrote, window_holds
+from artifacts.models.files import FROM_AGENT, round_that_wrote
+from artifacts.models.tasks import round_around, window_holds
 
 
 class Attribution(models.TextChoices):

@@ -1,12 +1,15 @@
-"""A task's Artifacts tab: its archived files and what its ledger says it wrote, one row for each name."""
+"""A task's Artifacts tab: its archived files and what its ledger says it wrote, versions in one row."""
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from datetime import datetime
+from itertools import chain
 
 from artifacts.attribution import Attribution, Link, links_of
 from artifacts.models import Artifact, Change, Origin, Task
-from artifacts.models.files import FROM_AGENT, ArtifactQuerySet, side_of
+from artifacts.models.files import FROM_AGENT, ArtifactQuerySet, series_of
+from artifacts.models.tasks import place_of
+from artifacts.places import SET_ASIDE, SHARED_WORKSPACE, UNKNOWN_CHAT, workspace_holding
 from artifacts.produced import produced_by
 from artifacts.refusal import Cause, Refusal
 
@@ -21,6 +24,7 @@ class Row:
     round: int | None
     produced_at: datetime
     source_path: str
+    chat: str
     artifact: Artifact | None = None
     refusal: Refusal | None = None
     earlier: tuple["Row", ...] = ()
@@ -37,18 +41,39 @@ def rows_of(task: Task, visible: ArtifactQuerySet) -> list[Row]:
     versions: dict[object, list[Row]] = defaultdict(list)
     for file in files:
         if link := links.get(file.pk):
-            # The name of an unknown file may be a sanitized one, which is no identity.
-            name = file.name if file.origin == Origin.UNKNOWN else file.display_name
-            versions[side_of(file.origin), name].append(_archived(file, link))
-    unarchived: dict[object, list[Row]] = defaultdict(list)
+            series = series_of(file, "" if link.inferred else link.task.pk)
+            versions[series or file.pk].append(_archived(file, link))
+    namesakes: dict[str, list[list[Row]]] = defaultdict(list)
+    for archived in versions.values():
+        if archived[0].origin in FROM_AGENT:
+            namesakes[archived[0].name].append(archived)
     for change in reversed(produced_by(task)):
-        row, archived = _produced(change), versions.get((FROM_AGENT, change.name))
-        if archived is None:
-            unarchived[change.name].append(row)
-        elif _was_turned_away(row) and row.produced_at > archived[0].produced_at:
-            archived.insert(0, row)
-    rows = [replace(newest, earlier=tuple(rest)) for newest, *rest in (versions | unarchived).values()]
+        row, copies = _produced(change), _copies_of(change, namesakes[change.name])
+        if copies is None:
+            versions[row.name, row.chat].append(row)
+        elif _was_turned_away(row) and row.produced_at > copies[0].produced_at:
+            copies.insert(0, row)
+    rows = [replace(newest, earlier=tuple(rest)) for newest, *rest in versions.values()]
     return sorted(rows, key=lambda row: row.produced_at, reverse=True)
+
+
+def _copies_of(change: Change, namesakes: list[list[Row]]) -> list[Row] | None:
+    """The archived versions of the file that `change` wrote. An inferred one counts only by its path."""
+    workspace = _workspace_of(change)
+    exact = [rows for rows in namesakes if not rows[0].inferred]
+    by_path = (
+        rows
+        for rows in (*exact, *namesakes)
+        if change.place and any(place_of(change.agent_id, row.source_path) == change.place for row in rows)
+    )
+    by_name = (rows for rows in exact if workspace in (UNKNOWN_CHAT, rows[0].chat))
+    return next(chain(by_path, by_name), None)
+
+
+def _workspace_of(change: Change) -> str:
+    """The key of the chat in whose workspace it was made."""
+    name = workspace_holding(change.place.split("/"))
+    return UNKNOWN_CHAT if name in (None, SHARED_WORKSPACE, SET_ASIDE) else str(name)
 
 
 def _was_turned_away(row: Row) -> bool:
@@ -59,7 +84,14 @@ def _was_turned_away(row: Row) -> bool:
 def _archived(file: Artifact, link: Link) -> Row:
     origin = Origin(file.origin)
     return Row(
-        file.display_name, origin, link.attribution, link.round, file.produced_at, file.source_path, file
+        file.display_name,
+        origin,
+        link.attribution,
+        link.round,
+        file.produced_at,
+        file.source_path,
+        file.chat,
+        file,
     )
 
 
@@ -72,6 +104,7 @@ def _produced(change: Change) -> Row:
         change.round,
         change.timestamp,
         change.path,
+        _workspace_of(change),
         None,
         refusal,
     )

@@ -165,7 +165,7 @@ class ChangesView(APIView):
 class ArtifactsView(APIView):
     @extend_schema(responses=responses({200: TaskArtifactsSerializer}, 404))
     def get(self, request: Request, task_id: str) -> Response:
-        """The task's files, newest first, one row for each real name."""
+        """The task's files, newest first, one row for each file and its earlier versions."""
         rows = rows_of(_requested_task(request, task_id), Artifact.objects.visible_to(request.user))
         answer = {"artifacts": rows, "inferred_count": sum(row.inferred for row in rows)}
         return Response(TaskArtifactsSerializer(answer, context={"request": request}).data)

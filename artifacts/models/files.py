@@ -1,12 +1,14 @@
 """What is in the archives, and where each file came from."""
 
 import hashlib
+from functools import cache
 from pathlib import Path
-from typing import BinaryIO, Self
+from typing import BinaryIO, NamedTuple, Self
 
 from django.db import connection, models
-from django.db.models import Exists, OuterRef, Q
-from django.db.models.functions import Coalesce
+from django.db.models import Exists, F, OuterRef, Q, Subquery, Value
+from django.db.models.functions import Coalesce, Concat, Length, Right
+from django.db.models.lookups import Exact
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -14,9 +16,9 @@ from artifacts.fence import FencedFile, open_below
 from artifacts.formats import Format, format_of
 from artifacts.models.agents import SHARED, Agent, OwnedQuerySet, Viewer
 from artifacts.models.search import FoldedNameField, text_holds
-from artifacts.models.tasks import Round, TaskLink, round_that_wrote, window_holds
+from artifacts.models.tasks import Change, Round, TaskLink, window_holds
 from artifacts.names import split_archive_name
-from artifacts.places import ARCHIVE_FOLDER, MAX_KEY_CHARS
+from artifacts.places import AGENTS_FOLDER, ARCHIVE_FOLDER, CHATS_FOLDER, MAX_KEY_CHARS, NO_CHAT, UNKNOWN_CHAT
 from artifacts.refusal import Cause, Refusal
 from artifacts.tokens import terms_of
 
@@ -38,6 +40,25 @@ FROM_AGENT = (Origin.DECLARED, Origin.SWEPT)
 def side_of(origin: str) -> tuple[str, ...]:
     """The origins among which files of one name are versions of one file."""
     return FROM_AGENT if origin in (*FROM_AGENT, Origin.PRODUCED) else (origin,)
+
+
+class Series(NamedTuple):
+    """What the versions of a file have in common. `task_id` is that of an exact link, or empty."""
+
+    agent_id: str
+    name: str
+    origins: tuple[str, ...]
+    chat: str
+    task_id: str
+
+
+def series_of(file: "Artifact", task_id: str) -> Series | None:
+    """None where the records cannot show that any other file is a version of this one."""
+    if file.origin == Origin.UNKNOWN:
+        return None  # Its name may be a sanitized one, which is no identity.
+    if file.chat == UNKNOWN_CHAT and not (task_id and file.origin in FROM_AGENT):
+        return None
+    return Series(file.agent_id, file.display_name, side_of(file.origin), file.chat, task_id)
 
 
 class ArtifactQuerySet(OwnedQuerySet["Artifact"]):
@@ -63,12 +84,17 @@ class ArtifactQuerySet(OwnedQuerySet["Artifact"]):
         return found
 
     def versions_of(self, artifact: "Artifact") -> Self:
-        """Newest first, `artifact` among them. An upload is no version of an agent's file of that name."""
-        namesakes = self.filter(agent=artifact.agent_id, display_name=artifact.display_name)
-        if artifact.origin == Origin.UNKNOWN:
-            # Its name may be a sanitized one, which is no identity.
-            return namesakes.filter(pk=artifact.pk)
-        return namesakes.filter(origin__in=side_of(artifact.origin)).newest_first()
+        """Newest first, `artifact` among them: the files of its `Series`."""
+        writer = [round_that_wrote("task")] if artifact.origin in FROM_AGENT else []
+        exact_task = Coalesce("link__task", *writer, Value(""), output_field=models.CharField())
+        task_id = Artifact.objects.filter(pk=artifact.pk).values_list(exact_task, flat=True).first()
+        if (series := series_of(artifact, task_id or "")) is None:
+            return self.filter(pk=artifact.pk)
+        # Chosen apart: given the chat or the origin as well, SQLite would walk every file that has it.
+        namesakes = Artifact.objects.filter(agent=series.agent_id, display_name=series.name)
+        alike = Q(chat=series.chat, origin__in=series.origins)
+        versions = namesakes.alias(task_id=exact_task).filter(_unindexed(alike), task_id=series.task_id)
+        return self.filter(pk__in=versions.values("pk")).newest_first()
 
     def inferable(self) -> Self:
         """What an agent handed over without naming a task."""
@@ -180,6 +206,73 @@ class Artifact(models.Model):
             file.stream.close()
             raise Refusal(Cause.CHANGED)
         return file
+
+
+@cache
+def round_that_wrote(field: str = "task__rounds") -> Coalesce:
+    """For an Artifact: the round that was open at its time, of a task whose ledger wrote this very file.
+
+    A name alone does not show that, since another chat's file may bear it. `field` is read from the change.
+    """
+    moment = OuterRef("produced_at")
+    named = (
+        Change.objects.writes()
+        .filter(
+            window_holds(moment, "task__rounds__"), agent=OuterRef("agent"), name=OuterRef("display_name")
+        )
+        .annotate(began=F("task__rounds__claimed_at"), ended=F("task__rounds__reviewed_at"))
+    )
+    in_its_workspace = Q(place__startswith=Concat(Value(f"{CHATS_FOLDER}/"), OuterRef("chat"), Value("/")))
+    tail = Concat(Value(f"/{AGENTS_FOLDER}/"), "agent", Value("/"), "place", output_field=models.TextField())
+    at_its_path = Q(path=OuterRef("source_path")) | Q(
+        Exact(Right(OuterRef("source_path"), Length(tail)), tail)
+    )
+    fits = at_its_path | (_goes_by_name(OuterRef("source_path"), OuterRef("chat")) & ~_IN_A_WORKSPACE)
+    # A write stands for the first chat's file to follow it, unless the task has named another chat's as its own.
+    rivals = _rivals()
+    ahead = rivals.filter(Q(produced_at__lte=OuterRef(moment)) | Q(link__task=OuterRef("task")))
+    before = named.filter(in_its_workspace | (fits & ~Exists(ahead)), timestamp__lte=moment)
+    # A runtime may report its changes only after the reply that delivered them.
+    after = named.filter(in_its_workspace | (fits & ~Exists(rivals)), timestamp__gt=moment)
+    nearest = (before.order_by("-timestamp"), after.order_by("timestamp"))
+    return Coalesce(*(Subquery(changes.values(field)[:1]) for changes in nearest))
+
+
+_IN_A_WORKSPACE = Q(place__startswith=f"{CHATS_FOLDER}/")
+
+
+def _goes_by_name(source_path: OuterRef, chat: OuterRef) -> Q:
+    """A file that came over the network has no path to compare, and one of no chat is nobody's to mistake."""
+    pairs = ((source_path, ""), (chat, NO_CHAT), (chat, UNKNOWN_CHAT))
+    return Q(
+        *(
+            Exact(Coalesce(column, Value(""), output_field=models.TextField()), value)
+            for column, value in pairs
+        ),
+        _connector=Q.OR,
+    )
+
+
+def _rivals() -> "ArtifactQuerySet":
+    """For a Change in `round_that_wrote`: the other chats' files in its window that it may as well have written."""
+    path, chat, sha256 = (OuterRef(OuterRef(name)) for name in ("source_path", "chat", "sha256"))
+    in_window = Q(
+        produced_at__gte=OuterRef("began"), produced_at__lte=Coalesce(OuterRef("ended"), "produced_at")
+    )
+    # What a review kept was handed to nobody.
+    handed_over = Q(origin__in=FROM_AGENT) & ~Q(origin=Origin.SWEPT, channel="")
+    return Artifact.objects.filter(
+        _unindexed(in_window & handed_over & ~Q(chat=chat) & ~Q(sha256=sha256)),
+        Q(link=None) | Q(link__task=OuterRef("task")),
+        Q(source_path=path) | Q(source_path="") | _goes_by_name(path, chat),
+        agent=OuterRef("agent"),
+        display_name=OuterRef("name"),
+    )
+
+
+def _unindexed(condition: Q) -> Exact:
+    """`condition`, in a form for which the database will not leave the index of names."""
+    return Exact(models.Case(models.When(condition, then=1), default=0), 1)
 
 
 def extension_of(name: str) -> str:

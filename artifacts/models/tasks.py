@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy as _
 
 from artifacts.models.agents import Agent, OwnedQuerySet
 from artifacts.names import real_name
+from artifacts.places import AGENTS_FOLDER
 
 MAX_TASK_ID_CHARS = 128
 MAX_ROUND = 1_000_000
@@ -106,12 +107,30 @@ def basename(path: str) -> str:
     return real_name(posixpath.normpath(path))
 
 
+class PlaceField(models.TextField[str, str]):
+    """`place_of` the file at `path`. Filled by every insert, bulk ones included."""
+
+    def pre_save(self, model_instance: Any, add: bool) -> str:
+        change = model_instance
+        change.place = "" if change.op == Op.SHELL else place_of(change.agent_id, change.path)
+        return str(change.place)
+
+
+def place_of(agent_id: str, path: str) -> str:
+    """Where `path` lies below the agent's directory, wherever the home was then. Empty if it lies elsewhere."""
+    path = posixpath.normpath(path)
+    if path.startswith(("/", "~/", "../")):
+        return path.partition(f"/{AGENTS_FOLDER}/{agent_id}/")[2]
+    return path
+
+
 class Change(models.Model):
     task = models.ForeignKey(Task, models.CASCADE, related_name="changes")
     agent = models.ForeignKey(Agent, models.PROTECT, related_name="changes", db_index=False)
     timestamp = models.DateTimeField(default=timezone.now)
     path = models.TextField(help_text="For `shell`, the command line.")
     name = BasenameField(max_length=255, editable=False)
+    place = PlaceField(blank=True, editable=False)
     op = models.CharField(max_length=8, choices=Op)
     success = models.BooleanField(default=True)
     round = models.PositiveIntegerField(null=True)
@@ -140,18 +159,6 @@ class TaskLink(models.Model):
 
     def __str__(self) -> str:
         return f"{self.artifact_id} → {self.task_id}"
-
-
-def round_that_wrote() -> Coalesce:
-    """For an Artifact: the round that was open at its time, of a task whose ledger names it."""
-    moment = OuterRef("produced_at")
-    named = Change.objects.writes().filter(
-        window_holds(moment, "task__rounds__"), agent=OuterRef("agent"), name=OuterRef("display_name")
-    )
-    # A runtime may report its changes only after the reply that delivered them.
-    before = named.filter(timestamp__lte=moment).order_by("-timestamp")
-    after = named.filter(timestamp__gt=moment).order_by("timestamp")
-    return Coalesce(*(Subquery(changes.values("task__rounds")[:1]) for changes in (before, after)))
 
 
 def round_around() -> Coalesce:
