@@ -8,7 +8,8 @@ from typing import Any
 
 from django.core import checks
 
-from previews.office import fonts, installation, sandbox
+from artifacts.system import launcher
+from previews.office import fonts, installation
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ def health() -> Health:
         soffice=found.soffice if found else None,
         version=found.version() if found else "",
         uno=bool(found and found.has_uno()),
-        sandbox_obstacle=sandbox.obstacle(),
+        sandbox_obstacle=launcher.obstacle(),
         languages_without_font=fonts.languages_without_font(),
     )
 
@@ -68,10 +69,10 @@ def _findings() -> Iterator[checks.CheckMessage]:
             hint="apt install python3-uno, or set DUDUCLAW_UNO_PYTHON to LibreOffice's own Python.",
             id="previews.W002",
         )
-    if obstacle := sandbox.obstacle():
+    if obstacle := launcher.obstacle():
         yield checks.Warning(
             f"LibreOffice runs without a sandbox: {obstacle}. Macros and linked content are still blocked.",
-            hint="apt install bubblewrap, and allow unprivileged user namespaces.",
+            hint="Use Linux 5.19 or later with Landlock, or install bubblewrap and allow user namespaces.",
             id="previews.W003",
         )
     if languages := fonts.languages_without_font():

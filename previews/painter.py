@@ -1,4 +1,4 @@
-"""Draws pages in a process of its own, so that a PDF can neither hang nor crash the web server.
+"""Draws pages in a confined process, so that a PDF can neither hang nor crash the web server.
 
 pdfium cannot be interrupted, and is not thread-safe. The process stays between pages, draws one at a time,
 and ends when its owner does. It is handed an open file, and answers with a line of JSON and the PNG.
@@ -8,14 +8,14 @@ import json
 import resource
 import signal
 import socket
-import subprocess
 import sys
 import threading
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 from typing import BinaryIO
 
+from artifacts.system.launcher import Confinement, Process, launch, own_python
+from artifacts.system.temporary import TemporaryFolder
 from previews import pages
 from previews.errors import DocumentError, Problem
 
@@ -33,7 +33,7 @@ class Painter:
     def __init__(self, timeout: float = TIMEOUT_SECONDS) -> None:
         self._timeout = timeout
         self._lock = threading.Lock()
-        self._running: tuple[subprocess.Popen[bytes], socket.socket] | None = None
+        self._running: tuple[Process, socket.socket, TemporaryFolder] | None = None
 
     def paint(self, source: BinaryIO, page: int, width: int, *, is_pdf: bool) -> Picture:
         """Raises `DocumentError` or `NoSuchPage`. `source` is a real file."""
@@ -48,16 +48,16 @@ class Painter:
 
     def close(self) -> None:
         if self._running:
-            (process, line), self._running = self._running, None
+            (process, line, folder), self._running = self._running, None
             line.close()
-            process.kill()
-            process.wait()
+            process.end()
+            folder.remove()
 
     def _ask(self, source: BinaryIO, request: dict[str, float]) -> Picture:
         if self._running is None or self._running[0].poll() is not None:
             self.close()
             self._running = _start()
-        process, line = self._running
+        process, line, _ = self._running
         with suppress(OSError, ValueError), line.makefile("rb") as answers:
             socket.send_fds(line, [json.dumps(request).encode()], [source.fileno()])
             answer = json.loads(answers.readline())
@@ -67,20 +67,25 @@ class Painter:
                 raise pages.NoSuchPage(int(request["page"]), answer["count"])
             if len(png := answers.read(answer["size"])) == answer["size"]:
                 return Picture(png, answer["count"])
+        # The line closes only once its tether has ended too, so the status is there.
         self.close()
-        if process.returncode == -signal.SIGALRM:
+        if process.returncode == 128 + signal.SIGALRM:
             raise DocumentError(
                 Problem.TIMEOUT, f"Drawing the page took more than {self._timeout:g} seconds."
             )
         raise DocumentError(Problem.TOO_COMPLEX, "The page is too complex to draw.")
 
 
-def _start() -> tuple[subprocess.Popen[bytes], socket.socket]:
+def _start() -> tuple[Process, socket.socket, TemporaryFolder]:
+    folder = TemporaryFolder()
     ours, theirs = socket.socketpair()
     with theirs:
-        command = [sys.executable, "-m", __name__]
         # None of the owner's variables, which hold secrets, reach a process that parses strangers' files.
-        return subprocess.Popen(command, stdin=theirs.fileno(), cwd=Path(__file__).parents[1], env={}), ours
+        return (
+            launch(own_python(__name__), Confinement(), folder, env={}, stdin=theirs.fileno()),
+            ours,
+            folder,
+        )
 
 
 def _draw(source: BinaryIO, page: int, width: int, is_pdf: bool) -> Picture:

@@ -4,9 +4,7 @@ import errno
 import os
 import shutil
 import subprocess
-import sys
 import sysconfig
-import tempfile
 import time
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -14,13 +12,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
+from artifacts.system.launcher import Confinement, launch
+from artifacts.system.temporary import TemporaryFolder, memory_file
 from delivery.runtimes.failure import Failure, Fault
-from previews.office import tether
 
 MAX_OUTPUT_MIB = 64
 _ERROR_TAIL_BYTES = 8192
 _WATCH_SECONDS = 0.25
-_SECONDS_TO_DIE = 10
 # Names are let in, rather than kept out: nobody knows all the secrets in a service's environment.
 _ALWAYS_INHERITED = (
     *("HOME", "USER", "LOGNAME", "SHELL", "TMPDIR", "TZ", "LANG", "LANGUAGE", "LC_*", "XDG_*"),
@@ -58,41 +56,32 @@ def locate(program: str, directory: Path) -> str | None:
     return shutil.which(str(directory / program) if os.sep in program else program, path=search_path())
 
 
-def run(command: Sequence[str], given: str, directory: Path, env: Mapping[str, str], until: float) -> Output:
+def run(
+    command: Sequence[str],
+    given: str,
+    directory: Path,
+    env: Mapping[str, str],
+    until: float,
+    confinement: Confinement | None = None,
+) -> Output:
     """Run `command` with `given` on standard input. At the monotonic time `until` its tree is killed."""
     if locate(command[0], directory) is None:
         raise Failure(Fault.CANNOT_START, f"{command[0]}: no such program, or not executable")
     # Files, not pipes: a child that the command leaves behind cannot then keep us waiting.
     with (
-        tempfile.TemporaryDirectory(prefix="duduclaw-turn-") as scratch,
-        tempfile.TemporaryFile(dir=scratch) as stdin,
-        tempfile.TemporaryFile(dir=scratch) as stdout,
-        tempfile.TemporaryFile(dir=scratch) as stderr,
+        TemporaryFolder() as temporary,
+        memory_file(given.encode()) as stdin,
+        memory_file() as stdout,
+        memory_file() as stderr,
     ):
-        stdin.write(given.encode())
-        stdin.seek(0)
-        tethered = [sys.executable, "-I", "-S", tether.__file__, str(os.getpid()), scratch, *command]
+        streams = {"stdin": stdin, "stdout": stdout, "stderr": stderr}
         try:
-            # In a session of its own, the tether outlives a SIGKILL of our process group, and does its work.
-            process = subprocess.Popen(
-                tethered,
-                stdin=stdin,
-                stdout=stdout,
-                stderr=stderr,
-                cwd=directory,
-                env=env,
-                start_new_session=True,
-            )
+            process = launch(command, confinement, temporary, env=env, cwd=directory, **streams)
         except OSError as error:
             hint = " (the system prompt, with its list of skills)" if error.errno == errno.E2BIG else ""
             raise Failure(Fault.CANNOT_START, f"{error.strerror}{hint}") from error
-        try:
+        with process:
             status = _wait(process, until, stdout, stderr)
-        finally:
-            process.terminate()
-            # It cannot kill what runs as another user, and then waits for as long as that lives.
-            with suppress(subprocess.TimeoutExpired):
-                process.wait(_SECONDS_TO_DIE)
         return Output(status, _tail(stdout, MAX_OUTPUT_MIB * 2**20), _tail(stderr, _ERROR_TAIL_BYTES))
 
 

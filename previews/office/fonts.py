@@ -6,8 +6,9 @@ A face that is really installed always wins over its stand-ins.
 
 import shutil
 import subprocess
-from pathlib import Path
 from xml.sax.saxutils import escape
+
+from artifacts.system.programs import user_fonts
 
 CJK_LANGUAGES = {"zh-tw": "Traditional Chinese", "zh-cn": "Simplified Chinese", "ja": "Japanese"}
 
@@ -38,10 +39,6 @@ STAND_INS = {
 }
 
 
-def user_font_folders() -> list[Path]:
-    return [Path.home() / ".local/share/fonts", Path.home() / ".fonts"]
-
-
 def fontconfig() -> str:
     """A fontconfig file that adds the stand-ins to the system's own configuration."""
     aliases = (
@@ -51,7 +48,7 @@ def fontconfig() -> str:
         for stand_ins, faces in STAND_INS.items()
         for face in faces.split(", ")
     )
-    folders = (f"<dir>{escape(str(folder))}</dir>" for folder in user_font_folders())
+    folders = (f"<dir>{escape(str(folder))}</dir>" for folder in user_fonts())
     system = '<include ignore_missing="yes">/etc/fonts/fonts.conf</include>'
     return "\n".join(['<?xml version="1.0"?>', "<fontconfig>", *aliases, *folders, system, "</fontconfig>"])
 

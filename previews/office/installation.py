@@ -7,6 +7,7 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
+from artifacts.system.programs import user_fonts
 from previews.errors import DocumentError, Problem
 
 _USUAL_PLACES = (
@@ -28,6 +29,11 @@ class Installation:
     def root(self) -> Path:
         """What must be visible for it to run: its whole folder, or the file alone if that is a wrapper."""
         return self.soffice.parents[1] if self.soffice.parent.name == "program" else self.soffice
+
+    @property
+    def paths(self) -> list[Path]:
+        """All that it reads, beyond the system's programs."""
+        return [self.root, *([self.python] if self.python else []), *user_fonts()]
 
     def has_uno(self) -> bool:
         if self.python is None:
@@ -71,6 +77,15 @@ def require() -> Installation:
             "LibreOffice is not installed; install it, or set DUDUCLAW_SOFFICE to the path of soffice.",
         )
     return installation
+
+
+def needed_paths() -> list[Path]:
+    """What a confined command must be able to read if it is to find LibreOffice and start it."""
+    found = find()
+    if found is None:
+        return []
+    named = _first_program([os.environ.get("DUDUCLAW_SOFFICE") or "soffice", "libreoffice"])
+    return [*found.paths, *([named] if named else [])]
 
 
 def _first_program(candidates: list[str]) -> Path | None:

@@ -5,7 +5,6 @@ import json
 import os
 import selectors
 import subprocess
-import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,13 +13,12 @@ from typing import Any
 
 import psutil
 
+from artifacts.system.launcher import Confinement, launch
 from previews.errors import DocumentError, Problem
-from previews.office import sandbox
 from previews.office.installation import Installation
 from previews.office.scratch import Scratch
 
 BRIDGE = Path(__file__).with_name("bridge.py")
-_TETHER = Path(__file__).with_name("tether.py")
 _WATCH_SECONDS = 0.25
 _MIB = 1024 * 1024
 
@@ -43,18 +41,16 @@ class ProcessTree:
     """A confined command under its tether, spoken to in lines of JSON."""
 
     def __init__(self, command: list[str], installation: Installation, scratch: Scratch) -> None:
-        confined = sandbox.confined(command, scratch.path, [installation.root, BRIDGE])
         self._unread = b""
-        self._tether = subprocess.Popen(
-            [sys.executable, "-I", "-S", _TETHER, str(os.getpid()), scratch.path, *confined],
+        self._tether = launch(
+            command,
+            Confinement(read=installation.paths),
+            scratch,
+            env=scratch.environment(),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             bufsize=0,
-            cwd=scratch.path,
-            env=scratch.environment(),
-            # A signal to the owner's whole group must leave the tether alive to clean up.
-            start_new_session=True,
         )
 
     @property
@@ -92,8 +88,7 @@ class ProcessTree:
 
     def kill(self) -> None:
         """Returns once every process of the tree is gone."""
-        with self._tether:
-            self._tether.terminate()
+        self._tether.end()
 
     def _read(self, allowance: Allowance) -> bytes:
         assert self._tether.stdout is not None

@@ -6,7 +6,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from artifacts.formats import format_of
-from previews.office import Office, profile, sandbox
+from previews.office import Office, profile
+from tests.agents.ways import EACH_WAY, confine_by
 from tests.documents import docx_bytes
 from tests.previews import making
 from tests.previews.looking import colours_of, named, own_processes, text_of
@@ -73,8 +74,9 @@ def test_with_neither_defence_the_canary_would_show(canary, listener, trusting_p
     assert listener.requests
 
 
-@pytest.mark.skipif(bool(sandbox.obstacle()), reason=f"No sandbox: {sandbox.obstacle()}")
-def test_the_sandbox_alone_keeps_linked_pictures_out(canary, listener, trusting_profile):
+@pytest.mark.parametrize("way", EACH_WAY)
+def test_the_sandbox_alone_keeps_linked_pictures_out(canary, listener, trusting_profile, monkeypatch, way):
+    confine_by(way, monkeypatch)
     assert (linked_pictures(canary, listener), listener.requests) == ([False, False], [])
 
 

@@ -11,7 +11,7 @@ import pytest
 
 from artifacts.formats import format_of
 from previews.errors import DocumentError, Problem
-from previews.office import Office, tether
+from previews.office import Office
 from tests.documents import docx_bytes, write
 from tests.previews import making
 from tests.previews.looking import is_alive, named, own_processes, text_of
@@ -42,7 +42,7 @@ def works(office):
     return text_of(office.converted(docx_bytes("Next"), DOCX, "pdf")) == "Next"
 
 
-@pytest.mark.parametrize("sandbox", ["on", "off"])
+@pytest.mark.parametrize("sandbox", ["bubblewrap", "landlock", "off"])
 @pytest.mark.parametrize("uno", [True, False], ids=["resident", "one-shot"])
 def test_a_hang_is_ended_with_all_its_children(started, monkeypatch, tmp_path, uno, sandbox):
     monkeypatch.setenv("DUDUCLAW_SOFFICE", making.program(tmp_path, "(setsid sleep 3600 &); sleep 3600"))
@@ -130,7 +130,7 @@ def converting_elsewhere(tmp_path):
     until(lambda: not any(map(is_alive, tree)))
 
 
-@pytest.mark.parametrize("sandbox", ["on", "off"])
+@pytest.mark.parametrize("sandbox", ["bubblewrap", "landlock", "off"])
 def test_sigkill_of_the_owner_leaves_no_libreoffice_and_no_scratch(tmp_path, monkeypatch, sandbox):
     (tmp_path / "tmp").mkdir()
     monkeypatch.setenv("DUDUCLAW_SANDBOX", sandbox)
@@ -164,9 +164,3 @@ def test_a_file_converts_from_path_to_path_whatever_its_name(office, tmp_path):
     assert text_of(tmp_path / "a b.pdf") == "Named"
     with pytest.raises(DocumentError, match=r"but not to \.xlsx"):
         office.convert(source, tmp_path / "a.xlsx")
-
-
-@pytest.mark.parametrize(("script", "status"), [("exit 3", 3), ("kill -PIPE $$", 141), ("kill -INT $$", 130)])
-def test_the_tether_passes_on_how_its_command_ended(tmp_path, script, status):
-    command = [sys.executable, "-I", tether.__file__, str(os.getpid()), tmp_path, "sh", "-c", script]
-    assert subprocess.run(command).returncode == status
