@@ -26,7 +26,14 @@ from artifacts.inspection import inspect
 from artifacts.models import SHARED, Agent, Artifact, Origin, Task, TaskLink
 from artifacts.models.files import extension_of, sha256_of
 from artifacts.names import archive_name, real_name, showable, split_archive_name
-from artifacts.places import ARCHIVE_FOLDER, NO_CHAT
+from artifacts.places import (
+    ARCHIVE_FOLDER,
+    NO_CHAT,
+    SHARED_WORKSPACE,
+    UNKNOWN_CHAT,
+    is_chat_key,
+    workspace_holding,
+)
 from artifacts.refusal import Cause, Refusal
 from artifacts.signals import archived
 
@@ -42,9 +49,14 @@ class Provenance:
     chat: str = NO_CHAT
 
 
-def archive(file: FencedFile, provenance: Provenance) -> Artifact:
-    """Inspect and keep a file that passed the fence. One that is already in an archive keeps its row."""
-    name = real_name(file.path.name)
+def archive(file: FencedFile, provenance: Provenance, name: str = "") -> Artifact:
+    """Inspect and keep a file that passed the fence. One that is already in an archive keeps its row.
+
+    `name` is its real name, where the one on disk is not.
+    """
+    name = name or real_name(file.path.name)
+    if provenance.chat == NO_CHAT:
+        provenance = replace(provenance, chat=_chat_by_place(file.path, provenance.agent))
     if (owner := _archive_holding(file, provenance.agent)) is not None:
         known = owner.artifacts.filter(name=file.path.name).first() or _restore(file, owner)
         name = known.display_name if known else split_archive_name(name)[1]
@@ -64,6 +76,17 @@ def archive_upload(stream: BinaryIO, name: str, provenance: Provenance) -> Artif
         raise too_large()
     inspect(stream, real_name(name))
     return _copy(stream, real_name(name), provenance, None)
+
+
+def _chat_by_place(path: Path, agent: Agent) -> str:
+    """What lies in a chat's workspace is that chat's, whoever asks for it."""
+    directory = os.path.realpath(agent.directory)
+    workspace = (
+        workspace_holding(path.relative_to(directory).parts) if path.is_relative_to(directory) else None
+    )
+    if workspace in (None, SHARED_WORKSPACE):
+        return NO_CHAT
+    return workspace if workspace and is_chat_key(workspace) else UNKNOWN_CHAT
 
 
 def _archive_holding(file: FencedFile, agent: Agent) -> Agent | None:
@@ -86,9 +109,9 @@ def _restore(file: FencedFile, owner: Agent) -> Artifact | None:
 
 
 def _record_in_place(file: FencedFile, owner: Agent, name: str, provenance: Provenance) -> Artifact:
-    """Nothing records the file: the agent wrote it straight into an archive."""
+    """Nothing records the file: the agent or the operator put it straight into an archive."""
     artifact = _describe(name, provenance, file.stat, sha256_of(file), file)
-    artifact.agent, artifact.name = owner, file.path.name
+    artifact.agent, artifact.name, artifact.chat = owner, file.path.name, UNKNOWN_CHAT
     with _refusing_os_errors(), journal.journal_lock():
         _journal(artifact, provenance)
     return _commit(artifact, provenance)

@@ -89,7 +89,7 @@ class Fence:
     def open(self, path: str | Path) -> FencedFile:
         """The file at `path`, open for reading, or a `Refusal`."""
         root, parts = self.locate(path)
-        file = open_below(root, _as_stored(root, parts))
+        file = open_below(root, as_stored(root, parts))
         if file.stat.st_size > MAX_FILE_SIZE:
             file.stream.close()
             raise too_large()
@@ -113,8 +113,12 @@ class Fence:
                     raise Refusal(Cause.NOT_A_FILE)
                 if is_private(parts):
                     raise Refusal(Cause.PRIVATE)
+                self._admit(root, parts)
                 return root, parts
         raise Refusal(Cause.OUTSIDE_FENCE)
+
+    def _admit(self, root: Path, parts: tuple[str, ...]) -> None:
+        """A narrower fence raises a `Refusal` here for a place that lies under one of its roots."""
 
     def canonical(self, path: str) -> Path | None:
         """The one spelling of a path inside the fence. Of the outside it says nothing."""
@@ -122,7 +126,7 @@ class Fence:
             root, parts = self.locate(path)
         except Refusal:
             return None
-        return root.joinpath(*_as_stored(root, parts))
+        return root.joinpath(*as_stored(root, parts))
 
     def holds(self, path: str) -> bool:
         """Whether something other than a folder exists at `path` inside the fence."""
@@ -142,7 +146,7 @@ def _well_formed(path: str) -> str:
     return path
 
 
-def _as_stored(root: Path, parts: Sequence[str]) -> list[str]:
+def as_stored(root: Path, parts: Sequence[str]) -> list[str]:
     """Each component as the disk spells it: a model writes NFC where macOS tools stored NFD."""
     stored: list[str] = []
     for index, part in enumerate(parts):

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
@@ -29,6 +30,10 @@ TURN_KEY_PREFIX = "turn-"
 def chat_key(agent_id: str, channel_id: str, external_id: str) -> str:
     """Made of what the platform says, so that a chat finds its files again after the database was lost."""
     return hashlib.sha256(f"{agent_id}/{channel_id}/{external_id}".encode()).hexdigest()[:16]
+
+
+def is_chat_key(name: str) -> bool:
+    return re.fullmatch(f"[0-9a-f]{{16}}|{TURN_KEY_PREFIX}[0-9a-f]{{32}}", name) is not None
 
 
 def is_private(parts: Sequence[str]) -> bool:

@@ -7,9 +7,13 @@ from typing import BinaryIO
 
 from artifacts.archive import archive, archive_upload
 from artifacts.models import Artifact, Origin
-from artifacts.models.files import sha256_of_stream
+from artifacts.models.files import sha256_of, sha256_of_stream
 from artifacts.refusal import Refusal
+from artifacts.room import is_lack_of_room
 from delivery.models import Delivery, Reply, Status, Trigger, Trouble
+from delivery.workspaces.chat_fence import fence_of
+from delivery.workspaces.copies import original_of
+from delivery.workspaces.documents import claim_document
 
 logger = logging.getLogger(__name__)
 
@@ -37,19 +41,28 @@ def admit(reply: Reply, uploads: Sequence[Upload]) -> None:
             continue
         try:
             delivery.change(artifact=_archive(reply, delivery.path, upload))
-        except Refusal as refusal:
-            _refuse(delivery, refusal.cause, refusal.detail)
-        except Exception:  # Whatever is wrong with one file, the others and the text still go.
-            logger.exception("reply=%s delivery=%s Archiving broke", reply.pk, delivery.pk)
-            _refuse(delivery, Trouble.INTERNAL)
+        except Exception as error:  # Whatever is wrong with one file, the others and the text still go.
+            # A file on disk can wait for room. An upload's bytes end with its request.
+            if upload is None and is_lack_of_room(error):
+                raise
+            if isinstance(error, Refusal):
+                _refuse(delivery, error.cause, error.detail)
+            else:
+                logger.exception("reply=%s delivery=%s Archiving broke", reply.pk, delivery.pk)
+                _refuse(delivery, Trouble.INTERNAL)
 
 
 def _archive(reply: Reply, path: str, upload: Upload | None) -> Artifact:
     provenance = reply.provenance(Origin.DECLARED)
     if upload is not None:
         return archive_upload(upload.stream, upload.name, provenance)
-    with reply.agent.fence.open(path) as file:
-        return archive(file, provenance)
+    fence = fence_of(reply.agent, reply.chat_key)
+    with fence.open(path) as file:
+        claim_document(reply.agent, file, reply.chat_key)
+        original = original_of(reply.agent, file)
+        if original and original.pruned_at is None and original.sha256 == sha256_of(file):
+            return original
+        return archive(file, provenance, original.display_name if original else "")
 
 
 def _take(uploads: list[Upload], name: str) -> Upload | None:

@@ -1,9 +1,11 @@
 """Reads from a request whose reply or turn it is, and which chat, thread and task it belongs to."""
 
+import uuid
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from django.db.models import QuerySet
 from rest_framework import serializers
 from rest_framework.request import Request
 
@@ -11,7 +13,7 @@ from artifacts.http.errors import ApiError, not_found
 from artifacts.http.lookup import acting_agent, named_task
 from artifacts.models import Agent, Task
 from artifacts.models.tasks import MAX_TASK_ID_CHARS, validate_task_id
-from delivery.models import WEB, Chat
+from delivery.models import WEB, Chat, Turn
 
 OPTIONAL: dict[str, Any] = {"required": False, "allow_null": True, "allow_blank": True}
 
@@ -45,3 +47,19 @@ def destination(request: Request, data: Mapping[str, Any]) -> Destination:
     task = named_task(agent, data.get("task_id"))
     chat = Chat.objects.at(agent, channel, data["chat"]) if data.get("chat") else None
     return Destination(agent, chat, data.get("thread") or "", task)
+
+
+def named_turn(turns: QuerySet[Turn], given: str | None) -> Turn | None:
+    """None if the request names none. One that is not among `turns` is 404."""
+    if not given:
+        return None
+    if turn := turns.select_related("chat").filter(pk=as_uuid(given, "turn")).first():
+        return turn
+    raise not_found("turn")
+
+
+def as_uuid(text: str, of: str) -> uuid.UUID:
+    try:
+        return uuid.UUID(text)
+    except ValueError:
+        raise not_found(of) from None

@@ -5,6 +5,7 @@ import json
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from django.db import IntegrityError, transaction
 from django.utils import timezone
@@ -18,6 +19,7 @@ from delivery.gate import mentions_document
 from delivery.models import Chat, Delivery, Reply, Sweep, Trigger, Turn
 from delivery.posting import LEASE_SECONDS
 from delivery.turns.typed_markers import without_echoes
+from delivery.workspaces.chat_fence import fence_of
 
 MAX_TEXT_MIB = 1
 _WAIT_FOR_FIRST_SECONDS = 30
@@ -84,17 +86,17 @@ def _declared(draft: Draft) -> tuple[markers.Parsed, list[Delivery]]:
         name = real_name(path.replace("\\", "/"))
         return name if name in uploaded else None
 
+    # Made only once a marker is met: most replies have none.
+    fence = cache(lambda: fence_of(draft.agent, Reply(chat=draft.chat, turn=draft.turn).chat_key))
     try:
-        parsed = markers.parse(
-            draft.text, lambda path: bool(upload_named(path)) or draft.agent.fence.holds(path)
-        )
+        parsed = markers.parse(draft.text, lambda path: bool(upload_named(path)) or fence().holds(path))
     except markers.TooManyMarkers as error:
         raise Rejected(400, "too_many_markers", str(error)) from error
     unnamed = [upload.name for upload in draft.uploads]
     deliveries: dict[object, Delivery] = {}
     for path in parsed.paths:
         if (name := upload_named(path)) is None:
-            deliveries.setdefault(draft.agent.fence.canonical(path) or path, Delivery(path=path))
+            deliveries.setdefault(fence().canonical(path) or path, Delivery(path=path))
         elif name not in deliveries:
             unnamed.remove(name)
             deliveries[name] = Delivery(trigger=Trigger.UPLOAD, path=name)

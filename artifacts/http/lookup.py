@@ -3,6 +3,7 @@
 from typing import Any
 
 from rest_framework import serializers
+from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 
 from artifacts.http.errors import ApiError, not_found
@@ -33,8 +34,13 @@ class FileQuery(serializers.Serializer[Any]):
 
 
 def requested_artifact(request: Request) -> Artifact:
+    """Whoever may have an agent send a shared file, by naming it, may also read it. Only staff may change it."""
     query = validated(FileQuery, request.query_params)
-    visible = Artifact.objects.visible_to(request.user)
+    reads_shared = query["agent"] == SHARED and request.method in SAFE_METHODS
+    if reads_shared and Agent.objects.visible_to(request.user).exists():
+        visible = Artifact.objects.all()
+    else:
+        visible = Artifact.objects.visible_to(request.user)
     artifact = visible.filter(agent_id=query["agent"], name=query["name"]).first()
     if artifact is None:
         raise not_found("file")

@@ -101,11 +101,16 @@ class Agent(models.Model):
         return self.directory / ARCHIVE_FOLDER
 
     @property
-    def fence(self) -> Fence:
+    def fence_roots(self) -> list[Path]:
         shared: Path = settings.DUDUCLAW_HOME / ARCHIVE_FOLDER
         own = [] if self.is_shared else [self.directory]
         # Were the shared archive replaced by a link, its target would become a root.
-        return Fence(*own) if shared.is_symlink() else Fence(*own, shared)
+        return own if shared.is_symlink() else [*own, shared]
+
+    @property
+    def fence(self) -> Fence:
+        """Around all that the agent holds, of every chat. What may go to one of them is narrower."""
+        return Fence(*self.fence_roots)
 
     def make_directory(self) -> None:
         self.directory.mkdir(parents=True, exist_ok=True)

@@ -17,8 +17,8 @@ from artifacts.models import Artifact
 from artifacts.models.leases import lease_for, unleased
 from artifacts.queue import Cluster, enqueue
 from artifacts.signals import recovering
-from delivery.documents.confinement import answer_to
-from delivery.documents.orders import Answer, Create, Extract, packed
+from delivery.documents.order_files import fulfil
+from delivery.documents.orders import Answer, Create, Extract, packed, unpacked
 from delivery.models import Errand
 from previews.conversions import QUEUE_SECONDS, waiting_room
 from previews.errors import DocumentError, Problem
@@ -69,7 +69,8 @@ def run_next() -> None:
     while pk := Errand.objects.waiting().order_by("pk").values_list("pk", flat=True).first():
         row = Errand.objects.filter(pk=pk)
         if row.waiting().update(**lease_for(_longest_run())) and (errand := row.first()):
-            errand.release(order="", answer=answer_to(errand.order, settings.DUDUCLAW_PREVIEW_SECONDS))
+            answer = fulfil(unpacked(errand.order), errand.artifact, settings.DUDUCLAW_PREVIEW_SECONDS)
+            errand.release(order="", answer=json.dumps(answer))
             return
 
 

@@ -1,68 +1,73 @@
-"""What can be ordered, and the process that carries one order out: JSON in, JSON out, and no Django."""
+"""What can be ordered, and the process that carries one order out, with no Django and no sight of the home.
 
+It talks with its worker over standard input. It gets the order, asks for each file that it needs by name, and
+gives its answer. A document that it makes is left in its temporary folder.
+"""
+
+import io
 import json
 import resource
 import sys
 from dataclasses import asdict, dataclass
+from functools import partial
+from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
-from artifacts.fence import Fence, open_below
-from artifacts.refusal import Cause, Refusal
 from delivery.skills.errors import SkillError, one_line
-from delivery.skills.output import marker
+from delivery.skills.files import ReadFile
 from previews.errors import DocumentError, Problem
 
 Answer = dict[str, Any]
+MADE_FOLDER = "made"
 
 
 @dataclass(frozen=True)
 class Create:
-    """`roots` are those of the agent's fence, and `options` the fields of the skill's `Options`."""
+    """`options` are the fields of the skill's `Options`."""
 
-    roots: list[str]
-    directory: str
+    agent: str
+    turn: str | None
     name: str
     source: str
     options: dict[str, Any]
 
-    def carry_out(self) -> Answer:
-        from delivery.skills.create import Options, create_in_fence
+    @property
+    def made(self) -> tuple[str, str]:
+        """Where the process leaves the document, below its folder."""
+        return MADE_FOLDER, Path(self.name).name
 
-        fence = Fence(*map(Path, self.roots))
-        path, findings = create_in_fence(
-            self.source, fence, Path(self.directory), self.name, Options(**self.options)
-        )
-        return {"path": str(path), "marker": marker(path), "findings": list(map(asdict, findings))}
+    def carry_out(self, read: ReadFile) -> Answer:
+        from delivery.skills.create import Options, create
+
+        findings = create(self.source, Path(*self.made).absolute(), read, Options(**self.options))
+        return {"findings": list(map(asdict, findings))}
 
 
 @dataclass(frozen=True)
 class Extract:
-    """The file lies at `parts` below `directory`. `name` gives its format."""
+    """`name` gives the file's format."""
 
-    directory: str
-    parts: list[str]
     name: str
     max_chars: int
     pages: str | None
     sheet: str | None
 
-    def carry_out(self) -> Answer:
+    def carry_out(self, read: ReadFile) -> Answer:
         from delivery.skills.extract import present
         from previews.readers import SelectionError, extract
 
-        with open_below(Path(self.directory), self.parts) as file:
-            try:
-                found = extract(
-                    file.stream,
-                    self.name,
-                    max_chars=self.max_chars,
-                    pages=self.pages,
-                    sheet=self.sheet,
-                    calculate=True,
-                )
-            except SelectionError as error:
-                raise SkillError(str(error), "no_such_part") from error
+        try:
+            found = extract(
+                io.BytesIO(read(self.name)),
+                self.name,
+                max_chars=self.max_chars,
+                pages=self.pages,
+                sheet=self.sheet,
+                calculate=True,
+            )
+        except SelectionError as error:
+            raise SkillError(str(error), "no_such_part") from error
         return {"text": present(found, "md"), "truncated": found.truncated}
 
 
@@ -73,24 +78,31 @@ def packed(order: Create | Extract) -> str:
     return json.dumps([type(order).__name__, asdict(order)])
 
 
+def unpacked(order: str | bytes) -> Create | Extract:
+    kind, values = json.loads(order)
+    return _KINDS[kind](**values)
+
+
 def failure(code: str, message: str) -> Answer:
     return {"error": message, "code": code}
 
 
-def _answer(order: str, memory_mib: int) -> Answer:
+def _ask_for(worker: Connection, name: str) -> bytes:
+    worker.send_bytes(json.dumps({"needs": name}).encode())
+    if refusal := json.loads(worker.recv_bytes()):
+        raise SkillError(refusal["error"], refusal["code"])
+    return worker.recv_bytes()
+
+
+def _answer(worker: Connection, memory_mib: int) -> Answer:
     try:
-        kind, values = json.loads(order)
-        return _KINDS[kind](**values).carry_out()
+        return unpacked(worker.recv_bytes()).carry_out(partial(_ask_for, worker))
     except SkillError as error:
         return failure(error.code, one_line(error))
     except DocumentError as error:
         return failure(error.problem, one_line(error))
-    except Refusal as refusal:
-        return failure(refusal.cause, str(refusal))
     except MemoryError:
         return failure(Problem.TOO_COMPLEX, f"The document needs more than {memory_mib} MiB of memory.")
-    except (IsADirectoryError, NotADirectoryError):
-        return failure(Cause.NOT_A_FILE, "The name is that of a folder, or leads through a file.")
     except OSError as error:
         return failure(Problem.UNAVAILABLE, f"The server could not do it: {error.strerror}.")
 
@@ -98,7 +110,8 @@ def _answer(order: str, memory_mib: int) -> Answer:
 def _main(memory_mib: int) -> None:
     if sys.platform == "linux":
         resource.setrlimit(resource.RLIMIT_DATA, (memory_mib * 1024 * 1024,) * 2)
-    print(json.dumps(_answer(sys.stdin.read(), memory_mib)))
+    worker = Connection(sys.stdin.fileno())
+    worker.send_bytes(json.dumps(_answer(worker, memory_mib)).encode())
 
 
 if __name__ == "__main__":

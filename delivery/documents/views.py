@@ -1,6 +1,7 @@
 """`POST /api/documents` and `GET /api/files/text`."""
 
 import unicodedata
+from pathlib import Path
 from typing import Any
 
 from drf_spectacular.utils import extend_schema
@@ -13,15 +14,18 @@ from artifacts.fence import MAX_PATH_BYTES
 from artifacts.http.errors import ApiError, responses
 from artifacts.http.fields import ExactText
 from artifacts.http.lookup import FileQuery, acting_agent, requested_artifact, validated
-from artifacts.models import Agent, Artifact
+from artifacts.models import Artifact
 from artifacts.names import MAX_NAME_BYTES, showable
-from artifacts.places import ARCHIVE_FOLDER
 from artifacts.refusal import Cause, Refusal
+from delivery.destinations import OPTIONAL, named_turn
 from delivery.documents.errands import ask
+from delivery.documents.order_files import OrderFiles
 from delivery.documents.orders import Answer, Create, Extract
+from delivery.models import Turn, profile_of
 from delivery.skills.create import SourceFormat, output_of
 from delivery.skills.errors import SkillError
 from delivery.skills.findings import Severity
+from delivery.workspaces.chat_fence import ChatFence
 from previews.readers import can_extract
 from previews.views import STATUS, as_api_errors
 
@@ -37,9 +41,12 @@ _WORDS: dict[str, Any] = _OPTION | {"allow_blank": True, "max_length": _MAX_OPTI
 
 class NewDocumentSerializer(serializers.Serializer[Any]):
     agent = serializers.CharField()
+    turn = serializers.CharField(
+        **OPTIONAL, help_text="The turn that it is for, in whose workspace it is made."
+    )
     name = serializers.CharField(
         max_length=MAX_PATH_BYTES,
-        help_text="Such as report.docx or q3/budget.xlsx: its extension is its format. It replaces a namesake.",
+        help_text="Such as report.docx or q3/budget.xlsx: its extension is its format.",
     )
     source = ExactText(help_text="Markdown, or for xlsx also CSV or a JSON spec.")  # type: ignore[assignment]
     source_format = serializers.ChoiceField(
@@ -70,12 +77,15 @@ class FindingSerializer(serializers.Serializer[Any]):
 
 
 class DocumentSerializer(serializers.Serializer[Any]):
-    path = serializers.CharField()
+    path = serializers.CharField(
+        help_text="With no `turn` it may not be `name`, which another file can hold."
+    )
     marker = serializers.CharField(help_text="The line that delivers it, for the text of a reply.")
     findings = FindingSerializer(many=True)
 
 
 class TextQuery(FileQuery):
+    turn = serializers.CharField(**OPTIONAL, help_text="Only what this turn's chat may see is read.")
     pages = serializers.CharField(required=False, help_text="Pages or slides, such as 1-3,7.")
     sheet = serializers.CharField(required=False, help_text="One sheet, by name or number.")
     max_chars = serializers.IntegerField(default=MAX_TEXT_CHARS, min_value=1, max_value=MAX_TEXT_CHARS)
@@ -93,14 +103,23 @@ class DocumentsView(APIView):
         responses=responses({201: DocumentSerializer}, *_ERRORS),
     )
     def post(self, request: Request) -> Response:
-        """Makes a docx, xlsx, pptx or pdf in the agent's directory. A reply with its marker then sends it."""
+        """Makes a docx, xlsx, pptx or pdf in the turn's workspace. A reply with its marker then sends it."""
         options = dict(validated(NewDocumentSerializer, request.data))
         agent = acting_agent(request, options.pop("agent"))
+        turn = named_turn(agent.turns.all(), options.pop("turn", None))
         name, source = options.pop("name"), options.pop("source")
-        _require_own_place(agent, name)
-        agent.make_directory()
-        order = Create(list(map(str, agent.fence.roots)), str(agent.directory), name, source, options)
-        return Response(_granted(order), 201)
+        try:
+            files = OrderFiles(agent, turn)
+            files.make_folder()
+            files.locate(name)
+            output_of(Path(name))
+        except Refusal as refusal:
+            raise _failed(refusal.cause, f"name: {refusal}") from refusal
+        except SkillError as error:
+            raise _failed(error.code, error.message) from error
+        return Response(
+            _granted(Create(agent.pk, str(turn.pk) if turn else None, name, source, options)), 201
+        )
 
 
 class TextView(APIView):
@@ -112,38 +131,18 @@ class TextView(APIView):
     def get(self, request: Request) -> Response:
         """The text of an archived document, as `duduclaw-office extract` prints it."""
         query = validated(TextQuery, request.query_params)
+        turn = named_turn(Turn.objects.visible_to(request.user), query.get("turn"))
         artifact = requested_artifact(request)
+        if turn and not ChatFence(turn.agent, turn.chat_key, profile_of(turn.agent)).admits(artifact):
+            raise Refusal(Cause.OTHER_CHAT)
         if artifact.pruned_at is not None:
             raise ApiError(404, "pruned", f"The file was pruned on {artifact.pruned_at:%Y-%m-%d}.")
         if not can_extract(artifact.display_name):
             raise ApiError(415, "unsupported_type", "Only office files, PDFs and plain text have a text.")
         # A copy that is missing or was tampered with is answered as on the other routes, and takes no worker.
         artifact.open().stream.close()
-        order = Extract(
-            str(artifact.agent.directory),
-            [ARCHIVE_FOLDER, artifact.name],
-            artifact.display_name,
-            query["max_chars"],
-            query.get("pages"),
-            query.get("sheet"),
-        )
+        order = Extract(artifact.display_name, query["max_chars"], query.get("pages"), query.get("sheet"))
         return Response(_granted(order, artifact), headers={"Cache-Control": "no-store"})
-
-
-def _require_own_place(agent: Agent, name: str) -> None:
-    """The fence also holds the archives, which are to be read: a copy there must stay as it was sent."""
-    target, fence = agent.directory / name, agent.fence
-    try:
-        root, parts = fence.locate(target)
-        output_of(target)
-    except Refusal as refusal:
-        raise _failed(refusal.cause, f"name: {refusal}") from refusal
-    except SkillError as error:
-        raise _failed(error.code, error.message) from error
-    if root != fence.roots[0] or parts[0].casefold() == ARCHIVE_FOLDER:
-        raise _failed(
-            "in_archive", "name: Nothing is created in an archive; delivering a file puts it there."
-        )
 
 
 def _granted(order: Create | Extract, artifact: Artifact | None = None) -> Answer:

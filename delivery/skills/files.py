@@ -1,10 +1,9 @@
-"""How the files that a source names (images, a template) are read: freely from a shell, else fenced."""
+"""How the files that a source names (images, a template) are read. A door with a fence brings its own way."""
 
 from collections.abc import Callable
 from pathlib import Path
 
-from artifacts.fence import MAX_FILE_MIB, MAX_FILE_SIZE, Fence
-from artifacts.refusal import Refusal
+from artifacts.fence import MAX_FILE_MIB, MAX_FILE_SIZE
 from delivery.skills.errors import SkillError
 
 # Takes a path as the source spells it. Raises SkillError.
@@ -21,18 +20,5 @@ def local_files(base: Path) -> ReadFile:
         if path.stat().st_size > MAX_FILE_SIZE:
             raise SkillError(f"{name}: it is larger than the limit of {MAX_FILE_MIB} MiB.", "too_large")
         return path.read_bytes()
-
-    return read
-
-
-def fenced_files(fence: Fence, base: Path) -> ReadFile:
-    """Only what the fence lets through; relative paths start at `base`."""
-
-    def read(name: str) -> bytes:
-        try:
-            with fence.open(base / name) as file:
-                return file.stream.read(MAX_FILE_SIZE)
-        except Refusal as refusal:
-            raise SkillError(f"{name}: {refusal}", refusal.cause.value) from refusal
 
     return read

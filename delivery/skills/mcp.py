@@ -8,9 +8,11 @@ from delivery.skills.errors import SkillError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--root", type=Path, metavar="DIR", required=True, help="the only folder that is read and written"
-    )
+    parser.add_argument("--root", type=Path, metavar="DIR", required=True, help="the folder to work in")
+    for option, use in (("--read", "read"), ("--write", "read and write")):
+        parser.add_argument(
+            option, type=Path, metavar="DIR", action="append", default=[], help=f"a further folder to {use}"
+        )
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -20,5 +22,5 @@ def run(arguments: argparse.Namespace) -> int:
         raise SkillError("The MCP SDK is missing; install it with `pip install 'duduclaw-office[mcp]'`.")
     from delivery.skills.mcp_tools import server
 
-    server(arguments.root).run()
+    server(arguments.root, arguments.read, arguments.write).run()
     return 0

@@ -7,8 +7,9 @@ copies its files through the fence into a private folder, works there, and copie
 import os
 import re
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 from typing import Annotated, Literal
@@ -20,19 +21,21 @@ from pydantic import Field
 
 from artifacts.fence import Fence
 from artifacts.refusal import Refusal
+from artifacts.workspace_fence import WorkspaceFence, fence_around
 from delivery.skills import check, convert, create, edit, extract, render
 from delivery.skills.documents import named
 from delivery.skills.editing.changes import Changes, as_typed
 from delivery.skills.errors import EXPECTED, SkillError, one_line
-from delivery.skills.output import marker, place, refuse_overwrite
+from delivery.skills.output import locate_output, marker, place, refuse_overwrite
 from previews import readers
 
 # A model's context holds far less than a shell's pipe.
 DEFAULT_MAX_CHARS = 100_000
 MAX_PAGE_IMAGES = 4
 INSTRUCTIONS = (
-    "Makes, reads and changes Word, Excel, PowerPoint and PDF files in {root}. A tool that writes a file "
-    "ends with a 📎DELIVER: line. End your reply with that line, unchanged, or the user will not get the file."
+    "Makes, reads and changes Word, Excel, PowerPoint and PDF files in the working directory. A tool that "
+    "writes a file ends with a 📎DELIVER: line. End your reply with that line, unchanged, or the user will "
+    "not get the file."
 )
 
 Source = Annotated[str, Field(description="A file in the working directory, by relative or absolute path")]
@@ -48,12 +51,26 @@ def _text(value: str | int | None) -> str | None:
     return None if value is None else str(value)
 
 
+@dataclass(frozen=True)
+class Reach:
+    """In a chat's workspace the agent's own files can be read too, and no other chat's."""
+
+    root: Path
+    readable: Fence
+    writable: Fence
+
+    def source(self, name: str) -> Path:
+        return self.readable.meant_by(name) if isinstance(self.readable, WorkspaceFence) else self.root / name
+
+    def output(self, name: str) -> tuple[Path, tuple[str, ...]]:
+        return locate_output(self.root / name, self.readable, self.writable)
+
+
 class _Call:
     """The private folder of one call, and the ways into and out of it."""
 
-    def __init__(self, root: Path, folder: str) -> None:
-        self._root = root
-        self._fence = Fence(root)
+    def __init__(self, reach: Reach, folder: str) -> None:
+        self._reach = reach
         self._folder = folder
         self._sources: list[Path] = []
 
@@ -68,7 +85,7 @@ class _Call:
         return Path(mkdtemp(dir=self._folder), Path(name).name)
 
     def take(self, name: str) -> Path:
-        with self._naming(name), self._fence.open(self._root / name) as file:
+        with self._naming(name), self._reach.readable.open(self._reach.source(name)) as file:
             copy = self._private(name)
             with copy.open("wb") as stream:
                 shutil.copyfileobj(file.stream, stream)
@@ -81,25 +98,25 @@ class _Call:
     def target(self, name: str) -> Path:
         """Where to build the file. A place outside the fence is refused before any work is done."""
         with self._naming(name):
-            self._fence.locate(self._root / name)
+            self._reach.output(name)
         return self._private(name)
 
     def deliver(self, built: Path, name: str, remarks: Iterable[object]) -> str:
-        with self._naming(name):
-            refuse_overwrite(self._root / name, self._sources)
-            path = place(built, self._fence, self._root / name)
+        with self._naming(name), built.open("rb") as stream:
+            refuse_overwrite(self._reach.root / name, self._sources)
+            path = place(stream, *self._reach.output(name))
         return "\n".join([*map(str, remarks), marker(path)])
 
 
 class Tools:
-    def __init__(self, root: Path) -> None:
-        self._root = root
+    def __init__(self, reach: Reach) -> None:
+        self._reach = reach
 
     @contextmanager
     def _call(self) -> Iterator[_Call]:
         with TemporaryDirectory(prefix="duduclaw-mcp-") as folder:
             try:
-                yield _Call(self._root, folder)
+                yield _Call(self._reach, folder)
             except EXPECTED as error:
                 # The model knows its files by name, and has never heard of their copies.
                 raise ToolError(re.sub(rf"{re.escape(folder)}/\w+/", "", one_line(error))) from error
@@ -191,10 +208,11 @@ class Tools:
             return check.present(check.check(call.take(file)))
 
 
-def server(root: Path) -> MCPServer:
+def server(root: Path, read: Sequence[Path] = (), write: Sequence[Path] = ()) -> MCPServer:
     root = Path(os.path.abspath(root))
-    tools = Tools(root)
-    result = MCPServer("duduclaw-office", instructions=INSTRUCTIONS.format(root=root), log_level="WARNING")
+    read, write = ([Path(os.path.abspath(path)) for path in paths] for paths in (read, write))
+    tools = Tools(Reach(root, fence_around(root, *read, *write), Fence(root, *write)))
+    result = MCPServer("duduclaw-office", instructions=INSTRUCTIONS, log_level="WARNING")
     writers = (tools.create, tools.edit, tools.convert)
     for tool in (tools.read_skill, *writers, tools.extract, tools.render, tools.check):
         hints = ToolAnnotations(read_only_hint=tool not in writers, open_world_hint=False)

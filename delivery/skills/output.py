@@ -3,9 +3,10 @@
 import os
 import secrets
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from artifacts.fence import MAX_FILE_MIB, MAX_FILE_SIZE, Fence, open_folder
 from delivery.skills.errors import SkillError
@@ -65,12 +66,18 @@ def writing(target: Path, *sources: Path) -> Iterator[Path]:
         temporary.unlink(missing_ok=True)
 
 
-def place(built: Path, fence: Fence, target: Path) -> Path:
-    """Copy a finished file to `target` inside the fence, through no symlink, and return where it is.
+def locate_output(target: Path, readable: Fence, writable: Fence) -> tuple[Path, tuple[str, ...]]:
+    """Where `target` is to be written. A link to a file that may only be read is replaced, not followed."""
+    readable.locate(target)
+    root, beside = writable.locate(target.with_name(secrets.token_hex(8)))
+    return root, (*beside[:-1], target.name)
+
+
+def place(built: BinaryIO, root: Path, parts: Sequence[str]) -> Path:
+    """Copy a finished file to `parts` below `root`, through no symlink, and return where it is.
 
     Build in a private temporary folder first: whoever owns the fenced folder can swap its paths at any time.
     """
-    root, parts = fence.locate(target)
     for depth in range(len(parts) - 1):
         with open_folder(root, parts[:depth]) as parent, suppress(FileExistsError):
             os.mkdir(parts[depth], dir_fd=parent)
@@ -78,8 +85,8 @@ def place(built: Path, fence: Fence, target: Path) -> Path:
     with open_folder(root, parts[:-1]) as folder:
         descriptor = os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o666, dir_fd=folder)
         try:
-            with os.fdopen(descriptor, "wb") as copy, built.open("rb") as original:
-                shutil.copyfileobj(original, copy)
+            with os.fdopen(descriptor, "wb") as copy:
+                shutil.copyfileobj(built, copy)
             os.replace(temporary, parts[-1], src_dir_fd=folder, dst_dir_fd=folder)
         except BaseException:
             os.unlink(temporary, dir_fd=folder)

@@ -15,6 +15,7 @@ from artifacts.models import Origin
 from artifacts.models.files import sha256_of_stream
 from artifacts.names import real_name, showable
 from artifacts.refusal import Refusal
+from artifacts.room import is_lack_of_room
 from delivery.models import WEB, Arrival, Chat, Stage, Turn, language_of
 from delivery.models.turns import timeout_from_now
 from delivery.replies import Rejected, say
@@ -118,6 +119,8 @@ def _outcome(turn: Turn, attached: Attached) -> dict[str, object]:
             raise attached.content
         return {"artifact": archive_upload(attached.content, attached.name, provenance)}
     except Refusal as refusal:
+        if is_lack_of_room(refusal):
+            raise
         logger.warning("turn=%s An attachment was refused: %s", turn.pk, refusal.cause)
         return {"name": real_name(attached.name), "cause": refusal.cause, "detail": showable(refusal.detail)}
 

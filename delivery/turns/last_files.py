@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from artifacts.names import showable
 from delivery.markers import MAX_MARKERS
-from delivery.models import Delivery, Stage, Status, Trigger, Turn
+from delivery.models import Delivery, Stage, Status, Trigger, Trouble, Turn
 
 # For a caller that posts replies and has asked for no turn before.
 _WITHOUT_A_TURN = timedelta(days=1)
@@ -19,6 +19,7 @@ _OUTCOMES = {
     Status.UNCONFIRMED: "may not have arrived. Declare it again only if the user asks.",
     Status.FAILED: "could not be delivered.",
     Status.REFUSED: "was refused, and the user did not get it. If it is still wanted, mend and declare it.",
+    Status.HELD: "was held back, and the user did not get it. If it is wanted, declare it.",
 }
 _HELD = (
     "A file that you did not declare was held back, since it may have been written for another chat. "
@@ -34,13 +35,15 @@ def what_became_of_them(turn: Turn) -> list[str]:
     replies = turn.agent.replies.filter(
         chat=turn.chat, thread=turn.thread, created_at__gte=previous or turn.received_at - _WITHOUT_A_TURN
     )
+    if turn.chat_id is None:
+        replies = replies.filter(turn=None)  # Another turn with no chat is another chat.
     deliveries = Delivery.objects.filter(reply__in=replies).exclude(trigger=Trigger.STAFF)
     latest = deliveries.select_related("artifact").order_by("-id")[:MAX_MARKERS]
     return list(dict.fromkeys(_sentence(delivery) for delivery in reversed(latest)))
 
 
 def _sentence(delivery: Delivery) -> str:
-    if delivery.status == Status.HELD:
+    if delivery.status == Status.HELD and delivery.cause == Trouble.OTHER_TURN:
         return _HELD  # With no name: it may be another customer's.
     words = [showable(delivery.path)[:_MAX_PATH_SHOWN], _OUTCOMES[Status(delivery.status)]]
     if delivery.cause:

@@ -8,6 +8,7 @@ from delivery.marker_paths import paths_in
 from delivery.markers import MARKER, MAX_MARKERS
 from delivery.models import Turn
 from delivery.turns.carrying import arrivals_for
+from delivery.workspaces.chat_fence import fence_of
 
 DISARMED = "[not a marker] "
 _LINE_END = re.compile(f"[\r\n]|{MARKER.pattern}")
@@ -28,7 +29,7 @@ def without_echoes(turn: Turn, reply: str) -> str:
     # Reading a marker costs look-ups on the disk, so a flood of them is not read at all.
     if len(typed) > MAX_MARKERS or len(MARKER.findall(reply)) > 2 * MAX_MARKERS:
         return disarm(reply)
-    fence = turn.agent.fence
+    fence = fence_of(turn.agent, turn.chat_key)
     barred = {file for marker in typed for file in _files_named(marker, fence)}
     return MARKER.sub(lambda marker: DISARMED if barred & _files_named(marker, fence) else marker[0], reply)
 

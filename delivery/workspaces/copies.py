@@ -9,10 +9,12 @@ from pathlib import Path
 
 from django.db.models import Q
 
-from artifacts.fence import open_folder
-from artifacts.models import Agent, Artifact
+from artifacts import places
+from artifacts.fence import FencedFile, open_folder
+from artifacts.journal import is_storable
+from artifacts.models import SHARED, Agent, Artifact
 from artifacts.models.files import ArtifactQuerySet
-from artifacts.places import ARCHIVE_FOLDER, TURN_KEY_PREFIX
+from artifacts.places import ARCHIVE_FOLDER, SHARED_WORKSPACE, TURN_KEY_PREFIX, is_chat_key
 from artifacts.refusal import Refusal
 from delivery.models import Delivery, Status
 from delivery.models.outgoing import DeliveryQuerySet
@@ -34,6 +36,18 @@ def files_of_chat(chat_key: str) -> ArtifactQuerySet:
     own = Artifact.objects.filter(chat=chat_key).values("pk")
     sent = deliveries_to(chat_key).exclude(artifact=None).order_by().values("artifact")
     return Artifact.objects.filter(pk__in=own.union(sent, all=True))
+
+
+def original_of(agent: Agent, file: FencedFile) -> Artifact | None:
+    """The archived file of which this is, or was, the copy in a workspace."""
+    match file.path.parts[-4:]:
+        case (places.CHATS_FOLDER, workspace, places.ARCHIVE_FOLDER, name) if is_storable(name) and (
+            workspace == SHARED_WORKSPACE or is_chat_key(workspace)
+        ):
+            # Any name can be given to a file there, that of another chat's too.
+            files = agent.artifacts.all() if workspace == SHARED_WORKSPACE else files_of_chat(workspace)
+            return files.filter(name=name, agent__in=[agent.pk, SHARED]).first()
+    return None
 
 
 def copy_chat_files(agent: Agent, chat_key: str, workspace: Path) -> None:

@@ -1,6 +1,5 @@
 """Takes an agent's reply, and shows what has become of it."""
 
-import uuid
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -20,7 +19,7 @@ from artifacts.models.tasks import MAX_ROUND
 from artifacts.names import real_name
 from delivery import links, replies
 from delivery.admission import Upload
-from delivery.destinations import OPTIONAL, DestinationFields, destination
+from delivery.destinations import OPTIONAL, DestinationFields, as_uuid, destination, named_turn
 from delivery.markers import MAX_MARKERS
 from delivery.models import Delivery, Reply, Status, Sweep, language_of
 from delivery.notes import visible_text
@@ -131,10 +130,9 @@ class RepliesView(APIView):
 
 
 def _draft(request: Request, data: Mapping[str, Any]) -> replies.Draft:
-    if data.get("turn"):
-        turn = acting_agent(request, data["agent"]).turns.filter(pk=_uuid(data["turn"], "turn")).first()
-        if turn is None:
-            raise not_found("turn")
+    if data.get("turn") and (
+        turn := named_turn(acting_agent(request, data["agent"]).turns.all(), data["turn"])
+    ):
         return replies.Draft.answering(turn, data["text"])
     to = destination(request, data)
     round = data.get("round")
@@ -143,18 +141,11 @@ def _draft(request: Request, data: Mapping[str, Any]) -> replies.Draft:
     return replies.Draft(to.agent, data["text"], to.chat, to.thread, task=to.task, round=round)
 
 
-def _uuid(text: str, of: str) -> uuid.UUID:
-    try:
-        return uuid.UUID(text)
-    except ValueError:
-        raise not_found(of) from None
-
-
 class ReplyView(APIView):
     @extend_schema(operation_id="replies_retrieve", responses=responses({200: ReplySerializer}, 404))
     def get(self, request: Request, id: str) -> Response:
         """The reply as it stands now."""
-        reply = Reply.objects.visible_to(request.user).filter(pk=_uuid(id, "reply")).first()
+        reply = Reply.objects.visible_to(request.user).filter(pk=as_uuid(id, "reply")).first()
         if reply is None:
             raise not_found("reply")
         return Response(present(reply, request))

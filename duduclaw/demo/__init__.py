@@ -13,9 +13,11 @@ from artifacts.models import Agent, Origin, Task
 from delivery import outbox
 from delivery.models import WEB, Chat
 from delivery.replies import Draft, submit
-from delivery.skills.create import create_in_fence
+from delivery.skills.create import create
 from delivery.skills.errors import EXPECTED, one_line
+from delivery.skills.files import local_files
 from delivery.skills.output import marker
+from delivery.workspaces.workspace import workspace_for
 
 AGENT = "demo"
 _REPORT = "第三季營運報告.docx"
@@ -31,15 +33,17 @@ _FIGURES_TEXT = (
 def run(report: Callable[[str], None]) -> None:
     """Each run is one more round of the task, and one more version of each file."""
     agent, _ = Agent.objects.get_or_create(pk=AGENT)
-    agent.make_directory()
     chat = Chat.objects.at(agent, None, AGENT, "Sample chat")
+    workspace = workspace_for(agent, chat.key)
+    workspace.make()
     title = "Prepare the third-quarter review"
     task, _ = Task.objects.get_or_create(pk="demo-review", agent=agent, defaults={"title": title})
 
     def deliver(name: str, text: str, *, declared: bool = True, round: int | None = None) -> None:
         source = Path(__file__).with_name(f"{name}.md").read_bytes()
+        path = workspace.directory / name
         try:
-            path, _findings = create_in_fence(source, agent.fence, agent.directory, name)
+            create(source, path, local_files(workspace.directory))
         except EXPECTED as error:
             report(f"{name}: not made. {one_line(error)}")
             return
@@ -53,7 +57,7 @@ def run(report: Callable[[str], None]) -> None:
 
     deliver(_AGREEMENT, "Here is the summary of the agreement.")
     number = rounds.claim(task).number
-    provenance = Provenance(agent, Origin.UPLOADED, task, number, WEB)
+    provenance = Provenance(agent, Origin.UPLOADED, task, number, WEB, chat=chat.key)
     archive_upload(io.BytesIO(_FIGURES_TEXT.encode()), _FIGURES, provenance)
     report(f"{_FIGURES}: uploaded for the task")
     deliver(_DECK, "The roadmap is attached.")

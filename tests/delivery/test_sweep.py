@@ -119,12 +119,22 @@ def test_the_window_is_measured_from_the_reply_however_late_the_job_runs(reply, 
     assert [each.name for each in Delivery.objects.all()] == ["then.pdf"]
 
 
-def test_the_newest_three_go_and_duplicates_do_not_count_towards_them(swept, agent):
-    for age in range(1, 5):
+def test_the_newest_three_go_and_duplicates_do_not_count_towards_them(swept, reply, agent):
+    reply(f"📎DELIVER:{write(agent.directory / '0.pdf')}")
+    for age in range(1, 4):
         aged(write(agent.directory / f"{age}.pdf"), age)
-    assert list(swept()) == ["1.pdf", "2.pdf", "3.pdf"]
-    assert list(swept()) == ["4.pdf"]
+    assert swept() == {"1.pdf": "linked", "2.pdf": "linked", "3.pdf": "linked"}
     assert swept() == {}
+
+
+def test_beyond_three_every_file_is_held_and_no_later_sweep_sends_it(swept, reply, agent):
+    paths = [aged(write(agent.directory / f"{age}.pdf"), age) for age in range(1, 9)]
+    assert list(swept().values()) == 3 * ["linked"] + 5 * ["held"]
+    assert {each.reason for each in Delivery.objects.filter(status="held")} == {
+        "Only 3 files that were not declared are sent with one reply."
+    }
+    assert swept() == {}
+    assert reply(f"📎DELIVER:{paths[-1]}")["deliveries"][0]["status"] == "linked"
 
 
 def test_a_corrected_file_of_the_same_size_is_sent(swept, reply, agent):
@@ -183,14 +193,12 @@ def test_with_a_turn_only_what_was_written_since_it_began_counts(swept, agent):
     assert list(swept(turn=str(open_turn(agent, "one", 60).pk))) == ["during.pdf"]
 
 
-def test_what_another_chats_open_turn_may_have_written_is_held_and_still_reaches_that_chat(swept, agent):
-    one, two = open_turn(agent, "one", 60), open_turn(agent, "two", 120)
+def test_what_a_chats_open_turn_may_have_written_is_held_from_a_caller_with_no_chat(swept, agent):
+    open_turn(agent, "one", 60)
     aged(write(agent.directory / "ours.pdf"), 90)
     aged(write(agent.directory / "payroll.xlsx"), 10)
-    assert swept(turn=str(two.pk)) == {"ours.pdf": "linked", "payroll.xlsx": "held"}
+    assert swept() == {"ours.pdf": "linked", "payroll.xlsx": "held"}
     assert Delivery.objects.get(status="held").link_id is None
-    assert swept(turn=str(one.pk)) == {"payroll.xlsx": "linked"}
-    assert Artifact.objects.count() == 2
 
 
 def test_turns_that_name_no_chat_are_kept_apart_too(swept, agent):
@@ -199,7 +207,7 @@ def test_turns_that_name_no_chat_are_kept_apart_too(swept, agent):
     )
     write(agent.directory / "payroll.xlsx")
     assert swept(turn=str(two.pk)) == {"payroll.xlsx": "held"}
-    assert swept(turn=str(one.pk)) == {"payroll.xlsx": "linked"}
+    assert swept(turn=str(one.pk)) == {}
 
 
 def test_a_fault_with_one_file_does_not_end_the_sweep(swept, agent, monkeypatch):
@@ -215,7 +223,7 @@ def test_a_fault_with_one_file_does_not_end_the_sweep(swept, agent, monkeypatch)
 def test_a_turn_that_timed_out_holds_nothing_back(swept, agent):
     open_turn(agent, "one", 700, expires_at=timezone.now() - timedelta(seconds=100))
     write(agent.directory / "a.pdf")
-    assert swept(turn=str(open_turn(agent, "two", 60).pk)) == {"a.pdf": "linked"}
+    assert swept() == {"a.pdf": "linked"}
 
 
 @pytest.mark.django_db(transaction=True)

@@ -4,12 +4,10 @@ The command, the REST route and the MCP tool all call `create`. They differ only
 """
 
 import re
-import tempfile
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
-from artifacts.fence import Fence
 from artifacts.formats import format_of
 from delivery.skills.create.blocks import Break, Comment, text_of
 from delivery.skills.create.details import Details, Paper
@@ -17,11 +15,11 @@ from delivery.skills.create.language import SAMPLE_CHARACTERS, language_of
 from delivery.skills.create.source.front_matter import split_front_matter
 from delivery.skills.create.source.text import storable
 from delivery.skills.errors import SkillError
-from delivery.skills.files import ReadFile, fenced_files
+from delivery.skills.files import ReadFile
 from delivery.skills.findings import Finding
-from delivery.skills.output import place, refuse_overwrite, undeliverable, writing
+from delivery.skills.output import undeliverable, writing
 
-__all__ = ["MAX_SOURCE_MIB", "Options", "SourceFormat", "create", "create_in_fence", "output_of"]
+__all__ = ["MAX_SOURCE_MIB", "Options", "SourceFormat", "create", "output_of"]
 
 OUTPUTS = ("docx", "xlsx", "pptx", "pdf")
 MAX_SOURCE_MIB = 32
@@ -76,25 +74,6 @@ def create(
                 sheets.from_spec(spec, temporary, _details(spec.settings, spec.sample, options), findings)
         findings += undeliverable(temporary)
     return list(dict.fromkeys(findings))
-
-
-def create_in_fence(
-    source: str | bytes, fence: Fence, base: Path, name: str, options: Options | None = None
-) -> tuple[Path, list[Finding]]:
-    """Create `name`, reading and writing only inside the fence. Relative names start at `base`."""
-    target = base / name
-    fence.locate(target)
-    read_fenced = fenced_files(fence, base)
-
-    def read(named: str) -> bytes:
-        data = read_fenced(named)
-        refuse_overwrite(target, [base / named])
-        return data
-
-    with tempfile.TemporaryDirectory() as folder:
-        built = Path(folder, target.name)
-        findings = create(source, built, read, options)
-        return place(built, fence, target), findings
 
 
 def output_of(target: Path) -> str:

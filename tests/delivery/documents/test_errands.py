@@ -1,4 +1,4 @@
-import json
+import sys
 import tempfile
 from datetime import timedelta
 
@@ -9,38 +9,53 @@ from django_q.conf import Conf
 from django_q.signals import pre_execute
 
 from artifacts.queue import Cluster
-from delivery.documents import errands
-from delivery.documents.confinement import answer_to
+from artifacts.system.temporary import TemporaryFolder
+from delivery.documents import errands, order_process
+from delivery.documents.order_files import fulfil
+from delivery.documents.order_process import answer_to
 from delivery.documents.orders import Create, packed
 from delivery.models import Errand
 
 
-def order(folder, name, source, **options):
-    return packed(Create([str(folder)], str(folder), name, source, options))
+def order(name, source, **options):
+    return Create("sales", None, name, source, options)
 
 
-def test_work_past_the_time_limit_is_stopped_and_leaves_nothing(tmp_path, monkeypatch):
+def test_work_past_the_time_limit_is_stopped_and_leaves_nothing(agent, tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    before = set(psutil.Process().children(recursive=True))
-    slow = order(tmp_path, "slow.pdf", "# Slow\n\n" + "A paragraph of text.\n\n" * 40_000)
-    assert json.loads(answer_to(slow, seconds=1))["code"] == "timeout"
-    assert not list(tmp_path.iterdir())
+    before, files = set(psutil.Process().children(recursive=True)), set(tmp_path.rglob("*"))
+    slow = order("slow.pdf", "# Slow\n\n" + "A paragraph of text.\n\n" * 40_000)
+    assert fulfil(slow, None, seconds=1)["code"] == "timeout"
+    assert set(tmp_path.rglob("*")) == files
     assert set(psutil.Process().children(recursive=True)) <= before
 
 
-def test_work_past_the_memory_limit_is_refused(tmp_path):
-    hungry = order(tmp_path, "big.xlsx", "[" + "[1]," * 1_500_000 + "[1]]")
-    answer = json.loads(answer_to(hungry, seconds=120, memory_mib=120))
+def test_work_past_the_memory_limit_is_refused():
+    hungry = order("big.xlsx", "[" + "[1]," * 1_500_000 + "[1]]")
+    with TemporaryFolder() as folder:
+        answer = answer_to(hungry, bytes, folder, seconds=120, memory_mib=120)
+        assert not list(folder.path.iterdir())
     assert answer == {"code": "too_complex", "error": "The document needs more than 120 MiB of memory."}
-    assert not list(tmp_path.iterdir())
 
 
-def test_a_crash_is_logged_without_the_callers_words(tmp_path, caplog):
-    broken = order(tmp_path, "a.docx", "Text", payroll_of_may=1)
-    assert json.loads(answer_to(broken, seconds=120))["code"] == "unavailable"
+def test_a_crash_is_logged_without_the_callers_words(agent, caplog):
+    assert fulfil(order("a.docx", "Text", payroll_of_may=1), None, seconds=120)["code"] == "unavailable"
     assert "TypeError" in caplog.text
     assert "carry_out" in caplog.text
     assert "payroll" not in caplog.text
+
+
+def test_the_process_sees_nothing_of_the_home(agent, home, monkeypatch):
+    (home / "secret.key").write_text("canary")
+    tell = (
+        "import json, os; from multiprocessing.connection import Connection as C; c = C(0); c.recv_bytes()\n"
+    )
+    tell += f"c.send_bytes(json.dumps({{'sees': os.system('cat {home}/secret.key') == 0}}).encode())"
+    monkeypatch.setattr(order_process, "own_python", lambda *words: [sys.executable, "-c", tell])
+    for setting, sees in (("", False), ("off", True)):
+        monkeypatch.setenv("DUDUCLAW_SANDBOX", setting)
+        with TemporaryFolder() as folder:
+            assert answer_to(order("a.docx", "Text"), bytes, folder, seconds=120) == {"sees": sees}
 
 
 def test_a_caller_who_is_turned_away_gets_no_file_later(post, agent, drain, meanwhile, monkeypatch):
@@ -61,20 +76,20 @@ def test_a_caller_is_told_when_the_worker_dies(post, meanwhile):
 
 
 @pytest.mark.parametrize(("cluster", "is_served"), [(Cluster.PREVIEWS, True), (Cluster.DEFAULT, False)])
-def test_an_errand_goes_before_the_jobs_queued_for_previews(db, home, monkeypatch, cluster, is_served):
-    errand = Errand.objects.create(order=order(home, "a.docx", "Text"))
+def test_an_errand_goes_before_the_jobs_queued_for_previews(agent, monkeypatch, cluster, is_served):
+    errand = Errand.objects.create(order=packed(order("a.docx", "Text")))
     monkeypatch.setattr(Conf, "CLUSTER_NAME", cluster.value)
     pre_execute.send("django_q", func=print, task={})
     errand.refresh_from_db()
     assert ("marker" in errand.answer) is is_served
 
 
-def test_a_job_that_runs_twice_does_the_work_once(db, home):
-    Errand.objects.create(order=order(home, "a.docx", "Text"))
+def test_a_job_that_runs_twice_does_the_work_once(agent):
+    Errand.objects.create(order=packed(order("a.docx", "Text")))
     errands.run_next()
-    (home / "a.docx").unlink()
+    (agent.directory / "a.docx").unlink()
     errands.run_next()
-    assert not (home / "a.docx").exists()
+    assert not (agent.directory / "a.docx").exists()
 
 
 def test_the_row_of_a_request_that_died_is_removed(db):

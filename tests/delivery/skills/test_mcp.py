@@ -3,12 +3,14 @@
 import base64
 import os
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
 
+from tests.documents import docx_bytes, write
 from tests.specimens import budget, pdf, pdf_text, png, word
 
 
@@ -49,13 +51,18 @@ def root(tmp_path_factory):
     return root
 
 
-@pytest.fixture(scope="module")
-def session(root):
-    server = StdioServerParameters(
-        command=sys.executable, args=["-m", "delivery.skills", "mcp", "--root", str(root)]
-    )
+@contextmanager
+def serving(*arguments):
+    words = ["-m", "delivery.skills", "mcp", *map(str, arguments)]
+    server = StdioServerParameters(command=sys.executable, args=words)
     with start_blocking_portal() as portal, portal.wrap_async_context_manager(Client(server)) as client:
         yield Session(portal, client)
+
+
+@pytest.fixture(scope="module")
+def session(root):
+    with serving("--root", root) as session:
+        yield session
 
 
 def test_the_tools_are_described_and_say_whether_they_write(session):
@@ -171,3 +178,37 @@ def test_bad_input_is_one_line_that_names_no_private_path_and_the_server_goes_on
 def test_without_the_extra_the_command_says_how_to_install_it(refused, monkeypatch):
     monkeypatch.setitem(sys.modules, "mcp", None)
     assert "duduclaw-office[mcp]" in refused("mcp", "--root", Path.cwd())
+
+
+@pytest.fixture
+def directory(tmp_path):
+    """An agent's, with two chats."""
+    directory = tmp_path / "agents/sales"
+    for name in ("prices", "attachments/1_passport", "chats/a/attachments/1_passport", "chats/b/draft"):
+        write(directory / f"{name}.docx", docx_bytes(name))
+    return directory
+
+
+def test_in_a_workspace_it_reads_the_agents_own_files_and_no_other_chats(directory, tmp_path):
+    workspace, terms = directory / "chats/b", write(tmp_path / "library/terms.docx", docx_bytes("terms"))
+    (out := tmp_path / "out").mkdir()
+    (workspace / "list.docx").symlink_to("../../prices.docx")
+    with serving("--root", workspace, "--read", terms.parent, "--write", out) as session:
+        for name, words in {"draft.docx": "draft", "prices.docx": "prices", str(terms): "terms"}.items():
+            assert words in session.answer("extract", file=name)
+        for name in ("../a/attachments/1_passport.docx", str(directory / "attachments/1_passport.docx")):
+            assert "another chat" in session.error("extract", file=name)
+        for path in (directory / "new.docx", directory / "chats/a/new.docx", terms.with_name("new.docx")):
+            session.error("create", source="Text", out=str(path))
+            assert not path.exists()
+        for path in (workspace / "list.docx", out / "new.docx"):
+            assert session.answer("create", source="Text", out=str(path)).endswith(f"📎DELIVER:{path}")
+        assert "prices" in session.answer("extract", file="prices.docx")
+
+
+def test_in_an_agents_directory_it_reaches_no_chats_files(directory):
+    with serving("--root", directory) as session:
+        assert "prices" in session.answer("extract", file="prices.docx")
+        for name in ("attachments/1_passport.docx", "chats/b/draft.docx"):
+            assert "another chat" in session.error("extract", file=name)
+            assert "another chat" in session.error("create", source="Text", out=name)

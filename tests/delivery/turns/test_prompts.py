@@ -30,7 +30,8 @@ def test_every_skill_is_listed_and_only_the_active_are_spelled_out(turn, own_ski
     for name in ("docx", "xlsx", "pptx", "pdf"):
         assert f"\n- {name}: " in greeting["system_prompt"]
     assert "- refunds: Our rules for refunds." in greeting["system_prompt"]
-    assert (greeting["skills"], greeting["prompt"]) == ([], "# Message\n\nhello")
+    assert greeting["skills"] == []
+    assert greeting["prompt"] == f"# Working directory\n\n{greeting['directory']}\n\n# Message\n\nhello"
     assert request["skills"] == ["xlsx", "refunds"]
     for text in ("Ask for the order number.", "# Excel workbooks"):
         assert text in request["prompt"]

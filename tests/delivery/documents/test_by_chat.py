@@ -1,0 +1,109 @@
+"""The document routes, for one chat among several."""
+
+import io
+from pathlib import Path
+
+import docx
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from PIL import Image
+
+from tests.documents import docx_bytes, write
+
+pytestmark = pytest.mark.usefixtures("worker")
+
+
+@pytest.fixture
+def turn(api):
+    def begin(chat, *files):
+        files = [SimpleUploadedFile(*file) for file in files]
+        body = {"agent": "sales", "text": "Hello", "chat": chat, "files": files}
+        return api.post("/api/turns", body, format="multipart").json()
+
+    return begin
+
+
+def words(path):
+    return docx.Document(str(path)).paragraphs[0].text
+
+
+def png():
+    Image.new("RGB", (40, 30), "red").save(out := io.BytesIO(), "PNG")
+    return out.getvalue()
+
+
+def outcome(reply, made, **to):
+    (delivery,) = reply(made["marker"], **to)["deliveries"]
+    return delivery["code"] or delivery["status"]
+
+
+def test_with_a_turn_it_is_made_in_that_chats_workspace_and_replaces_a_namesake(post, turn, reply):
+    alice, bob = turn("alice"), turn("bob")
+    post(source="Draft", turn=alice["id"])
+    hers, his = (post(source=each["id"], turn=each["id"]).json() for each in (alice, bob))
+    assert hers["path"] == f"{alice['directory']}/report.docx"
+    assert (words(hers["path"]), words(his["path"])) == (alice["id"], bob["id"])
+    assert [outcome(reply, hers, turn=each["id"]) for each in (bob, alice)] == ["other_chat", "linked"]
+
+
+def test_a_source_reaches_its_own_chats_files_and_the_agents_and_no_others(post, turn, agent):
+    alice, bob = turn("alice", ("photo.png", png())), turn("bob")
+    write(agent.directory / "logo.png", png())
+    copy = f"attachments/{alice['attachments'][0]['name']}"
+    made = post(source=f"![a]({copy})\n\n![b]({agent.directory / copy})\n\n![c](logo.png)", turn=alice["id"])
+    assert len(docx.Document(made.json()["path"]).inline_shapes) == 3
+    for path, to in (
+        (agent.directory / copy, bob["id"]),
+        (f"{alice['directory']}/{copy}", bob["id"]),
+        (copy, None),
+    ):
+        assert post(source=f"![a]({path})", turn=to).json()["code"] == "other_chat"
+
+
+def test_a_name_leads_into_no_other_workspace_and_a_turn_not_out_of_its_own(post, turn, agent):
+    alice, bob = turn("alice"), turn("bob")
+    for name, to, code in (
+        (f"{alice['directory']}/a.docx", bob["id"], "other_chat"),
+        (f"{alice['directory']}/a.docx", None, "other_chat"),
+        ("../../a.docx", bob["id"], "outside_fence"),
+        ("attachments/a.docx", bob["id"], "in_archive"),
+        (".home/a.docx", bob["id"], "private"),
+        ("a.docx", "no such turn", "not_found"),
+    ):
+        assert post(name, turn=to).json()["code"] == code, name
+    assert not list(agent.directory.rglob("a.docx"))
+
+
+def test_with_no_turn_an_undelivered_file_is_never_replaced(post, agent, reply):
+    prices = write(agent.directory / "prices.docx", docx_bytes("The operator's"))
+    reply(f"📎DELIVER:{prices}")
+    made = [
+        post(name, text).json() for name, text in (("a.docx", "One"), ("a.docx", "Two"), ("prices.docx", "3"))
+    ]
+    assert [(Path(each["path"]).name, words(each["path"])) for each in made] == [
+        ("a.docx", "One"),
+        ("a.docx", "Two"),
+        ("prices.docx", "3"),
+    ]
+    assert words(prices) == "The operator's"
+
+
+def test_with_no_turn_it_belongs_to_the_first_chat_that_it_is_sent_to(post, reply):
+    first = post(source="Alice's").json()
+    assert outcome(reply, first, chat="alice") == "linked"
+    revised = post(source="Alice's, revised").json()
+    assert revised["path"] == first["path"]
+    outcomes = [
+        outcome(reply, revised, **to) for to in ({}, {"chat": "alice"}, {"chat": "bob"}, {}, {"chat": "bob"})
+    ]
+    assert outcomes == ["linked", "linked", "other_chat", "linked", "other_chat"]
+    assert post(source="Bob's").json()["path"] != first["path"]
+    assert words(first["path"]) == "Alice's, revised"
+
+
+def test_with_a_turn_only_its_chats_files_are_read(api, turn):
+    alice, bob = turn("alice", ("passport.docx", docx_bytes("A123"))), turn("bob")
+    query = {"agent": "sales", "name": alice["attachments"][0]["name"]}
+    assert api.get("/api/files/text", query | {"turn": alice["id"]}).json()["text"] == "A123"
+    refused = api.get("/api/files/text", query | {"turn": bob["id"]})
+    assert (refused.status_code, refused.json()["code"]) == (404, "other_chat")
