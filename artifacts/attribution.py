@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from django.db import models
-from django.db.models import OuterRef, Subquery
+from django.db.models import Exists, OuterRef, Subquery, Value
 from django.utils.translation import gettext_lazy as _
 
-from artifacts.models import Artifact, Round, Task, TaskLink
+from artifacts.models import Artifact, Change, Round, Task
 from artifacts.models.files import FROM_AGENT, round_that_wrote
 from artifacts.models.tasks import round_around, window_holds
 
@@ -33,17 +33,22 @@ def links_of(artifacts: Iterable[Artifact], within: str | None = None) -> dict[i
 
     Windows can overlap. For files that were chosen by `of_task(within)`, that task is the one named.
     """
-    origins = {artifact.pk: artifact.origin for artifact in artifacts}
-    stored = TaskLink.objects.filter(pk__in=origins).select_related("task")
-    links = {link.pk: Link(link.task, link.round, Attribution.EXACT) for link in stored}
+    in_a_ledger = Exists(Change.objects.filter(agent=OuterRef("agent"), name=OuterRef("display_name")))
+    files = Artifact.objects.filter(pk__in=[artifact.pk for artifact in artifacts])
+    links: dict[int, Link] = {}
+    # Chosen here: given a condition on the origin, SQLite would walk every file that has it.
+    inferable: dict[int, bool] = {}
+    for file in files.select_related("link__task").annotate(in_a_ledger=in_a_ledger):
+        if stored := getattr(file, "link", None):
+            links[file.pk] = Link(stored.task, stored.round, Attribution.EXACT)
+        elif file.origin in FROM_AGENT:
+            inferable[file.pk] = file.in_a_ledger
     own = Round.objects.filter(window_holds(OuterRef("produced_at")), task=within)
     around = Subquery(own.order_by("-number").values("pk")[:1]) if within else round_around()
-    # Chosen here: given a condition on the origin, SQLite would walk every file that has it.
-    inferable = [pk for pk, origin in origins.items() if origin in FROM_AGENT and pk not in links]
+    # Most files are in no ledger, and writing that SQL takes longer than all the rest.
+    writer = round_that_wrote() if any(inferable.values()) else Value(0)
     # 0 is no row's key. With it each query is always made, so every page costs the same.
-    placed = list(
-        Artifact.objects.filter(pk__in=[0, *inferable]).values_list("pk", round_that_wrote(), around)
-    )
+    placed = list(Artifact.objects.filter(pk__in=[0, *inferable]).values_list("pk", writer, around))
     wanted = {0} | {wrote or open_then or 0 for _pk, wrote, open_then in placed}
     rounds = {round.pk: round for round in Round.objects.filter(pk__in=wanted).select_related("task")}
     for pk, wrote, open_then in placed:

@@ -3,11 +3,13 @@
 import logging
 from collections.abc import Callable
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Any
 
 from django.conf import settings
 from django.utils import timezone
 
+from artifacts import room
 from artifacts.names import showable
 from artifacts.refusal import Refusal
 from delivery import links
@@ -47,13 +49,14 @@ def _attempt(row: Delivery | Message, transport: Transport, post: Callable[[], s
     try:
         receipt = post()
     except SendError as error:
-        record_failure(row, error, transport)
+        room.write_now_or_later(partial(record_failure, row, error, transport))
         return error
     except Exception:
         logger.exception("reply=%s Posting to %s broke", row.reply_id, transport.kind)
-        record_failure(row, SendError(Verdict.UNKNOWN), transport)
+        room.write_now_or_later(partial(record_failure, row, SendError(Verdict.UNKNOWN), transport))
         return None
-    row.change(status=Status.SENT, receipt=showable(receipt)[:255], cause="", detail="", next_attempt_at=None)
+    sent = {"status": Status.SENT, "receipt": showable(receipt)[:255], "next_attempt_at": None}
+    room.write_now_or_later(partial(row.change, **sent, cause="", detail=""))
     _log(row)
     return None
 

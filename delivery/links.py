@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare, salted_hmac
 
+from artifacts.refusal import SENTENCES
 from delivery.models import Delivery
 
 
@@ -23,6 +24,14 @@ def url_of(delivery: Delivery) -> str | None:
     if delivery.link_id is None or delivery.link_revoked:
         return None
     return f"{settings.DUDUCLAW_PUBLIC_URL}{reverse('link', args=[_token(delivery.link_id.hex)])}"
+
+
+def live_url_of(delivery: Delivery) -> str | None:
+    """None also if the link has expired, or its file is known to be gone or changed."""
+    file = delivery.artifact
+    if file is None or file.pruned_at or delivery.link_expired or delivery.cause in SENTENCES:
+        return None
+    return url_of(delivery)
 
 
 def link_id_in(token: str) -> str | None:

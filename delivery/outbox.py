@@ -7,19 +7,23 @@ import threading
 import uuid
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Any
 
 from django.db import transaction
 from django.dispatch import receiver
 from django.utils import timezone
 
+from artifacts import room
+from artifacts.models import Artifact
 from artifacts.models.leases import unleased
 from artifacts.queue import enqueue
 from artifacts.signals import recovering
 from delivery import attempts
 from delivery.admission import Upload, admit
 from delivery.channels.protocol import SendError, Verdict
-from delivery.models import Channel, Delivery, Message, Reply, Status, Sweep
+from delivery.erasure.in_flight import unless_erased
+from delivery.models import Channel, Delivery, Message, Reply, Status, Sweep, Trigger
 from delivery.posting import LEASE_SECONDS, Pace, next_work, post
 from delivery.sweep import sweep_undeclared_deliverables
 
@@ -27,6 +31,7 @@ _IN_REQUEST = Pace(10, in_request=True)
 _NOT_NOW = Pace(0, in_request=True)
 _IN_JOB = Pace(120, in_request=False)
 _PAUSE_AFTER_A_FAULT = timedelta(seconds=30)
+_PAUSE_FOR_ROOM = timedelta(seconds=5)
 # A platform that hangs may hold this many of a process's threads. Further replies go straight to the queue.
 _senders = threading.BoundedSemaphore(16)
 
@@ -35,7 +40,12 @@ def advance_in_request(reply: Reply, uploads: Sequence[Upload] = ()) -> None:
     """The first attempt, so that the caller can be told its outcome. The caller has taken the lease."""
     has_slot = _senders.acquire(blocking=False)
     try:
-        _advance(reply, _IN_REQUEST if has_slot else _NOT_NOW, uploads)
+        with unless_erased(reply.chat_id):
+            _advance(reply, _IN_REQUEST if has_slot else _NOT_NOW, uploads)
+    except Exception as error:
+        # The reply is stored and will go once there is room. An error would have its caller post it again.
+        if not room.is_lack_of_room(error):
+            raise
     finally:
         if has_slot:
             _senders.release()
@@ -46,18 +56,20 @@ def advance(reply_id: uuid.UUID) -> None:
     reply = Reply.objects.filter(pk=reply_id, due_at__lte=timezone.now()).first()
     # Whoever holds the lease queues what is left when letting go.
     if reply is not None and reply.acquire(LEASE_SECONDS):
-        reply.refresh_from_db()
-        _advance(reply, _IN_JOB)
+        with unless_erased(reply.chat_id):
+            reply.refresh_from_db()
+            _advance(reply, _IN_JOB)
 
 
 def _advance(reply: Reply, pace: Pace, uploads: Sequence[Upload] = ()) -> None:
     try:
         not_before = _work(reply, pace, uploads)
-    except Exception:
+    except Exception as error:
         # This process lives on, so the lease would otherwise have to run out.
-        _let_go(reply, timezone.now() + _PAUSE_AFTER_A_FAULT)
+        pause = _PAUSE_FOR_ROOM if room.is_lack_of_room(error) else _PAUSE_AFTER_A_FAULT
+        room.write_now_or_later(partial(_let_go, reply, timezone.now() + pause))
         raise
-    _let_go(reply, not_before)
+    room.write_now_or_later(partial(_let_go, reply, not_before))
 
 
 def _work(reply: Reply, pace: Pace, uploads: Sequence[Upload]) -> datetime | None:
@@ -87,30 +99,34 @@ def wake(reply_id: uuid.UUID) -> None:
 
 
 @transaction.atomic
-def resend(delivery: Delivery, by: str) -> bool:
-    """Send an archived file again, or a held one after all. False if there is no file, or it is on its way."""
-    if delivery.artifact_id is None or delivery.status in (Status.PENDING, Status.SENDING):
-        return False
-    afresh = Delivery()
-    fields = (
-        "status",
-        "cause",
-        "detail",
-        "attempts",
-        "next_attempt_at",
-        "doubt_since",
-        "key",
-        "receipt",
-        "told",
-    )
-    values = {field: getattr(afresh, field) for field in fields}
-    # A link that the chat holds keeps working, and one that has ended is not brought back.
-    if delivery.link_revoked or delivery.link_expired:
-        values |= {"link_id": None, "link_expires_at": None, "link_revoked": False}
-    if not delivery.change(**values, sent_by=by):
-        return False
-    wake(delivery.reply_id)
-    return True
+def resend(delivery: Delivery, by: str) -> Delivery | None:
+    """Send an archived file again, or a held one after all, and return the delivery that will carry it.
+
+    That is a new one beside the old, unless the old is still being retried: then its next attempt comes now.
+    None if there is no file, or it is on its way, or this delivery has been sent again already.
+    """
+    # Whoever else sends this file again, or erases it, comes wholly before or after.
+    if not Artifact.objects.select_for_update(no_key=True).filter(pk=delivery.artifact_id or 0).values("pk"):
+        return None
+    to = {"reply__chat": delivery.reply.chat_id} if delivery.reply.chat_id else {"reply": delivery.reply_id}
+    to_chat = Delivery.objects.filter(artifact=delivery.artifact_id, **to).select_for_update(of=["self"])
+    others = {each.pk: each for each in to_chat}
+    successors = {each.resend_of_id: each for each in others.values()}
+    if (last := others.get(delivery.pk)) is None:
+        return None
+    while last.pk in successors:
+        last = successors[last.pk]
+        if last.pk not in successors and last.status != Status.FAILED:
+            return None
+    if last.is_on_its_way and last.status in (Status.RETRYING, Status.UNCONFIRMED):
+        Delivery.objects.filter(pk=last.pk).update(next_attempt_at=timezone.now())
+    elif any(each.is_on_its_way for each in others.values()):
+        return None
+    else:
+        same = {"reply_id": last.reply_id, "path": last.path, "artifact_id": last.artifact_id}
+        last = Delivery.objects.create(**same, trigger=Trigger.STAFF, sent_by=by, resend_of=last)
+    wake(last.reply_id)
+    return last
 
 
 @transaction.atomic
@@ -118,9 +134,12 @@ def bounce(channel: Channel, receipt: str, verdict: Verdict, detail: str) -> Non
     """The platform took back the `receipt` that it gave."""
     sent = {"reply__chat__channel": channel, "receipt": receipt, "status": Status.SENT}
     for model in (Delivery, Message):
-        for row in model.objects.filter(**sent).exclude(receipt=""):
+        for row in model.objects.filter(**sent).exclude(receipt="").select_for_update(of=["self"]):
             row.doubt_since = None
-            attempts.record_failure(row, SendError(verdict, detail), channel.transport(0))
+            # A retry would run beside the resend.
+            is_replaced = isinstance(row, Delivery) and row.successor is not None
+            error = SendError(Verdict.GIVE_UP if is_replaced else verdict, detail)
+            attempts.record_failure(row, error, channel.transport(0))
             wake(row.reply_id)
 
 

@@ -2,17 +2,15 @@
 
 import time
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.conf import settings
-from django.db import transaction
-from django.db.models import F, Min, QuerySet
+from django.db.models import Min
 from django.utils import timezone
 
-from delivery import attempts, links
+from delivery import attempts, composing, links
 from delivery.channels.protocol import Address, SendError, Transport, Verdict
-from delivery.models import Channel, Delivery, Message, Reply, Status, Sweep
-from delivery.notes import NOTEWORTHY, with_notes
+from delivery.models import Channel, Message, Reply, Status, Sweep
 
 LEASE_SECONDS = 120
 _SLOW_LINE_BYTES_PER_SECOND = 200_000
@@ -37,15 +35,13 @@ def post(reply: Reply, pace: Pace) -> datetime | None:
 
 def next_work(reply: Reply) -> datetime | None:
     """When a pass would next have something to do."""
-    if reply.text_due or reply.sweep == Sweep.QUEUED or (reply.channel and _untold(reply).exists()):
+    if reply.text_due or reply.sweep == Sweep.QUEUED:
         return timezone.now()
     message = _next_message(reply)
+    if message is None and reply.channel and composing.untold(reply).exists():
+        return timezone.now()
     file_at = reply.deliveries.aggregate(at=Min("next_attempt_at"))["at"]
     return min(filter(None, [file_at, message and message.next_attempt_at]), default=None)
-
-
-def _untold(reply: Reply) -> QuerySet[Delivery]:
-    return reply.deliveries.filter(status__in=NOTEWORTHY).exclude(told=F("status"))
 
 
 def _next_message(reply: Reply) -> Message | None:
@@ -63,6 +59,7 @@ class _Pass:
 
     def run(self) -> datetime | None:
         self._doubt_interrupted()
+        self._settle_doubted_notes()
         due = self.reply.deliveries.filter(next_attempt_at__lte=timezone.now())
         for delivery in due.select_related("artifact"):
             if (transport := self._begin(delivery.artifact.size if delivery.artifact else 0)) is None:
@@ -75,9 +72,7 @@ class _Pass:
                 for other in due.all():
                     attempts.wait_with(other, delivery)
                 break
-        self._compose()
-        while (message := _next_message(self.reply)) and _is_due(message) and (transport := self._begin()):
-            attempts.send_message(message, transport, self.to)
+        self._post_messages()
         return None
 
     def _doubt_interrupted(self) -> None:
@@ -95,20 +90,34 @@ class _Pass:
             return self.channel.transport(deadline)
         return None
 
-    def _compose(self) -> None:
-        """Make messages of the text, once, and of whatever the chat has not heard about its files."""
-        reply, untold = self.reply, list(_untold(self.reply).select_related("artifact"))
-        if not untold and not reply.text_due:
-            return
-        caller_shows = self.pace.in_request and not reply.send_text
-        text = "" if caller_shows else with_notes(reply, reply.text if reply.text_due else "", untold)
-        messages = [Message(reply=reply, text=part) for part in self.channel.transport(0).split(text)]
-        with transaction.atomic():
-            Message.objects.bulk_create(messages)
-            for delivery in untold:
-                delivery.change(told=delivery.status)
-            reply.text_due = False
-            reply.save(update_fields=["text_due"])
+    def _post_messages(self) -> None:
+        """The text, then whatever the chat has not heard about its files."""
+        reply, split = self.reply, self.channel.transport(0).split
+        if self.pace.in_request and not reply.send_text:
+            composing.mark_told(composing.untold(reply))  # The caller shows the notes with the text.
+        if reply.text_due:
+            composing.compose_text(reply, split)
+        while message := _next_message(reply) or composing.add_message_for_notes(reply, split):
+            if not self._post(message):
+                return
+
+    def _post(self, message: Message) -> bool:
+        """False if it has to wait."""
+        if not _is_due(message) or (transport := self._begin()) is None:
+            return False
+        if composing.bring_up_to_date(message, transport.split):
+            attempts.send_message(message, transport, self.to)
+        return True
+
+    def _settle_doubted_notes(self) -> None:
+        """Such a message cannot be changed, so it goes first, and the files that it calls late wait for it."""
+        message = _next_message(self.reply)
+        if message and message.doubt_since and message.tells:
+            self._post(message)
+            if message.next_attempt_at:
+                until = max(message.next_attempt_at, timezone.now() + timedelta(seconds=1))
+                told = self.reply.deliveries.filter(pk__in=list(message.tells), next_attempt_at__lt=until)
+                told.update(next_attempt_at=until)
 
 
 def _is_due(message: Message) -> bool:

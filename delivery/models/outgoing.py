@@ -49,6 +49,10 @@ class Trouble(models.TextChoices):
     OTHER_TURN = "other_turn", _("It may have been written for another chat.")
     TOO_MANY = "too_many", _("Only %(detail)s files that were not declared are sent with one reply.")
     ERASED = "erased", _("The file was erased.")
+    RESTORED = (
+        "restored",
+        _("It was waiting when a backup was made. That backup was restored, and it was not sent again."),
+    )
     INTERNAL = "internal", _("Something went wrong in the service; its log has the details.")
 
 
@@ -104,6 +108,9 @@ class Delivery(Outgoing):
     )
     sent_by = models.CharField(_("sent by"), max_length=150, blank=True)
     told = models.CharField(max_length=16, blank=True, help_text="The status of which the chat last heard.")
+    resend_of = models.OneToOneField(
+        "self", models.SET_NULL, related_name="resent_as", null=True, help_text="Staff sent that one again."
+    )
     link_id = models.UUIDField(null=True, unique=True)
     link_expires_at = models.DateTimeField(_("link expires"), null=True)
     link_revoked = models.BooleanField(_("link revoked"), default=False)
@@ -125,6 +132,15 @@ class Delivery(Outgoing):
         return self.artifact.display_name if self.artifact else showable(PurePosixPath(self.path).name)[:255]
 
     @property
+    def successor(self) -> "Delivery | None":
+        """The delivery with which staff sent this one again."""
+        return getattr(self, "resent_as", None)
+
+    @property
+    def is_on_its_way(self) -> bool:
+        return self.next_attempt_at is not None
+
+    @property
     def link_expired(self) -> bool:
         return self.link_expires_at is not None and self.link_expires_at <= timezone.now()
 
@@ -138,6 +154,11 @@ class Message(Outgoing):
 
     reply = models.ForeignKey(Reply, models.CASCADE, related_name="messages")
     text = ExactTextField(_("text"))
+    note_lines = models.PositiveIntegerField(
+        default=0,
+        help_text="How many of the last lines of `text` are notes. An erasure changes no line's place.",
+    )
+    tells = models.JSONField(default=dict, help_text="The status that its notes give each delivery, by id.")
 
     objects = MessageQuerySet.as_manager()
 
@@ -150,3 +171,8 @@ class Message(Outgoing):
 
     def __str__(self) -> str:
         return f"{self.reply_id} #{self.pk}"
+
+    @property
+    def words(self) -> str:
+        """The reply's own text, without the notes."""
+        return "\n".join(self.text.split("\n")[: -self.note_lines or None])

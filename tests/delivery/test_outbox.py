@@ -124,7 +124,7 @@ def test_sending_again_brings_no_ended_link_back(reply, telegram, declaration, d
     assert outbox.resend(Delivery.objects.get(), "admin")
     drain()
     assert client.get(failed["link"]).status_code == 410
-    assert client.get(links.url_of(Delivery.objects.get())).status_code == 200
+    assert client.get(links.url_of(Delivery.objects.last())).status_code == 200
 
 
 def test_a_fault_of_our_own_hands_the_reply_to_a_worker(agent, declaration, drain, monkeypatch):

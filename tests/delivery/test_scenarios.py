@@ -100,7 +100,7 @@ def test_a_refusal_even_with_http_200_is_not_sent_is_not_retried_and_gets_a_note
     assert (delivery.status, delivery.attempts, platform.files) == (Status.FAILED, 1, [])
     assert office.words.startswith("Here it is.\n\n⚠️ “報告.pdf” could not be delivered.")
     assert delivery.detail in office.words
-    assert str(path) in office.words
+    assert "\nLocation: 報告.pdf\n" in office.words
     assert follow_links(client, office.words) == [path.read_bytes()]
 
 
@@ -233,7 +233,8 @@ def test_a_file_that_failed_can_be_sent_again(office, platform, drain):
     reply = office.reply("Here it is.", office.file("a.pdf"))
     assert outbox.resend(reply.deliveries.get(), "admin")
     drain()
-    assert (reply.deliveries.get().status, len(platform.files), len(platform.texts)) == (Status.SENT, 1, 1)
+    assert [delivery.status for delivery in reply.deliveries.all()] == [Status.FAILED, Status.SENT]
+    assert (len(platform.files), len(platform.texts)) == (1, 1)
 
 
 def test_15_mb_that_the_platform_will_not_take_come_as_a_link_with_the_text(office, platform, drain, client):
