@@ -15,9 +15,9 @@ from django.conf import settings
 from artifacts.fence import open_folder
 from artifacts.jsonl import BadLine, BadValue, Fields, records_in, with_rotated
 from artifacts.locks import locked
-from artifacts.models import SHARED, Artifact, Origin, Tombstone
+from artifacts.models import SHARED, Artifact, ChatTombstone, Origin, Tombstone
 from artifacts.names import real_name, sanitize, split_archive_name
-from artifacts.places import MAX_KEY_CHARS
+from artifacts.places import MAX_KEY_CHARS, NOT_ONE_CHAT
 
 _DIGEST = re.compile("[0-9a-f]{64}")
 _CHAT = re.compile(rf"[a-z0-9*-]{{0,{MAX_KEY_CHARS}}}")
@@ -60,9 +60,21 @@ class Erasure:
     copy_digest: str
     name_digest: str
     chat: str = ""
+    with_working_copy: bool = False
 
 
-Record = Entry | Erasure
+@dataclass(frozen=True, slots=True)
+class ChatErasure:
+    """A ChatTombstone, as it outlives the database. Each of the chat's files has an `Erasure` besides."""
+
+    chat_erased_at: datetime
+    erased_by: str
+    agent_id: str
+    chat: str
+
+
+FileRecord = Entry | Erasure
+Record = FileRecord | ChatErasure
 SHARED_FIELDS = (
     *("produced_at", "agent_id", "display_name", "size", "channel", "sender", "source_path", "sha256"),
     *("predates_ledger", "pruned_at", "chat"),
@@ -90,6 +102,10 @@ def stored_entry(artifact: Artifact) -> Entry:
 
 def erasure_for(tombstone: Tombstone) -> Erasure:
     return Erasure(**{field.name: getattr(tombstone, field.name) for field in fields(Erasure)})
+
+
+def chat_erasure_for(tombstone: ChatTombstone) -> ChatErasure:
+    return ChatErasure(tombstone.erased_at, tombstone.erased_by, tombstone.agent_id, tombstone.chat)
 
 
 @contextmanager
@@ -121,19 +137,26 @@ def line_of(record: Record) -> bytes:
     return json.dumps(row, ensure_ascii=False, default=datetime.isoformat).encode() + b"\n"
 
 
-def read(bad: list[BadLine] | None = None) -> Iterator[Record]:
-    """Every record, older first."""
+def read(bad: list[BadLine] | None = None) -> Iterator[FileRecord]:
+    """Every record of a file, older first."""
+    return (record for record in read_all(bad) if not isinstance(record, ChatErasure))
+
+
+def read_all(bad: list[BadLine] | None = None) -> Iterator[Record]:
     for name, lines in _snapshot():
         yield from records_in(lines, parse, name, bad)
 
 
+def read_matching(clue: re.Pattern[bytes]) -> Iterator[Record]:
+    """The records on the lines that hold `clue`. No other line is parsed."""
+    return records_in((line for _name, lines in _snapshot() for line in lines if clue.search(line)), parse)
+
+
 def last_entry(agent_id: str, name: str) -> Entry | None:
-    # Only the lines that can be about the file are parsed. Every JSON writer leaves these characters as they are.
+    # Every JSON writer leaves these characters as they are.
     clue = max(re.findall(r"[A-Za-z0-9._-]*", name), key=len).encode()
-    likely = (line for _name, lines in _snapshot() for line in lines if clue in line)
-    found = [
-        row for row in records_in(likely, parse) if isinstance(row, Entry) and row.key == (agent_id, name)
-    ]
+    likely = read_matching(re.compile(re.escape(clue)))
+    found = [row for row in likely if isinstance(row, Entry) and row.key == (agent_id, name)]
     return found[-1] if found else None
 
 
@@ -160,6 +183,21 @@ def _lines(file: BinaryIO, size: int) -> Iterator[bytes]:
         yield line
 
 
+def drop(clue: re.Pattern[bytes], goes: Callable[[Entry], bool]) -> None:
+    """From the lines that hold `clue`, take the entries that go and all that is torn. Needs `journal_lock`."""
+
+    def keep(line: bytes) -> Iterator[bytes]:
+        if not clue.search(line):
+            yield line
+            return
+        bad: list[BadLine] = []
+        for record in records_in([line], parse, bad=bad):
+            if not (isinstance(record, Entry) and goes(record)):
+                yield line_of(record) if bad else line
+
+    rewrite(keep)
+
+
 def rewrite(keep: Callable[[bytes], Iterable[bytes]]) -> None:
     """Put in the place of each line what `keep` leaves of it, atomically. The caller holds `journal_lock`."""
     for path in with_rotated(journal_path()):
@@ -180,11 +218,27 @@ def _sync_home() -> None:
 
 
 def parse(row: Fields) -> Record:
+    if row.has("chat_erased_at"):
+        if (chat := _chat(row)) in NOT_ONE_CHAT:
+            raise BadValue("chat is not a chat's key")
+        row.require("agent_id")
+        return ChatErasure(
+            row.moment("chat_erased_at"), row.text("erased_by")[:255], row.agent("agent_id"), chat
+        )
     if row.has("erased_at"):
         row.require("copy_digest")
-        digests = [_digest(row, key) for key in ("sha256", "copy_digest", "name_digest")]
+        sha256, copy, name = (_digest(row, key) for key in ("sha256", "copy_digest", "name_digest"))
         when, by = row.moment("erased_at"), row.text("erased_by")[:255]
-        return Erasure(when, by, row.agent("agent_id"), digests[0], digests[1], digests[2], _chat(row))
+        return Erasure(
+            when,
+            by,
+            row.agent("agent_id"),
+            sha256,
+            copy,
+            name,
+            _chat(row),
+            row.flag("with_working_copy", False),
+        )
     row.require("archived_name", "origin", "produced_at")
     name, origin, sha256 = row.exact("archived_name"), row.choice("origin", Origin), _digest(row, "sha256")
     if "/" in name or name.startswith(".") or len(name) > 255 or not is_storable(name):

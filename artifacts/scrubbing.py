@@ -6,7 +6,11 @@ from typing import Any
 from django.db import OperationalError, connection
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.signals import connection_created
+from django.db.models import QuerySet
 from django.dispatch import receiver
+
+from artifacts.importing import batches
+from artifacts.locks import locked
 
 logger = logging.getLogger(__name__)
 
@@ -26,6 +30,18 @@ def overwrite_what_is_deleted(connection: BaseDatabaseWrapper, **kwargs: Any) ->
 
 def is_quick() -> bool:
     return connection.vendor != "sqlite" or _size() <= QUICK_BYTES
+
+
+def scrub_for(*tombstones: QuerySet[Any]) -> bool:
+    """Scrub if any of these waits for it, and mark them finished. False if it has to be tried again."""
+    with locked("scrubbing"):
+        waiting = [(rows, list(rows.values_list("pk", flat=True))) for rows in tombstones]
+        if any(pks for _rows, pks in waiting) and not scrub():
+            return False
+        for rows, pks in waiting:
+            for batch in batches(pks):
+                rows.filter(pk__in=batch).update(finished=True)
+    return True
 
 
 def scrub() -> bool:

@@ -5,10 +5,12 @@ from django.utils.translation import gettext_lazy as _
 
 _WITH_RECEIVERS = [
     "documents.errands",
+    "erasure.chats",
+    "erasure.copies",
+    "erasure.names",
     "forgetting",
     "inbound.inbox",
     "outbox",
-    "turns.forgetting",
     "turns.line",
 ]
 

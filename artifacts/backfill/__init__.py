@@ -12,6 +12,7 @@ from artifacts.backfill.mending import mend
 from artifacts.backfill.report import Report, Skip
 from artifacts.backfill.survey import Survey
 from artifacts.backfill.tasks import read_tasks, store_tasks
+from artifacts.erased_chats import add_chat_tombstones
 from artifacts.folders import agents_on_disk, remove_stale_temporaries
 from artifacts.importing import Progress, add_agents, add_tombstones
 from artifacts.locks import locked
@@ -48,6 +49,7 @@ def backfill(*, dry_run: bool = False, progress: Progress = lambda done, total: 
         if not dry_run:
             add_agents(agents - known_agents)
             add_tombstones(survey.erasures)
+            add_chat_tombstones(survey.chat_erasures)
             store_tasks(tasks, changes)
             store_changes(new, began)
 

@@ -76,8 +76,9 @@ def not_erased(lines: Iterable[Line], erasures: Iterable[Erasure | Tombstone]) -
         for digest in (erasure.name_digest, erasure.copy_digest)
     }
     for line in lines:
-        when = erased.get(digest_of(line.agent_id, basename(line.path))) if erased else None
-        if when is None or line.timestamp > when:
+        names = (name := basename(line.path), f"{line.task_id}/{name}") if erased else ()
+        times = filter(None, (erased.get(digest_of(line.agent_id, name)) for name in names))
+        if all(line.timestamp > when for when in times):
             yield line
 
 

@@ -9,7 +9,7 @@ from artifacts.accounts import Key
 from artifacts.backfill.survey import Survey
 from artifacts.erase import finish_erasures
 from artifacts.importing import erasure_lock, rows_in_batches, was_erased
-from artifacts.models import Artifact, Tombstone
+from artifacts.models import Artifact, ChatTombstone, Tombstone
 from artifacts.models.files import READ_ATTEMPTS, digest_of
 from artifacts.prune import mark_pruned
 from artifacts.refusal import Refusal
@@ -83,8 +83,12 @@ def _journal_again(keys: Iterable[Key]) -> None:
 def _journal_erasures_again(survey: Survey) -> None:
     known = {(erasure.copy_digest, erasure.erased_at) for erasure in survey.erasures}
     done = Tombstone.objects.filter(artifact=None)
-    if lost := [
+    lost: list[journal.Record] = [
         journal.erasure_for(each) for each in done if (each.copy_digest, each.erased_at) not in known
-    ]:
+    ]
+    chats = map(journal.chat_erasure_for, ChatTombstone.objects.filter(rows_gone=True))
+    known_chats = {(erasure.chat, erasure.chat_erased_at) for erasure in survey.chat_erasures}
+    lost += [erasure for erasure in chats if (erasure.chat, erasure.chat_erased_at) not in known_chats]
+    if lost:
         with journal.journal_lock():
             journal.append(*lost)

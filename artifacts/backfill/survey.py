@@ -7,7 +7,7 @@ from artifacts import journal
 from artifacts.accounts import Key, journalled_account, stored_accounts
 from artifacts.backfill.report import Report, Skip
 from artifacts.folders import names_in
-from artifacts.journal import Entry, Erasure
+from artifacts.journal import ChatErasure, Entry, Erasure
 from artifacts.models import Agent, Artifact, Origin
 
 
@@ -35,9 +35,12 @@ class Survey:
         self.pruned_unseen: dict[Key, datetime] = {}
         """Rows that have yet to learn that their copy was pruned."""
         self.erasures: list[Erasure] = []
-        for record in journal.read(report.bad_lines):
+        self.chat_erasures: list[ChatErasure] = []
+        for record in journal.read_all(report.bad_lines):
             if isinstance(record, Erasure):
                 self.erasures.append(record)
+            elif isinstance(record, ChatErasure):
+                self.chat_erasures.append(record)
             else:
                 self._note(record)
 

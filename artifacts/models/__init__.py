@@ -1,4 +1,5 @@
 from artifacts.models.agents import SHARED, Agent, ApiKey, KeyHolder, Viewer
+from artifacts.models.erased_chats import ChatTombstone
 from artifacts.models.files import Artifact, Origin, Tombstone
 from artifacts.models.search import SearchText
 from artifacts.models.tasks import Change, Op, Round, Task, TaskLink
@@ -9,6 +10,7 @@ __all__ = [
     "ApiKey",
     "Artifact",
     "Change",
+    "ChatTombstone",
     "KeyHolder",
     "Op",
     "Origin",

@@ -1,25 +1,11 @@
-"""Takes an erased file's name out of stored messages, and drops the texts of old turns."""
+"""Drops the texts of old turns."""
 
 from datetime import datetime
-from typing import Any
 
 from django.db import transaction
 from django.db.models import Q
-from django.dispatch import receiver
 
-from artifacts.models import SHARED, Artifact
-from artifacts.signals import erased
-from delivery.forgetting import strike_name
 from delivery.models import Arrival, Turn
-
-
-@receiver(erased)
-def forget_file(artifact: Artifact, **kwargs: Any) -> None:
-    turns = Turn.objects.all() if artifact.agent_id == SHARED else artifact.agent.turns.all()
-    for field in ("text", "trouble"):
-        strike_name(artifact, turns, field)
-    for field in ("name", "detail"):
-        strike_name(artifact, Arrival.objects.filter(turn__in=turns), field)
 
 
 @transaction.atomic

@@ -1,5 +1,6 @@
 """Who there is: agents, their channels, and the chats in those."""
 
+import re
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -12,13 +13,16 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from artifacts.http.errors import ApiError, responses
+from artifacts.erase import NotErased
+from artifacts.http.errors import ApiError, not_found, responses
 from artifacts.http.lookup import acting_agent, validated
 from artifacts.models import SHARED, Agent
 from artifacts.models.agents import validate_id
 from artifacts.paging import PageQuery, page_of
 from delivery.channels import TRANSPORTS
+from delivery.erasure.chats import erase_chat
 from delivery.models import WEB, Channel, Chat
+from duduclaw.api.files import eraser
 
 
 def require_superuser(request: Request) -> None:
@@ -131,6 +135,7 @@ class ChatsQuery(PageQuery):
 
 
 class ChatSerializer(serializers.Serializer[Chat]):
+    id = serializers.IntegerField(help_text="This service's id, by which the chat is erased.")
     agent = serializers.CharField(source="agent_id")
     channel = serializers.SerializerMethodField()
     chat = serializers.CharField(source="external_id", help_text="The platform's id, as a reply names it.")
@@ -159,3 +164,17 @@ class ChatsView(APIView):
             chats = chats.filter(agent=acting_agent(request, query["agent"]))
         page, following = page_of(request, query, "created_at", chats)
         return Response(ChatPageSerializer({"chats": page, "next": following}).data)
+
+
+class ChatView(APIView):
+    @extend_schema(operation_id="chats_erase", responses=responses({204: None}, 404, 409))
+    def delete(self, request: Request, id: str) -> Response:
+        """Erase a chat for good: its files, messages, replies, workspace and transcripts."""
+        chats = Chat.objects.visible_to(request.user)
+        if not re.fullmatch("[0-9]{1,18}", id) or (chat := chats.filter(pk=id).first()) is None:
+            raise not_found("chat")
+        try:
+            erase_chat(chat, eraser(request))
+        except NotErased as error:
+            raise ApiError(409, "not_erased", str(error)) from error
+        return Response(status=204)

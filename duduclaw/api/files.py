@@ -21,6 +21,7 @@ from artifacts.models import Agent, Artifact, Origin
 from artifacts.moments import parse_moment
 from artifacts.paging import PageQuery, page_of
 from artifacts.tokens import MAX_QUERY_CHARS
+from duduclaw.console.office_group import ERASE
 from duduclaw.console.serializers import FileSerializer
 
 FILTERS = {"since": "produced_at__gte", "until": "produced_at__lte"}
@@ -50,7 +51,17 @@ def _moment(text: str, *, last: bool) -> datetime:
 
 class EraseQuery(FileQuery):
     versions = serializers.BooleanField(default=False, help_text="Also the file's other versions.")
-    working_copy = serializers.BooleanField(default=False, help_text="Also the file that the agent wrote.")
+    working_copy = serializers.BooleanField(
+        default=False,
+        help_text="Also the agent's own files with these bytes. Copies in workspaces always go.",
+    )
+
+
+def eraser(request: Request) -> str:
+    """The caller's name, if they may erase."""
+    if not request.user.has_perm(ERASE):
+        raise ApiError(403, "permission_denied", "Erasing needs the permission to erase files.")
+    return request.user.get_username()
 
 
 class FilePageSerializer(serializers.Serializer[Any]):
@@ -85,9 +96,9 @@ class FilesView(APIView):
     def delete(self, request: Request) -> Response:
         """Erase a file for good. Copies in chats and backups remain."""
         artifact, query = requested_artifact(request), validated(EraseQuery, request.query_params)
-        if not request.user.has_perm("artifacts.erase_artifact"):
-            raise ApiError(403, "permission_denied", "Erasing needs the permission to erase files.")
-        by = request.user.get_username()
+        if not Agent.objects.visible_to(request.user).filter(pk=artifact.agent_id).exists():
+            raise not_found("file")  # All who act for an agent may fetch a shared file; only staff erase it.
+        by = eraser(request)
         try:
             erase(artifact, by, versions=query["versions"], working_copy=query["working_copy"])
         except NotErased as error:

@@ -10,6 +10,7 @@ urlpatterns = [
     path("api/agents", directory.AgentsView.as_view(), name="agents"),
     path("api/channels", directory.ChannelsView.as_view(), name="channels"),
     path("api/chats", directory.ChatsView.as_view(), name="chats"),
+    path("api/chats/<str:id>", directory.ChatView.as_view(), name="chat"),
     path("api/replies", replies.RepliesView.as_view(), name="replies"),
     path("api/replies/<str:id>", replies.ReplyView.as_view(), name="reply"),
     path("api/schema", SpectacularJSONAPIView.as_view(), name="schema"),

@@ -1,4 +1,4 @@
-"""The ready "Office" group: all that an office manager does with files, and no configuration."""
+"""The ready "Office" group: all that an office manager does with files and chats, and no configuration."""
 
 from typing import Any
 

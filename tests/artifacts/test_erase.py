@@ -8,7 +8,7 @@ from django.utils import timezone
 from artifacts import erase as erasing
 from artifacts import journal
 from artifacts.backfill import backfill
-from artifacts.erase import NotErased, erase, plan_for
+from artifacts.erase import NotErased, erase, other_versions
 from artifacts.models import Artifact, Change, Op, SearchText, Task, Tombstone
 from artifacts.queue import recover
 from artifacts.rounds import claim, record, review
@@ -37,15 +37,10 @@ def test_the_copy_the_text_and_the_name_go_and_a_tombstone_says_who_and_when(age
     assert verify().findings == {}
 
 
-def test_other_versions_and_the_working_copy_go_only_when_asked_for(agent):
+def test_other_versions_and_the_agents_own_file_go_only_when_asked_for(agent):
     first, second, third = (handed_over(agent, "a.pdf", pdf_bytes(title)) for title in "123")
     upload, working = uploaded(agent, "a.pdf", pdf_bytes()), agent.directory / "a.pdf"
-    plan = plan_for(third)
-    assert (plan.versions, plan.working_copies, plan.version_working_copies) == (
-        [second, first],
-        [working],
-        [],
-    )
+    assert other_versions(third) == [second, first]
     erase(first, "mei", working_copy=True)
     assert working.exists(), "It holds another version's bytes."
     assert Artifact.objects.count() == 3
@@ -152,7 +147,7 @@ def test_nothing_is_removed_through_a_link_and_the_erasure_is_called_off(agent, 
 @pytest.mark.django_db(transaction=True)
 @pytest.mark.parametrize(
     ("module", "step"),
-    [(erasing, "_carry_out"), (journal, "rewrite"), (journal, "append"), (erasing, "_forget_changes")],
+    [(erasing, "carry_out"), (journal, "rewrite"), (journal, "append"), (erasing, "_forget_rows")],
 )
 def test_recovery_finishes_an_erasure_that_was_cut_short(agent, home, drain, monkeypatch, module, step):
     def power_cut(*args, **kwargs):

@@ -20,7 +20,8 @@ from rest_framework_simplejwt.tokens import AccessToken, RefreshToken
 
 from artifacts import rounds
 from artifacts.archive import Provenance, archive_upload
-from artifacts.models import Agent, ApiKey, Origin, Task
+from artifacts.models import SHARED, Agent, ApiKey, Origin, Task
+from artifacts.places import EVERY_CHAT
 from delivery import links
 from delivery.documents import errands
 from delivery.models import Chat, Delivery, Stranger
@@ -97,6 +98,15 @@ def another_file(w):
     )
 
 
+def another_chat(w):
+    return [Chat.objects.at(w.agent, None, "another", f"{SECRET} chat").pk]
+
+
+def shared_file(w):
+    provenance = Provenance(Agent(pk=SHARED), Origin.UPLOADED, chat=EVERY_CHAT)
+    return {"name": archive_upload(io.BytesIO(pdf_bytes("for all")), "for-all.pdf", provenance).name}
+
+
 TABLE = [
     Row("health", OPEN),
     Row("schema", OPEN),
@@ -118,6 +128,7 @@ TABLE = [
     ),
     Row("chats", SIGNED_IN),
     Row("chats", MEMBERS, query=lambda w: {"agent": "sales"}),
+    Row("chat", ERASERS, another_chat, method="delete"),
     post("replies", MEMBERS, lambda w: {"agent": "sales", "text": "hello"}),
     Row("reply", MEMBERS, lambda w: [w.delivery.reply_id]),
     post("turns", MEMBERS, lambda w: {"agent": "sales", "text": "hello"}),
@@ -128,6 +139,8 @@ TABLE = [
     Row("files", rule((NOBODY, 401), (NOT_STAFF, 404)), query=lambda w: {"agent": "_shared"}),
     Row("files", ERASERS, query=lambda w: {"agent": "sales", "name": another_file(w).name}, method="delete"),
     *(Row(f"file-{what}", MEMBERS, query=the_file) for what in ("download", "preview", "thumbnail", "text")),
+    Row("file-download", SIGNED_IN, query=shared_file),
+    Row("files", rule((NOBODY, 401), (NOT_STAFF, 404), (["staff"], 403)), query=shared_file, method="delete"),
     Row("tasks", SIGNED_IN),
     post("tasks", MEMBERS, lambda w: {"id": "new", "title": "New", "agent": "sales"}),
     post("task-claim", MEMBERS, args=task),
@@ -170,6 +183,9 @@ TABLE = [
     Row("admin:delivery_chat_changelist", STAFF),
     Row("admin:delivery_chat_change", OWN_STAFF, lambda w: [w.chat.pk]),
     Row("admin:delivery_chat_history", OWN_STAFF, lambda w: [w.chat.pk]),
+    Row("admin:delivery_chat_erase", OWN_OFFICE, lambda w: [w.chat.pk]),
+    post("admin:delivery_chat_erase", OWN_OFFICE, args=another_chat),
+    Row("admin:artifacts_chattombstone_changelist", STAFF),
     *configuration("delivery_channel", lambda w: ["tg"], test=CONFIGURATION),
     *configuration("delivery_stranger", lambda w: [w.stranger.pk], add=NO_ONE),
     *configuration("artifacts_agent", lambda w: ["legal"], delete=NO_ONE),

@@ -1,4 +1,4 @@
-"""The chats that agents have talked in. Staff may give one a name that they will know it by."""
+"""The chats that agents have talked in, which staff may name or erase, and the list of those that were erased."""
 
 from typing import Any
 
@@ -6,12 +6,15 @@ from django.contrib import admin
 from django.http import HttpRequest
 from django.urls import URLPattern, reverse
 from django.utils.html import format_html
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from artifacts.models import ChatTombstone
 from delivery.models import Chat
 from duduclaw.console.admin.base import AgentFilter, ForStaff
+from duduclaw.console.chat_erasing import erase_chat_page
 from duduclaw.console.office_group import RENAME_CHAT
-from duduclaw.console.templatetags.console import chat_name, platform_of
+from duduclaw.console.templatetags.console import chat_name, platform_of, when
 
 
 @admin.register(Chat)
@@ -32,6 +35,7 @@ class ChatAdmin(ForStaff):
             *super().get_urls(),
             self.route("<int:pk>/change/", self.rename, "change"),
             self.route("<int:pk>/history/", self.history, "history"),
+            self.route("<int:pk>/erase/", erase_chat_page, "erase"),
         ]
 
     def rename(self, request: HttpRequest, pk: int) -> Any:
@@ -58,3 +62,25 @@ class ChatAdmin(ForStaff):
     def files(self, chat: Chat) -> str:
         url = reverse("admin:artifacts_artifact_changelist", query={"chat": chat.pk})
         return format_html('<a href="{}">{}</a>', url, _("Files sent and received"))
+
+
+@admin.register(ChatTombstone)
+class ChatTombstoneAdmin(ForStaff):
+    list_display = ["time", "erased_by", "owner", "state"]
+    list_display_links = None
+    list_filter = [AgentFilter]
+    search_fields = ["erased_by"]
+    search_help_text = _("The names of erased chats are not kept. Search by who erased one.")
+    ordering = ["-erased_at"]
+
+    @admin.display(description=_("erased at"), ordering="erased_at")
+    def time(self, tombstone: ChatTombstone) -> str:
+        return when(tombstone.erased_at)
+
+    @admin.display(description=_("agent"))
+    def owner(self, tombstone: ChatTombstone) -> str:
+        return tombstone.agent_id
+
+    @admin.display(description=_("status"))
+    def state(self, tombstone: ChatTombstone) -> str:
+        return gettext("Erased") if tombstone.files_gone else gettext("Not complete yet")

@@ -12,6 +12,7 @@ from artifacts.models import Artifact
 from artifacts.models.files import ArtifactQuerySet
 from artifacts.moments import parse_moment
 from artifacts.prune import prune
+from delivery.erasure.pruning import prune_workspaces
 from delivery.forgetting import forget_texts
 from delivery.models import Arrival, Delivery, Status, Turn
 from delivery.turns.forgetting import forget_turns
@@ -73,9 +74,11 @@ class Command(ArchiveCommand):
         self.write_some(outcome.files, verbosity)
         self.stdout.write(f"  Texts of replies: {forget_texts(older_than, dry_run)}")
         self.stdout.write(f"  Texts of messages to agents: {forget_turns(older_than, dry_run)}")
+        workspaces = prune_workspaces(older_than, dry_run)
+        self.stdout.write(f"  Workspaces of turns with no chat: {workspaces.turns}")
         if dry_run:
             self.stdout.write("This was a dry run. Add --confirm to remove them.")
-        if outcome.failures:
+        if failures := outcome.failures + workspaces.failures:
             self.stdout.write("These could not be removed, and stay:")
-            self.write_some(outcome.failures, verbosity)
-            raise CommandError(f"Files that could not be removed: {len(outcome.failures)}.")
+            self.write_some(failures, verbosity)
+            raise CommandError(f"Files that could not be removed: {len(failures)}.")

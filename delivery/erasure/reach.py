@@ -1,0 +1,15 @@
+"""Which chats a file went to."""
+
+from artifacts.models import Artifact
+from artifacts.places import NO_CHAT, TURN_KEY_PREFIX
+from delivery.models import Status
+
+
+def chats_sent(file: Artifact) -> set[tuple[str, str]]:
+    """By agent and key. `NO_CHAT` stands for the callers that named none."""
+    sent = file.deliveries.exclude(status=Status.HELD).values_list(
+        "reply__agent", "reply__chat__key", "reply__turn"
+    )
+    return {
+        (agent_id, key or (TURN_KEY_PREFIX + turn.hex if turn else NO_CHAT)) for agent_id, key, turn in sent
+    }
