@@ -1,9 +1,8 @@
 """Decides, for a command under Landlock, the calls that Landlock does not cover. It runs in the tether.
 
 Landlock lets a process change the mode and times of any file of its user's, and before Linux 7.1 connect to
-any Unix socket. It cannot show a process its own part of /proc without everyone's command lines, nor a
-folder's names without those of the folders below. So the broker makes such calls itself, on its own copy of
-their arguments, or refuses them.
+any Unix socket. It cannot show a process its own part of /proc without everyone's command lines. So the
+broker makes such calls itself, on its own copy of their arguments, or refuses them.
 """
 
 import _socket
@@ -13,6 +12,7 @@ import stat
 import struct
 
 from artifacts.system import kernel
+from artifacts.system.listings import Listings
 from artifacts.system.notifications import Call
 
 _AT_FDCWD, _AT_SYMLINK_NOFOLLOW, _AT_EMPTY_PATH = -100, 0x100, 0x1000
@@ -45,9 +45,9 @@ def is_watching() -> bool:
 
 
 class Broker:
-    def __init__(self, writable: list[str], listable: list[str], temporary: str) -> None:
+    def __init__(self, readable: list[str], writable: list[str], links: list[str], temporary: str) -> None:
         self._writable = tuple(f"{path}/" for path in writable)
-        self._listable = {*listable, "/proc"}
+        self._listings = Listings([*readable, *writable], links, temporary)
         self._temporary = temporary
 
     def serve(self, listener: int) -> None:
@@ -79,23 +79,21 @@ class Broker:
 
     def _open(self, call: Call) -> None:
         at = int(call.name == "openat")
-        try:
-            path, flags = call.path(at), call.integer(at + 1)
-        except OSError:
-            call.leave_to_kernel()
-            return
+        path, flags = call.path(at), call.integer(at + 1)
         if path == _SIGN:
-            call.answer(_SIGN_ERROR)
-            return
-        if path.rstrip("/") in self._listable:
-            path = path.rstrip("/")
-        elif not (path := _process_file(call, path)):
+            raise kernel.error(_SIGN_ERROR)
+        file = None
+        if own := _process_file(call, path):
+            file = os.open(own, os.O_RDONLY | os.O_NOFOLLOW | flags & os.O_DIRECTORY)
+        elif flags & (os.O_DIRECTORY | os.O_NOFOLLOW):
+            try:
+                file = self._listings.open(_start(call, call.integer(0) if at else _AT_FDCWD), path, flags)
+            except OSError:
+                file = None
+        if file is None:
             call.leave_to_kernel()
             return
-        file = os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK | flags & os.O_DIRECTORY)
         try:
-            if not path.startswith("/proc/") and _real(file) != path:
-                raise kernel.error(errno.EACCES)
             call.answer_with(file, flags)
         finally:
             os.close(file)
@@ -186,10 +184,9 @@ class Broker:
 
     def _find_writable(self, call: Call, folder: int, path: str, *, follow: bool) -> int:
         """The file that the caller means, held open so that it cannot be swapped once it has been judged."""
-        caller = f"/proc/{call.thread}"
         if path.startswith("/proc/self/"):
-            path = caller + path.removeprefix("/proc/self")
-        start = f"{caller}/cwd" if folder == _AT_FDCWD else f"{caller}/fd/{folder}"
+            path = f"/proc/{call.thread}{path.removeprefix('/proc/self')}"
+        start = _start(call, folder)
         file = os.open(
             os.path.join(start, path) if path else start, os.O_PATH | (0 if follow else os.O_NOFOLLOW)
         )
@@ -204,6 +201,11 @@ class Broker:
 
     def _may_write(self, path: str) -> bool:
         return f"{path}/".startswith(self._writable)
+
+
+def _start(call: Call, folder: int) -> str:
+    """The link to where the caller's relative paths begin."""
+    return f"/proc/{call.thread}/cwd" if folder == _AT_FDCWD else f"/proc/{call.thread}/fd/{folder}"
 
 
 def _give_placeholder(call: Call) -> None:
@@ -233,6 +235,8 @@ def _is_abandoned_socket(name: str) -> bool:
 
 def _process_file(call: Call, path: str) -> str:
     """The real path, if `path` is a plain entry in /proc of one of the command's processes."""
+    if path in ("/proc", "/proc/"):
+        return "/proc"
     if not path.startswith("/proc/"):
         return ""
     process, *rest = path.removeprefix("/proc/").rstrip("/").split("/")

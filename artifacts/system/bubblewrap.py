@@ -9,12 +9,10 @@ def arguments(bwrap: str, view: View, directory: str, *, network: bool) -> list[
     words += ["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"]
     # /tmp is the command's own. The folders that lead to a granted path in it must not look writable too.
     whole = {*view.read, *view.write}
-    tops = {"/".join(path.split("/")[:3]) for path in (*whole, *view.listable) if path.startswith("/tmp/")}
-    frames = sorted(top for top in tops if not is_within(top, whole))
+    tops = {"/".join(path.split("/")[:3]) for path in (*whole, *view.links) if path.startswith("/tmp/")}
+    frames = sorted(top for top in tops if top not in view.links and not is_within(top, whole))
     for frame in frames:
         words += ["--tmpfs", frame]
-    for folder in view.listable:
-        words += ["--dir", folder]
     for option, paths in (("--ro-bind-try", view.read), ("--bind-try", view.write)):
         for path in paths:
             words += [option, path, path]

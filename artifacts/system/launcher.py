@@ -10,6 +10,7 @@ works where containers and AppArmor forbid them. Only trying tells which of them
 import functools
 import marshal
 import os
+import select
 import shutil
 import subprocess
 import sys
@@ -67,11 +68,26 @@ class Confinement:
 class Process(subprocess.Popen[Any]):
     """A command's tether. Leaving its `with` block ends the command, and all that the command started."""
 
+    def wait_up_to(self, seconds: float) -> None:
+        """Returns the moment that it ends, where `wait` would sleep on for up to 50 ms."""
+        if self.returncode is not None:
+            return
+        try:
+            handle = os.pidfd_open(self.pid)
+        except (AttributeError, OSError):
+            with suppress(subprocess.TimeoutExpired):
+                self.wait(seconds)
+            return
+        ending = select.poll()
+        ending.register(handle, select.POLLIN)
+        ending.poll(seconds * 1000)
+        os.close(handle)
+        self.poll()
+
     def end(self) -> None:
         self.terminate()
         # The tether cannot kill what runs as another user, and then waits for as long as that lives.
-        with suppress(subprocess.TimeoutExpired):
-            self.wait(_SECONDS_TO_DIE)
+        self.wait_up_to(_SECONDS_TO_DIE)
         for stream in (self.stdin, self.stdout, self.stderr):
             if stream:
                 with suppress(BrokenPipeError):
@@ -184,11 +200,11 @@ def _start(
 
 
 def _view(confinement: Confinement, temporary: str) -> View:
+    named = {*confinement.read, *confinement.write}
     return view_of(
         read=[*programs.system(network=confinement.network), *programs.installation(), *confinement.read],
         write=[*confinement.write, *([Path(temporary)] if temporary else [])],
-        listable=[programs.PACKAGES_FOLDER],
-        hidden=[*programs.not_programs(), *programs.secrets, *confinement.hidden],
+        hidden=[*(set(programs.not_programs()) - named), *programs.secrets, *confinement.hidden],
     )
 
 
@@ -217,7 +233,7 @@ def _plan_landlock(plan: Plan, view: View, confinement: Confinement) -> None:
     if not broker.is_watching():
         plan.broker_filter = seccomp.for_broker(version)
         plan.broker_ruleset = landlock.sockets_ruleset(view.write)
-        plan.writable, plan.listable = view.write, view.listable
+        plan.readable, plan.writable, plan.links = view.read, view.write, list(view.links)
 
 
 _ports_ruleset = functools.cache(landlock.ports_ruleset)

@@ -44,7 +44,9 @@ def system(*, network: bool) -> tuple[Path, ...]:
 
 @functools.cache
 def not_programs() -> tuple[Path, ...]:
-    return tuple(Path(folder) for folder in _NOT_PROGRAMS if glob.glob(f"{folder}/*"))
+    """A checkout is among them, wherever it lies: only its packages are part of the installation."""
+    checkout = [PACKAGES_FOLDER] if (PACKAGES_FOLDER / "manage.py").exists() else []
+    return (*checkout, *(Path(folder) for folder in _NOT_PROGRAMS if glob.glob(f"{folder}/*")))
 
 
 def user_fonts() -> list[Path]:

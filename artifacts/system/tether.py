@@ -32,8 +32,9 @@ class Plan:
         self.drops_capabilities = False
         self.broker_filter = b""
         self.broker_ruleset = -1
+        self.readable: list[str] = []
         self.writable: list[str] = []
-        self.listable: list[str] = []
+        self.links: list[str] = []
 
 
 def main() -> None:
@@ -80,7 +81,8 @@ def _start(plan: Plan, command: list[str]) -> int:
         for _, _, data in ours.recvmsg(1, _socket.CMSG_SPACE(4))[1]:
             (listener,) = struct.unpack("i", data)
             notifications.hurry(listener)
-            _thread.start_new_thread(Broker(plan.writable, plan.listable, plan.temporary).serve, (listener,))
+            broker = Broker(plan.readable, plan.writable, plan.links, plan.temporary)
+            _thread.start_new_thread(broker.serve, (listener,))
     ours.close()
     return child
 

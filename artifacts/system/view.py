@@ -1,7 +1,7 @@
 """Works out which real files a confined command sees, in a form that both ways of confining can enforce.
 
 Neither can take a part out of a folder that it has granted. So a folder with something hidden in it is not
-granted: its other entries are, and it can be listed.
+granted: its other entries are.
 """
 
 import os
@@ -19,13 +19,10 @@ class View:
 
     read: list[str] = field(default_factory=list)
     write: list[str] = field(default_factory=list)
-    listable: list[str] = field(default_factory=list)
     links: dict[str, str] = field(default_factory=dict)
 
 
-def view_of(
-    read: Iterable[Path], write: Iterable[Path], listable: Iterable[Path], hidden: Iterable[Path]
-) -> View:
+def view_of(read: Iterable[Path], write: Iterable[Path], hidden: Iterable[Path]) -> View:
     view = View()
     secrets = [os.path.realpath(path) for path in hidden]
 
@@ -36,9 +33,7 @@ def view_of(
     view.write = _outermost(granted(write))
     writable = set(view.write)
     view.read = [path for path in _outermost(granted(read)) if not is_within(path, writable)]
-    view.listable += filter(None, (_follow(str(path), view.links) for path in listable))
     whole = {*view.read, *view.write}
-    view.listable = sorted({path for path in view.listable if not is_within(path, whole)})
     view.links = {link: target for link, target in view.links.items() if not is_within(link, whole)}
     return view
 
@@ -62,7 +57,6 @@ def _around(path: str, secrets: list[str], view: View) -> Iterator[str]:
     if not inside:
         yield path
         return
-    view.listable.append(path)
     with suppress(OSError):
         for entry in list(os.scandir(path)):
             if entry.is_symlink():

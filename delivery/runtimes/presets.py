@@ -3,17 +3,20 @@
 import json
 import re
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from delivery.runtimes.failure import Failure, Fault
-from delivery.runtimes.process import Output, environment, run
+from artifacts.system.launcher import Confinement
+from delivery import skills
+from delivery.runtimes import cli_files
+from delivery.runtimes.process import Output, run
 from delivery.skills.cli import PROGRAM
 
 _ABOUT_ESCAPES = "(Below, a backslash before an at sign is not part of the text.)"
+_WRAPPERS = ("env", "timeout", "nice", "ionice", "nohup", "stdbuf")
 
 
 @dataclass(frozen=True)
@@ -24,14 +27,19 @@ class Question:
     has_shell: bool
     session: str = ""
     """The CLI's id for the conversation so far."""
+    confinement: Confinement | None = None
+    read_paths: Sequence[Path] = ()
+    write_paths: Sequence[Path] = ()
+    own_folders: Sequence[Path] = ()
+    """Where the agent's own files are, as far as a CLI may look through all that it finds there."""
 
     @property
     def mcp_arguments(self) -> list[str]:
-        return ["mcp", "--root", "."]
+        return ["mcp", "--root", ".", *_each("--read", self.read_paths), *_each("--write", self.write_paths)]
 
     @property
-    def mcp_servers(self) -> str:
-        return json.dumps({"mcpServers": {PROGRAM: {"command": PROGRAM, "args": self.mcp_arguments}}})
+    def mcp_servers(self) -> dict[str, Any]:
+        return {"mcpServers": {PROGRAM: {"command": PROGRAM, "args": self.mcp_arguments}}}
 
 
 @dataclass(frozen=True)
@@ -47,23 +55,36 @@ class Preset:
     variables: tuple[str, ...] = ("ANTHROPIC_*", "CLAUDE_*", "OPENAI_*", "CODEX_*", "GEMINI_*", "GOOGLE_*")
     """What it inherits of the service's environment, to reach its model."""
     fixed_variables: Mapping[str, str] = {}
+    files: cli_files.CliFiles | None = None
     no_such_session: tuple[str, ...] = ()
     file_mention: re.Pattern[str] | None = None
     """An `@` after which the CLI reads a path and gives the model that file, past any fence."""
 
     def ask(
-        self, question: Question, command: Sequence[str], env: Mapping[str, str], seconds: float
+        self,
+        question: Question,
+        command: Sequence[str],
+        env: Mapping[str, str],
+        seconds: float,
+        watch: Callable[[], None] = lambda: None,
     ) -> Answer:
         """`command`, unless empty, starts the CLI in place of its name. Raises a `Failure`."""
         until = time.monotonic() + seconds
-        env = {**environment(self.variables), **self.fixed_variables, **env}
+        env = {**self.fixed_variables, **env}
         env["DUDUCLAW_SYSTEM_PROMPT"] = question.system_prompt
 
         def attempt(question: Question) -> Output:
             words = [*(command or [self.program]), *self.arguments(question)]
-            return run(words, self.standard_input(question), question.directory, env, until)
+            return run(
+                words,
+                self.standard_input(question),
+                question.directory,
+                env,
+                until,
+                question.confinement,
+                watch,
+            )
 
-        self.prepare(question)
         output = attempt(question)
         if question.session and self.lost_its_session(output):
             output = attempt(replace(question, session=""))
@@ -72,8 +93,9 @@ class Preset:
     def arguments(self, question: Question) -> list[str]:
         return []
 
-    def prepare(self, question: Question) -> None:
-        """Whatever no flag can say. Raises a `Failure`."""
+    def settings(self, question: Question) -> dict[str, Any]:
+        """Whatever no flag can say, to go into the settings.json of its folder in the workspace."""
+        return {}
 
     def standard_input(self, question: Question) -> str:
         if self.file_mention is None or not self.file_mention.search(question.prompt):
@@ -93,6 +115,7 @@ class Preset:
 
 class Claude(Preset):
     program = "claude"
+    files = cli_files.CLAUDE
     variables = ("ANTHROPIC_*", "CLAUDE_*")
     no_such_session = ("No conversation found with session ID",)
     file_mention = re.compile("(?<![A-Za-z0-9])@")
@@ -102,9 +125,10 @@ class Claude(Preset):
         # Left on, a conversation would keep for ever the list of skills that it began with.
         flags += ["--system-prompt-snapshot", "off"]
         if question.has_shell:
-            flags += ["--permission-mode", "acceptEdits", "--allowedTools", "Bash"]
+            flags += ["--permission-mode", "acceptEdits", "--allowedTools", "Bash,Read"]
+            flags += _each("--add-dir", filter(Path.is_dir, question.write_paths))
         else:
-            flags += ["--tools", "", "--strict-mcp-config", "--mcp-config", question.mcp_servers]
+            flags += ["--tools", "", "--strict-mcp-config", "--mcp-config", json.dumps(question.mcp_servers)]
             flags += ["--allowedTools", f"mcp__{PROGRAM}"]
         return [*flags, f"--resume={question.session}"] if question.session else flags
 
@@ -118,6 +142,7 @@ class Claude(Preset):
 
 class Codex(Preset):
     program = "codex"
+    files = cli_files.CODEX
     variables = ("OPENAI_*", "CODEX_*")
     no_such_session = ("no rollout found",)
 
@@ -125,9 +150,14 @@ class Codex(Preset):
         flags = ["exec", "--json", "--skip-git-repo-check", "-C", str(question.directory)]
         flags += ["-c", f"developer_instructions={_toml(question.system_prompt)}"]
         flags += ["-c", f"approval_policy={_toml('never')}"]
+        # Or it would not read the .codex/ that the operator gave the agent.
+        flags += ["-c", f"projects={{{_toml(str(question.directory))}={{trust_level={_toml('trusted')}}}}}"]
         if question.has_shell:
+            # Its own sandbox cannot start inside ours, nor LibreOffice inside its own.
+            flags += ["--sandbox", "danger-full-access" if question.confinement else "workspace-write"]
+            flags += _each("--add-dir", filter(Path.is_dir, question.write_paths))
             # A login shell would set a PATH of its own, without duduclaw-office.
-            flags += ["--sandbox", "workspace-write", "-c", "allow_login_shell=false"]
+            flags += ["-c", "allow_login_shell=false"]
         else:
             server = f"mcp_servers.{PROGRAM}"
             flags += ["--sandbox", "read-only", "--disable", "shell_tool", "--disable", "view_image"]
@@ -154,6 +184,7 @@ class Codex(Preset):
 
 class Gemini(Preset):
     program = "gemini"
+    files = cli_files.GEMINI
     variables = ("GEMINI_*", "GOOGLE_*")
     # `--skip-trust` alone comes too late for the directory's own settings to be read.
     fixed_variables = {"GEMINI_CLI_TRUST_WORKSPACE": "true"}
@@ -165,21 +196,24 @@ class Gemini(Preset):
         flags = ["--output-format", "stream-json", "--skip-trust"]
         if question.has_shell:
             flags += ["--approval-mode", "yolo"]
+            # Its file tools refuse any other path.
+            outside = (
+                Path(skills.__file__).parent,
+                *question.own_folders,
+                *question.read_paths,
+                *question.write_paths,
+            )
+            flags += _each(
+                "--include-directories", (path for path in outside if path.is_dir() and "," not in str(path))
+            )
         else:
             flags += ["--approval-mode", "default", "--allowed-mcp-server-names", PROGRAM]
             flags += ["--policy", str(Path(__file__).with_name("gemini-tools.toml"))]
         return [*flags, "--resume", question.session] if question.session else flags
 
-    def prepare(self, question: Question) -> None:
-        if question.has_shell:
-            return
+    def settings(self, question: Question) -> dict[str, Any]:
         # Only a settings file can name an MCP server, and a system-wide one has to belong to root.
-        settings = question.directory / ".gemini" / "settings.json"
-        settings.parent.mkdir(exist_ok=True)
-        with suppress(FileExistsError), settings.open("x") as file:
-            file.write(question.mcp_servers)
-        if PROGRAM.encode() not in settings.read_bytes():
-            raise Failure(Fault.CANNOT_START, f"Add this to {settings}: {question.mcp_servers}")
+        return {} if question.has_shell else question.mcp_servers
 
     def standard_input(self, question: Question) -> str:
         # Its system prompt can only be replaced whole, which would take its tools' instructions away.
@@ -206,6 +240,17 @@ class Gemini(Preset):
 
 PLAIN = Preset()
 PRESETS = {preset.program: preset for preset in (Claude(), Codex(), Gemini())}
+
+
+def cli_started_by(command: Sequence[str]) -> Preset | None:
+    """The CLI that a plain command evidently is, such as `claude -p` or `timeout 60 claude -p`."""
+    names = [Path(word).name for word in command]
+    candidates = names if names and names[0] in _WRAPPERS else names[:1]
+    return next((PRESETS[name] for name in candidates if name in PRESETS), None)
+
+
+def _each(option: str, paths: Iterable[Path]) -> list[str]:
+    return [word for path in paths for word in (option, str(path))]
 
 
 def _events(output: Output) -> Iterator[dict[str, Any]]:

@@ -3,16 +3,14 @@
 import errno
 import os
 import shutil
-import subprocess
 import sysconfig
 import time
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
-from artifacts.system.launcher import Confinement, launch
+from artifacts.system.launcher import Confinement, Process, Unconfinable, launch
 from artifacts.system.temporary import TemporaryFolder, memory_file
 from delivery.runtimes.failure import Failure, Fault
 
@@ -21,10 +19,12 @@ _ERROR_TAIL_BYTES = 8192
 _WATCH_SECONDS = 0.25
 # Names are let in, rather than kept out: nobody knows all the secrets in a service's environment.
 _ALWAYS_INHERITED = (
-    *("HOME", "USER", "LOGNAME", "SHELL", "TMPDIR", "TZ", "LANG", "LANGUAGE", "LC_*", "XDG_*"),
+    *("USER", "LOGNAME", "SHELL", "TZ", "LANG", "LANGUAGE", "LC_*"),
     *("HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "no_proxy"),
     *("SSL_CERT_FILE", "SSL_CERT_DIR", "NODE_EXTRA_CA_CERTS", "DUDUCLAW_SOFFICE"),
 )
+# Claude Code pays no heed to the first.
+_TEMPORARY = ("TMPDIR", "XDG_RUNTIME_DIR", "CLAUDE_CODE_TMPDIR")
 
 
 @dataclass(frozen=True)
@@ -62,9 +62,13 @@ def run(
     directory: Path,
     env: Mapping[str, str],
     until: float,
-    confinement: Confinement | None = None,
+    confinement: Confinement | None,
+    watch: Callable[[], None] = lambda: None,
 ) -> Output:
-    """Run `command` with `given` on standard input. At the monotonic time `until` its tree is killed."""
+    """Run `command` with `given` on standard input. At the monotonic time `until` its tree is killed.
+
+    `watch` is called a few times a second while it runs; what that raises ends it too.
+    """
     if locate(command[0], directory) is None:
         raise Failure(Fault.CANNOT_START, f"{command[0]}: no such program, or not executable")
     # Files, not pipes: a child that the command leaves behind cannot then keep us waiting.
@@ -75,26 +79,31 @@ def run(
         memory_file() as stderr,
     ):
         streams = {"stdin": stdin, "stdout": stdout, "stderr": stderr}
+        env = {**env, **dict.fromkeys(_TEMPORARY, str(temporary.path))}
         try:
             process = launch(command, confinement, temporary, env=env, cwd=directory, **streams)
+        except Unconfinable as error:
+            raise Failure(Fault.CANNOT_START, f"It cannot be confined: {error}.") from error
         except OSError as error:
             hint = " (the system prompt, with its list of skills)" if error.errno == errno.E2BIG else ""
             raise Failure(Fault.CANNOT_START, f"{error.strerror}{hint}") from error
         with process:
-            status = _wait(process, until, stdout, stderr)
+            status = _wait(process, until, watch, stdout, stderr)
         return Output(status, _tail(stdout, MAX_OUTPUT_MIB * 2**20), _tail(stderr, _ERROR_TAIL_BYTES))
 
 
-def _wait(process: subprocess.Popen[bytes], until: float, stdout: IO[bytes], stderr: IO[bytes]) -> int:
+def _wait(
+    process: Process, until: float, watch: Callable[[], None], stdout: IO[bytes], stderr: IO[bytes]
+) -> int:
     while True:
-        with suppress(subprocess.TimeoutExpired):
-            process.wait(_WATCH_SECONDS)
+        process.wait_up_to(_WATCH_SECONDS)
         if _size(stdout) + _size(stderr) > MAX_OUTPUT_MIB * 2**20:
             raise Failure(Fault.UNUSABLE, f"It wrote more than the limit of {MAX_OUTPUT_MIB} MiB.")
         if process.returncode is not None:
             return process.returncode
         if time.monotonic() >= until:
             raise Failure(Fault.TIMED_OUT, _tail(stderr, _ERROR_TAIL_BYTES))
+        watch()
 
 
 def _size(file: IO[bytes]) -> int:

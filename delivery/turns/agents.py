@@ -1,19 +1,23 @@
 """Creates or changes an agent, for the command line: the only place where what it runs can be set."""
 
+import os
 import re
 import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import httpx
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
 
+from artifacts.journal import is_storable
 from artifacts.models import SHARED, Agent, ApiKey
 from artifacts.models.agents import ID_PATTERN
 from delivery.models import Profile, Tools, profile_of
 from delivery.runtimes import remote
+from delivery.turns.confinement import Bounds
 
 NO_RUNTIME = "none"
 _SHELL_OPERATORS = {"|", "||", "&", "&&", ";", "<", ">", ">>", "2>", "2>&1"}
@@ -33,6 +37,10 @@ class Wishes:
     url: str | None = None
     new_secret: bool = False
     variables: Sequence[str] | None = None
+    read_paths: Sequence[str] | None = None
+    write_paths: Sequence[str] | None = None
+    shared_workspace: bool | None = None
+    unconfined: bool | None = None
     shell: bool | None = None
     tools: str | None = None
     language: str | None = None
@@ -62,6 +70,7 @@ def configure(agent_id: str, wishes: Wishes) -> Configured:
     known_secret = profile.secret
     _set_runtime(profile, wishes)
     _set_tools(profile, wishes)
+    _set_confinement(profile, wishes)
     if wishes.variables is not None:
         profile.variables = [_variable(name) for name in wishes.variables if name]
     if wishes.language is not None:
@@ -103,6 +112,29 @@ def _set_tools(profile: Profile, wishes: Wishes) -> None:
         )
     if profile.preset and profile.tools == Tools.REST:
         raise Invalid(f"{profile.preset} cannot call the REST routes. Give --shell or --no-shell mcp.")
+
+
+def _set_confinement(profile: Profile, wishes: Wishes) -> None:
+    if wishes.read_paths is not None:
+        profile.read_paths = _paths(profile, "--read", wishes.read_paths)
+    if wishes.write_paths is not None:
+        profile.write_paths = _paths(profile, "--write", wishes.write_paths)
+    if wishes.shared_workspace is not None:
+        profile.shared_workspace = wishes.shared_workspace
+    if wishes.unconfined is not None:
+        profile.unconfined = wishes.unconfined
+
+
+def _paths(profile: Profile, option: str, given: Sequence[str]) -> list[str]:
+    paths = dict.fromkeys(os.path.abspath(os.path.expanduser(each)) for each in given if each)
+    for path in paths:
+        if not is_storable(path):
+            raise Invalid(f"{option} takes only paths that are valid UTF-8.")
+        if not os.path.exists(path):
+            raise Invalid(f"{option} {path}: there is no such file or folder.")
+        if objection := Bounds(profile).objection(Path(path), write=option == "--write"):
+            raise Invalid(f"{option} {path} is refused: {objection}. Name a narrower folder.")
+    return list(paths)
 
 
 def _words(command: str) -> list[str]:

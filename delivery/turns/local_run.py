@@ -1,24 +1,131 @@
-"""Runs the agent's command for one turn, in its chat's workspace."""
+"""Runs the agent's command for one turn, confined to its chat's workspace."""
+
+import os
+import site
+import time
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
 
 from django.conf import settings
+from django.db import DatabaseError
 
+from artifacts.places import TURN_HOME
+from artifacts.system.launcher import Unconfinable
+from artifacts.system.programs import user_fonts
 from delivery.models import Profile, Tools, Turn
-from delivery.runtimes import process
-from delivery.runtimes.presets import PLAIN, PRESETS, Answer, Question
+from delivery.runtimes import placing, process
+from delivery.runtimes.cli_settings import Given, give_settings
+from delivery.runtimes.failure import Failure, Fault
+from delivery.runtimes.presets import PLAIN, PRESETS, Answer, Preset, Question, cli_started_by
+from delivery.runtimes.sign_in import SignIn
 from delivery.turns.briefing import brief
-from delivery.workspaces.workspace import workspace_of
+from delivery.turns.confinement import as_run_in_a_workspace, confinement_of, how_turns_are_confined
+from delivery.workspaces.workspace import Workspace, workspace_of
+
+_LOOK_FOR_ERASURE_SECONDS = 1
+_IN_THE_HOME = {
+    "HOME": "",
+    "XDG_CONFIG_HOME": ".config",
+    "XDG_CACHE_HOME": ".cache",
+    "XDG_DATA_HOME": ".local/share",
+    "XDG_STATE_HOME": ".local/state",
+}
 
 
 def run_locally(turn: Turn, profile: Profile) -> Answer:
-    workspace = workspace_of(turn)
-    briefing = brief(turn, linked=workspace.own_files())
-    sessions = Turn.objects.before(turn).filter(runtime=profile.preset).exclude(session="")
-    session = sessions.values_list("session", flat=True).first() or ""
-    has_shell = profile.tools == Tools.SHELL
-    question = Question(briefing.system_prompt, briefing.prompt, workspace.directory, has_shell, session)
-    env = process.environment(profile.variables) | {
-        "DUDUCLAW_CONVERSATION": turn.conversation,
-        "DUDUCLAW_TURN": str(turn.pk),
-    }
+    """Raises a `Failure`, or an `OSError` if the disk refuses before the command has started."""
+    if not profile.unconfined:
+        try:
+            how_turns_are_confined()
+        except Unconfinable as error:
+            raise Failure(Fault.CANNOT_START, f"It cannot be confined: {error}.") from error
+    workspace, directory = workspace_of(turn), turn.agent.directory
+    own_files = workspace.own_files()
     preset = PRESETS[profile.preset] if profile.preset else PLAIN
-    return preset.ask(question, profile.command, env, settings.DUDUCLAW_TURN_SECONDS)
+    cli = preset if profile.preset else cli_started_by(profile.command) or PLAIN
+    question = _question(turn, profile, workspace, own_files)
+    env = _environment(turn, profile, cli, workspace)
+    _link_into_home(workspace, [*question.read_paths, *question.write_paths, *user_fonts()])
+    given = Given()
+    if cli.files:
+        given = give_settings(cli.files, directory, workspace.directory, preset.settings(question))
+    if not profile.unconfined:
+        confinement = confinement_of(
+            profile,
+            workspace.directory,
+            own_files=own_files,
+            commands=[profile.command, [cli.program], *given.commands],
+            settings_paths=[*given.linked, *([cli.files.system_folder] if cli.files else [])],
+            env=env,
+        )
+        question = replace(question, confinement=confinement, own_folders=[directory])
+    command = as_run_in_a_workspace(profile.command, directory)
+    with _Watch(turn, cli, workspace) as watch:
+        return preset.ask(question, command, env, settings.DUDUCLAW_TURN_SECONDS, watch)
+
+
+def _question(turn: Turn, profile: Profile, workspace: Workspace, own_files: list[Path]) -> Question:
+    briefing = brief(turn, linked=own_files)
+    sessions = Turn.objects.before(turn).filter(runtime=profile.preset).exclude(session="")
+    return Question(
+        briefing.system_prompt,
+        briefing.prompt,
+        workspace.directory,
+        has_shell=profile.tools == Tools.SHELL,
+        session=sessions.values_list("session", flat=True).first() or "",
+        read_paths=[Path(path) for path in profile.read_paths if os.path.exists(path)],
+        write_paths=[Path(path) for path in profile.write_paths if os.path.exists(path)],
+        own_folders=[path for path in own_files if path.is_dir() and not path.is_symlink()],
+    )
+
+
+def _environment(turn: Turn, profile: Profile, cli: Preset, workspace: Workspace) -> dict[str, str]:
+    env = process.environment([*cli.variables, *profile.variables])
+    # Each would lead a CLI out of the chat's home.
+    for each in PRESETS.values():
+        if each.files:
+            env.pop(each.files.variable, None)
+    if site.ENABLE_USER_SITE:
+        # After `pip install --user`, Python would look for duduclaw-office under the wrong HOME.
+        env["PYTHONUSERBASE"] = site.getuserbase()
+    if not profile.unconfined:
+        # git stops at a file that is there and that it may not read.
+        env["GIT_CONFIG_NOSYSTEM"] = "1"
+    env |= {name: str(workspace.home / folder) for name, folder in _IN_THE_HOME.items()}
+    return env | {"DUDUCLAW_CONVERSATION": turn.conversation, "DUDUCLAW_TURN": str(turn.pk)}
+
+
+def _link_into_home(workspace: Workspace, paths: list[Path]) -> None:
+    """With `--read ~/.aws`, the turn finds that at `~/.aws` too."""
+    for path in paths:
+        if Path.home() in path.parents and path.exists() and not any(each in path.parents for each in paths):
+            placing.put(workspace.directory, TURN_HOME / path.relative_to(Path.home()), path)
+
+
+class _Watch:
+    """What must go on while the command runs."""
+
+    def __init__(self, turn: Turn, cli: Preset, workspace: Workspace) -> None:
+        self._turn = turn
+        self._is_shared = workspace.is_shared
+        self._sign_in = SignIn(cli.files, workspace.directory) if cli.files else None
+        self._looked_at = time.monotonic()
+
+    def __enter__(self) -> "_Watch":
+        if self._sign_in:
+            self._sign_in.lend()
+        return self
+
+    def __call__(self) -> None:
+        if self._sign_in:
+            self._sign_in.keep_in_step()
+        if time.monotonic() - self._looked_at >= _LOOK_FOR_ERASURE_SECONDS:
+            self._looked_at = time.monotonic()
+            with suppress(DatabaseError):
+                if not Turn.objects.filter(pk=self._turn.pk).exists():
+                    raise Failure(Fault.INTERRUPTED, "Its chat was erased.")
+
+    def __exit__(self, *exception: object) -> None:
+        if self._sign_in:
+            self._sign_in.take_back(leave_copy=self._is_shared)

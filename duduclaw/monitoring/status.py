@@ -1,4 +1,4 @@
-"""The admin's status page: workers, LibreOffice, the sandbox and channels, each with what to do about a fault."""
+"""The admin's status page: workers, confinement, LibreOffice and channels, each with what to do about a fault."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,14 +12,19 @@ from django.utils.timesince import timesince
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from artifacts import room
+from artifacts.system import launcher
 from delivery import links
-from delivery.models import Channel, Listener, Status
+from delivery.models import Channel, Listener, Stage, Status, Turn
+from delivery.turns.confinement import how_turns_are_confined
+from delivery.turns.health import run_here
 from duduclaw import __version__
 from duduclaw.console.pages import page
 from duduclaw.monitoring.workload import deliveries_by_status, queues
 from previews.health import health
 
 _RECENT = timedelta(hours=24)
+_WEEK = timedelta(days=7)
 _LATE = timedelta(minutes=1)
 _TROUBLED = (Status.FAILED, Status.RETRYING, Status.UNCONFIRMED)
 _WORK = {
@@ -40,7 +45,8 @@ def status_page(request: HttpRequest) -> HttpResponse:
     if not request.user.is_superuser:
         raise PermissionDenied
     sections = {
-        _("Workers"): list(_workers()),
+        _("Workers"): [*_workers(), *_room(), *_not_run()],
+        _("Agents on this machine"): list(_agents()),
         _("Previews on this machine"): list(_previews()),
         _("Channels, in the last 24 hours"): [_links(), *map(_channel, Channel.objects.all())],
     }
@@ -63,6 +69,32 @@ def _workers() -> Iterator[Line]:
         yield Line(str(_WORK[queue.role]), bool(queue.workers) and not late, " ".join(sentences))
 
 
+def _room() -> Iterator[Line]:
+    if room.full_place():
+        yield Line(_("Disk"), False, _("The disk of the home or of the temporary folder is full."))
+
+
+def _not_run() -> Iterator[Line]:
+    turns = Turn.objects.filter(stage=Stage.FAILED, trouble="restored", closed_at__gte=timezone.now() - _WEEK)
+    if chats := sorted({str(turn.chat) for turn in turns.select_related("chat")}):
+        sentence = _(
+            "Messages that were waiting in the restored backup were not run. They came from: %(chats)s."
+        )
+        yield Line(_("Restored backup"), False, sentence % {"chats": ", ".join(chats)})
+
+
+def _agents() -> Iterator[Line]:
+    try:
+        sentence = _("Each turn is confined to its chat by %(way)s.") % {"way": how_turns_are_confined()}
+        yield Line(_("Confinement"), True, sentence)
+    except launcher.Unconfinable as error:
+        sentence = _("Turns cannot be confined, and so are not run: %(reason)s.") % {"reason": error}
+        yield Line(_("Confinement"), False, sentence)
+    if ids := [profile.agent_id for profile in run_here() if profile.unconfined]:
+        sentence = _("These can read the whole home, unless you confine them yourself: %(agents)s.")
+        yield Line(_("Unconfined agents"), False, sentence % {"agents": ", ".join(ids)})
+
+
 def _previews() -> Iterator[Line]:
     machine = health()
     if machine.soffice is None:
@@ -77,7 +109,11 @@ def _previews() -> Iterator[Line]:
     if machine.sandbox_obstacle:
         yield Line(_("Sandbox"), False, _("Not in use: %(reason)s.") % {"reason": machine.sandbox_obstacle})
     else:
-        yield Line(_("Sandbox"), True, _("LibreOffice runs in bubblewrap, with no network."))
+        yield Line(
+            _("Sandbox"),
+            True,
+            _("LibreOffice is confined by %(way)s, with no network.") % {"way": launcher.way()},
+        )
     if machine.languages_without_font is None:
         yield Line(_("Fonts"), False, _("Unknown: there is no fontconfig to ask."))
     elif machine.languages_without_font:

@@ -39,7 +39,9 @@ class Office:
     def __init__(self, service, telegram, folder, code):
         self.service, self.telegram, self.script = service, telegram, Script(folder, code)
         self.agent, self.directory = service.new_agent()
-        service.manage("agent", "add", self.agent, "--command", self.script.command)
+        service.manage(
+            "agent", "add", self.agent, "--command", self.script.command, "--write", str(self.script.notes)
+        )
         self.channel = service.new_channel(self.agent, telegram, allowed_senders=[telegram.sender])
 
     def hears(self, *message, times=1, **where):

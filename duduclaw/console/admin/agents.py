@@ -64,7 +64,7 @@ class AgentAdmin(ForSuperusers):
     def people(self, agent: Agent) -> str:
         return ", ".join(sorted(member.get_username() for member in agent.members.all()))
 
-    @admin.display(description=_("working directory"))
+    @admin.display(description=_("directory"))
     def folder(self, agent: Agent) -> str:
         return format_html("<code>{}</code>", agent.directory)
 

@@ -1,7 +1,7 @@
 """Sets agents up, and shows an operator how one stands."""
 
 import shlex
-from argparse import ArgumentParser
+from argparse import ArgumentParser, BooleanOptionalAction
 from collections.abc import Iterator
 from dataclasses import fields
 from typing import Any
@@ -13,11 +13,13 @@ from django.utils import timezone
 from artifacts.database import migrate
 from artifacts.models import Agent
 from artifacts.names import showable
+from artifacts.system.launcher import Unconfinable
 from delivery.models import Profile, Stage, Tools, profile_of
 from delivery.runtimes.presets import PRESETS
-from delivery.runtimes.process import locate
 from delivery.turns.agents import NO_RUNTIME, Invalid, Wishes, configure
 from delivery.turns.catalogue import catalogue
+from delivery.turns.confinement import how_turns_are_confined
+from delivery.turns.health import troubles_of
 
 _DEFAULT_LANGUAGE = "default"
 
@@ -50,6 +52,7 @@ def _add_options(parser: ArgumentParser) -> None:
     runs("--new-secret", action="store_true", help="replace the secret that signs what is posted")
     runs("--new-conversations", action="store_true", help="have the CLI resume no chat's earlier turns")
     runs("--env", dest="variables", action="append", metavar="NAME", help="a further variable to inherit")
+    _add_confinement_options(parser)
     shell = parser.add_mutually_exclusive_group().add_argument
     shell("--shell", action="store_true", default=None, help="teach it the duduclaw-office command (default)")
     shell(
@@ -69,6 +72,25 @@ def _add_options(parser: ArgumentParser) -> None:
     access("--remove-member", dest="former_members", metavar="USER", help="remove a member", **many)
     access("--issue-key", dest="key_label", nargs="?", const="", metavar="LABEL", help="print a new API key")
     access("--revoke-key", dest="revoked_keys", metavar="KEY", help="by its beginning or its label", **many)
+
+
+def _add_confinement_options(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group(
+        "what its turns may use", "A list of paths replaces the last; '' empties it."
+    )
+    paths: dict[str, Any] = {"action": "append", "metavar": "PATH"}
+    group.add_argument("--read", dest="read_paths", help="a further file or folder to read", **paths)
+    group.add_argument("--write", dest="write_paths", help="a further one to read and write", **paths)
+    group.add_argument(
+        "--shared-workspace",
+        action=BooleanOptionalAction,
+        help="one workspace and one fence for all its chats",
+    )
+    either = group.add_mutually_exclusive_group().add_argument
+    either("--unconfined", action="store_true", default=None, help="you confine its command some other way")
+    either(
+        "--confined", dest="unconfined", action="store_false", default=None, help="the service does (default)"
+    )
 
 
 def _add(options: dict[str, Any]) -> Iterator[str]:
@@ -115,6 +137,10 @@ def _settings(profile: Profile) -> Iterator[str]:
         "Runtime": _runtime(profile),
         "Tools": profile.tools,
         "Variables": ", ".join(profile.variables),
+        "Workspace": "one for all its chats" if profile.shared_workspace else "one for each chat",
+        "Confined": _confined(profile),
+        "Reads": ", ".join(profile.read_paths),
+        "Writes": ", ".join(profile.write_paths),
         "Language": profile.language or f"{settings.DUDUCLAW_LANGUAGE} (the service's)",
         "Members": ", ".join(agent.members.order_by("username").values_list("username", flat=True)),
         "API keys": ", ".join(keys),
@@ -122,9 +148,18 @@ def _settings(profile: Profile) -> Iterator[str]:
     }
     yield from (f"  {label + ':':10} {value or 'none'}" for label, value in rows.items())
     yield from (f"Skill left out: {problem}" for problem in skills.problems)
-    program = profile.command[0] if profile.command else profile.preset
-    if program and locate(program, agent.directory) is None:
-        yield f"Warning: {program} is no program on this PATH, nor one relative to the agent's directory."
+    yield from (f"Warning: {showable(each)}" for each in troubles_of(profile))
+
+
+def _confined(profile: Profile) -> str:
+    if profile.url:
+        return "no, it runs elsewhere"
+    if profile.unconfined:
+        return "no (--unconfined)"
+    try:
+        return f"by {how_turns_are_confined()}"
+    except Unconfinable as error:
+        return f"not possible here: {error}"
 
 
 def _runtime(profile: Profile) -> str:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from artifacts.system.launcher import Confinement
 from delivery.runtimes.failure import Failure, Fault
 from delivery.runtimes.presets import PRESETS, Question
 from delivery.runtimes.process import Output
@@ -105,16 +106,12 @@ def test_with_no_shell_it_gets_the_mcp_server_and_no_leave_to_run_commands(ask, 
     ask(name, has_shell=False)
     arguments = ask.script.calls[0]["arguments"]
     assert "duduclaw-office" in str(arguments)
-    assert {"Bash", "workspace-write", "yolo"}.isdisjoint(arguments)
+    assert {"Bash", "workspace-write", "danger-full-access", "yolo"}.isdisjoint(arguments)
 
 
-def test_geminis_settings_are_written_once_and_an_operators_own_are_kept(ask, tmp_path):
-    ask("gemini", has_shell=False)
-    ask("gemini", has_shell=False)
-    settings = tmp_path / ".gemini" / "settings.json"
-    assert json.loads(settings.read_text())["mcpServers"]["duduclaw-office"]["args"][0] == "mcp"
-    settings.write_text('{"ui": {}}')
-    with pytest.raises(Failure) as raised:
-        ask("gemini", has_shell=False)
-    assert str(settings) in raised.value.detail
-    assert settings.read_text() == '{"ui": {}}'
+def test_codex_gives_up_its_own_sandbox_only_inside_ours(tmp_path):
+    def sandbox(confinement):
+        arguments = PRESETS["codex"].arguments(Question("", "", tmp_path, True, confinement=confinement))
+        return arguments[arguments.index("--sandbox") + 1]
+
+    assert [sandbox(None), sandbox(Confinement())] == ["workspace-write", "danger-full-access"]

@@ -6,16 +6,17 @@ import time
 import psutil
 import pytest
 
+from artifacts.system.launcher import Confinement
 from delivery.runtimes import process
 from delivery.runtimes.failure import Failure, Fault
 from delivery.runtimes.presets import PLAIN, Question
 from tests.agents.scripted import Script
+from tests.agents.ways import EACH_WAY, confine_by
 
 FAMILY = """
-    child = subprocess.Popen(["sleep", "300"])
-    runaway = subprocess.Popen(["sleep", "300"], start_new_session=True)
-    Path("pids.tmp").write_text(f"{os.getpid()} {child.pid} {runaway.pid}")
-    os.rename("pids.tmp", "pids")
+    subprocess.Popen(["sleep", "300"])
+    subprocess.Popen(["sleep", "300"], start_new_session=True)
+    Path("standing").touch()
 """
 
 
@@ -24,7 +25,7 @@ def ask(tmp_path):
     def run(command, prompt="hello", inherited=(), system="rules"):
         words = Script(tmp_path, command).words if isinstance(command, str) else command
         question = Question(system, prompt, tmp_path, has_shell=True)
-        return PLAIN.ask(question, words, process.environment(inherited), 120).text
+        return PLAIN.ask(question, words, process.environment([*PLAIN.variables, *inherited]), 120).text
 
     return run
 
@@ -36,7 +37,15 @@ def failure_of(run, *arguments, **options):
 
 
 def survivors(folder):
-    return [pid for pid in (folder / "pids").read_text().split() if psutil.pid_exists(int(pid))]
+    assert (folder / "standing").exists()
+    return [each for each in psutil.process_iter(["cwd"]) if each.info["cwd"] == str(folder)]
+
+
+def confinement_by(way, folder, monkeypatch):
+    if way is None:
+        return None
+    confine_by(way, monkeypatch)
+    return Confinement(write=[folder], required=True)
 
 
 def test_the_prompt_is_on_standard_input_and_the_rules_in_a_variable(ask, tmp_path):
@@ -67,21 +76,36 @@ def test_it_inherits_its_models_key_and_none_of_the_gateways_secrets(ask, monkey
     assert ask(code, inherited=inherited).split() == [*more, "OPENAI_API_KEY"]
 
 
-def test_the_time_limit_kills_the_whole_tree(tmp_path):
+@pytest.mark.parametrize("way", [*EACH_WAY, None])
+def test_the_time_limit_kills_the_whole_tree(tmp_path, monkeypatch, way):
     class OnceTheTreeStands(float):
         def __le__(self, now):
-            return (tmp_path / "pids").exists()
+            return (tmp_path / "standing").exists()
 
     script = Script(tmp_path, FAMILY + "    time.sleep(300)")
     failure = failure_of(
-        process.run, script.words, "", tmp_path, process.environment(()), OnceTheTreeStands()
+        process.run,
+        script.words,
+        "",
+        tmp_path,
+        process.environment(()),
+        OnceTheTreeStands(),
+        confinement_by(way, tmp_path, monkeypatch),
     )
     assert failure.fault == Fault.TIMED_OUT
     assert survivors(tmp_path) == []
 
 
-def test_children_that_it_leaves_behind_neither_delay_the_answer_nor_live_on(ask, tmp_path):
-    assert ask(FAMILY + "    print('done')") == "done"
+@pytest.mark.parametrize("way", [*EACH_WAY, None])
+def test_children_that_it_leaves_behind_neither_delay_the_answer_nor_live_on(tmp_path, monkeypatch, way):
+    script, confinement = (
+        Script(tmp_path, FAMILY + "    print('done')"),
+        confinement_by(way, tmp_path, monkeypatch),
+    )
+    output = process.run(
+        script.words, "", tmp_path, process.environment(()), time.monotonic() + 120, confinement
+    )
+    assert output.text == "done\n"
     assert survivors(tmp_path) == []
 
 
@@ -105,8 +129,14 @@ def test_endless_output_is_cut_off(tmp_path, monkeypatch):
     monkeypatch.setattr(process, "MAX_OUTPUT_MIB", 1)
     script = Script(tmp_path, "while True: print('x' * 100_000); time.sleep(0.01)")
     assert (
-        failure_of(process.run, script.words, "", tmp_path, {}, time.monotonic() + 120).fault
+        failure_of(process.run, script.words, "", tmp_path, {}, time.monotonic() + 120, None).fault
         == Fault.UNUSABLE
+    )
+
+
+def test_the_answer_never_touches_a_disk_that_could_be_full(ask):
+    assert (
+        ask("print(*(os.readlink(f'/proc/self/fd/{n}')[:7] for n in range(3)))") == "/memfd: /memfd: /memfd:"
     )
 
 

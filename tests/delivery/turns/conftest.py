@@ -31,7 +31,11 @@ def runs(agent, tmp_path):
 
     def install(code, **profile):
         script = Script(tmp_path, code)
-        Profile.objects.update_or_create(agent=agent, defaults={"command": script.words, **profile})
+        profile |= {
+            "command": script.words,
+            "write_paths": [str(script.notes), *profile.get("write_paths", [])],
+        }
+        Profile.objects.update_or_create(agent=agent, defaults=profile)
         return script
 
     return install

@@ -11,7 +11,7 @@ from artifacts.models import Artifact
 from artifacts.queue import recover
 from artifacts.refusal import Cause, Refusal
 from delivery.models import Arrival, Profile, Stage, Turn
-from delivery.turns import carrying, line, running
+from delivery.turns import carrying, line, local_run
 from delivery.turns.agents import Wishes, configure
 from delivery.turns.forgetting import forget_turns
 from tests.documents import pdf_bytes, write
@@ -40,7 +40,7 @@ def test_a_chats_turns_are_answered_in_order_each_in_its_thread(says, runs, drai
     ]
     one, two, three = (call["env"]["DUDUCLAW_CONVERSATION"] for call in script.calls)
     assert one == three != two
-    assert script.prompts[0] == "# Message from 美玲\n\none"
+    assert script.prompts[0].endswith("\n\n# Message from 美玲\n\none")
     assert "📎DELIVER:" in script.calls[0]["env"]["DUDUCLAW_SYSTEM_PROMPT"]
 
 
@@ -123,7 +123,7 @@ def test_a_file_from_long_ago_is_not_carried(says, runs, drain):
     Turn.objects.update(received_at=timezone.now() - 2 * carrying.WINDOW)
     says("hello")
     drain()
-    assert script.prompts[1] == "# Message\n\nhello"
+    assert script.prompts[1].split("\n\n")[2:] == ["# Message", "hello"]
 
 
 def test_a_failed_download_is_told_to_both(says, runs, drain, telegram):
@@ -178,8 +178,10 @@ def test_an_agent_that_cannot_run_says_so(says, drain, telegram, agent, command,
 
 def test_a_fault_of_our_own_is_told_and_the_line_moves_on(says, runs, drain, telegram, monkeypatch):
     runs(ECHO)
-    real = running.brief
-    monkeypatch.setattr(running, "brief", lambda turn: 1 / 0 if turn.text == "one" else real(turn))
+    real = local_run.brief
+    monkeypatch.setattr(
+        local_run, "brief", lambda turn, linked: 1 / 0 if turn.text == "one" else real(turn, linked)
+    )
     says("one")
     says("two")
     drain()
