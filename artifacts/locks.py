@@ -5,7 +5,7 @@ import os
 import threading
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from django.conf import settings
@@ -26,6 +26,23 @@ def locked(name: str, *, wait: bool = True) -> Iterator[None]:
     with (lock_folder() / name).open("a") as file:
         fcntl.flock(file, fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB)
         yield
+
+
+@contextmanager
+def home_in_use(*, alone: bool = False) -> Iterator[int]:
+    """Shared by every `serve` and backup; a restore has it alone. BlockingIOError if that cannot be."""
+    with (lock_folder() / "in-use").open("a+") as file:
+        fcntl.flock(file, (fcntl.LOCK_EX if alone else fcntl.LOCK_SH) | fcntl.LOCK_NB)
+        yield file.fileno()
+
+
+def is_any_other_held() -> bool:
+    """Whether a lock besides `home_in_use` is held: by a command, or by a process that `serve` did not start."""
+    for path in lock_folder().iterdir():
+        with suppress(FileNotFoundError), path.open() as file:
+            if path.name != "in-use" and is_held(file.fileno()):
+                return True
+    return False
 
 
 def is_held(descriptor: int) -> bool:

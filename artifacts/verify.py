@@ -30,7 +30,11 @@ SETTLING_SECONDS = 2
 class Kind(Enum):
     """Whether it is damage, what it is, and what to do about it."""
 
-    DATABASE = (True, "Faults in the database", "Restore it, or delete it and run `duduclaw backfill`.")
+    DATABASE = (
+        True,
+        "Faults in the database",
+        "Run `duduclaw restore`, or delete it and run `duduclaw backfill`.",
+    )
     BAD_ARCHIVE = (True, "Archives that are links or cannot be read", "Put the real folder back.")
     MISSING = (True, "Files that are missing", "Restore them from a backup, or erase them.")
     CHANGED = (True, "Files that no longer match their hash", "Restore them from a backup, or erase them.")
@@ -61,7 +65,7 @@ class Verdict:
 
 def verify(progress: Progress = lambda done, total: None) -> Verdict:
     """Safe beside a running service: it waits for a backfill, and looks twice at whatever seems wrong."""
-    if faults := _database_faults():
+    if faults := database_faults():
         return Verdict(findings={Kind.DATABASE: faults})
     with locked("backfill"):
         records = _Records()
@@ -79,7 +83,7 @@ def verify(progress: Progress = lambda done, total: None) -> Verdict:
         return records.verdict(())
 
 
-def _database_faults() -> list[str]:
+def database_faults() -> list[str]:
     if connection.vendor != "sqlite":
         return []
     with connection.cursor() as cursor:

@@ -1,7 +1,7 @@
 """What the commands that go through every archived file share."""
 
 import gc
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -26,12 +26,17 @@ class ArchiveCommand(BaseCommand):
         thresholds = gc.get_threshold()
         gc.set_threshold(100_000)
         try:
-            migrate()
-            return super().execute(*args, **options)
+            with self.database(options):
+                return super().execute(*args, **options)
         except (OSError, DatabaseError) as error:
             raise CommandError(error) from error
         finally:
             gc.set_threshold(*thresholds)
+
+    @contextmanager
+    def database(self, options: Mapping[str, Any]) -> Iterator[None]:
+        migrate()
+        yield
 
     def write_some(self, lines: Sequence[object], verbosity: int) -> None:
         shown = lines if verbosity > 1 else lines[:LINES_SHOWN]

@@ -4,20 +4,22 @@ import os
 import secrets
 
 from django.contrib.auth.models import User
+from django.db.models import Q
 
-from artifacts.database import migrate
+from artifacts.database import LOCK, migrate
 from artifacts.locks import locked
 
 ADMIN = "admin"
+_PASSWORD = "DUDUCLAW_ADMIN_PASSWORD"
 
 
 def prepare() -> str | None:
     """Returns the first admin's password, if one was generated just now."""
     migrate()
-    given = os.environ.pop("DUDUCLAW_ADMIN_PASSWORD", "")
-    with locked("migrate"):
-        if User.objects.filter(is_superuser=True).exists() or User.objects.filter(username=ADMIN).exists():
-            return None
-        password = given or secrets.token_hex(10)
-        User.objects.create_superuser(ADMIN, password=password)
-    return None if given else password
+    given, generated = os.environ.get(_PASSWORD, ""), None
+    with locked(LOCK):
+        if not User.objects.filter(Q(is_superuser=True) | Q(username=ADMIN)).exists():
+            generated = None if given else secrets.token_hex(10)
+            User.objects.create_superuser(ADMIN, password=given or generated)
+    os.environ.pop(_PASSWORD, None)
+    return generated

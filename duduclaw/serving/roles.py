@@ -26,7 +26,8 @@ def children(roles: Collection[str], listener: socket.socket | None) -> Iterator
             yield Child(role, [*_PYTHON, "duduclaw", "work"], {"Q_CLUSTER_NAME": cluster.value})
             if cluster is Cluster.DEFAULT:
                 yield Child("listen", [*_PYTHON, "duduclaw", "listen", "--skip-checks"])
-                yield Child("backfill", [*_PYTHON, "duduclaw", "backfill", "--skip-checks"], finishes=True)
+                backfill = [*_PYTHON, "duduclaw", "backfill", "--skip-checks", "--unattended"]
+                yield Child("backfill", backfill, finishes=True)
 
 
 def _web(listener: socket.socket) -> Child:

@@ -1,8 +1,10 @@
-from argparse import ArgumentParser
-from collections.abc import Iterator
+from argparse import SUPPRESS, ArgumentParser
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from artifacts.backfill import Report, backfill
+from artifacts.database import Lost, migrate, scratch_database
 from artifacts.management.base import ArchiveCommand
 
 
@@ -11,6 +13,26 @@ class Command(ArchiveCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--dry-run", action="store_true", help="Report, and import nothing.")
+        # How `serve` runs it: only a person decides to go on without a database that was lost.
+        parser.add_argument("--unattended", action="store_true", help=SUPPRESS)
+
+    @contextmanager
+    def database(self, options: Mapping[str, Any]) -> Iterator[None]:
+        with ExitStack() as stack:
+            try:
+                migrate()
+            except Lost:
+                if options["unattended"]:
+                    raise
+                if options["dry_run"]:
+                    stack.enter_context(scratch_database())
+                else:
+                    migrate(even_if_lost=True)
+                self.stderr.write(
+                    "The home's database is missing or empty. Backfill starts a new one, "
+                    "without the users, channels, chats, deliveries and links of the old."
+                )
+            yield
 
     def handle(self, *args: Any, dry_run: bool, verbosity: int, **options: Any) -> None:
         with self.progress_bar("Backfill") as progress:
