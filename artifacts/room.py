@@ -9,6 +9,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
+from datetime import timedelta
 
 from django.conf import settings
 from django.db import OperationalError, connection
@@ -17,6 +18,8 @@ logger = logging.getLogger(__name__)
 
 CODE = "disk_full"
 RETRY_AFTER_SECONDS = 30
+PAUSE = timedelta(seconds=5)
+"""Before work that found no room is tried again."""
 RESERVE_BYTES = 64 * 2**20
 """Left to the work in hand: no new work is taken with less than this, or than a twentieth of a small disk."""
 _RESERVE_FILES = 16

@@ -5,9 +5,11 @@ from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig, SuspiciousOperation
+from django.utils.translation import gettext
 from rest_framework import exceptions, serializers
 from rest_framework.response import Response
 
+from artifacts import room
 from artifacts.refusal import Cause, Refusal
 
 
@@ -27,10 +29,17 @@ def larger_than(limit: int) -> ApiError:
     return ApiError(413, "too_large", f"The request is larger than the limit of {limit // 2**20} MiB.")
 
 
+def no_room() -> ApiError:
+    sentence = gettext("The service's disk is full. Please try again once room has been made.")
+    return ApiError(503, room.CODE, sentence, retry_after=room.RETRY_AFTER_SECONDS)
+
+
 def render_error(error: Exception, context: dict[str, Any]) -> Response | None:
     from rest_framework.views import exception_handler  # It imports our parsers, which import this module.
 
-    if isinstance(error, Refusal):
+    if room.is_lack_of_room(error):
+        error = no_room()
+    elif isinstance(error, Refusal):
         error = _from_refusal(error)
     elif isinstance(error, RequestDataTooBig):
         error = larger_than(settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
@@ -72,4 +81,4 @@ class ErrorSerializer(serializers.Serializer[Any]):
 
 def responses(successes: Mapping[Any, Any], *errors: int) -> dict[Any, Any]:
     """The `responses` of a view's schema: its own, the errors of every route, and `errors`."""
-    return {**successes, **dict.fromkeys(sorted({400, 401, 403, 413, 415, *errors}), ErrorSerializer)}
+    return {**successes, **dict.fromkeys(sorted({400, 401, 403, 413, 415, 503, *errors}), ErrorSerializer)}

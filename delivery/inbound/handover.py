@@ -4,6 +4,7 @@ import tempfile
 from contextlib import ExitStack
 from typing import BinaryIO
 
+from django.db import transaction
 from django.utils import translation
 from django.utils.translation import gettext as _
 
@@ -13,7 +14,8 @@ from delivery import replies
 from delivery.channels.incoming import Attachment, Message
 from delivery.channels.platform import Platform
 from delivery.channels.protocol import SendError, Verdict
-from delivery.models import Channel, Chat, Event, Stranger, language_of
+from delivery.erasure.in_flight import unless_erased
+from delivery.models import Channel, Chat, Event, Stage, Stranger, Turn, language_of
 from delivery.models.events import admits
 from delivery.turns.intake import Attached, receive
 
@@ -39,15 +41,18 @@ def hand_over(event: Event, *, last_try: bool) -> None:
             platform = channel.transport(min(_FILE_SECONDS, DOWNLOAD_SECONDS / len(message.attachments)))
             into = files.enter_context(tempfile.TemporaryFile())
             attached.append(Attached(attachment.name, _download(platform, attachment, into, last_try)))
-        receive(
-            _chat(event, message),
-            _thread(message),
-            message.text,
-            message.sender,
-            attached,
-            idempotency_key=f"{channel.pk}:{event.digest}",
-            sender_name=message.sender_name,
-        )
+        if (chat := _chat(event, message)) is None:
+            return
+        with unless_erased(chat.pk):
+            receive(
+                chat,
+                _thread(message),
+                message.text,
+                message.sender,
+                attached,
+                idempotency_key=_key(event),
+                sender_name=message.sender_name,
+            )
 
 
 def apologise(event: Event) -> None:
@@ -57,8 +62,35 @@ def apologise(event: Event) -> None:
         return
     with translation.override(language_of(event.channel.agent_id)):
         words = _("⚠️ Your message did not reach the agent because of a fault here. Please send it again.")
-    key = f"{event.channel_id}:{event.digest}:lost"
-    replies.say(_chat(event, message), _thread(message), words, idempotency_key=key)
+    if (chat := _chat(event, message)) is not None:
+        with unless_erased(chat.pk):
+            replies.say(chat, _thread(message), words, idempotency_key=f"{_key(event)}:lost")
+
+
+def record_without_files(event: Event) -> None:
+    """Make a queued turn of the message as it is, asking the platform nothing and waking no worker."""
+    message = Message.from_json(event.content)
+    if message.is_empty or not admits(event.channel, message.sender):
+        return
+    turn, _is_new = Turn.objects.get_or_create(
+        agent=event.channel.agent,
+        idempotency_key=_key(event),
+        defaults={
+            "chat": _chat(event, message),
+            "thread": _thread(message),
+            "text": message.text.encode(errors="replace").decode(),
+            "sender": showable(message.sender)[:255],
+            "sender_name": showable(message.sender_name)[:255],
+            "received_at": event.received_at,
+            "stage": Stage.ARRIVING,
+        },
+    )
+    if turn.stage == Stage.ARRIVING:
+        turn.change(stage=Stage.QUEUED)
+
+
+def _key(event: Event) -> str:
+    return f"{event.channel_id}:{event.digest}"
 
 
 def _turn_away(channel: Channel, message: Message) -> None:
@@ -83,7 +115,11 @@ def _download(
     return into
 
 
-def _chat(event: Event, message: Message) -> Chat:
+@transaction.atomic
+def _chat(event: Event, message: Message) -> Chat | None:
+    """None if the chat was erased meanwhile, and the message with it."""
+    if not Event.objects.select_for_update().filter(pk=event.pk).waiting().exists():
+        return None
     return Chat.objects.at(event.channel.agent, event.channel, event.chat, showable(message.chat_name))
 
 

@@ -7,6 +7,7 @@ import hashlib
 import logging
 from dataclasses import replace
 from datetime import timedelta
+from functools import partial
 from typing import Any
 
 from django.db import transaction
@@ -14,6 +15,7 @@ from django.db.models import F
 from django.dispatch import receiver
 from django.utils import timezone
 
+from artifacts import room
 from artifacts.models.leases import unleased
 from artifacts.names import showable
 from artifacts.queue import enqueue
@@ -59,7 +61,7 @@ def advance(channel_id: str, chat: str) -> None:
     if event is None or not event.is_due or not event.acquire(_LEASE_SECONDS):
         return
     event.refresh_from_db()
-    event.release(**(_attempt(event) if event.is_due else {}))
+    room.write_now_or_later(partial(event.release, **(_attempt(event) if event.is_due else {})))
     # Only after the release has committed: a job that found the lease taken has left its message to us.
     if following := waiting.first():
         enqueue(advance, channel_id, chat, at=following.due_at)
@@ -67,11 +69,11 @@ def advance(channel_id: str, chat: str) -> None:
 
 def _attempt(event: Event) -> dict[str, Any]:
     """The values that the event's row is to have afterwards."""
-    # Counted beforehand, so that a message which kills its worker does not hold up its chat for good.
-    Event.objects.filter(pk=event.pk).update(attempts=F("attempts") + 1)
     retries_left = len(RETRY_SECONDS) - event.attempts
     wait = 0.0
     try:
+        # Counted beforehand, so that a message which kills its worker does not hold up its chat for good.
+        Event.objects.filter(pk=event.pk).update(attempts=F("attempts") + 1)
         if retries_left < 0:
             handover.apologise(event)
         else:
@@ -79,7 +81,9 @@ def _attempt(event: Event) -> dict[str, Any]:
     except SendError as error:
         logger.warning("channel=%s event=%s A download failed: %s", event.channel_id, event.pk, error.detail)
         wait = min(error.wait or 0, _LONGEST_WAIT_SECONDS)
-    except Exception:
+    except Exception as error:
+        if room.is_lack_of_room(error):  # No fault of the message's, so it costs no attempt.
+            return {"due_at": timezone.now() + room.PAUSE, "attempts": event.attempts}
         logger.exception("channel=%s event=%s Handing over broke", event.channel_id, event.pk)
     else:
         retries_left = -1

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 from django.db import connection
 
+from artifacts import room
 from artifacts.locks import locked, this_process
 from delivery.channels.incoming import Ear, Message
 from delivery.channels.protocol import SendError, Verdict
@@ -69,7 +70,8 @@ class _Line(threading.Thread):
 
     def _keep(self, message: Message) -> None:
         with _own_connection():
-            inbox.keep(self.channel.pk, message)
+            # Discord does not give a message out again, so it waits here, and the later ones behind it.
+            room.wait_to(lambda: inbox.keep(self.channel.pk, message), self.stop.is_set)
 
     def _connected(self) -> None:
         self.failures = 0
@@ -89,7 +91,10 @@ class _Line(threading.Thread):
         else:
             logger.info("channel=%s Listening", self.channel.pk)
         with _own_connection():
-            Listener(channel=self.channel, process=this_process(), trouble=trouble).save()
+            room.wait_to(
+                lambda: Listener(channel=self.channel, process=this_process(), trouble=trouble).save(),
+                self.stop.is_set,
+            )
         self.trouble = trouble
 
 

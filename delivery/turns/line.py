@@ -5,7 +5,9 @@ twice finds nothing, and one that is lost is queued again.
 """
 
 import logging
+from copy import copy
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Any
 
 from django.conf import settings
@@ -15,9 +17,11 @@ from django.db.models.signals import post_save
 from django.dispatch import receiver
 from django.utils import timezone
 
+from artifacts import room
 from artifacts.models.leases import unleased
 from artifacts.queue import Cluster, enqueue
 from artifacts.signals import recovering
+from delivery.erasure.in_flight import unless_erased
 from delivery.models import Reply, Stage, Status, Sweep, Turn
 from delivery.models.turns import UNDER_WAY
 from delivery.runtimes.failure import Failure, Fault
@@ -51,20 +55,37 @@ def advance(chat_id: int) -> None:
     # Whoever holds the lease wakes the line when letting go.
     if turn is None or not turn.acquire(settings.DUDUCLAW_TURN_SECONDS + _SECONDS_TO_REPLY):
         return
+    with unless_erased(chat_id):
+        try:
+            again_at = _step_or_fail(turn)
+        except Exception as error:
+            if not room.is_lack_of_room(error):
+                raise
+            logger.warning("turn=%s It waits for room on the disk", turn.pk)
+            again_at = timezone.now() + room.PAUSE
+        room.write_now_or_later(partial(_let_go, turn, again_at))
+
+
+@transaction.atomic
+def _let_go(turn: Turn, again_at: datetime | None) -> None:
+    copy(turn).release()  # If this is rolled back, the next try still knows the lease.
+    # A reply or a message that came during the step found the turn leased.
+    if Turn.objects.filter(chat=turn.chat_id).unfinished().exists():
+        _wake(turn.chat_id, None if again_at is None or _has_news(turn) else again_at)
+
+
+def _step_or_fail(turn: Turn) -> datetime | None:
     turn.refresh_from_db()
-    again_at = None
     try:
-        again_at = _step(turn)
+        return _step(turn)
     except Failure as failure:
         running.fail(turn, failure)
     except Exception as error:  # Whatever broke, the chat is told and its next turn runs.
+        if room.is_lack_of_room(error) or not Turn.objects.filter(pk=turn.pk).exists():
+            raise
         logger.exception("turn=%s Running it broke", turn.pk)
         running.fail(turn, Failure(Fault.INTERNAL, type(error).__name__))
-    with transaction.atomic():
-        turn.release()
-        # A reply or a message that came during the step found the turn leased.
-        if line.exists():
-            _wake(chat_id, None if again_at is None or _has_news(turn) else again_at)
+    return None
 
 
 def _step(turn: Turn) -> datetime | None:
@@ -94,7 +115,11 @@ def _last_reply_is_settling(turn: Turn) -> bool:
     """The next turn could rewrite a file that is yet to be archived, and its prompt says how each fared."""
     recent = turn.agent.replies.filter(chat=turn.chat, created_at__gt=timezone.now() - _LONGEST_SETTLING)
     busy = Q(sweep=Sweep.QUEUED) | Q(deliveries__status__in=(Status.PENDING, Status.SENDING))
-    return recent.exclude(turn=None).filter(busy).exists()
+    # However old the reply: only a full disk keeps a declared file out of the archive for long.
+    unarchived = Reply.objects.filter(
+        chat=turn.chat, due_at__isnull=False, deliveries__status=Status.PENDING, deliveries__artifact=None
+    )
+    return recent.exclude(turn=None).filter(busy).exists() or unarchived.exists()
 
 
 @receiver(post_save, sender=Reply)

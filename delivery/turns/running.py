@@ -3,11 +3,13 @@
 import logging
 from contextlib import suppress
 from datetime import datetime, timedelta
+from functools import partial
 
 from django.conf import settings
 from django.utils import timezone, translation
 from django.utils.translation import gettext_lazy as _
 
+from artifacts import room
 from artifacts.file_urls import file_url
 from delivery.models import WEB, Profile, Stage, Turn, language_of, profile_of
 from delivery.models.turns import timeout_from_now
@@ -15,6 +17,7 @@ from delivery.replies import Draft, Rejected, say, submit
 from delivery.runtimes import remote
 from delivery.runtimes.failure import Failure, Fault
 from delivery.runtimes.presets import Answer
+from delivery.turns import unsent_answers
 from delivery.turns.briefing import brief
 from delivery.turns.local_run import run_locally
 
@@ -40,17 +43,24 @@ def start(turn: Turn) -> datetime | None:
     profile = profile_of(turn.agent)
     if not (profile.url or profile.preset or profile.command):
         raise Failure(Fault.NO_RUNTIME)
+    if room.full_place():
+        raise room.NoRoom
+    if not profile.url:
+        unsent_answers.reserve(turn)
     stage = Stage.POSTING if profile.url else Stage.RUNNING
     turn.change(stage=stage, began_at=timezone.now(), expires_at=timeout_from_now())
     logger.info("turn=%s agent=%s began", turn.pk, turn.agent_id)
     if profile.url:
         return _post(turn, profile)
-    _reply(turn, profile, run_locally(turn, profile))
+    _conclude(turn, profile, _outcome(turn, profile))
     return None
 
 
 def follow(turn: Turn) -> datetime | None:
     """As `start`, for a turn that has begun."""
+    if turn.stage == Stage.RUNNING and (outcome := unsent_answers.kept(turn)):
+        _conclude(turn, profile_of(turn.agent), outcome, is_kept=True)
+        return None
     if turn.closed_at is not None:
         turn.change(stage=Stage.ANSWERED)
         return None
@@ -82,6 +92,38 @@ def fail(turn: Turn, failure: Failure) -> None:
     turn.change(stage=Stage.FAILED, closed_at=timezone.now(), trouble=trouble)
 
 
+def _outcome(turn: Turn, profile: Profile) -> Answer | Failure:
+    try:
+        return run_locally(turn, profile)
+    except Exception as error:
+        if room.is_lack_of_room(error):  # In making its workspace ready, so the agent has not acted.
+            unsent_answers.discard(turn)
+            room.write_now_or_later(partial(turn.change, stage=Stage.QUEUED))
+            raise room.NoRoom from error
+        if isinstance(error, Failure):
+            return error
+        unsent_answers.discard(turn)
+        raise
+
+
+def _conclude(turn: Turn, profile: Profile, outcome: Answer | Failure, *, is_kept: bool = False) -> None:
+    """With no room for the outcome it is kept, and the turn stays running for `follow` to find."""
+    try:
+        try:
+            if isinstance(outcome, Failure):
+                raise outcome
+            _reply(turn, profile, outcome)
+        except Failure as failure:
+            fail(turn, failure)
+    except Exception as error:
+        if not room.is_lack_of_room(error):
+            unsent_answers.discard(turn)
+        elif not is_kept:
+            room.wait_to(partial(unsent_answers.keep, turn, outcome))
+        raise
+    unsent_answers.discard(turn)
+
+
 def _reply(turn: Turn, profile: Profile, answer: Answer) -> None:
     turn.change(session=answer.session[:255], runtime=profile.preset)
     # JSON can spell half a surrogate pair, which no database stores.
@@ -89,7 +131,7 @@ def _reply(turn: Turn, profile: Profile, answer: Answer) -> None:
     if not text.strip():
         raise Failure(Fault.NO_ANSWER)
     try:
-        reply = submit(Draft.answering(turn, text))
+        reply = submit(Draft.answering(turn, text, idempotency_key=f"turn-{turn.pk}-answer"))
     except Rejected as rejection:
         raise Failure(Fault.UNUSABLE, str(rejection)) from rejection
     turn.change(stage=Stage.ANSWERED)
@@ -101,7 +143,7 @@ def _post(turn: Turn, profile: Profile) -> datetime:
         raise Failure(Fault.UNREACHABLE, "The agent's URL was removed.")
     not_now = remote.post(profile.url, profile.secret, _body(turn), settings.DUDUCLAW_SEND_SECONDS)
     if not_now is None:
-        turn.change(stage=Stage.POSTED, due_at=turn.expires_at, trouble="")
+        room.write_now_or_later(partial(turn.change, stage=Stage.POSTED, due_at=turn.expires_at, trouble=""))
         return turn.due_at
     if turn.attempts >= len(settings.DUDUCLAW_RETRY_SECONDS):
         raise Failure(Fault.UNREACHABLE, not_now.detail)

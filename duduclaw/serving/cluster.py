@@ -1,20 +1,66 @@
 """Runs one django-q cluster in this process, so that its workers end with it however it ends."""
 
+import logging
 import os
 import signal
 import sys
 import threading
+import time
 import uuid
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import partial
 from typing import Any
 
+from django_q.brokers.orm import ORM
 from django_q.cluster import Sentinel
 from django_q.conf import Conf
 
+from artifacts import room
 from artifacts.queue import enqueue, recover
 from duduclaw.serving.presence import announce
 from duduclaw.serving.supervisor import StopSignal, follow_parent
 
+logger = logging.getLogger(__name__)
+
 _IDLE = -1
+
+
+class _Broker(ORM):  # type: ignore[misc]
+    """Hands out no job while the disk is full, and has recovery look for what was dropped once it is not."""
+
+    was_full = False
+
+    def dequeue(self) -> Any:
+        try:
+            if room.is_short():
+                raise room.NoRoom
+            if self.was_full:
+                time.sleep(1)  # The writes that waited for room go first.
+                enqueue(recover)
+                self.was_full = False
+                logger.info("There is room on the disk again; the cluster %s goes on", self.list_key)
+            return super().dequeue()
+        except Exception as error:
+            if not room.is_lack_of_room(error):
+                raise
+            if not self.was_full:
+                logger.error("The disk is full; the cluster %s waits for room", self.list_key)
+            self.was_full = True
+            time.sleep(0.5)
+            return None
+
+    def acknowledge(self, task_id: int) -> None:
+        _write_when_possible(partial(self.delete, task_id))
+
+
+def _write_when_possible(write: Callable[[], object]) -> None:
+    """An error here would end the cluster, and every turn that it is running."""
+    try:
+        room.write_now_or_later(write)
+    except Exception as error:
+        if not room.is_lack_of_room(error):
+            raise
 
 
 class _Sentinel(Sentinel):  # type: ignore[misc]
@@ -24,7 +70,7 @@ class _Sentinel(Sentinel):  # type: ignore[misc]
             sys.exit("A process of the cluster died; the cluster has to start again.")
         super().reincarnate(process)
         if process.exitcode:
-            enqueue(recover)
+            _write_when_possible(partial(enqueue, recover))
 
 
 def run_cluster() -> None:
@@ -36,10 +82,11 @@ def run_cluster() -> None:
             follow_parent(signal.SIGKILL)
 
     os.register_at_fork(after_in_child=in_worker)
-    sentinel = _Sentinel(stop, threading.Event(), uuid.uuid4(), start=False)
+    sentinel = _Sentinel(stop, threading.Event(), uuid.uuid4(), _Broker(), start=False)
     stop.listen()
-    enqueue(recover)
-    with announce(Conf.CLUSTER_NAME, Conf.WORKERS):
+    room.wait_to(partial(enqueue, recover), stop.is_set)
+    with ExitStack() as stack:
+        room.wait_to(lambda: stack.enter_context(announce(Conf.CLUSTER_NAME, Conf.WORKERS)), stop.is_set)
         try:
             sentinel.start()
         finally:

@@ -23,8 +23,8 @@ def announce(cluster: str, workers: int) -> Iterator[None]:
     running_clusters()  # Forgets those that have ended.
     with locked("clusters"):
         file = (lock_folder() / f"cluster-{uuid.uuid4().hex}").open("w")
-        fcntl.flock(file, fcntl.LOCK_EX)
         print(json.dumps(asdict(Presence(cluster, workers, socket.gethostname()))), file=file, flush=True)
+        fcntl.flock(file, fcntl.LOCK_EX)  # Only once it is written, which a full disk may prevent.
     with file:
         yield
 

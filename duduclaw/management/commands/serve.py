@@ -1,13 +1,18 @@
 import os
 import socket
+from collections.abc import Sequence
+from contextlib import ExitStack
 from typing import Any
 
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import connections
 
+from artifacts.locks import home_in_use
+from duduclaw.home import close_to_others
 from duduclaw.serving import roles
 from duduclaw.serving.first_run import ADMIN, prepare
+from duduclaw.serving.full_at_start import once_there_is_room
 from duduclaw.serving.supervisor import StopSignal, supervise
 
 
@@ -26,12 +31,24 @@ class Command(BaseCommand):
     def handle(self, *args: Any, host: str, port: int, role: list[str] | None, **options: Any) -> None:
         wanted = role or roles.ROLES
         listener = _listen(host, port) if roles.WEB in wanted else None
+        with ExitStack() as stack:
+            try:
+                once_there_is_room(lambda: stack.enter_context(home_in_use()), listener)
+            except BlockingIOError:
+                raise CommandError(f"A restore of {settings.DUDUCLAW_HOME} is running.") from None
+            self._serve(wanted, listener, host, port)
+
+    def _serve(self, wanted: Sequence[str], listener: socket.socket | None, host: str, port: int) -> None:
         address = _url(host, listener.getsockname()[1] if listener else port)
         if not os.environ.get("DUDUCLAW_PUBLIC_URL"):
             os.environ["DUDUCLAW_PUBLIC_URL"] = address
-        password = prepare()
+        password = once_there_is_room(prepare, listener)
         connections.close_all()
         self.stdout.write(f"Home: {settings.DUDUCLAW_HOME}")
+        if not close_to_others(settings.DUDUCLAW_HOME):
+            self.stderr.write(
+                "Other users can read the home, and it cannot be closed: have its owner run chmod 700."
+            )
         if password:
             self.stdout.write(f"Sign in as {ADMIN} with the password {password} (shown only this once).")
         self.stdout.write(
