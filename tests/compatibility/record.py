@@ -14,7 +14,7 @@ import tempfile
 from pathlib import Path
 
 from duduclaw import __version__
-from tests.backups import back_up
+from tests.backups import back_up, history
 from tests.documents import pdf_bytes, write, xlsx_bytes
 from tests.platforms import Fault, TelegramServer
 from tests.service import Service
@@ -92,7 +92,7 @@ def main():
         answers = {path: answer_to(service, path) for path in paths}
         back_up(service.env, Path(scratch, "backup")).check_returncode()
         with tarfile.open(archive, "w:xz") as tar:
-            tar.add(Path(scratch, "backup"), "backup")
+            tar.add(*history(Path(scratch, "backup")), "backup")
         schema = service.http.get("/api/schema").json()
     for name, content in {f"answers-{DATABASE}": {"key": key, "answers": answers}, "schema": schema}.items():
         (folder / f"{name}.json").write_text(json.dumps(content, ensure_ascii=False, indent=1) + "\n")

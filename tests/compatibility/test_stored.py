@@ -3,12 +3,16 @@
 import hashlib
 import json
 import shutil
+import stat
 from urllib.parse import urlsplit
 
 import pytest
 
-from tests.backups import restored
+from tests.backups import copied, restored
 from tests.compatibility.record import DATABASE, RELEASES, SETTINGS, answer_to
+
+pytestmark = pytest.mark.slow
+WEB = ("--role", "web")
 
 
 @pytest.fixture(params=sorted(RELEASES.iterdir()), ids=lambda release: release.name)
@@ -31,11 +35,13 @@ def digest(service, url):
     return hashlib.sha256(answer.raise_for_status().content).hexdigest()
 
 
-def test_the_home_gives_the_same_answers_files_and_links(recorded, tmp_path):
+@pytest.mark.parametrize("brought_back", [copied, restored])
+def test_the_home_gives_the_same_answers_files_and_links(recorded, tmp_path, brought_back):
     answers = recorded["answers"]
-    with restored(tmp_path / "backup", tmp_path / "home", **SETTINGS) as service:
+    with brought_back(tmp_path / "backup", tmp_path / "home", *WEB, **SETTINGS) as service:
         service.manage("backfill")
         service.manage("verify")
+        assert stat.S_IMODE(service.home.stat().st_mode) == 0o700
         for path, then in answers.items():
             assert as_known(answer_to(service, path), then) == then, path
         for file in answers["/api/files"]["files"]:
@@ -60,7 +66,9 @@ def test_the_journal_alone_restores_the_provenance(recorded, tmp_path):
 
     for name in ("duduclaw.sqlite3", "database.dump"):
         (tmp_path / "backup" / name).unlink(missing_ok=True)
-    with restored(tmp_path / "backup", tmp_path / "home", **SETTINGS) as service:
-        service.manage("backfill")
+    service = copied(tmp_path / "backup", tmp_path / "home", *WEB, **SETTINGS)
+    assert "has had a database" in service.manage("migrate", check=False).stderr
+    service.manage("backfill")
+    with service:
         files = service.http.get("/api/files").json()["files"]
     assert stories(files) == stories(recorded["answers"]["/api/files"]["files"])
