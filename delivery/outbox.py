@@ -6,6 +6,7 @@ The rows say what is left to do. So a job that runs twice finds nothing, and one
 import threading
 import uuid
 from collections.abc import Sequence
+from copy import copy
 from datetime import datetime, timedelta
 from functools import partial
 from typing import Any
@@ -83,13 +84,17 @@ def _work(reply: Reply, pace: Pace, uploads: Sequence[Upload]) -> datetime | Non
     return not_before
 
 
-@transaction.atomic
 def _let_go(reply: Reply, not_before: datetime | None) -> None:
-    # Locked, so that `wake` comes wholly before or after.
-    Reply.objects.select_for_update().filter(pk=reply.pk).values("pk").first()
-    due_at = not_before or next_work(reply)
-    if reply.release(due_at=due_at, sweep=reply.sweep) and due_at:
-        enqueue(advance, reply.pk, at=due_at)
+    # On a full disk it is the commit that fails, and the next try must still know its lease.
+    released = copy(reply)
+    with transaction.atomic():
+        # Locked, so that `wake` comes wholly before or after.
+        Reply.objects.select_for_update().filter(pk=reply.pk).values("pk").first()
+        due_at = not_before or next_work(reply)
+        if released.release(due_at=due_at, sweep=reply.sweep) and due_at:
+            enqueue(advance, reply.pk, at=due_at)
+    reply.due_at = released.due_at
+    reply.lease_owner, reply.lease_until = released.lease_owner, released.lease_until
 
 
 def wake(reply_id: uuid.UUID) -> None:

@@ -14,6 +14,7 @@ _WORK = {
     "admin:delivery_delivery_changelist": _("deliveries"),
     "admin:delivery_chat_changelist": _("chats"),
     "admin:artifacts_tombstone_changelist": _("erased files"),
+    "admin:artifacts_chattombstone_changelist": _("erased chats"),
 }
 _CONFIGURATION = {
     "admin:artifacts_agent_changelist": _("agents"),

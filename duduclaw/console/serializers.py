@@ -1,14 +1,17 @@
 """A file as every route shows it, with its provenance and its download and preview URLs."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
+from django.contrib.auth.models import AnonymousUser
 from drf_spectacular.utils import extend_schema_serializer
 from rest_framework import serializers
 
 from artifacts.attribution import Attribution, Link, link_of, links_of
 from artifacts.file_urls import file_url
 from artifacts.models import Artifact, Origin
+from artifacts.models.agents import Viewer
+from duduclaw.console.owners import Owner, owner_of, owners_of
 from previews.states import can_preview
 
 
@@ -16,8 +19,13 @@ class FileListSerializer(serializers.ListSerializer[Artifact]):
     def to_representation(self, data: Any) -> list[Any]:
         files: Iterable[Artifact] = list(data.all() if hasattr(data, "all") else data)
         links = links_of(files, within=self.context.get("task_id"))
+        owners = owners_of(_caller(self.context), (file.chat for file in files))
         assert isinstance(self.child, FileSerializer)
-        return [self.child.present(file, links.get(file.pk)) for file in files]
+        return [self.child.present(file, links.get(file.pk), owners[file.chat]) for file in files]
+
+
+def _caller(context: Mapping[str, Any]) -> Viewer:
+    return getattr(context.get("request"), "user", None) or AnonymousUser()
 
 
 @extend_schema_serializer(component_name="File")
@@ -36,6 +44,11 @@ class FileSerializer(serializers.Serializer[Artifact]):
     attribution = serializers.ChoiceField(Attribution.choices, allow_null=True)
     round = serializers.IntegerField(allow_null=True)
     channel = serializers.CharField(allow_null=True)
+    chat = serializers.CharField(
+        allow_null=True,
+        help_text="The platform's id for the chat that it came from or was made for. "
+        "Null if it is no one chat's, or the caller may not see that chat.",
+    )
     pruned = serializers.BooleanField(help_text="The copy was removed by `prune`, so both URLs are null.")
     download_url = serializers.CharField(allow_null=True)
     preview_url = serializers.CharField(allow_null=True, help_text="Null too for a type that has no preview.")
@@ -44,9 +57,9 @@ class FileSerializer(serializers.Serializer[Artifact]):
         list_serializer_class = FileListSerializer
 
     def to_representation(self, instance: Artifact) -> dict[str, Any]:
-        return self.present(instance, link_of(instance))
+        return self.present(instance, link_of(instance), owner_of(_caller(self.context), instance.chat))
 
-    def present(self, file: Artifact, link: Link | None) -> dict[str, Any]:
+    def present(self, file: Artifact, link: Link | None, owner: Owner) -> dict[str, Any]:
         request = self.context.get("request")
         return {
             "agent": file.agent_id,
@@ -61,6 +74,7 @@ class FileSerializer(serializers.Serializer[Artifact]):
             "attribution": link.attribution.value if link else None,
             "round": link.round if link else None,
             "channel": file.channel or None,
+            "chat": owner.chat.external_id if owner.chat else None,
             "pruned": file.pruned_at is not None,
             "download_url": file_url(request, "file-download", file),
             "preview_url": file_url(request, "file-preview", file) if can_preview(file) else None,

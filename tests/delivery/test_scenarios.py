@@ -15,6 +15,7 @@ from delivery import links, outbox
 from delivery.channels import TRANSPORTS
 from delivery.models import Channel, Chat, Status, Sweep, Trouble, Turn
 from delivery.replies import Draft, submit
+from delivery.workspaces.workspace import workspace_of
 from tests.documents import pdf_bytes, write, xlsx_bytes
 from tests.platforms import SERVERS, Fault, File, Text
 from tests.platforms.driving import all_but, only, secrets
@@ -340,7 +341,7 @@ def test_a_corrected_file_of_the_same_size_is_swept(office, drain, handed_over):
 
 def test_what_one_chats_open_turn_wrote_is_not_swept_into_another(office, platform, drain, handed_over):
     first, second = (office.open_turn(chat) for chat in platform.chats[:2])
-    path = office.file("payroll.xlsx")
+    path = write(workspace_of(first).directory / "payroll.xlsx")
     submit(Draft.answering(second, "Try Excel."))
     drain()
     assert platform.received == [Text("Try Excel.", platform.chats[1])]

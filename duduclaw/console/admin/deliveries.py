@@ -1,13 +1,17 @@
 """The outbox as staff see it: what became of each file and each text, with resend and revoke."""
 
-from collections.abc import Iterable
+from datetime import timedelta
 from typing import Any
 
 from django.contrib import admin, messages
-from django.db.models import QuerySet
+from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.template.loader import render_to_string
 from django.urls import URLPattern
+from django.utils import timezone
+from django.utils.html import format_html
 from django.utils.text import Truncator
 from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
@@ -17,11 +21,14 @@ from delivery.forgetting import ERASED
 from delivery.models import Delivery, Message, Status
 from duduclaw.console.admin.base import AgentFilter, ForStaff
 from duduclaw.console.office_group import SEND
+from duduclaw.console.owners import owner_of, owners_of
 from duduclaw.console.pages import page, require
 from duduclaw.console.templatetags.console import chat_name, status_badge, when
 
 MAX_TEXT_CHARS = 120
-_UNSETTLED = (Status.PENDING, Status.SENDING, Status.RETRYING)
+_SAME_CLICK = timedelta(minutes=1)
+_BEING_SENT = (Status.PENDING, Status.SENDING)
+_UNSETTLED = (*_BEING_SENT, Status.RETRYING)
 
 
 class OutgoingAdmin(ForStaff):
@@ -66,12 +73,20 @@ class MessageAdmin(OutgoingAdmin):
 
 @admin.register(Delivery)
 class DeliveryAdmin(OutgoingAdmin):
-    list_display = ["file", "state", "recipient", "owner", "attempts", "why", "link", "time"]
+    list_display = ["file", "state", "recipient", "belongs_to", "owner", "attempts", "why", "link", "time"]
     search_fields = ["artifact__display_name", "path", "reply__chat__name"]
     actions = ["resend", "revoke"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Delivery]:
-        return super().get_queryset(request).select_related("artifact")
+        return super().get_queryset(request).select_related("artifact", "resent_as")
+
+    def get_changelist_instance(self, request: HttpRequest) -> Any:
+        listed = super().get_changelist_instance(request)
+        with_files = [delivery for delivery in listed.result_list if delivery.artifact]
+        owners = owners_of(request.user, (delivery.artifact.chat for delivery in with_files))
+        for delivery in with_files:
+            delivery.whose = owners[delivery.artifact.chat]
+        return listed
 
     def get_urls(self) -> list[URLPattern]:
         return [*super().get_urls(), self.route("<int:pk>/change/", self.delivery_page, "change")]
@@ -84,6 +99,17 @@ class DeliveryAdmin(OutgoingAdmin):
         # An erased file leaves a mark in place of its path, and no cause if it had been sent.
         return gettext("Erased file") if delivery.path == ERASED else delivery.name
 
+    @admin.display(description=_("status"))
+    def state(self, row: Delivery | Message) -> str:
+        if isinstance(row, Delivery) and row.successor:
+            return format_html('{} <span class="badge">{}</span>', status_badge(row), gettext("Sent again"))
+        return status_badge(row)
+
+    @admin.display(description=_("Belongs to"))
+    def belongs_to(self, delivery: Delivery) -> str:
+        whose = getattr(delivery, "whose", None)
+        return render_to_string("console/parts/owner.html", {"whose": whose}) if whose else ""
+
     @admin.display(description=_("link"))
     def link(self, delivery: Delivery) -> str:
         if delivery.link_id is None:
@@ -93,17 +119,37 @@ class DeliveryAdmin(OutgoingAdmin):
         return gettext("Expired") if delivery.link_expired else gettext("Active")
 
     @admin.action(description=_("Send again"), permissions=["send"])
-    def resend(self, request: HttpRequest, deliveries: Iterable[Delivery]) -> None:
-        outcomes = [outbox.resend(delivery, request.user.get_username()) for delivery in deliveries]
-        if count := outcomes.count(True):
+    def resend(self, request: HttpRequest, deliveries: QuerySet[Delivery]) -> None:
+        # "Select all", posted twice, would take in what its first post has just made.
+        just_made = Q(resend_of__isnull=False, updated_at__gt=timezone.now() - _SAME_CLICK)
+        ticked = request.POST.getlist(ACTION_CHECKBOX_NAME)
+        unseen = {str(pk) for pk in deliveries.filter(just_made).values_list("pk", flat=True)} - set(ticked)
+        sent: list[Delivery] = []
+        chosen, seen = list(deliveries.order_by("-pk")), set()
+        for delivery in chosen:
+            route = (delivery.artifact_id, delivery.reply.chat_id or delivery.reply_id)
+            is_due = route not in seen and str(delivery.pk) not in unseen
+            seen.add(route)
+            if is_due and outbox.resend(delivery, request.user.get_username()):
+                sent.append(delivery)
+        self._report(request, len(sent), len(chosen) - len(sent))
+        for delivery in sent:
+            if delivery.status == Status.HELD and _warning(request, delivery):
+                doubt = gettext(
+                    "“%(name)s” goes to %(chat)s, though nothing shows that it is that chat's file."
+                )
+                messages.warning(request, doubt % {"name": delivery.name, "chat": self.recipient(delivery)})
+
+    def _report(self, request: HttpRequest, queued: int, left_out: int) -> None:
+        if count := queued:
             done = ngettext(
                 "%(count)d file was queued for sending.", "%(count)d files were queued for sending.", count
             )
             messages.success(request, done % {"count": count})
-        if count := outcomes.count(False):
+        if count := left_out:
             left = ngettext(
-                "%(count)d file was left out: it has no archived copy, or is on its way already.",
-                "%(count)d files were left out: they have no archived copy, or are on their way already.",
+                "%(count)d file was left out: it has no archived copy, is on its way, or was sent again.",
+                "%(count)d files were left out: they have no archived copy, are on their way, or were sent again.",
                 count,
             )
             messages.warning(request, left % {"count": count})
@@ -120,16 +166,32 @@ class DeliveryAdmin(OutgoingAdmin):
         delivery = self.found(request, pk)
         if request.method == "POST":
             require(request, SEND)
-            if action := {"resend": self.resend, "revoke": self.revoke}.get(request.POST.get("action", "")):
-                action(request, self.get_queryset(request).filter(pk=pk))
+            if request.POST.get("action") == "resend":
+                return self._resend_one(request, delivery)
+            if request.POST.get("action") == "revoke":
+                self.revoke(request, self.get_queryset(request).filter(pk=pk))
             return redirect(request.path)
         return page(
             request,
             "delivery",
             title=self.file(delivery),
             delivery=delivery,
+            can_resend=delivery.artifact and not delivery.successor and delivery.status not in _BEING_SENT,
+            warning=_warning(request, delivery),
             link_state=self.link(delivery),
             link=None if delivery.link_expired else links.url_of(delivery),
             unsettled=delivery.status in _UNSETTLED,
             texts=delivery.reply.messages.all(),
         )
+
+    def _resend_one(self, request: HttpRequest, delivery: Delivery) -> HttpResponse:
+        """Leads to the delivery that carries the file now, whoever started that."""
+        carrier = outbox.resend(delivery, request.user.get_username())
+        self._report(request, int(carrier is not None), int(carrier is None))
+        shown = carrier or Delivery.objects.filter(resend_of=delivery).first() or delivery
+        return redirect("admin:delivery_delivery_change", shown.pk)
+
+
+def _warning(request: HttpRequest, delivery: Delivery) -> str:
+    file = delivery.artifact
+    return owner_of(request.user, file.chat).warning_for(delivery.reply.chat_key) if file else ""

@@ -57,7 +57,9 @@ class UserAdmin(ForSuperusers, auth.UserAdmin[User]):
     def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
         if db_field.name == "groups":
             kwargs["widget"] = forms.CheckboxSelectMultiple
-            kwargs["help_text"] = _("The Office group may upload, send and erase files, and rename chats.")
+            kwargs["help_text"] = _(
+                "The Office group may upload, send and erase files, and rename and erase chats."
+            )
         return super().formfield_for_manytomany(db_field, request, **kwargs)
 
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:

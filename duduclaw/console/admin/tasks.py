@@ -12,11 +12,11 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from artifacts.models import Artifact, Task
-from artifacts.names import showable
 from artifacts.task_files import Row, rows_of
 from duduclaw.console.admin.base import AgentFilter, ForStaff
 from duduclaw.console.files.bundle import zip_response
 from duduclaw.console.files.rows import fault_of
+from duduclaw.console.owners import owners_of
 from duduclaw.console.pages import page
 from duduclaw.console.templatetags.console import task_stage, when
 from previews.states import previews_of
@@ -65,6 +65,7 @@ class TaskAdmin(ForStaff):
             "tabs": TABS,
             "tab": tab if tab in TABS else "artifacts",
             "rows": rows,
+            "owners": owners_of(request.user, (each.chat for row in rows for each in (row, *row.earlier))),
             "missing": {file.pk for file in files if fault_of(file)},
             "previews": previews_of(files),
             "archived": bool(files),
@@ -77,7 +78,9 @@ class TaskAdmin(ForStaff):
         """The newest version of each file."""
         task, rows = self._with_rows(request, object_id)
         files = [row.artifact for row in rows if row.artifact]
-        return zip_response(showable(self.name(task)), files, [row.name for row in rows if not row.artifact])
+        absent = [row.name for row in rows if not row.artifact]
+        inferred = {row.artifact.pk for row in rows if row.artifact and row.inferred}
+        return zip_response(request, self.name(task), files, absent, inferred)
 
     def _with_rows(self, request: HttpRequest, object_id: str) -> tuple[Task, list[Row]]:
         task = self.found(request, unquote(object_id).replace("\0", "/"))  # No id holds either.

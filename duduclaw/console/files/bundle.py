@@ -1,11 +1,8 @@
 """Several files as one zip, under their real names, written as it is sent so that none is held in memory."""
 
 import io
-import re
 import zipfile
-from collections.abc import Iterable, Iterator
-from itertools import count
-from pathlib import PurePosixPath
+from collections.abc import Collection, Iterable, Iterator
 
 from django import forms
 from django.contrib import messages
@@ -18,12 +15,11 @@ from django.views.decorators.http import require_POST
 from artifacts.http.files import disposition
 from artifacts.models import Artifact
 from artifacts.refusal import Refusal
+from duduclaw.console.files.zip_names import names_in_zip, portable, unused
 from duduclaw.console.pages import in_words
 
 _CHUNK = 256 * 1024
 _ZIP_YEARS = range(1980, 2108)
-# Windows takes these for folders and drives, or refuses to unpack them.
-_RESERVED = re.compile(r'[\\/:*?"<>|]')
 
 
 @require_POST
@@ -34,15 +30,22 @@ def selected_as_zip(request: HttpRequest) -> HttpResponseBase:
     except (forms.ValidationError, OverflowError):
         messages.warning(request, _("Select files that are still in the list, then download them."))
         return redirect("admin:artifacts_artifact_changelist")
-    return zip_response(f"{_('Files')} {timezone.localdate()}", list(files))
+    return zip_response(request, f"{_('Files')} {timezone.localdate()}", list(files))
 
 
-def zip_response(name: str, files: list[Artifact], absent: Iterable[str] = ()) -> StreamingHttpResponse:
+def zip_response(
+    request: HttpRequest,
+    name: str,
+    files: list[Artifact],
+    absent: Iterable[str] = (),
+    inferred: Collection[int] = (),
+) -> StreamingHttpResponse:
     """`absent` names files that belong here and were never archived. A note lists all that is left out."""
     left_out = [f"{file}: {_('No copy was archived.')}" for file in absent]
-    chunks = _zipped(files, left_out, translation.get_language())
+    named = dict(zip(names_in_zip(request.user, files, inferred), files, strict=True))
+    chunks = _zipped(named, left_out, translation.get_language())
     response = StreamingHttpResponse(filter(None, chunks), content_type="application/zip")
-    response["Content-Disposition"] = disposition(f"{_RESERVED.sub('_', name)}.zip")
+    response["Content-Disposition"] = disposition(f"{portable(name)}.zip")
     return response
 
 
@@ -59,41 +62,32 @@ class _Pipe(io.BytesIO):
         return written
 
 
-def _zipped(files: list[Artifact], left_out: list[str], language: str) -> Iterator[bytes]:
+def _zipped(files: dict[str, Artifact], left_out: list[str], language: str) -> Iterator[bytes]:
     pipe = _Pipe()
-    taken: set[str] = set()
     with zipfile.ZipFile(pipe, "w", zipfile.ZIP_DEFLATED) as bundle:
-        for file in files:
+        for name, file in files.items():
             try:
                 source = file.open()
             except Refusal as refusal:
                 with translation.override(language):
-                    left_out.append(f"{file.display_name}: {in_words(refusal)}")
+                    left_out.append(f"{name}: {in_words(refusal)}")
                 continue
-            with source, bundle.open(_entry(file, taken), "w", force_zip64=file.size > 2**30) as target:
+            with source, bundle.open(_entry(file, name), "w", force_zip64=file.size > 2**30) as target:
                 while chunk := source.stream.read(_CHUNK):
                     target.write(chunk)
                     yield pipe.drain()
         if left_out:
             with translation.override(language):
-                bundle.writestr(_unused(_("Not included") + ".txt", taken), "\r\n".join([*left_out, ""]))
+                note = unused(_("Not included") + ".txt", {name.casefold() for name in files})
+                bundle.writestr(note, "\r\n".join([*left_out, ""]))
     yield pipe.drain()
 
 
-def _entry(file: Artifact, taken: set[str]) -> zipfile.ZipInfo:
-    entry = zipfile.ZipInfo(_unused(file.display_name, taken))
+def _entry(file: Artifact, name: str) -> zipfile.ZipInfo:
+    entry = zipfile.ZipInfo(name)
     made = timezone.localtime(file.produced_at)
     if made.year in _ZIP_YEARS:
         entry.date_time = made.timetuple()[:6]
     entry.compress_type = zipfile.ZIP_DEFLATED
     entry.external_attr = 0o644 << 16
     return entry
-
-
-def _unused(name: str, taken: set[str]) -> str:
-    """Names that differ only in case would overwrite each other on most desktops."""
-    path = PurePosixPath(_RESERVED.sub("_", name))
-    names = (path.name if n == 1 else f"{path.stem} ({n}){path.suffix}" for n in count(1))
-    free = next(candidate for candidate in names if candidate.casefold() not in taken)
-    taken.add(free.casefold())
-    return free

@@ -96,7 +96,8 @@ class FileFilter(forms.Form):
         if chat := asked["chat"]:
             sent = Delivery.objects.filter(reply__chat=chat).order_by().values("artifact")
             received = Arrival.objects.filter(turn__chat=chat).order_by().values("artifact")
-            files = files.filter(pk__in=sent.union(received, all=True))
+            own = Artifact.objects.filter(chat=chat.key).values("pk")
+            files = files.filter(pk__in=sent.union(received, own, all=True))
         task = asked["task_id"]
         return [files.filter(link__task=task), files.in_windows_of(task.pk)] if task else [files]
 

@@ -9,6 +9,7 @@ from artifacts.models import Agent, Artifact
 from artifacts.models.agents import Viewer
 from artifacts.refusal import Refusal
 from delivery.models import Arrival, Chat, Delivery
+from duduclaw.console.owners import Owner, owners_of
 from previews.states import Preview, previews_of
 
 
@@ -17,6 +18,7 @@ class FileRow:
     """`deliveries` are newest first. `fault` says why the archived copy cannot be opened."""
 
     file: Artifact
+    whose: Owner
     link: Link | None
     deliveries: list[Delivery]
     received_from: Chat | None
@@ -32,7 +34,8 @@ class FileRow:
         """The last delivery to each chat, newest first."""
         last: dict[int | None, Delivery] = {}
         for delivery in self.deliveries:
-            last.setdefault(delivery.reply.chat_id, delivery)
+            if delivery.successor is None:
+                last.setdefault(delivery.reply.chat_id, delivery)
         return list(last.values())
 
 
@@ -40,17 +43,18 @@ def rows_for(user: Viewer, files: Sequence[Artifact], task_id: str | None = None
     # A file in the shared archive is seen by all staff, but not so what another agent did with it.
     agents = set(Agent.objects.visible_to(user).values_list("pk", flat=True))
     links = {pk: link for pk, link in links_of(files, within=task_id).items() if link.task.agent_id in agents}
-    sent = Delivery.objects.filter(artifact__in=files).select_related("reply__chat__channel")
+    sent = Delivery.objects.filter(artifact__in=files).select_related("reply__chat__channel", "resent_as")
     deliveries = defaultdict(list)
     for delivery in sent.defer("reply__text").order_by("-updated_at", "-pk"):
         if delivery.reply.agent_id in agents:
             deliveries[delivery.artifact_id].append(delivery)
     arrivals = Arrival.objects.filter(artifact__in=files).select_related("turn__chat__channel")
     chats = {arrival.artifact_id: arrival.turn.chat for arrival in arrivals}
-    previews = previews_of(files)
+    previews, owners = previews_of(files), owners_of(user, (file.chat for file in files))
     return [
         FileRow(
             file,
+            owners[file.chat],
             links.get(file.pk),
             deliveries[file.pk],
             chats.get(file.pk),

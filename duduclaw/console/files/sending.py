@@ -10,11 +10,12 @@ from django.utils.translation import gettext as _
 
 from artifacts.models import SHARED, Artifact
 from artifacts.names import showable
-from delivery.models import Arrival, Chat, Delivery
+from delivery.models import Arrival, Chat, Delivery, Status
 from delivery.replies import send_archived
 from duduclaw.console.chats import chats_matching
 from duduclaw.console.files.rows import FileRow, fault_of, rows_for
 from duduclaw.console.office_group import SEND
+from duduclaw.console.owners import owner_of
 from duduclaw.console.pages import in_words, page, require, visible_file
 
 MAX_CHATS = 30
@@ -44,14 +45,16 @@ def choose_chat(request: HttpRequest, pk: int) -> HttpResponse:
     [row] = rows_for(request.user, [file])
     typed = showable(request.GET.get("q", "").strip())
     chats = chats_matching(_reachable(request, file), typed)
-    known = chats.filter(pk__in=_correspondents(row))
-    others = list(chats.exclude(pk__in=known)[: MAX_CHATS + 1])
+    own, rest = chats.filter(key=file.chat), chats.exclude(key=file.chat)
+    known = rest.filter(pk__in=_correspondents(row))
+    others = list(rest.exclude(pk__in=known)[: MAX_CHATS + 1])
     return page(
         request,
         "files/choose_chat",
         title=_("Send a file"),
         row=row,
         typed=typed,
+        own=own,
         known=known,
         others=others[:MAX_CHATS],
         more=len(others) > MAX_CHATS,
@@ -78,6 +81,7 @@ def confirm_send(request: HttpRequest, pk: int, chat_pk: int) -> HttpResponse:
         title=_("Send a file"),
         file=file,
         chat=chat,
+        warning=owner_of(request.user, file.chat).warning_for(chat.key),
         thread=thread,
         form=form,
         versions=rows_for(request.user, offered if file in offered else [*offered, file]),
@@ -92,7 +96,8 @@ def _reachable(request: HttpRequest, file: Artifact) -> QuerySet[Chat]:
 
 
 def _correspondents(row: FileRow) -> list[int]:
-    chats = [row.received_from, *(delivery.reply.chat for delivery in row.recipients)]
+    """A held file has not been in the chat, and may not be meant for it."""
+    chats = [row.received_from, *(each.reply.chat for each in row.deliveries if each.status != Status.HELD)]
     return [chat.pk for chat in chats if chat]
 
 

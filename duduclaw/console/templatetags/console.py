@@ -18,6 +18,7 @@ from artifacts.models import SHARED, Artifact, Op, Origin, Task
 from delivery.models import Chat, Status
 from delivery.models.outgoing import Outgoing
 from duduclaw.console.navigation import Menu, menu_for
+from duduclaw.console.owners import Owner, owner_of
 from duduclaw.console.pages import in_words
 from previews.states import Preview
 
@@ -71,6 +72,11 @@ def url_of(context: Any, route: str, file: Artifact) -> str | None:
     return file_url(context["request"], route, file)
 
 
+@register.simple_tag(takes_context=True)
+def whose_file(context: Any, file: Artifact) -> Owner:
+    return owner_of(context["request"].user, file.chat)
+
+
 @register.simple_tag
 def icon(name: str) -> SafeString:
     sprite = static("console/icons.svg")
@@ -96,6 +102,11 @@ def operation(op: str) -> str:
 @register.filter
 def state_of(previews: dict[int, Preview], file: Artifact | None) -> str:
     return previews[file.pk].state if file else ""
+
+
+@register.filter
+def of_key(owners: dict[str, Owner], key: str) -> Owner:
+    return owners[key]
 
 
 @register.filter
