@@ -89,8 +89,9 @@ class Service:
         return self
 
     def __exit__(self, *exception):
-        self.stop()
+        # First, or the web server would wait for the connection that it keeps alive.
         self.http.close()
+        self.stop()
         if self.database:
             _on_postgresql(f"DROP DATABASE {self.database} WITH (FORCE)")
 
