@@ -75,7 +75,7 @@ def send_archived(
     """Send a file from the archive, on behalf of the member of staff `by`."""
     reply = _reply(Draft(chat.agent, "", chat, thread, idempotency_key=idempotency_key), "")
     delivery = Delivery(trigger=Trigger.STAFF, path=str(artifact.path), artifact=artifact, sent_by=by)
-    return _start(reply, [delivery]).deliveries.get()
+    return _start(reply, [delivery]).deliveries.earliest("pk")
 
 
 def _declared(draft: Draft) -> tuple[markers.Parsed, list[Delivery]]:

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import BinaryIO
 
+from artifacts import room
 from artifacts.fence import MAX_FILE_SIZE, Fence, open_below
 from artifacts.models import Agent, Artifact
 from artifacts.places import ARCHIVE_FOLDER, NO_CHAT, workspace_holding
@@ -10,6 +11,7 @@ from artifacts.refusal import Cause, Refusal
 from artifacts.system.temporary import TemporaryFolder
 from delivery.documents.order_process import answer_to
 from delivery.documents.orders import Answer, Create, Extract, failure
+from delivery.erasure.in_flight import unless_erased
 from delivery.models import Turn, profile_of
 from delivery.skills.errors import SkillError, one_line
 from delivery.skills.output import locate_output, marker, place, refuse_overwrite
@@ -83,17 +85,20 @@ def fulfil(order: Create | Extract, artifact: Artifact | None, seconds: float) -
     except (IsADirectoryError, NotADirectoryError):
         return failure(Cause.NOT_A_FILE, "The name is that of a folder, or leads through a file.")
     except OSError as error:
+        if room.is_lack_of_room(error):
+            return failure(room.CODE, "The server's disk is full.")
         return failure(Problem.UNAVAILABLE, f"The server could not do it: {error.strerror}.")
 
 
 def _create(order: Create, folder: TemporaryFolder, seconds: float) -> Answer:
     turn = Turn.objects.filter(pk=order.turn).first() if order.turn else None
+    erased = SkillError("The turn's chat was erased.", Cause.NOT_FOUND)
     if order.turn and turn is None:
-        raise SkillError("The turn's chat was erased.", Cause.NOT_FOUND)
+        raise erased
     files = OrderFiles(Agent(pk=order.agent), turn)
     answer = answer_to(order, files.read, folder, seconds)
     if "error" in answer:
         return answer
-    with open_below(folder.path, order.made) as built:
+    with unless_erased(turn.chat_id if turn else None, erased), open_below(folder.path, order.made) as built:
         path = files.keep(order.name, built.stream)
     return {"path": str(path), "marker": marker(path), "findings": answer["findings"]}

@@ -10,6 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from artifacts import room
 from artifacts.fence import MAX_PATH_BYTES
 from artifacts.http.errors import ApiError, responses
 from artifacts.http.fields import ExactText
@@ -33,7 +34,7 @@ MAX_TEXT_CHARS = 1_000_000
 _MAX_OPTION_CHARS = 255
 # Any other failure lies in what the source says or names.
 _BAD_SOURCE = 422
-_STATUS: dict[str, int] = {**STATUS, Cause.TOO_LARGE: 413}  # type: ignore[dict-item]
+_STATUS: dict[str, int] = {**STATUS, Cause.TOO_LARGE: 413, room.CODE: 503}  # type: ignore[dict-item]
 _ERRORS = (404, *STATUS.values())
 _OPTION: dict[str, Any] = {"required": False, "allow_null": True}
 _WORDS: dict[str, Any] = _OPTION | {"allow_blank": True, "max_length": _MAX_OPTION_CHARS}

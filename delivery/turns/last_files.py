@@ -38,7 +38,8 @@ def what_became_of_them(turn: Turn) -> list[str]:
     if turn.chat_id is None:
         replies = replies.filter(turn=None)  # Another turn with no chat is another chat.
     deliveries = Delivery.objects.filter(reply__in=replies).exclude(trigger=Trigger.STAFF)
-    latest = deliveries.select_related("artifact").order_by("-id")[:MAX_MARKERS]
+    # Staff have seen to a file that they sent again.
+    latest = deliveries.filter(resent_as=None).select_related("artifact").order_by("-id")[:MAX_MARKERS]
     return list(dict.fromkeys(_sentence(delivery) for delivery in reversed(latest)))
 
 

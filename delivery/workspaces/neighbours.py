@@ -14,6 +14,8 @@ def has_other_chats(agent: Agent, chat_key: str) -> bool:
         chatless = agent.turns.filter(chat=None).values_list("pk", flat=True)[:2]
         keys |= {TURN_KEY_PREFIX + turn_id.hex for turn_id in chatless}
     if len(keys) < 2:
+        # A file whose chat is unknown may be that of a chat which was erased.
+        keys |= set(agent.chat_tombstones.values_list("chat", flat=True))
         # Workspaces outlive a lost database.
         with suppress(OSError):
             keys |= set(filter(is_chat_key, os.listdir(agent.directory / CHATS_FOLDER)))

@@ -20,6 +20,7 @@ from artifacts.names import real_name
 from delivery import links, replies
 from delivery.admission import Upload
 from delivery.destinations import OPTIONAL, DestinationFields, as_uuid, destination, named_turn
+from delivery.erasure.in_flight import unless_erased
 from delivery.markers import MAX_MARKERS
 from delivery.models import Delivery, Reply, Status, Sweep, language_of
 from delivery.notes import visible_text
@@ -120,7 +121,8 @@ class RepliesView(APIView):
             _draft(request, data), send_text=data["send_text"], uploads=uploads, idempotency_key=key
         )
         try:
-            reply = replies.submit(draft)
+            with unless_erased(draft.chat.pk if draft.chat else None, not_found("chat")):
+                reply = replies.submit(draft)
         except replies.Rejected as rejection:
             raise ApiError(rejection.status, rejection.code, str(rejection)) from rejection
         if reply.leased_at is None:

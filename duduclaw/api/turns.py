@@ -11,11 +11,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from artifacts.http.errors import ApiError, responses
+from artifacts.http.errors import ApiError, not_found, responses
 from artifacts.http.fields import ExactText
 from artifacts.http.lookup import validated_with_files
 from artifacts.http.parsing import BoundedJSONParser, BoundedMultiPartParser
 from delivery.destinations import OPTIONAL, DestinationFields, destination
+from delivery.erasure.in_flight import unless_erased
 from delivery.models import Turn, language_of
 from delivery.replies import MAX_TEXT_MIB, Rejected
 from delivery.turns.briefing import brief
@@ -77,10 +78,12 @@ class TurnsView(APIView):
             # A digest, so that no caller's key is ever that of a platform's message.
             asked.idempotency_key = f"api-{hashlib.sha256(key.encode()).hexdigest()}"
         try:
-            turn = hand_over(asked, [Attached(file.name, file.file) for file in data.get("files", ())])
+            with unless_erased(asked.chat_id, not_found("chat")):
+                turn = hand_over(asked, [Attached(file.name, file.file) for file in data.get("files", ())])
+                briefing = brief(turn)
         except Rejected as rejection:
             raise ApiError(rejection.status, rejection.code, str(rejection)) from rejection
-        answer = TurnSerializer({"id": turn.pk, **vars(brief(turn))}, context={"request": request})
+        answer = TurnSerializer({"id": turn.pk, **vars(briefing)}, context={"request": request})
         with translation.override(language_of(turn.agent_id)):
             return Response(answer.data, 201)
 

@@ -60,7 +60,7 @@ def test_a_note_names_the_file_the_reason_and_the_place(reply, agent):
     path = write(agent.directory / "notes.docx", b"# Markdown")
     answer = reply(f"Here.\n📎DELIVER:{path}")
     assert answer["text"] == (
-        f"Here.\n\n⚠️ “notes.docx” was not sent. It is damaged, or not a real docx file.\nLocation: {path}"
+        "Here.\n\n⚠️ “notes.docx” was not sent. It is damaged, or not a real docx file.\nLocation: notes.docx"
     )
     assert answer["deliveries"][0]["code"] == "wrong_content"
 

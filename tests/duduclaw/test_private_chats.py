@@ -3,6 +3,7 @@
 import random
 import shlex
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 
@@ -28,6 +29,10 @@ esac
 NAMES = {"declare": "quotation", "forget": "payslip", "upload": "orders"}
 
 
+def has_come(bot, since, words):
+    return any(words in getattr(each, "text", "") for each in bot.received[since:])
+
+
 def conversation(service, channel, bot, chat, directory):
     """Sends the chat's messages, and gives the files that it has to get for them, in order."""
     chance, expected = random.Random(chat), []
@@ -38,9 +43,10 @@ def conversation(service, channel, bot, chat, directory):
         if action in NAMES:
             expected.append((f"{NAMES[action]}.csv", f"{NAMES[action]},{stamp}\n".encode()))
         hook = bot.webhook(text, expected[-1:] if action == "upload" else (), chat=chat)
+        seen = len(bot.received)
         service.http.post(f"/webhooks/{channel}", content=hook.body, headers=hook.headers).raise_for_status()
         # A person waits for the answer before they send the next file.
-        until(lambda: any(f"Done {stamp}" in text.text for text in bot.texts), 600)  # noqa: B023
+        until(partial(has_come, bot, seen, f"Done {stamp}"), 600)
     return expected
 
 

@@ -36,7 +36,7 @@ def test_every_skill_is_listed_and_only_the_active_are_spelled_out(turn, own_ski
     for text in ("Ask for the order number.", "# Excel workbooks"):
         assert text in request["prompt"]
         assert text not in request["system_prompt"]
-    assert str(Artifact.objects.get().path) in request["prompt"]
+    assert f"{request['directory']}/attachments/{Artifact.objects.get().name}" in request["prompt"]
     assert request["prompt"].endswith("about refunds")
 
 
