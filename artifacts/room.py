@@ -9,6 +9,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 
 from django.conf import settings
@@ -80,6 +81,16 @@ def _says_full(error: BaseException) -> bool:
         vague = code in (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN)
         return code == sqlite3.SQLITE_FULL or (vague and full_place() is not None)
     return getattr(error, "sqlstate", None) == _POSTGRESQL_DISK_FULL
+
+
+@contextmanager
+def left_for_later() -> Iterator[None]:
+    """Ends quietly for lack of room. For work that recovery, or a write that waits, takes up again."""
+    try:
+        yield
+    except Exception as error:
+        if not is_lack_of_room(error):
+            raise
 
 
 def wait_to(write: Callable[[], object], stopped: Callable[[], bool] = lambda: False) -> None:

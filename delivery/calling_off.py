@@ -15,10 +15,8 @@ from delivery.inbound import handover
 from delivery.inbound.webhooks import apply_bounce
 from delivery.models import WEB, Delivery, Errand, Event, Message, Reply, Stage, Status, Sweep, Trouble, Turn
 
-RESTORED = (
-    "restored: It was waiting when a backup was made. That backup was restored, and it was not run again."
-)
-"""The `trouble` of a turn that was called off."""
+RESTORED = "restored"
+"""The `trouble` of a turn that was called off, by which the Status page finds it."""
 
 
 @transaction.atomic

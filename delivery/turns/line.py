@@ -55,7 +55,7 @@ def advance(chat_id: int) -> None:
     # Whoever holds the lease wakes the line when letting go.
     if turn is None or not turn.acquire(settings.DUDUCLAW_TURN_SECONDS + _SECONDS_TO_REPLY):
         return
-    with unless_erased(chat_id):
+    with room.left_for_later(), unless_erased(chat_id):
         try:
             again_at = _step_or_fail(turn)
         except Exception as error:

@@ -48,7 +48,7 @@ class Swap:
         self.work.mkdir(mode=0o700)
         self.incoming.mkdir()
         self.replaced.mkdir(mode=0o700)
-        left_out = _NOT_COPIED
+        left_out: tuple[str, ...] = _NOT_COPIED
         if backup.vendor == "postgresql":
             left_out += (f"{SQLITE_FILE}*",)
             postgresql.write_script(backup.database, self._script)

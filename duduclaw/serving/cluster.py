@@ -56,11 +56,8 @@ class _Broker(ORM):  # type: ignore[misc]
 
 def _write_when_possible(write: Callable[[], object]) -> None:
     """An error here would end the cluster, and every turn that it is running."""
-    try:
+    with room.left_for_later():
         room.write_now_or_later(write)
-    except Exception as error:
-        if not room.is_lack_of_room(error):
-            raise
 
 
 class _Sentinel(Sentinel):  # type: ignore[misc]

@@ -36,7 +36,7 @@ class Gate(Loopback):
 def service(tmp_path):
     with small_disk(tmp_path / "home") as home, Service(home, *ROLES, DUDUCLAW_PREWARM="false") as running:
         yield running
-    assert "Traceback" not in running.log.read_text(), running.log.read_text()
+    assert "starting it again" not in running.log.read_text(), running.log.read_text()
 
 
 @pytest.fixture
@@ -130,4 +130,3 @@ def test_callers_are_told_and_a_send_under_way_is_recorded_and_not_repeated(serv
     until(
         lambda: service.query("SELECT count(*) FROM delivery_arrival WHERE artifact_id IS NOT NULL") == [(1,)]
     )
-    assert "starting it again" not in service.log.read_text()

@@ -16,6 +16,18 @@ from tests.documents import write
 from tests.service import Service
 from tests.waiting import until
 
+CUT_SHORT = """
+import os
+from django.db.migrations.executor import MigrationExecutor
+from artifacts.database import migrate
+
+def until_previews(self, state, migration, apply=MigrationExecutor.apply_migration, **options):
+    return os._exit(9) if migration.app_label == "previews" else apply(self, state, migration, **options)
+
+MigrationExecutor.apply_migration = until_previews
+migrate()
+"""
+
 
 def is_lost_without_tables():
     with mock.patch.object(connection.introspection, "table_names", list):
@@ -90,9 +102,7 @@ def test_a_first_start_that_was_cut_short_is_taken_up_by_several_machines_at_onc
     with ExitStack() as stack:
         first = Service(tmp_path / "home", "--role", "web")
         stack.push(first)
-        cut_short = "from artifacts.database import *\nwith migrating(): call_command(Migrate(), 'sessions'); os._exit(9)"
-        script = f"import os\nfrom django.db.models.signals import post_migrate\npost_migrate.receivers.clear()\n{cut_short}"
-        assert first.manage("shell", "--no-imports", "-c", script, check=False).returncode == 9
+        assert first.manage("shell", "--no-imports", "-c", CUT_SHORT, check=False).returncode == 9
         url = first.env.get("DUDUCLAW_DATABASE_URL", "")
         second = Service(first.home, "--role", "web", DUDUCLAW_DATABASE_URL=url)
         stack.push(second)
