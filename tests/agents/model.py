@@ -20,14 +20,20 @@ ON_THE_WAY = "Let me see."
 
 
 class Model(Loopback):
-    """Each request takes the next of `script`: a text, a `Call` or `REFUSE`. `asked` keeps the requests."""
+    """Each request takes the next of `script`: a text, a `Call` or `REFUSE`. `asked` keeps the requests.
+
+    A CLI that renews its sign-in here is given `tokens`.
+    """
 
     def __init__(self):
         super().__init__()
         self.script = []
         self.asked = []
+        self.tokens = {}
 
     def answer(self, request):
+        if request.path == "/oauth/token":
+            return Response(self.tokens)
         endings = {"/v1/messages": _anthropic, "/responses": _openai, ":streamGenerateContent": _google}
         speak = next((speak for ending, speak in endings.items() if request.path.endswith(ending)), None)
         if speak is None:
