@@ -17,6 +17,8 @@ from tests.service import Service
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
+# Each such worker starts a LibreOffice. Benchmarks do not come through here, and keep the product's number.
+Service.defaults = {"DUDUCLAW_PREVIEW_WORKERS": "1"}
 
 
 @pytest.fixture(autouse=True)
@@ -111,6 +113,5 @@ def libreoffice():
 
 @pytest.fixture(scope="session")
 def service(tmp_path_factory):
-    settings = {"DUDUCLAW_PUBLIC_URL": "http://files.example.com", "DUDUCLAW_PREVIEW_WORKERS": 1}
-    with Service(tmp_path_factory.mktemp("home"), **settings) as running:
+    with Service(tmp_path_factory.mktemp("home"), DUDUCLAW_PUBLIC_URL="http://files.example.com") as running:
         yield running

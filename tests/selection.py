@@ -9,13 +9,17 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-# Slow as a whole, without a mark of their own.
+# Tests whose ids begin so are slow, like those that carry the mark.
 SLOW_PATHS = (
     "tests/browser/",
-    "tests/delivery/runtimes/test_real_clis.py",
     "tests/deploy/test_installation.py",
+    "tests/deploy/test_proxy.py",
+    "tests/deploy/test_several_machines.py",
+    "tests/duduclaw/test_chat_story.py::test_a_power_cut",
     "tests/duduclaw/test_endurance.py",
+    "tests/duduclaw/test_old_home.py",
     "tests/duduclaw/test_openapi.py::test_schemathesis",
+    "tests/duduclaw/test_serve.py::test_a_first_run",
 )
 # Code that runs a service, itself or through a benchmark, or that asks which database the suite runs on.
 _OWN_DATABASE = re.compile(r"\bService\(|tests\.benchmarks|DUDUCLAW_TEST_DATABASE_URL")
@@ -46,9 +50,17 @@ def pytest_collection_modifyitems(config, items):
         left_out = {item for item in items if _is_slow(item) and item.path not in asked_for}
         config.hook.pytest_deselected(items=[item for item in items if item in left_out])
         items[:] = [item for item in items if item not in left_out]
-    # Long files go first, so that no worker is left with one at the end. Each file stays in one piece.
-    slow = {item.path for item in items if _is_slow(item)}
-    items.sort(key=lambda item: (item.path not in slow, not _runs_a_service_in(item.path), item.path))
+    _put_in_order(items)
+
+
+def _put_in_order(items):
+    """Long files first, so that no worker is left with one at the end. Each file stays in one piece.
+
+    Those that share the session's service follow the others, since it uses the processor from then on.
+    """
+    sharing = {item.path for item in items if "service" in item.fixturenames}
+    long = sharing | {item.path for item in items if _is_slow(item)}
+    items.sort(key=lambda item: (item.path not in long, item.path in sharing, item.path))
 
 
 def _is_slow(item):

@@ -57,6 +57,7 @@ class Service:
     """
 
     password = "a password for tests"
+    defaults = {}
 
     def __init__(self, home, *arguments, command=COMMAND, **env):
         self.home = Path(home)
@@ -70,7 +71,9 @@ class Service:
         inherited = {
             name: value for name, value in os.environ.items() if not name.startswith(("DUDUCLAW", "DJANGO"))
         }
-        self.env = inherited | {"DUDUCLAW_HOME": str(home), "DUDUCLAW_ADMIN_PASSWORD": self.password}
+        self.env = (
+            inherited | self.defaults | {"DUDUCLAW_HOME": str(home), "DUDUCLAW_ADMIN_PASSWORD": self.password}
+        )
         if (server := os.environ.get("DUDUCLAW_TEST_DATABASE_URL")) and "DUDUCLAW_DATABASE_URL" not in env:
             self.database = f"service_{uuid.uuid4().hex}"
             _on_postgresql(f"CREATE DATABASE {self.database}")

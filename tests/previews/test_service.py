@@ -14,12 +14,13 @@ from tests.previews.serving import Shelf
 from tests.service import Service
 from tests.waiting import until
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def running(tmp_path_factory):
-    with Service(
-        tmp_path_factory.mktemp("home"), DUDUCLAW_PREVIEW_SECONDS=500, DUDUCLAW_WEB_WORKERS=1
-    ) as own:
+    settings = {"DUDUCLAW_PREVIEW_SECONDS": 500, "DUDUCLAW_PREVIEW_WORKERS": 2, "DUDUCLAW_WEB_WORKERS": 1}
+    with Service(tmp_path_factory.mktemp("home"), "--role=web", "--role=previews", **settings) as own:
         yield own
 
 
