@@ -9,6 +9,7 @@ import os
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Any
 
 from django.db import IntegrityError, OperationalError, transaction
@@ -55,7 +56,7 @@ def erase_chat(chat: Chat, by: str) -> None:
             )
             _carry_out([tombstone])
     finally:
-        transaction.on_commit(_finish if scrubbing.is_quick() else lambda: enqueue(finish_chat_erasures))
+        transaction.on_commit(_finish if scrubbing.is_quick() else partial(enqueue, finish_chat_erasures))
 
 
 def carry_out_chat_erasures() -> bool:

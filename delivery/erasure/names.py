@@ -11,13 +11,14 @@ from datetime import datetime
 from functools import cached_property, reduce
 from operator import or_
 from typing import Any, NamedTuple
+from uuid import UUID
 
 from django.db.models import Model, Q, QuerySet
 from django.dispatch import receiver
 
 from artifacts.models import SHARED, Agent, Artifact, Change, Op, Task
 from artifacts.names import split_archive_name
-from artifacts.places import NO_CHAT, NOT_ONE_CHAT, TURN_KEY_PREFIX, UNKNOWN_CHAT
+from artifacts.places import NO_CHAT, NOT_ONE_CHAT, TURN_KEY_PREFIX, UNKNOWN_CHAT, is_chat_key
 from artifacts.signals import forgetting
 from artifacts.tokens import fold
 from delivery.erasure.reach import chats_sent
@@ -128,15 +129,15 @@ def _owners(agent_id: str, key: str) -> dict[type[Reply | Turn], QuerySet[Any]]:
     replies, turns = Reply.objects.filter(agent=agent_id), Turn.objects.filter(agent=agent_id)
     if key in NOT_ONE_CHAT:
         return {Reply: replies.filter(chat=None, turn=None), Turn: turns.none()}
-    if key.startswith(TURN_KEY_PREFIX):
-        turn_id = key.removeprefix(TURN_KEY_PREFIX)
+    if key.startswith(TURN_KEY_PREFIX) and is_chat_key(key):
+        turn_id = UUID(key.removeprefix(TURN_KEY_PREFIX))
         return {Reply: replies.filter(turn=turn_id), Turn: turns.filter(pk=turn_id)}
     return {Reply: Reply.objects.filter(chat__key=key), Turn: Turn.objects.filter(chat__key=key)}
 
 
 class _Appearance(NamedTuple):
     file: Artifact
-    owner: object
+    owner: UUID | None
     """The id of the reply or the turn that it came with."""
     when: datetime
 
@@ -147,11 +148,11 @@ class _Meanings:
     def __init__(self, chat: tuple[str, str], going: Sequence[Artifact], staying: QuerySet[Artifact]) -> None:
         self.chat, self.going, self.staying = chat, going, staying
 
-    def by(self, owner: type[Reply | Turn]) -> Callable[[object], bool]:
+    def by(self, owner: type[Reply | Turn]) -> Callable[[UUID], bool]:
         """Tells, given its id, whether a reply or turn may have meant a file that goes."""
         time = "created_at" if owner is Reply else "received_at"
 
-        def means_one_that_goes(pk: object) -> bool:
+        def means_one_that_goes(pk: UUID) -> bool:
             if not self.staying:
                 return True
             meant = {each.file for each in self._appearances if each.owner == pk}
@@ -164,7 +165,7 @@ class _Meanings:
     def _appearances(self) -> list[_Appearance]:
         owners, found = _owners(*self.chat), []
         for file in (*self.going, *self.staying):
-            own = [
+            own: list[tuple[UUID | None, datetime]] = [
                 *owners[Reply].filter(deliveries__artifact=file).values_list("pk", "created_at"),
                 *owners[Turn].filter(arrivals__artifact=file).values_list("pk", "received_at"),
             ]
@@ -188,7 +189,7 @@ def _strike(
     field: str,
     name: Name | ArchiveNames,
     to_owner: str = "pk",
-    is_meant: Callable[[object], bool] = lambda owner: True,
+    is_meant: Callable[[UUID], bool] = lambda owner: True,
 ) -> None:
     for row in list(rows.filter(_holds(field, name.spellings)).values("pk", field, to_owner)):
         if (struck := name.strike(row[field])) != row[field] and is_meant(row[to_owner]):

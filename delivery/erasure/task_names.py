@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from functools import cache
 
 from django.db.models import Q
 
 from artifacts.models import Artifact, Change, Op, Origin, Task
 from artifacts.models.files import ArtifactQuerySet
+from artifacts.models.tasks import place_of
 from artifacts.places import CHATS_FOLDER, NOT_ONE_CHAT, TURN_KEY_PREFIX, is_chat_key
 from delivery.erasure.spelling import Name
 
@@ -20,38 +22,10 @@ def strike_in_tasks(
     """`staying` are the other files of that name. `chats` are those that knew one of `going`, by agent and key."""
     agents = {going[0].agent_id, *(agent_id for agent_id, _key in chats)}
     keys = {key for _agent_id, key in chats if key not in NOT_ONE_CHAT}
-    chats_of = cache(_chats_of)
-
-    def means(task_id: str, in_chats: frozenset[str], is_write: bool) -> bool:
-        # An upload is not what an agent wrote.
-        files = [file for file in going if not (is_write and file.origin == Origin.UPLOADED)]
-        rivals = staying.exclude(origin=Origin.UPLOADED) if is_write else staying
-        if not files or (in_chats and keys.isdisjoint(in_chats)):
-            return False
-        ours = Artifact.objects.filter(pk__in=[file.pk for file in files])
-        if in_chats:
-            rivals = rivals.filter(Q(chat__in=in_chats) | Q(deliveries__reply__chat__key__in=in_chats))
-        if not rivals.exists():
-            return True
-        named = Q(link__task=task_id) | Q(deliveries__reply__task=task_id) | Q(arrival__turn__task=task_id)
-        for of_task in (lambda files: files.filter(named), lambda files: files.of_task(task_id)):
-            if of_task(rivals).exists():
-                return False
-            if of_task(ours).exists():
-                return True
-        # It cannot be told. A line of the ledger is still needed by the file that stays.
-        return bool(in_chats) and not is_write
-
-    def linked_or_meant(task_id: str, workspaces: frozenset[str], is_write: bool = False) -> bool:
-        in_chats = workspaces or chats_of(task_id)
-        if not workspaces and not keys and any(_task_of(file) == task_id for file in going):
-            in_chats = frozenset()
-        return means(task_id, in_chats, is_write)
-
-    is_meant = cache(linked_or_meant)
+    is_meant = cache(_Namesakes(going, staying, keys).is_one_that_goes)
     in_title = Q(*(("title__icontains", spelling) for spelling in name.spellings), _connector=Q.OR)
     for task_id, title in list(Task.objects.filter(in_title, agent__in=agents).values_list("pk", "title")):
-        if name.is_in(title) and is_meant(task_id, frozenset()):
+        if name.is_in(title) and is_meant(task_id, frozenset(), False):
             Task.objects.filter(pk=task_id).update(title=name.strike(title))
     in_command = Q(*(("path__contains", spelling) for spelling in name.spellings), _connector=Q.OR)
     named = Q(name=going[0].display_name) | (Q(op=Op.SHELL) & in_command)
@@ -62,9 +36,47 @@ def strike_in_tasks(
             line.delete()
 
 
-def _task_of(file: Artifact) -> str | None:
-    link = getattr(file, "link", None)
-    return link.task_id if link else None
+@dataclass(frozen=True)
+class _Namesakes:
+    going: Sequence[Artifact]
+    staying: ArtifactQuerySet
+    chat_keys: set[str]
+    """Of the chats that knew one of `going`."""
+
+    def is_one_that_goes(self, task_id: str, workspaces: frozenset[str], is_write: bool) -> bool:
+        """Of the name in a task's title, or in a line of its ledger that has paths in `workspaces`."""
+        ours, rivals = Artifact.objects.filter(pk__in=[file.pk for file in self.going]), self.staying
+        if is_write:  # An upload is not what an agent wrote.
+            ours, rivals = (files.exclude(origin=Origin.UPLOADED) for files in (ours, rivals))
+        named = Q(link__task=task_id) | Q(deliveries__reply__task=task_id) | Q(arrival__turn__task=task_id)
+        is_the_tasks = ours.filter(named).exists()
+        chats = workspaces or _chats_of(task_id)
+        if not ours.exists():
+            return False
+        if chats and self.chat_keys.isdisjoint(chats) and (self.chat_keys or not is_the_tasks):
+            return False
+        if not chats and not is_the_tasks and self._wrote_another(task_id):
+            return False
+        if chats & self.chat_keys:
+            rivals = rivals.filter(Q(chat__in=chats) | Q(deliveries__reply__chat__key__in=chats))
+        if not rivals.exists():
+            return True
+        if rivals.filter(named).exists():
+            return False
+        if is_the_tasks:
+            return True
+        if rivals.of_task(task_id).exists():
+            return False
+        # Where it cannot be told, a line of the ledger is still needed by the file that stays.
+        return ours.of_task(task_id).exists() or (bool(chats) and not is_write)
+
+    def _wrote_another(self, task_id: str) -> bool:
+        """Whether its ledger has the name only in other places than those from which a chat's files came."""
+        writes = Change.objects.writes().filter(task=task_id, name=self.going[0].display_name)
+        places = set(writes.values_list("place", flat=True))
+        sources = {place_of(file.agent_id, file.source_path) for file in self.going if file.source_path}
+        came_over_the_network = not sources and any(file.origin != Origin.UPLOADED for file in self.going)
+        return bool(self.chat_keys and places) and not came_over_the_network and places.isdisjoint(sources)
 
 
 def _workspaces_in(text: str) -> frozenset[str]:

@@ -166,3 +166,13 @@ def test_recovery_finishes_an_erasure_that_was_cut_short(agent, home, drain, mon
     assert (Artifact.objects.count(), Tombstone.objects.get().finished) == (0, True)
     assert list(agent.directory.rglob("*.pdf")) == []
     assert "報價" not in (home / "artifacts.jsonl").read_text()
+
+
+def test_backfill_brings_back_no_line_of_its_task_while_a_namesake_keeps_its_own(old):
+    for task, minutes in (("t1", 0), ("t2", 10)):
+        old.entry(old.file("plan.docx", minutes, task.encode()), "declared", task_id=task)
+        old.change("plan.docx", minutes - 1, task_id=task)
+    backfill()
+    erase(Artifact.objects.get(link__task="t1"), "mei")
+    backfill()
+    assert Change.objects.get().task_id == "t2"

@@ -79,6 +79,7 @@ def test_chats_are_listed_newest_first_a_page_at_a_time(api, reply, telegram):
     reply("hello", **telegram.to)
     reply("hello", chat="browser-7")
     first = api.get("/api/chats", {"limit": 1}).json()
+    assert isinstance(first["chats"][0].pop("id"), int)
     assert first["chats"] == [{"agent": "sales", "channel": "web", "chat": "browser-7", "name": ""}]
     second = api.get(first["next"]).json()
     assert ([chat["chat"] for chat in second["chats"]], second["next"]) == ([telegram.chat], None)

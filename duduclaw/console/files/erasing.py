@@ -13,12 +13,15 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from artifacts.erase import NotErased, erase, other_versions
+from artifacts.journal import is_storable
 from artifacts.models import Agent, Artifact
 from artifacts.names import showable
+from artifacts.places import workspace_holding
 from delivery.erasure.copies import Copy, Original, Search
 from delivery.models import Delivery, Status
 from duduclaw.console.office_group import ERASE
 from duduclaw.console.pages import page, require, visible_file
+from duduclaw.console.templatetags.console import chat_name
 from previews.states import previews_of
 
 
@@ -46,11 +49,18 @@ def places_of(request: HttpRequest, copies: Iterable[Copy], but: Places | None =
         for copy in copies:
             if copy.agent not in visible:
                 places.unlisted += 1
-            elif (path := showable(str(copy.path))) not in (but.paths if but else ()):
+            elif (path := showable(_in_words(copy))) not in (but.paths if but else ()):
                 places.paths.append(path)
     places.paths.sort()
     places.unlisted -= but.unlisted if but else 0
     return places
+
+
+def _in_words(copy: Copy) -> str:
+    """A workspace's name is a digest, so its chat's is shown."""
+    key = None if copy.is_own else workspace_holding(copy.item.parts)
+    chat = copy.agent.chats.filter(key=key).first() if key and is_storable(key) else None
+    return f"{chat_name(chat)}: {'/'.join(copy.item.parts[2:])}" if chat else str(copy.path)
 
 
 def search_for(files: list[Artifact]) -> Search:

@@ -91,3 +91,13 @@ def test_of_one_task_for_two_chats_only_her_lines_go(alice, bob, agent):
     hers, _his = alice.gets("q.csv", ONE), bob.gets("q.csv", TWO)
     erase(hers, "mei")
     assert Change.objects.get().path == str(bob.workspace / "q.csv")
+
+
+def test_a_task_of_no_chat_that_wrote_a_namesake_keeps_it(alice, agent):
+    task = Task.objects.create(id="weekly", agent=agent, title="Write q.csv")
+    record(task, [{"path": "reports/q.csv", "op": Op.WRITE}])
+    Task.objects.create(id="follow-up", agent=agent, title="Ask about q.csv")
+    alice.says("hello")
+    erase(alice.gets("q.csv", ONE), "mei")
+    assert sorted(Task.objects.values_list("title", flat=True)) == ["Ask about [erased]", "Write q.csv"]
+    assert Change.objects.get().task == task
