@@ -9,19 +9,18 @@ from pathlib import Path
 
 from django.db.models import Q
 
-from artifacts import places
 from artifacts.fence import FencedFile, open_folder
 from artifacts.journal import is_storable
 from artifacts.models import SHARED, Agent, Artifact
 from artifacts.models.files import ArtifactQuerySet
-from artifacts.places import ARCHIVE_FOLDER, SHARED_WORKSPACE, TURN_KEY_PREFIX, is_chat_key
+from artifacts.places import ARCHIVE_FOLDER, CHATS_FOLDER, SHARED_WORKSPACE, TURN_KEY_PREFIX, is_chat_key
 from artifacts.refusal import Refusal
 from delivery.models import Delivery, Status
 from delivery.models.outgoing import DeliveryQuerySet
 
 logger = logging.getLogger(__name__)
 
-_PARTIAL = ".copying-"
+PARTIAL_PREFIX = ".copying-"
 
 
 def deliveries_to(chat_key: str) -> DeliveryQuerySet:
@@ -40,14 +39,14 @@ def files_of_chat(chat_key: str) -> ArtifactQuerySet:
 
 def original_of(agent: Agent, file: FencedFile) -> Artifact | None:
     """The archived file of which this is, or was, the copy in a workspace."""
-    match file.path.parts[-4:]:
-        case (places.CHATS_FOLDER, workspace, places.ARCHIVE_FOLDER, name) if is_storable(name) and (
-            workspace == SHARED_WORKSPACE or is_chat_key(workspace)
-        ):
-            # Any name can be given to a file there, that of another chat's too.
-            files = agent.artifacts.all() if workspace == SHARED_WORKSPACE else files_of_chat(workspace)
-            return files.filter(name=name, agent__in=[agent.pk, SHARED]).first()
-    return None
+    workspace, name = file.path.parent.parent.name, file.path.name
+    copies = Path(os.path.realpath(agent.directory), CHATS_FOLDER, workspace, ARCHIVE_FOLDER)
+    if file.path.parent != copies or not is_storable(name):
+        return None
+    if workspace == SHARED_WORKSPACE:
+        return Artifact.objects.filter(agent__in=[agent.pk, SHARED], name=name).first()
+    # Any name can be given to a file there, that of another chat's too.
+    return files_of_chat(workspace).filter(name=name).first() if is_chat_key(workspace) else None
 
 
 def copy_chat_files(agent: Agent, chat_key: str, workspace: Path) -> None:
@@ -65,7 +64,7 @@ def copy_chat_files(agent: Agent, chat_key: str, workspace: Path) -> None:
 
 
 def _copy(artifact: Artifact, folder: int) -> None:
-    partial = _PARTIAL + uuid.uuid4().hex
+    partial = PARTIAL_PREFIX + uuid.uuid4().hex
     try:
         with artifact.open() as file:
             descriptor = os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o666, dir_fd=folder)

@@ -48,8 +48,9 @@ def test_a_declared_copy_goes_under_its_real_name_and_is_archived_again_only_if_
 
 def test_a_file_named_like_another_chats_copy_tells_nothing_of_it(alice, bob):
     name = alice.begin(("護照.pdf", pdf_bytes()))["attachments"][0]["name"]
-    (delivery,) = bob.says(f"📎DELIVER:{write(bob.directory / 'attachments' / name, pdf_bytes())}")
-    assert delivery["file"]["display_name"] == name
+    for folder in ("attachments", f"chats/{alice.directory.name}/attachments"):
+        (delivery,) = bob.says(f"📎DELIVER:{write(bob.directory / folder / name, pdf_bytes())}")
+        assert delivery["file"]["display_name"] == name
 
 
 @pytest.mark.parametrize("folder", ["attachments", ".home"])
