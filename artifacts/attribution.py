@@ -42,7 +42,7 @@ def links_of(artifacts: Iterable[Artifact], within: str | None = None) -> dict[i
         if stored := getattr(file, "link", None):
             links[file.pk] = Link(stored.task, stored.round, Attribution.EXACT)
         elif file.origin in FROM_AGENT:
-            inferable[file.pk] = file.in_a_ledger
+            inferable[file.pk] = file.in_a_ledger  # type: ignore[attr-defined]
     own = Round.objects.filter(window_holds(OuterRef("produced_at")), task=within)
     around = Subquery(own.order_by("-number").values("pk")[:1]) if within else round_around()
     # Most files are in no ledger, and writing that SQL takes longer than all the rest.

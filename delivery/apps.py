@@ -11,6 +11,7 @@ _WITH_RECEIVERS = [
     "forgetting",
     "inbound.inbox",
     "outbox",
+    "turns.health",
     "turns.line",
 ]
 

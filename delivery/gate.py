@@ -8,14 +8,19 @@ import re
 import unicodedata
 
 
-def _any_of(*, english: str, others: str) -> re.Pattern[str]:
-    """Each is a list of patterns, set apart by white space. In an English one, `_` stands for a space."""
-    whole_words = "|".join(english.split()).replace("_", r"\s")
-    # Not \b: Chinese and Japanese put no space before "Excel".
-    return re.compile(f"(?<![a-z])(?:{whole_words})s?(?![a-z])|{'|'.join(others.split())}")
+class _Words:
+    def __init__(self, *, english: str, others: str) -> None:
+        """Each is a list of patterns, set apart by white space. In an English one, `_` stands for a space."""
+        whole_words = "|".join(english.split()).replace("_", r"\s")
+        # Not \b: Chinese and Japanese put no space before "Excel".
+        self.english = re.compile(f"(?<![a-z])(?=[a-z])(?:{whole_words})s?(?![a-z])")
+        self.others = re.compile(f"(?![ -~])(?:{'|'.join(others.split())})")
+
+    def occur_in(self, text: str) -> bool:
+        return bool(self.english.search(text) or self.others.search(text))
 
 
-_DOCUMENT = _any_of(
+_DOCUMENT = _Words(
     english="""
         docx? xlsx? pptx? pdf csv odt ods odp word excel powerpoint spreadsheet workbook worksheet
         attach(?:ed|ing|ment) enclos(?:ed|ing|ure) download file document report slide slideshow deck
@@ -39,7 +44,7 @@ _DOCUMENT = _any_of(
         (?:一覧|集計|工程|価格)表
     """,
 )
-_PERHAPS_A_DOCUMENT = _any_of(
+_PERHAPS_A_DOCUMENT = _Words(
     english="""
         quote estimate offer bill statement letter form summary summaries overview analysis plan schedule agenda
         minutes(?=_(?:of|from|are)) budget forecast payroll ledger roster table chart sheet list checklist
@@ -52,7 +57,7 @@ _PERHAPS_A_DOCUMENT = _any_of(
         グラフ リスト 要約 修正版 表を
     """,
 )
-_HANDED_OVER = _any_of(
+_HANDED_OVER = _Words(
     english="""
         ready done finished completed? made created prepared generated produced built written wrote drafted
         compiled saved exported converted updated revised corrected filled put_together sending
@@ -68,4 +73,4 @@ _HANDED_OVER = _any_of(
 
 def mentions_document(text: str) -> bool:
     plain = unicodedata.normalize("NFKC", text).lower()
-    return bool(_DOCUMENT.search(plain) or (_PERHAPS_A_DOCUMENT.search(plain) and _HANDED_OVER.search(plain)))
+    return _DOCUMENT.occur_in(plain) or (_PERHAPS_A_DOCUMENT.occur_in(plain) and _HANDED_OVER.occur_in(plain))

@@ -22,7 +22,7 @@ _INLINE = re.compile(
 )
 _DEFINITION = re.compile(r"^ {0,3}\[([^\[\]\n]{1,200}+)\]:[ \t]*+([^\n]{1,4096}+)(?:\n|\Z)", re.MULTILINE)
 _TITLE = re.compile(r"""\s(?:"[^"]*+"|'[^']*+'|\([^()]*+\))\Z""")
-_PLACE_IN_FILE = re.compile(r"(?::\d+){1,2}\Z|[#?][^./]*+\Z")
+_PLACE_IN_FILE = re.compile(r"(?::\d+){1,2}\Z|[#?][^./#?]*+\Z")
 _SURELY_LOCAL = re.compile(
     rf"{_ON_DISK}|~/|[a-z]:[\\/]|/(?:home|users|root|tmp|var|mnt|srv|opt|data|workspace)/|/(?!/).*/{AGENTS_FOLDER}/",
     re.IGNORECASE,

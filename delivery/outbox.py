@@ -12,6 +12,7 @@ from functools import partial
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Q
 from django.dispatch import receiver
 from django.utils import timezone
 
@@ -113,8 +114,8 @@ def resend(delivery: Delivery, by: str) -> Delivery | None:
     # Whoever else sends this file again, or erases it, comes wholly before or after.
     if not Artifact.objects.select_for_update(no_key=True).filter(pk=delivery.artifact_id or 0).values("pk"):
         return None
-    to = {"reply__chat": delivery.reply.chat_id} if delivery.reply.chat_id else {"reply": delivery.reply_id}
-    to_chat = Delivery.objects.filter(artifact=delivery.artifact_id, **to).select_for_update(of=["self"])
+    to = Q(reply__chat=delivery.reply.chat_id) if delivery.reply.chat_id else Q(reply=delivery.reply_id)
+    to_chat = Delivery.objects.filter(to, artifact=delivery.artifact_id).select_for_update(of=["self"])
     others = {each.pk: each for each in to_chat}
     successors = {each.resend_of_id: each for each in others.values()}
     if (last := others.get(delivery.pk)) is None:

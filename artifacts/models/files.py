@@ -6,19 +6,19 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple, Self
 
 from django.db import connection, models
-from django.db.models import Exists, F, OuterRef, Q, Subquery, Value
-from django.db.models.functions import Coalesce, Concat, Length, Right
-from django.db.models.lookups import Exact
+from django.db.models import Exists, OuterRef, Q, Value
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from artifacts.fence import FencedFile, open_below
 from artifacts.formats import Format, format_of
 from artifacts.models.agents import SHARED, Agent, OwnedQuerySet, Viewer
+from artifacts.models.ledger_matching import matching_write, unindexed
 from artifacts.models.search import FoldedNameField, text_holds
-from artifacts.models.tasks import Change, Round, TaskLink, window_holds
+from artifacts.models.tasks import Round, TaskLink, window_holds
 from artifacts.names import split_archive_name
-from artifacts.places import AGENTS_FOLDER, ARCHIVE_FOLDER, CHATS_FOLDER, MAX_KEY_CHARS, NO_CHAT, UNKNOWN_CHAT
+from artifacts.places import ARCHIVE_FOLDER, MAX_KEY_CHARS, UNKNOWN_CHAT
 from artifacts.refusal import Cause, Refusal
 from artifacts.tokens import terms_of
 
@@ -93,7 +93,7 @@ class ArtifactQuerySet(OwnedQuerySet["Artifact"]):
         # Chosen apart: given the chat or the origin as well, SQLite would walk every file that has it.
         namesakes = Artifact.objects.filter(agent=series.agent_id, display_name=series.name)
         alike = Q(chat=series.chat, origin__in=series.origins)
-        versions = namesakes.alias(task_id=exact_task).filter(_unindexed(alike), task_id=series.task_id)
+        versions = namesakes.alias(task_id=exact_task).filter(unindexed(alike), task_id=series.task_id)
         return self.filter(pk__in=versions.values("pk")).newest_first()
 
     def inferable(self) -> Self:
@@ -210,69 +210,10 @@ class Artifact(models.Model):
 
 @cache
 def round_that_wrote(field: str = "task__rounds") -> Coalesce:
-    """For an Artifact: the round that was open at its time, of a task whose ledger wrote this very file.
-
-    A name alone does not show that, since another chat's file may bear it. `field` is read from the change.
-    """
-    moment = OuterRef("produced_at")
-    named = (
-        Change.objects.writes()
-        .filter(
-            window_holds(moment, "task__rounds__"), agent=OuterRef("agent"), name=OuterRef("display_name")
-        )
-        .annotate(began=F("task__rounds__claimed_at"), ended=F("task__rounds__reviewed_at"))
-    )
-    in_its_workspace = Q(place__startswith=Concat(Value(f"{CHATS_FOLDER}/"), OuterRef("chat"), Value("/")))
-    tail = Concat(Value(f"/{AGENTS_FOLDER}/"), "agent", Value("/"), "place", output_field=models.TextField())
-    at_its_path = Q(path=OuterRef("source_path")) | Q(
-        Exact(Right(OuterRef("source_path"), Length(tail)), tail)
-    )
-    fits = at_its_path | (_goes_by_name(OuterRef("source_path"), OuterRef("chat")) & ~_IN_A_WORKSPACE)
-    # A write stands for the first chat's file to follow it, unless the task has named another chat's as its own.
-    rivals = _rivals()
-    ahead = rivals.filter(Q(produced_at__lte=OuterRef(moment)) | Q(link__task=OuterRef("task")))
-    before = named.filter(in_its_workspace | (fits & ~Exists(ahead)), timestamp__lte=moment)
-    # A runtime may report its changes only after the reply that delivered them.
-    after = named.filter(in_its_workspace | (fits & ~Exists(rivals)), timestamp__gt=moment)
-    nearest = (before.order_by("-timestamp"), after.order_by("timestamp"))
-    return Coalesce(*(Subquery(changes.values(field)[:1]) for changes in nearest))
-
-
-_IN_A_WORKSPACE = Q(place__startswith=f"{CHATS_FOLDER}/")
-
-
-def _goes_by_name(source_path: OuterRef, chat: OuterRef) -> Q:
-    """A file that came over the network has no path to compare, and one of no chat is nobody's to mistake."""
-    pairs = ((source_path, ""), (chat, NO_CHAT), (chat, UNKNOWN_CHAT))
-    return Q(
-        *(
-            Exact(Coalesce(column, Value(""), output_field=models.TextField()), value)
-            for column, value in pairs
-        ),
-        _connector=Q.OR,
-    )
-
-
-def _rivals() -> "ArtifactQuerySet":
-    """For a Change in `round_that_wrote`: the other chats' files in its window that it may as well have written."""
-    path, chat, sha256 = (OuterRef(OuterRef(name)) for name in ("source_path", "chat", "sha256"))
-    in_window = Q(
-        produced_at__gte=OuterRef("began"), produced_at__lte=Coalesce(OuterRef("ended"), "produced_at")
-    )
+    """For an Artifact: the round that was open at its time, of a task whose ledger wrote it. Or that `task`."""
     # What a review kept was handed to nobody.
     handed_over = Q(origin__in=FROM_AGENT) & ~Q(origin=Origin.SWEPT, channel="")
-    return Artifact.objects.filter(
-        _unindexed(in_window & handed_over & ~Q(chat=chat) & ~Q(sha256=sha256)),
-        Q(link=None) | Q(link__task=OuterRef("task")),
-        Q(source_path=path) | Q(source_path="") | _goes_by_name(path, chat),
-        agent=OuterRef("agent"),
-        display_name=OuterRef("name"),
-    )
-
-
-def _unindexed(condition: Q) -> Exact:
-    """`condition`, in a form for which the database will not leave the index of names."""
-    return Exact(models.Case(models.When(condition, then=1), default=0), 1)
+    return matching_write(Artifact.objects.filter(unindexed(handed_over)), field)
 
 
 def extension_of(name: str) -> str:

@@ -179,9 +179,14 @@ def _trial(candidate: Way, variant: str) -> str | None:
 
 
 def _start(
-    command: Sequence[str], confinement: Confinement, chosen: Way | None, temporary: str, **options: Any
+    command: Sequence[str],
+    confinement: Confinement,
+    chosen: Way | None,
+    temporary: str,
+    cwd: Path | str,
+    **options: Any,
 ) -> Process:
-    plan = Plan(os.getpid(), temporary)
+    plan = Plan(os.getpid(), temporary, os.path.realpath(cwd))
     with ExitStack() as opened:
         if chosen:
             view = _view(confinement, temporary)
@@ -189,14 +194,17 @@ def _start(
             if chosen is Way.LANDLOCK or (crowded and not _obstacle_to(Way.LANDLOCK)):
                 _plan_landlock(plan, view, confinement)
             else:
-                _plan_bubblewrap(plan, view, confinement, os.path.realpath(options["cwd"]))
+                _plan_bubblewrap(plan, view, confinement)
         rulesets = [*plan.rulesets, *([plan.broker_ruleset] if plan.broker_filter else [])]
         for ruleset in rulesets:
             opened.callback(os.close, ruleset)
         told = opened.enter_context(memory_file(marshal.dumps(vars(plan)))).fileno()
         tether = [sys.executable, "-I", "-S", "-c", _TETHER, str(programs.PACKAGES_FOLDER), str(told)]
         # In a session of its own, the tether outlives a signal to its owner's whole group, and cleans up.
-        return Process([*tether, *command], pass_fds=[told, *rulesets], start_new_session=True, **options)
+        # It is not confined, so it starts far from anything that a command could leave for it to load.
+        return Process(
+            [*tether, *command], cwd="/", pass_fds=[told, *rulesets], start_new_session=True, **options
+        )
 
 
 def _view(confinement: Confinement, temporary: str) -> View:
@@ -208,11 +216,11 @@ def _view(confinement: Confinement, temporary: str) -> View:
     )
 
 
-def _plan_bubblewrap(plan: Plan, view: View, confinement: Confinement, directory: str) -> None:
+def _plan_bubblewrap(plan: Plan, view: View, confinement: Confinement) -> None:
     bwrap = shutil.which("bwrap") or "bwrap"
-    plan.wrapper = bubblewrap.arguments(bwrap, view, directory, network=confinement.network)
+    plan.wrapper = bubblewrap.arguments(bwrap, view, plan.directory, network=confinement.network)
+    plan.filter = seccomp.for_bubblewrap() if ARCHITECTURE else b""
     if confinement.network:
-        plan.filter = seccomp.for_bubblewrap() if ARCHITECTURE else b""
         if landlock.version() >= landlock.SCOPES_VERSION:
             plan.rulesets.append(landlock.abstract_sockets_ruleset())
         if confinement.closed_ports:

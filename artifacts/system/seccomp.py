@@ -96,6 +96,8 @@ def _beside_landlock(version: int) -> Iterator[_Rule]:
     for request in _FILE_ATTRIBUTE_IOCTLS:
         yield _refuse("ioctl", errno.EOPNOTSUPP, _Argument(1, request))
     yield _refuse("utime utimes futimesat", errno.ENOSYS)
+    # In a mount that is attached nowhere, a file would show the broker another path than its own.
+    yield _refuse("open_tree open_tree_attr fsopen", errno.EPERM)
     # A watch on any folder would tell the names of its files.
     yield _refuse("inotify_add_watch fanotify_init", errno.EACCES)
     between_processes = "shmget shmat shmctl semget semop semtimedop semctl msgget msgsnd msgrcv msgctl"

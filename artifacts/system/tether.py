@@ -23,9 +23,10 @@ _WAKERS = {signal.SIGCHLD, signal.SIGTERM, signal.SIGINT, signal.SIGHUP, signal.
 class Plan:
     """What the owner has worked out. Rulesets are descriptors that the tether inherits."""
 
-    def __init__(self, owner: int, temporary: str) -> None:
+    def __init__(self, owner: int, temporary: str, directory: str) -> None:
         self.owner = owner
         self.temporary = temporary
+        self.directory = directory
         self.wrapper: list[str] = []
         self.rulesets: list[int] = []
         self.filter = b""
@@ -39,7 +40,7 @@ class Plan:
 
 def main() -> None:
     """The arguments are the descriptor of the plan, and the command."""
-    plan = Plan(0, "")
+    plan = Plan(0, "", "")
     with open(int(sys.argv[1]), "rb") as file:
         vars(plan).update(marshal.load(file))
     signal.signal(signal.SIGCHLD, lambda *_: None)
@@ -107,6 +108,8 @@ def _become(plan: Plan, command: list[str], tether: _socket.socket) -> None:
         signal.signal(number, signal.SIG_DFL)
     signal.pthread_sigmask(signal.SIG_SETMASK, ())
     try:
+        if not plan.wrapper:
+            os.chdir(plan.directory)
         os.execvp(words[0], words)
     except OSError as error:
         _give_up(words[0], error)

@@ -41,9 +41,14 @@ def answer_to(
     ours, theirs = Pipe()
     with ours, memory_file() as errors:
         with theirs:
-            streams = {"stdin": theirs.fileno(), "stdout": subprocess.DEVNULL, "stderr": errors}
             process = launch(
-                command, Confinement(read=installation.needed_paths()), folder, env=env, **streams
+                command,
+                Confinement(read=installation.needed_paths()),
+                folder,
+                env=env,
+                stdin=theirs.fileno(),
+                stdout=subprocess.DEVNULL,
+                stderr=errors,
             )
         # Its end closes the line, wherever we are waiting on it.
         timer = threading.Timer(seconds, process.terminate)

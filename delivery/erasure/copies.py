@@ -32,9 +32,8 @@ from artifacts.signals import erasing
 from delivery.erasure.reach import chats_sent
 from delivery.erasure.walking import Item, walk, workspaces_of
 from delivery.models import Document, profile_of
-from delivery.workspaces.copies import files_of_chat
+from delivery.workspaces.copies import PARTIAL_PREFIX, files_of_chat
 
-_PARTIAL = ".copying-"
 _SECONDS_TO_COPY = 60
 
 
@@ -174,7 +173,7 @@ class Search:
 
         def goes(item: Item) -> bool:
             in_attachments = len(item.above) == 3 and item.above[2] == ARCHIVE_FOLDER
-            if in_attachments and item.name.startswith(_PARTIAL):
+            if in_attachments and item.name.startswith(PARTIAL_PREFIX):
                 # Whoever is still copying looks for a tombstone afterwards.
                 return item.status.st_mtime < time.time() - _SECONDS_TO_COPY
             if in_attachments and item.name in names:

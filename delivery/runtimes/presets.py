@@ -16,6 +16,7 @@ from delivery.runtimes.process import Output, run
 from delivery.skills.cli import PROGRAM
 
 _ABOUT_ESCAPES = "(Below, a backslash before an at sign is not part of the text.)"
+_ABOUT_LINKS = "(Your file tools pass over links. Give them your own files by their full paths.)"
 _WRAPPERS = ("env", "timeout", "nice", "ionice", "nohup", "stdbuf")
 
 
@@ -217,7 +218,8 @@ class Gemini(Preset):
 
     def standard_input(self, question: Question) -> str:
         # Its system prompt can only be replaced whole, which would take its tools' instructions away.
-        whole = f"{question.system_prompt}\n\n{question.prompt}"
+        about = [_ABOUT_LINKS] if question.has_shell and question.own_folders else []
+        whole = "\n\n".join([question.system_prompt, *about, question.prompt])
         return super().standard_input(replace(question, prompt=whole))
 
     def read(self, output: Output) -> Answer:

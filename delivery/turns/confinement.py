@@ -13,6 +13,7 @@ from artifacts.system.launcher import Confinement
 from artifacts.system.view import is_within
 from delivery.models import Profile
 from delivery.runtimes.named_paths import NamedPaths, path_in
+from delivery.runtimes.presets import PRESETS
 from delivery.turns import open_database
 from previews.office import installation
 
@@ -23,6 +24,11 @@ _SECRETS = (
     "/etc/gshadow",
     "/etc/gshadow-",
     "/etc/ssl/private",
+)
+_TOO_WIDE = ("/boot", "/etc", "/home", "/media", "/mnt", "/opt", "/root", "/run", "/srv", "/tmp", "/var")
+_OF_THE_SYSTEM = (
+    "/etc",
+    *(f"{prefix}/{folder}" for prefix in ("/usr", "/usr/local") for folder in ("bin", "sbin", "lib")),
 )
 _OF_THE_KERNEL = ("/proc", "/sys", "/dev")
 # Their values are paths that a command needs, if it inherits them.
@@ -60,10 +66,11 @@ class Bounds:
             return "it holds other turns' temporary folders"
         if any(_holds(folder, real) for folder in _OF_THE_KERNEL):
             return "it belongs to the kernel"
-        if write and any(
-            _holds(real, code) or _holds(code, real) for code in map(_real, programs.installation())
+        if write and (
+            (inside and inside[0].startswith("."))
+            or any(_holds(real, each) or _holds(each, real) for each in _trusted())
         ):
-            return "a turn could change the service's own code"
+            return "a turn could change programs or settings that the service relies on"
         return None
 
     def may_be_named(self, path: Path) -> bool:
@@ -71,11 +78,13 @@ class Bounds:
         real = _real(path)
         if (inside := self._in_directory(real)) and not self._is_installed_or_hidden(inside):
             return False
-        return real.count("/") > 1 and not _holds(real, self._users_home) and self.may_read(path)
+        return real not in _TOO_WIDE and not _holds(real, self._users_home) and self.may_read(path)
 
     def is_out_of_reach(self, path: Path) -> bool:
         """For a path that the command names."""
         real = _real(path)
+        if real not in _TOO_WIDE and not (_holds(self._home, real) or _holds(real, self._home)):
+            return False
         inside = self._in_directory(real)
         is_given = any(_holds(_real(each), real) for each in (*self.read, *self.write))
         return not (is_given or self.may_be_named(path) or (inside and places.is_own(inside)))
@@ -160,6 +169,12 @@ def how_turns_are_confined() -> launcher.Way:
     except launcher.Unconfinable as error:
         cause = "PostgreSQL lets a turn in without a password, so make it ask for one in pg_hba.conf"
         raise launcher.Unconfinable(f"{cause} ({error})") from error
+
+
+def _trusted() -> list[str]:
+    """What the service runs, or copies into workspaces, with all its rights."""
+    clis = (preset.files.users_folder() for preset in PRESETS.values() if preset.files)
+    return [_real(path) for path in (*programs.installation(), *clis, *map(Path, _OF_THE_SYSTEM))]
 
 
 def _secrets() -> list[Path]:

@@ -97,10 +97,12 @@ def _environment(turn: Turn, profile: Profile, cli: Preset, workspace: Workspace
 
 
 def _link_into_home(workspace: Workspace, paths: list[Path]) -> None:
-    """With `--read ~/.aws`, the turn finds that at `~/.aws` too."""
+    """With `--read ~/.aws`, the turn finds that at `~/.aws` too, unless the chat has its own."""
     for path in paths:
         if Path.home() in path.parents and path.exists() and not any(each in path.parents for each in paths):
-            placing.put(workspace.directory, TURN_HOME / path.relative_to(Path.home()), path)
+            name = TURN_HOME / path.relative_to(Path.home())
+            if name.name not in placing.names_in(workspace.directory, name.parent):
+                placing.put(workspace.directory, name, path)
 
 
 class _Watch:

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext as _
 
-from artifacts.models.agents import Viewer
+from artifacts.models.agents import Agent, Viewer
 from artifacts.places import EVERY_CHAT, NO_CHAT, TURN_KEY_PREFIX, UNKNOWN_CHAT
 from delivery.models import Chat
 
@@ -65,9 +66,10 @@ class Owner:
 def owners_of(user: Viewer, keys: Iterable[str]) -> dict[str, Owner]:
     """By key, in one query however many there are."""
     wanted = set(keys)
+    # Not `visible_to`: given the agents as well as many keys, SQLite would walk all their chats.
+    visible = Exists(Agent.objects.visible_to(user).filter(pk=OuterRef("agent")))
     chats = {
-        chat.key: chat
-        for chat in Chat.objects.visible_to(user).filter(key__in=wanted).select_related("channel")
+        chat.key: chat for chat in Chat.objects.filter(visible, key__in=wanted).select_related("channel")
     }
     return {key: Owner(key, chats.get(key)) for key in wanted}
 

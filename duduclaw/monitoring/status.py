@@ -132,7 +132,9 @@ def _links() -> Line:
 
 
 def _channel(channel: Channel) -> Line:
-    counts = deliveries_by_status(reply__chat__channel=channel, updated_at__gte=timezone.now() - _RECENT)
+    counts = deliveries_by_status(
+        reply__chat__channel=channel, resent_as=None, updated_at__gte=timezone.now() - _RECENT
+    )
     parts = [f"{status.label}: {count}" for status, count in counts.items() if count] or [_("No files")]
     fine = not any(counts[status] for status in _TROUBLED)
     if fault := _connection_fault(channel):

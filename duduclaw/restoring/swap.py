@@ -132,8 +132,10 @@ class Swap:
                 database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def _move(self, source: Path, target: Path) -> None:
-        # It may replace a key or an empty database that another command's settings made meanwhile.
         for path in _entries(source, but=_STAYING):
+            # Any command that is tried meanwhile makes a key, an empty database and a cache where they are missing.
+            if path.is_dir() and os.path.lexists(target / path.name):
+                _remove(target / path.name)
             path.replace(target / path.name)
         _sync(source)
         _sync(target)

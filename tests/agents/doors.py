@@ -7,6 +7,8 @@ import uuid
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from artifacts.system import landlock
+
 
 def canary(path):
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -61,6 +63,11 @@ def to_the_machine():
             **{each: (each, neighbour.pid) for each in ("signal", "signal_group", "limit", "slow_down")},
             "socket": ("connect", str(folder / "stream")),
             "socket by link": ("connect_by_link", str(folder / "stream")),
-            "abstract socket": ("connect", abstract),
+            # Before Linux 6.12, bubblewrap shares them with the network.
+            **(
+                {"abstract socket": ("connect", abstract)}
+                if landlock.version() >= landlock.SCOPES_VERSION
+                else {}
+            ),
             "datagram socket": ("send_datagram", str(folder / "datagram")),
         }

@@ -42,6 +42,7 @@ def test_a_file_is_copied_journalled_and_given_a_row(agent, home):
         "task_id": "t1",
         "round": 2,
         "channel": "telegram",
+        "chat": "-",
         "source_path": str(agent.directory / "報告.pdf"),
         "sha256": hashlib.sha256(pdf_bytes()).hexdigest(),
     }

@@ -150,9 +150,7 @@ def test_a_note_names_a_place_within_the_workspace_or_none(reply, agent, telegra
         home / "elsewhere.pdf",
         r"C:\Users\me\windows.pdf",
     ]
-    answer = reply(
-        "\n".join(f"📎DELIVER:{path}" for path in paths), channel="tg", chat=telegram.chats[0]
-    )
+    answer = reply("\n".join(f"📎DELIVER:{path}" for path in paths), channel="tg", chat=telegram.chats[0])
     assert words(telegram) == [answer["text"]]
     assert answer["text"].split("\n\n") == [
         "⚠️ “empty.pdf” was not sent. The file is empty.\nLocation: out/empty.pdf",

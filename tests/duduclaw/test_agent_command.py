@@ -71,7 +71,7 @@ def test_each_kind_of_runtime_replaces_the_last(command):
         ("sales --read /no/such/folder", "no such file"),
         ("sales --read /", "holds the service's home"),
         ("sales --write /proc/1", "kernel"),
-        (f"sales --write {sys.prefix}", "own code"),
+        (f"sales --write {sys.prefix}", "could change programs"),
         ("sales --member nobody", "no user"),
         ("sales --revoke-key ddc_none", "no key"),
         (f"sales --issue-key {'x' * 101}", "at most"),
@@ -86,7 +86,9 @@ def test_a_mistake_is_named_and_changes_nothing(command, home, line, cause):
 
 def test_what_its_turns_may_use_is_set_shown_and_undone(command, tmp_path, monkeypatch):
     def stored():
-        return Profile.objects.values_list("read_paths", "write_paths", "shared_workspace", "unconfined").get()
+        return Profile.objects.values_list(
+            "read_paths", "write_paths", "shared_workspace", "unconfined"
+        ).get()
 
     monkeypatch.chdir(tmp_path)
     for name in "abc":
@@ -94,7 +96,12 @@ def test_what_its_turns_may_use_is_set_shown_and_undone(command, tmp_path, monke
     command("add sales --command true --read a --read ./b/ --write c --shared-workspace --unconfined")
     command("add sales --language ja")
     assert stored() == ([f"{tmp_path}/a", f"{tmp_path}/b"], [f"{tmp_path}/c"], True, True)
-    for words in (f"{tmp_path}/a, {tmp_path}/b", f"{tmp_path}/c", "one for all its chats", "no (--unconfined)"):
+    for words in (
+        f"{tmp_path}/a, {tmp_path}/b",
+        f"{tmp_path}/c",
+        "one for all its chats",
+        "no (--unconfined)",
+    ):
         assert words in command("show sales")
     shown = command("add sales --read '' --write '' --no-shared-workspace --confined")
     assert stored() == ([], [], False, False)
@@ -102,7 +109,9 @@ def test_what_its_turns_may_use_is_set_shown_and_undone(command, tmp_path, monke
     assert "Warning" not in shown
 
 
-@pytest.mark.parametrize("name", [".", "..", "agents", "agents/sales", "agents/sales/chats", "agents/other", "../link"])
+@pytest.mark.parametrize(
+    "name", [".", "..", "agents", "agents/sales", "agents/sales/chats", "agents/other", "../link"]
+)
 @pytest.mark.parametrize("option", ["--read", "--write"])
 def test_no_path_that_opens_the_home_or_other_chats_is_taken(command, agent, home, option, name):
     for folder in ("agents/sales/chats/a", "agents/other"):
@@ -122,12 +131,12 @@ def test_it_warns_of_what_will_keep_turns_from_running(command, home, monkeypatc
 
 def test_the_status_page_says_whether_turns_are_confined(admin_client, command, monkeypatch):
     command("add sales --command true --unconfined")
-    page = admin_client.get(reverse("admin:status")).text
+    page = admin_client.get(reverse("status")).text
     assert "Each turn is confined to its chat by" in page
     assert "unless you confine them yourself: sales." in page
     monkeypatch.setenv("DUDUCLAW_SANDBOX", "landlock")
     monkeypatch.setattr("artifacts.system.landlock.version", lambda: 0)
-    assert "are not run: Landlock is turned off" in admin_client.get(reverse("admin:status")).text
+    assert "are not run: Landlock is turned off" in admin_client.get(reverse("status")).text
 
 
 def test_the_signing_secret_is_shown_once_and_can_be_replaced(command):

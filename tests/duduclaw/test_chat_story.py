@@ -120,7 +120,7 @@ def test_one_file_too_large_stops_neither_the_others_nor_the_greeting(service, b
 
 def test_a_chats_turns_never_overlap_and_a_slow_chat_delays_no_other(service, bot, tmp_path):
     code = """
-        while message == "0" and not Path("go on").exists():
+        while message == "0" and not (notes / "go on").exists():
             time.sleep(0.05)
         if message.isdigit():
             message += ".csv"
@@ -134,7 +134,7 @@ def test_a_chats_turns_never_overlap_and_a_slow_chat_delays_no_other(service, bo
     bot.wait_for(texts=1, timeout=120)
     until(lambda: len(office.script.calls) == 2)
     assert office.said == ["elsewhere"]
-    (office.directory / "go on").touch()
+    (office.script.notes / "go on").touch()
     bot.wait_for(files=5, texts=6, timeout=120)
     assert office.said[1:] == [file.name for file in bot.files] == [f"{number}.csv" for number in range(5)]
 

@@ -45,6 +45,7 @@ def test_a_file_is_listed_with_its_provenance_and_downloads_under_its_real_name(
         "attribution": "exact",
         "round": 2,
         "channel": "slack",
+        "chat": None,
         "pruned": False,
         "download_url": f"http://testserver/api/files/download{address(file)}",
         "preview_url": f"http://testserver/api/files/preview{address(file)}",
@@ -120,20 +121,16 @@ def test_a_page_takes_the_same_number_of_queries_however_many_files_it_holds(lis
     assert counts[0] == counts[1]
 
 
-def test_other_agents_files_do_not_exist_and_the_shared_archive_is_for_staff(api, listed, member):
+def test_other_agents_files_do_not_exist_and_only_staff_list_the_shared_archive(api, listed, member):
     theirs = handed_over(Agent.objects.create(id="hr"), "payroll.pdf")
     shared = uploaded(Agent.objects.get(pk="_shared"), "logo.pdf", pdf_bytes())
     assert listed() == listed(q="payroll") == []
-    for url in (
-        "?agent=hr",
-        "?agent=_shared",
-        f"/download{address(theirs)}",
-        f"/download?name={shared.name}",
-    ):
+    for url in ("?agent=hr", "?agent=_shared", f"/download{address(theirs)}"):
         assert api.get(f"/api/files{url}").status_code == 404
+    # A marker with that name would give the same bytes.
+    assert api.get(f"/api/files/download?name={shared.name}").getvalue() == pdf_bytes()
     member.is_staff = True
     assert listed() == ["logo.pdf"]
-    assert api.get(f"/api/files/download?name={shared.name}").getvalue() == pdf_bytes()
 
 
 def test_a_file_that_is_gone_or_became_a_link_is_not_served(api, agent, tmp_path):

@@ -6,6 +6,7 @@ from django.db import connection
 from django.test import Client
 
 from artifacts.models import Agent, Artifact, Origin
+from delivery.models import Chat
 from tests.archives import at
 
 pytestmark = pytest.mark.skipif(connection.vendor != "sqlite", reason="Counts the steps of SQLite's machine.")
@@ -15,6 +16,10 @@ QUERIES = ["", "origin=swept", "since=2020-01-01", "since=2020-01-01&until=2040-
 
 
 def add_files(minutes, agents):
+    """Each from a chat of its own."""
+    chats = Chat.objects.bulk_create(
+        Chat(agent_id=agents[minute % len(agents)], external_id=str(minute)) for minute in minutes
+    )
     Artifact.objects.bulk_create(
         Artifact(
             agent_id=agents[minute % len(agents)],
@@ -24,8 +29,9 @@ def add_files(minutes, agents):
             mtime=0,
             origin=ORIGINS[minute % len(ORIGINS)],
             produced_at=at(minute),
+            chat=chat.key,
         )
-        for minute in minutes
+        for minute, chat in zip(minutes, chats, strict=True)
     )
 
 

@@ -13,6 +13,7 @@ from previews.painter import Painter
 from tests.documents import docx_bytes
 from tests.previews import making
 from tests.previews.looking import own_processes
+from tests.waiting import until
 
 
 def size_of(png):
@@ -104,9 +105,11 @@ def test_threads_share_one_painter_which_is_replaced_when_it_dies(tmp_path):
 
     with ThreadPoolExecutor(8) as pool:
         assert list(pool.map(height_of, range(50, 90))) == list(range(50, 90))
-    (process,) = {child for child in own_processes() - before if "previews.painter" in child.cmdline()}
+    # The tether and bubblewrap have its name in their command lines too.
+    started = [child for child in own_processes() - before if "previews.painter" in child.cmdline()]
+    (process,) = [child for child in started if not child.children()]
     process.kill()
-    process.wait()
+    until(lambda: not any(each.is_running() and each.status() != "zombie" for each in started))
     assert height_of(70) == 70
     painter.close()
 

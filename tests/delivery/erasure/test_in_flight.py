@@ -96,6 +96,6 @@ def test_a_send_in_flight_ends_and_nothing_follows_it(service, desk):
         desk.wait_for(files=1)
         erase(service, desk)
         desk.release()
-    assert answer.result().status_code < 500
+    assert answer.result().status_code == 404
     assert (len(desk.received), chats_of(service, desk)) == (1, [])
     assert_no_trace(service, "wombat")

@@ -164,7 +164,9 @@ def test_its_file_tool_reads_the_skills_and_the_agents_own_files(
     confine_by(way, monkeypatch)
     write(agent.directory / "prices.txt", b"Crates cost nine")
     further = write(tmp_path / "further/terms.txt", b"Pay within a month")
-    paths = ["prices.txt", str(further), os.path.abspath("delivery/skills/pdf/SKILL.md")]
+    # Gemini's tools follow no link out of the workspace, and it is told so.
+    own = "prices.txt" if tool == "Read" else str(agent.directory / "prices.txt")
+    paths = [own, str(further), os.path.abspath("delivery/skills/pdf/SKILL.md")]
     calls = (Call(tool, {"file_path": path}) for path in paths)
     assert ask(*calls, "Read.", read_paths=[str(further.parent)]).trouble == ""
     for words in ("Crates cost nine", "Pay within a month", "name: pdf"):
@@ -178,7 +180,8 @@ def test_the_settings_in_the_agents_directory_start_its_own_mcp_server(ask, name
         ".mcp.json": json.dumps({"mcpServers": {"ledger": server}}),
         ".claude/settings.json": json.dumps({"enableAllProjectMcpServers": True}),
         ".gemini/settings.json": "// Ours\n" + json.dumps({"mcpServers": {"ledger": server}}),
-        ".codex/config.toml": "[mcp_servers.ledger]\nrequired = true\n" + "\n".join(f"{key} = {value!r}" for key, value in server.items()),
+        ".codex/config.toml": "[mcp_servers.ledger]\nrequired = true\n"
+        + "\n".join(f"{key} = {value!r}" for key, value in server.items()),
     }
     for path, text in files.items():
         write(agent.directory / path, text.encode())
