@@ -54,12 +54,18 @@ def test_a_quotation_is_found_checked_sent_again_and_erased(page, office):
     page.get_by_role("link", name="Erase…").click()
     expect(page.get_by_text("Copies in chats and in backups remain.")).to_be_visible()
     page.get_by_label("other version").check()
-    page.get_by_label("working copy").check()
+    expect(page.get_by_text("Copies in workspaces: 1")).to_have_count(2)
     traces = (stem.encode(), stem[-8:].encode(), secret.encode(), quotation.data)
     assert holders(office.service.home, *traces)
     page.get_by_role("button", name="Erase for good").click()
 
-    expect(page.get_by_text("files were erased.")).to_be_visible()
+    expect(page.get_by_text("2 files were erased.")).to_be_visible()
+    # The copy that went to no chat is no version of them.
+    assert page.request.get(link).status == 200
+    page.get_by_role("link", name=name).click()
+    page.get_by_role("link", name="Erase…").click()
+    page.get_by_role("button", name="Erase for good").click()
+    expect(page.get_by_text("1 file was erased.")).to_be_visible()
     expect(page.get_by_role("link", name=name)).to_have_count(0)
     expect(page.get_by_role("link", name="內部成本.docx")).to_be_visible()
     assert page.request.get(link).status == 410

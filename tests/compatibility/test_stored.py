@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import shutil
 import stat
 from urllib.parse import urlsplit
@@ -30,6 +31,17 @@ def as_known(now, then):
     return now
 
 
+def stored(answer):
+    """Without what is worked out for each answer: a note's place, and which of a task's files are versions."""
+    if "text" in answer:
+        return answer | {"text": re.sub("\n場所：.*", "", answer["text"])}
+    if "artifacts" not in answer:
+        return answer
+    files = [each for row in answer["artifacts"] for each in (row, *row["earlier_versions"])]
+    files.sort(key=lambda each: each["produced_at"])
+    return {"artifacts": [each | {"earlier_versions": []} for each in files]}
+
+
 def digest(service, url):
     answer = service.http.get(urlsplit(url)._replace(scheme="", netloc="").geturl())
     return hashlib.sha256(answer.raise_for_status().content).hexdigest()
@@ -43,7 +55,7 @@ def test_the_home_gives_the_same_answers_files_and_links(recorded, tmp_path, bro
         service.manage("verify")
         assert stat.S_IMODE(service.home.stat().st_mode) == 0o700
         for path, then in answers.items():
-            assert as_known(answer_to(service, path), then) == then, path
+            assert as_known(stored(answer_to(service, path)), stored(then)) == stored(then), path
         for file in answers["/api/files"]["files"]:
             assert digest(service, file["download_url"]) == file["sha256"]
         linked = [

@@ -142,15 +142,17 @@ def test_a_chats_turns_never_overlap_and_a_slow_chat_delays_no_other(service, bo
 def test_a_power_cut_ends_the_agent_tells_the_chat_and_loses_no_waiting_message(bot, tmp_path):
     code = """
         if message == "slow":
-            print(os.getpid(), file=open("pid", "w"), flush=True)
             time.sleep(600)
         print("re:", message)
     """
-    with Service(tmp_path / "home") as service:
+    roles = [f"--role={role}" for role in ("web", "delivery", "agents")]
+    with Service(tmp_path / "home", *roles) as service:
         office = Office(service, bot, tmp_path, code)
         office.hears("slow")
-        pid = office.directory / "pid"
-        agent = psutil.Process(int(until(lambda: pid.exists() and pid.read_text())))
+        until(lambda: office.script.calls)
+        # Its own idea of its pid is that of its namespace.
+        running = psutil.process_iter(["cmdline"])
+        (agent,) = [each for each in running if each.info["cmdline"] == office.script.words]
         office.hears("next")
         service.kill()
         until(lambda: not agent.is_running())
