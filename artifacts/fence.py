@@ -9,7 +9,7 @@ import os
 import stat
 import unicodedata
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
@@ -53,6 +53,18 @@ def open_folder(root: Path, parts: Sequence[str] = ()) -> Iterator[int]:
         yield descriptor
     finally:
         os.close(descriptor)
+
+
+def make_folder(parent: int, name: str) -> None:
+    """A real folder that we can write to, whatever an agent has left under that name."""
+    with suppress(FileNotFoundError):
+        mode = os.lstat(name, dir_fd=parent).st_mode
+        if not stat.S_ISDIR(mode):
+            os.unlink(name, dir_fd=parent)
+        elif mode & stat.S_IRWXU != stat.S_IRWXU:
+            os.chmod(name, mode | stat.S_IRWXU, dir_fd=parent, follow_symlinks=False)
+    with suppress(FileExistsError):
+        os.mkdir(name, dir_fd=parent)
 
 
 def open_below(root: Path, parts: Sequence[str]) -> FencedFile:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path, PurePath
 
-from artifacts.fence import open_folder
+from artifacts.fence import make_folder, open_folder
 
 _MAX_BYTES = 4 * 2**20
 
@@ -67,13 +67,6 @@ def remove(workspace: Path, name: PurePath) -> None:
 def _made(workspace: Path, name: PurePath) -> Iterator[int]:
     for depth, part in enumerate(name.parts):
         with open_folder(workspace, name.parts[:depth]) as parent:
-            with suppress(FileNotFoundError):
-                mode = os.lstat(part, dir_fd=parent).st_mode
-                if not stat.S_ISDIR(mode):
-                    os.unlink(part, dir_fd=parent)
-                elif mode & stat.S_IRWXU != stat.S_IRWXU:
-                    os.chmod(part, mode | stat.S_IRWXU, dir_fd=parent, follow_symlinks=False)
-            with suppress(FileExistsError):
-                os.mkdir(part, dir_fd=parent)
+            make_folder(parent, part)
     with open_folder(workspace, name.parts) as folder:
         yield folder

@@ -3,15 +3,12 @@
 The agent can put a link in the place of anything inside it at any moment, so nothing here follows one.
 """
 
-import os
-import stat
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from artifacts import places
-from artifacts.fence import open_folder
+from artifacts.fence import make_folder, open_folder
 from artifacts.models import Agent
 from artifacts.places import ARCHIVE_FOLDER, CHATS_FOLDER, SHARED_WORKSPACE, TURN_HOME
 from delivery.models import Turn, profile_of
@@ -46,10 +43,10 @@ class Workspace:
     def make(self) -> None:
         self.directory.mkdir(parents=True, exist_ok=True)
         with open_folder(self.agent.directory, [CHATS_FOLDER]) as chats:
-            _make_folder(chats, self.name)
+            make_folder(chats, self.name)
         with open_folder(self.agent.directory, [CHATS_FOLDER, self.name]) as folder:
             for name in (ARCHIVE_FOLDER, TURN_HOME):
-                _make_folder(folder, name)
+                make_folder(folder, name)
 
     def prepare(self, linked: Sequence[Path] = ()) -> None:
         """Ready for a turn: with copies of the chat's files, and with `linked` under their relative names."""
@@ -64,15 +61,3 @@ def workspace_for(agent: Agent, chat_key: str) -> Workspace:
 
 def workspace_of(turn: Turn) -> Workspace:
     return workspace_for(turn.agent, turn.chat_key)
-
-
-def _make_folder(parent: int, name: str) -> None:
-    """A real folder that we can write to, whatever an earlier turn made of it."""
-    with suppress(FileNotFoundError):
-        mode = os.lstat(name, dir_fd=parent).st_mode
-        if not stat.S_ISDIR(mode):
-            os.unlink(name, dir_fd=parent)
-        elif mode & stat.S_IRWXU != stat.S_IRWXU:
-            os.chmod(name, mode | stat.S_IRWXU, dir_fd=parent, follow_symlinks=False)
-    with suppress(FileExistsError):
-        os.mkdir(name, dir_fd=parent)

@@ -37,7 +37,7 @@ def furnish(service, telegram):
     office.post("/api/tasks/q3-review/review")
     office.deliver(make(QUOTATION), CUSTOMER)
     office.make("Price list.xlsx", "| Item | Price |\n|---|--:|\n| Setup | 480,000 |\n| Support | 25,000 |\n")
-    swept = office.post("/api/replies", agent=office.agent, text="The Excel file is ready.")
+    swept = office.post("/api/replies", agent=office.agent, text="Price list.xlsx is ready.")
     until(lambda: service.http.get(f"/api/replies/{swept['id']}").json()["sweep"] == "done")
     for file in service.http.get("/api/files").json()["files"]:
         service.http.get(file["preview_url"]).raise_for_status()

@@ -60,7 +60,9 @@ def _in_words(copy: Copy) -> str:
     """A workspace's name is a digest, so its chat's is shown."""
     key = None if copy.is_own else workspace_holding(copy.item.parts)
     chat = copy.agent.chats.filter(key=key).first() if key and is_storable(key) else None
-    return f"{chat_name(chat)}: {'/'.join(copy.item.parts[2:])}" if chat else str(copy.path)
+    if chat:
+        return f"{chat_name(chat)}: {'/'.join(copy.item.parts[2:])}"
+    return str(copy.path) if copy.is_own else f"{copy.agent.pk}: {'/'.join(copy.item.parts)}"
 
 
 def search_for(files: list[Artifact]) -> Search:
