@@ -21,6 +21,19 @@ SLOW_PATHS = (
     "tests/duduclaw/test_openapi.py::test_schemathesis",
     "tests/duduclaw/test_serve.py::test_a_first_run",
 )
+# The slow tests here need a database only on the way to something else, so one kind will do.
+_ON_ANY_DATABASE = (
+    "tests/browser/",
+    "tests/delivery/runtimes/test_real_clis.py",
+    "tests/deploy/test_full_disk.py",
+    "tests/deploy/test_installation.py",
+    "tests/deploy/test_proxy.py",
+    "tests/duduclaw/test_chat_story.py",
+    "tests/duduclaw/test_old_home.py",
+    "tests/duduclaw/test_private_chats.py",
+    "tests/duduclaw/test_serve.py",
+    "tests/previews/test_rendering.py",
+)
 # Code that runs a service, itself or through a benchmark, or that asks which database the suite runs on.
 _OWN_DATABASE = re.compile(r"\bService\(|tests\.benchmarks|DUDUCLAW_TEST_DATABASE_URL")
 
@@ -39,6 +52,8 @@ def pytest_xdist_auto_num_workers(config):
 def pytest_itemcollected(item):
     if item.nodeid.startswith(SLOW_PATHS):
         item.add_marker("slow")
+    if _is_slow(item) and item.nodeid.startswith(_ON_ANY_DATABASE):
+        return
     if _runs_a_service(item) or _uses_djangos_database(item):
         item.add_marker("database")
 
