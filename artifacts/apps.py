@@ -1,9 +1,14 @@
+import os
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from django.apps import AppConfig
+from django.conf import settings
 from django.db.models.signals import post_migrate
 from django.utils.translation import gettext_lazy as _
+
+from artifacts.system import programs
 
 _WITH_RECEIVERS = ["erase", "recovery", "rounds", "scrubbing"]
 
@@ -13,9 +18,18 @@ class ArtifactsConfig(AppConfig):
     verbose_name = _("Archive")
 
     def ready(self) -> None:
+        _hide_the_home_from_commands()
         post_migrate.connect(_create_standing_rows, sender=self)
         for module in _WITH_RECEIVERS:
             import_module(f"artifacts.{module}")
+
+
+def _hide_the_home_from_commands() -> None:
+    programs.secrets.add(settings.DUDUCLAW_HOME)
+    database = settings.DATABASES["default"]
+    if "sqlite" in database["ENGINE"]:
+        file = os.path.realpath(database["NAME"])
+        programs.secrets.update(Path(file + ending) for ending in ("", "-wal", "-shm", "-journal"))
 
 
 def _create_standing_rows(**kwargs: Any) -> None:

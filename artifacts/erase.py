@@ -103,8 +103,8 @@ def _forget(removed: list[tuple[Tombstone, Artifact]]) -> None:
     with journal.journal_lock():
         journal.drop(lines.clue, lines.goes)
         journal.append(*(journal.erasure_for(tombstone) for tombstone, _file in removed))
-    for start in range(0, len(removed), _FILES_TO_A_TRANSACTION):
-        _forget_rows(removed[start : start + _FILES_TO_A_TRANSACTION])
+    for some in batches(removed, _FILES_TO_A_TRANSACTION):
+        _forget_rows(some)
 
 
 @transaction.atomic

@@ -6,6 +6,7 @@ descriptor is judged. Whatever is swapped afterwards, the bytes read are those o
 
 import errno
 import os
+import shutil
 import stat
 import unicodedata
 from collections.abc import Iterator, Sequence
@@ -65,6 +66,31 @@ def make_folder(parent: int, name: str) -> None:
             os.chmod(name, mode | stat.S_IRWXU, dir_fd=parent, follow_symlinks=False)
     with suppress(FileExistsError):
         os.mkdir(name, dir_fd=parent)
+
+
+def make_folders(root: Path, parts: Sequence[str]) -> None:
+    """Those of `parts` below `root` that are missing, through no symlink. What is in the way stays."""
+    for depth, name in enumerate(parts):
+        with open_folder(root, parts[:depth]) as parent, suppress(FileExistsError):
+            os.mkdir(name, dir_fd=parent)
+
+
+def sync_folder(path: Path) -> None:
+    with open_folder(path) as folder:
+        os.fsync(folder)
+
+
+def copy_into(folder: int, name: str, source: BinaryIO, temporary: str) -> None:
+    """Whole or not at all: the copy is called `temporary` until it takes the place of `name`."""
+    descriptor = os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o666, dir_fd=folder)
+    try:
+        with os.fdopen(descriptor, "wb") as copy:
+            shutil.copyfileobj(source, copy)
+        os.replace(temporary, name, src_dir_fd=folder, dst_dir_fd=folder)
+    except BaseException:
+        with suppress(FileNotFoundError):
+            os.unlink(temporary, dir_fd=folder)
+        raise
 
 
 def open_below(root: Path, parts: Sequence[str]) -> FencedFile:

@@ -3,9 +3,7 @@
 import os
 import re
 import time
-from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
 
 from django.conf import settings
 
@@ -54,11 +52,8 @@ def _remove_if_stale(folder: int, name: str) -> None:
 
 
 def remove_copy(artifact: Artifact) -> None:
-    remove_below(Agent(pk=artifact.agent_id).directory, (ARCHIVE_FOLDER, artifact.name))
-
-
-def remove_below(root: Path, parts: Sequence[str]) -> None:
-    """Remove a file durably, unless it is gone already. Raises `OSError`."""
-    with suppress(FileNotFoundError), open_folder(root, parts[:-1]) as folder:
-        os.unlink(parts[-1], dir_fd=folder)
+    """Durably, unless it is gone already. Raises `OSError`."""
+    directory = Agent(pk=artifact.agent_id).directory
+    with suppress(FileNotFoundError), open_folder(directory, [ARCHIVE_FOLDER]) as folder:
+        os.unlink(artifact.name, dir_fd=folder)
         os.fsync(folder)

@@ -41,9 +41,9 @@ def erasure_lock() -> Iterator[None]:
         yield
 
 
-def batches(items: Iterable[Item]) -> Iterator[list[Item]]:
+def batches(items: Iterable[Item], size: int | None = None) -> Iterator[list[Item]]:
     remaining = iter(items)
-    while batch := list(islice(remaining, BATCH)):
+    while batch := list(islice(remaining, size or BATCH)):
         yield batch
 
 

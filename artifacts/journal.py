@@ -12,7 +12,7 @@ from typing import BinaryIO
 
 from django.conf import settings
 
-from artifacts.fence import open_folder
+from artifacts.fence import sync_folder
 from artifacts.jsonl import BadLine, BadValue, Fields, records_in, with_rotated
 from artifacts.locks import locked
 from artifacts.models import SHARED, Artifact, ChatTombstone, Origin, Tombstone
@@ -127,7 +127,7 @@ def append(*records: Record) -> None:
         file.flush()
         os.fsync(descriptor)
     if not size:
-        _sync_home()
+        sync_folder(settings.DUDUCLAW_HOME)
 
 
 def line_of(record: Record) -> bytes:
@@ -209,12 +209,7 @@ def rewrite(keep: Callable[[bytes], Iterable[bytes]]) -> None:
             out.flush()
             os.fsync(descriptor)
         fresh.replace(path)
-    _sync_home()
-
-
-def _sync_home() -> None:
-    with open_folder(settings.DUDUCLAW_HOME) as home:
-        os.fsync(home)
+    sync_folder(settings.DUDUCLAW_HOME)
 
 
 def parse(row: Fields) -> Record:

@@ -1,5 +1,6 @@
 """Tells a database that was lost from one that the home has yet to get. Both are empty."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -10,7 +11,6 @@ from django.db import connection
 
 from artifacts import journal
 from artifacts.journal import Entry
-from artifacts.jsonl import records_in, with_rotated
 from artifacts.locks import lock_folder
 from artifacts.models import SHARED, Agent, Artifact, Tombstone
 from artifacts.places import AGENTS_FOLDER
@@ -52,11 +52,8 @@ def _holds_anything(tables: set[str]) -> bool:
 
 def _ours() -> Iterator[Entry]:
     """The journal's entries that have a hash. The original DuDuClaw, which has no database, writes none."""
-    for path in with_rotated(journal.journal_path()):
-        with path.open("rb") as lines:
-            for record in records_in((line for line in lines if b'"sha256"' in line), journal.parse):
-                if isinstance(record, Entry) and record.sha256:
-                    yield record
+    records = journal.read_matching(re.compile(b'"sha256"'))
+    return (record for record in records if isinstance(record, Entry) and record.sha256)
 
 
 def _was_used_by_the_first_release() -> bool:

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Collection, Sequence
 from pathlib import Path
+from uuid import UUID
 
 AGENTS_FOLDER = "agents"
 ARCHIVE_FOLDER = "attachments"
@@ -30,6 +31,20 @@ TURN_KEY_PREFIX = "turn-"
 def chat_key(agent_id: str, channel_id: str, external_id: str) -> str:
     """Made of what the platform says, so that a chat finds its files again after the database was lost."""
     return hashlib.sha256(f"{agent_id}/{channel_id}/{external_id}".encode()).hexdigest()[:16]
+
+
+def turn_key(turn_id: UUID) -> str:
+    """A turn with no chat is a chat of its own."""
+    return TURN_KEY_PREFIX + turn_id.hex
+
+
+def turn_id_in(key: str) -> UUID | None:
+    """The turn whose key it is, if it is a turn's."""
+    return (
+        UUID(key.removeprefix(TURN_KEY_PREFIX))
+        if key.startswith(TURN_KEY_PREFIX) and is_chat_key(key)
+        else None
+    )
 
 
 def is_chat_key(name: str) -> bool:

@@ -11,8 +11,6 @@ from artifacts.signals import erased
 from delivery.erasure.spelling import ERASED
 from delivery.models import Message, Reply, Status, Trouble
 
-__all__ = ["ERASED", "forget_texts"]
-
 _NEVER_ARRIVED = (Status.PENDING, Status.RETRYING, Status.HELD)
 
 

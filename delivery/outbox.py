@@ -33,7 +33,6 @@ _IN_REQUEST = Pace(10, in_request=True)
 _NOT_NOW = Pace(0, in_request=True)
 _IN_JOB = Pace(120, in_request=False)
 _PAUSE_AFTER_A_FAULT = timedelta(seconds=30)
-_PAUSE_FOR_ROOM = timedelta(seconds=5)
 # A platform that hangs may hold this many of a process's threads. Further replies go straight to the queue.
 _senders = threading.BoundedSemaphore(16)
 
@@ -68,7 +67,7 @@ def _advance(reply: Reply, pace: Pace, uploads: Sequence[Upload] = ()) -> None:
         not_before = _work(reply, pace, uploads)
     except Exception as error:
         # This process lives on, so the lease would otherwise have to run out.
-        pause = _PAUSE_FOR_ROOM if room.is_lack_of_room(error) else _PAUSE_AFTER_A_FAULT
+        pause = room.PAUSE if room.is_lack_of_room(error) else _PAUSE_AFTER_A_FAULT
         room.write_now_or_later(partial(_let_go, reply, timezone.now() + pause))
         raise
     room.write_now_or_later(partial(_let_go, reply, not_before))

@@ -13,7 +13,7 @@ from django.db.models import Q
 from artifacts.archive import archive
 from artifacts.fence import FencedFile
 from artifacts.locks import locked
-from artifacts.models import SHARED, Artifact, Origin, Tombstone
+from artifacts.models import Artifact, Origin, Tombstone
 from artifacts.models.files import sha256_of
 from artifacts.names import real_name, sanitize, showable
 from artifacts.places import CHATS_FOLDER, NO_CHAT, NOT_ONE_CHAT, UNKNOWN_CHAT
@@ -160,10 +160,10 @@ class _Sweep:
         return [copy for copy in alike if copy.sha256 or _holds(copy, digest)]
 
     def _was_erased(self, find: Find, digest: str) -> bool:
-        erased = Tombstone.objects.filter(agent__in=[self.agent.pk, SHARED], sha256=digest)
-        return (
-            erased.filter(chat__in=[self.chat_key, *NOT_ONE_CHAT]) if find.is_private else erased
-        ).exists()
+        erased = Tombstone.objects.all()
+        if find.is_private:
+            erased = erased.filter(chat__in=[self.chat_key, *NOT_ONE_CHAT])
+        return erased.bars(self.agent.pk, digest)
 
 
 def _holds(copy: Artifact, digest: str) -> bool:

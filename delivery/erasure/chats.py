@@ -27,7 +27,8 @@ from artifacts.places import CHATS_FOLDER
 from artifacts.queue import enqueue
 from artifacts.signals import imported, outlived_its_chat, recovering
 from delivery.erasure import chat_rows, shared_workspace
-from delivery.erasure.walking import last_written, remove_tree, walk, workspaces_of
+from delivery.erasure.copies import file_of
+from delivery.erasure.walking import last_written, remove_tree, workspaces_of
 from delivery.models import Chat
 
 logger = logging.getLogger(__name__)
@@ -43,12 +44,12 @@ def erase_chat(chat: Chat, by: str) -> None:
             if not Chat.objects.filter(pk=chat.pk).exists():
                 return
             now = max(timezone.now(), chat.created_at)
-            tombstone, _ = ChatTombstone.objects.update_or_create(
+            tombstone, _ = ChatTombstone.objects.get_or_create(
                 agent_id=chat.agent_id,
                 chat=chat.key,
                 rows_gone=False,
                 erased_at__gte=chat.created_at,
-                create_defaults={
+                defaults={
                     "erased_by": by[:255],
                     "erased_at": now,
                     "watched_until": now + _LONGEST_REQUEST,
@@ -183,9 +184,8 @@ class _Erasure:
         for document in self.agent.documents.filter(
             pk__in=self.tombstone.clues.get("documents", ()), chat=self.key
         ):
-            for item in walk(self.agent.directory, document.path.split("/"), lambda folder: False):
-                if item.is_file and item.sha256() == document.sha256:
-                    item.remove()
+            for item in file_of(document):
+                item.remove()
             document.delete()
         shared_workspace.remove(self.agent, self.tombstone.clues)
 

@@ -30,7 +30,7 @@ from artifacts.places import (
 )
 from artifacts.signals import erasing
 from delivery.erasure.reach import chats_sent
-from delivery.erasure.walking import Item, walk, workspaces_of
+from delivery.erasure.walking import Item, item_at, walk, workspaces_of
 from delivery.models import Document, profile_of
 from delivery.workspaces.copies import PARTIAL_PREFIX, files_of_chat
 
@@ -93,9 +93,7 @@ class Search:
             for workspace in workspaces_of(agent):
                 yield from self._in_workspace(agent, workspace, originals)
             for document in self._documents(agent, originals):
-                for item in walk(agent.directory, document.path.split("/"), lambda folder: False):
-                    if item.is_file and item.sha256() == document.sha256:
-                        yield Copy(agent, agent.directory, item)
+                yield from (Copy(agent, agent.directory, item) for item in file_of(document))
 
     def own_files(self) -> Iterator[Copy]:
         for agent, concerned in self._by_agent():
@@ -110,7 +108,7 @@ class Search:
             for root in map(Path, profile_of(agent).write_paths):
                 for source in {Path(original.source_path) for original in originals}:
                     if root in source.parents and ".." not in source.parts:
-                        found = walk(root, source.relative_to(root).parts, lambda folder: False)
+                        found = item_at(root, source.relative_to(root).parts)
                         yield from (Copy(agent, root, item, is_own=True) for item in found if holds(item))
 
     def remove_copies(self) -> None:
@@ -126,9 +124,7 @@ class Search:
         for copy in self.own_files():
             copy.item.remove()
             for workspace in workspaces_of(copy.agent) if copy.root == copy.agent.directory else ():
-                for item in walk(
-                    copy.root, (CHATS_FOLDER, workspace, *copy.item.parts), lambda folder: False
-                ):
+                for item in item_at(copy.root, (CHATS_FOLDER, workspace, *copy.item.parts)):
                     if stat.S_ISLNK(item.status.st_mode):
                         item.remove()
 
@@ -191,6 +187,13 @@ class Search:
         for item in walk(agent.directory, (CHATS_FOLDER, workspace)):
             if item.is_file and goes(item):
                 yield Copy(agent, agent.directory, item)
+
+
+def file_of(document: Document) -> Iterator[Item]:
+    """Nothing if its path has come to hold other bytes."""
+    for item in item_at(Agent(pk=document.agent_id).directory, document.path.split("/")):
+        if item.is_file and item.sha256() == document.sha256:
+            yield item
 
 
 def _matcher(originals: Iterable[Original]) -> Callable[[Item], str | None]:

@@ -16,9 +16,15 @@ from uuid import UUID
 from django.db.models import Model, Q, QuerySet
 from django.dispatch import receiver
 
+from artifacts.importing import batches
 from artifacts.models import SHARED, Agent, Artifact, Change, Op, Task
 from artifacts.names import split_archive_name
-from artifacts.places import NO_CHAT, NOT_ONE_CHAT, TURN_KEY_PREFIX, UNKNOWN_CHAT, is_chat_key
+from artifacts.places import (
+    NO_CHAT,
+    NOT_ONE_CHAT,
+    UNKNOWN_CHAT,
+    turn_id_in,
+)
 from artifacts.signals import forgetting
 from artifacts.tokens import fold
 from delivery.erasure.reach import chats_sent
@@ -67,8 +73,7 @@ def _strike_archive_names(files: Sequence[Artifact]) -> None:
     # One that the agent chose itself, with no time in it, is as common as any real name.
     timed = [file for file in files if split_archive_name(file.name)[0] is not None]
     agents = _agents_of(timed)
-    for start in range(0, len(timed), _NAMES_TO_A_QUERY):
-        some = [file.name for file in timed[start : start + _NAMES_TO_A_QUERY]]
+    for some in batches((file.name for file in timed), _NAMES_TO_A_QUERY):
         names = ArchiveNames(some)
         for column in COLUMNS:
             owners = column.owner._base_manager.filter(agent__in=agents)
@@ -129,8 +134,7 @@ def _owners(agent_id: str, key: str) -> dict[type[Reply | Turn], QuerySet[Any]]:
     replies, turns = Reply.objects.filter(agent=agent_id), Turn.objects.filter(agent=agent_id)
     if key in NOT_ONE_CHAT:
         return {Reply: replies.filter(chat=None, turn=None), Turn: turns.none()}
-    if key.startswith(TURN_KEY_PREFIX) and is_chat_key(key):
-        turn_id = UUID(key.removeprefix(TURN_KEY_PREFIX))
+    if turn_id := turn_id_in(key):
         return {Reply: replies.filter(turn=turn_id), Turn: turns.filter(pk=turn_id)}
     return {Reply: Reply.objects.filter(chat__key=key), Turn: Turn.objects.filter(chat__key=key)}
 

@@ -1,6 +1,5 @@
 """What `prune` takes from workspaces: the copies of pruned files, and the folders of old turns that had no chat."""
 
-import uuid
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -11,7 +10,7 @@ from django.utils import timezone
 from artifacts.importing import batches
 from artifacts.journal import is_storable
 from artifacts.models import SHARED, Agent, Artifact
-from artifacts.places import ARCHIVE_FOLDER, CHATS_FOLDER, TURN_KEY_PREFIX, is_chat_key
+from artifacts.places import ARCHIVE_FOLDER, CHATS_FOLDER, turn_id_in
 from delivery.erasure.walking import last_written, remove_tree, walk, workspaces_of
 
 
@@ -42,9 +41,9 @@ def prune_workspaces(before: datetime, dry_run: bool) -> WorkspacePruning:
 
 
 def _is_of_an_old_turn(agent: Agent, workspace: str, before: datetime) -> bool:
-    if not (workspace.startswith(TURN_KEY_PREFIX) and is_chat_key(workspace)):
+    if (turn_id := turn_id_in(workspace)) is None:
         return False
-    turn = agent.turns.filter(pk=uuid.UUID(workspace.removeprefix(TURN_KEY_PREFIX)))
+    turn = agent.turns.filter(pk=turn_id)
     if not turn.exists():
         # The folder has outlived a database.
         return last_written(agent, workspace) < before.timestamp()

@@ -1,7 +1,7 @@
 """Which chats a file went to."""
 
 from artifacts.models import Artifact
-from artifacts.places import NO_CHAT, TURN_KEY_PREFIX
+from artifacts.places import NO_CHAT, turn_key
 from delivery.models import Status
 
 
@@ -10,6 +10,4 @@ def chats_sent(file: Artifact) -> set[tuple[str, str]]:
     sent = file.deliveries.exclude(status=Status.HELD).values_list(
         "reply__agent", "reply__chat__key", "reply__turn"
     )
-    return {
-        (agent_id, key or (TURN_KEY_PREFIX + turn.hex if turn else NO_CHAT)) for agent_id, key, turn in sent
-    }
+    return {(agent_id, key or (turn_key(turn) if turn else NO_CHAT)) for agent_id, key, turn in sent}

@@ -10,7 +10,7 @@ from django.db.models import Q
 from artifacts.models import Artifact, Change, Op, Origin, Task
 from artifacts.models.files import ArtifactQuerySet
 from artifacts.models.tasks import place_of
-from artifacts.places import CHATS_FOLDER, NOT_ONE_CHAT, TURN_KEY_PREFIX, is_chat_key
+from artifacts.places import CHATS_FOLDER, NOT_ONE_CHAT, is_chat_key, turn_key
 from delivery.erasure.spelling import Name
 
 _WORKSPACE = re.compile(rf"(?<![\w.-]){CHATS_FOLDER}/([\w-]+)")
@@ -91,7 +91,7 @@ def _chats_of(task_id: str) -> frozenset[str]:
         *task.replies.values_list("chat__key", "turn"),
         *task.turns.values_list("chat__key", "pk"),
     ):
-        keys.add(key or (TURN_KEY_PREFIX + turn_id.hex if turn_id else ""))
+        keys.add(key or (turn_key(turn_id) if turn_id else ""))
     for place in task.changes.filter(place__startswith=f"{CHATS_FOLDER}/").values_list("place", flat=True):
         keys |= _workspaces_in(place)
     return frozenset(keys.difference(NOT_ONE_CHAT))

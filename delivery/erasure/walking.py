@@ -4,7 +4,6 @@ No link is followed, and one folder is open at a time. A folder that its owner c
 """
 
 import errno
-import hashlib
 import logging
 import os
 import stat
@@ -15,6 +14,7 @@ from pathlib import Path
 
 from artifacts.fence import open_folder
 from artifacts.models import Agent
+from artifacts.models.files import sha256_of_stream
 from artifacts.places import CHATS_FOLDER
 
 logger = logging.getLogger(__name__)
@@ -62,7 +62,7 @@ class Item:
             if not stat.S_ISREG(os.fstat(descriptor).st_mode):
                 return None
             with os.fdopen(descriptor, "rb", closefd=False) as file:
-                return hashlib.file_digest(file, "sha256").hexdigest()
+                return sha256_of_stream(file)
         finally:
             os.close(descriptor)
 
@@ -115,6 +115,11 @@ def walk(
                 yield item
     finally:
         os.close(folder)
+
+
+def item_at(root: Path, parts: Sequence[str]) -> Iterator[Item]:
+    """What is at `parts` below `root`, if anything, without what it holds."""
+    return walk(root, parts, lambda folder: False)
 
 
 def _is_closed(status: os.stat_result) -> bool:

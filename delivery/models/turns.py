@@ -13,7 +13,7 @@ from django.utils.translation import gettext
 from artifacts.models import Agent, Artifact, Task
 from artifacts.models.agents import OwnedQuerySet
 from artifacts.models.leases import Leased
-from artifacts.places import TURN_KEY_PREFIX
+from artifacts.places import turn_key
 from artifacts.refusal import SENTENCES
 from delivery.models.chats import Chat
 from delivery.models.fields import ExactTextField
@@ -104,8 +104,7 @@ class Turn(Leased):
 
     @property
     def chat_key(self) -> str:
-        """A turn with no chat is a chat of its own."""
-        return self.chat.key if self.chat else TURN_KEY_PREFIX + self.id.hex
+        return self.chat.key if self.chat else turn_key(self.id)
 
     @property
     def conversation(self) -> str:

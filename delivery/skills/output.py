@@ -2,13 +2,19 @@
 
 import os
 import secrets
-import shutil
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from artifacts.fence import MAX_FILE_MIB, MAX_FILE_SIZE, Fence, open_folder
+from artifacts.fence import (
+    MAX_FILE_MIB,
+    MAX_FILE_SIZE,
+    Fence,
+    copy_into,
+    make_folders,
+    open_folder,
+)
 from delivery.skills.errors import SkillError
 from delivery.skills.findings import Finding, Severity
 
@@ -78,17 +84,7 @@ def place(built: BinaryIO, root: Path, parts: Sequence[str]) -> Path:
 
     Build in a private temporary folder first: whoever owns the fenced folder can swap its paths at any time.
     """
-    for depth in range(len(parts) - 1):
-        with open_folder(root, parts[:depth]) as parent, suppress(FileExistsError):
-            os.mkdir(parts[depth], dir_fd=parent)
-    temporary = _temporary_name(".part")
+    make_folders(root, parts[:-1])
     with open_folder(root, parts[:-1]) as folder:
-        descriptor = os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o666, dir_fd=folder)
-        try:
-            with os.fdopen(descriptor, "wb") as copy:
-                shutil.copyfileobj(built, copy)
-            os.replace(temporary, parts[-1], src_dir_fd=folder, dst_dir_fd=folder)
-        except BaseException:
-            os.unlink(temporary, dir_fd=folder)
-            raise
+        copy_into(folder, parts[-1], built, _temporary_name(".part"))
     return root.joinpath(*parts)

@@ -2,18 +2,23 @@
 
 import logging
 import os
-import shutil
 import uuid
 from contextlib import suppress
 from pathlib import Path
 
 from django.db.models import Q
 
-from artifacts.fence import FencedFile, open_folder
+from artifacts.fence import FencedFile, copy_into, open_folder
 from artifacts.journal import is_storable
 from artifacts.models import SHARED, Agent, Artifact
 from artifacts.models.files import ArtifactQuerySet
-from artifacts.places import ARCHIVE_FOLDER, CHATS_FOLDER, SHARED_WORKSPACE, TURN_KEY_PREFIX, is_chat_key
+from artifacts.places import (
+    ARCHIVE_FOLDER,
+    CHATS_FOLDER,
+    SHARED_WORKSPACE,
+    is_chat_key,
+    turn_id_in,
+)
 from artifacts.refusal import Refusal
 from delivery.models import Delivery, Status
 from delivery.models.outgoing import DeliveryQuerySet
@@ -25,8 +30,8 @@ PARTIAL_PREFIX = ".copying-"
 
 def deliveries_to(chat_key: str) -> DeliveryQuerySet:
     """A held file went to nobody."""
-    turn_id = chat_key.removeprefix(TURN_KEY_PREFIX)
-    to = Q(reply__chat__key=chat_key) if turn_id == chat_key else Q(reply__turn=turn_id)
+    turn_id = turn_id_in(chat_key)
+    to = Q(reply__turn=turn_id) if turn_id else Q(reply__chat__key=chat_key)
     return Delivery.objects.filter(to).exclude(status=Status.HELD)
 
 
@@ -64,15 +69,8 @@ def copy_chat_files(agent: Agent, chat_key: str, workspace: Path) -> None:
 
 
 def _copy(artifact: Artifact, folder: int) -> None:
-    partial = PARTIAL_PREFIX + uuid.uuid4().hex
     try:
         with artifact.open() as file:
-            descriptor = os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o666, dir_fd=folder)
-            with os.fdopen(descriptor, "wb") as copy:
-                shutil.copyfileobj(file.stream, copy)
-        os.replace(partial, artifact.name, src_dir_fd=folder, dst_dir_fd=folder)
+            copy_into(folder, artifact.name, file.stream, PARTIAL_PREFIX + uuid.uuid4().hex)
     except Refusal as refusal:
         logger.warning("An archived file was not copied to its chat's workspace: %s", refusal.cause)
-    finally:
-        with suppress(FileNotFoundError):
-            os.unlink(partial, dir_fd=folder)

@@ -4,7 +4,7 @@ import os
 from contextlib import suppress
 
 from artifacts.models import Agent
-from artifacts.places import CHATS_FOLDER, NO_CHAT, TURN_KEY_PREFIX, is_chat_key
+from artifacts.places import CHATS_FOLDER, NO_CHAT, is_chat_key, turn_key
 
 
 def has_other_chats(agent: Agent, chat_key: str) -> bool:
@@ -12,7 +12,7 @@ def has_other_chats(agent: Agent, chat_key: str) -> bool:
     keys = {*agent.chats.values_list("key", flat=True)[:2], chat_key} - {NO_CHAT}
     if len(keys) < 2:
         chatless = agent.turns.filter(chat=None).values_list("pk", flat=True)[:2]
-        keys |= {TURN_KEY_PREFIX + turn_id.hex for turn_id in chatless}
+        keys |= set(map(turn_key, chatless))
     if len(keys) < 2:
         # A file whose chat is unknown may be that of a chat which was erased.
         keys |= set(agent.chat_tombstones.values_list("chat", flat=True))

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from artifacts.fence import open_folder
+from artifacts.fence import make_folders, open_folder
 from artifacts.places import ARCHIVE_FOLDER, is_installed_code
 
 _MAX_LINKS_FOR_A_FOLDER = 200
@@ -65,9 +65,7 @@ def _link(directory: Path, workspace: Path, parts: Parts) -> None:
     """A last part that is empty asks only for the folders. Where the chat has a file in the way, nothing is done."""
     source = directory.joinpath(*parts)
     with suppress(OSError):
-        for depth, name in enumerate(parts[:-1]):
-            with open_folder(workspace, parts[:depth]) as parent, suppress(FileExistsError):
-                os.mkdir(name, dir_fd=parent)
+        make_folders(workspace, parts[:-1])
         if not parts[-1]:
             return
         with open_folder(workspace, parts[:-1]) as folder:

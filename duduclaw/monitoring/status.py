@@ -15,6 +15,7 @@ from django.utils.translation import gettext_lazy
 from artifacts import room
 from artifacts.system import launcher
 from delivery import links
+from delivery.calling_off import RESTORED
 from delivery.models import Channel, Listener, Stage, Status, Turn
 from delivery.turns.confinement import how_turns_are_confined
 from delivery.turns.health import run_here
@@ -75,7 +76,7 @@ def _room() -> Iterator[Line]:
 
 
 def _not_run() -> Iterator[Line]:
-    turns = Turn.objects.filter(stage=Stage.FAILED, trouble="restored", closed_at__gte=timezone.now() - _WEEK)
+    turns = Turn.objects.filter(stage=Stage.FAILED, trouble=RESTORED, closed_at__gte=timezone.now() - _WEEK)
     if chats := sorted({str(turn.chat) for turn in turns.select_related("chat")}):
         sentence = _(
             "Messages that were waiting in the restored backup were not run. They came from: %(chats)s."

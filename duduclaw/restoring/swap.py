@@ -5,7 +5,6 @@ The home's own folder stays, with its mode and its locks, so it may be a mount p
 """
 
 import os
-import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, suppress
@@ -17,7 +16,8 @@ from django.core.management import CommandError
 from django.db import connection
 
 from artifacts.database import RESTORING, UNFINISHED_RESTORE
-from artifacts.fence import open_folder
+from artifacts.fence import sync_folder
+from delivery.erasure.walking import remove_tree
 from duduclaw.restoring import postgresql
 from duduclaw.restoring.backups import DUMP_FILE, HISTORY, SQLITE_FILE, Backup
 from duduclaw.restoring.programs import ProgramFailed, run
@@ -137,19 +137,19 @@ class Swap:
             if path.is_dir() and os.path.lexists(target / path.name):
                 _remove(target / path.name)
             path.replace(target / path.name)
-        _sync(source)
-        _sync(target)
+        sync_folder(source)
+        sync_folder(target)
 
     def _record(self, step: Path, text: str = "") -> None:
         with (fresh := self.work / "step").open("w") as file:
             print(text, end="", file=file, flush=True)
             os.fsync(file.fileno())
         fresh.replace(step)
-        _sync(self.work)
+        sync_folder(self.work)
 
     def _forget(self, step: Path) -> None:
         step.unlink()
-        _sync(self.work)
+        sync_folder(self.work)
 
 
 def _entries(folder: Path, but: tuple[str, ...]) -> Iterator[Path]:
@@ -157,16 +157,4 @@ def _entries(folder: Path, but: tuple[str, ...]) -> Iterator[Path]:
 
 
 def _remove(path: Path) -> None:
-    if path.is_symlink() or not path.is_dir():
-        path.unlink()
-        return
-    try:
-        shutil.rmtree(path)
-    except PermissionError:  # An agent may have closed a folder of its workspace.
-        run(["chmod", "--recursive", "u+rwX", path])
-        shutil.rmtree(path)
-
-
-def _sync(folder: Path) -> None:
-    with open_folder(folder) as descriptor:
-        os.fsync(descriptor)
+    remove_tree(path.parent, [path.name])

@@ -12,9 +12,10 @@ from django.utils.translation import gettext_lazy as _
 from artifacts.models import ChatTombstone
 from delivery.models import Chat
 from duduclaw.console.admin.base import AgentFilter, ForStaff
+from duduclaw.console.admin.erased import ErasedAdmin
 from duduclaw.console.chat_erasing import erase_chat_page
 from duduclaw.console.office_group import RENAME_CHAT
-from duduclaw.console.templatetags.console import chat_name, platform_of, when
+from duduclaw.console.templatetags.console import chat_name, platform_of
 
 
 @admin.register(Chat)
@@ -65,21 +66,11 @@ class ChatAdmin(ForStaff):
 
 
 @admin.register(ChatTombstone)
-class ChatTombstoneAdmin(ForStaff):
+class ChatTombstoneAdmin(ErasedAdmin):
     list_display = ["time", "erased_by", "owner", "state"]
-    list_display_links = None
-    list_filter = [AgentFilter]
     search_fields = ["erased_by"]
     search_help_text = _("The names of erased chats are not kept. Search by who erased one.")
     ordering = ["-erased_at"]
-
-    @admin.display(description=_("erased at"), ordering="erased_at")
-    def time(self, tombstone: ChatTombstone) -> str:
-        return when(tombstone.erased_at)
-
-    @admin.display(description=_("agent"))
-    def owner(self, tombstone: ChatTombstone) -> str:
-        return tombstone.agent_id
 
     @admin.display(description=_("status"))
     def state(self, tombstone: ChatTombstone) -> str:

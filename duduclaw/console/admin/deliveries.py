@@ -17,7 +17,7 @@ from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
 from delivery import links, outbox
-from delivery.forgetting import ERASED
+from delivery.erasure.spelling import ERASED
 from delivery.models import Delivery, Message, Status
 from duduclaw.console.admin.base import AgentFilter, ForStaff
 from duduclaw.console.office_group import SEND

@@ -6,9 +6,9 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from artifacts.models import Artifact, Tombstone
-from duduclaw.console.admin.base import AgentFilter, ForStaff
+from duduclaw.console.admin.base import ForStaff
+from duduclaw.console.admin.erased import ErasedAdmin
 from duduclaw.console.files import bundle, erasing, listing, sending, uploading, viewing
-from duduclaw.console.templatetags.console import agent_name, when
 
 
 @admin.register(Artifact)
@@ -29,23 +29,13 @@ class FileAdmin(ForStaff):
 
 
 @admin.register(Tombstone)
-class TombstoneAdmin(ForStaff):
+class TombstoneAdmin(ErasedAdmin):
     list_display = ["time", "erased_by", "owner", "digest"]
-    list_display_links = None
-    list_filter = [AgentFilter]
     search_fields = ["sha256", "erased_by"]
     search_help_text = _(
         "The names of erased files are not kept. Search by who erased one, or by its SHA-256."
     )
     ordering = ["-pk"]
-
-    @admin.display(description=_("erased at"), ordering="erased_at")
-    def time(self, tombstone: Tombstone) -> str:
-        return when(tombstone.erased_at)
-
-    @admin.display(description=_("agent"))
-    def owner(self, tombstone: Tombstone) -> str:
-        return agent_name(tombstone.agent_id)
 
     @admin.display(description="SHA-256")
     def digest(self, tombstone: Tombstone) -> str:
