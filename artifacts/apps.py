@@ -8,9 +8,9 @@ from django.conf import settings
 from django.db.models.signals import post_migrate
 from django.utils.translation import gettext_lazy as _
 
-from artifacts.system import programs
+from artifacts.system.processes import programs
 
-_WITH_RECEIVERS = ["erase", "recovery", "rounds", "scrubbing"]
+_WITH_RECEIVERS = ["store.erase", "store.recovery", "store.scrubbing", "tasks.rounds"]
 
 
 class ArtifactsConfig(AppConfig):
@@ -33,8 +33,8 @@ def _hide_the_home_from_commands() -> None:
 
 
 def _create_standing_rows(**kwargs: Any) -> None:
+    from artifacts.jobs.queue import schedule_recovery
     from artifacts.models import SHARED, Agent
-    from artifacts.queue import schedule_recovery
 
     Agent.objects.get_or_create(pk=SHARED)
     schedule_recovery()

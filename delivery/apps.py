@@ -4,15 +4,15 @@ from django.apps import AppConfig
 from django.utils.translation import gettext_lazy as _
 
 _WITH_RECEIVERS = [
-    "documents.errands",
+    "skills.rest.document_jobs",
     "erasure.chats",
     "erasure.copies",
     "erasure.names",
-    "forgetting",
+    "erasure.reply_texts",
     "inbound.inbox",
-    "outbox",
+    "outbound.outbox",
     "turns.health",
-    "turns.line",
+    "turns.turn_queue",
 ]
 
 

@@ -7,8 +7,8 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonRespons
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
-from artifacts import room
 from artifacts.http.errors import no_room
+from artifacts.system import disk_space
 from duduclaw.throttling import TooManyFailures
 
 _FOR_PROGRAMS = ("/api", "/webhooks", "/healthz", "/metrics")
@@ -31,13 +31,15 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def disk_full(request: HttpRequest) -> HttpResponse:
-    response = _answer(request, 503, room.CODE, _("The disk is full"), str(no_room().detail))
-    response["Retry-After"] = str(room.RETRY_AFTER_SECONDS)
+    response = _answer(request, 503, disk_space.CODE, _("The disk is full"), str(no_room().detail))
+    response["Retry-After"] = str(disk_space.RETRY_AFTER_SECONDS)
     return response
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    if room.is_lack_of_room(sys.exception()):  # In a middleware, such as the one that saves the session.
+    if disk_space.is_lack_of_room(
+        sys.exception()
+    ):  # In a middleware, such as the one that saves the session.
         return disk_full(request)
     advice = _("Something went wrong in the service; its log has the details.")
     return _answer(request, 500, "internal", _("Server error"), advice)
@@ -60,12 +62,12 @@ class FailuresMiddleware:
         if "HTTP_TRANSFER_ENCODING" in request.META and not request.META.get("CONTENT_LENGTH"):
             advice = _("The request has no Content-Length header.")
             return _answer(request, 411, "length_required", _("Bad request"), advice)
-        if _brings_work(request) and room.is_short():
+        if _brings_work(request) and disk_space.is_short():
             return disk_full(request)
         return self.get_response(request)
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if room.is_lack_of_room(error):
+        if disk_space.is_lack_of_room(error):
             return disk_full(request)
         if not isinstance(error, TooManyFailures):
             return None

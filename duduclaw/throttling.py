@@ -11,7 +11,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 from artifacts.http.errors import ApiError
-from artifacts.locks import locked
+from artifacts.system.locks import locked
 
 WINDOW_SECONDS = 300
 MAX_PER_ACCOUNT = 10

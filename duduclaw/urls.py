@@ -2,10 +2,10 @@ from django.contrib import admin
 from django.urls import include, path
 from django.views.generic import RedirectView
 
-from delivery.link_views import open_link
+from delivery.outbound.link_views import open_link
 from duduclaw import failures
-from duduclaw.monitoring.metrics import MetricsView
-from duduclaw.monitoring.status import status_page
+from duduclaw.api.metrics import MetricsView
+from duduclaw.console.status import status_page
 
 handler400 = failures.bad_request
 handler404 = failures.not_found
@@ -15,7 +15,7 @@ urlpatterns = [
     path("", RedirectView.as_view(pattern_name="admin:index")),
     path("", include("artifacts.urls")),
     path("", include("previews.urls")),
-    path("", include("delivery.documents.urls")),
+    path("", include("delivery.skills.rest.urls")),
     path("", include("delivery.inbound.urls")),
     path("", include("duduclaw.api.turns")),
     path("", include("duduclaw.api.urls")),

@@ -17,12 +17,12 @@ from typing import BinaryIO
 from django.conf import settings
 from django.db.models import QuerySet
 
-from artifacts.fence import FencedFile
-from artifacts.locks import locked
+from artifacts.documents.errors import DocumentError, Problem
 from artifacts.models import Artifact
-from artifacts.refusal import Cause, Refusal
-from previews.errors import DocumentError, Problem
-from previews.whole_file import written_whole
+from artifacts.system.fence import FencedFile
+from artifacts.system.locks import locked
+from artifacts.system.refusal import Cause, Refusal
+from artifacts.system.whole_file import written_whole
 
 PDF = "pdf"
 # Trimming reads the whole cache, so it makes room for more than the next file.

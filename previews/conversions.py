@@ -11,12 +11,12 @@ from django.db import IntegrityError, transaction
 from django.dispatch import receiver
 from django.utils import timezone
 
+from artifacts.documents.errors import DocumentError, Problem
 from artifacts.models import Artifact
-from artifacts.refusal import Cause, Refusal
 from artifacts.signals import archived, erased, pruned
+from artifacts.system.refusal import Cause, Refusal
 from previews import cache
 from previews.cache import PDF, Entry
-from previews.errors import DocumentError, Problem
 from previews.models import Conversion, Priority
 from previews.worker import wake_a_worker
 

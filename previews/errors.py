@@ -1,26 +1,18 @@
-"""The one error of everything that looks inside a document."""
+"""The error of a failed preview, and what each problem means for a retry and for an HTTP answer."""
 
-from enum import StrEnum
+from artifacts.documents.errors import DocumentError, Problem
 
+__all__ = ["PROBLEMS_OF_THE_SERVER", "STATUS", "DocumentError", "Problem"]
 
-class Problem(StrEnum):
-    TOO_COMPLEX = "too_complex"
-    UNSUPPORTED_TYPE = "unsupported_type"
-    PASSWORD_PROTECTED = "password_protected"
-    UNREADABLE = "unreadable"
-    LIBREOFFICE_MISSING = "libreoffice_missing"
-    TIMEOUT = "timeout"
-    BUSY = "busy"
-    UNAVAILABLE = "unavailable"
-
-
-class DocumentError(Exception):
-    """`message` is one sentence that names the cause; `problem` is the API's error code."""
-
-    def __init__(self, problem: Problem, message: str) -> None:
-        super().__init__(problem, message)
-        self.problem = problem
-        self.message = message
-
-    def __str__(self) -> str:
-        return self.message
+# These say nothing about the file, and cost nothing to find out again.
+PROBLEMS_OF_THE_SERVER = (Problem.LIBREOFFICE_MISSING, Problem.UNAVAILABLE)
+STATUS = {
+    Problem.TOO_COMPLEX: 413,
+    Problem.UNSUPPORTED_TYPE: 415,
+    Problem.PASSWORD_PROTECTED: 422,
+    Problem.UNREADABLE: 422,
+    Problem.LIBREOFFICE_MISSING: 503,
+    Problem.BUSY: 503,
+    Problem.UNAVAILABLE: 503,
+    Problem.TIMEOUT: 504,
+}

@@ -8,7 +8,7 @@ from typing import Any
 
 from django.core import checks
 
-from artifacts.system import launcher
+from artifacts.system.processes import launcher
 from previews.office import fonts, installation
 
 

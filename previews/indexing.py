@@ -12,15 +12,16 @@ from typing import Any
 from django.db import transaction
 from django.dispatch import receiver
 
-from artifacts.locks import lock_folder
+from artifacts.documents.errors import DocumentError, Problem
+from artifacts.documents.formats.reading import can_extract, extract
+from artifacts.jobs.queue import Cluster, enqueue
 from artifacts.models import Artifact, SearchText
-from artifacts.queue import Cluster, enqueue
-from artifacts.refusal import Refusal
+from artifacts.models.search_tokens import MAX_INDEXED_CHARS, token_stream
 from artifacts.signals import archived, imported, recovering
-from artifacts.tokens import MAX_INDEXED_CHARS, token_stream
-from previews.errors import DocumentError, Problem
-from previews.models import PROBLEMS_OF_THE_SERVER, Conversion, Priority
-from previews.readers import can_extract, extract
+from artifacts.system.locks import lock_folder
+from artifacts.system.refusal import Refusal
+from previews.errors import PROBLEMS_OF_THE_SERVER
+from previews.models import Conversion, Priority
 from previews.worker import convert_next, keep_warm, office
 
 SLICE_SECONDS = 0.5

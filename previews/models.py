@@ -10,13 +10,12 @@ from typing import Self
 from django.db import models
 from django.utils import timezone
 
+from artifacts.documents.errors import DocumentError, Problem
 from artifacts.models import Artifact
 from artifacts.models.leases import Leased, unleased
-from previews.errors import DocumentError, Problem
+from previews.errors import PROBLEMS_OF_THE_SERVER
 
 FAILURE_REMEMBERED = timedelta(minutes=10)
-# These say nothing about the file, and cost nothing to find out again.
-PROBLEMS_OF_THE_SERVER = (Problem.LIBREOFFICE_MISSING, Problem.UNAVAILABLE)
 
 
 class Priority(models.IntegerChoices):

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from artifacts.formats import Family
+from artifacts.documents.errors import Problem
 from artifacts.models import Artifact
-from artifacts.refusal import Refusal
+from artifacts.system.file_types import Family
+from artifacts.system.refusal import Refusal
 from previews.cache import PDF, Entry
-from previews.errors import Problem
 from previews.models import Conversion
 from previews.office import installation
 

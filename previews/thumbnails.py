@@ -6,13 +6,13 @@ import time
 from dataclasses import dataclass
 from typing import BinaryIO
 
-from artifacts.formats import Family
+from artifacts.documents.errors import DocumentError, Problem
 from artifacts.models import Artifact
+from artifacts.system.file_types import Family
 from previews.cache import Entry
 from previews.conversions import viewable, waiting_room
-from previews.errors import DocumentError, Problem
 from previews.models import FAILURE_REMEMBERED
-from previews.painter import Painter
+from previews.page_drawing import Painter
 
 _PAGE_COUNT = "pages"
 

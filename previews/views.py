@@ -11,26 +11,17 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
+from artifacts.documents.errors import DocumentError, Problem
+from artifacts.documents.formats.pdf.pages import DEFAULT_WIDTH, MAX_WIDTH, MIN_WIDTH, NoSuchPage
 from artifacts.http.errors import ApiError, responses
 from artifacts.http.files import file_response
 from artifacts.http.lookup import FileQuery, requested_artifact, validated
 from artifacts.models import Artifact
 from previews.conversions import NotConverted, viewable
-from previews.errors import DocumentError, Problem
-from previews.pages import DEFAULT_WIDTH, MAX_WIDTH, MIN_WIDTH, NoSuchPage
+from previews.errors import STATUS
 from previews.states import can_preview
 from previews.thumbnails import thumbnail
 
-STATUS = {
-    Problem.TOO_COMPLEX: 413,
-    Problem.UNSUPPORTED_TYPE: 415,
-    Problem.PASSWORD_PROTECTED: 422,
-    Problem.UNREADABLE: 422,
-    Problem.LIBREOFFICE_MISSING: 503,
-    Problem.BUSY: 503,
-    Problem.UNAVAILABLE: 503,
-    Problem.TIMEOUT: 504,
-}
 RETRY_AFTER_SECONDS = 5
 PAGE_COUNT_HEADER = "X-Page-Count"
 MAX_PAGE = 1_000_000

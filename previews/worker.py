@@ -15,13 +15,14 @@ from django.utils.translation import gettext as _
 from django_q.conf import Conf
 from django_q.signals import post_spawn
 
+from artifacts.documents.errors import DocumentError, Problem
+from artifacts.documents.package import limits
+from artifacts.jobs.queue import Cluster, enqueue
 from artifacts.models.leases import lease_for, unleased
-from artifacts.queue import Cluster, enqueue
-from artifacts.refusal import Refusal
 from artifacts.signals import recovering
-from previews import cache, limits, metrics
+from artifacts.system.refusal import Refusal
+from previews import cache, metrics
 from previews.cache import PDF, Entry
-from previews.errors import DocumentError, Problem
 from previews.models import Conversion, Priority
 from previews.office import Abridged, Office
 

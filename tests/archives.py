@@ -8,8 +8,8 @@ from datetime import UTC, datetime, timedelta
 
 from django.core.management import call_command
 
-from artifacts.archive import Provenance, archive, archive_upload
 from artifacts.models import Artifact, Change, Origin, Task, TaskLink, Tombstone
+from artifacts.store.archive import Provenance, archive, archive_upload
 from tests.documents import write
 
 NOON = datetime(2025, 7, 28, 12, tzinfo=UTC)

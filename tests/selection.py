@@ -32,7 +32,7 @@ _ON_ANY_DATABASE = (
     "tests/duduclaw/test_old_home.py",
     "tests/duduclaw/test_private_chats.py",
     "tests/duduclaw/test_serve.py",
-    "tests/previews/test_rendering.py",
+    "tests/previews/office/test_rendering.py",
 )
 # Code that runs a service, itself or through a benchmark, or that asks which database the suite runs on.
 _OWN_DATABASE = re.compile(r"\bService\(|tests\.benchmarks|DUDUCLAW_TEST_DATABASE_URL")

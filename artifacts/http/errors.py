@@ -9,8 +9,8 @@ from django.utils.translation import gettext
 from rest_framework import exceptions, serializers
 from rest_framework.response import Response
 
-from artifacts import room
-from artifacts.refusal import Cause, Refusal
+from artifacts.system import disk_space
+from artifacts.system.refusal import Cause, Refusal
 
 
 class ApiError(exceptions.APIException):
@@ -31,13 +31,13 @@ def larger_than(limit: int) -> ApiError:
 
 def no_room() -> ApiError:
     sentence = gettext("The service's disk is full. Please try again once room has been made.")
-    return ApiError(503, room.CODE, sentence, retry_after=room.RETRY_AFTER_SECONDS)
+    return ApiError(503, disk_space.CODE, sentence, retry_after=disk_space.RETRY_AFTER_SECONDS)
 
 
 def render_error(error: Exception, context: dict[str, Any]) -> Response | None:
     from rest_framework.views import exception_handler  # It imports our parsers, which import this module.
 
-    if room.is_lack_of_room(error):
+    if disk_space.is_lack_of_room(error):
         error = no_room()
     elif isinstance(error, Refusal):
         error = _from_refusal(error)

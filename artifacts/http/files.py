@@ -10,8 +10,8 @@ from django.http import FileResponse, HttpRequest, HttpResponseBase, JsonRespons
 from django.utils.cache import get_conditional_response
 from django.utils.http import quote_etag
 
-from artifacts.formats import Container, format_of
-from artifacts.names import sanitize
+from artifacts.system.file_types import Container, format_of
+from artifacts.system.names import sanitize
 
 _RANGE = re.compile(r"bytes=(\d{0,18})-(\d{0,18})", re.ASCII)
 

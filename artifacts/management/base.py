@@ -11,7 +11,7 @@ from django.db import DatabaseError
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from artifacts.database import migrate
+from artifacts.store.database import migrate
 
 LINES_SHOWN = 20
 

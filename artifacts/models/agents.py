@@ -13,8 +13,8 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from artifacts.fence import Fence
-from artifacts.places import AGENTS_FOLDER, ARCHIVE_FOLDER
+from artifacts.system.fence import Fence
+from artifacts.system.places import AGENTS_FOLDER, ARCHIVE_FOLDER
 
 SHARED = "_shared"
 """The id of the row that owns the shared archive. It is no agent: nobody replies as it."""

@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from artifacts.models.agents import Agent, OwnedQuerySet
-from artifacts.places import MAX_KEY_CHARS
+from artifacts.system.places import MAX_KEY_CHARS
 
 
 class ChatTombstoneQuerySet(OwnedQuerySet["ChatTombstone"]):

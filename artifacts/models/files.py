@@ -11,16 +11,16 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from artifacts.fence import FencedFile, open_below
-from artifacts.formats import Format, format_of
 from artifacts.models.agents import SHARED, Agent, OwnedQuerySet, Viewer
 from artifacts.models.ledger_matching import matching_write, unindexed
 from artifacts.models.search import FoldedNameField, text_holds
+from artifacts.models.search_tokens import terms_of
 from artifacts.models.tasks import Round, TaskLink, window_holds
-from artifacts.names import split_archive_name
-from artifacts.places import ARCHIVE_FOLDER, MAX_KEY_CHARS, UNKNOWN_CHAT
-from artifacts.refusal import Cause, Refusal
-from artifacts.tokens import terms_of
+from artifacts.system.fence import FencedFile, open_below
+from artifacts.system.file_types import Format, format_of
+from artifacts.system.names import split_archive_name
+from artifacts.system.places import ARCHIVE_FOLDER, MAX_KEY_CHARS, UNKNOWN_CHAT
+from artifacts.system.refusal import Cause, Refusal
 
 READ_ATTEMPTS = 3
 MAX_EXTENSION_CHARS = 16

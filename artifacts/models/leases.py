@@ -7,7 +7,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-from artifacts.locks import living_processes, this_process
+from artifacts.system.locks import living_processes, this_process
 
 
 def lease_for(seconds: float) -> dict[str, Any]:

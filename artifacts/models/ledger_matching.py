@@ -11,7 +11,7 @@ from django.db.models.functions import Coalesce, Concat, Length, Right
 from django.db.models.lookups import Exact
 
 from artifacts.models.tasks import Change, window_holds
-from artifacts.places import AGENTS_FOLDER, CHATS_FOLDER, NO_CHAT, UNKNOWN_CHAT
+from artifacts.system.places import AGENTS_FOLDER, CHATS_FOLDER, NO_CHAT, UNKNOWN_CHAT
 
 _IN_A_WORKSPACE = Q(place__startswith=f"{CHATS_FOLDER}/")
 

@@ -8,7 +8,7 @@ from django.db.models.expressions import RawSQL
 from django.db.models.functions import Concat, StrIndex
 from django.db.models.lookups import GreaterThan
 
-from artifacts.tokens import Term, fold
+from artifacts.models.search_tokens import Term, fold
 
 
 class FoldedNameField(models.TextField[str, str]):

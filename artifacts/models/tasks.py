@@ -12,8 +12,8 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from artifacts.models.agents import Agent, OwnedQuerySet
-from artifacts.names import real_name
-from artifacts.places import AGENTS_FOLDER
+from artifacts.system.names import real_name
+from artifacts.system.places import AGENTS_FOLDER
 
 MAX_TASK_ID_CHARS = 128
 MAX_ROUND = 1_000_000

@@ -1,1 +1,1 @@
-"""What the operating system does for us, in plain Python: confined processes and their temporary folders."""
+"""What the machine does for us: file types, the fence, locks, disk space and confined processes."""

@@ -19,14 +19,14 @@ from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.debug import sensitive_post_parameters
 
-from artifacts.archive import Provenance, archive_upload
 from artifacts.models import Agent, Origin
-from artifacts.refusal import Refusal
-from delivery import links, replies
+from artifacts.store.archive import Provenance, archive_upload
+from artifacts.system.refusal import Refusal
 from delivery.admin.channel_forms import ChannelForm, TestFileForm, field_name, removable_secrets
 from delivery.channels import TRANSPORTS
 from delivery.models import Channel, Chat, Delivery, Listener, Status, Stranger
 from delivery.models.events import EVERYBODY, admits
+from delivery.outbound import links, replies
 
 TEST_FILE_NAME = "DuDuClaw 測試 テスト.docx"
 _LEVELS: dict[str, int] = {

@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from typing import Any
 from uuid import UUID
 
-from artifacts.refusal import gettext_noop
+from artifacts.system.refusal import gettext_noop
 from delivery.channels.downloads import Source
 from delivery.channels.http import body_of, segment
 from delivery.channels.incoming import Attachment, Ear

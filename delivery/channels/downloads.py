@@ -6,9 +6,9 @@ from typing import BinaryIO
 
 import httpx
 
-from artifacts.fence import MAX_FILE_SIZE, too_large
-from artifacts.formats import format_of
-from artifacts.refusal import Cause, Refusal
+from artifacts.system.fence import MAX_FILE_SIZE, too_large
+from artifacts.system.file_types import format_of
+from artifacts.system.refusal import Cause, Refusal
 from delivery.channels.http import Http
 from delivery.channels.incoming import Attachment
 

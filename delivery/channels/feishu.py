@@ -7,8 +7,8 @@ from functools import cached_property
 from typing import Any
 from uuid import UUID
 
-from artifacts.formats import format_of
-from artifacts.refusal import gettext_noop
+from artifacts.system.file_types import format_of
+from artifacts.system.refusal import gettext_noop
 from delivery.channels import feishu_events
 from delivery.channels.downloads import Source
 from delivery.channels.http import body_of, dig, segment

@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass, field
 from threading import Event
 from typing import Any
 
-from artifacts.formats import FORMATS
+from artifacts.system.file_types import FORMATS
 from delivery.channels.protocol import Verdict
 
 

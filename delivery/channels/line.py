@@ -8,7 +8,7 @@ from http import HTTPStatus
 from typing import Any
 from uuid import UUID
 
-from artifacts.refusal import gettext_noop
+from artifacts.system.refusal import gettext_noop
 from delivery.channels.downloads import Source
 from delivery.channels.http import body_of, dig, segment
 from delivery.channels.incoming import Attachment, Message, Received, Webhook, prove

@@ -4,8 +4,8 @@ from abc import abstractmethod
 from collections.abc import Mapping
 from typing import Any, BinaryIO, ClassVar
 
-from artifacts.fence import MAX_FILE_SIZE, too_large
-from artifacts.refusal import gettext_noop
+from artifacts.system.fence import MAX_FILE_SIZE, too_large
+from artifacts.system.refusal import gettext_noop
 from delivery.channels.downloads import Hosts, Source, fetch
 from delivery.channels.http import Http, body_of
 from delivery.channels.incoming import Attachment, Ear, Message, Received, Unsigned, Webhook, parsing

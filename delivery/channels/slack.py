@@ -9,7 +9,7 @@ from typing import Any
 from uuid import UUID
 from xml.sax.saxutils import escape, unescape
 
-from artifacts.refusal import Cause, Refusal, gettext_noop
+from artifacts.system.refusal import Cause, Refusal, gettext_noop
 from delivery.channels.downloads import Source
 from delivery.channels.http import body_of, dig
 from delivery.channels.incoming import Attachment, Message, Received, Unsigned, Webhook, prove

@@ -9,7 +9,7 @@ from uuid import UUID
 
 import httpx
 
-from artifacts.refusal import gettext_noop
+from artifacts.system.refusal import gettext_noop
 from delivery.channels.downloads import Source
 from delivery.channels.http import body_of, dig
 from delivery.channels.incoming import (

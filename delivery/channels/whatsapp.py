@@ -4,8 +4,8 @@ import hmac
 from typing import Any
 from uuid import UUID
 
-from artifacts.formats import format_of
-from artifacts.refusal import gettext_noop
+from artifacts.system.file_types import format_of
+from artifacts.system.refusal import gettext_noop
 from delivery.channels.downloads import Source
 from delivery.channels.http import body_of, dig, segment
 from delivery.channels.incoming import (

@@ -17,15 +17,15 @@ from django.dispatch import receiver
 from django.utils import timezone
 from django.utils.translation import gettext
 
-from artifacts import erase, scrubbing
-from artifacts.erase import NotErased
-from artifacts.erased_chats import journal_chat_erasures
-from artifacts.fence import open_folder
-from artifacts.importing import erasure_lock
+from artifacts.jobs.queue import enqueue
 from artifacts.models import Artifact, ChatTombstone, Tombstone
-from artifacts.places import CHATS_FOLDER
-from artifacts.queue import enqueue
 from artifacts.signals import imported, outlived_its_chat, recovering
+from artifacts.store import erase, scrubbing
+from artifacts.store.erase import NotErased
+from artifacts.store.erased_chats import journal_chat_erasures
+from artifacts.store.importing import erasure_lock
+from artifacts.system.fence import open_folder
+from artifacts.system.places import CHATS_FOLDER
 from delivery.erasure import chat_rows, shared_workspace
 from delivery.erasure.copies import file_of
 from delivery.erasure.walking import last_written, remove_tree, workspaces_of

@@ -15,12 +15,13 @@ from typing import Any
 
 from django.dispatch import receiver
 
-from artifacts.fence import MAX_FILE_SIZE
-from artifacts.importing import batches
 from artifacts.models import SHARED, Agent, Artifact, Tombstone
 from artifacts.models.files import ArtifactQuerySet
 from artifacts.models.tasks import place_of
-from artifacts.places import (
+from artifacts.signals import erasing
+from artifacts.store.importing import batches
+from artifacts.system.fence import MAX_FILE_SIZE
+from artifacts.system.places import (
     ARCHIVE_FOLDER,
     CHATS_FOLDER,
     NOT_ONE_CHAT,
@@ -28,8 +29,7 @@ from artifacts.places import (
     is_own,
     workspace_holding,
 )
-from artifacts.signals import erasing
-from delivery.erasure.reach import chats_sent
+from delivery.erasure.recipients import chats_sent
 from delivery.erasure.walking import Item, item_at, walk, workspaces_of
 from delivery.models import Document, profile_of
 from delivery.workspaces.copies import PARTIAL_PREFIX, files_of_chat

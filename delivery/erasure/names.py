@@ -16,19 +16,14 @@ from uuid import UUID
 from django.db.models import Model, Q, QuerySet
 from django.dispatch import receiver
 
-from artifacts.importing import batches
 from artifacts.models import SHARED, Agent, Artifact, Change, Op, Task
-from artifacts.names import split_archive_name
-from artifacts.places import (
-    NO_CHAT,
-    NOT_ONE_CHAT,
-    UNKNOWN_CHAT,
-    turn_id_in,
-)
+from artifacts.models.search_tokens import fold
 from artifacts.signals import forgetting
-from artifacts.tokens import fold
-from delivery.erasure.reach import chats_sent
-from delivery.erasure.spelling import ArchiveNames, Name
+from artifacts.store.importing import batches
+from artifacts.system.names import split_archive_name
+from artifacts.system.places import NO_CHAT, NOT_ONE_CHAT, UNKNOWN_CHAT, turn_id_in
+from delivery.erasure.name_matching import ArchiveNames, Name
+from delivery.erasure.recipients import chats_sent
 from delivery.erasure.task_names import strike_in_tasks
 from delivery.models import Arrival, Delivery, Message, Reply, Turn
 

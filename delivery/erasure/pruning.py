@@ -7,10 +7,10 @@ from datetime import datetime
 from django.db.models import Q
 from django.utils import timezone
 
-from artifacts.importing import batches
-from artifacts.journal import is_storable
 from artifacts.models import SHARED, Agent, Artifact
-from artifacts.places import ARCHIVE_FOLDER, CHATS_FOLDER, turn_id_in
+from artifacts.store.importing import batches
+from artifacts.store.journal import is_storable
+from artifacts.system.places import ARCHIVE_FOLDER, CHATS_FOLDER, turn_id_in
 from delivery.erasure.walking import last_written, remove_tree, walk, workspaces_of
 
 

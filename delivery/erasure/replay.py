@@ -6,18 +6,18 @@ from pathlib import Path
 
 from django.utils.translation import gettext
 
-from artifacts import erase, journal
-from artifacts.accounts import Key
-from artifacts.erase import NotErased
-from artifacts.erased_chats import add_chat_tombstones
-from artifacts.folders import names_in
-from artifacts.importing import add_agents, erasure_lock, rows_in_batches, was_erased
-from artifacts.journal import ChatErasure, Entry, Erasure
-from artifacts.jsonl import BadLine, records_in, with_rotated
 from artifacts.models import Agent, Artifact, Origin, Tombstone
 from artifacts.models.files import digest_of, sha256_of
-from artifacts.names import real_name, split_archive_name
-from artifacts.refusal import Refusal
+from artifacts.store import erase, journal
+from artifacts.store.erase import NotErased
+from artifacts.store.erased_chats import add_chat_tombstones
+from artifacts.store.folders import names_in
+from artifacts.store.importing import add_agents, erasure_lock, rows_in_batches, was_erased
+from artifacts.store.journal import ChatErasure, Entry, Erasure
+from artifacts.store.journal_audit import Key
+from artifacts.store.jsonl import BadLine, records_in, with_rotated
+from artifacts.system.names import real_name, split_archive_name
+from artifacts.system.refusal import Refusal
 from delivery.erasure.chats import carry_out_chat_erasures
 from delivery.erasure.copies import remove_copies
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from artifacts.importing import batches
 from artifacts.models import Agent, Artifact
-from artifacts.places import ARCHIVE_FOLDER, CHATS_FOLDER, SET_ASIDE, SHARED_WORKSPACE
+from artifacts.store.importing import batches
+from artifacts.system.places import ARCHIVE_FOLDER, CHATS_FOLDER, SET_ASIDE, SHARED_WORKSPACE
 from delivery.erasure.walking import remove_tree, walk
 from delivery.models import Chat, Status, Turn
 from delivery.workspaces.copies import files_of_chat

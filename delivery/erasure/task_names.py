@@ -10,8 +10,8 @@ from django.db.models import Q
 from artifacts.models import Artifact, Change, Op, Origin, Task
 from artifacts.models.files import ArtifactQuerySet
 from artifacts.models.tasks import place_of
-from artifacts.places import CHATS_FOLDER, NOT_ONE_CHAT, is_chat_key, turn_key
-from delivery.erasure.spelling import Name
+from artifacts.system.places import CHATS_FOLDER, NOT_ONE_CHAT, is_chat_key, turn_key
+from delivery.erasure.name_matching import Name
 
 _WORKSPACE = re.compile(rf"(?<![\w.-]){CHATS_FOLDER}/([\w-]+)")
 

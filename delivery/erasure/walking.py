@@ -12,10 +12,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from artifacts.fence import open_folder
 from artifacts.models import Agent
 from artifacts.models.files import sha256_of_stream
-from artifacts.places import CHATS_FOLDER
+from artifacts.system.fence import open_folder
+from artifacts.system.places import CHATS_FOLDER
 
 logger = logging.getLogger(__name__)
 

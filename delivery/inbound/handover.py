@@ -8,16 +8,16 @@ from django.db import transaction
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from artifacts.names import showable
-from artifacts.refusal import Cause, Refusal
-from delivery import replies
+from artifacts.system.names import showable
+from artifacts.system.refusal import Cause, Refusal
 from delivery.channels.incoming import Attachment, Message
 from delivery.channels.platform import Platform
 from delivery.channels.protocol import SendError, Verdict
-from delivery.erasure.in_flight import unless_erased
 from delivery.models import Channel, Chat, Event, Stage, Stranger, Turn, language_of
 from delivery.models.events import admits
+from delivery.outbound import replies
 from delivery.turns.intake import Attached, receive
+from delivery.workspaces.erased_chats import unless_erased
 
 DOWNLOAD_SECONDS = 400
 """For all the files of a message, within a job's time limit."""

@@ -15,11 +15,11 @@ from django.db.models import F
 from django.dispatch import receiver
 from django.utils import timezone
 
-from artifacts import room
+from artifacts.jobs.queue import enqueue
 from artifacts.models.leases import unleased
-from artifacts.names import showable
-from artifacts.queue import enqueue
 from artifacts.signals import recovering
+from artifacts.system import disk_space
+from artifacts.system.names import showable
 from delivery.channels.incoming import Message
 from delivery.channels.protocol import SendError
 from delivery.inbound import handover
@@ -61,7 +61,7 @@ def advance(channel_id: str, chat: str) -> None:
     if event is None or not event.is_due or not event.acquire(_LEASE_SECONDS):
         return
     event.refresh_from_db()
-    room.write_now_or_later(partial(event.release, **(_attempt(event) if event.is_due else {})))
+    disk_space.write_now_or_later(partial(event.release, **(_attempt(event) if event.is_due else {})))
     # Only after the release has committed: a job that found the lease taken has left its message to us.
     if following := waiting.first():
         enqueue(advance, channel_id, chat, at=following.due_at)
@@ -82,8 +82,8 @@ def _attempt(event: Event) -> dict[str, Any]:
         logger.warning("channel=%s event=%s A download failed: %s", event.channel_id, event.pk, error.detail)
         wait = min(error.wait or 0, _LONGEST_WAIT_SECONDS)
     except Exception as error:
-        if room.is_lack_of_room(error):  # No fault of the message's, so it costs no attempt.
-            return {"due_at": timezone.now() + room.PAUSE, "attempts": event.attempts}
+        if disk_space.is_lack_of_room(error):  # No fault of the message's, so it costs no attempt.
+            return {"due_at": timezone.now() + disk_space.PAUSE, "attempts": event.attempts}
         logger.exception("channel=%s event=%s Handing over broke", event.channel_id, event.pk)
     else:
         retries_left = -1

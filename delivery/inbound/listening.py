@@ -7,8 +7,8 @@ from contextlib import contextmanager
 
 from django.db import connection
 
-from artifacts import room
-from artifacts.locks import locked, this_process
+from artifacts.system import disk_space
+from artifacts.system.locks import locked, this_process
 from delivery.channels.incoming import Ear, Message
 from delivery.channels.protocol import SendError, Verdict
 from delivery.inbound import inbox
@@ -71,7 +71,7 @@ class _Line(threading.Thread):
     def _keep(self, message: Message) -> None:
         with _own_connection():
             # Discord does not give a message out again, so it waits here, and the later ones behind it.
-            room.wait_to(lambda: inbox.keep(self.channel.pk, message), self.stop.is_set)
+            disk_space.wait_to(lambda: inbox.keep(self.channel.pk, message), self.stop.is_set)
 
     def _connected(self) -> None:
         self.failures = 0
@@ -91,7 +91,7 @@ class _Line(threading.Thread):
         else:
             logger.info("channel=%s Listening", self.channel.pk)
         with _own_connection():
-            room.wait_to(
+            disk_space.wait_to(
                 lambda: Listener(channel=self.channel, process=this_process(), trouble=trouble).save(),
                 self.stop.is_set,
             )

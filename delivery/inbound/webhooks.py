@@ -12,11 +12,11 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from artifacts.http.errors import ApiError, not_found, responses
-from artifacts.queue import enqueue
-from delivery import outbox
+from artifacts.jobs.queue import enqueue
 from delivery.channels.incoming import Bounce, Malformed, Unsigned, Webhook
 from delivery.inbound import inbox
 from delivery.models import Channel
+from delivery.outbound import outbox
 
 # A bounce can overtake the receipt that it names, so it is applied at once and again later.
 _BOUNCE_DELAYS = (timedelta(0), timedelta(seconds=30))

@@ -8,7 +8,7 @@ from django.conf import settings
 from django.db import migrations
 from django.db.models import Min, Q
 
-from artifacts.places import EVERY_CHAT, NO_CHAT, TURN_KEY_PREFIX, chat_key
+from artifacts.system.places import EVERY_CHAT, NO_CHAT, TURN_KEY_PREFIX, chat_key
 
 BATCH = 500
 

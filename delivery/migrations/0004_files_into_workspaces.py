@@ -18,7 +18,7 @@ from django.conf import settings
 from django.db import migrations
 from django.db.models import Q
 
-from artifacts import places
+from artifacts.system import places
 
 logger = logging.getLogger("delivery.upgrade")
 

@@ -12,8 +12,8 @@ from django.utils.translation import gettext_lazy as _
 
 from artifacts.models import Agent
 from artifacts.models.agents import OwnedQuerySet, validate_id
-from artifacts.names import showable
-from artifacts.places import MAX_KEY_CHARS, chat_key
+from artifacts.system.names import showable
+from artifacts.system.places import MAX_KEY_CHARS, chat_key
 from delivery.channels import TRANSPORTS
 from delivery.channels.platform import BASE_URL, Platform
 from delivery.channels.protocol import Setting

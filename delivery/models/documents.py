@@ -3,7 +3,7 @@
 from django.db import models
 
 from artifacts.models import Agent
-from artifacts.places import MAX_KEY_CHARS
+from artifacts.system.places import MAX_KEY_CHARS
 
 
 class Document(models.Model):

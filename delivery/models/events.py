@@ -7,9 +7,9 @@ from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from artifacts.locks import living_processes
 from artifacts.models.leases import Leased
-from artifacts.names import showable
+from artifacts.system.locks import living_processes
+from artifacts.system.names import showable
 from delivery.channels.incoming import Message
 from delivery.models.chats import Channel
 

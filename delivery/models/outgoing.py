@@ -12,8 +12,8 @@ from django.utils.translation import gettext_lazy as _
 
 from artifacts.models import Artifact
 from artifacts.models.agents import OwnedQuerySet
-from artifacts.names import showable
-from artifacts.refusal import SENTENCES
+from artifacts.system.names import showable
+from artifacts.system.refusal import SENTENCES
 from delivery.models.fields import ExactTextField
 from delivery.models.replies import Reply
 
@@ -31,7 +31,7 @@ class Status(models.TextChoices):
 
 
 class Trouble(models.TextChoices):
-    """Why a file that was let in did not simply arrive. `artifacts.refusal.Cause` says why one was not let in."""
+    """Why a file that was let in did not simply arrive. A refusal's `Cause` says why one was not let in."""
 
     UNAVAILABLE = "unavailable", _("The platform could not take it just then (%(detail)s).")
     REJECTED = "rejected", _("The platform rejected it (%(detail)s).")

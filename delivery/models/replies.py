@@ -7,11 +7,11 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from artifacts.archive import Provenance
 from artifacts.models import Agent, Origin, Task
 from artifacts.models.agents import OwnedQuerySet
 from artifacts.models.leases import Leased
-from artifacts.places import NO_CHAT
+from artifacts.store.archive import Provenance
+from artifacts.system.places import NO_CHAT
 from delivery.models.chats import WEB, Channel, Chat
 from delivery.models.fields import ExactTextField
 from delivery.models.turns import Turn

@@ -13,8 +13,8 @@ from django.utils.translation import gettext
 from artifacts.models import Agent, Artifact, Task
 from artifacts.models.agents import OwnedQuerySet
 from artifacts.models.leases import Leased
-from artifacts.places import turn_key
-from artifacts.refusal import SENTENCES
+from artifacts.system.places import turn_key
+from artifacts.system.refusal import SENTENCES
 from delivery.models.chats import Chat
 from delivery.models.fields import ExactTextField
 

@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 from typing import Any
 
-from artifacts.places import TURN_HOME
+from artifacts.system.places import TURN_HOME
 from delivery.runtimes import placing
 from delivery.runtimes.cli_files import CliFiles, json_object
 from delivery.runtimes.failure import Failure, Fault

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from artifacts.system.programs import PACKAGES_FOLDER, parts_of
+from artifacts.system.processes.programs import PACKAGES_FOLDER, parts_of
 from delivery.runtimes.process import search_path
 
 _LANGUAGES = (

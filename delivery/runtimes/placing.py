@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path, PurePath
 
-from artifacts.fence import make_folder, open_folder
+from artifacts.system.fence import make_folder, open_folder
 
 _MAX_BYTES = 4 * 2**20
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from artifacts.system.launcher import Confinement
+from artifacts.system.processes.launcher import Confinement
 from delivery import skills
 from delivery.runtimes import cli_files
 from delivery.runtimes.process import Output, run

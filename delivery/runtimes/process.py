@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
-from artifacts.system.launcher import Confinement, Process, Unconfinable, launch
-from artifacts.system.temporary import TemporaryFolder, memory_file
+from artifacts.system.processes.launcher import Confinement, Process, Unconfinable, launch
+from artifacts.system.processes.temporary import TemporaryFolder, memory_file
 from delivery.runtimes.failure import Failure, Fault
 
 MAX_OUTPUT_MIB = 64

@@ -13,7 +13,7 @@ import time
 from contextlib import suppress
 from pathlib import Path, PurePath
 
-from artifacts.places import TURN_HOME
+from artifacts.system.places import TURN_HOME
 from delivery.runtimes import placing
 from delivery.runtimes.cli_files import CliFiles, json_object
 

@@ -14,13 +14,14 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from delivery.skills.errors import EXPECTED, one_line
+from artifacts.documents.errors import EXPECTED, one_line
+from delivery.skills.own_office import OwnOffice
 
 PROGRAM = "duduclaw-office"
 BAD_INPUT = 2  # 1 is left to `check`, for a file that was read and has faults.
 
 COMMANDS = {
-    "create": ("create.command", "make a docx, xlsx, pptx or pdf from Markdown, CSV or JSON"),
+    "create": ("create_command", "make a docx, xlsx, pptx or pdf from Markdown, CSV or JSON"),
     "extract": ("extract", "print a document's text"),
     "edit": ("edit", "change a document and keep the rest of it"),
     "convert": ("convert", "save a document in another format"),
@@ -41,11 +42,13 @@ def _run(argv: Sequence[str]) -> int:
     for name, (module_name, summary) in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary)
         if argv and argv[0] == name:
-            module = import_module(f"delivery.skills.{module_name}")
+            package = "delivery.skills" if name == "mcp" else "artifacts.documents.commands"
+            module = import_module(f"{package}.{module_name}")
             module.add_arguments(command)
             command.set_defaults(run=module.run)
     arguments = parser.parse_args(argv)
-    return int(arguments.run(arguments))
+    with OwnOffice() as arguments.office:
+        return int(arguments.run(arguments))
 
 
 def main(argv: Sequence[str] | None = None) -> int:

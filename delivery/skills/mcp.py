@@ -4,7 +4,7 @@ import argparse
 from importlib.util import find_spec
 from pathlib import Path
 
-from delivery.skills.errors import SkillError
+from artifacts.documents.errors import SkillError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -19,15 +19,17 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
-from artifacts.fence import Fence
-from artifacts.refusal import Refusal
-from artifacts.workspace_fence import WorkspaceFence, fence_around
-from delivery.skills import check, convert, create, edit, extract, render
-from delivery.skills.documents import named
-from delivery.skills.editing.changes import Changes, as_typed
-from delivery.skills.errors import EXPECTED, SkillError, one_line
-from delivery.skills.output import locate_output, marker, place, refuse_overwrite
-from previews import readers
+from artifacts.documents.commands import check, convert, create, edit, extract, render
+from artifacts.documents.commands.output import marker, refuse_overwrite
+from artifacts.documents.commands.sources import named
+from artifacts.documents.errors import EXPECTED, SkillError, one_line
+from artifacts.documents.formats import reading
+from artifacts.documents.operations.changes import Changes, as_typed
+from artifacts.system.fence import Fence
+from artifacts.system.fenced_output import locate_output, place
+from artifacts.system.refusal import Refusal
+from artifacts.system.workspace_fence import WorkspaceFence, fence_around
+from delivery.skills.own_office import OwnOffice
 
 # A model's context holds far less than a shell's pipe.
 DEFAULT_MAX_CHARS = 100_000
@@ -69,7 +71,8 @@ class Reach:
 class _Call:
     """The private folder of one call, and the ways into and out of it."""
 
-    def __init__(self, reach: Reach, folder: str) -> None:
+    def __init__(self, reach: Reach, folder: str, office: OwnOffice) -> None:
+        self.office = office
         self._reach = reach
         self._folder = folder
         self._sources: list[Path] = []
@@ -114,9 +117,9 @@ class Tools:
 
     @contextmanager
     def _call(self) -> Iterator[_Call]:
-        with TemporaryDirectory(prefix="duduclaw-mcp-") as folder:
+        with TemporaryDirectory(prefix="duduclaw-mcp-") as folder, OwnOffice() as office:
             try:
-                yield _Call(self._reach, folder)
+                yield _Call(self._reach, folder, office)
             except EXPECTED as error:
                 # The model knows its files by name, and has never heard of their copies.
                 raise ToolError(re.sub(rf"{re.escape(folder)}/\w+/", "", one_line(error))) from error
@@ -144,7 +147,7 @@ class Tools:
         with self._call() as call:
             built = call.target(out)
             options = create.Options(lang=lang, template=template, toc=toc, title=title, decimal=decimal)
-            return call.deliver(built, out, create.create(source, built, call.read, options))
+            return call.deliver(built, out, create.create(source, built, call.read, call.office, options))
 
     def extract(
         self,
@@ -156,8 +159,13 @@ class Tools:
     ) -> str:
         """Read a docx, xlsx, pptx, pdf, csv, doc, xls, ppt, odt, ods or odp. A cut is stated at the end."""
         with self._call() as call, named(Path(file)):
-            text = readers.extract(
-                call.take(file), max_chars=max_chars, pages=_text(pages), sheet=_text(sheet), calculate=True
+            text = reading.extract(
+                call.take(file),
+                max_chars=max_chars,
+                pages=_text(pages),
+                sheet=_text(sheet),
+                calculate=True,
+                office=call.office,
             )
             return extract.present(text, format)
 
@@ -185,19 +193,21 @@ class Tools:
             changes = Changes(
                 replace or {}, as_typed(fill or {}), as_typed(cells or {}), recalculate, others, _text(pages)
             )
-            report = edit.edit(call.take(file), built, changes)
+            report = edit.edit(call.take(file), built, changes, call.office)
             return call.deliver(built, out, [*report.done, *report.findings])
 
     def convert(self, file: Source, out: Target, sheet: Sheet = None) -> str:
         """Save a document in another format, such as a docx as a pdf, or one sheet as a csv."""
         with self._call() as call:
             built = call.target(out)
-            return call.deliver(built, out, convert.convert(call.take(file), built, _text(sheet)))
+            return call.deliver(
+                built, out, convert.convert(call.take(file), built, call.office, _text(sheet))
+            )
 
     def render(self, file: Source, pages: Pages = None) -> list[str | Image]:
         """Look at a document: up to four pages come as an image each, more as one contact sheet."""
         with self._call() as call:
-            rendering = render.render(call.take(file), _text(pages))
+            rendering = render.render(call.take(file), call.office, _text(pages))
         few = len(rendering.pages) <= MAX_PAGE_IMAGES
         images = rendering.pages.values() if few else [rendering.contact_sheet]
         return [rendering.summary, *(Image(data=image, format="png") for image in images)]
@@ -205,7 +215,7 @@ class Tools:
     def check(self, file: Source) -> str:
         """Find what to mend before sending: formula errors, overflowing slides, leftovers, missing glyphs."""
         with self._call() as call, named(Path(file)):
-            return check.present(check.check(call.take(file)))
+            return check.present(check.check(call.take(file), call.office))
 
 
 def server(root: Path, read: Sequence[Path] = (), write: Sequence[Path] = ()) -> MCPServer:

@@ -12,9 +12,9 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
 
-from artifacts.journal import is_storable
 from artifacts.models import SHARED, Agent, ApiKey
 from artifacts.models.agents import ID_PATTERN
+from artifacts.store.journal import is_storable
 from delivery.models import Profile, Tools, profile_of
 from delivery.runtimes import remote
 from delivery.turns.confinement import Bounds

@@ -7,14 +7,14 @@ from pathlib import Path
 
 import yaml
 
-from artifacts.fence import Fence
-from artifacts.formats import Family
-from artifacts.names import showable
-from artifacts.refusal import Refusal
+from artifacts.system.fence import Fence
+from artifacts.system.file_types import Family
+from artifacts.system.names import showable
+from artifacts.system.refusal import Refusal
 from delivery import skills
 
 SKILL_FOR = {Family.DOCUMENT: "docx", Family.SHEET: "xlsx", Family.SLIDES: "pptx", Family.PDF: "pdf"}
-"""With `artifacts.formats`, the table from a file's extension to its skill."""
+"""With `artifacts.system.file_types`, the table from a file's extension to its skill."""
 
 MAX_OWN_SKILLS = 100
 MAX_SKILL_KIB = 64

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from django.conf import settings
 
-from artifacts import places
-from artifacts.system import launcher, programs
-from artifacts.system.launcher import Confinement
-from artifacts.system.view import is_within
+from artifacts.system import places
+from artifacts.system.processes import launcher, programs
+from artifacts.system.processes.launcher import Confinement
+from artifacts.system.processes.visible_files import is_within
 from delivery.models import Profile
 from delivery.runtimes.named_paths import NamedPaths, path_in
 from delivery.runtimes.presets import PRESETS

@@ -9,8 +9,8 @@ from typing import Any
 from django.core import checks
 from django.db import DatabaseError
 
-from artifacts.system import launcher
-from artifacts.system.launcher import Unconfinable
+from artifacts.system.processes import launcher
+from artifacts.system.processes.launcher import Unconfinable
 from delivery.models import Profile
 from delivery.runtimes.named_paths import path_in
 from delivery.runtimes.process import locate

@@ -10,16 +10,16 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from artifacts.archive import Provenance, archive_upload
 from artifacts.models import Origin
 from artifacts.models.files import sha256_of_stream
-from artifacts.names import real_name, showable
-from artifacts.refusal import Refusal
-from artifacts.room import is_lack_of_room
+from artifacts.store.archive import Provenance, archive_upload
+from artifacts.system.disk_space import is_lack_of_room
+from artifacts.system.names import real_name, showable
+from artifacts.system.refusal import Refusal
 from delivery.models import WEB, Arrival, Chat, Stage, Turn, language_of
 from delivery.models.turns import timeout_from_now
-from delivery.replies import Rejected, say
-from delivery.turns import line
+from delivery.outbound.replies import Rejected, say
+from delivery.turns import turn_queue
 
 logger = logging.getLogger(__name__)
 
@@ -50,7 +50,7 @@ def receive(
     turn = _store(turn)
     if turn.stage == Stage.ARRIVING:
         _admit(turn, attachments)
-        line.join(turn)
+        turn_queue.join(turn)
     return turn
 
 

@@ -2,9 +2,9 @@
 
 from datetime import timedelta
 
-from artifacts.names import showable
-from delivery.markers import MAX_MARKERS
+from artifacts.system.names import showable
 from delivery.models import Delivery, Stage, Status, Trigger, Trouble, Turn
+from delivery.outbound.markers import MAX_MARKERS
 
 # For a caller that posts replies and has asked for no turn before.
 _WITHOUT_A_TURN = timedelta(days=1)

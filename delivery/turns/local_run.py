@@ -10,17 +10,17 @@ from pathlib import Path
 from django.conf import settings
 from django.db import DatabaseError
 
-from artifacts.places import TURN_HOME
-from artifacts.system.launcher import Unconfinable
-from artifacts.system.programs import user_fonts
+from artifacts.system.places import TURN_HOME
+from artifacts.system.processes.launcher import Unconfinable
+from artifacts.system.processes.programs import user_fonts
 from delivery.models import Profile, Tools, Turn
 from delivery.runtimes import placing, process
 from delivery.runtimes.cli_settings import Given, give_settings
 from delivery.runtimes.failure import Failure, Fault
 from delivery.runtimes.presets import PLAIN, PRESETS, Answer, Preset, Question, cli_started_by
 from delivery.runtimes.sign_in import SignIn
-from delivery.turns.briefing import brief
 from delivery.turns.confinement import as_run_in_a_workspace, confinement_of, how_turns_are_confined
+from delivery.turns.prompts import brief
 from delivery.workspaces.workspace import Workspace, workspace_of
 
 _LOOK_FOR_ERASURE_SECONDS = 1

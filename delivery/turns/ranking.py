@@ -8,8 +8,8 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from artifacts.formats import format_of
-from artifacts.tokens import fold, token_stream
+from artifacts.models.search_tokens import fold, token_stream
+from artifacts.system.file_types import format_of
 from delivery.turns.catalogue import MAX_OWN_SKILLS, SKILL_FOR, Skill
 
 MAX_MATCHED = 3

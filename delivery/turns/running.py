@@ -9,17 +9,17 @@ from django.conf import settings
 from django.utils import timezone, translation
 from django.utils.translation import gettext_lazy as _
 
-from artifacts import room
-from artifacts.file_urls import file_url
+from artifacts.http.file_urls import file_url
+from artifacts.system import disk_space
 from delivery.models import WEB, Profile, Stage, Turn, language_of, profile_of
 from delivery.models.turns import timeout_from_now
-from delivery.replies import Draft, Rejected, say, submit
+from delivery.outbound.replies import Draft, Rejected, say, submit
 from delivery.runtimes import remote
 from delivery.runtimes.failure import Failure, Fault
 from delivery.runtimes.presets import Answer
 from delivery.turns import unsent_answers
-from delivery.turns.briefing import brief
 from delivery.turns.local_run import run_locally
+from delivery.turns.prompts import brief
 
 logger = logging.getLogger(__name__)
 
@@ -43,8 +43,8 @@ def start(turn: Turn) -> datetime | None:
     profile = profile_of(turn.agent)
     if not (profile.url or profile.preset or profile.command):
         raise Failure(Fault.NO_RUNTIME)
-    if room.full_place():
-        raise room.NoRoom
+    if disk_space.full_place():
+        raise disk_space.NoRoom
     if not profile.url:
         unsent_answers.reserve(turn)
     stage = Stage.POSTING if profile.url else Stage.RUNNING
@@ -96,10 +96,10 @@ def _outcome(turn: Turn, profile: Profile) -> Answer | Failure:
     try:
         return run_locally(turn, profile)
     except Exception as error:
-        if room.is_lack_of_room(error):  # In making its workspace ready, so the agent has not acted.
+        if disk_space.is_lack_of_room(error):  # In making its workspace ready, so the agent has not acted.
             unsent_answers.discard(turn)
-            room.write_now_or_later(partial(turn.change, stage=Stage.QUEUED))
-            raise room.NoRoom from error
+            disk_space.write_now_or_later(partial(turn.change, stage=Stage.QUEUED))
+            raise disk_space.NoRoom from error
         if isinstance(error, Failure):
             return error
         unsent_answers.discard(turn)
@@ -116,10 +116,10 @@ def _conclude(turn: Turn, profile: Profile, outcome: Answer | Failure, *, is_kep
         except Failure as failure:
             fail(turn, failure)
     except Exception as error:
-        if not room.is_lack_of_room(error):
+        if not disk_space.is_lack_of_room(error):
             unsent_answers.discard(turn)
         elif not is_kept:
-            room.wait_to(partial(unsent_answers.keep, turn, outcome))
+            disk_space.wait_to(partial(unsent_answers.keep, turn, outcome))
         raise
     unsent_answers.discard(turn)
 
@@ -143,7 +143,9 @@ def _post(turn: Turn, profile: Profile) -> datetime:
         raise Failure(Fault.UNREACHABLE, "The agent's URL was removed.")
     not_now = remote.post(profile.url, profile.secret, _body(turn), settings.DUDUCLAW_SEND_SECONDS)
     if not_now is None:
-        room.write_now_or_later(partial(turn.change, stage=Stage.POSTED, due_at=turn.expires_at, trouble=""))
+        disk_space.write_now_or_later(
+            partial(turn.change, stage=Stage.POSTED, due_at=turn.expires_at, trouble="")
+        )
         return turn.due_at
     if turn.attempts >= len(settings.DUDUCLAW_RETRY_SECONDS):
         raise Failure(Fault.UNREACHABLE, not_now.detail)

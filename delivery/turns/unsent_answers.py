@@ -15,7 +15,7 @@ from django.dispatch import receiver
 
 from artifacts.signals import recovering
 from delivery.models import Stage, Turn
-from delivery.replies import MAX_TEXT_MIB
+from delivery.outbound.replies import MAX_TEXT_MIB
 from delivery.runtimes.failure import Failure, Fault
 from delivery.runtimes.presets import Answer
 

@@ -6,11 +6,11 @@ from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
 
-from artifacts import journal
-from artifacts.fence import Fence, FencedFile, as_stored
 from artifacts.models import SHARED, Agent, Artifact, Origin
-from artifacts.names import split_archive_name
-from artifacts.places import (
+from artifacts.store import journal
+from artifacts.system.fence import Fence, FencedFile, as_stored
+from artifacts.system.names import split_archive_name
+from artifacts.system.places import (
     ARCHIVE_FOLDER,
     CHATS_FOLDER,
     EVERY_CHAT,
@@ -19,12 +19,12 @@ from artifacts.places import (
     UNKNOWN_CHAT,
     is_chat_key,
 )
-from artifacts.refusal import Cause, Refusal
-from artifacts.workspace_fence import WorkspaceFence
+from artifacts.system.refusal import Cause, Refusal
+from artifacts.system.workspace_fence import WorkspaceFence
 from delivery.models import Profile, profile_of
 from delivery.workspaces.copies import deliveries_to
 from delivery.workspaces.documents import document_at
-from delivery.workspaces.neighbours import has_other_chats
+from delivery.workspaces.other_chats import has_other_chats
 from delivery.workspaces.workspace import Workspace
 
 

@@ -8,18 +8,12 @@ from pathlib import Path
 
 from django.db.models import Q
 
-from artifacts.fence import FencedFile, copy_into, open_folder
-from artifacts.journal import is_storable
 from artifacts.models import SHARED, Agent, Artifact
 from artifacts.models.files import ArtifactQuerySet
-from artifacts.places import (
-    ARCHIVE_FOLDER,
-    CHATS_FOLDER,
-    SHARED_WORKSPACE,
-    is_chat_key,
-    turn_id_in,
-)
-from artifacts.refusal import Refusal
+from artifacts.store.journal import is_storable
+from artifacts.system.fence import FencedFile, copy_into, open_folder
+from artifacts.system.places import ARCHIVE_FOLDER, CHATS_FOLDER, SHARED_WORKSPACE, is_chat_key, turn_id_in
+from artifacts.system.refusal import Refusal
 from delivery.models import Delivery, Status
 from delivery.models.outgoing import DeliveryQuerySet
 

@@ -5,16 +5,16 @@ import secrets
 from pathlib import Path
 from typing import BinaryIO
 
-from artifacts.fence import Fence, FencedFile
-from artifacts.journal import is_storable
-from artifacts.locks import locked
 from artifacts.models import Agent
 from artifacts.models.files import sha256_of, sha256_of_stream
-from artifacts.places import NO_CHAT, UNKNOWN_CHAT, is_own
-from artifacts.refusal import Cause, Refusal
+from artifacts.store.journal import is_storable
+from artifacts.system.fence import Fence, FencedFile
+from artifacts.system.fenced_output import place
+from artifacts.system.locks import locked
+from artifacts.system.places import NO_CHAT, UNKNOWN_CHAT, is_own
+from artifacts.system.refusal import Cause, Refusal
 from delivery.models import Document, profile_of
-from delivery.skills.output import place
-from delivery.workspaces.neighbours import has_other_chats
+from delivery.workspaces.other_chats import has_other_chats
 
 NAMESAKES_FOLDER = "documents"
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from artifacts.fence import make_folders, open_folder
-from artifacts.places import ARCHIVE_FOLDER, is_installed_code
+from artifacts.system.fence import make_folders, open_folder
+from artifacts.system.places import ARCHIVE_FOLDER, is_installed_code
 
 _MAX_LINKS_FOR_A_FOLDER = 200
 

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator
 from datetime import datetime
 
-from artifacts.places import ARCHIVE_FOLDER, PRIVATE_FOLDERS
+from artifacts.system.places import ARCHIVE_FOLDER, PRIVATE_FOLDERS
 
 logger = logging.getLogger(__name__)
 

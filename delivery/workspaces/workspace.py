@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from artifacts import places
-from artifacts.fence import make_folder, open_folder
 from artifacts.models import Agent
-from artifacts.places import ARCHIVE_FOLDER, CHATS_FOLDER, SHARED_WORKSPACE, TURN_HOME
+from artifacts.system import places
+from artifacts.system.fence import make_folder, open_folder
+from artifacts.system.places import ARCHIVE_FOLDER, CHATS_FOLDER, SHARED_WORKSPACE, TURN_HOME
 from delivery.models import Turn, profile_of
 from delivery.workspaces.copies import copy_chat_files
 from delivery.workspaces.own_links import link_own_files

@@ -13,12 +13,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from artifacts.erase import NotErased
 from artifacts.http.errors import ApiError, not_found, responses
 from artifacts.http.lookup import acting_agent, validated
+from artifacts.http.paging import PageQuery, page_of
 from artifacts.models import SHARED, Agent
 from artifacts.models.agents import validate_id
-from artifacts.paging import PageQuery, page_of
+from artifacts.store.erase import NotErased
 from delivery.channels import TRANSPORTS
 from delivery.erasure.chats import erase_chat
 from delivery.models import WEB, Channel, Chat

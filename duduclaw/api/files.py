@@ -13,16 +13,16 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from artifacts.erase import NotErased, erase
 from artifacts.http.errors import ApiError, not_found, responses
 from artifacts.http.files import file_response
 from artifacts.http.lookup import FileQuery, requested_artifact, validated
+from artifacts.http.paging import PageQuery, page_of
 from artifacts.models import Agent, Artifact, Origin
-from artifacts.moments import parse_moment
-from artifacts.paging import PageQuery, page_of
-from artifacts.tokens import MAX_QUERY_CHARS
-from duduclaw.console.office_group import ERASE
-from duduclaw.console.serializers import FileSerializer
+from artifacts.models.search_tokens import MAX_QUERY_CHARS
+from artifacts.store.erase import NotErased, erase
+from artifacts.system.timestamps import parse_moment
+from duduclaw.api.office_group import ERASE
+from duduclaw.api.serializers import FileSerializer
 
 FILTERS = {"since": "produced_at__gte", "until": "produced_at__lte"}
 

@@ -10,9 +10,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from artifacts import room
 from artifacts.http.errors import ApiError, ErrorSerializer
 from artifacts.models import Agent
+from artifacts.system import disk_space
 
 
 class HealthView(APIView):
@@ -28,8 +28,8 @@ class HealthView(APIView):
     )
     def get(self, request: Request) -> Response:
         """200 once the service can take work. The queue is a table, so that needs no worker."""
-        if place := room.full_place():
-            raise ApiError(503, room.CODE, f"The disk that holds {place} is full.")
+        if place := disk_space.full_place():
+            raise ApiError(503, disk_space.CODE, f"The disk that holds {place} is full.")
         try:
             Agent.objects.exists()
         except DatabaseError as error:

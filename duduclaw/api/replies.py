@@ -16,15 +16,15 @@ from artifacts.http.fields import ExactText
 from artifacts.http.lookup import acting_agent, validated_with_files
 from artifacts.http.parsing import BoundedJSONParser, BoundedMultiPartParser
 from artifacts.models.tasks import MAX_ROUND
-from artifacts.names import real_name
-from delivery import links, replies
-from delivery.admission import Upload
-from delivery.destinations import OPTIONAL, DestinationFields, as_uuid, destination, named_turn
-from delivery.erasure.in_flight import unless_erased
-from delivery.markers import MAX_MARKERS
+from artifacts.system.names import real_name
 from delivery.models import Delivery, Reply, Status, Sweep, language_of
-from delivery.notes import visible_text
-from duduclaw.console.serializers import FileSerializer
+from delivery.outbound import links, replies
+from delivery.outbound.admission import Upload
+from delivery.outbound.destinations import OPTIONAL, DestinationFields, as_uuid, destination, named_turn
+from delivery.outbound.markers import MAX_MARKERS
+from delivery.outbound.notes import visible_text
+from delivery.workspaces.erased_chats import unless_erased
+from duduclaw.api.serializers import FileSerializer
 
 _KEY_HEADER = "Idempotency-Key"
 _MAX_KEY_CHARS = 255

@@ -15,13 +15,13 @@ from artifacts.http.errors import ApiError, not_found, responses
 from artifacts.http.fields import ExactText
 from artifacts.http.lookup import validated_with_files
 from artifacts.http.parsing import BoundedJSONParser, BoundedMultiPartParser
-from delivery.destinations import OPTIONAL, DestinationFields, destination
-from delivery.erasure.in_flight import unless_erased
 from delivery.models import Turn, language_of
-from delivery.replies import MAX_TEXT_MIB, Rejected
-from delivery.turns.briefing import brief
+from delivery.outbound.destinations import OPTIONAL, DestinationFields, destination
+from delivery.outbound.replies import MAX_TEXT_MIB, Rejected
 from delivery.turns.intake import Attached, hand_over
-from duduclaw.console.serializers import FileSerializer
+from delivery.turns.prompts import brief
+from delivery.workspaces.erased_chats import unless_erased
+from duduclaw.api.serializers import FileSerializer
 
 _KEY_HEADER = "Idempotency-Key"
 

@@ -6,15 +6,15 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 
-from artifacts.erase import NotErased
 from artifacts.models import Artifact
-from artifacts.places import SHARED_WORKSPACE
+from artifacts.store.erase import NotErased
+from artifacts.system.places import SHARED_WORKSPACE
 from delivery.erasure.chats import erase_chat
 from delivery.erasure.walking import workspaces_of
 from delivery.models import Chat, Delivery, profile_of
 from delivery.workspaces.copies import files_of_chat
+from duduclaw.api.office_group import ERASE
 from duduclaw.console.files.erasing import in_use, places_of, search_for
-from duduclaw.console.office_group import ERASE
 from duduclaw.console.pages import page, require
 
 MAX_FILES_LISTED = 50

@@ -12,7 +12,7 @@ from django.template.response import TemplateResponse
 from django.utils.translation import gettext
 
 from artifacts.models import Artifact
-from artifacts.refusal import SENTENCES, Refusal
+from artifacts.system.refusal import SENTENCES, Refusal
 
 
 def page(request: HttpRequest, template: str, **context: Any) -> TemplateResponse:

@@ -7,17 +7,18 @@ import io
 from collections.abc import Callable
 from pathlib import Path
 
-from artifacts import rounds
-from artifacts.archive import Provenance, archive_upload
+from artifacts.documents.commands.create import create
+from artifacts.documents.commands.output import marker
+from artifacts.documents.errors import EXPECTED, one_line
+from artifacts.documents.files import local_files
 from artifacts.models import Agent, Origin, Task
-from delivery import outbox
+from artifacts.store.archive import Provenance, archive_upload
+from artifacts.tasks import rounds
 from delivery.models import WEB, Chat
-from delivery.replies import Draft, submit
-from delivery.skills.create import create
-from delivery.skills.errors import EXPECTED, one_line
-from delivery.skills.files import local_files
-from delivery.skills.output import marker
+from delivery.outbound import outbox
+from delivery.outbound.replies import Draft, submit
 from delivery.workspaces.workspace import workspace_for
+from previews.office import Office
 
 AGENT = "demo"
 _REPORT = "第三季營運報告.docx"
@@ -43,7 +44,8 @@ def run(report: Callable[[str], None]) -> None:
         source = Path(__file__).with_name(f"{name}.md").read_bytes()
         path = workspace.directory / name
         try:
-            create(source, path, local_files(workspace.directory))
+            with Office() as office:
+                create(source, path, local_files(workspace.directory), office)
         except EXPECTED as error:
             report(f"{name}: not made. {one_line(error)}")
             return

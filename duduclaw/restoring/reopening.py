@@ -12,13 +12,13 @@ from django.db import DatabaseError
 
 def reopen(journals: Sequence[Path]) -> Iterator[str]:
     """Gives the lines of its report."""
-    from artifacts import lost_database
-    from artifacts.backfill import backfill
-    from artifacts.database import apply_migrations
-    from artifacts.erase import NotErased
-    from artifacts.verify import database_faults, verify
-    from delivery.calling_off import call_off_waiting_work
+    from artifacts.store import lost_database
+    from artifacts.store.backfill import backfill
+    from artifacts.store.database import apply_migrations
+    from artifacts.store.erase import NotErased
+    from artifacts.store.verify import database_faults, verify
     from delivery.erasure.replay import erase_again
+    from duduclaw.restoring.cancel_work import call_off_waiting_work
 
     if lost_database.is_lost() or database_faults():
         raise CommandError("The backup's database is empty or damaged. Choose an earlier backup.")

@@ -11,7 +11,7 @@ from django.conf import settings
 from django.core.management import CommandError
 from django.db import DatabaseError, connection
 
-from artifacts.locks import home_in_use, is_any_other_held
+from artifacts.system.locks import home_in_use, is_any_other_held
 from duduclaw.restoring.backups import JOURNAL_FILE, SQLITE_FILE, Backup
 from duduclaw.restoring.programs import run
 from duduclaw.restoring.swap import REPLACED, Swap

@@ -15,8 +15,8 @@ from pathlib import Path
 from django.core.management import CommandError
 from django.db import connection
 
-from artifacts.database import RESTORING, UNFINISHED_RESTORE
-from artifacts.fence import sync_folder
+from artifacts.store.database import RESTORING, UNFINISHED_RESTORE
+from artifacts.system.fence import sync_folder
 from delivery.erasure.walking import remove_tree
 from duduclaw.restoring import postgresql
 from duduclaw.restoring.backups import DUMP_FILE, HISTORY, SQLITE_FILE, Backup

@@ -16,8 +16,8 @@ from django_q.brokers.orm import ORM
 from django_q.cluster import Sentinel
 from django_q.conf import Conf
 
-from artifacts import room
-from artifacts.queue import enqueue, recover
+from artifacts.jobs.queue import enqueue, recover
+from artifacts.system import disk_space
 from duduclaw.serving.presence import announce
 from duduclaw.serving.supervisor import StopSignal, follow_parent
 
@@ -33,8 +33,8 @@ class _Broker(ORM):  # type: ignore[misc]
 
     def dequeue(self) -> Any:
         try:
-            if room.is_short():
-                raise room.NoRoom
+            if disk_space.is_short():
+                raise disk_space.NoRoom
             if self.was_full:
                 time.sleep(1)  # The writes that waited for room go first.
                 enqueue(recover)
@@ -42,7 +42,7 @@ class _Broker(ORM):  # type: ignore[misc]
                 logger.info("There is room on the disk again; the cluster %s goes on", self.list_key)
             return super().dequeue()
         except Exception as error:
-            if not room.is_lack_of_room(error):
+            if not disk_space.is_lack_of_room(error):
                 raise
             if not self.was_full:
                 logger.error("The disk is full; the cluster %s waits for room", self.list_key)
@@ -56,8 +56,8 @@ class _Broker(ORM):  # type: ignore[misc]
 
 def _write_when_possible(write: Callable[[], object]) -> None:
     """An error here would end the cluster, and every turn that it is running."""
-    with room.left_for_later():
-        room.write_now_or_later(write)
+    with disk_space.left_for_later():
+        disk_space.write_now_or_later(write)
 
 
 class _Sentinel(Sentinel):  # type: ignore[misc]
@@ -81,9 +81,11 @@ def run_cluster() -> None:
     os.register_at_fork(after_in_child=in_worker)
     sentinel = _Sentinel(stop, threading.Event(), uuid.uuid4(), _Broker(), start=False)
     stop.listen()
-    room.wait_to(partial(enqueue, recover), stop.is_set)
+    disk_space.wait_to(partial(enqueue, recover), stop.is_set)
     with ExitStack() as stack:
-        room.wait_to(lambda: stack.enter_context(announce(Conf.CLUSTER_NAME, Conf.WORKERS)), stop.is_set)
+        disk_space.wait_to(
+            lambda: stack.enter_context(announce(Conf.CLUSTER_NAME, Conf.WORKERS)), stop.is_set
+        )
         try:
             sentinel.start()
         finally:

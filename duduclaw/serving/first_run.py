@@ -6,8 +6,8 @@ import secrets
 from django.contrib.auth.models import User
 from django.db.models import Q
 
-from artifacts.database import LOCK, migrate
-from artifacts.locks import locked
+from artifacts.store.database import LOCK, migrate
+from artifacts.system.locks import locked
 
 ADMIN = "admin"
 _PASSWORD = "DUDUCLAW_ADMIN_PASSWORD"

@@ -11,8 +11,8 @@ from typing import Any, TypeVar
 
 from django.db import connections
 
-from artifacts import room
 from artifacts.http.errors import no_room
+from artifacts.system import disk_space
 
 logger = logging.getLogger(__name__)
 
@@ -26,7 +26,7 @@ def once_there_is_room(step: Callable[[], Result], listener: socket.socket | Non
         try:
             return step()
         except Exception as error:
-            if not room.is_lack_of_room(error):
+            if not disk_space.is_lack_of_room(error):
                 raise
         connections.close_all()
         if is_first:
@@ -60,9 +60,9 @@ class _DiskFull(BaseHTTPRequestHandler):
             left -= len(chunk)
         self.send_response(503)
         self.send_header("Content-Type", "application/json")
-        self.send_header("Retry-After", str(room.RETRY_AFTER_SECONDS))
+        self.send_header("Retry-After", str(disk_space.RETRY_AFTER_SECONDS))
         self.end_headers()
-        self.wfile.write(json.dumps({"error": str(no_room().detail), "code": room.CODE}).encode())
+        self.wfile.write(json.dumps({"error": str(no_room().detail), "code": disk_space.CODE}).encode())
 
     do_GET = do_HEAD = do_POST = do_PUT = do_PATCH = do_DELETE = _answer
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 
-from artifacts.locks import is_held, lock_folder, locked
+from artifacts.system.locks import is_held, lock_folder, locked
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """LibreOffice as a library, in plain Python: `with Office() as office: office.convert(source, target)`."""
 
-from previews.office.sheet_plan import Abridged
+from artifacts.documents.office import Abridged
 from previews.office.supervisor import Office
 
 __all__ = ["Abridged", "Office"]

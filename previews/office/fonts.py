@@ -8,7 +8,7 @@ import shutil
 import subprocess
 from xml.sax.saxutils import escape
 
-from artifacts.system.programs import user_fonts
+from artifacts.system.processes.programs import user_fonts
 
 CJK_LANGUAGES = {"zh-tw": "Traditional Chinese", "zh-cn": "Simplified Chinese", "ja": "Japanese"}
 

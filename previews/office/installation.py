@@ -7,8 +7,8 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from artifacts.system.programs import user_fonts
-from previews.errors import DocumentError, Problem
+from artifacts.documents.errors import DocumentError, Problem
+from artifacts.system.processes.programs import user_fonts
 
 _USUAL_PLACES = (
     "usr/lib/libreoffice/program/soffice",

@@ -5,37 +5,33 @@ import zipfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from artifacts.fence import open_below
-from artifacts.formats import Container, Family, Format
-from artifacts.refusal import Refusal
-from previews.errors import DocumentError, Problem
-from previews.office.sheet_plan import Abridged
+from artifacts.documents.errors import DocumentError, Problem
+from artifacts.documents.office import CONVERSIONS, Abridged
+from artifacts.system.fence import open_below
+from artifacts.system.file_types import Container, Family, Format
+from artifacts.system.refusal import Refusal
 
 # The options of the text filter: separator, quote, UTF-8, from line 1, ..., cells as they are shown.
 _AS_TEXT = "Text - txt - csv (StarCalc):{},34,76,1,,0,false,true,true"
-EXPORT_FILTERS = {
-    Family.DOCUMENT: {
-        "pdf": "writer_pdf_Export",
-        "docx": "MS Word 2007 XML",
-        "odt": "writer8",
-        "doc": "MS Word 97",
-        "rtf": "Rich Text Format",
-        "txt": "Text (encoded):UTF8",
-    },
-    Family.SHEET: {
-        "pdf": "calc_pdf_Export",
-        "xlsx": "Calc MS Excel 2007 XML",
-        "ods": "calc8",
-        "xls": "MS Excel 97",
-        "csv": _AS_TEXT.format(ord(",")),
-        "tsv": _AS_TEXT.format(ord("\t")),
-    },
-    Family.SLIDES: {
-        "pdf": "impress_pdf_Export",
-        "pptx": "Impress MS PowerPoint 2007 XML",
-        "odp": "impress8",
-        "ppt": "MS PowerPoint 97",
-    },
+_PDF_FILTERS = {
+    Family.DOCUMENT: "writer_pdf_Export",
+    Family.SHEET: "calc_pdf_Export",
+    Family.SLIDES: "impress_pdf_Export",
+}
+_FILTERS = {
+    "docx": "MS Word 2007 XML",
+    "odt": "writer8",
+    "doc": "MS Word 97",
+    "rtf": "Rich Text Format",
+    "txt": "Text (encoded):UTF8",
+    "xlsx": "Calc MS Excel 2007 XML",
+    "ods": "calc8",
+    "xls": "MS Excel 97",
+    "csv": _AS_TEXT.format(ord(",")),
+    "tsv": _AS_TEXT.format(ord("\t")),
+    "pptx": "Impress MS PowerPoint 2007 XML",
+    "odp": "impress8",
+    "ppt": "MS PowerPoint 97",
 }
 
 
@@ -48,13 +44,13 @@ def stopped() -> DocumentError:
 
 
 def require_convertible(source: Format, extension: str) -> None:
-    filters = EXPORT_FILTERS.get(source.family)
-    if filters is None:
+    offered = CONVERSIONS.get(source.family)
+    if offered is None:
         raise DocumentError(Problem.UNSUPPORTED_TYPE, f"A .{source.extension} file cannot be converted.")
-    if extension not in filters:
+    if extension not in offered:
         raise DocumentError(
             Problem.UNSUPPORTED_TYPE,
-            f"A .{source.extension} file converts to {', '.join(filters)}, but not to .{extension}.",
+            f"A .{source.extension} file converts to {', '.join(offered)}, but not to .{extension}.",
         )
 
 
@@ -70,7 +66,7 @@ class Order:
     @property
     def export_filter(self) -> str:
         """`name` or `name:options`."""
-        return EXPORT_FILTERS[self.format.family][self.extension]
+        return _PDF_FILTERS[self.format.family] if self.extension == "pdf" else _FILTERS[self.extension]
 
     @property
     def fits_sheets(self) -> bool:

@@ -13,8 +13,8 @@ from typing import Any
 
 import psutil
 
-from artifacts.system.launcher import Confinement, launch
-from previews.errors import DocumentError, Problem
+from artifacts.documents.errors import DocumentError, Problem
+from artifacts.system.processes.launcher import Confinement, launch
 from previews.office.installation import Installation
 from previews.office.scratch import Scratch
 

@@ -9,8 +9,9 @@ from pathlib import Path
 
 from lxml import etree
 
+from artifacts.documents.office import Abridged
 from previews.office.order import not_converted
-from previews.office.sheet_plan import Abridged, Extent, Page, plan, window
+from previews.office.sheet_plan import Extent, Page, plan, window
 
 _NAMESPACES = {
     prefix: f"urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"

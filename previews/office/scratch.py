@@ -4,7 +4,7 @@ import os
 import shutil
 import sys
 
-from artifacts.system.temporary import TemporaryFolder
+from artifacts.system.processes.temporary import TemporaryFolder
 from previews.office.fonts import fontconfig
 from previews.office.installation import Installation
 from previews.office.profile import write_profile

@@ -8,6 +8,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from artifacts.documents.office import Abridged
+
 A4_SHORT, A4_LONG = 21_000, 29_700
 WIDEST_PAGE = 118_900
 MARGIN = 1_200
@@ -19,23 +21,6 @@ MAX_ROWS = 5_000
 MIN_ROWS = 50
 MAX_COLUMNS = 256
 MAX_CELLS = 60_000
-
-
-@dataclass(frozen=True)
-class Abridged:
-    """Asks for a preview: sheets under their names and whatever their print areas, long ones cut short."""
-
-    rows_note: str = "This preview shows the first {shown} of {total} rows."
-    columns_note: str = "This preview shows the first {shown} of {total} columns."
-
-    def wording(self, rows: int, all_rows: int, columns: int, all_columns: int) -> str:
-        """What to print above a sheet of which only a part is shown; empty when all of it is."""
-        cuts = ((self.rows_note, rows, all_rows), (self.columns_note, columns, all_columns))
-        return " ".join(
-            note.format(shown=f"{shown:,}", total=f"{total:,}")
-            for note, shown, total in cuts
-            if shown < total
-        )
 
 
 @dataclass(frozen=True)

@@ -7,16 +7,16 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from artifacts.formats import Format, format_of
-from previews import limits
+from artifacts.documents.office import Abridged
+from artifacts.documents.package import limits
+from artifacts.system.file_types import Format, format_of
+from artifacts.system.whole_file import written_whole
 from previews.office import installation as installations
 from previews.office.installation import Installation
 from previews.office.one_shot import convert_once
 from previews.office.order import Order, require_convertible
 from previews.office.process import Allowance
 from previews.office.resident import Resident
-from previews.office.sheet_plan import Abridged
-from previews.whole_file import written_whole
 
 TIMEOUT_SECONDS = 60
 MEMORY_CAP_MIB = 1536

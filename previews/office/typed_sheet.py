@@ -11,9 +11,10 @@ from typing import Any
 
 import xlsxwriter
 
-from previews.delimited import Table, read_table
-from previews.errors import DocumentError, Problem
-from previews.office.sheet_plan import MAX_CELLS, MAX_COLUMNS, Abridged, rows_within
+from artifacts.documents.errors import DocumentError, Problem
+from artifacts.documents.formats.text.delimited import Table, read_table
+from artifacts.documents.office import Abridged
+from previews.office.sheet_plan import MAX_CELLS, MAX_COLUMNS, rows_within
 
 SHEET_ROWS, SHEET_COLUMNS, CELL_CHARACTERS = 1_048_576, 16_384, 32_767
 NARROWEST, WIDEST = 6, 60

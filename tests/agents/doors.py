@@ -7,7 +7,7 @@ import uuid
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from artifacts.system import landlock
+from artifacts.system.processes import landlock
 
 
 def canary(path):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from artifacts.system import launcher
+from artifacts.system.processes import launcher
 
 EACH_WAY = ["bubblewrap", "landlock"]
 

@@ -10,4 +10,4 @@ def old(db, home):
 
 @pytest.fixture(autouse=True)
 def _verify_does_not_pause(monkeypatch):
-    monkeypatch.setattr("artifacts.verify.SETTLING_SECONDS", 0)
+    monkeypatch.setattr("artifacts.store.verify.SETTLING_SECONDS", 0)

@@ -20,12 +20,12 @@ COMMAND = ["echo", "hello"]
 
 
 def measure(turns, own_files):
-    from artifacts.database import migrate
     from artifacts.models import Agent
-    from artifacts.system import launcher
+    from artifacts.store.database import migrate
+    from artifacts.system.processes import launcher
     from delivery.models import Profile, Turn
-    from delivery.turns.briefing import brief
     from delivery.turns.local_run import run_locally
+    from delivery.turns.prompts import brief
     from delivery.workspaces.workspace import workspace_of
 
     migrate()

@@ -15,8 +15,8 @@ import time
 from pathlib import Path
 from statistics import median
 
-from artifacts.fence import MAX_FILE_SIZE
-from delivery import markers
+from artifacts.system.fence import MAX_FILE_SIZE
+from delivery.outbound import markers
 from tests.documents import pdf_bytes, write
 from tests.platforms import TelegramServer
 from tests.service import Service
@@ -26,7 +26,7 @@ SWEPT_FILES = 10_000
 # Run in the service's own Django, so that the queue's poll interval is not counted.
 TIME_A_SWEEP = """
 import time
-from delivery.sweep import sweep_undeclared_deliverables
+from delivery.outbound.sweep import sweep_undeclared_deliverables
 reply = Reply.objects.create(agent_id={agent!r}, text="")
 began = time.perf_counter()
 sweep_undeclared_deliverables(reply)

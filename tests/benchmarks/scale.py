@@ -70,9 +70,9 @@ def prepare():
     from django.test import Client
     from django.test.utils import CaptureQueriesContext
 
-    from artifacts.importing import batches
     from artifacts.models import Artifact, SearchText
-    from artifacts.tokens import token_stream
+    from artifacts.models.search_tokens import token_stream
+    from artifacts.store.importing import batches
 
     for batch in batches(Artifact.objects.all().iterator()):
         texts = [SearchText(artifact=file, tokens=token_stream(file.path.read_text())) for file in batch]

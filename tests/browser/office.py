@@ -1,6 +1,6 @@
 """An agent, its Telegram chats and its office manager on a running service, set up as their users would."""
 
-from delivery.skills.output import marker
+from artifacts.documents.commands.output import marker
 from tests.waiting import until
 
 _STAFF = """

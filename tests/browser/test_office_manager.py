@@ -3,7 +3,7 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
-from artifacts.fence import MAX_FILE_MIB
+from artifacts.system.fence import MAX_FILE_MIB
 from tests.browser.chromium import wait_for_pages
 from tests.documents import pdf_bytes, write
 from tests.platforms.standin import Fault

@@ -10,11 +10,11 @@ import pytest
 from django.utils import timezone
 from pypdf import PdfWriter
 
-from artifacts.formats import format_of
-from delivery import links, outbox
+from artifacts.system.file_types import format_of
 from delivery.channels import TRANSPORTS
 from delivery.models import Channel, Chat, Status, Sweep, Trouble, Turn
-from delivery.replies import Draft, submit
+from delivery.outbound import links, outbox
+from delivery.outbound.replies import Draft, submit
 from delivery.workspaces.workspace import workspace_of
 from tests.documents import pdf_bytes, write, xlsx_bytes
 from tests.platforms import SERVERS, Fault, File, Text

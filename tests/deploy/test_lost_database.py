@@ -8,8 +8,8 @@ import pytest
 from django.core.management import CommandError
 from django.db import connection
 
-from artifacts import lost_database
 from artifacts.models import SHARED, Agent
+from artifacts.store import lost_database
 from tests.archives import OldHome, handed_over, lose_the_database, run
 from tests.backups import back_up, lose_database
 from tests.documents import write
@@ -19,7 +19,7 @@ from tests.waiting import until
 CUT_SHORT = """
 import os
 from django.db.migrations.executor import MigrationExecutor
-from artifacts.database import migrate
+from artifacts.store.database import migrate
 
 def until_previews(self, state, migration, apply=MigrationExecutor.apply_migration, **options):
     return os._exit(9) if migration.app_label == "previews" else apply(self, state, migration, **options)

@@ -18,13 +18,13 @@ from django.urls import URLResolver, get_resolver, reverse
 from django.utils import timezone
 from rest_framework_simplejwt.tokens import AccessToken, RefreshToken
 
-from artifacts import rounds
-from artifacts.archive import Provenance, archive_upload
 from artifacts.models import SHARED, Agent, ApiKey, Origin, Task
-from artifacts.places import EVERY_CHAT
-from delivery import links
-from delivery.documents import errands
+from artifacts.store.archive import Provenance, archive_upload
+from artifacts.system.places import EVERY_CHAT
+from artifacts.tasks import rounds
 from delivery.models import Chat, Delivery, Stranger
+from delivery.outbound import links
+from delivery.skills.rest import document_jobs
 from tests.documents import pdf_bytes, write
 
 SECRET = "confidential"
@@ -198,7 +198,7 @@ TABLE = [
 @pytest.fixture
 def world(agent, member, reply, telegram, drain, monkeypatch):
     working = SimpleNamespace(sleep=lambda seconds: drain(later=False), monotonic=time.monotonic)
-    monkeypatch.setattr(errands, "time", working)
+    monkeypatch.setattr(document_jobs, "time", working)
     own_task = Task.objects.create(id="t1", title=f"{SECRET} task", agent=agent)
     rounds.claim(own_task)
     reply(f"{SECRET} words", **telegram.to)

@@ -125,7 +125,7 @@ def test_it_warns_of_what_will_keep_turns_from_running(command, home, monkeypatc
     (home / "agent.py").touch()
     assert f"cannot read {home}/agent.py" in command(f"add sales --command 'python3 {home}/agent.py'")
     monkeypatch.setenv("DUDUCLAW_SANDBOX", "landlock")
-    monkeypatch.setattr("artifacts.system.landlock.version", lambda: 0)
+    monkeypatch.setattr("artifacts.system.processes.landlock.version", lambda: 0)
     assert "will not run, since they cannot be confined: Landlock is turned off" in command("add sales")
 
 
@@ -135,7 +135,7 @@ def test_the_status_page_says_whether_turns_are_confined(admin_client, command, 
     assert "Each turn is confined to its chat by" in page
     assert "unless you confine them yourself: sales." in page
     monkeypatch.setenv("DUDUCLAW_SANDBOX", "landlock")
-    monkeypatch.setattr("artifacts.system.landlock.version", lambda: 0)
+    monkeypatch.setattr("artifacts.system.processes.landlock.version", lambda: 0)
     assert "are not run: Landlock is turned off" in admin_client.get(reverse("status")).text
 
 

@@ -7,7 +7,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from artifacts.models import Agent, Artifact, Origin, Task, Tombstone
-from artifacts.rounds import claim
+from artifacts.tasks.rounds import claim
 from tests.archives import NOON, at, handed_over, moved_to, uploaded
 from tests.documents import pdf_bytes, write
 from tests.platforms import Fault, TelegramServer

@@ -7,7 +7,7 @@ from functools import partial
 
 import pytest
 
-from artifacts.places import chat_key
+from artifacts.system.places import chat_key
 from tests.platforms import TelegramServer
 from tests.service import Service
 from tests.waiting import until

@@ -4,10 +4,10 @@ import pytest
 from django.core.management import CommandError
 from django.utils import timezone
 
-from artifacts import prune as pruning
-from artifacts.backfill import backfill
 from artifacts.models import Artifact, SearchText
-from artifacts.verify import verify
+from artifacts.store import prune as pruning
+from artifacts.store.backfill import backfill
+from artifacts.store.verify import verify
 from delivery.models import Delivery, Reply, Status
 from previews.cache import PDF, Entry, folder_of
 from tests.archives import lose_the_database, moved_to, run

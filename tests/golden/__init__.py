@@ -8,9 +8,9 @@ import hashlib
 import json
 from pathlib import Path
 
-from previews.errors import DocumentError
-from previews.readers import extract
+from artifacts.documents.errors import DocumentError
 from tests.documents import SHARED
+from tests.reading import extract
 
 DIGESTS = Path(__file__).with_name("digests.json")
 

@@ -9,7 +9,7 @@ from enum import Enum, auto
 from django.conf import settings
 from django.utils import timezone
 
-from artifacts.formats import format_of
+from artifacts.system.file_types import format_of
 from tests.platforms.server import HangUp, Loopback, Rejected, Response
 
 

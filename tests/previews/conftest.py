@@ -4,9 +4,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from artifacts.archive import Provenance, archive_upload
-from artifacts.formats import format_of
 from artifacts.models import Origin
+from artifacts.store.archive import Provenance, archive_upload
+from artifacts.system.file_types import format_of
 from previews import conversions
 from previews.office import Abridged
 

@@ -8,8 +8,8 @@ import psutil
 import pytest
 from PIL import Image
 
-from artifacts.formats import format_of
-from previews.pages import open_pdf, page_png
+from artifacts.documents.formats.pdf.pages import open_pdf, page_png
+from artifacts.system.file_types import format_of
 from tests.documents import SHARED
 
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="../shared, with the real documents, is absent")

@@ -4,10 +4,10 @@ import pytest
 from django.db import transaction
 from django.utils import timezone
 
+from artifacts.jobs.queue import recover
 from artifacts.models import Artifact
-from artifacts.queue import recover
-from artifacts.refusal import Refusal
 from artifacts.signals import erased, pruned
+from artifacts.system.refusal import Refusal
 from previews import cache
 from previews.cache import PDF, Entry
 from previews.models import Conversion

@@ -2,14 +2,14 @@ import pytest
 from django_q.conf import Conf
 from django_q.models import OrmQ
 
-from artifacts.backfill import backfill
-from artifacts.erase import erase
-from artifacts.formats import format_of
+from artifacts.documents.errors import DocumentError, Problem
 from artifacts.models import Artifact, SearchText
 from artifacts.models.files import READ_ATTEMPTS
+from artifacts.store.backfill import backfill
+from artifacts.store.erase import erase
+from artifacts.system.file_types import format_of
 from previews import indexing
 from previews.conversions import hurry
-from previews.errors import DocumentError, Problem
 from previews.states import State, previews_of
 from tests.archives import OldHome
 from tests.documents import docx_bytes, xlsx_bytes

@@ -5,7 +5,7 @@ from django.utils import timezone, translation
 from django_q.models import OrmQ
 from prometheus_client import generate_latest
 
-from artifacts.queue import recover
+from artifacts.jobs.queue import recover
 from previews import metrics, worker
 from previews.conversions import hurry
 from previews.models import Conversion

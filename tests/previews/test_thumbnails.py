@@ -6,10 +6,10 @@ from PIL import Image
 from pypdf import PdfWriter
 from pypdf.generic import DecodedStreamObject
 
+from artifacts.documents.errors import DocumentError, Problem
+from artifacts.documents.formats.pdf.pages import MAX_HEIGHT
 from previews import thumbnails
-from previews.errors import DocumentError, Problem
-from previews.pages import MAX_HEIGHT
-from previews.painter import Painter
+from previews.page_drawing import Painter
 from tests.documents import docx_bytes
 from tests.previews import making
 from tests.previews.looking import own_processes
@@ -106,7 +106,7 @@ def test_threads_share_one_painter_which_is_replaced_when_it_dies(tmp_path):
     with ThreadPoolExecutor(8) as pool:
         assert list(pool.map(height_of, range(50, 90))) == list(range(50, 90))
     # The tether and bubblewrap have its name in their command lines too.
-    started = [child for child in own_processes() - before if "previews.painter" in child.cmdline()]
+    started = [child for child in own_processes() - before if "previews.page_drawing" in child.cmdline()]
     (process,) = [child for child in started if not child.children()]
     process.kill()
     until(lambda: not any(each.is_running() and each.status() != "zombie" for each in started))

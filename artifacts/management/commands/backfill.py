@@ -3,9 +3,9 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from artifacts.backfill import Report, backfill
-from artifacts.database import Lost, migrate, scratch_database
 from artifacts.management.base import ArchiveCommand
+from artifacts.store.backfill import Report, backfill
+from artifacts.store.database import Lost, migrate, scratch_database
 
 
 class Command(ArchiveCommand):

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.commands.migrate import Command as Migrate
 
-from artifacts.database import migrating
+from artifacts.store.database import migrating
 
 
 class Command(Migrate):

@@ -4,7 +4,7 @@ from django.conf import settings
 from django.core.management import CommandError
 
 from artifacts.management.base import ArchiveCommand
-from artifacts.verify import Kind, verify
+from artifacts.store.verify import Kind, verify
 
 
 class Command(ArchiveCommand):

@@ -12,7 +12,7 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
 from artifacts.models import Agent
-from artifacts.names import showable
+from artifacts.system.names import showable
 from duduclaw.console.pages import with_menu_if_not_found
 
 

@@ -11,10 +11,10 @@ from django.utils.translation import gettext_lazy as _
 
 from artifacts.models import ChatTombstone
 from delivery.models import Chat
+from duduclaw.api.office_group import RENAME_CHAT
 from duduclaw.console.admin.base import AgentFilter, ForStaff
 from duduclaw.console.admin.erased import ErasedAdmin
 from duduclaw.console.chat_erasing import erase_chat_page
-from duduclaw.console.office_group import RENAME_CHAT
 from duduclaw.console.templatetags.console import chat_name, platform_of
 
 

@@ -16,12 +16,12 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
-from delivery import links, outbox
-from delivery.erasure.spelling import ERASED
+from delivery.erasure.name_matching import ERASED
 from delivery.models import Delivery, Message, Status
+from delivery.outbound import links, outbox
+from duduclaw.api.office_group import SEND
+from duduclaw.api.owners import owner_of, owners_of
 from duduclaw.console.admin.base import AgentFilter, ForStaff
-from duduclaw.console.office_group import SEND
-from duduclaw.console.owners import owner_of, owners_of
 from duduclaw.console.pages import page, require
 from duduclaw.console.templatetags.console import chat_name, status_badge, when
 

@@ -12,11 +12,11 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from artifacts.models import Artifact, Task
-from artifacts.task_files import Row, rows_of
+from artifacts.tasks.files import Row, rows_of
+from duduclaw.api.owners import owners_of
 from duduclaw.console.admin.base import AgentFilter, ForStaff
 from duduclaw.console.files.bundle import zip_response
 from duduclaw.console.files.rows import fault_of
-from duduclaw.console.owners import owners_of
 from duduclaw.console.pages import page
 from duduclaw.console.templatetags.console import task_stage, when
 from previews.states import previews_of

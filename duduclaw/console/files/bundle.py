@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST
 
 from artifacts.http.files import disposition
 from artifacts.models import Artifact
-from artifacts.refusal import Refusal
+from artifacts.system.refusal import Refusal
 from duduclaw.console.files.zip_names import names_in_zip, portable, unused
 from duduclaw.console.pages import in_words
 

@@ -12,14 +12,14 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from artifacts.erase import NotErased, erase, other_versions
-from artifacts.journal import is_storable
 from artifacts.models import Agent, Artifact
-from artifacts.names import showable
-from artifacts.places import workspace_holding
+from artifacts.store.erase import NotErased, erase, other_versions
+from artifacts.store.journal import is_storable
+from artifacts.system.names import showable
+from artifacts.system.places import workspace_holding
 from delivery.erasure.copies import Copy, Original, Search
 from delivery.models import Delivery, Status
-from duduclaw.console.office_group import ERASE
+from duduclaw.api.office_group import ERASE
 from duduclaw.console.pages import page, require, visible_file
 from duduclaw.console.templatetags.console import chat_name
 from previews.states import previews_of

@@ -9,10 +9,10 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from artifacts.formats import FORMATS, Family
 from artifacts.models import Agent, Artifact, Origin, Task
 from artifacts.models.files import ArtifactQuerySet
-from artifacts.tokens import MAX_QUERY_CHARS
+from artifacts.models.search_tokens import MAX_QUERY_CHARS
+from artifacts.system.file_types import FORMATS, Family
 from delivery.models import Arrival, Chat, Delivery
 from duduclaw.console.templatetags.console import agent_name, chat_name
 

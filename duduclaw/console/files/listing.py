@@ -8,9 +8,9 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from artifacts.http.errors import ApiError
+from artifacts.http.paging import page_of
 from artifacts.models import Artifact, Task
-from artifacts.names import showable
-from artifacts.paging import page_of
+from artifacts.system.names import showable
 from delivery.models import Chat
 from duduclaw.console.chats import chats_matching
 from duduclaw.console.files.filters import FileFilter

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from artifacts.attribution import Link, links_of
 from artifacts.models import Agent, Artifact
 from artifacts.models.agents import Viewer
-from artifacts.refusal import Refusal
+from artifacts.system.refusal import Refusal
+from artifacts.tasks.attribution import Link, links_of
 from delivery.models import Arrival, Chat, Delivery
-from duduclaw.console.owners import Owner, owners_of
+from duduclaw.api.owners import Owner, owners_of
 from previews.states import Preview, previews_of
 
 

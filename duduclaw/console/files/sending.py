@@ -9,13 +9,13 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 
 from artifacts.models import SHARED, Artifact
-from artifacts.names import showable
+from artifacts.system.names import showable
 from delivery.models import Arrival, Chat, Delivery, Status
-from delivery.replies import send_archived
+from delivery.outbound.replies import send_archived
+from duduclaw.api.office_group import SEND
+from duduclaw.api.owners import owner_of
 from duduclaw.console.chats import chats_matching
 from duduclaw.console.files.rows import FileRow, fault_of, rows_for
-from duduclaw.console.office_group import SEND
-from duduclaw.console.owners import owner_of
 from duduclaw.console.pages import in_words, page, require, visible_file
 
 MAX_CHATS = 30

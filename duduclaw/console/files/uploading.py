@@ -10,14 +10,14 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
-from artifacts.archive import Provenance, archive_upload
-from artifacts.fence import MAX_FILE_MIB
 from artifacts.models import SHARED, Agent, Origin
-from artifacts.names import real_name
-from artifacts.places import EVERY_CHAT
-from artifacts.refusal import Refusal
+from artifacts.store.archive import Provenance, archive_upload
+from artifacts.system.fence import MAX_FILE_MIB
+from artifacts.system.names import real_name
+from artifacts.system.places import EVERY_CHAT
+from artifacts.system.refusal import Refusal
 from delivery.models import WEB
-from duduclaw.console.office_group import UPLOAD
+from duduclaw.api.office_group import UPLOAD
 from duduclaw.console.pages import page, require
 
 

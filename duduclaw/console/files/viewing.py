@@ -7,13 +7,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from PIL import Image
 
+from artifacts.documents.errors import DocumentError, Problem
+from artifacts.documents.formats.pdf.pages import NoSuchPage
 from artifacts.models import Artifact
-from artifacts.refusal import Cause, Refusal
+from artifacts.system.refusal import Cause, Refusal
 from duduclaw.console.files.rows import FileRow, rows_for
 from duduclaw.console.pages import page, visible_file
 from previews.conversions import NotConverted, hurry
-from previews.errors import DocumentError, Problem
-from previews.pages import NoSuchPage
 from previews.states import REASONS, Preview, State, previews_of
 from previews.thumbnails import thumbnail
 

@@ -10,8 +10,8 @@ from django.utils.translation import gettext as _
 
 from artifacts.models import Artifact
 from artifacts.models.agents import Viewer
-from artifacts.names import MAX_NAME_BYTES, showable
-from duduclaw.console.owners import Owner, owners_of
+from artifacts.system.names import MAX_NAME_BYTES, showable
+from duduclaw.api.owners import Owner, owners_of
 
 # Windows takes these for folders and drives, or refuses to unpack them.
 _RESERVED = re.compile(r'[\\/:*?"<>|]')

@@ -12,13 +12,13 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from artifacts.file_urls import file_url
-from artifacts.formats import format_of
+from artifacts.http.file_urls import file_url
 from artifacts.models import SHARED, Artifact, Op, Origin, Task
+from artifacts.system.file_types import format_of
 from delivery.models import Chat, Status
 from delivery.models.outgoing import Outgoing
+from duduclaw.api.owners import Owner, owner_of
 from duduclaw.console.navigation import Menu, menu_for
-from duduclaw.console.owners import Owner, owner_of
 from duduclaw.console.pages import in_words
 from previews.states import Preview
 

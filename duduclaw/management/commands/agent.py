@@ -10,10 +10,10 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 from django.utils import timezone
 
-from artifacts.database import migrate
 from artifacts.models import Agent
-from artifacts.names import showable
-from artifacts.system.launcher import Unconfinable
+from artifacts.store.database import migrate
+from artifacts.system.names import showable
+from artifacts.system.processes.launcher import Unconfinable
 from delivery.models import Profile, Stage, Tools, profile_of
 from delivery.runtimes.presets import PRESETS
 from delivery.turns.agents import NO_RUNTIME, Invalid, Wishes, configure

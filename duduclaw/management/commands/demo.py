@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from artifacts.database import migrate
+from artifacts.store.database import migrate
 from duduclaw import demo
 
 

@@ -10,12 +10,12 @@ from django.utils import timezone, translation
 from artifacts.management.base import ArchiveCommand
 from artifacts.models import Artifact
 from artifacts.models.files import ArtifactQuerySet
-from artifacts.moments import parse_moment
-from artifacts.prune import prune
+from artifacts.store.prune import prune
+from artifacts.system.timestamps import parse_moment
 from delivery.erasure.pruning import prune_workspaces
-from delivery.forgetting import forget_texts
+from delivery.erasure.reply_texts import forget_texts
+from delivery.erasure.turn_texts import forget_turns
 from delivery.models import Arrival, Delivery, Status, Turn
-from delivery.turns.forgetting import forget_turns
 
 _AGE = re.compile(r"(\d{1,5}) ?(|d|days?|w|weeks?|y|years?|h|hours?)", re.ASCII | re.IGNORECASE)
 _HOURS = {"h": 1, "": 24, "d": 24, "w": 7 * 24, "y": 365 * 24}

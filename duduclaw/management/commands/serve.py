@@ -8,7 +8,7 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import connections
 
-from artifacts.locks import home_in_use
+from artifacts.system.locks import home_in_use
 from duduclaw.home import close_to_others
 from duduclaw.serving import roles
 from duduclaw.serving.first_run import ADMIN, prepare

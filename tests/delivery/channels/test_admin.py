@@ -7,7 +7,7 @@ import pytest
 from django.contrib.admin.models import LogEntry
 from django.contrib.auth.models import Permission
 
-from artifacts.locks import this_process
+from artifacts.system.locks import this_process
 from delivery.admin.channels import TEST_FILE_NAME
 from delivery.channels import TRANSPORTS
 from delivery.models import Channel, Chat, Delivery, Listener, Status, Stranger

@@ -3,8 +3,8 @@ from dataclasses import replace
 
 import pytest
 
-from artifacts.fence import MAX_FILE_SIZE
-from artifacts.refusal import Cause, Refusal
+from artifacts.system.fence import MAX_FILE_SIZE
+from artifacts.system.refusal import Cause, Refusal
 from delivery.channels import TRANSPORTS
 from delivery.channels.incoming import Attachment
 from delivery.channels.protocol import Verdict

@@ -7,7 +7,7 @@ from uuid import uuid4
 
 import pytest
 
-from artifacts.formats import format_of
+from artifacts.system.file_types import format_of
 from delivery.channels import TRANSPORTS
 from delivery.channels.protocol import Address, Document, Verdict
 from tests.platforms import SERVERS, Fault, File, Text

@@ -2,8 +2,8 @@ import io
 
 import pytest
 
-from artifacts import scrubbing
 from artifacts.models import Artifact
+from artifacts.store import scrubbing
 from delivery.models import Chat
 from delivery.workspaces.workspace import workspace_for
 from tests.documents import write

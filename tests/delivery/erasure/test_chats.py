@@ -8,18 +8,18 @@ from django.contrib.auth.models import Permission
 from django.db import connection
 from django.utils import timezone
 
-from artifacts import journal
-from artifacts.backfill import backfill
-from artifacts.erase import NotErased
+from artifacts.jobs.queue import recover
 from artifacts.models import Artifact, Change, ChatTombstone, Op, Origin, Task, Tombstone
-from artifacts.places import EVERY_CHAT
-from artifacts.queue import recover
-from artifacts.rounds import record
-from artifacts.verify import verify
+from artifacts.store import journal
+from artifacts.store.backfill import backfill
+from artifacts.store.erase import NotErased
+from artifacts.store.verify import verify
+from artifacts.system.places import EVERY_CHAT
+from artifacts.tasks.rounds import record
 from delivery.erasure import chat_rows, chats
 from delivery.erasure.chats import erase_chat
 from delivery.models import Channel, Chat, Profile, Reply, Stranger, Turn
-from delivery.replies import send_archived
+from delivery.outbound.replies import send_archived
 from tests.archives import lose_the_database, uploaded
 from tests.delivery.erasure.conftest import files_in
 from tests.documents import write

@@ -3,12 +3,12 @@ import os
 
 import pytest
 
-from artifacts.erase import erase
 from artifacts.models import SHARED, Agent, Artifact, Tombstone
-from artifacts.places import EVERY_CHAT
+from artifacts.store.erase import erase
+from artifacts.system.places import EVERY_CHAT
 from delivery.erasure.walking import remove_tree
 from delivery.models import Document, Profile
-from delivery.replies import send_archived
+from delivery.outbound.replies import send_archived
 from tests.archives import uploaded
 from tests.delivery.erasure.conftest import files_in
 from tests.documents import write

@@ -1,10 +1,10 @@
 import pytest
 
-from artifacts.erase import erase
 from artifacts.models import Change, Op, Task
-from artifacts.rounds import record
-from delivery.erasure.spelling import Name
-from delivery.replies import send_archived
+from artifacts.store.erase import erase
+from artifacts.tasks.rounds import record
+from delivery.erasure.name_matching import Name
+from delivery.outbound.replies import send_archived
 
 ONE, TWO = b"item\n1\n", b"item\n2\n"
 

@@ -5,11 +5,11 @@ from contextlib import contextmanager
 import pytest
 from django.db import transaction
 
-from artifacts import journal
-from artifacts.backfill import backfill
-from artifacts.erase import erase
 from artifacts.models import Artifact, ChatTombstone, Tombstone
-from artifacts.verify import verify
+from artifacts.store import journal
+from artifacts.store.backfill import backfill
+from artifacts.store.erase import erase
+from artifacts.store.verify import verify
 from delivery.erasure.chats import erase_chat
 from delivery.erasure.replay import Replayed, erase_again
 from delivery.models import Chat

@@ -8,11 +8,11 @@ import pytest
 from django.utils import timezone
 from django_q.models import OrmQ
 
-from artifacts.erase import erase
-from artifacts.fence import MAX_FILE_SIZE
+from artifacts.jobs.queue import recover
 from artifacts.models import Artifact, Origin
 from artifacts.models.leases import lease_for
-from artifacts.queue import recover
+from artifacts.store.erase import erase
+from artifacts.system.fence import MAX_FILE_SIZE
 from delivery.inbound import handover, inbox
 from delivery.models import Arrival, Channel, Event, Stranger, Turn
 from tests.documents import pdf_bytes

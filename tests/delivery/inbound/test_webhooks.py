@@ -6,7 +6,7 @@ import pytest
 from django.test import Client
 
 from delivery.models import Chat, Event, Status
-from delivery.replies import Draft, submit
+from delivery.outbound.replies import Draft, submit
 from tests.documents import write
 from tests.platforms.driving import only
 from tests.platforms.standin import Hook

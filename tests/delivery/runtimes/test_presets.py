@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from artifacts.system.launcher import Confinement
+from artifacts.system.processes.launcher import Confinement
 from delivery.runtimes.failure import Failure, Fault
 from delivery.runtimes.presets import PRESETS, Question
 from delivery.runtimes.process import Output

@@ -6,7 +6,7 @@ import time
 import psutil
 import pytest
 
-from artifacts.system.launcher import Confinement
+from artifacts.system.processes.launcher import Confinement
 from delivery.runtimes import process
 from delivery.runtimes.failure import Failure, Fault
 from delivery.runtimes.presets import PLAIN, Question

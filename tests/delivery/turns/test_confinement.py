@@ -11,7 +11,7 @@ import pytest
 from django.core import checks
 from django.db import connection
 
-from artifacts.system import landlock
+from artifacts.system.processes import landlock
 from delivery.models import Profile, Turn
 from delivery.turns import health, local_run, open_database
 from delivery.workspaces.workspace import workspace_of

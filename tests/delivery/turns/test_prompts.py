@@ -4,8 +4,8 @@ import time
 import pytest
 
 from artifacts.models import Artifact
-from delivery import markers
 from delivery.models import Profile
+from delivery.outbound import markers
 from tests.documents import pdf_bytes, write
 
 CSV = ("五月.csv", b"a,b\n1,2\n")

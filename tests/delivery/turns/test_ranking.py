@@ -2,7 +2,7 @@
 
 import pytest
 
-from artifacts.fence import Fence
+from artifacts.system.fence import Fence
 from delivery.turns.catalogue import MAX_OWN_SKILLS, MAX_SKILL_KIB, catalogue
 from delivery.turns.ranking import MAX_MATCHED, active_skills
 

@@ -5,8 +5,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from rest_framework.test import APIClient
 
-from artifacts import archive
 from artifacts.models import Agent, ApiKey, Artifact
+from artifacts.store import archive
 from delivery.models import Profile, Turn
 from tests.documents import pdf_bytes
 

@@ -6,14 +6,15 @@ import pytest
 from django.utils import timezone
 from django_q.models import OrmQ
 
-from artifacts.erase import erase
+from artifacts.jobs.queue import recover
 from artifacts.models import Artifact
-from artifacts.queue import recover
-from artifacts.refusal import Cause, Refusal
+from artifacts.store.erase import erase
+from artifacts.system.refusal import Cause, Refusal
+from delivery.erasure.turn_texts import forget_turns
 from delivery.models import Arrival, Profile, Stage, Turn
-from delivery.turns import carrying, line, local_run
+from delivery.turns import local_run, turn_queue
 from delivery.turns.agents import Wishes, configure
-from delivery.turns.forgetting import forget_turns
+from delivery.workspaces import carried_files
 from tests.documents import pdf_bytes, write
 
 CSV = ("五月.csv", b"a,b\n1,2\n")
@@ -89,13 +90,13 @@ def test_a_message_that_comes_twice_or_a_job_that_runs_twice_is_one_turn(says, r
     says("one", [CSV], key="k")
     drain()
     says("one", [CSV], key="k")
-    line.advance(turn.chat_id)
+    turn_queue.advance(turn.chat_id)
     drain()
     assert (len(script.calls), Artifact.objects.count(), heard(telegram)) == (1, 1, ["re: one"])
 
 
 def test_files_and_the_words_that_follow_at_once_are_one_turn(says, runs, drain, monkeypatch):
-    monkeypatch.setattr(line, "PAUSE_FOR_WORDS", timedelta(minutes=5))
+    monkeypatch.setattr(turn_queue, "PAUSE_FOR_WORDS", timedelta(minutes=5))
     script = runs(ECHO)
     says("", [CSV])
     drain(later=False)
@@ -120,7 +121,7 @@ def test_a_file_from_long_ago_is_not_carried(says, runs, drain):
     script = runs(ECHO)
     says("", [CSV])
     drain()
-    Turn.objects.update(received_at=timezone.now() - 2 * carrying.WINDOW)
+    Turn.objects.update(received_at=timezone.now() - 2 * carried_files.WINDOW)
     says("hello")
     drain()
     assert script.prompts[1].split("\n\n")[2:] == ["# Message", "hello"]

@@ -8,11 +8,11 @@ import pytest
 from django.core.management import call_command
 from rest_framework.test import APIClient
 
-from artifacts.archive import Provenance, archive_upload
 from artifacts.models import ApiKey, Artifact, Origin
-from artifacts.places import EVERY_CHAT
+from artifacts.store.archive import Provenance, archive_upload
+from artifacts.system.places import EVERY_CHAT
 from delivery.models import Chat, Profile, Reply, Turn
-from delivery.replies import send_archived
+from delivery.outbound.replies import send_archived
 from tests.documents import pdf_bytes, write
 
 PASSPORT = ("護照.pdf", pdf_bytes("Alice's passport"))

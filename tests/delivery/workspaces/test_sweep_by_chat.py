@@ -4,7 +4,7 @@ import pytest
 
 from artifacts.models import Artifact
 from delivery.models import Delivery, Profile
-from delivery.named_files import named_in
+from delivery.outbound.named_files import named_in
 from tests.documents import pdf_bytes, write
 
 

@@ -11,12 +11,12 @@ from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
-from artifacts import rounds
-from artifacts.archive import Provenance, archive_upload
 from artifacts.models import Artifact, Origin, Task
-from artifacts.places import EVERY_CHAT, NO_CHAT, UNKNOWN_CHAT
-from delivery import outbox
+from artifacts.store.archive import Provenance, archive_upload
+from artifacts.system.places import EVERY_CHAT, NO_CHAT, UNKNOWN_CHAT
+from artifacts.tasks import rounds
 from delivery.models import Chat, Delivery, Profile, Reply, Turn
+from delivery.outbound import outbox
 from tests.documents import pdf_bytes, write
 
 STEPS = {"0003_chats_of_files": "record_chats", "0004_files_into_workspaces": "move_files"}

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from artifacts.models import Artifact
-from artifacts.places import own_files
+from artifacts.system.places import own_files
 from delivery.models import Document
 from delivery.workspaces.workspace import workspace_for
 from tests.documents import pdf_bytes, write

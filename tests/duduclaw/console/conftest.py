@@ -5,9 +5,9 @@ from django.contrib.auth.models import Group
 from django.test import Client
 from lxml import html
 
-from artifacts.archive import Provenance, archive_upload
 from artifacts.models import Agent, Artifact, Origin
-from duduclaw.console.office_group import create_office_group
+from artifacts.store.archive import Provenance, archive_upload
+from duduclaw.api.office_group import create_office_group
 from tests.documents import pdf_bytes
 
 

@@ -4,7 +4,7 @@ from lxml import html
 
 from artifacts.models import SHARED, Agent, ApiKey
 from delivery.models import Channel, Chat, Profile
-from duduclaw.console.office_group import create_office_group
+from duduclaw.api.office_group import create_office_group
 
 AGENTS = "/admin/artifacts/agent/"
 KEYS = "/admin/artifacts/apikey/"

@@ -1,5 +1,5 @@
 from artifacts.models import SHARED, Agent, Artifact
-from artifacts.places import EVERY_CHAT
+from artifacts.system.places import EVERY_CHAT
 from delivery.models import Chat
 from delivery.workspaces.workspace import workspace_for
 from tests.archives import uploaded

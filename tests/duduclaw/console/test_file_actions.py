@@ -1,10 +1,10 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from artifacts.fence import MAX_FILE_MIB
 from artifacts.models import SHARED, Artifact, Tombstone
+from artifacts.system.fence import MAX_FILE_MIB
 from delivery.models import Channel, Chat, Delivery
-from delivery.replies import send_archived
+from delivery.outbound.replies import send_archived
 from tests.documents import pdf_bytes, write
 
 FILES = "/admin/artifacts/artifact/"

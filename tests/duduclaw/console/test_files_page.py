@@ -8,10 +8,10 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from artifacts import rounds
 from artifacts.models import SHARED, Agent, Artifact, Origin, Task
+from artifacts.tasks import rounds
 from delivery.models import Chat
-from delivery.replies import send_archived
+from delivery.outbound.replies import send_archived
 from duduclaw.console.files import listing
 from duduclaw.console.files.filters import Period
 from tests.documents import docx_bytes, pdf_bytes, xlsx_bytes

@@ -1,8 +1,8 @@
 import pytest
 from django.utils import timezone
 
-from artifacts.erase import erase
 from artifacts.models import Artifact
+from artifacts.store.erase import erase
 from previews.models import Conversion
 from tests.documents import docx_bytes, pdf_bytes
 from tests.previews.making import blank_pdf

@@ -5,9 +5,9 @@ import zipfile
 
 import pytest
 
-from artifacts import rounds
 from artifacts.models import SHARED, Agent, Artifact, Origin, Task
-from artifacts.places import EVERY_CHAT, NO_CHAT, UNKNOWN_CHAT
+from artifacts.system.places import EVERY_CHAT, NO_CHAT, UNKNOWN_CHAT
+from artifacts.tasks import rounds
 from delivery.models import Channel, Chat, Delivery, Status
 from tests.documents import pdf_bytes, write
 

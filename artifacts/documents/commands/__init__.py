@@ -1,0 +1,1 @@
+"""The commands, each defined once for the command line, MCP and REST."""

@@ -1,0 +1,183 @@
+"""`create`: a finished document from a few lines of Markdown, CSV or JSON.
+
+The command, the REST route and the MCP tool all call `create`. They differ only in how `read` opens files.
+"""
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from artifacts.documents.commands.output import undeliverable, writing
+from artifacts.documents.content.details import Details, Paper
+from artifacts.documents.content.language import SAMPLE_CHARACTERS, language_of
+from artifacts.documents.content.markdown.front_matter import split_front_matter
+from artifacts.documents.content.markdown.text import storable
+from artifacts.documents.content.written_blocks import Break, Comment, text_of
+from artifacts.documents.errors import SkillError
+from artifacts.documents.files import ReadFile
+from artifacts.documents.findings import Finding
+from artifacts.documents.office import Office
+from artifacts.system.file_types import format_of
+
+__all__ = ["MAX_SOURCE_MIB", "Options", "SourceFormat", "create", "output_of"]
+
+OUTPUTS = ("docx", "xlsx", "pptx", "pdf")
+MAX_SOURCE_MIB = 32
+MAX_MARKDOWN_CHARACTERS = 1_000_000
+
+_TABLE_RULE = re.compile(r"^[ |:-]*(\|[ :]*-|-[ :]*\|)[ |:-]*$", re.MULTILINE)
+
+# Models often put the whole source in a code fence.
+_WRAPPED = re.compile(r"\A(\s*+)(`{3,})(?:markdown|md|csv|tsv|json|source)[ \t]*(\n.*\n)\2\s*\Z", re.DOTALL)
+
+
+class SourceFormat(StrEnum):
+    MARKDOWN = "md"
+    CSV = "csv"
+    JSON = "json"
+
+
+@dataclass(frozen=True)
+class Options:
+    """What is given here wins over front matter. `template` is a name for `read`."""
+
+    source_format: str | None = None
+    lang: str | None = None
+    template: str | None = None
+    toc: bool = False
+    title: str | None = None
+    decimal: str | None = None
+
+
+def create(
+    source: str | bytes, target: Path, read: ReadFile, office: Office, options: Options | None = None
+) -> list[Finding]:
+    """Write `target`, whole or not at all, in the format of its extension. Raises one of `errors.EXPECTED`."""
+    options = options or Options()
+    output = output_of(target)
+    findings: list[Finding] = []
+    text = _text_of(source, findings)
+    source_format = _format_of(text, output, options.source_format)
+    if output == "xlsx" and options.template:
+        raise SkillError("A template is for docx, pptx and pdf; fill in a workbook with `edit`.")
+    with writing(target) as temporary:
+        if source_format is SourceFormat.MARKDOWN:
+            _from_markdown(text, temporary, read, office, options, findings)
+        else:
+            from artifacts.documents.formats.sheets import writing as sheets
+
+            if source_format is SourceFormat.CSV:
+                details = _details({}, text[:SAMPLE_CHARACTERS], options)
+                sheets.from_csv(text, target.stem, temporary, details, findings)
+            else:
+                spec = sheets.Spec(text)
+                sheets.from_spec(
+                    spec, temporary, _details(spec.settings, spec.sample, options), office, findings
+                )
+        findings += undeliverable(temporary)
+    return list(dict.fromkeys(findings))
+
+
+def output_of(target: Path) -> str:
+    """The extension of a file that can be created."""
+    output = format_of(target).extension
+    if output not in OUTPUTS:
+        raise SkillError(
+            f"{target.name}: the name must end in .docx, .xlsx, .pptx or .pdf.", "unsupported_type"
+        )
+    return output
+
+
+def _text_of(source: str | bytes, findings: list[Finding]) -> str:
+    if len(source) > MAX_SOURCE_MIB * 1024 * 1024:
+        raise SkillError(f"The source is larger than the limit of {MAX_SOURCE_MIB} MiB.", "too_large")
+    if isinstance(source, bytes):
+        from artifacts.documents.formats.text.delimited import decode
+
+        data, source = source, decode(source)
+        if b"\0" not in data and not data.endswith(source.encode()):
+            message = (
+                "The source is not UTF-8, so its encoding was guessed: see that its text came out right."
+            )
+            findings.append(Finding("guessed_encoding", message))
+    if "\0" in source:
+        raise SkillError("The source holds binary data, not Markdown, CSV or JSON.")
+    text = storable(source.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
+    text = _WRAPPED.sub(r"\1\3", text)
+    if not text.strip():
+        raise SkillError("The source is empty.")
+    return text
+
+
+def _format_of(text: str, output: str, asked: str | None) -> SourceFormat:
+    if asked and asked not in list(SourceFormat):
+        raise SkillError(f"{asked!r} is not a source format; the formats are {', '.join(SourceFormat)}.")
+    if asked:
+        found = SourceFormat(asked)
+    elif re.match(r'\s*(\[\s*)?(\{\s*["}]|\[\s*["\d]\S*[^\n(]*\]\s*[,\]])', text[:1000]):
+        found = SourceFormat.JSON
+    elif output == "xlsx" and not _TABLE_RULE.search(text) and not re.match(r"\s*(#+ |---\n)", text):
+        found = SourceFormat.CSV
+    else:
+        found = SourceFormat.MARKDOWN
+    if found is not SourceFormat.MARKDOWN and output != "xlsx":
+        raise SkillError(
+            f"{found.name} makes only an xlsx: write Markdown for a {output}.", "unsupported_type"
+        )
+    return found
+
+
+def _details(settings: dict[str, str], text: str, options: Options) -> Details:
+    def choice(key: str, *choices: str) -> str:
+        value = settings.get(key, "").lower() or choices[0]
+        if value not in choices:
+            raise SkillError(f"Front matter {key} is {value!r}, but must be one of {', '.join(choices)}.")
+        return value
+
+    words = {key: settings.get(key, "") for key in ("title", "subtitle", "author", "date", "footer")}
+    title = storable(options.title or words["title"])
+    return Details(
+        language_of("\n".join((title, *words.values(), text)), options.lang or settings.get("lang")),
+        title,
+        words["subtitle"],
+        words["author"],
+        words["date"],
+        words["footer"],
+        toc=options.toc or choice("toc", "false", "no", "true", "yes") in ("true", "yes"),
+        paper=Paper(choice("paper", *Paper)),
+        landscape=choice("orientation", "portrait", "landscape") == "landscape",
+        decimal=options.decimal or "",
+    )
+
+
+def _from_markdown(
+    text: str, target: Path, read: ReadFile, office: Office, options: Options, findings: list[Finding]
+) -> None:
+    # Each writer's library takes a tenth of a second to import, so only the one that is needed is.
+    from artifacts.documents.content.markdown.reader import read_markdown
+
+    if len(text) > MAX_MARKDOWN_CHARACTERS:
+        limit = f"{MAX_MARKDOWN_CHARACTERS:,} characters"
+        raise SkillError(f"The Markdown is longer than {limit}: split it, or give data as CSV.", "too_large")
+    settings, text = split_front_matter(text, findings)
+    blocks = read_markdown(text, read, findings)
+    details = _details(settings, "\n".join(map(text_of, blocks)), options)
+    if not details.title and all(isinstance(block, Comment | Break) for block in blocks):
+        raise SkillError("The source holds nothing that would show on a page.")
+    output = format_of(target).extension
+    if output == "xlsx":
+        from artifacts.documents.formats.sheets import writing as sheets
+
+        return sheets.from_blocks(blocks, target, details, findings)
+    from artifacts.documents.formats.ooxml.template import read_template
+
+    name = options.template or settings.get("template")
+    template = read_template(name, read, "pptx" if output == "pptx" else "docx") if name else None
+    if output == "pptx":
+        from artifacts.documents.formats.slides.writing import write_deck as write
+    elif output == "docx":
+        from artifacts.documents.formats.word.writing import write_docx as write
+    else:
+        from artifacts.documents.formats.word.writing import write_pdf as write
+    return write(blocks, target, details, template, office, findings)

@@ -1,0 +1,1 @@
+"""A folder for each format, which reads, writes and edits it."""

@@ -1,0 +1,1 @@
+"""OpenDocument files, which are only read."""

@@ -1,0 +1,1 @@
+"""What the Word, Excel and PowerPoint formats share."""

@@ -1,0 +1,45 @@
+"""What the fonts of a PDF give away: those that are not in the file, and text that is set as code."""
+
+from contextlib import closing
+from dataclasses import dataclass, field
+from typing import BinaryIO
+
+import pypdfium2.raw as pdfium
+
+from artifacts.documents.findings import Finding, Severity
+from artifacts.documents.formats.pdf.pages import open_pdf
+from artifacts.documents.package.check import CODE_FONT
+
+# Every viewer has these.
+_STANDARD = ("Helvetica", "Arial", "Times", "Courier", "Symbol", "ZapfDingbats")
+
+
+@dataclass
+class Survey:
+    findings: list[Finding] = field(default_factory=list)
+    code: str = ""
+
+
+def survey(stream: BinaryIO) -> Survey:
+    result = Survey()
+    absent: dict[str, int] = {}
+    with open_pdf(stream) as document:
+        for number, page in enumerate(document, 1):
+            with closing(page), closing(page.get_textpage()) as text:
+                for piece in page.get_objects([pdfium.FPDF_PAGEOBJ_TEXT], textpage=text):
+                    font = piece.get_font()
+                    name = font.get_base_name()
+                    if CODE_FONT.search(name):
+                        result.code += piece.extract()
+                    if not font.is_embedded and not name.startswith(_STANDARD):
+                        absent.setdefault(name, number)
+                    # What some PDF libraries draw for the characters that a standard font lacks.
+                    if name == "ZapfDingbats" and "■■" in piece.extract():
+                        message = "Characters are drawn as black squares; make the PDF with `create`."
+                        result.findings.append(
+                            Finding("missing_glyph", message, f"page {number}", Severity.ERROR)
+                        )
+    for name, number in absent.items():
+        message = f"The font {name} is not embedded, so a viewer may show another or none."
+        result.findings.append(Finding("font_not_embedded", message, f"page {number}"))
+    return result

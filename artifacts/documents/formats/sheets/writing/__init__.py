@@ -1,0 +1,53 @@
+"""Excel workbooks, from CSV, from Markdown tables or from a JSON spec."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from artifacts.documents.content.details import Details
+from artifacts.documents.content.title import split_title
+from artifacts.documents.content.written_blocks import Block, Chart, Table
+from artifacts.documents.findings import Finding
+from artifacts.documents.formats.sheets.writing.columns import Decimal
+from artifacts.documents.formats.sheets.writing.defaults import dressed
+from artifacts.documents.formats.sheets.writing.model import sheet_name
+from artifacts.documents.formats.sheets.writing.separated import read_csv
+from artifacts.documents.formats.sheets.writing.spec import Spec
+from artifacts.documents.formats.sheets.writing.tables import read_blocks
+from artifacts.documents.formats.sheets.writing.writer import write_workbook
+from artifacts.documents.office import Office
+
+__all__ = ["Spec", "from_blocks", "from_csv", "from_spec"]
+
+# A streamed workbook has no shared strings, which not every viewer does without, so only large ones are.
+STREAMED_ABOVE_CELLS = 100_000
+
+
+def _decimal(details: Details) -> Decimal:
+    if details.decimal:
+        return Decimal.COMMA if details.decimal == "," else Decimal.POINT
+    return Decimal.LIKELY_POINT
+
+
+def from_csv(text: str, name: str, target: Path, details: Details, findings: list[Finding]) -> None:
+    sheet, cells = read_csv(text, sheet_name(details.title or name, []), _decimal(details), findings)
+    write_workbook([sheet], target, details, streamed=cells > STREAMED_ABOVE_CELLS)
+
+
+def from_blocks(blocks: Sequence[Block], target: Path, details: Details, findings: list[Finding]) -> None:
+    title, content = split_title(blocks, details.title)
+    details = replace(details, title=title)
+    if not any(isinstance(block, Table | Chart) for block in content):
+        message = (
+            "The source was read as Markdown and has no table: give it a |---| line, or say that it is CSV."
+        )
+        findings.append(Finding("no_table", message))
+    write_workbook(read_blocks(content, details, _decimal(details), findings), target, details)
+
+
+def from_spec(spec: Spec, target: Path, details: Details, office: Office, findings: list[Finding]) -> None:
+    from artifacts.documents.formats.sheets.writing.calculation import calculated
+
+    drafts = spec.sheets(details.language.sheet, _decimal(details), findings)
+    sheets = calculated(drafts, lambda draft: write_workbook(drafts, draft, details), office, findings)
+    write_workbook(list(map(dressed, sheets)), target, details)

@@ -1,0 +1,57 @@
+"""A CSV file as one sheet. It is read twice and never held, so that its size costs no memory."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from artifacts.documents.content.written_blocks import Span
+from artifacts.documents.errors import SkillError
+from artifacts.documents.findings import Finding
+from artifacts.documents.formats.sheets.writing.columns import Columns, Decimal, is_header
+from artifacts.documents.formats.sheets.writing.model import Cell, Line, Row, Sheet
+from artifacts.documents.formats.text.delimited import read_table
+
+
+def read_csv(text: str, name: str, decimal: Decimal, findings: list[Finding]) -> tuple[Sheet, int]:
+    """The sheet, and how many cells it has."""
+    table = read_table(text)
+    head = list(islice(table.rows(), 3))
+    if not head:
+        raise SkillError("The source has no row with anything in it.")
+    groups = [head.pop(0)] if _opens_with_groups(head) else []
+    header = head[0] if is_header(head[0]) else []
+    above: list[Row] = [Line((Span(line.strip()),), int(not index)) for index, line in enumerate(table.title)]
+    above += [[Cell(words.strip(), bold=True) for words in row] for row in groups]
+    start = len(above) + bool(header)
+
+    def rows() -> Iterator[list[str]]:
+        return islice(table.rows(), len(groups) + bool(header), None)
+
+    named = max((index for index, words in enumerate(header, 1) if words), default=0)
+    for number, row in enumerate(rows() if header else (), start + 1):
+        if any(row[named:]):
+            message = (
+                f"The row has more cells than the header's {named}; quote a cell that holds the separator."
+            )
+            findings.append(Finding("ragged_row", message, f"{name}, row {number}"))
+            break
+    # Semicolons are what Excel writes where the comma is the decimal mark.
+    if decimal is Decimal.LIKELY_POINT and table.separator == ";":
+        decimal = Decimal.UNKNOWN
+    columns = Columns(name, header, rows(), start)
+    columns.settle(decimal, findings)
+    heads = [Cell(words.strip()) for words in header + [""] * (len(columns) - len(header))] if header else []
+    return Sheet(name, above, heads, map(columns.cells, rows()), aligns=columns.aligns), columns.cell_count
+
+
+def _opens_with_groups(head: list[list[str]]) -> bool:
+    """Whether the first row only names groups of columns, as merged cells above a header are saved."""
+    if len(head) < 3:
+        return False
+    groups, header, data = head
+    return (
+        not all(groups[1:])
+        and all(header)
+        and is_header(groups)
+        and is_header(header)
+        and not is_header(data)
+    )

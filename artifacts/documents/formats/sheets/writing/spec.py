@@ -1,0 +1,193 @@
+"""Reads a workbook's JSON spec. Row n of `rows` is row n of the sheet, so that formulas mean what they say."""
+
+import json
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain, takewhile
+from typing import Any
+
+from artifacts.documents.content.cell_references import MAX_COLUMN, cell_name
+from artifacts.documents.content.markdown.text import fields, items, label, read_json, storable
+from artifacts.documents.content.numbers.format_codes import TEXT, checked_format
+from artifacts.documents.content.numbers.parsing import MAX_DIGITS, read_date, read_number, tidy
+from artifacts.documents.content.written_blocks import Span
+from artifacts.documents.errors import SkillError
+from artifacts.documents.findings import Finding
+from artifacts.documents.formats.sheets.formulas import refuse_outside, stored_formula
+from artifacts.documents.formats.sheets.writing.columns import Columns, Decimal
+from artifacts.documents.formats.sheets.writing.model import (
+    MAX_NAME_LENGTH,
+    Cell,
+    Line,
+    Row,
+    Sheet,
+    sheet_name,
+)
+from artifacts.documents.formats.sheets.writing.spec_charts import column_named, read_sheet_chart
+
+BOOK_KEYS = ("sheets", "title", "author", "footer", "lang", "paper", "orientation")
+SHEET_KEYS = ("name", "rows", "columns", "header", "formats", "widths", "charts", "filter")
+CELL_KEYS = ("value", "formula", "format", "bold")
+MAX_SPEC_CELLS = 1_000_000
+MAX_WIDTH = 255  # Excel's own limit.
+
+
+class Spec:
+    """`{"sheets": [...]}`, one sheet alone, or only its rows. Bare rows are data: none is a formula."""
+
+    def __init__(self, text: str) -> None:
+        spec = read_json(text, "The source")
+        self._is_data = isinstance(spec, list)
+        if self._is_data:
+            spec = {"rows": spec}
+        if isinstance(spec, dict) and "rows" in spec:
+            spec = {"sheets": [spec]}
+        self._spec = fields(spec, "The spec", BOOK_KEYS)
+        self.settings = {key: label(value, key) for key, value in spec.items() if key != "sheets"}
+        # With its escapes read, so that its language can be found.
+        self.sample = json.dumps(spec, ensure_ascii=False).replace("null", "")
+
+    def sheets(self, default_name: str, decimal: Decimal, findings: list[Finding]) -> list[Sheet]:
+        sheets: list[Sheet] = []
+        for number, given in enumerate(items(self._spec.get("sheets"), "sheets"), 1):
+            given = fields(given, f"Sheet {number}", SHEET_KEYS)
+            name = label(given.get("name"), f"Sheet {number}: name") or f"{default_name}{number}"
+            # Formulas refer to it, so it cannot be mended here.
+            if name != sheet_name(name, [sheet.name for sheet in sheets]):
+                raise SkillError(
+                    f"{name[:60]!r} cannot name a sheet: use at most {MAX_NAME_LENGTH} characters,"
+                    " none of []:*?/\\, only single spaces between words, and no name twice."
+                )
+            sheets.append(self._sheet(name, given, decimal, findings))
+        return sheets
+
+    def _sheet(self, name: str, given: dict[str, Any], decimal: Decimal, findings: list[Finding]) -> Sheet:
+        rows = _rows(given, name)
+        start = given.get("header", 1)
+        if not isinstance(start, int) or not 0 <= start <= len(rows):
+            raise SkillError(f"{name}: header must be the number of one of its rows, or 0 for none.")
+        # The table ends at an empty row that is followed only by remarks, of one cell each.
+        tail = len(list(takewhile(lambda row: not any(map(_is_filled, row[1:])), reversed(rows[start:]))))
+        gaps = (at for at in range(len(rows) - tail, len(rows)) if not any(map(_is_filled, rows[at])))
+        end = next(gaps, len(rows))
+        names = [self._name(value, name) for value in rows[start - 1]] if start else []
+        columns = Columns(name, names, ([self._typed(v) for v in row] for row in rows[start:end]), start)
+        columns.settle(decimal, findings)
+        formats = {
+            column: checked_format(label(code, f"{name}: a format"), name)
+            for column, code in _by_column(given, "formats", names, len(columns), name).items()
+        }
+
+        def cells(at: int) -> list[Cell]:
+            in_table, is_header = start <= at < end, at == start - 1
+            row = rows[at] + [None] * (len(columns) - len(rows[at])) * (in_table or is_header)
+            typed = columns.cells([self._typed(value) for value in row]) if in_table else []
+            return [
+                self._cell(
+                    value,
+                    typed[column] if in_table else Cell(self._typed(value)) if is_header else None,
+                    formats.get(column, "") if in_table else "",
+                    f"{name}!{cell_name(at + 1, column + 1)}",
+                )
+                for column, value in enumerate(row)
+            ]
+
+        widths = _by_column(given, "widths", names, len(columns), name)
+        if not all(isinstance(width, int | float) and 1 <= width <= MAX_WIDTH for width in widths.values()):
+            raise SkillError(f"{name}: a width is a number of characters, from 1 to {MAX_WIDTH}.")
+        sheet = Sheet(
+            name,
+            above=[_outside(cells(at), is_title=at == 0) for at in range(start - 1)],
+            header=cells(start - 1) if start else [],
+            body=[cells(at) for at in range(start, end)],
+            below=[_outside(cells(at), is_title=False) for at in range(end, len(rows))],
+            widths=widths,
+            filter=given.get("filter") is not False,
+        )
+        charts = items(given["charts"], f"{name}: charts") if given.get("charts") else []
+        return replace(sheet, charts=[read_sheet_chart(chart, sheet, names) for chart in charts])
+
+    def _name(self, value: Any, sheet: str) -> str:
+        return label(value.get("value") if isinstance(value, dict) else value, f"{sheet}: a header")
+
+    def _typed(self, value: Any) -> str:
+        """The text whose type its column decides."""
+        is_text = isinstance(value, str) and (self._is_data or not value.startswith(("=", "'=")))
+        return storable(value) if is_text else ""
+
+    def _cell(self, given: Any, typed: Cell | None, shown: str, where: str) -> Cell:
+        """`typed` is what its column made of it, and `shown` that column's number format."""
+        spec = fields(given, where, CELL_KEYS) if isinstance(given, dict) else {"value": given}
+        value, formula = spec.get("value"), label(spec.get("formula"), f"{where}: formula")
+        shown = checked_format(label(spec.get("format"), f"{where}: format"), where) or shown
+        if isinstance(given, str) and given.startswith("=") and not self._is_data:
+            formula = storable(given)
+        if formula and not self._is_data:
+            refuse_outside(formula := formula.removeprefix("="), where)
+            # Excel shows a formula in a text cell as it was typed.
+            cell, shown = Cell(None, formula=stored_formula(formula, where)), shown.strip(TEXT)
+        elif isinstance(value, list | dict) or formula:
+            raise SkillError(f"{where}: a cell is a text, a number, true, false or null.")
+        elif isinstance(value, str):
+            text = storable(value[1:] if value.startswith("'=") and not self._is_data else value)
+            if shown == TEXT or text.startswith("="):
+                cell = Cell(text)
+            elif typed and isinstance(given, str) and not (shown and isinstance(typed.value, str)):
+                cell = typed
+            else:
+                cell = _alone(text, shown)
+        elif isinstance(value, float) and not math.isfinite(value):
+            raise SkillError(f"{where}: the number is too large for a cell.")
+        elif type(value) is int and (abs(value) >= 10**MAX_DIGITS or shown == TEXT):
+            cell = Cell(str(value))
+        else:
+            cell = Cell(value)
+        return cell._replace(format=shown or cell.format, bold=spec.get("bold") is True)
+
+
+def _alone(text: str, shown: str) -> Cell:
+    """With no column to go by, a date is a date, and a number is one only if it was given a format."""
+    if moment := read_date(tidy(text)):
+        return Cell(moment.value, moment.format)
+    number = read_number(tidy(text)) if shown else None
+    return Cell(number.value if number else text)
+
+
+def _is_filled(value: Any) -> bool:
+    return value is not None and value != ""
+
+
+def _rows(given: dict[str, Any], name: str) -> list[list[Any]]:
+    """Lists of cells. Objects become a header and the rows below it."""
+    rows = items(given.get("rows"), f"{name}: rows")
+    header = items(given["columns"], f"{name}: columns") if "columns" in given else []
+    are_records = all(isinstance(row, dict) for row in rows)
+    if are_records:
+        listed = (label(column, f"{name}: a column") for column in header)
+        header = list(dict.fromkeys(chain(listed, *rows)))
+    elif not all(isinstance(row, list) for row in rows):
+        raise SkillError(f"{name}: every row must be a list of cells, or every row an object.")
+    width = max(len(header), *map(len, rows))
+    if width > MAX_COLUMN or width * len(rows) > MAX_SPEC_CELLS:
+        raise SkillError(f"{name} has more than {MAX_SPEC_CELLS:,} cells: give data as CSV.", "too_large")
+    if are_records:
+        rows = [[row.get(key) for key in header] for row in rows]
+    return [header, *rows] if header else rows
+
+
+def _by_column(
+    given: dict[str, Any], key: str, names: Sequence[str], count: int, sheet: str
+) -> dict[int, Any]:
+    values = given.get(key) or {}
+    if not isinstance(values, dict):
+        raise SkillError(f"{sheet}: {key} must be an object whose keys are headers or column letters.")
+    return {column_named(name, names, count, f"{sheet}: {key}"): value for name, value in values.items()}
+
+
+def _outside(cells: list[Cell], is_title: bool) -> Row:
+    """A lone text above or below the table runs across the sheet."""
+    first = cells[0] if cells else Cell("")
+    if isinstance(first.value, str) and not any(cell.formula or _is_filled(cell.value) for cell in cells[1:]):
+        return Line((Span(first.value, bold=first.bold),), level=int(is_title))
+    return cells

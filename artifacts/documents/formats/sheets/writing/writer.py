@@ -1,0 +1,173 @@
+"""Lays sheets out: the table, the prose around it, its charts, and how it all prints."""
+
+import io
+from collections.abc import Sequence
+from itertools import groupby
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import xlsxwriter
+
+from artifacts.documents.content.details import Details, Paper
+from artifacts.documents.content.numbers.parsing import is_total_label
+from artifacts.documents.content.text_width import line_count
+from artifacts.documents.content.written_blocks import Picture, Span, plain
+from artifacts.documents.errors import SkillError
+from artifacts.documents.formats.sheets.writing import charts
+from artifacts.documents.formats.sheets.writing.grid import (
+    LINE_HEIGHT,
+    MAX_ROW_HEIGHT,
+    ROW_HEIGHT,
+    Grid,
+    write_text,
+)
+from artifacts.documents.formats.sheets.writing.looks import POINTS_PER_CHARACTER, Looks, Part
+from artifacts.documents.formats.sheets.writing.model import MAX_SHEETS, Cell, Line, Row, Sheet
+
+# More than this, frozen, would leave a laptop's screen no room for the table.
+MAX_FROZEN_ROWS = 11
+# In points: what an upright page prints at full size, and what is still legible when it is shrunk to fit.
+_PAGE_WIDTH, _WIDEST_UPRIGHT, _WIDEST_ON_ONE_PAGE = 490, 680, 1500
+_PAPER_CODES = {Paper.A4: 9, Paper.LETTER: 1}
+
+
+def write_workbook(
+    sheets: Sequence[Sheet], target: Path, details: Details, *, streamed: bool = False
+) -> None:
+    """A `streamed` workbook keeps one row in memory at a time, and so can have no chart."""
+    if len(sheets) > MAX_SHEETS:
+        raise SkillError(f"The workbook would have more than {MAX_SHEETS} sheets.", "too_large")
+    with TemporaryDirectory(prefix="duduclaw-create-") as folder, target.open("wb") as stream:
+        workbook = xlsxwriter.Workbook(stream, {"constant_memory": streamed, "tmpdir": folder})
+        workbook.set_properties(
+            {"title": details.title, "subject": details.subtitle, "author": details.author}
+        )
+        looks = Looks(workbook, details.language)
+        for sheet in sheets:
+            _Layout(workbook, sheet, looks, streamed).write(details)
+        try:
+            workbook.close()
+        except xlsxwriter.exceptions.FileCreateError as error:
+            raise error.args[0] from error
+
+
+class _Layout:
+    def __init__(self, workbook: Any, sheet: Sheet, looks: Looks, streamed: bool) -> None:
+        self._workbook = workbook
+        self._worksheet = workbook.add_worksheet(sheet.name)
+        self._sheet = sheet
+        self._looks = looks
+        self._streamed = streamed
+        self._grid = Grid(self._worksheet, sheet, looks)
+        self._prose: list[tuple[int, Line | Picture]] = []
+
+    def write(self, details: Details) -> None:
+        sheet, worksheet = self._sheet, self._worksheet
+        worksheet.set_default_row(ROW_HEIGHT)
+        self._outside(sheet.above, 0)
+        if sheet.header:
+            self._grid.write(len(sheet.above), sheet.header, Part.HEADER)
+        # Totals at the end stay out of the filter, which would sort them in among the rows.
+        end = sheet.first_row
+        totals: list[int] = []
+        for row, cells in enumerate(sheet.body, sheet.first_row):
+            is_total = _is_total(cells)
+            self._grid.write(row, cells, Part.TOTAL if is_total else Part.BODY)
+            end = row + 1
+            totals += [row] * is_total
+        data_end = _data_end(totals, sheet.first_row, end)
+        self._outside(sheet.below, end)
+        widths = self._widths()
+        for column, width in enumerate(widths):
+            worksheet.set_column(column, column, width / POINTS_PER_CHARACTER)
+        for row, prose in self._prose:
+            self._write_prose(row, prose, widths)
+        if sheet.header:
+            self._keep_header_in_view(len(widths), data_end, is_wide=sum(widths) > _WIDEST_UPRIGHT)
+        rows = [row for row in range(sheet.first_row, data_end) if row not in totals] if sheet.charts else []
+        width = charts.place(
+            self._workbook, worksheet, sheet, rows, end + len(sheet.below), widths, self._looks
+        )
+        worksheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
+        if sheet.above or sheet.charts:
+            worksheet.hide_gridlines(2)
+        self._set_page(details, width)
+
+    def _outside(self, rows: Sequence[Row], first: int) -> None:
+        for number, row in enumerate(rows, first):
+            if isinstance(row, Sequence):
+                self._grid.write(number, row, Part.OUTSIDE)
+            elif self._streamed:
+                self._write_prose(number, row, [])
+            else:
+                self._prose.append((number, row))
+
+    def _widths(self) -> list[float]:
+        """A narrow table among prose is stretched towards the page, so that both share their margins."""
+        widths = self._grid.widths() or [_PAGE_WIDTH]
+        lines = [line for _, line in self._prose if isinstance(line, Line)]
+        wanted = max((self._looks.width(plain(line.text), line.level) for line in lines), default=0)
+        wanted = _PAGE_WIDTH if self._sheet.charts or len(lines) > 3 else min(wanted + 8, _PAGE_WIDTH)
+        scale = 1 if self._sheet.widths else max(1, wanted / sum(widths))
+        return [width * scale for width in widths]
+
+    def _write_prose(self, row: int, prose: Line | Picture, widths: Sequence[float]) -> None:
+        worksheet = self._worksheet
+        if isinstance(prose, Picture):
+            scale = min(1, sum(widths) / prose.width, (MAX_ROW_HEIGHT - 9) / prose.height)
+            image = xlsxwriter.image.Image(io.BytesIO(prose.data))
+            image.x_scale, image.y_scale = (scale * dpi / 96 for dpi in (image.x_dpi, image.y_dpi))
+            image.description = prose.description
+            worksheet.set_row(row, prose.height * scale + 6)
+            worksheet.insert_image(row, 0, image)
+            return
+        spans = [span for span in prose.text if span.text]
+        size = self._looks.measured_size(prose.level)
+        lines = line_count(plain(prose.text), size, sum(widths) - 6) if widths else 1
+        height = (ROW_HEIGHT + LINE_HEIGHT * (lines - 1)) * max(1, size / 12) if spans else ROW_HEIGHT / 2
+        worksheet.set_row(row, min(height, MAX_ROW_HEIGHT))
+        if not spans:
+            return
+        looks = [self._looks.words(span, prose.level) for span in spans]
+        look = self._looks.words(spans[0] if len(set(looks)) == 1 else Span(""), prose.level, wraps=lines > 1)
+        if lines > 1 and len(widths) > 1:
+            worksheet.merge_range(row, 0, row, len(widths) - 1, "", look)
+        write_text(worksheet, row, 0, plain(prose.text), look, spans[0].link)
+        if len(set(looks)) > 1:
+            runs = groupby(zip(looks, spans, strict=True), lambda pair: pair[0])
+            pieces = (piece for font, run in runs for piece in (font, "".join(span.text for _, span in run)))
+            worksheet.write_rich_string(row, 0, *pieces, look)
+
+    def _keep_header_in_view(self, columns: int, data_end: int, is_wide: bool) -> None:
+        top = self._sheet.first_row
+        self._worksheet.repeat_rows(top - 1)
+        if top <= MAX_FROZEN_ROWS:
+            self._worksheet.freeze_panes(top, int(is_wide and not self._sheet.above))
+        if self._sheet.filter and data_end > top:
+            self._worksheet.autofilter(top - 1, 0, data_end - 1, columns - 1)
+
+    def _set_page(self, details: Details, width: float) -> None:
+        worksheet = self._worksheet
+        worksheet.set_paper(_PAPER_CODES[details.paper])
+        worksheet.set_margins(left=0.6, right=0.6, top=0.75, bottom=0.8)
+        if details.landscape or width > _WIDEST_UPRIGHT:
+            worksheet.set_landscape()
+        if width <= _WIDEST_ON_ONE_PAGE:
+            worksheet.fit_to_pages(1, 0)
+        font = f'&8&"{self._looks.font},Regular"'
+        words = details.footer[:80].replace("&", "&&") or "&A"
+        worksheet.set_footer(f"&L{font}{words}&R{font}&P / &N")
+
+
+def _is_total(cells: Sequence[Cell]) -> bool:
+    label = next((cell.value for cell in cells if cell.value is not None), None)
+    return isinstance(label, str) and is_total_label(label)
+
+
+def _data_end(totals: list[int], first: int, end: int) -> int:
+    """Where the closing rows begin, such as subtotal, tax and total."""
+    for row in reversed(totals):
+        if row > first and end - row <= 1 + (row != totals[-1]):
+            end = row
+    return end

@@ -1,0 +1,91 @@
+"""A slide with what its shapes inherit from its layout and master: position, bullets, type size."""
+
+from collections.abc import Iterator
+
+from artifacts.documents.content.reading_order import Box
+from artifacts.documents.package.elements import Element, attribute, children, find, integer
+from artifacts.documents.package.parts import Package
+
+SHAPES = frozenset({"sp", "grpSp", "graphicFrame", "pic", "cxnSp"})
+TITLES = ("title", "ctrTitle")
+_OWN_KINDS = ("dt", "ftr", "hdr", "sldNum")
+
+
+def slide_parts(package: Package) -> list[str]:
+    """In the order of the show, which need not be that of their names."""
+    listed = children(find(package.xml(package.main), "sldIdLst"), "sldId")
+    return [package.target(package.main, entry) for entry in listed]
+
+
+def _placeholder(shape: Element) -> Element | None:
+    return shape.find("*/{*}nvPr/{*}ph")
+
+
+def placeholder_type(shape: Element) -> str:
+    """Empty for a shape that is no placeholder."""
+    placeholder = _placeholder(shape)
+    return "" if placeholder is None else placeholder.get("type", "obj")
+
+
+def _master_type(kind: str) -> str:
+    return "title" if kind in TITLES else kind if kind in _OWN_KINDS else "body"
+
+
+class Slide:
+    def __init__(self, package: Package, part: str, templates: dict[str, Element]) -> None:
+        """`templates` keeps the layouts and masters already parsed, for the next slide."""
+        self.package = package
+        self.part = part
+        self.root = package.xml(part)
+        self.tree = find(self.root, "cSld", "spTree")
+        self._templates: list[Element] = []
+        for kind in ("slideLayout", "slideMaster"):
+            part = next(iter(package.related(part, kind)), "")
+            if not part:
+                break
+            if part not in templates:
+                templates[part] = package.xml(part)
+            self._templates.append(templates[part])
+
+    def lineage(self, shape: Element) -> list[Element]:
+        """The shape, then the placeholders that it takes after."""
+        lineage = [shape]
+        placeholder = _placeholder(shape)
+        if placeholder is None:
+            return lineage
+        for depth, template in enumerate(self._templates):
+            candidates = [
+                other for other in children(find(template, "cSld", "spTree"), "sp") if placeholder_type(other)
+            ]
+            index = placeholder.get("idx", "0")
+            kind = _master_type(placeholder_type(lineage[-1]))
+            alike = [other for other in candidates if _master_type(placeholder_type(other)) == kind]
+            same = [
+                other for other in alike if not depth and attribute(_placeholder(other), "idx", "0") == index
+            ]
+            lineage += (same or alike)[:1]
+        return lineage
+
+    def box(self, shape: Element) -> Box | None:
+        """In EMU, in the coordinates of the group that holds the shape."""
+        for source in self.lineage(shape):
+            for frame in (
+                find(source, "spPr", "xfrm"),
+                find(source, "grpSpPr", "xfrm"),
+                find(source, "xfrm"),
+            ):
+                offset, extent = find(frame, "off"), find(frame, "ext")
+                if offset is not None and extent is not None:
+                    left, top = integer(offset.get("x")), integer(offset.get("y"))
+                    return Box(left, top, left + integer(extent.get("cx")), top + integer(extent.get("cy")))
+        return None
+
+    def paragraph_properties(self, shape: Element, paragraph: Element) -> Iterator[Element]:
+        """Every element that may set a property of the paragraph, the one that wins first."""
+        own = find(paragraph, "pPr")
+        level = f"lvl{integer(attribute(own, 'lvl')) + 1}pPr"
+        sources = [own, *(find(source, "txBody", "lstStyle", level) for source in self.lineage(shape))]
+        if (kind := placeholder_type(shape)) and self._templates:
+            style = {"title": "titleStyle", "body": "bodyStyle"}.get(_master_type(kind), "otherStyle")
+            sources.append(find(self._templates[-1], "txStyles", style, level))
+        return (source for source in sources if source is not None)

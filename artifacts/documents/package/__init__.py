@@ -1,0 +1,1 @@
+"""The zip of XML parts, and its limits."""

@@ -1,0 +1,68 @@
+"""Opens an office file by what it holds: a workbook saved as xlsx and renamed to xls is still read."""
+
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import BinaryIO
+
+from lxml import etree
+
+from artifacts.documents.errors import DocumentError, Problem
+from artifacts.documents.package.elements import local
+from artifacts.documents.package.parts import CONTENT_TYPES, MissingPartError, Package
+from artifacts.system.file_types import Container, Family
+
+SUCCESSORS = {Family.DOCUMENT: "docx", Family.SHEET: "xlsx", Family.SLIDES: "pptx"}
+_MAIN_ELEMENTS = {"document": Family.DOCUMENT, "workbook": Family.SHEET, "presentation": Family.SLIDES}
+_BODY_ELEMENTS = {"text": Family.DOCUMENT, "spreadsheet": Family.SHEET, "presentation": Family.SLIDES}
+
+
+@dataclass(frozen=True)
+class Opened:
+    package: Package
+    container: Container
+    family: Family
+
+
+def open_package(stream: BinaryIO) -> Opened | None:
+    """None if the file is not a zip, as doc, xls, ppt and rtf are not. It has passed `limits.check`."""
+    stream.seek(0)
+    if stream.read(2) != b"PK":
+        return None
+    package = Package(stream)
+    is_ooxml = CONTENT_TYPES in package
+    families = _MAIN_ELEMENTS if is_ooxml else _BODY_ELEMENTS
+    part = package.main if is_ooxml else "content.xml"
+    if not part.endswith(".bin"):
+        with package.open(part) as xml:
+            tags = ["{*}" + name for name in families]
+            for _, element in etree.iterparse(xml, events=("start",), tag=tags, resolve_entities=False):
+                return Opened(
+                    package, Container.OOXML if is_ooxml else Container.ODF, families[local(element)]
+                )
+    raise DocumentError(Problem.UNREADABLE, "The file holds no text document, workbook or presentation.")
+
+
+@contextmanager
+def damage_reported() -> Iterator[None]:
+    """Turns what parsers raise on a broken file into the one error that callers expect."""
+    try:
+        yield
+    except MissingPartError as error:
+        raise DocumentError(Problem.UNREADABLE, f"The file is damaged: {error}.") from error
+    except etree.XMLSyntaxError as error:
+        raise DocumentError(
+            Problem.UNREADABLE, f"The file is damaged: its XML is broken ({error.msg})."
+        ) from error
+    except RecursionError as error:
+        raise DocumentError(
+            Problem.TOO_COMPLEX, "The file is too complex to open: it nests too deeply."
+        ) from error
+    except (zipfile.BadZipFile, zlib.error, EOFError) as error:
+        raise DocumentError(Problem.UNREADABLE, "The file is damaged or incomplete.") from error
+    except (ValueError, ArithmeticError) as error:
+        raise DocumentError(
+            Problem.UNREADABLE, f"The file is damaged: it holds a bad value ({error})."
+        ) from error

@@ -1,0 +1,226 @@
+"""The one check that a document passes before any parser or LibreOffice sees it.
+
+A small file can inflate to gigabytes or nest deeply enough to exhaust a parser's stack. The limits lie well
+above real files. The file is judged by its bytes, because parsers do not go by its name either.
+"""
+
+import io
+import re
+import struct
+import zipfile
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, BinaryIO
+
+import olefile
+from lxml import etree
+
+from artifacts.documents.errors import DocumentError, Problem
+from artifacts.system.file_types import Container, Format, format_of
+
+MAX_INFLATED_MIB = 400
+MAX_PARTS = 10_000
+# libxml2's own limit, which it enforces for us. RTF groups are held to the same.
+MAX_NESTING = 256
+MAX_EMBEDDING = 4
+
+_ZIP = b"PK\x03\x04"
+_RTF = b"{\\rtf"
+_CHECKED = (Container.OOXML, Container.ODF, Container.OLE, Container.RTF)
+_ODF_MANIFEST = "META-INF/manifest.xml"
+_RTF_TOKEN = re.compile(rb"\\bin(\d{1,9}) ?|\\[\\{}]|[{}]")
+_ZIP_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    NotImplementedError,
+    ValueError,
+    struct.error,
+    OSError,
+)
+
+
+def check(source: Path | BinaryIO, format: Format | None = None) -> None:
+    """Raise `DocumentError` unless `source` is safe to parse. A stream needs its `format`, and is rewound.
+
+    Of PDFs, images and text this says only that they are not empty: their readers judge the rest.
+    """
+    if isinstance(source, Path):
+        with opened(source) as stream:
+            return check(stream, format or format_of(source))
+    source.seek(0)
+    head = source.read(8)
+    try:
+        if not head:
+            raise DocumentError(Problem.UNREADABLE, "The file is empty.")
+        if format is None or format.container in _CHECKED:
+            _check_container(source, head)
+    finally:
+        source.seek(0)
+    return None
+
+
+def opened(path: Path) -> BinaryIO:
+    try:
+        return path.open("rb")
+    except OSError as error:
+        raise DocumentError(Problem.UNREADABLE, f"The file cannot be read: {error.strerror}.") from error
+
+
+def read_whole(stream: BinaryIO) -> bytes:
+    """The archive's limit on size does not bind what was there before it, or the command line's files."""
+    if stream.seek(0, io.SEEK_END) > MAX_INFLATED_MIB * 1024 * 1024:
+        raise _too_complex(f"it is larger than {MAX_INFLATED_MIB} MiB")
+    stream.seek(0)
+    return stream.read()
+
+
+def password_protected() -> DocumentError:
+    return DocumentError(Problem.PASSWORD_PROTECTED, "The file is protected by a password.")
+
+
+def _too_complex(cause: str) -> DocumentError:
+    return DocumentError(Problem.TOO_COMPLEX, f"The file is too complex to open: {cause}.")
+
+
+def _too_deep() -> DocumentError:
+    return _too_complex(f"its content is nested more than {MAX_NESTING} levels deep")
+
+
+def _damaged() -> DocumentError:
+    return DocumentError(Problem.UNREADABLE, "The file is damaged or incomplete.")
+
+
+def _check_container(stream: BinaryIO, head: bytes) -> None:
+    stream.seek(0)
+    if head.startswith(_ZIP):
+        _check_package(stream)
+    elif head == olefile.MAGIC:
+        _check_compound(stream)
+    elif head.startswith(_RTF):
+        _check_rtf(stream.read())
+    else:
+        raise DocumentError(Problem.UNREADABLE, "The file is not the office document that its name claims.")
+
+
+@dataclass
+class _Tally:
+    """What a package and the packages embedded in it add up to."""
+
+    size: int = 0
+    parts: int = 0
+
+    def add(self, package: zipfile.ZipFile) -> None:
+        self.parts += len(package.infolist())
+        self.size += sum(part.file_size for part in package.infolist())
+        if self.parts > MAX_PARTS:
+            raise _too_complex(f"it has more than {MAX_PARTS:,} parts")
+        if self.size > MAX_INFLATED_MIB * 1024 * 1024:
+            raise _too_complex(f"it inflates to more than {MAX_INFLATED_MIB} MiB")
+
+
+def _check_package(stream: BinaryIO) -> None:
+    try:
+        with zipfile.ZipFile(stream) as package:
+            tally = _Tally()
+            tally.add(package)
+            names = package.namelist()
+            if any(part.flag_bits & 1 for part in package.infolist()) or (
+                _ODF_MANIFEST in names and b":encryption-data" in package.read(_ODF_MANIFEST)
+            ):
+                raise password_protected()
+            if not {"[content_types].xml", "content.xml"} & {name.lower() for name in names}:
+                raise DocumentError(Problem.UNREADABLE, "The file is a zip archive, not an office document.")
+            _check_parts(package, tally, depth=0)
+    except _ZIP_DAMAGE as error:
+        raise _damaged() from error
+
+
+def _check_parts(package: zipfile.ZipFile, tally: _Tally, depth: int) -> None:
+    for entry in package.infolist():
+        if entry.flag_bits & 1:
+            continue
+        with package.open(entry) as part:
+            if part.read(len(_ZIP)) == _ZIP:
+                _check_embedded(_ZIP + part.read(), tally, depth + 1)
+                continue
+            part.seek(0)
+            _check_xml(part)
+            # The checksum at the end exposes a part that is larger than it declares.
+            while part.read(1024 * 1024):
+                pass
+
+
+def _check_embedded(data: bytes, tally: _Tally, depth: int) -> None:
+    if depth > MAX_EMBEDDING:
+        raise _too_complex(f"documents are embedded in it more than {MAX_EMBEDDING} levels deep")
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as package:
+            tally.add(package)
+            _check_parts(package, tally, depth)
+    except _ZIP_DAMAGE:
+        # A broken attachment leaves the document around it readable.
+        return
+
+
+class _Discard:
+    """A parser target with no handlers: nothing is built, and no Python runs for each element."""
+
+    def close(self) -> None:
+        return None
+
+
+def _check_xml(part: IO[bytes]) -> None:
+    """Any part may be XML, whatever its name. One that is not fails at its first byte, which is no fault."""
+    parser = etree.XMLParser(target=_Discard(), resolve_entities=False, no_network=True)  # type: ignore[call-overload]
+    try:
+        etree.parse(part, parser)
+    except etree.XMLSyntaxError as error:
+        if "Excessive depth" in str(error):
+            raise _too_deep() from error
+        if "amplification" in str(error):
+            raise _too_complex("its XML entities expand without bound") from error
+
+
+def _check_compound(stream: BinaryIO) -> None:
+    try:
+        compound = olefile.OleFileIO(stream)
+        if len(compound.direntries) > MAX_PARTS:  # type: ignore[attr-defined]
+            raise _too_complex(f"it has more than {MAX_PARTS:,} parts")
+        if _is_encrypted(compound):
+            raise password_protected()
+    except (OSError, ValueError, IndexError, struct.error, RecursionError, OverflowError) as error:
+        raise _damaged() from error
+
+
+def _is_encrypted(compound: "olefile.OleFileIO[str]") -> bool:
+    if compound.exists("EncryptedPackage"):
+        return True
+    if compound.exists("WordDocument"):
+        (flags,) = struct.unpack_from("<H", compound.openstream("WordDocument").read(12), 10)
+        return bool(flags & 0x0100)
+    if compound.exists("Current User"):
+        return compound.openstream("Current User").read(16)[12:] == b"\xdf\xc4\xd1\xf3"
+    for name in ("Workbook", "Book"):
+        if compound.exists(name):
+            # FILEPASS (0x2F) follows the opening record, after at most a few others.
+            book = compound.openstream(name)
+            for _ in range(4):
+                kind, length = struct.unpack("<HH", book.read(4))
+                if kind == 0x2F:
+                    return True
+                book.seek(length, io.SEEK_CUR)
+    return False
+
+
+def _check_rtf(data: bytes) -> None:
+    depth = binary_ends = 0
+    for token in _RTF_TOKEN.finditer(data):
+        if token.start() < binary_ends:
+            continue
+        if token[1]:
+            binary_ends = token.end() + int(token[1])
+        depth += (token[0] == b"{") - (token[0] == b"}")
+        if depth > MAX_NESTING:
+            raise _too_deep()

@@ -1,0 +1,1 @@
+"""One way to queue, claim and recover work."""

@@ -1,0 +1,113 @@
+"""Refuses a file that is empty or is not what its extension claims, before anyone is told it was sent.
+
+libmagic passes truncated packages and fails valid ones zipped in another order, so structure decides wherever
+a format has one. libmagic is heard on images and on CSV, which have none that we read.
+"""
+
+import io
+import zipfile
+from collections.abc import Callable
+from typing import BinaryIO
+
+import olefile
+
+from artifacts.system.file_types import Container, Family, Format, format_of
+from artifacts.system.refusal import Cause, Refusal
+
+_HEAD_BYTES = 8192
+_MAIN_FOLDER = {Family.DOCUMENT: "word/", Family.SHEET: "xl/", Family.SLIDES: "ppt/"}
+_MAIN_STREAMS = {
+    Family.DOCUMENT: ("WordDocument",),
+    Family.SHEET: ("Workbook", "Book"),
+    Family.SLIDES: ("PowerPoint Document",),
+}
+_NEVER_TEXT = ("image/", "audio/", "video/", "application/vnd.", "application/pdf", "application/x-ole")
+
+
+def inspect(stream: BinaryIO, name: str) -> None:
+    """Raise a `Refusal` unless `stream` holds what `name` claims. Leaves the stream at its start."""
+    claimed = format_of(name)
+    stream.seek(0)
+    head = stream.read(_HEAD_BYTES)
+    if not head:
+        raise Refusal(Cause.EMPTY)
+    try:
+        genuine = _JUDGES[claimed.container](stream, head, claimed)
+    except ImportError:
+        raise
+    except Exception:  # The parsers raise many kinds of error on damaged input, and each means the same.
+        genuine = False
+    stream.seek(0)
+    if not genuine:
+        raise Refusal(Cause.WRONG_CONTENT, claimed.extension)
+
+
+def _is_ooxml(stream: BinaryIO, head: bytes, claimed: Format) -> bool:
+    if head.startswith(olefile.MAGIC):
+        return _has_stream(stream, "EncryptedPackage")
+    with zipfile.ZipFile(stream) as package:
+        parts = [name.lower().replace("\\", "/") for name in package.namelist()]
+    folder = _MAIN_FOLDER[claimed.family]
+    return "[content_types].xml" in parts and any(
+        part.startswith(folder) and part.endswith(".xml") and part.count("/") == 1 for part in parts
+    )
+
+
+def _is_odf(stream: BinaryIO, head: bytes, claimed: Format) -> bool:
+    with zipfile.ZipFile(stream) as package, package.open("mimetype") as declared:
+        has_content = not {"content.xml", "encrypted-package"}.isdisjoint(package.namelist())
+        return has_content and declared.read(200).startswith(claimed.mime.encode())
+
+
+def _is_ole(stream: BinaryIO, head: bytes, claimed: Format) -> bool:
+    if head.startswith(olefile.MAGIC):
+        return _has_stream(stream, *_MAIN_STREAMS[claimed.family], "EncryptedPackage")
+    # Word itself saves RTF under .doc, and opens it without a word.
+    return claimed.family is Family.DOCUMENT and _is_rtf(stream, head, claimed)
+
+
+def _has_stream(stream: BinaryIO, *names: str) -> bool:
+    stream.seek(0)
+    container = olefile.OleFileIO(stream)
+    return any(container.exists(name) for name in names)
+
+
+def _is_rtf(stream: BinaryIO, head: bytes, claimed: Format) -> bool:
+    return b"{\\rtf" in head[:16]
+
+
+def _is_pdf(stream: BinaryIO, head: bytes, claimed: Format) -> bool:
+    stream.seek(max(0, stream.seek(0, io.SEEK_END) - _HEAD_BYTES))
+    return b"%PDF-" in head[:1024] and b"%%EOF" in stream.read()
+
+
+def _sniff(head: bytes) -> str:
+    import magic  # Not at the top: `duduclaw check` has to start in order to say that libmagic is missing.
+
+    return magic.from_buffer(head, mime=True)
+
+
+def _is_delimited(stream: BinaryIO, head: bytes, claimed: Format) -> bool:
+    # libmagic goes by a few leading letters for some binary types; real ones also hold NUL bytes.
+    binary = b"\0" in head and _sniff(head).startswith(_NEVER_TEXT)
+    utf16 = head.startswith((b"\xff\xfe", b"\xfe\xff"))
+    return utf16 or not (binary or head.startswith((b"PK\x03\x04", b"%PDF-", b"\x1f\x8b", olefile.MAGIC)))
+
+
+def _is_raster(stream: BinaryIO, head: bytes, claimed: Format) -> bool:
+    # A PNG saved as .jpg opens everywhere, so any raster type will do.
+    seen = _sniff(head)
+    return seen.startswith("image/") and "svg" not in seen
+
+
+_JUDGES: dict[Container, Callable[[BinaryIO, bytes, Format], bool]] = {
+    Container.OOXML: _is_ooxml,
+    Container.ODF: _is_odf,
+    Container.OLE: _is_ole,
+    Container.RTF: _is_rtf,
+    Container.PDF: _is_pdf,
+    Container.DELIMITED: _is_delimited,
+    Container.RASTER: _is_raster,
+    Container.ZIP: lambda stream, head, claimed: zipfile.is_zipfile(stream),
+    Container.ANY: lambda stream, head, claimed: True,
+}

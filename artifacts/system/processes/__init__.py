@@ -1,0 +1,1 @@
+"""Confined processes and their temporary folders, in plain Python."""

@@ -1,0 +1,1 @@
+"""Tasks: their rounds, and which files belong to them."""

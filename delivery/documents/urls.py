@@ -1,8 +1,0 @@
-from django.urls import path
-
-from delivery.documents.views import DocumentsView, TextView
-
-urlpatterns = [
-    path("api/documents", DocumentsView.as_view(), name="documents"),
-    path("api/files/text", TextView.as_view(), name="file-text"),
-]

@@ -1,0 +1,1 @@
+"""A reply on its way to a chat: markers, the sweep, the outbox, notes and links."""

@@ -1,1 +1,0 @@
-"""How `edit` changes each kind of document, leaving every part that it need not touch as it was."""
