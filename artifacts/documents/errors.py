@@ -28,7 +28,7 @@ class DocumentError(Exception):
         return self.message
 
 
-class SkillError(Exception):
+class InputError(Exception):
     """What was asked cannot be done as it stands. `message` is one sentence; `code` is the API's error code."""
 
     def __init__(self, message: str, code: str = "bad_input") -> None:
@@ -40,8 +40,15 @@ class SkillError(Exception):
         return self.message
 
 
+class SelectionError(InputError):
+    """The document is fine, but has no such page, sheet or address. The message says what it does have."""
+
+    def __init__(self, message: str, code: str = "no_such_part") -> None:
+        super().__init__(message, code)
+
+
 # Failures that the caller's input or machine caused. Anything else is a bug of ours.
-EXPECTED = (SkillError, DocumentError, Refusal, OSError)
+EXPECTED = (InputError, DocumentError, Refusal, OSError)
 
 
 def one_line(error: BaseException) -> str:

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from artifacts.documents.errors import SkillError
+from artifacts.documents.errors import InputError
 from artifacts.system.fence import MAX_FILE_MIB, MAX_FILE_SIZE
 
-# Takes a path as the source spells it. Raises SkillError.
+# Takes a path as the source spells it. Raises InputError.
 ReadFile = Callable[[str], bytes]
 
 
@@ -16,9 +16,9 @@ def local_files(base: Path) -> ReadFile:
     def read(name: str) -> bytes:
         path = base / name
         if not path.is_file():
-            raise SkillError(f"{name}: there is no such file in {base.absolute()}.", "not_found")
+            raise InputError(f"{name}: there is no such file in {base.absolute()}.", "not_found")
         if path.stat().st_size > MAX_FILE_SIZE:
-            raise SkillError(f"{name}: it is larger than the limit of {MAX_FILE_MIB} MiB.", "too_large")
+            raise InputError(f"{name}: it is larger than the limit of {MAX_FILE_MIB} MiB.", "too_large")
         return path.read_bytes()
 
     return read

@@ -4,7 +4,7 @@ import argparse
 from importlib.util import find_spec
 from pathlib import Path
 
-from artifacts.documents.errors import SkillError
+from artifacts.documents.errors import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,9 +17,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     if not arguments.root.is_dir():
-        raise SkillError(f"{arguments.root}: there is no such folder.", "not_found")
+        raise InputError(f"{arguments.root}: there is no such folder.", "not_found")
     if find_spec("mcp") is None:
-        raise SkillError("The MCP SDK is missing; install it with `pip install 'duduclaw-office[mcp]'`.")
+        raise InputError("The MCP SDK is missing; install it with `pip install 'duduclaw-office[mcp]'`.")
     from delivery.skills.mcp_tools import server
 
     server(arguments.root, arguments.read, arguments.write).run()

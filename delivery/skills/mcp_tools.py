@@ -22,7 +22,7 @@ from pydantic import Field
 from artifacts.documents.commands import check, convert, create, edit, extract, render
 from artifacts.documents.commands.output import marker, refuse_overwrite
 from artifacts.documents.commands.sources import named
-from artifacts.documents.errors import EXPECTED, SkillError, one_line
+from artifacts.documents.errors import EXPECTED, InputError, one_line
 from artifacts.documents.formats import reading
 from artifacts.documents.operations.changes import Changes, as_typed
 from artifacts.system.fence import Fence
@@ -82,7 +82,7 @@ class _Call:
         try:
             yield
         except Refusal as refusal:
-            raise SkillError(f"{name}: {refusal}") from refusal
+            raise InputError(f"{name}: {refusal}") from refusal
 
     def _private(self, name: str) -> Path:
         return Path(mkdtemp(dir=self._folder), Path(name).name)

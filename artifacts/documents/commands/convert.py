@@ -6,7 +6,7 @@ from pathlib import Path
 from artifacts.documents.commands.csv_export import write_separated
 from artifacts.documents.commands.output import announce, refuse_overwrite, undeliverable, writing
 from artifacts.documents.commands.sources import named, readable
-from artifacts.documents.errors import SkillError
+from artifacts.documents.errors import InputError
 from artifacts.documents.files import local_files
 from artifacts.documents.findings import Finding
 from artifacts.documents.formats.reading import can_extract, extract
@@ -36,11 +36,11 @@ def convert(source: Path, target: Path, office: Office, sheet: str | None = None
         readable(source)
         refuse_overwrite(target, [source])
         if sheet is not None and not to_separated:
-            raise SkillError("A sheet is chosen only when a workbook becomes a CSV.")
+            raise InputError("A sheet is chosen only when a workbook becomes a CSV.")
         if given.extension in ("md", "json", "txt"):
-            raise SkillError(f"{source.name}: use `create` to make a document from text.", "unsupported_type")
+            raise InputError(f"{source.name}: use `create` to make a document from text.", "unsupported_type")
         if not can_extract(source.name):
-            raise SkillError(f"{source.name}: only office documents and PDFs convert.", "unsupported_type")
+            raise InputError(f"{source.name}: only office documents and PDFs convert.", "unsupported_type")
         if wanted.extension not in (offered := {*CONVERSIONS.get(given.family, ()), "md", "txt"}):
             advice = (
                 "`render` draws its pages as images"
@@ -50,7 +50,7 @@ def convert(source: Path, target: Path, office: Office, sheet: str | None = None
             message = (
                 f"{target.name}: a .{given.extension} converts to {', '.join(sorted(offered))}; {advice}."
             )
-            raise SkillError(message, "unsupported_type")
+            raise InputError(message, "unsupported_type")
         if given.container is Container.DELIMITED and wanted.extension == "xlsx":
             from artifacts.documents.commands.create import Options, create
 

@@ -14,7 +14,7 @@ from artifacts.documents.content.language import SAMPLE_CHARACTERS, language_of
 from artifacts.documents.content.markdown.front_matter import split_front_matter
 from artifacts.documents.content.markdown.text import storable
 from artifacts.documents.content.written_blocks import Break, Comment, text_of
-from artifacts.documents.errors import SkillError
+from artifacts.documents.errors import InputError
 from artifacts.documents.files import ReadFile
 from artifacts.documents.findings import Finding
 from artifacts.documents.office import Office
@@ -60,7 +60,7 @@ def create(
     text = _text_of(source, findings)
     source_format = _format_of(text, output, options.source_format)
     if output == "xlsx" and options.template:
-        raise SkillError("A template is for docx, pptx and pdf; fill in a workbook with `edit`.")
+        raise InputError("A template is for docx, pptx and pdf; fill in a workbook with `edit`.")
     with writing(target) as temporary:
         if source_format is SourceFormat.MARKDOWN:
             _from_markdown(text, temporary, read, office, options, findings)
@@ -83,7 +83,7 @@ def output_of(target: Path) -> str:
     """The extension of a file that can be created."""
     output = format_of(target).extension
     if output not in OUTPUTS:
-        raise SkillError(
+        raise InputError(
             f"{target.name}: the name must end in .docx, .xlsx, .pptx or .pdf.", "unsupported_type"
         )
     return output
@@ -91,7 +91,7 @@ def output_of(target: Path) -> str:
 
 def _text_of(source: str | bytes, findings: list[Finding]) -> str:
     if len(source) > MAX_SOURCE_MIB * 1024 * 1024:
-        raise SkillError(f"The source is larger than the limit of {MAX_SOURCE_MIB} MiB.", "too_large")
+        raise InputError(f"The source is larger than the limit of {MAX_SOURCE_MIB} MiB.", "too_large")
     if isinstance(source, bytes):
         from artifacts.documents.formats.text.delimited import decode
 
@@ -102,17 +102,17 @@ def _text_of(source: str | bytes, findings: list[Finding]) -> str:
             )
             findings.append(Finding("guessed_encoding", message))
     if "\0" in source:
-        raise SkillError("The source holds binary data, not Markdown, CSV or JSON.")
+        raise InputError("The source holds binary data, not Markdown, CSV or JSON.")
     text = storable(source.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
     text = _WRAPPED.sub(r"\1\3", text)
     if not text.strip():
-        raise SkillError("The source is empty.")
+        raise InputError("The source is empty.")
     return text
 
 
 def _format_of(text: str, output: str, asked: str | None) -> SourceFormat:
     if asked and asked not in list(SourceFormat):
-        raise SkillError(f"{asked!r} is not a source format; the formats are {', '.join(SourceFormat)}.")
+        raise InputError(f"{asked!r} is not a source format; the formats are {', '.join(SourceFormat)}.")
     if asked:
         found = SourceFormat(asked)
     elif re.match(r'\s*(\[\s*)?(\{\s*["}]|\[\s*["\d]\S*[^\n(]*\]\s*[,\]])', text[:1000]):
@@ -122,7 +122,7 @@ def _format_of(text: str, output: str, asked: str | None) -> SourceFormat:
     else:
         found = SourceFormat.MARKDOWN
     if found is not SourceFormat.MARKDOWN and output != "xlsx":
-        raise SkillError(
+        raise InputError(
             f"{found.name} makes only an xlsx: write Markdown for a {output}.", "unsupported_type"
         )
     return found
@@ -132,7 +132,7 @@ def _details(settings: dict[str, str], text: str, options: Options) -> Details:
     def choice(key: str, *choices: str) -> str:
         value = settings.get(key, "").lower() or choices[0]
         if value not in choices:
-            raise SkillError(f"Front matter {key} is {value!r}, but must be one of {', '.join(choices)}.")
+            raise InputError(f"Front matter {key} is {value!r}, but must be one of {', '.join(choices)}.")
         return value
 
     words = {key: settings.get(key, "") for key in ("title", "subtitle", "author", "date", "footer")}
@@ -159,12 +159,12 @@ def _from_markdown(
 
     if len(text) > MAX_MARKDOWN_CHARACTERS:
         limit = f"{MAX_MARKDOWN_CHARACTERS:,} characters"
-        raise SkillError(f"The Markdown is longer than {limit}: split it, or give data as CSV.", "too_large")
+        raise InputError(f"The Markdown is longer than {limit}: split it, or give data as CSV.", "too_large")
     settings, text = split_front_matter(text, findings)
     blocks = read_markdown(text, read, findings)
     details = _details(settings, "\n".join(map(text_of, blocks)), options)
     if not details.title and all(isinstance(block, Comment | Break) for block in blocks):
-        raise SkillError("The source holds nothing that would show on a page.")
+        raise InputError("The source holds nothing that would show on a page.")
     output = format_of(target).extension
     if output == "xlsx":
         from artifacts.documents.formats.sheets import writing as sheets

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from artifacts.documents.commands.create import MAX_SOURCE_MIB, Options, SourceFormat, create
 from artifacts.documents.commands.output import announce, refuse_overwrite
-from artifacts.documents.errors import SkillError
+from artifacts.documents.errors import InputError
 from artifacts.documents.files import local_files
 from artifacts.system.file_types import Family, format_of
 
@@ -40,7 +40,7 @@ def run(arguments: argparse.Namespace) -> int:
     format = format_of(source)
     refuse_overwrite(target, [source])
     if format.family is not Family.OTHER and format.extension not in _BY_EXTENSION:
-        raise SkillError(
+        raise InputError(
             f"{source}: a source is Markdown, CSV or JSON; use `convert` or `edit` on a document."
         )
     with sys.stdin.buffer if arguments.source == "-" else source.open("rb") as stream:

@@ -8,7 +8,7 @@ from pathlib import Path
 from artifacts.documents.content.blocks import Note, Paragraph, Section, Table
 from artifacts.documents.content.cell_references import column_number
 from artifacts.documents.content.selection import some
-from artifacts.documents.errors import SkillError
+from artifacts.documents.errors import InputError
 from artifacts.documents.findings import Finding
 from artifacts.documents.formats.reading import extract
 from artifacts.documents.office import Office
@@ -33,7 +33,7 @@ def write_separated(source: Path, target: Path, office: Office, sheet: str | Non
                 findings.append(Finding("not_kept", message))
     extraction = extract(source, sheet=sheet, calculate=True, office=office)
     if extraction.truncated:
-        raise SkillError(f"{source.name} holds too much text to convert.", "too_large")
+        raise InputError(f"{source.name} holds too much text to convert.", "too_large")
     findings += (Finding("not_kept", warning) for warning in extraction.warnings)
     rows = []
     # A table after a note is the data of a chart.
@@ -43,7 +43,7 @@ def write_separated(source: Path, target: Path, office: Office, sheet: str | Non
         elif isinstance(block, Table):
             rows += _spread(block) if block.columns else block.rows
     if not rows:
-        raise SkillError(f"{source.name}: the sheet is empty; choose another with --sheet.")
+        raise InputError(f"{source.name}: the sheet is empty; choose another with --sheet.")
     if formulas := [text for row in rows for text in row if _AS_FORMULA.match(text)]:
         message = f"An apostrophe keeps these from running as formulas: {some(formulas, 3)[:200]}."
         findings.append(Finding("kept_as_text", message))
@@ -58,7 +58,7 @@ def _spread(table: Table) -> list[list[str]]:
     """With the empty rows and columns that reading left out."""
     columns = list(map(column_number, table.columns))
     if columns[-1] * table.row_numbers[-1] > MAX_CSV_CELLS:
-        raise SkillError(f"The CSV would have more than {MAX_CSV_CELLS:,} cells.", "too_large")
+        raise InputError(f"The CSV would have more than {MAX_CSV_CELLS:,} cells.", "too_large")
     rows = [[""] * columns[-1] for _ in range(table.row_numbers[-1])]
     for number, row in zip(table.row_numbers, table.rows, strict=True):
         for column, text in zip(columns, row, strict=True):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from artifacts.documents.commands.output import announce, undeliverable, writing
 from artifacts.documents.commands.sources import named, readable
-from artifacts.documents.errors import SkillError
+from artifacts.documents.errors import InputError
 from artifacts.documents.findings import Report
 from artifacts.documents.office import Office
 from artifacts.documents.operations.changes import Changes, as_typed
@@ -60,11 +60,11 @@ def _data(path: Path) -> dict[str, str]:
             # A number is filled in as it was written: 1.50 is not 1.5 on an invoice.
             values = json.loads(decode(readable(path).read_bytes()), parse_float=str)
         except json.JSONDecodeError as error:
-            raise SkillError(
+            raise InputError(
                 f"{path.name}, line {error.lineno}: this is not valid JSON ({error.msg})."
             ) from error
     if not isinstance(values, dict):
-        raise SkillError(f'{path.name} must hold one object, such as {{"customer": "Acme"}}.')
+        raise InputError(f'{path.name} must hold one object, such as {{"customer": "Acme"}}.')
     return as_typed(values)
 
 
@@ -94,23 +94,23 @@ def _validate(source: Path, target: Path, changes: Changes) -> None:
     format = format_of(source)
     if format.container not in (Container.OOXML, Container.PDF):
         advice = f"; `convert` it to {SUCCESSORS[format.family]} first" if format.is_office else ""
-        raise SkillError(
+        raise InputError(
             f"{source.name}: only docx, xlsx, pptx and pdf are edited{advice}.", "unsupported_type"
         )
     if format_of(target) != format:
-        raise SkillError(
+        raise InputError(
             f"{target.name}: the name must end in .{format.extension}; `convert` changes formats."
         )
     if changes == Changes():
-        raise SkillError("No change was asked for: give text to replace, values, cells, or pages.")
+        raise InputError("No change was asked for: give text to replace, values, cells, or pages.")
     if (changes.cells or changes.recalculate) and format.family is not Family.SHEET:
-        raise SkillError(f"{source.name} has no cells: only a workbook does.")
+        raise InputError(f"{source.name} has no cells: only a workbook does.")
     if (changes.merge or changes.pages is not None) and format.family is not Family.PDF:
-        raise SkillError(f"{source.name}: only PDFs are merged and split; `convert` it first.")
+        raise InputError(f"{source.name}: only PDFs are merged and split; `convert` it first.")
     if changes.replace and format.family is Family.PDF:
-        raise SkillError(
+        raise InputError(
             f"{source.name}: a PDF's text cannot be replaced; edit its source and `convert` that."
         )
     for texts in (changes.replace, changes.fill, changes.cells):
         if found := _UNSTORABLE.search("".join((*texts, *texts.values()))):
-            raise SkillError(f"A document cannot hold the character U+{ord(found[0]):04X}.")
+            raise InputError(f"A document cannot hold the character U+{ord(found[0]):04X}.")

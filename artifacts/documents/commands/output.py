@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from artifacts.documents.errors import SkillError
+from artifacts.documents.errors import InputError
 from artifacts.documents.findings import Finding, Severity
 from artifacts.system.fence import MAX_FILE_MIB, MAX_FILE_SIZE
 from artifacts.system.fenced_output import hidden_name
@@ -33,7 +33,7 @@ def undeliverable(path: Path) -> list[Finding]:
 def refuse_overwrite(target: Path, sources: Iterable[Path]) -> None:
     for source in sources:
         if target.exists() and source.exists() and target.samefile(source):
-            raise SkillError(f"The output would overwrite its source, {source}: choose another name.")
+            raise InputError(f"The output would overwrite its source, {source}: choose another name.")
 
 
 @contextmanager
@@ -41,11 +41,11 @@ def writing(target: Path, *sources: Path) -> Iterator[Path]:
     """A path to write to, with `target`'s extension. It becomes `target` if the block ends without error."""
     refuse_overwrite(target, sources)
     if target.is_dir():
-        raise SkillError(f"The output {target} is a folder: name a file.")
+        raise InputError(f"The output {target} is a folder: name a file.")
     # Missing folders are made last, so that a failure leaves none behind.
     nearest = next(folder for folder in target.absolute().parents if folder.exists())
     if not nearest.is_dir():
-        raise SkillError(f"The output {target} cannot be written: {nearest.name} is not a folder.")
+        raise InputError(f"The output {target} cannot be written: {nearest.name} is not a folder.")
     temporary = nearest / hidden_name(target.suffix)
     try:
         yield temporary

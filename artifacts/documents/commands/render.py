@@ -12,7 +12,7 @@ from PIL import Image, ImageDraw, ImageFont
 from artifacts.documents.commands.output import writing
 from artifacts.documents.commands.sources import named, positive, readable
 from artifacts.documents.content.selection import page_numbers
-from artifacts.documents.errors import SkillError
+from artifacts.documents.errors import InputError
 from artifacts.documents.findings import Finding
 from artifacts.documents.formats.pdf.pages import MAX_WIDTH, page_count, page_png
 from artifacts.documents.office import Abridged, Office
@@ -53,7 +53,7 @@ def run(arguments: argparse.Namespace) -> int:
     source = arguments.file
     folder = (arguments.out or Path(f"{source.stem}-{format_of(source).extension}-pages")).absolute()
     if folder.is_file() or format_of(folder).family is Family.IMAGE:
-        raise SkillError(f"{folder.name}: the output is a folder, since there is an image for each page.")
+        raise InputError(f"{folder.name}: the output is a folder, since there is an image for each page.")
     rendering = render(source, arguments.office, arguments.pages, arguments.width)
     images = {folder / CONTACT_SHEET: rendering.contact_sheet}
     images |= {folder / f"page-{number:03}.png": image for number, image in rendering.pages.items()}
@@ -71,7 +71,7 @@ def run(arguments: argparse.Namespace) -> int:
 def render(source: Path, office: Office, pages: str | None = None, width: int = DEFAULT_WIDTH) -> Rendering:
     """Raises one of `errors.EXPECTED`. A PDF needs no LibreOffice."""
     if not 0 < width <= MAX_WIDTH:
-        raise SkillError(f"The width must be between 1 and {MAX_WIDTH} pixels.")
+        raise InputError(f"The width must be between 1 and {MAX_WIDTH} pixels.")
     with named(source):
         pdf = _as_pdf(readable(source), office)
         total = page_count(pdf)
@@ -89,7 +89,7 @@ def _as_pdf(source: Path, office: Office) -> bytes:
         limits.check(source)
         return source.read_bytes()
     if not format_of(source).is_office:
-        raise SkillError(f"{source.name}: only office documents and PDFs are drawn.", "unsupported_type")
+        raise InputError(f"{source.name}: only office documents and PDFs are drawn.", "unsupported_type")
     return office.converted(source.read_bytes(), format_of(source), "pdf", abridged=Abridged())
 
 

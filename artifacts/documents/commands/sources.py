@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from artifacts.documents.content.selection import SelectionError
-from artifacts.documents.errors import DocumentError, Problem, SkillError
+from artifacts.documents.errors import DocumentError, InputError, Problem, SelectionError
 from artifacts.documents.package.kinds import damage_reported
 
 # Above what can be delivered: an agent may well need to read, or split, a file that is too large to send.
@@ -31,9 +30,9 @@ def named(path: Path) -> Iterator[None]:
         with damage_reported():
             yield
     except DocumentError as error:
-        raise SkillError(f"{path.name}: {error}", error.problem) from error
+        raise InputError(f"{path.name}: {error}", error.problem) from error
     except SelectionError as error:
-        raise SkillError(f"{path.name}: {error}") from error
+        raise SelectionError(f"{path.name}: {error}") from error
 
 
 def positive(text: str) -> int:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import groupby
 
+from artifacts.documents.content.text_map import Passage
+
 
 class Unit(StrEnum):
     PAGE = "page"
@@ -30,7 +32,14 @@ class Aside(StrEnum):
 
 
 @dataclass(frozen=True)
-class Section:
+class Addressed:
+    """`at` says where a block that was read stands in its document. A new one has no address."""
+
+    at: str = field(default="", kw_only=True, compare=False)
+
+
+@dataclass(frozen=True)
+class Section(Addressed):
     """The start of a page, slide or sheet: number `number` of `total`."""
 
     unit: Unit
@@ -44,18 +53,18 @@ class Section:
 
 
 @dataclass(frozen=True)
-class Heading:
+class Heading(Addressed):
     level: int
     text: str
 
 
 @dataclass(frozen=True)
-class Paragraph:
+class Paragraph(Addressed):
     text: str
 
 
 @dataclass(frozen=True)
-class ListItem:
+class ListItem(Addressed):
     """`marker` is the number as the document shows it, or a hyphen for any bullet."""
 
     depth: int
@@ -64,21 +73,21 @@ class ListItem:
 
 
 @dataclass(frozen=True)
-class Table:
+class Table(Addressed):
     """Rows of equal length. A merged cell's text stands once, in its first cell.
 
-    A sheet leaves out its empty rows and columns, so it says which ones these are, and gives its
-    formulas by cell.
+    Empty rows are left out, so `row_numbers` says which these are. A sheet also leaves out empty
+    columns, and gives its formulas by cell.
     """
 
     rows: list[list[str]]
     columns: list[str] = field(default_factory=list)
-    row_numbers: list[int] = field(default_factory=list)
+    row_numbers: list[int] = field(default_factory=list, compare=False)
     formulas: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
-class Note:
+class Note(Addressed):
     """`label` says whose it is or what it belongs to: an author, a cell, a footnote's number."""
 
     kind: Aside
@@ -94,18 +103,19 @@ class Caveat:
 
 
 Block = Section | Heading | Paragraph | ListItem | Table | Note
-Item = Block | Caveat
+Item = Block | Caveat | Passage
 
 BULLET = "-"
 # Spans are numbers in the file, so a few bytes could otherwise ask for any number of empty cells.
 MAX_SPAN = 1024
 
 
-def table_of(rows: list[list[str]]) -> list[Table]:
+def table_of(rows: list[list[str]], at: str = "", first_row: int = 1) -> list[Table]:
     """The ragged `rows` as one table, or as none if they hold no text."""
-    rows = [row for row in rows if any(row)]
-    width = max((index + 1 for row in rows for index, cell in enumerate(row) if cell), default=0)
-    return [Table([row[:width] + [""] * (width - len(row)) for row in rows])] if rows else []
+    kept = {number: row for number, row in enumerate(rows, first_row) if any(row)}
+    width = max((index + 1 for row in kept.values() for index, cell in enumerate(row) if cell), default=0)
+    even = [row[:width] + [""] * (width - len(row)) for row in kept.values()]
+    return [Table(even, row_numbers=list(kept), at=at)] if kept else []
 
 
 def struck_out(pieces: Iterable[tuple[str, bool]]) -> list[Note]:

@@ -47,6 +47,7 @@ class Extraction:
                     field.name: value
                     for field in fields(block)
                     if (value := getattr(block, field.name)) not in ("", [], {})
+                    and (field.name != "row_numbers" or getattr(block, "columns", None))
                 }
                 for block in self.blocks
             ],

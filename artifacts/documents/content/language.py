@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from artifacts.documents.errors import SkillError
+from artifacts.documents.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ def east_asian_tag(language: Language) -> str:
 
 def _named(tag: str) -> Language:
     if not re.fullmatch(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8}){0,3}", tag):
-        raise SkillError(f"{tag!r} is not a language tag: use one such as en, zh-TW, zh-CN, ja or ko.")
+        raise InputError(f"{tag!r} is not a language tag: use one such as en, zh-TW, zh-CN, ja or ko.")
     first, *rest = re.split("[-_]", tag.lower())
     if first == "zh":
         return SIMPLIFIED if {"hans", "cn", "sg"} & set(rest) and "hant" not in rest else TRADITIONAL

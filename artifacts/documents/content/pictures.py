@@ -7,7 +7,7 @@ from pathlib import PurePath
 from urllib.parse import unquote
 
 from artifacts.documents.content.written_blocks import Picture
-from artifacts.documents.errors import SkillError
+from artifacts.documents.errors import InputError
 from artifacts.documents.files import ReadFile
 
 MAX_MEGAPIXELS = 60
@@ -28,7 +28,7 @@ class Pictures:
     def load(self, address: str, alt: str, title: str) -> Picture:
         if address not in self._loaded:
             if len(self._loaded) >= MAX_PICTURES:
-                raise SkillError(f"The source names more than {MAX_PICTURES} pictures.", "too_large")
+                raise InputError(f"The source names more than {MAX_PICTURES} pictures.", "too_large")
             self._loaded[address] = _prepared(self._bytes(address), address)
         name = PurePath(address)
         is_filler = alt.casefold() in ("image", "img", "alt", "alt text") or alt in (name.name, name.stem)
@@ -37,12 +37,12 @@ class Pictures:
     def _bytes(self, address: str) -> bytes:
         path = re.sub("^file://(localhost)?(?=/)", "", address)
         if re.match(r"[a-z][a-z0-9+.-]*://|//|data:", path, re.IGNORECASE):
-            raise SkillError(
+            raise InputError(
                 f"{address[:80]}: pictures come from local files only; save it and give its path."
             )
         try:
             return self._read(path)
-        except SkillError as error:
+        except InputError as error:
             if error.code != "not_found" or unquote(path) == path:
                 raise
         return self._read(unquote(path))
@@ -51,7 +51,7 @@ class Pictures:
 def _prepared(data: bytes, name: str) -> tuple[bytes, float, float]:
     from PIL import Image, ImageOps
 
-    too_large = SkillError(f"{name}: the picture has more than {MAX_MEGAPIXELS} megapixels.", "too_large")
+    too_large = InputError(f"{name}: the picture has more than {MAX_MEGAPIXELS} megapixels.", "too_large")
     try:
         with warnings.catch_warnings(action="ignore"):
             image: Image.Image = Image.open(io.BytesIO(data), formats=_READABLE)
@@ -70,7 +70,7 @@ def _prepared(data: bytes, name: str) -> tuple[bytes, float, float]:
     except Image.DecompressionBombError as error:
         raise too_large from error
     except (OSError, ValueError, SyntaxError, EOFError) as error:
-        raise SkillError(
+        raise InputError(
             f"{name}: it is damaged, or not a PNG, JPEG, GIF, WebP, BMP or TIFF picture."
         ) from error
     return data, image.width * _POINTS_PER_PIXEL, image.height * _POINTS_PER_PIXEL

@@ -5,13 +5,11 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from artifacts.documents.errors import SelectionError
+
 MAX_CHARS = 20_000_000
 
 _RANGE = re.compile(r"(\d{1,9})(?:(-)(\d{1,9})?)?")
-
-
-class SelectionError(Exception):
-    """The document is fine, but has no such page or sheet. The message says what it does have."""
 
 
 def page_numbers(pages: str | None, total: int, unit: str = "page") -> list[int]:

@@ -10,12 +10,12 @@ from typing import BinaryIO
 
 from artifacts.documents.content.blocks import Caveat, Item
 from artifacts.documents.content.extraction import Extraction, collect
-from artifacts.documents.content.selection import MAX_CHARS, Selection, SelectionError
-from artifacts.documents.errors import DocumentError, Problem
+from artifacts.documents.content.selection import MAX_CHARS, Selection
+from artifacts.documents.errors import DocumentError, Problem, SelectionError
 from artifacts.documents.office import Office
 from artifacts.system.file_types import FORMATS, Container, Family, Format, format_of
 
-__all__ = ["Extraction", "SelectionError", "can_extract", "extract"]
+__all__ = ["Extraction", "can_extract", "extract"]
 
 _PLAIN = ("txt", "md", "json")
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from artifacts.documents.errors import SkillError
+from artifacts.documents.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -25,9 +25,9 @@ def as_typed(values: Mapping[str, object]) -> dict[str, str]:
     typed = {}
     for name, value in values.items():
         if isinstance(value, list | dict):
-            raise SkillError(f'The value of "{name}" must be a text or a number, not a list or an object.')
+            raise InputError(f'The value of "{name}" must be a text or a number, not a list or an object.')
         if isinstance(value, float) and not math.isfinite(value):
-            raise SkillError(
+            raise InputError(
                 f'The value of "{name}" is {value}, which is not a number that can be written down.'
             )
         typed[name] = "" if value is None else str(value).upper() if isinstance(value, bool) else str(value)

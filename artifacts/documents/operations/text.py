@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 
 from artifacts.documents.content.placeholders import PLACEHOLDER
 from artifacts.documents.content.selection import quoted, some
-from artifacts.documents.errors import SkillError
+from artifacts.documents.errors import InputError
 from artifacts.documents.findings import Report
 from artifacts.documents.formats.ooxml.runs import (
     CellRuns,
@@ -57,7 +57,7 @@ class Substitution:
 
     def __init__(self, changes: Changes) -> None:
         if "" in changes.replace:
-            raise SkillError("The text to replace is empty.")
+            raise InputError("The text to replace is empty.")
         self._changes = changes
         self._names = {_key(name): name for name in changes.fill}
         self._olds = sorted(changes.replace, key=len, reverse=True)
@@ -100,13 +100,13 @@ class Substitution:
             if not self._replaced[old]:
                 found = f"stands only in {' and '.join(remains[old])}, which a replacement leaves alone"
                 absent = "was not found; it must match exactly, within one paragraph or one cell"
-                raise SkillError(f'"{old}" {found if remains[old] else absent}. Nothing was written.')
+                raise InputError(f'"{old}" {found if remains[old] else absent}. Nothing was written.')
             for place in remains[old]:
                 report.warn("not_replaced", f'"{old}" also stands in {place}, where it was left.')
         unused = [name for name in self._changes.fill if not self._filled[name]]
         left = some(list(self._unfilled), 20)
         if unused and len(unused) == len(self._changes.fill):
-            raise SkillError(
+            raise InputError(
                 f"There is no placeholder for {quoted(unused)}; the document has {left or 'none'}."
             )
         for old, new in self._changes.replace.items():

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from artifacts.documents.commands.output import marker, refuse_overwrite
-from artifacts.documents.errors import DocumentError, Problem, SkillError, one_line
+from artifacts.documents.errors import DocumentError, InputError, Problem, one_line
 from artifacts.documents.package import limits
 from artifacts.models import Agent, Artifact
 from artifacts.system import disk_space
@@ -43,7 +43,7 @@ class OrderFiles:
         root, parts = self._agent.fence.locate(target)
         below = parts[2:] if workspace_holding(parts) else parts
         if root != self._fence.roots[0] or below[0].casefold() == ARCHIVE_FOLDER:
-            raise SkillError(
+            raise InputError(
                 "name: Nothing is created in an archive; delivering a file puts it there.", "in_archive"
             )
         if workspace_holding(parts) and not self._workspace:
@@ -56,7 +56,7 @@ class OrderFiles:
                 self._sources.append(file.path)
                 return file.stream.read(MAX_FILE_SIZE)
         except Refusal as refusal:
-            raise SkillError(f"{name}: {refusal}", refusal.cause.value) from refusal
+            raise InputError(f"{name}: {refusal}", refusal.cause.value) from refusal
 
     def keep(self, name: str, built: BinaryIO) -> Path:
         root, parts = self.locate(name)
@@ -76,7 +76,7 @@ def fulfil(order: Create | Extract, artifact: Artifact | None, seconds: float) -
             with artifact.open() as file:
                 content = limits.read_whole(file.stream)
             return answer_to(order, lambda name: content, folder, seconds)
-    except SkillError as error:
+    except InputError as error:
         return failure(error.code, one_line(error))
     except DocumentError as error:
         return failure(error.problem, one_line(error))
@@ -92,7 +92,7 @@ def fulfil(order: Create | Extract, artifact: Artifact | None, seconds: float) -
 
 def _create(order: Create, folder: TemporaryFolder, seconds: float) -> Answer:
     turn = Turn.objects.filter(pk=order.turn).first() if order.turn else None
-    erased = SkillError("The turn's chat was erased.", Cause.NOT_FOUND)
+    erased = InputError("The turn's chat was erased.", Cause.NOT_FOUND)
     if order.turn and turn is None:
         raise erased
     files = OrderFiles(Agent(pk=order.agent), turn)

@@ -10,7 +10,7 @@ import time
 from contextlib import suppress
 from multiprocessing.connection import Connection, Pipe
 
-from artifacts.documents.errors import Problem, SkillError, one_line
+from artifacts.documents.errors import InputError, Problem, one_line
 from artifacts.documents.files import ReadFile
 from artifacts.system.processes.launcher import Confinement, launch, own_python
 from artifacts.system.processes.temporary import TemporaryFolder, memory_file
@@ -71,7 +71,7 @@ def _talk(line: Connection, order: Create | Extract, read: ReadFile) -> Answer:
     while "needs" in (said := dict(json.loads(line.recv_bytes(_MAX_ANSWER_BYTES)))):
         try:
             content = read(str(said["needs"]))
-        except SkillError as error:
+        except InputError as error:
             line.send_bytes(json.dumps(failure(error.code, one_line(error))).encode())
         else:
             line.send_bytes(b"{}")

@@ -14,7 +14,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
-from artifacts.documents.errors import DocumentError, Problem, SkillError, one_line
+from artifacts.documents.errors import DocumentError, InputError, Problem, SelectionError, one_line
 from artifacts.documents.files import ReadFile
 from delivery.skills.own_office import OwnOffice
 
@@ -55,7 +55,7 @@ class Extract:
 
     def carry_out(self, read: ReadFile, office: OwnOffice) -> Answer:
         from artifacts.documents.commands.extract import present
-        from artifacts.documents.formats.reading import SelectionError, extract
+        from artifacts.documents.formats.reading import extract
 
         try:
             found = extract(
@@ -68,7 +68,7 @@ class Extract:
                 office=office,
             )
         except SelectionError as error:
-            raise SkillError(str(error), "no_such_part") from error
+            raise InputError(str(error), "no_such_part") from error
         return {"text": present(found, "md"), "truncated": found.truncated}
 
 
@@ -91,7 +91,7 @@ def failure(code: str, message: str) -> Answer:
 def _ask_for(worker: Connection, name: str) -> bytes:
     worker.send_bytes(json.dumps({"needs": name}).encode())
     if refusal := json.loads(worker.recv_bytes()):
-        raise SkillError(refusal["error"], refusal["code"])
+        raise InputError(refusal["error"], refusal["code"])
     return worker.recv_bytes()
 
 
@@ -99,7 +99,7 @@ def _answer(worker: Connection, memory_mib: int) -> Answer:
     try:
         with OwnOffice() as office:
             return unpacked(worker.recv_bytes()).carry_out(partial(_ask_for, worker), office)
-    except SkillError as error:
+    except InputError as error:
         return failure(error.code, one_line(error))
     except DocumentError as error:
         return failure(error.problem, one_line(error))

@@ -11,7 +11,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from artifacts.documents.commands.create import SourceFormat, output_of
-from artifacts.documents.errors import SkillError
+from artifacts.documents.errors import InputError
 from artifacts.documents.findings import Severity
 from artifacts.documents.formats.reading import can_extract
 from artifacts.http.errors import ApiError, responses
@@ -117,7 +117,7 @@ class DocumentsView(APIView):
             output_of(Path(name))
         except Refusal as refusal:
             raise _failed(refusal.cause, f"name: {refusal}") from refusal
-        except SkillError as error:
+        except InputError as error:
             raise _failed(error.code, error.message) from error
         return Response(
             _granted(Create(agent.pk, str(turn.pk) if turn else None, name, source, options)), 201

@@ -6,7 +6,7 @@ from artifacts.documents.content.markdown.text import fields, items, label, read
 from artifacts.documents.content.numbers.format_codes import checked_format
 from artifacts.documents.content.numbers.parsing import read_number, tidy
 from artifacts.documents.content.written_blocks import Chart, ChartKind, ChartStyle, Series
-from artifacts.documents.errors import SkillError
+from artifacts.documents.errors import InputError
 
 CHART_KEYS = ("type", "title", "categories", "series", "stacked", "format", "x_title", "y_title")
 MAX_SERIES = 255  # Excel's own limit.
@@ -16,7 +16,7 @@ MAX_POINTS = 10_000
 def read_style(spec: dict[str, Any], what: str) -> ChartStyle:
     kind = label(spec.get("type", ChartKind.COLUMN), f"{what}: type").lower()
     if kind not in list(ChartKind):
-        raise SkillError(f"{what} has the type {kind!r}; the types are {', '.join(ChartKind)}.")
+        raise InputError(f"{what} has the type {kind!r}; the types are {', '.join(ChartKind)}.")
     title, shown, x_title, y_title = (
         label(spec.get(key), f"{what}: {key}") for key in ("title", "format", "x_title", "y_title")
     )
@@ -27,7 +27,7 @@ def read_style(spec: dict[str, Any], what: str) -> ChartStyle:
 def check_series_count(style: ChartStyle, count: int, what: str) -> None:
     most = 1 if style.kind.is_round else MAX_SERIES
     if count > most:
-        raise SkillError(f"{what} has {count} series, but a {style.kind} chart can show {most}.")
+        raise InputError(f"{what} has {count} series, but a {style.kind} chart can show {most}.")
 
 
 def read_chart(text: str, what: str) -> Chart:
@@ -46,11 +46,11 @@ def read_chart(text: str, what: str) -> Chart:
         name = label(entry.get("name"), f"{what}: a series' name")
         values = items(entry.get("values", entry.get("data")), f"{what}: the values of {name!r}")
         if len(values) != len(categories):
-            raise SkillError(f"{what}: {name!r} has {len(values)} values for {len(categories)} categories.")
+            raise InputError(f"{what}: {name!r} has {len(values)} values for {len(categories)} categories.")
         series.append(Series(name, tuple(_number(value, what) for value in values)))
     check_series_count(style, len(series), what)
     if len(series) * len(categories) > MAX_POINTS:
-        raise SkillError(f"{what} has more than {MAX_POINTS:,} points.", "too_large")
+        raise InputError(f"{what} has more than {MAX_POINTS:,} points.", "too_large")
     return Chart(style, categories, tuple(series))
 
 
@@ -60,5 +60,5 @@ def _number(value: Any, what: str) -> float | None:
     if isinstance(value, str) and (number := read_number(tidy(value))):
         return number.value
     if isinstance(value, bool) or not isinstance(value, int | float) or abs(value) > 1e300:
-        raise SkillError(f"{what}: {str(value)[:40]!r} is not a number; use null for a gap.")
+        raise InputError(f"{what}: {str(value)[:40]!r} is not a number; use null for a gap.")
     return cast(float, value)

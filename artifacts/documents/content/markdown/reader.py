@@ -27,7 +27,7 @@ from artifacts.documents.content.written_blocks import (
     Text,
     plain,
 )
-from artifacts.documents.errors import SkillError
+from artifacts.documents.errors import InputError
 from artifacts.documents.files import ReadFile
 from artifacts.documents.findings import Finding
 
@@ -76,10 +76,10 @@ class _Reader:
             self._line = token.map[0] if token.map else self._line
             try:
                 if token.level >= MAX_NESTING - 1:
-                    raise SkillError("lists or quotes are nested too deeply.")
+                    raise InputError("lists or quotes are nested too deeply.")
                 blocks += self._read(token, tokens)
-            except SkillError as error:
-                raise SkillError(f"{self._where.capitalize()}: {error}", error.code) from error
+            except InputError as error:
+                raise InputError(f"{self._where.capitalize()}: {error}", error.code) from error
         return blocks
 
     def _read(self, token: Token, rest: Iterator[Token]) -> Iterator[Block]:
@@ -113,7 +113,7 @@ class _Reader:
             case "html_block":
                 comment, closing, after = token.content.strip()[4:].partition("-->")
                 if not closing:
-                    raise SkillError("a comment is opened with <!-- and never closed.")
+                    raise InputError("a comment is opened with <!-- and never closed.")
                 tokens = parser().parseInline(after.strip())[0].children or ()
                 yield from self._paragraphs(
                     [Comment(comment.strip()), *self._inline.read(tokens, self._where)]
@@ -208,7 +208,7 @@ class _Reader:
                     # A sentence right below the table, which would otherwise become a row.
                     after.append(Paragraph(rows.pop()[0], depth=self._depth))
                 elif any(map(str.strip, escapedSplit(line.removeprefix("|"))[len(asked) :])):
-                    raise SkillError(
+                    raise InputError(
                         f"the row has more cells than the {len(asked)} of its header;"
                         " write a | inside a cell as \\|."
                     )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from artifacts.documents.content.numbers.parsing import Number
-from artifacts.documents.errors import SkillError
+from artifacts.documents.errors import InputError
 
 TEXT = "@"
 GENERAL = "General"
@@ -29,7 +29,7 @@ def checked_format(given: str, what: str) -> str:
     given = re.sub(r"^(NT|US|HK)\$", r'"\g<0>"', given)
     bare = _LITERAL.sub("", given)
     if len(given) > MAX_FORMAT_LENGTH or re.search(r'["\[\]]|(?![ymdhsega])[a-z]', bare, re.IGNORECASE):
-        raise SkillError(
+        raise InputError(
             f"{what}: {given[:40]!r} is not a number format; use one such as #,##0.00, 0.0% or yyyy-mm-dd,"
             " with any words in double quotes."
         )

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from lxml import etree
 
-from artifacts.documents.errors import DocumentError, SkillError
+from artifacts.documents.errors import DocumentError, InputError
 from artifacts.documents.files import ReadFile
 from artifacts.documents.formats.ooxml.new_package import zipped
 from artifacts.documents.package import limits
@@ -30,7 +30,7 @@ class Template:
         try:
             yield io.BytesIO(self.data)
         except (KeyError, ValueError, AttributeError, IndexError, TypeError, etree.XMLSyntaxError) as error:
-            raise SkillError(f"The template {self.name} is damaged.", "unreadable") from error
+            raise InputError(f"The template {self.name} is damaged.", "unreadable") from error
 
 
 def read_template(name: str, read: ReadFile, extension: str) -> Template:
@@ -49,4 +49,4 @@ def read_template(name: str, read: ReadFile, extension: str) -> Template:
                 parts = {part: package.read(part) for part in package.namelist()}
                 parts[_TYPES] = types.replace(_AS_TEMPLATE[extension], _MAIN[extension])
                 return Template(name, zipped(parts).getvalue())
-    raise SkillError(f"The template {name} is not a {extension} file without macros.", "unsupported_type")
+    raise InputError(f"The template {name} is not a {extension} file without macros.", "unsupported_type")

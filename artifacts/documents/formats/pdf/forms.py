@@ -9,7 +9,7 @@ from pypdf.generic import Field, NameObject, TextStringObject
 
 from artifacts.documents.content.selection import quoted
 from artifacts.documents.content.text_width import text_width
-from artifacts.documents.errors import SkillError
+from artifacts.documents.errors import InputError
 from artifacts.documents.findings import Report
 from artifacts.documents.formats.pdf.outlined_text import PADDING, Lettering
 
@@ -30,7 +30,7 @@ def fill_form(writer: PdfWriter, values: Mapping[str, str], report: Report) -> N
         if field.get("/FT") in ("/Tx", "/Btn", "/Ch")
     }
     if unknown := [name for name in values if name not in fields]:
-        raise SkillError(
+        raise InputError(
             f"There is no form field {quoted(unknown)}; the PDF has {quoted(list(fields)) or 'none'}."
         )
     stored = {name: _stored(name, fields[name], value) for name, value in values.items()}
@@ -86,7 +86,7 @@ def _letter(form: Any, widget: Any, name: str, text: str) -> None:
         wraps=bool(widget.get_inherited("/Ff", 0) & _MULTILINE),
     )
     if outlines is None:
-        raise SkillError(
+        raise InputError(
             f'The value of "{name}" does not fit its box at a size that can be read: shorten it.'
         )
     appearance.set_data(appearance.get_data() + b"\n0 g\n" + outlines)
@@ -108,8 +108,8 @@ def _stored(name: str, field: Field, value: str) -> str:
     else:
         limit = field.indirect_reference and field.indirect_reference.get_object().get("/MaxLen")  # type: ignore[union-attr]
         if limit and len(value) > limit:
-            raise SkillError(f'The field "{name}" takes at most {limit} characters, not {len(value)}.')
+            raise InputError(f'The field "{name}" takes at most {limit} characters, not {len(value)}.')
         return value
     if value not in choices:
-        raise SkillError(f'The field "{name}" takes {quoted(list(choices)) or "no value"}, not "{value}".')
+        raise InputError(f'The field "{name}" takes {quoted(list(choices)) or "no value"}, not "{value}".')
     return choices[value]

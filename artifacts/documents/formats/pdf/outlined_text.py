@@ -14,7 +14,7 @@ from fontTools.ttLib import TTFont
 from artifacts.documents.content.language import east_asian_tag, language_of
 from artifacts.documents.content.selection import some
 from artifacts.documents.content.text_width import wrap
-from artifacts.documents.errors import SkillError
+from artifacts.documents.errors import InputError
 
 DEFAULT_SIZE = 12.0
 MIN_SIZE = 5.0
@@ -55,7 +55,7 @@ class Lettering:
         self._text = text.replace("\t", " ")
         codes = sorted(set(map(ord, self._text.replace("\n", " "))))
         if shutil.which("fc-match") is None:
-            raise SkillError(f'"{text[:40]}" cannot be drawn: fontconfig is not installed.')
+            raise InputError(f'"{text[:40]}" cannot be drawn: fontconfig is not installed.')
         tag = east_asian_tag(language_of(text)).lower() or "en"
         pattern = f"sans-serif:lang={tag if tag.startswith('zh') else tag[:2]}:outline=true:color=false"
         pattern += ":charset=" + " ".join(f"{code:x}" for code in codes)
@@ -63,12 +63,12 @@ class Lettering:
         match = subprocess.run(command, capture_output=True, text=True, timeout=_TIMEOUT_SECONDS).stdout
         index, _, file = match.partition(" ")
         if not file:
-            raise SkillError(f'"{text[:40]}" cannot be drawn: no font is installed.')
+            raise InputError(f'"{text[:40]}" cannot be drawn: no font is installed.')
         # The upper half of the index chooses an instance of a variable font.
         font = TTFont(file, fontNumber=int(index) & 0xFFFF)
         self._names = font.getBestCmap() or {}
         if lacking := [f"{chr(code)} (U+{code:04X})" for code in codes if code not in self._names]:
-            raise SkillError(
+            raise InputError(
                 f'"{text[:40]}" cannot be drawn: the fonts of this machine lack {some(lacking)}.'
             )
         self._glyphs = font.getGlyphSet()

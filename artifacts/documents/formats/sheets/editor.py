@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from artifacts.documents.content.cell_references import Position, area_of, cell_name, position
 from artifacts.documents.content.placeholders import PLACEHOLDER
 from artifacts.documents.content.selection import sheet_index, some
-from artifacts.documents.errors import SkillError
+from artifacts.documents.errors import InputError
 from artifacts.documents.findings import Report
 from artifacts.documents.formats.ooxml.runs import CellRuns
 from artifacts.documents.formats.sheets.cells import escaped, unescaped
@@ -81,14 +81,14 @@ def _locate(workbook: OpenWorkbook, reference: str) -> tuple[OpenSheet, Position
     name, _, cell = reference.strip().rpartition("!")
     at = position(cell)
     if at is None:
-        raise SkillError(f'"{reference}" is not a cell; write it like B2 or Budget!B2.')
+        raise InputError(f'"{reference}" is not a cell; write it like B2 or Budget!B2.')
     names = [sheet.name for sheet in workbook.sheets]
     if name:
         return workbook.sheet(name) or workbook.sheets[sheet_index(name, names)], at
     shown = [sheet.name for sheet in workbook.stored.sheets if not sheet.hidden and sheet.name in names]
     if len(shown) != 1:
         examples = " or ".join(f"{name}!{cell}" for name in shown[:8])
-        raise SkillError(f"Say which sheet {cell} is on: {examples}.")
+        raise InputError(f"Say which sheet {cell} is on: {examples}.")
     return workbook.sheets[names.index(shown[0])], at
 
 
@@ -97,11 +97,11 @@ def _refuse_covered(sheet: OpenSheet, at: Position) -> None:
         area = area_of(merged.get("ref", ""))
         if area and area.covers(at) and at != area.first:
             first = cell_name(*area.first)
-            raise SkillError(f"{sheet.place(at)} is merged into {first} and would not show; set {first}.")
+            raise InputError(f"{sheet.place(at)} is merged into {first} and would not show; set {first}.")
     for formula in sheet.root.iterfind("{*}sheetData/*/*/{*}f[@t='array']"):
         area = area_of(formula.get("ref", ""))
         if area and area.covers(at) and area.first != area.last:
-            raise SkillError(f"{sheet.place(at)} is part of the array formula in {formula.get('ref')}.")
+            raise InputError(f"{sheet.place(at)} is part of the array formula in {formula.get('ref')}.")
 
 
 def _unshare(sheet: OpenSheet, formula: Element) -> None:
@@ -129,10 +129,10 @@ def rename_table_columns(workbook: OpenWorkbook) -> None:
                 if at not in sheet.changed or name == old:
                     continue
                 if not name or [other.casefold() for other in names].count(name.casefold()) > 1:
-                    raise SkillError(
+                    raise InputError(
                         f"{sheet.place(at)} heads a table's column, and needs a text of its own."
                     )
                 if any(f"[{old}]" in (f.text or "") for each in workbook.sheets for _, f in each.formulas()):
-                    raise SkillError(f'{sheet.place(at)} cannot be renamed: formulas use "{old}" by name.')
+                    raise InputError(f'{sheet.place(at)} cannot be renamed: formulas use "{old}" by name.')
                 enter_text(sheet.cells[at], name, sheet.place(at))
                 column.set("name", escaped(name).replace("\n", "_x000a_"))

@@ -7,7 +7,7 @@ from artifacts.documents.content.numbers.dates import epoch
 from artifacts.documents.content.numbers.display import is_date
 from artifacts.documents.content.numbers.format_codes import GENERAL, TEXT, format_like
 from artifacts.documents.content.numbers.parsing import read_date, read_number, tidy
-from artifacts.documents.errors import SkillError
+from artifacts.documents.errors import InputError
 from artifacts.documents.formats.ooxml.runs import write_cell_text
 from artifacts.documents.formats.sheets.formulas import refuse_outside, stored_formula
 from artifacts.documents.formats.sheets.open_workbook import OpenWorkbook
@@ -34,7 +34,7 @@ def enter_formula(cell: Element, formula: str, where: str) -> None:
 
 def enter_text(cell: Element, text: str, where: str) -> None:
     if len(text) > MAX_CELL_CHARACTERS:
-        raise SkillError(f"{where}: a cell holds at most {MAX_CELL_CHARACTERS:,} characters.")
+        raise InputError(f"{where}: a cell holds at most {MAX_CELL_CHARACTERS:,} characters.")
     clear(cell)
     if text:
         cell.set("t", "inlineStr")

@@ -5,7 +5,7 @@ from itertools import accumulate
 
 from xlsxwriter.worksheet import FUTURE_FUNCTIONS
 
-from artifacts.documents.errors import SkillError
+from artifacts.documents.errors import InputError
 
 MAX_FORMULA_CHARACTERS = 8_192
 
@@ -25,7 +25,7 @@ def stored_formula(formula: str, where: str) -> str:
     bare = re.sub(rf"{_QUOTED}|\{{[^{{}}]*\}}|\[[^\]@]*\]", "x", formula).strip()
     depths = list(accumulate((mark == "(") - (mark == ")") for mark in bare)) or [1]
     if len(formula) > MAX_FORMULA_CHARACTERS or min(depths) < 0 or depths[-1] or _MALFORMED.search(bare):
-        raise SkillError(
+        raise InputError(
             f"{where}: ={formula[:60]} is not a complete formula. Close its brackets and quotes, "
             "and put commas between arguments; or start with ' to enter it as text."
         )
@@ -41,4 +41,4 @@ def stored_formula(formula: str, where: str) -> str:
 def refuse_outside(formula: str, where: str) -> None:
     """A new workbook has to stand alone on its recipient's machine, and is calculated on ours."""
     if _OUTSIDE.search(re.sub(r'"[^"]*"', '""', formula)):
-        raise SkillError(f"{where}: ={formula[:60]} reaches outside the workbook; put its data in a sheet.")
+        raise InputError(f"{where}: ={formula[:60]} reaches outside the workbook; put its data in a sheet.")

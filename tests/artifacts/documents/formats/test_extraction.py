@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from artifacts.documents.content.blocks import Aside, Heading, ListItem, Note, Paragraph, Table
 from artifacts.documents.content.extraction import collect
-from artifacts.documents.content.selection import SelectionError, page_numbers
+from artifacts.documents.content.selection import page_numbers
+from artifacts.documents.errors import SelectionError
 from tests.reading import extract
 from tests.specimens import budget
 

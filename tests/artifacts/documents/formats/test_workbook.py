@@ -6,7 +6,7 @@ import pytest
 
 from artifacts.documents.content.cell_references import moved
 from artifacts.documents.content.numbers.display import formatter
-from artifacts.documents.content.selection import SelectionError
+from artifacts.documents.errors import SelectionError
 from tests.reading import extract
 from tests.specimens import budget, patch, workbook
 

@@ -163,7 +163,7 @@ def test_turning_the_sandbox_off_frees_nothing_that_must_be_confined(monkeypatch
 _AS_ANOTHER = """
 import errno, json, os, subprocess, sys
 from pathlib import Path
-from artifacts.system import kernel, launcher, notifications, seccomp, system_calls
+from artifacts.system.processes import kernel, launcher, notifications, seccomp, system_calls
 from artifacts.system.processes.temporary import TemporaryFolder
 import doors
 

@@ -19,7 +19,7 @@ from artifacts.documents.content.numbers.parsing import (
     tidy,
 )
 from artifacts.documents.content.written_blocks import Align
-from artifacts.documents.errors import SkillError
+from artifacts.documents.errors import InputError
 from artifacts.documents.findings import Finding
 from artifacts.documents.formats.sheets.writing.model import Cell
 
@@ -152,7 +152,7 @@ class Columns:
             self.cell_count += len(self._columns)
             if len(self._columns) > MAX_COLUMN or self.cell_count > MAX_CELLS:
                 limits = f"{MAX_COLUMN:,} columns or {MAX_CELLS:,} cells"
-                raise SkillError(f"The table has more than {limits}: split it.", "too_large")
+                raise InputError(f"The table has more than {limits}: split it.", "too_large")
             for index, typed in enumerate(row):
                 if text := tidy(typed):
                     self._columns[index].see(number, text)
@@ -170,7 +170,7 @@ class Columns:
                 marks = {decimal is Decimal.COMMA}
             if len(marks) != 1 and column.unclear_number and (marks or decimal is Decimal.UNKNOWN):
                 row, text = column.unclear_number
-                raise SkillError(
+                raise InputError(
                     f"{self._place(index, row)}: {text} could hold a decimal mark or a thousands separator;"
                     ' set the option --decimal to "." or ",", or write the number without the separator.'
                 )

@@ -10,7 +10,7 @@ from artifacts.documents.content.numbers.display import formatter
 from artifacts.documents.content.numbers.format_codes import GENERAL, TEXT
 from artifacts.documents.content.text_width import line_count
 from artifacts.documents.content.written_blocks import Align
-from artifacts.documents.errors import SkillError
+from artifacts.documents.errors import InputError
 from artifacts.documents.formats.sheets.writing.looks import POINTS_PER_CHARACTER, Looks, Part
 from artifacts.documents.formats.sheets.writing.model import Cell, Sheet, Value, is_cell_link
 
@@ -47,7 +47,7 @@ def _write_link(worksheet: Any, row: int, column: int, link: str, look: Any) -> 
 def write_text(worksheet: Any, row: int, column: int, text: str, look: Any, link: str = "") -> None:
     if len(text.encode("utf-16-le")) > 2 * MAX_CELL_CHARACTERS:
         where = f"{worksheet.name}!{cell_name(row + 1, column + 1)}"
-        raise SkillError(f"{where}: a cell holds at most {MAX_CELL_CHARACTERS:,} characters.", "too_large")
+        raise InputError(f"{where}: a cell holds at most {MAX_CELL_CHARACTERS:,} characters.", "too_large")
     _write_link(worksheet, row, column, link, look)
     worksheet.write_string(row, column, text, look)
 
@@ -68,7 +68,7 @@ class Grid:
 
     def write(self, row: int, cells: Sequence[Cell], part: Part) -> None:
         if row >= MAX_ROW:
-            raise SkillError(
+            raise InputError(
                 f"The table has more than the {MAX_ROW:,} rows of a sheet: split it.", "too_large"
             )
         worksheet, lines = self._worksheet, 1

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from artifacts.documents.content.written_blocks import Span
-from artifacts.documents.errors import SkillError
+from artifacts.documents.errors import InputError
 from artifacts.documents.findings import Finding
 from artifacts.documents.formats.sheets.writing.columns import Columns, Decimal, is_header
 from artifacts.documents.formats.sheets.writing.model import Cell, Line, Row, Sheet
@@ -16,7 +16,7 @@ def read_csv(text: str, name: str, decimal: Decimal, findings: list[Finding]) ->
     table = read_table(text)
     head = list(islice(table.rows(), 3))
     if not head:
-        raise SkillError("The source has no row with anything in it.")
+        raise InputError("The source has no row with anything in it.")
     groups = [head.pop(0)] if _opens_with_groups(head) else []
     header = head[0] if is_header(head[0]) else []
     above: list[Row] = [Line((Span(line.strip()),), int(not index)) for index, line in enumerate(table.title)]

@@ -12,7 +12,7 @@ from artifacts.documents.content.markdown.text import fields, items, label, read
 from artifacts.documents.content.numbers.format_codes import TEXT, checked_format
 from artifacts.documents.content.numbers.parsing import MAX_DIGITS, read_date, read_number, tidy
 from artifacts.documents.content.written_blocks import Span
-from artifacts.documents.errors import SkillError
+from artifacts.documents.errors import InputError
 from artifacts.documents.findings import Finding
 from artifacts.documents.formats.sheets.formulas import refuse_outside, stored_formula
 from artifacts.documents.formats.sheets.writing.columns import Columns, Decimal
@@ -55,7 +55,7 @@ class Spec:
             name = label(given.get("name"), f"Sheet {number}: name") or f"{default_name}{number}"
             # Formulas refer to it, so it cannot be mended here.
             if name != sheet_name(name, [sheet.name for sheet in sheets]):
-                raise SkillError(
+                raise InputError(
                     f"{name[:60]!r} cannot name a sheet: use at most {MAX_NAME_LENGTH} characters,"
                     " none of []:*?/\\, only single spaces between words, and no name twice."
                 )
@@ -66,7 +66,7 @@ class Spec:
         rows = _rows(given, name)
         start = given.get("header", 1)
         if not isinstance(start, int) or not 0 <= start <= len(rows):
-            raise SkillError(f"{name}: header must be the number of one of its rows, or 0 for none.")
+            raise InputError(f"{name}: header must be the number of one of its rows, or 0 for none.")
         # The table ends at an empty row that is followed only by remarks, of one cell each.
         tail = len(list(takewhile(lambda row: not any(map(_is_filled, row[1:])), reversed(rows[start:]))))
         gaps = (at for at in range(len(rows) - tail, len(rows)) if not any(map(_is_filled, rows[at])))
@@ -95,7 +95,7 @@ class Spec:
 
         widths = _by_column(given, "widths", names, len(columns), name)
         if not all(isinstance(width, int | float) and 1 <= width <= MAX_WIDTH for width in widths.values()):
-            raise SkillError(f"{name}: a width is a number of characters, from 1 to {MAX_WIDTH}.")
+            raise InputError(f"{name}: a width is a number of characters, from 1 to {MAX_WIDTH}.")
         sheet = Sheet(
             name,
             above=[_outside(cells(at), is_title=at == 0) for at in range(start - 1)],
@@ -128,7 +128,7 @@ class Spec:
             # Excel shows a formula in a text cell as it was typed.
             cell, shown = Cell(None, formula=stored_formula(formula, where)), shown.strip(TEXT)
         elif isinstance(value, list | dict) or formula:
-            raise SkillError(f"{where}: a cell is a text, a number, true, false or null.")
+            raise InputError(f"{where}: a cell is a text, a number, true, false or null.")
         elif isinstance(value, str):
             text = storable(value[1:] if value.startswith("'=") and not self._is_data else value)
             if shown == TEXT or text.startswith("="):
@@ -138,7 +138,7 @@ class Spec:
             else:
                 cell = _alone(text, shown)
         elif isinstance(value, float) and not math.isfinite(value):
-            raise SkillError(f"{where}: the number is too large for a cell.")
+            raise InputError(f"{where}: the number is too large for a cell.")
         elif type(value) is int and (abs(value) >= 10**MAX_DIGITS or shown == TEXT):
             cell = Cell(str(value))
         else:
@@ -167,10 +167,10 @@ def _rows(given: dict[str, Any], name: str) -> list[list[Any]]:
         listed = (label(column, f"{name}: a column") for column in header)
         header = list(dict.fromkeys(chain(listed, *rows)))
     elif not all(isinstance(row, list) for row in rows):
-        raise SkillError(f"{name}: every row must be a list of cells, or every row an object.")
+        raise InputError(f"{name}: every row must be a list of cells, or every row an object.")
     width = max(len(header), *map(len, rows))
     if width > MAX_COLUMN or width * len(rows) > MAX_SPEC_CELLS:
-        raise SkillError(f"{name} has more than {MAX_SPEC_CELLS:,} cells: give data as CSV.", "too_large")
+        raise InputError(f"{name} has more than {MAX_SPEC_CELLS:,} cells: give data as CSV.", "too_large")
     if are_records:
         rows = [[row.get(key) for key in header] for row in rows]
     return [header, *rows] if header else rows
@@ -181,7 +181,7 @@ def _by_column(
 ) -> dict[int, Any]:
     values = given.get(key) or {}
     if not isinstance(values, dict):
-        raise SkillError(f"{sheet}: {key} must be an object whose keys are headers or column letters.")
+        raise InputError(f"{sheet}: {key} must be an object whose keys are headers or column letters.")
     return {column_named(name, names, count, f"{sheet}: {key}"): value for name, value in values.items()}
 
 

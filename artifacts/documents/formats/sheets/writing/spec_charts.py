@@ -7,7 +7,7 @@ from artifacts.documents.content.cell_references import area_of, column_letters
 from artifacts.documents.content.markdown.charts import CHART_KEYS, check_series_count, read_style
 from artifacts.documents.content.markdown.text import fields, items, label
 from artifacts.documents.content.selection import quoted
-from artifacts.documents.errors import SkillError
+from artifacts.documents.errors import InputError
 from artifacts.documents.formats.sheets.writing.model import Sheet, SheetChart
 
 
@@ -18,7 +18,7 @@ def column_named(name: str, headers: Sequence[str], count: int, what: str) -> in
         folded = [one.strip().casefold() for one in known]
         if name.strip().casefold() in folded:
             return folded.index(name.strip().casefold())
-    raise SkillError(
+    raise InputError(
         f"{what}: there is no column {name[:40]!r}; use its letter, or one of {quoted(headers)}."
     )
 
@@ -29,7 +29,7 @@ def read_sheet_chart(given: Any, sheet: Sheet, headers: Sequence[str]) -> SheetC
     spec = fields(given, what, CHART_KEYS)
     body = list(sheet.body)
     if not body:
-        raise SkillError(f"{what} needs rows below the header.")
+        raise InputError(f"{what} needs rows below the header.")
     ranges = set()
 
     def column(reference: Any) -> int:
@@ -39,7 +39,7 @@ def read_sheet_chart(given: Any, sheet: Sheet, headers: Sequence[str]) -> SheetC
             return column_named(name, headers, len(body[0]), what)
         inside = sheet.first_row < area.top <= area.bottom <= sheet.first_row + len(body)
         if area.left != area.right or area.left > len(body[0]) or not inside:
-            raise SkillError(f"{what}: {name} must lie in one column of the table, below its header.")
+            raise InputError(f"{what}: {name} must lie in one column of the table, below its header.")
         ranges.add(range(area.top - 1, area.bottom))
         return area.left - 1
 
@@ -49,8 +49,8 @@ def read_sheet_chart(given: Any, sheet: Sheet, headers: Sequence[str]) -> SheetC
     series = tuple(map(column, [named] if isinstance(named, str) else items(named, f"{what}: series")))
     check_series_count(style, len(series), what)
     if len(ranges) > 1:
-        raise SkillError(f"{what}: its ranges must cover the same rows.")
+        raise InputError(f"{what}: its ranges must cover the same rows.")
     for index in series:
         if not any(row[index].formula or isinstance(row[index].value, int | float) for row in body):
-            raise SkillError(f"{what}: column {column_letters(index + 1)} has no numbers to draw.")
+            raise InputError(f"{what}: column {column_letters(index + 1)} has no numbers to draw.")
     return SheetChart(style, categories, series, next(iter(ranges), None))

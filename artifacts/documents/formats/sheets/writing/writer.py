@@ -13,7 +13,7 @@ from artifacts.documents.content.details import Details, Paper
 from artifacts.documents.content.numbers.parsing import is_total_label
 from artifacts.documents.content.text_width import line_count
 from artifacts.documents.content.written_blocks import Picture, Span, plain
-from artifacts.documents.errors import SkillError
+from artifacts.documents.errors import InputError
 from artifacts.documents.formats.sheets.writing import charts
 from artifacts.documents.formats.sheets.writing.grid import (
     LINE_HEIGHT,
@@ -37,7 +37,7 @@ def write_workbook(
 ) -> None:
     """A `streamed` workbook keeps one row in memory at a time, and so can have no chart."""
     if len(sheets) > MAX_SHEETS:
-        raise SkillError(f"The workbook would have more than {MAX_SHEETS} sheets.", "too_large")
+        raise InputError(f"The workbook would have more than {MAX_SHEETS} sheets.", "too_large")
     with TemporaryDirectory(prefix="duduclaw-create-") as folder, target.open("wb") as stream:
         workbook = xlsxwriter.Workbook(stream, {"constant_memory": streamed, "tmpdir": folder})
         workbook.set_properties(

@@ -8,7 +8,7 @@ from pptx.opc.constants import RELATIONSHIP_TYPE
 
 from artifacts.documents.content.details import Details
 from artifacts.documents.content.written_blocks import Block, Paragraph, Span, plain
-from artifacts.documents.errors import SkillError
+from artifacts.documents.errors import InputError
 from artifacts.documents.findings import Finding
 from artifacts.documents.formats.ooxml.template import Template
 from artifacts.documents.formats.slides.writing.design import Design
@@ -43,7 +43,7 @@ def write_deck(
             )
             planned.append((topic.title + continued, page, [] if index else topic.notes))
         if len(planned) > MAX_SLIDES:
-            raise SkillError(f"The deck would have more than {MAX_SLIDES} slides: split it.", "too_large")
+            raise InputError(f"The deck would have more than {MAX_SLIDES} slides: split it.", "too_large")
     for title, page, notes in planned:
         Slide(design, page.layout, findings).write(title, page.shapes, notes)
     _list_notes_master(design)

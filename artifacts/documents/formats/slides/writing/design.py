@@ -7,7 +7,7 @@ import pptx
 from pptx.opc.constants import RELATIONSHIP_TYPE
 
 from artifacts.documents.content.details import Details
-from artifacts.documents.errors import SkillError
+from artifacts.documents.errors import InputError
 from artifacts.documents.findings import Finding
 from artifacts.documents.formats.ooxml import new_package
 from artifacts.documents.formats.ooxml.template import Template
@@ -113,7 +113,7 @@ class Design:
             boxed = (self._with_text_box(one) for one in plain if not one.bodies)
             content = best("titleOnly", [one for one in boxed if one.has_bodies(1)])
         if content is None:
-            raise SkillError("The template has no layout with a title and room for content below it.")
+            raise InputError("The template has no layout with a title and room for content below it.")
         self.content = content
         beside = [
             one for one in plain if one.has_bodies(2) and one.bodies[0].box.top == one.bodies[1].box.top

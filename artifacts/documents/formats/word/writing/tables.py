@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from artifacts.documents.content.text_width import column_widths, line_count
 from artifacts.documents.content.written_blocks import Table, Text, plain
-from artifacts.documents.errors import SkillError
+from artifacts.documents.errors import InputError
 from artifacts.documents.findings import Finding
 from artifacts.documents.formats.word.writing.page_setup import Stationery
 from artifacts.documents.formats.word.writing.styles import CELL_PADDING, TABLE_SIZE, header_fill, twips
@@ -22,7 +22,7 @@ WriteCell = Callable[[str, Text, str, str, bool], str]
 
 def table_xml(table: Table, stationery: Stationery, write: WriteCell, findings: list[Finding]) -> str:
     if len(table.aligns) > MAX_COLUMNS:
-        raise SkillError(f"A table has more than the {MAX_COLUMNS} columns that Word allows: make an xlsx.")
+        raise InputError(f"A table has more than the {MAX_COLUMNS} columns that Word allows: make an xlsx.")
     insets = table.insets(CELL_PADDING * 1.5)
     size, widths = _fitted(table, insets, stationery, findings)
     small = "" if size == TABLE_SIZE else f'<w:sz w:val="{size * 2}"/>'

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from lxml import etree
 
 from artifacts.documents.commands.create import create
-from artifacts.documents.errors import SkillError
+from artifacts.documents.errors import InputError
 from artifacts.documents.files import local_files
 from tests.documents import docx_bytes, write
 
@@ -117,7 +117,7 @@ PIECES += [
 @settings(max_examples=40)
 @given(st.lists(st.sampled_from(PIECES), max_size=25).map("".join), st.sampled_from(["docx", "xlsx", "pptx"]))
 def test_any_text_gives_well_formed_parts_or_a_clear_error(text, extension):
-    with tempfile.TemporaryDirectory() as folder, suppress(SkillError):
+    with tempfile.TemporaryDirectory() as folder, suppress(InputError):
         create(f"# Title\n\n{text}", target := Path(folder, f"a.{extension}"), local_files(Path(folder)))
         with zipfile.ZipFile(target) as package:
             assert all(etree.fromstring(package.read(name)) is not None for name in package.namelist())

@@ -46,12 +46,12 @@ def test_a_skill_has_the_agent_skills_form_and_ends_with_the_marker_rule(name):
 
 
 @pytest.mark.parametrize("name", FORMATS)
-def test_a_skills_examples_run_and_make_sound_files(name, tmp_path):
+def test_a_skills_examples_run_and_make_sound_files(name, tmp_path, office):
     made = run_examples(skill(name), tmp_path)
     assert (
         len(made) == len(re.findall("^duduclaw-office (create|edit|convert)", skill(name), re.MULTILINE)) > 1
     )
-    assert [check(path) for path in made] == [[]] * len(made)
+    assert [check(path, office) for path in made] == [[]] * len(made)
 
 
 def test_the_manuals_examples_run(tmp_path):
@@ -60,17 +60,17 @@ def test_the_manuals_examples_run(tmp_path):
 
 
 @pytest.mark.parametrize("source", sorted(ROOT.glob("duduclaw/demo/*.md")), ids=lambda path: path.suffixes[0])
-def test_the_demo_sources_make_sound_files(make, source):
+def test_the_demo_sources_make_sound_files(make, source, office):
     made = make(source.read_bytes(), source.suffixes[0][1:])
-    assert made.findings == check(made.path) == []
+    assert made.findings == check(made.path, office) == []
 
 
 @pytest.mark.skipif(not SHARED.exists(), reason="The samples are not here.")
 @pytest.mark.parametrize("extension", FORMATS)
-def test_the_sample_report_shows_no_markdown_in_any_format(make, extension):
+def test_the_sample_report_shows_no_markdown_in_any_format(make, extension, office):
     made = make((SHARED / "samples" / "report.md").read_bytes(), extension)
     read = extract(made.path)
-    assert made.findings == check(made.path) == []
+    assert made.findings == check(made.path, office) == []
     assert not re.search(r"[*|#>]|\]\(|---", read.text)
     for words in (
         "結論：本季營收成長 12%",

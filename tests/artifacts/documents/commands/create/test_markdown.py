@@ -8,7 +8,7 @@ from artifacts.documents.content.language import language_of
 from artifacts.documents.content.markdown.front_matter import split_front_matter
 from artifacts.documents.content.markdown.reader import read_markdown
 from artifacts.documents.content.written_blocks import Align, Heading, Item, Picture, Table, plain, text_of
-from artifacts.documents.errors import SkillError
+from artifacts.documents.errors import InputError
 
 
 def read(text, findings=None, **files):
@@ -102,7 +102,7 @@ def test_what_cannot_be_shown_as_meant_is_reported_with_its_line(source, code):
     ],
 )
 def test_what_would_be_lost_is_refused(source, words):
-    with pytest.raises(SkillError, match=words):
+    with pytest.raises(InputError, match=words):
         read(source)
 
 

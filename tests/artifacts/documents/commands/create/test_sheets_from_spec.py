@@ -4,7 +4,7 @@ from datetime import datetime
 import openpyxl
 import pytest
 
-from artifacts.documents.errors import SkillError
+from artifacts.documents.errors import InputError
 
 
 def spec(*rows, **more):
@@ -87,5 +87,5 @@ def test_a_chart_follows_its_cells_and_leaves_the_total_out(make):
     ],
 )
 def test_a_spec_that_excel_would_call_damaged_is_refused(make, source, words):
-    with pytest.raises(SkillError, match=words):
+    with pytest.raises(InputError, match=words):
         make(source, "xlsx")

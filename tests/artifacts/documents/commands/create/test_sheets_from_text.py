@@ -7,7 +7,7 @@ from datetime import datetime
 import openpyxl
 import pytest
 
-from artifacts.documents.errors import SkillError
+from artifacts.documents.errors import InputError
 from artifacts.documents.formats.sheets import writing
 
 CLEAN = "地區,編號,金額\n台北,00123,1200\n高雄,00456,3400\n"
@@ -124,7 +124,7 @@ def test_columns_fit_their_content_and_long_text_wraps(make):
 
 @pytest.mark.parametrize("header", ["Item;Price", "品名;金額"])
 def test_an_unclear_decimal_mark_is_never_guessed(make, header):
-    with pytest.raises(SkillError, match=r"B2: 1\.200 could"):
+    with pytest.raises(InputError, match=r"B2: 1\.200 could"):
         make(f"{header}\nx;1.200", "xlsx")
     assert sheet(make(f"{header}\nx;1.200", "xlsx", decimal=","))["B2"].value == 1200
     assert sheet(make(f"{header}\nx;1.200\ny;3,5", "xlsx"))["B2"].value == 1200

@@ -5,7 +5,7 @@ import pytest
 from pptx.enum.chart import XL_CHART_TYPE
 
 from artifacts.documents.commands.check import check
-from artifacts.documents.errors import SkillError
+from artifacts.documents.errors import InputError
 from artifacts.documents.formats.pdf.pages import open_pdf
 from previews.office import Office
 
@@ -31,7 +31,7 @@ def chart(kind="column"):
     )
 
 
-def test_a_deck_is_wide_and_uses_real_layouts_and_placeholders(make):
+def test_a_deck_is_wide_and_uses_real_layouts_and_placeholders(make, office):
     made = make(
         "# Plan\n\nSales team\n\n# Part\n\n## Point\n\n- a\n  - b\n\n## Both\n\n### L\n\nl\n\n### R\n\nr",
         "pptx",
@@ -47,16 +47,16 @@ def test_a_deck_is_wide_and_uses_real_layouts_and_placeholders(make):
     assert all(shape.is_placeholder for slide in deck.slides for shape in slide.shapes)
     assert body(deck.slides[0]) == ["Sales team"]
     assert [one.level for one in deck.slides[2].placeholders[1].text_frame.paragraphs] == [0, 1]
-    assert check(made.path) == []
+    assert check(made.path, office) == []
 
 
-def test_fourteen_long_bullets_continue_and_nothing_overflows(make):
+def test_fourteen_long_bullets_continue_and_nothing_overflows(make, office):
     assert {len(bullet) for bullet in BULLETS} == {40}
     made = make(LONG, "pptx")
     first, *others = slides(made)
     assert {slide.shapes.title.text for slide in others} == {"工作（續）"}
     assert [line for slide in (first, *others) for line in body(slide)] == BULLETS
-    assert made.findings == check(made.path) == []
+    assert made.findings == check(made.path, office) == []
     # Our estimate is not the judge: as drawn, the text ends above the foot of its placeholder.
     with Office() as office:
         office.convert(made.path, drawn := made.path.with_suffix(".pdf"))
@@ -80,14 +80,14 @@ def test_a_numbered_list_keeps_counting_on_the_next_slide(make):
     assert set(made.find("ppt/slides/slide2.xml", "//a:buAutoNum/@startAt")) == {str(shown + 1)}
 
 
-def test_a_paragraph_taller_than_a_slide_loses_no_word(make):
+def test_a_paragraph_taller_than_a_slide_loses_no_word(make, office):
     words = " ".join(f"word{number}" for number in range(900))
     made = make(f"## Long\n\n{words}", "pptx")
     assert "".join(line for slide in slides(made) for line in body(slide)) == words
-    assert check(made.path) == []
+    assert check(made.path, office) == []
 
 
-def test_a_long_table_continues_under_its_header(make):
+def test_a_long_table_continues_under_its_header(make, office):
     made = make(
         "## Stock\n\n| Item | Count |\n|-|-|\n" + "".join(f"| Item {n} | {n} |\n" for n in range(30)), "pptx"
     )
@@ -95,7 +95,7 @@ def test_a_long_table_continues_under_its_header(make):
     assert len(tables) > 1
     assert {table[0] for table in tables} == {"Item"}
     assert [name for table in tables for name in table[1:]] == [f"Item {n}" for n in range(30)]
-    assert check(made.path) == []
+    assert check(made.path, office) == []
 
 
 @pytest.mark.parametrize(
@@ -167,24 +167,24 @@ def template(path, keep=None):
     return path.name
 
 
-def test_a_template_gives_its_layouts_and_none_of_its_slides(make, tmp_path):
+def test_a_template_gives_its_layouts_and_none_of_its_slides(make, tmp_path, office):
     made = make(
         f"# Plan\n\n{LONG}\n## Sales\n\n{chart()}", "pptx", template=template(tmp_path / "house.pptx")
     )
     deck = pptx.Presentation(made.path)
-    assert (made.codes, check(made.path)) == (["template_text_dropped"], [])
+    assert (made.codes, check(made.path, office)) == (["template_text_dropped"], [])
     assert (len(deck.slide_layouts), deck.slide_width / deck.slide_height) == (11, pytest.approx(4 / 3))
     assert [line for slide in list(deck.slides)[1:-1] for line in body(slide)] == BULLETS
     assert not any(b"Secret" in part for part in made.parts.values())
 
 
-def test_a_template_with_only_titles_gets_text_boxes(make, tmp_path):
+def test_a_template_with_only_titles_gets_text_boxes(make, tmp_path, office):
     made = make("## Point\n\n- a", "pptx", template=template(tmp_path / "house.pptx", keep="Title Only"))
     title, text, *_ = slides(made)[0].shapes
-    assert (text.text, check(made.path)) == ("a", [])
+    assert (text.text, check(made.path, office)) == ("a", [])
     assert text.top >= title.top + title.height
 
 
 def test_a_template_with_no_title_is_refused(make, tmp_path):
-    with pytest.raises(SkillError, match="no layout with a title"):
+    with pytest.raises(InputError, match="no layout with a title"):
         make("## Point", "pptx", template=template(tmp_path / "house.pptx", keep="Blank"))

@@ -1,0 +1,138 @@
+"""The one map from the text that a paragraph shows to the places where that text is stored.
+
+A view makes it while reading, and both `extract` and `edit` take their text from it, so they cannot disagree.
+"""
+
+import re
+from bisect import bisect_right, insort
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import accumulate, takewhile
+from typing import Any, NamedTuple
+
+
+class Piece(NamedTuple):
+    """`write(node, text)` stores a new text in the piece's place.
+
+    `kind` is what a person calls a piece that is no ordinary text, such as "an equation". One that cannot be
+    written, such as a footnote's mark, stays where it is whatever happens around it.
+    """
+
+    text: str
+    node: Any = None
+    write: Callable[[Any, str], None] | None = None
+    kind: str = ""
+
+
+class Edit(NamedTuple):
+    start: int
+    end: int
+    new: str
+
+
+def _common_length(one: str, other: str) -> int:
+    return sum(takewhile(bool, map(str.__eq__, one, other)))
+
+
+class TextMap:
+    """Edits are staged against the text as it was read, and stored together by `write`."""
+
+    __slots__ = ("edits", "pieces", "text")
+
+    def __init__(self, pieces: Iterable[Piece]) -> None:
+        self.pieces = [piece for piece in pieces if piece.text]
+        self.text = "".join([piece.text for piece in self.pieces])
+        self.edits: list[Edit] = []
+
+    def overlaps(self, edit: Edit) -> bool:
+        index = bisect_right(self.edits, edit)
+        near = self.edits[max(index - 1, 0) : index + 1]
+        return any(other.start < edit.end and edit.start < other.end for other in near)
+
+    def stage(self, edit: Edit) -> None:
+        insort(self.edits, edit)
+
+    def obstacle(self, edit: Edit) -> str:
+        """The kind of piece that `edit` means to change and that cannot be written, if there is one."""
+        start, end, new = self._narrowed(edit)
+        free = end - start
+        for first, last, piece in self._fixed(start, end):
+            free -= last - first
+            alike = re.sub(r"\d+", r"\\d+", re.escape(piece.text))
+            renumbered = piece.text not in new and re.search(alike, new)
+            if first < start or end < last or renumbered or (not free and piece.text not in new):
+                return piece.kind
+        return ""
+
+    def after(self, edits: Iterable[Edit]) -> str:
+        """The text as these edits alone would leave it."""
+        return "".join(self._texts(edits))
+
+    def write(self) -> None:
+        for piece, text in zip(self.pieces, self._texts(self.edits), strict=True) if self.edits else ():
+            if piece.write and text != piece.text:
+                piece.write(piece.node, text)
+
+    def _narrowed(self, edit: Edit) -> Edit:
+        """What old and new have in common stays in its own pieces: a bold label stays the only bold."""
+        old, new = self.text[edit.start : edit.end], edit.new
+        head = _common_length(old, new)
+        tail = _common_length(old[head:][::-1], new[head:][::-1])
+        return Edit(edit.start + head, edit.end - tail, new[head : len(new) - tail])
+
+    def _fixed(self, start: int, end: int) -> Iterator[tuple[int, int, Piece]]:
+        last = 0
+        for piece in self.pieces:
+            first, last = last, last + len(piece.text)
+            if not piece.write and first < end and start < last:
+                yield first, last, piece
+
+    def _around_fixed(self, edit: Edit) -> Iterator[Edit]:
+        """Where the new text repeats a piece that stays, each side of it goes to its own side."""
+        start, end, new = self._narrowed(edit)
+        for first, last, piece in self._fixed(start, end):
+            if piece.text in new:
+                before, _, new = new.partition(piece.text)
+                yield self._narrowed(Edit(start, first, before))
+                start = last
+        yield self._narrowed(Edit(start, end, new))
+
+    def _texts(self, edits: Iterable[Edit]) -> list[str]:
+        """Each piece's new text. New words take the formatting of the first ordinary text they replace."""
+        owners = [piece for piece in self.pieces for _ in piece.text]
+        kept = list(self.text)
+        before, after = [""] * len(kept), [""] * len(kept)
+        for edit in edits:
+            for start, end, new in self._around_fixed(edit):
+                replaced = [index for index in range(start, end) if owners[index].write]
+                for index in replaced:
+                    kept[index] = ""
+                beside = (start - 1, end) if start > edit.start else (end, start - 1)
+                hosts = replaced or [i for i in beside if 0 <= i < len(kept) and owners[i].write]
+                if new and hosts:
+                    host = min(hosts, key=lambda index: bool(owners[index].kind))
+                    (after if host < start else before)[host] += new
+        characters = list(map("".join, zip(before, kept, after, strict=True)))
+        ends = list(accumulate(len(piece.text) for piece in self.pieces))
+        return ["".join(characters[start:end]) for start, end in zip([0, *ends], ends, strict=False)]
+
+
+@dataclass(slots=True)
+class Passage:
+    """A paragraph, cell or label that can be rewritten.
+
+    One that `extract` does not show, such as hidden text or a slide master's, has no address. One that only
+    repeats other text, such as the file's title, is not `counted` as a place. `copies` hold the same text a
+    second time, for older programs, and follow every change.
+    """
+
+    at: str
+    map: TextMap
+    counted: bool = True
+    copies: list[TextMap] = field(default_factory=list)
+
+    def write(self) -> None:
+        for copy in self.copies:
+            copy.edits = self.map.edits
+        for text_map in (self.map, *self.copies):
+            text_map.write()
