@@ -26,12 +26,12 @@ class Opened:
     family: Family
 
 
-def open_package(stream: BinaryIO) -> Opened | None:
+def open_package(stream: BinaryIO, *, editable: bool = False) -> Opened | None:
     """None if the file is not a zip, as doc, xls, ppt and rtf are not. It has passed `limits.check`."""
     stream.seek(0)
     if stream.read(2) != b"PK":
         return None
-    package = Package(stream)
+    package = Package(stream, editable=editable)
     is_ooxml = CONTENT_TYPES in package
     families = _MAIN_ELEMENTS if is_ooxml else _BODY_ELEMENTS
     part = package.main if is_ooxml else "content.xml"

@@ -1,12 +1,13 @@
 """An OOXML or OpenDocument zip, to read or to change. Parts that were not changed are saved byte for byte."""
 
+import io
 import posixpath
 import shutil
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
+from typing import IO, TypeAlias
 from urllib.parse import unquote
 
 from lxml import etree
@@ -18,6 +19,9 @@ from artifacts.documents.package.elements import Element, children, relationship
 MAX_TREE_MIB = 64
 CONTENT_TYPES = "[Content_Types].xml"
 _COMPATIBILITY = "{http://schemas.openxmlformats.org/markup-compatibility/2006}"
+
+# A part's bytes, or a function that writes them when they are needed, so that a large sheet is never held whole.
+Content: TypeAlias = bytes | Callable[[IO[bytes]], object]
 
 
 def relationships_part(part: str) -> str:
@@ -43,6 +47,7 @@ class Package:
         self.editable = editable
         self._trees: dict[str, Element] = {}
         self._dropped: set[str] = set()
+        self._put: dict[str, Content] = {}
         self.zip = zipfile.ZipFile(stream)
         # Part names ignore letter case, and some writers separate folders as Windows does.
         self._entries = {_key(entry.filename): entry for entry in self.zip.infolist()}
@@ -57,7 +62,15 @@ class Package:
         return self._entries[_key(part)]
 
     def open(self, part: str) -> IO[bytes]:
-        return self.zip.open(self.entry(part))
+        content = self._put.get(self.entry(part).filename)
+        return io.BytesIO(content) if isinstance(content, bytes) else self.zip.open(self.entry(part))
+
+    def put(self, part: str, content: Content) -> None:
+        """Replace or add a part. A function runs at `save`; until then, and inside it, the part reads as before."""
+        name = self._entries.setdefault(_key(part), zipfile.ZipInfo(part)).filename
+        self._put[name] = content
+        self._trees.pop(name, None)
+        self._dropped.discard(name)
 
     def parse(self, part: str) -> Element:
         """The part exactly as it is stored."""
@@ -151,14 +164,18 @@ class Package:
 
     def save(self, target: Path | IO[bytes]) -> None:
         with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as saved:
-            for name in dict.fromkeys(self.zip.namelist()):
+            for name in dict.fromkeys((*self.zip.namelist(), *self._put)):
                 if name in self._dropped:
+                    continue
+                if callable(write := self._put.get(name)):
+                    with saved.open(name, "w") as stream:
+                        write(stream)
                     continue
                 data = _serialized(self._trees[name]) if name in self._trees else None
                 if data is not None and data != _serialized(self.parse(name)):
                     saved.writestr(name, data)
                 else:
-                    with self.zip.open(name) as original, saved.open(name, "w") as copy:
+                    with self.open(name) as original, saved.open(name, "w") as copy:
                         shutil.copyfileobj(original, copy)
 
 
