@@ -1,4 +1,4 @@
-"""Cell references such as B7, and moving the ones in a formula."""
+"""Cell references such as B7, and ranges such as A1:C3."""
 
 import re
 from functools import cache
@@ -11,11 +11,6 @@ MAX_COLUMN = 16_384
 MAX_ROW = 1_048_576
 
 _CELL = re.compile(r"\$?([A-Za-z]{1,3})\$?([0-9]{1,7})")
-# Text, quoted sheet names and table columns are matched only so that they are passed over.
-_IN_FORMULA = re.compile(
-    r""""[^"]*"|'[^']*'|\[[^\]]*\]"""
-    r"|(?<![\w.$])(?:\$?[A-Z]{1,3}\$?\d+|\$?[A-Z]{1,3}:\$?[A-Z]{1,3}|\$?\d+:\$?\d+)(?![\w(!])"
-)
 
 
 @cache
@@ -64,6 +59,9 @@ class Area(NamedTuple):
         return self.top <= at[0] <= self.bottom and self.left <= at[1] <= self.right
 
 
+WHOLE_SHEET = Area(1, 1, MAX_ROW, MAX_COLUMN)
+
+
 def area_of(reference: str) -> Area | None:
     """A cell or a range, such as B7, A1:C3, A:C or 2:5."""
     start, colon, end = reference.replace("$", "").partition(":")
@@ -76,19 +74,3 @@ def area_of(reference: str) -> Area | None:
         return None
     (top, bottom), (left, right) = map(sorted, zip(first, last, strict=True))
     return Area(top, left, bottom, right)
-
-
-def moved(formula: str, rows: int, columns: int) -> str:
-    """The formula as it reads when copied so many rows down and columns to the right."""
-
-    def move_part(match: re.Match[str]) -> str:
-        if match[1]:
-            return match[0]
-        if match[2].isdigit():
-            return str(int(match[2]) + rows)
-        return column_letters(column_number(match[2]) + columns)
-
-    def move(match: re.Match[str]) -> str:
-        return match[0] if match[0][0] in "\"'[" else re.sub(r"(\$?)([A-Z]+|\d+)", move_part, match[0])
-
-    return _IN_FORMULA.sub(move, formula)

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from artifacts.documents.content.cell_references import column_number, moved
+from artifacts.documents.content.cell_references import column_number
 from artifacts.documents.content.numbers.display import BUILT_IN, formatter
+from artifacts.documents.formats.sheets.tokens import moved
 from artifacts.documents.package.elements import (
     Element,
     attribute,

@@ -9,7 +9,7 @@ from artifacts.documents.content.numbers.format_codes import GENERAL, TEXT, form
 from artifacts.documents.content.numbers.parsing import read_date, read_number, tidy
 from artifacts.documents.errors import InputError
 from artifacts.documents.formats.ooxml.runs import write_cell_text
-from artifacts.documents.formats.sheets.formulas import refuse_outside, stored_formula
+from artifacts.documents.formats.sheets.formulas import stored_formula
 from artifacts.documents.formats.sheets.open_workbook import OpenWorkbook
 from artifacts.documents.package.elements import Element, child, children, find, integer, remove
 
@@ -26,7 +26,6 @@ def clear(cell: Element) -> None:
 
 
 def enter_formula(cell: Element, formula: str, where: str) -> None:
-    refuse_outside(formula, where)
     stored = stored_formula(formula, where)
     clear(cell)
     child(cell, "f", 0).text = stored

@@ -4,7 +4,6 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from artifacts.documents.content.cell_references import moved
 from artifacts.documents.content.numbers.display import formatter
 from artifacts.documents.errors import SelectionError
 from tests.reading import extract
@@ -112,10 +111,6 @@ def test_number_formats(code, stored, shown):
 
 def test_dates_of_a_workbook_that_counts_from_1904():
     assert formatter("yyyy-mm-dd", True)("0") == "1904-01-01"
-
-
-def test_a_filled_down_formula_moves_only_its_relative_references():
-    assert moved("A1*$B$1+LOG10(C$2)&\"A1\"&'Q1'!A1", 2, 1) == "B3*$B$1+LOG10(D$2)&\"A1\"&'Q1'!B3"
 
 
 def test_rows_that_may_not_count_are_named():

@@ -14,7 +14,7 @@ from artifacts.documents.content.numbers.parsing import MAX_DIGITS, read_date, r
 from artifacts.documents.content.written_blocks import Span
 from artifacts.documents.errors import InputError
 from artifacts.documents.findings import Finding
-from artifacts.documents.formats.sheets.formulas import refuse_outside, stored_formula
+from artifacts.documents.formats.sheets.formulas import stored_formula
 from artifacts.documents.formats.sheets.writing.columns import Columns, Decimal
 from artifacts.documents.formats.sheets.writing.model import (
     MAX_NAME_LENGTH,
@@ -124,7 +124,7 @@ class Spec:
         if isinstance(given, str) and given.startswith("=") and not self._is_data:
             formula = storable(given)
         if formula and not self._is_data:
-            refuse_outside(formula := formula.removeprefix("="), where)
+            formula = formula.removeprefix("=")
             # Excel shows a formula in a text cell as it was typed.
             cell, shown = Cell(None, formula=stored_formula(formula, where)), shown.strip(TEXT)
         elif isinstance(value, list | dict) or formula:

@@ -1,0 +1,155 @@
+"""Cuts a formula into its tokens. Nothing is lost, so a formula is changed by changing some and joining all."""
+
+import re
+from collections.abc import Callable
+from enum import StrEnum, auto
+from functools import lru_cache
+from typing import NamedTuple
+
+from artifacts.documents.content.cell_references import (
+    MAX_COLUMN,
+    MAX_ROW,
+    Area,
+    area_of,
+    column_letters,
+    column_number,
+)
+
+
+class Kind(StrEnum):
+    TEXT = auto()
+    ERROR = auto()
+    REFERENCE = auto()  # B2, $A$1:C3, A:C, 2:5, or A1# for all that the formula in A1 fills.
+    NUMBER = auto()
+    FUNCTION = auto()
+    TABLE = auto()  # Sales[Amount], or Sales[[#This Row],[Jan]:[Mar]].
+    TRUTH = auto()
+    NAME = auto()
+    OPERATOR = auto()
+    MARK = auto()
+    SPACE = auto()
+    UNKNOWN = auto()
+
+
+_LETTER = r"""[^\s'"!:,;(){}\[\]+\-*/^&=<>%#@$|（），]"""
+_CELL, _COLUMN, _ROW = r"\$?[A-Z]{1,3}\$?[0-9]{1,7}", r"\$?[A-Z]{1,3}", r"\$?[0-9]{1,7}"
+# In a column's name, ' takes the meaning from the bracket or # that follows it.
+_IN_BRACKETS = r"(?:[^\[\]']|'.)"
+# A1:Other!B2 is a range between two references, and Jan:Mar!B2 is one cell on several sheets.
+_SHEETS = rf"'(?:[^']|'')++'|(?:\[[^\[\]]*+\])?(?:(?!{_CELL}:){_LETTER}++:)?{_LETTER}*+"
+_PATTERNS = {
+    Kind.TEXT: r'"(?:[^"]|"")*+"',
+    Kind.ERROR: r"#(?:N/A|DIV/0!|GETTING_DATA|[A-Z]++[!?])",
+    Kind.REFERENCE: rf"(?:{_CELL}(?::{_CELL}|#)?|{_COLUMN}:{_COLUMN}|{_ROW}:{_ROW})(?!{_LETTER}|[(\[!])",
+    Kind.NUMBER: r"(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:E[-+]?[0-9]++)?",
+    Kind.FUNCTION: rf"{_LETTER}++(?=\s*\()",
+    Kind.TABLE: rf"{_LETTER}*+\[(?:{_IN_BRACKETS}|\[{_IN_BRACKETS}*+\])*+\]",
+    Kind.TRUTH: rf"(?:TRUE|FALSE)(?!{_LETTER})",
+    Kind.NAME: rf"{_LETTER}++",
+    Kind.OPERATOR: r"<>|<=|>=|[-+*/^&=<>:]",
+    Kind.MARK: r"[(),;{}%]",
+    Kind.SPACE: r"\s++",
+    Kind.UNKNOWN: ".",
+}
+# Compiled when it is first used: most workbooks are read without a look into any formula.
+_TOKEN = (
+    rf"(?is)((?:{_SHEETS})!)?(?:" + "|".join(f"(?P<{kind}>{form})" for kind, form in _PATTERNS.items()) + ")"
+)
+
+
+class End(NamedTuple):
+    """One end of a reference. A whole column has row 0, and a whole row has column 0. $ makes either fixed."""
+
+    row: int
+    column: int
+    fixed_row: bool
+    fixed_column: bool
+
+    def __str__(self) -> str:
+        column = "$" * self.fixed_column + column_letters(self.column)
+        return column + ("$" * self.fixed_row + str(self.row) if self.row else "")
+
+
+class Token(NamedTuple):
+    """`prefix` is what says where it is, as it was written: `Budget!`, `'Q 1:Q 4'!` or `[1]Prices!`."""
+
+    kind: Kind
+    text: str
+    prefix: str = ""
+
+    def __str__(self) -> str:
+        return self.prefix + self.text
+
+    @property
+    def is_external(self) -> bool:
+        """No sheet's name may hold the characters that a file's name or path brings."""
+        return any(character in self.prefix for character in "[\\/")
+
+    @property
+    def sheets(self) -> list[str]:
+        """None for the formula's own sheet, one name, or the first and last of several."""
+        names = self.prefix[1:-2].replace("''", "'") if self.prefix.startswith("'") else self.prefix[:-1]
+        return names.split(":") if names else []
+
+    @property
+    def area(self) -> Area | None:
+        """The cells of a reference. Of A1#, only the first."""
+        return area_of(self.text.removesuffix("#")) if self.kind is Kind.REFERENCE else None
+
+    @property
+    def function(self) -> str:
+        """As a person types it, without the prefixes that a file gives to newer functions."""
+        return re.sub(r"^(_XL\w+\.)+", "", self.text.upper()) if self.kind is Kind.FUNCTION else ""
+
+    @property
+    def columns(self) -> list[str]:
+        """The columns that a table reference names: none, one, or the first and last of several."""
+        names = re.findall(rf"\[@?({_IN_BRACKETS}+)\]", self.text) if self.kind is Kind.TABLE else []
+        return [re.sub("'(.)", r"\1", name) for name in names if name[0] != "#" and name != "@"]
+
+
+@lru_cache(maxsize=1024)
+def tokens(formula: str) -> tuple[Token, ...]:
+    """Never fails: what belongs to no formula comes as UNKNOWN, a character at a time."""
+    found = []
+    for match in re.finditer(_TOKEN, formula):
+        kind = Kind(match.lastgroup or "")
+        token = Token(kind, match[kind], match[1] or "")
+        # Such as TAX2026, which lies beyond the last column.
+        found.append(token._replace(kind=Kind.NAME) if kind is Kind.REFERENCE and not token.area else token)
+    return tuple(found)
+
+
+@lru_cache(maxsize=1024)
+def _ends(reference: str) -> list[End]:
+    ends = re.findall(r"(?=[$\w])(?:(\$?)([A-Z]+))?(\$?)([0-9]*)", reference.upper())
+    return [
+        End(int(row or 0), column_number(letters), bool(down), bool(across))
+        for across, letters, down, row in ends
+    ]
+
+
+def relocated(formula: str, relocate: Callable[[Token, list[End]], list[End] | None]) -> str:
+    """`relocate` gets each reference with its one or two ends, and gives the new ends, or None if it is gone."""
+
+    def written(token: Token) -> str:
+        ends = relocate(token, _ends(token.text))
+        return token.prefix + (":".join(map(str, ends)) + "#" * token.text.endswith("#") if ends else "#REF!")
+
+    return "".join([written(t) if t.kind is Kind.REFERENCE else str(t) for t in tokens(formula)])
+
+
+def moved(formula: str, rows: int, columns: int) -> str:
+    """The formula as it reads when copied so many rows down and columns to the right."""
+
+    def move(_: Token, ends: list[End]) -> list[End] | None:
+        found = []
+        for old in ends:
+            row = old.row + rows if old.row and not old.fixed_row else old.row
+            column = old.column + columns if old.column and not old.fixed_column else old.column
+            if not (bool(old.row) <= row <= MAX_ROW and bool(old.column) <= column <= MAX_COLUMN):
+                return None
+            found.append(End(row, column, old.fixed_row, old.fixed_column))
+        return found
+
+    return relocated(formula, move)
