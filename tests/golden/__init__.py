@@ -21,7 +21,9 @@ def real_documents():
 
 
 def _without_addresses(block):
-    return {key: value for key, value in block.items() if key != "at"}
+    """The row numbers of a table that is no sheet are addresses too."""
+    left_out = ("at",) if "columns" in block else ("at", "row_numbers")
+    return {key: value for key, value in block.items() if key not in left_out}
 
 
 def readings(name, office):

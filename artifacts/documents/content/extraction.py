@@ -1,36 +1,43 @@
-"""Takes blocks from a reader until the character limit is reached, and presents them as text."""
+"""Takes blocks from a view until the character limit is reached, and says where to go on from there."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, fields, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
+from artifacts.documents.content.addresses import Start, row_address
 from artifacts.documents.content.blocks import (
+    Aside,
     Block,
     Caveat,
-    Heading,
     Item,
     ListItem,
     Note,
-    Paragraph,
     Section,
     Table,
     flatten,
 )
+from artifacts.documents.content.excerpts import row_as_text, with_rows
+from artifacts.documents.content.markup import as_json, as_markdown, table_lines
+from artifacts.documents.content.text_map import Passage
 
 # A terminal would obey these, and PostgreSQL refuses to store NUL.
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _LONGEST_VALUE = 200
-_TYPES: dict[type, str] = {ListItem: "list_item"}
 
 
 @dataclass(frozen=True)
 class Extraction:
-    """`markdown` never exceeds the limit. If `truncated`, the last warning says where it stops."""
+    """`markdown` never exceeds the limit.
+
+    If `truncated`, the last warning says where it stops, and `next` is the start from which the rest is read.
+    Where the limit let nothing through, there is no `next`.
+    """
 
     blocks: list[Block]
     markdown: str
     truncated: bool
     warnings: list[str]
+    next: str | None = None
 
     @property
     def text(self) -> str:
@@ -38,123 +45,83 @@ class Extraction:
         return printable(flatten(self.blocks))
 
     def as_json(self) -> dict[str, object]:
-        return {
-            "truncated": self.truncated,
-            "warnings": self.warnings,
-            "blocks": [
-                {"type": _TYPES.get(type(block), type(block).__name__.lower())}
-                | {
-                    field.name: value
-                    for field in fields(block)
-                    if (value := getattr(block, field.name)) not in ("", [], {})
-                    and (field.name != "row_numbers" or getattr(block, "columns", None))
-                }
-                for block in self.blocks
-            ],
-        }
+        cut = {"truncated": self.truncated} | ({"next": self.next} if self.next else {})
+        return cut | {"warnings": self.warnings, "blocks": list(map(as_json, self.blocks))}
 
 
 def printable(text: str) -> str:
     return _CONTROL.sub(" ", text)
 
 
-def collect(items: Iterable[Item], max_chars: int) -> Extraction:
-    """Readers are generators, so the rest of a long document is never read."""
+def collect(
+    items: Iterable[Item], max_chars: int, *, addresses: bool = False, start: Start | None = None
+) -> Extraction:
+    """Views are generators, so the rest of a long document is never read."""
     blocks: list[Block] = []
     pieces: list[str] = []
     warnings: dict[str, None] = {}
     room = max_chars
-    truncated = False
     for item in items:
         if isinstance(item, Caveat):
             warnings[printable(item.text)] = None
             continue
+        # All that can be told of a picture with no description is its address.
+        is_blank = isinstance(item, Note) and item.kind is Aside.PICTURE and not item.text
+        if isinstance(item, Passage) or (is_blank and not addresses):
+            continue
         in_list = isinstance(item, ListItem) and blocks and isinstance(blocks[-1], ListItem)
         gap = "\n" if in_list else "\n\n" if blocks else ""
-        piece = gap + _markdown(item)
+        piece = gap + as_markdown(item, addresses)
         if len(piece) > room:
-            truncated = True
-            start = _shortened(item, room - len(gap))
-            if start is not None:
-                blocks.append(start)
-                pieces.append((gap + _markdown(start))[:room])
-            warnings[f"Cut at {max_chars:,} characters{_position(blocks)}; the rest is not shown."] = None
-            break
+            shown, rest = _cut(item, room - len(gap), addresses)
+            if start and not blocks and rest.at == start.at:
+                rest = Start(rest.at, start.offset + rest.offset)
+            if shown is not None:
+                blocks.append(shown)
+                pieces.append(gap + as_markdown(shown, addresses))
+            onward = str(rest) if blocks else None
+            warnings[_cut_warning(max_chars, blocks, onward)] = None
+            return Extraction(blocks, printable("".join(pieces)), True, list(warnings), onward)
         blocks.append(item)
         pieces.append(piece)
         room -= len(piece)
-    if not truncated and all(isinstance(block, Section) for block in blocks):
+    if all(isinstance(block, Section) for block in blocks):
         warnings["No text was found."] = None
-    return Extraction(blocks, printable("".join(pieces)), truncated, list(warnings))
+    return Extraction(blocks, printable("".join(pieces)), False, list(warnings))
 
 
-def _position(blocks: list[Block]) -> str:
+def _cut_warning(max_chars: int, blocks: list[Block], onward: str | None) -> str:
+    from shlex import quote
+
     section = next((block for block in reversed(blocks) if isinstance(block, Section)), None)
-    position = f", in {printable(str(section))}" if section else ""
+    position = f", in {section}" if section else ""
     if blocks and isinstance(blocks[-1], Table) and blocks[-1].row_numbers:
         position += f", after row {blocks[-1].row_numbers[-1]}"
-    return position
+    advice = f"Go on with --start {quote(onward)}" if onward else "Nothing fits: raise --max-chars."
+    return printable(f"Cut at {max_chars:,} characters{position}; the rest is not shown. {advice}")
 
 
-def _shortened(block: Block, room: int) -> Block | None:
-    """As much of the block as fits. Of a table only whole rows: half a number is another number."""
+def _cut(block: Block, room: int, addresses: bool) -> tuple[Block | None, Start]:
+    """As much of the block as fits, and where the rest starts. Half a number would be another number."""
     if isinstance(block, Section):
-        return None
-    if not isinstance(block, Table):
-        start = replace(block, text=block.text[: max(room, 0)])
-        keep = room - (len(_markdown(start)) - len(start.text))
-        return replace(block, text=block.text[:keep]) if keep > 0 else None
-    count = -2 if block.columns else -1
+        return None, Start(block.at)
+    if isinstance(block, Table):
+        return _cut_table(block, room, addresses)
+    # Markup only adds to a text, so what is over can be taken from the text.
+    text = block.text[: max(room, 0)]
+    keep = min(len(text), room - (len(as_markdown(replace(block, text=text), addresses)) - len(text)))
+    while keep > 0 and re.fullmatch(r"\d\d.?|\d[,.]\d|[,.]\d.?", block.text[keep - 1 : keep + 2], re.DOTALL):
+        keep -= 1
+    return (replace(block, text=text[:keep]), Start(block.at, keep)) if keep > 0 else (None, Start(block.at))
+
+
+def _cut_table(table: Table, room: int, addresses: bool) -> tuple[Block | None, Start]:
+    table = replace(table, row_numbers=table.row_numbers or list(range(1, len(table.rows) + 1)))
     left = room + 1
-    for line in _table_lines(block):
-        left -= len(line) + 1
-        if left < 0:
+    for number, line in zip(table.row_numbers, table_lines(table, addresses), strict=True):  # noqa: B007
+        if (left := left - len(line) - 1) < 0:
             break
-        count += 1
-    if count < 1:
-        # Where a table is used for layout, its first row can hold the whole document.
-        prose = max(map(len, block.rows[0])) > _LONGEST_VALUE
-        return _shortened(Paragraph("\t".join(filter(None, block.rows[0]))), room) if prose else None
-    numbers = block.row_numbers[:count]
-    formulas = {
-        cell: formula
-        for cell, formula in block.formulas.items()
-        if int(re.sub(r"\D", "", cell)) <= numbers[-1]
-    }
-    return Table(block.rows[:count], block.columns, numbers, formulas)
-
-
-def _markdown(block: Block) -> str:
-    match block:
-        case Section():
-            name = f": {block.name}" if block.name else ""
-            return f"## {block.unit.capitalize()} {block.number}{name}{' (hidden)' if block.hidden else ''}"
-        case Heading():
-            return "#" * min(block.level, 6) + " " + block.text.replace("\n", " ")
-        case Paragraph():
-            return block.text
-        case ListItem():
-            indent = "    " * block.depth
-            return f"{indent}{block.marker} " + block.text.replace("\n", f"\n{indent}  ")
-        case Note():
-            label = f" ({block.label})" if block.label else ""
-            return f"> {block.kind.capitalize()}{label}: " + block.text.replace("\n", "\n> ")
-        case Table():
-            return "\n".join(_table_lines(block))
-
-
-def _table_lines(table: Table) -> Iterator[str]:
-    rows = iter(table.rows)
-    if table.columns:
-        header = ["", *table.columns]
-        rows = ([str(number), *row] for number, row in zip(table.row_numbers, table.rows, strict=True))
-    else:
-        header = next(rows)
-    yield _table_line(header)
-    yield "|" + "---|" * len(header)
-    yield from map(_table_line, rows)
-
-
-def _table_line(cells: list[str]) -> str:
-    line = " | ".join([cell.replace("|", "\\|") for cell in cells])
-    return "| " + line.replace("\r\n", "\n").replace("\n", "<br>") + " |"
+    shown = with_rows(table, number.__gt__)
+    if not shown and max(map(len, table.rows[0])) > _LONGEST_VALUE:
+        return _cut(row_as_text(table, 0), room, addresses)
+    return next(iter(shown), None), Start(row_address(table, number))

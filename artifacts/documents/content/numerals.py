@@ -19,10 +19,18 @@ _LEGAL = {
 }
 _SUPERSCRIPTS = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 
+_PLAIN = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻", "0123456789+-")
+
 
 def raised(text: str, *, after: str) -> str:
     """Superscript `text`. Written plainly after a digit, it would make 10³ read as 103."""
     return text.translate(_SUPERSCRIPTS) if after[-1:].isdigit() or after.endswith("⁻") else text
+
+
+def lowered(text: str) -> str | None:
+    """What to store in a superscript so that it shows as `text`. None if `text` is no superscript."""
+    plain = text.translate(_PLAIN)
+    return plain if plain != text and not any(map(str.isdecimal, text)) else None
 
 
 def numeral(number: int, style: str) -> str:

@@ -29,17 +29,17 @@ def page_numbers(pages: str | None, total: int, unit: str = "page") -> list[int]
     return list(numbers)
 
 
+def folded(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).strip().casefold()
+
+
 def sheet_index(wanted: str, names: Sequence[str]) -> int:
     """The sheet with this name, in any letter case, or else with this number."""
-
-    def key(name: str) -> str:
-        return unicodedata.normalize("NFKC", name).strip().casefold()
-
     if wanted in names:
         return names.index(wanted)
-    keys = [key(name) for name in names]
-    if key(wanted) in keys:
-        return keys.index(key(wanted))
+    keys = [folded(name) for name in names]
+    if folded(wanted) in keys:
+        return keys.index(folded(wanted))
     if wanted.isdecimal() and 1 <= int(wanted[:9]) <= len(names):
         return int(wanted) - 1
     raise SelectionError(f'There is no sheet "{wanted}"; the sheets are {quoted(names)}.')
@@ -57,8 +57,21 @@ def some(places: Sequence[object], shown: int = 8) -> str:
 
 @dataclass(frozen=True)
 class Selection:
+    """`at` and `start` are plain addresses. They only let a view skip ahead: what it yields is filtered again."""
+
     pages: str | None = None
     sheet: str | None = None
     max_chars: int = MAX_CHARS
     hidden_sheets: bool = False
     calculate: bool = False
+    at: str = ""
+    start: str = ""
+
+    def numbers(self, total: int, unit: str) -> list[int]:
+        """The pages or slides to read."""
+        numbers = page_numbers(self.pages, total, unit)
+        if match := re.match(rf"{unit}(\d+)", self.at):
+            numbers = [number for number in page_numbers(match[1], total, unit) if number in numbers]
+        if (match := re.match(rf"{unit}(\d+)", self.start)) and int(match[1]) in numbers:
+            numbers = numbers[numbers.index(int(match[1])) :]
+        return numbers

@@ -7,12 +7,12 @@ import re
 from bisect import bisect_right, insort
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import accumulate, takewhile
+from itertools import accumulate, dropwhile, takewhile
 from typing import Any, NamedTuple
 
 
 class Piece(NamedTuple):
-    """`write(node, text)` stores a new text in the piece's place.
+    """`write(node, text)` stores a new text in the piece's place, and may return a word on what that cost.
 
     `kind` is what a person calls a piece that is no ordinary text, such as "an equation". One that cannot be
     written, such as a footnote's mark, stays where it is whatever happens around it.
@@ -20,7 +20,7 @@ class Piece(NamedTuple):
 
     text: str
     node: Any = None
-    write: Callable[[Any, str], None] | None = None
+    write: Callable[[Any, str], str | None] | None = None
     kind: str = ""
 
 
@@ -30,8 +30,25 @@ class Edit(NamedTuple):
     new: str
 
 
-def _common_length(one: str, other: str) -> int:
+def numbered(marker: str, pieces: list[Piece]) -> list[Piece]:
+    """A paragraph's pieces after its list number. As it is shown, one space stands between the two."""
+    rest = list(dropwhile(lambda piece: not piece.text.strip(), pieces))
+    if rest and (write := rest[0].write) and (text := rest[0].text.lstrip()) != rest[0].text:
+        blank = rest[0].text.removesuffix(text)
+        rest[0] = rest[0]._replace(text=text, write=lambda node, new: write(node, blank + new))
+    return [Piece(f"{marker} ", kind="automatic numbering"), *rest]
+
+
+def common_length(one: str, other: str) -> int:
     return sum(takewhile(bool, map(str.__eq__, one, other)))
+
+
+def _host(owners: list[Piece], replaced: list[int], beside: tuple[int, int]) -> int:
+    """The character whose formatting new words take: the first of ordinary text that they replace or adjoin."""
+    hosts = replaced or [index for index in beside if 0 <= index < len(owners) and owners[index].write]
+    if hosts:
+        return min(hosts, key=lambda index: bool(owners[index].kind))
+    return min((i for i, owner in enumerate(owners) if owner.write), key=lambda i: abs(i - beside[0]))
 
 
 class TextMap:
@@ -55,12 +72,13 @@ class TextMap:
     def obstacle(self, edit: Edit) -> str:
         """The kind of piece that `edit` means to change and that cannot be written, if there is one."""
         start, end, new = self._narrowed(edit)
-        free = end - start
-        for first, last, piece in self._fixed(start, end):
-            free -= last - first
+        for low, high in ((edit.start, edit.end), (start, end)):
+            fixed = list(self._fixed(low, high))
+            if fixed and sum(min(last, high) - max(first, low) for first, last, _ in fixed) == high - low:
+                return fixed[0][2].kind
+        for first, last, piece in fixed:
             alike = re.sub(r"\d+", r"\\d+", re.escape(piece.text))
-            renumbered = piece.text not in new and re.search(alike, new)
-            if first < start or end < last or renumbered or (not free and piece.text not in new):
+            if first < start or end < last or (piece.text not in new and re.search(alike, new)):
                 return piece.kind
         return ""
 
@@ -68,16 +86,19 @@ class TextMap:
         """The text as these edits alone would leave it."""
         return "".join(self._texts(edits))
 
-    def write(self) -> None:
-        for piece, text in zip(self.pieces, self._texts(self.edits), strict=True) if self.edits else ():
-            if piece.write and text != piece.text:
-                piece.write(piece.node, text)
+    def write(self) -> list[str]:
+        """Returns what could not be kept."""
+        pairs = zip(self.pieces, self._texts(self.edits), strict=True) if self.edits else ()
+        losses = [
+            piece.write(piece.node, text) for piece, text in pairs if piece.write and text != piece.text
+        ]
+        return list(filter(None, losses))
 
     def _narrowed(self, edit: Edit) -> Edit:
         """What old and new have in common stays in its own pieces: a bold label stays the only bold."""
         old, new = self.text[edit.start : edit.end], edit.new
-        head = _common_length(old, new)
-        tail = _common_length(old[head:][::-1], new[head:][::-1])
+        head = common_length(old, new)
+        tail = common_length(old[head:][::-1], new[head:][::-1])
         return Edit(edit.start + head, edit.end - tail, new[head : len(new) - tail])
 
     def _fixed(self, start: int, end: int) -> Iterator[tuple[int, int, Piece]]:
@@ -98,7 +119,6 @@ class TextMap:
         yield self._narrowed(Edit(start, end, new))
 
     def _texts(self, edits: Iterable[Edit]) -> list[str]:
-        """Each piece's new text. New words take the formatting of the first ordinary text they replace."""
         owners = [piece for piece in self.pieces for _ in piece.text]
         kept = list(self.text)
         before, after = [""] * len(kept), [""] * len(kept)
@@ -107,10 +127,10 @@ class TextMap:
                 replaced = [index for index in range(start, end) if owners[index].write]
                 for index in replaced:
                     kept[index] = ""
-                beside = (start - 1, end) if start > edit.start else (end, start - 1)
-                hosts = replaced or [i for i in beside if 0 <= i < len(kept) and owners[i].write]
-                if new and hosts:
-                    host = min(hosts, key=lambda index: bool(owners[index].kind))
+                if new:
+                    host = _host(
+                        owners, replaced, (start - 1, end) if start > edit.start else (end, start - 1)
+                    )
                     (after if host < start else before)[host] += new
         characters = list(map("".join, zip(before, kept, after, strict=True)))
         ends = list(accumulate(len(piece.text) for piece in self.pieces))
@@ -131,8 +151,8 @@ class Passage:
     counted: bool = True
     copies: list[TextMap] = field(default_factory=list)
 
-    def write(self) -> None:
+    def write(self) -> list[str]:
         for copy in self.copies:
             copy.edits = self.map.edits
-        for text_map in (self.map, *self.copies):
-            text_map.write()
+            copy.write()
+        return self.map.write()

@@ -10,7 +10,7 @@ from artifacts.documents.findings import Report
 from artifacts.documents.formats.source import Source
 
 _NO_CELLS = "It has no cells: only a workbook does."
-_NO_PDF = "Only PDFs are merged and split; `convert` it first."
+_NO_PDF = "It is no PDF, and only PDFs are merged and split; `convert` it first."
 
 
 class Editor(ABC):
@@ -23,9 +23,9 @@ class Editor(ABC):
     @abstractmethod
     def save(self, target: Path) -> None: ...
 
+    @abstractmethod
     def passages(self, at: str | None, wanted: Callable[[str], object]) -> Iterable[Passage]:
         """The passages at an address, or anywhere, whose text is `wanted`. Edits staged on them are stored."""
-        raise InputError("Its text cannot be replaced; edit its source and `convert` that.")
 
     def left_alone(self, old: str, new: str) -> Iterable[str]:
         """The kinds of place, such as "formulas", where `old` stands outside any passage."""

@@ -1,137 +1,109 @@
-"""The text of a document as a person would read it, for the skills' `extract` and for search.
+"""The text of a document as a person would read it, for the `extract` command and for search."""
 
-An agent waits for this in a new process each time, so a format's reader is imported only for that format.
-"""
-
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
-from artifacts.documents.content.blocks import Caveat, Item
+from artifacts.documents.content.addresses import Place, Start, addressed, by_words, spelled
+from artifacts.documents.content.blocks import Caveat, Item, Table, Unit
+from artifacts.documents.content.excerpts import from_start, within
 from artifacts.documents.content.extraction import Extraction, collect
 from artifacts.documents.content.selection import MAX_CHARS, Selection
 from artifacts.documents.errors import DocumentError, Problem, SelectionError
+from artifacts.documents.formats.registry import backend_of, open_source
 from artifacts.documents.office import Office
-from artifacts.system.file_types import FORMATS, Container, Family, Format, format_of
-
-__all__ = ["Extraction", "can_extract", "extract"]
-
-_PLAIN = ("txt", "md", "json")
+from artifacts.documents.package.kinds import damage_reported
+from artifacts.system.file_types import Family, Format, format_of
 
 
 def can_extract(name: str) -> bool:
-    format = format_of(name)
-    return format.is_office or format.family is Family.PDF or format.extension in _PLAIN
+    return backend_of(format_of(name)) is not None
 
 
 def extract(
     source: Path | BinaryIO,
     name: str | None = None,
     *,
+    office: Office,
     max_chars: int = MAX_CHARS,
     pages: str | None = None,
     sheet: str | None = None,
     hidden_sheets: bool = False,
     calculate: bool = False,
-    office: Office,
+    at: str | None = None,
+    start: str | None = None,
+    outline: bool = False,
+    addresses: bool = False,
 ) -> Extraction:
     """Read `source`, which is left open. `name` gives its format, and defaults to the path's.
 
-    Raises `DocumentError`, and `SelectionError` for `pages` or a `sheet` that the document does not have.
+    Raises `DocumentError`, and `SelectionError` for a part that the document does not have.
     Old formats are converted by `office`.
     With `calculate`, so is a workbook that stores no values for its formulas.
     """
-    from artifacts.documents.package.kinds import damage_reported
-
     name = name or (source.name if isinstance(source, Path) else "")
     if not can_extract(name):
         raise DocumentError(
             Problem.UNSUPPORTED_TYPE,
             "Text is read from docx, xlsx, pptx, pdf, csv, doc, xls, ppt, odt, ods, odp and rtf files only.",
         )
-    selection = Selection(pages, sheet, min(max_chars, MAX_CHARS), hidden_sheets, calculate)
+    max_chars = min(max_chars, MAX_CHARS)
+    resume = None if start is None else Start.parse(start)
+    selection = Selection(pages, sheet, max_chars, hidden_sheets, calculate)
+    asked = [address for address in (at, resume and resume.at) if address is not None]
     with ExitStack() as stack, damage_reported():
         stream = stack.enter_context(source.open("rb")) if isinstance(source, Path) else source
-        items = stack.enter_context(closing(_read(stream, format_of(name), selection, office)))
-        return collect(items, selection.max_chars)
+
+        def read(selection: Selection) -> Iterator[Item]:
+            return stack.enter_context(closing(_read(stream, format_of(name), selection, office)))
+
+        items: Iterable[Item]
+        if any(map(by_words, asked)):
+            from artifacts.documents.content.lookup import Lookup
+
+            locate = Lookup(items := list(_whole(read(replace(selection, max_chars=MAX_CHARS))))).locate
+            place = None if at is None else locate(at)
+            resume = resume and resume._replace(at=locate(resume.at).first)
+        else:
+            place = None if at is None else Place(spelled(at))
+            resume = resume and resume._replace(at=spelled(resume.at))
+            selection = replace(selection, at=place.first if place else "")
+            if outline:
+                items = _whole(read(replace(selection, max_chars=MAX_CHARS)))
+            else:
+                items = read(replace(selection, start=resume.at if resume else ""))
+        items = within(items, place) if place else items
+        if outline:
+            from artifacts.documents.content.outline import entries
+
+            items = entries(items)
+        items = from_start(items, resume) if resume else items
+        return collect(items, max_chars, addresses=addresses or outline, start=resume)
 
 
 def _read(
     stream: BinaryIO, format: Format, selection: Selection, office: Office
 ) -> Generator[Item, None, None]:
-    from artifacts.documents.package import limits
-
-    limits.check(stream, format)
-    if format.family is Family.PDF:
-        from artifacts.documents.formats.pdf import view as pdf
-
-        _require_fit(selection, has_pages=True, has_sheets=False)
-        yield from pdf.read(stream, selection)
-    elif format.container is Container.DELIMITED or format.extension in _PLAIN:
-        from artifacts.documents.formats.text import view as text
-
-        _require_fit(selection, has_pages=False, has_sheets=False)
-        data = stream.read()
-        yield from text.read(data, selection) if format.is_office else text.read_plain(data)
-    else:
-        yield from _read_office(stream, format, selection, office)
-
-
-def _read_office(stream: BinaryIO, format: Format, selection: Selection, office: Office) -> Iterator[Item]:
-    from artifacts.documents.package.kinds import open_package
-
-    opened = open_package(stream)
-    family = opened.family if opened else format.family
-    _require_fit(selection, has_pages=family is not Family.SHEET, has_sheets=family is Family.SHEET)
-    if opened is None or (family is Family.DOCUMENT and selection.pages is not None):
-        yield from _read_converted(stream, format, family, selection, office)
-    elif opened.container is Container.ODF:
-        from artifacts.documents.formats.odf import sheets, text
-        from artifacts.documents.formats.odf import slides as opendocument_slides
-
-        if family is Family.DOCUMENT:
-            yield from text.read_text(opened.package)
-        else:
-            read = sheets.read if family is Family.SHEET else opendocument_slides.read
-            yield from read(opened.package, selection)
-    elif family is Family.DOCUMENT:
-        from artifacts.documents.formats.word import view as word
-
-        yield from word.read(opened.package)
-    elif family is Family.SHEET:
-        from artifacts.documents.formats.sheets import view as sheets
-        from artifacts.documents.formats.sheets.calculator import Calculator
-
-        yield from sheets.read(opened.package, selection, Calculator(stream, format, office))
-    else:
-        from artifacts.documents.formats.slides import view as slides
-
-        yield from slides.read(opened.package, selection)
-
-
-def _read_converted(
-    stream: BinaryIO, format: Format, family: Family, selection: Selection, office: Office
-) -> Iterator[Item]:
-    from artifacts.documents.formats import legacy
-    from artifacts.documents.package.kinds import SUCCESSORS
-
-    extension = SUCCESSORS[family]
-    if family is Family.DOCUMENT and selection.pages is not None:
-        extension = "pdf"
-        yield Caveat("These are the pages as LibreOffice lays them out; Word may break them elsewhere.")
-    try:
-        result = legacy.converted(stream, format, extension, office)
-    except DocumentError as error:
-        if error.problem is not Problem.LIBREOFFICE_MISSING or family is not Family.SHEET:
-            raise
-        yield from legacy.read_unformatted(stream, selection)
-    else:
-        yield from _read(result, FORMATS[extension], selection, office)
-
-
-def _require_fit(selection: Selection, *, has_pages: bool, has_sheets: bool) -> None:
+    backend, source = open_source(stream, format, office)
+    has_sheets = backend.unit is Unit.SHEET
+    has_pages = backend.unit in (Unit.PAGE, Unit.SLIDE) or source.family is Family.DOCUMENT
     if selection.pages is not None and not has_pages:
         raise SelectionError("This file has no pages" + ("; choose a sheet instead." if has_sheets else "."))
     if selection.sheet is not None and not has_sheets:
         raise SelectionError("This file has no sheets" + ("; choose pages instead." if has_pages else "."))
+    if selection.pages is not None and backend.unit is None:
+        from artifacts.documents.formats.converted import read_pages
+
+        yield from addressed(read_pages(source, selection))
+    else:
+        yield from addressed(backend.read(source, selection))
+
+
+def _whole(items: Iterable[Item]) -> Iterator[Item]:
+    """A view stops in a table that is sure to be cut. Whoever searches or measures all of it must know."""
+    for item in items:
+        if isinstance(item, Table) and sum(len(cell) + 3 for row in item.rows for cell in row) > MAX_CHARS:
+            yield Caveat(f"{item.at} is so long that only its first {len(item.rows):,} rows were looked at.")
+        yield item

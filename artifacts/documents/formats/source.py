@@ -5,17 +5,18 @@ from typing import BinaryIO
 
 from artifacts.documents.office import Office
 from artifacts.documents.package.parts import Package
-from artifacts.system.file_types import Format
+from artifacts.system.file_types import Family, Format
 
 
 @dataclass(frozen=True)
 class Source:
-    """It has passed the limits. `format` is what its name claims; `opened` is None unless it is a zip."""
+    """It has passed the limits. `format` is what its name claims, and `family` what it holds."""
 
     stream: BinaryIO
     format: Format
     office: Office
-    opened: Package | None = None
+    opened: Package | None
+    family: Family
 
     @property
     def package(self) -> Package:

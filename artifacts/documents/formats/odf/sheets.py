@@ -11,11 +11,13 @@ from artifacts.documents.content.grid import Grid, chosen_sheets
 from artifacts.documents.content.selection import Selection
 from artifacts.documents.formats.odf.styles import value
 from artifacts.documents.formats.odf.text import CONTENT, TextReader
+from artifacts.documents.formats.source import Source
 from artifacts.documents.package.elements import Element, children, find, integer, local
 from artifacts.documents.package.parts import Package
 
 
-def read(package: Package, selection: Selection) -> Iterator[Item]:
+def read(source: Source, selection: Selection) -> Iterator[Item]:
+    package = source.package
     names, hidden = _sheets(package)
     indexes, caveats = chosen_sheets(names, hidden, selection)
     yield from caveats

@@ -5,18 +5,18 @@ from collections.abc import Iterator
 
 from artifacts.documents.content.blocks import Aside, Heading, Item, Note, Section, Unit, flatten
 from artifacts.documents.content.reading_order import Box, in_reading_order
-from artifacts.documents.content.selection import Selection, page_numbers
+from artifacts.documents.content.selection import Selection
 from artifacts.documents.formats.odf.styles import value
 from artifacts.documents.formats.odf.text import CONTENT, TextReader
+from artifacts.documents.formats.source import Source
 from artifacts.documents.package.elements import Element, children, find, local
-from artifacts.documents.package.parts import Package
 
 _POINTS = {"cm": 28.35, "mm": 2.835, "in": 72, "pt": 1, "pc": 12, "px": 0.75}
 
 
-def read(package: Package, selection: Selection) -> Iterator[Item]:
-    root = package.xml(CONTENT)
-    reader = TextReader(package, root)
+def read(source: Source, selection: Selection) -> Iterator[Item]:
+    root = source.package.xml(CONTENT)
+    reader = TextReader(source.package, root)
     show = find(root, "body", "presentation")
     pages = children(show, "page")
     footers = {value(footer, "name"): footer.text or "" for footer in children(show, "footer-decl")}
@@ -25,7 +25,7 @@ def read(package: Package, selection: Selection) -> Iterator[Item]:
         for style in children(find(root, "automatic-styles"), "style")
         if value(find(style, "drawing-page-properties"), "visibility") == "hidden"
     }
-    for number in page_numbers(selection.pages, len(pages), Unit.SLIDE):
+    for number in selection.numbers(len(pages), Unit.SLIDE):
         page = pages[number - 1]
         yield Section(Unit.SLIDE, number, len(pages), hidden=value(page, "style-name") in hidden)
         placed, comments = [], []

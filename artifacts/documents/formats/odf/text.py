@@ -21,8 +21,10 @@ from artifacts.documents.content.blocks import (
     table_of,
 )
 from artifacts.documents.content.numerals import raised
+from artifacts.documents.content.selection import Selection
 from artifacts.documents.formats.odf.styles import Styles, value
 from artifacts.documents.formats.ooxml import drawing
+from artifacts.documents.formats.source import Source
 from artifacts.documents.package.elements import Element, children, find, integer, local
 from artifacts.documents.package.parts import Package
 
@@ -35,9 +37,9 @@ _UNSEEN = frozenset(
 _ROW_GROUPS = ("table-header-rows", "table-rows", "table-row-group")
 
 
-def read_text(package: Package) -> Iterator[Item]:
-    root = package.xml(CONTENT)
-    reader = TextReader(package, root)
+def read(source: Source, selection: Selection) -> Iterator[Item]:
+    root = source.package.xml(CONTENT)
+    reader = TextReader(source.package, root)
     if root.find(".//{*}changed-region") is not None:
         yield Caveat("The document has tracked changes; it is shown as if they were all accepted.")
     yield from reader.margins(Aside.HEADER)

@@ -2,55 +2,65 @@
 
 import io
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO, NoReturn
 
 from pypdf import PdfReader, PdfWriter
 from pypdf.errors import DependencyError, PyPdfError
 
-from artifacts.documents.commands.sources import named
 from artifacts.documents.content.selection import page_numbers, quoted
-from artifacts.documents.errors import DocumentError, Problem
+from artifacts.documents.errors import DocumentError, InputError, Problem
 from artifacts.documents.findings import Report
+from artifacts.documents.formats.editor import Editor
 from artifacts.documents.formats.pdf.forms import fill_form
 from artifacts.documents.formats.pdf.pages import page_count
-from artifacts.documents.operations.changes import Changes
+from artifacts.documents.formats.source import Source
 from artifacts.documents.package import limits
 
 # pypdf logs each flaw that it works around, and an agent would take those lines for failures.
 logging.getLogger("pypdf").setLevel(logging.CRITICAL)
 
 
-def edit_pdf(source: Path, target: Path, changes: Changes, report: Report) -> None:
-    with _damage_reported():
-        reader = _open(source, report)
-        writer = PdfWriter(clone_from=reader)
-        names = set(reader.get_fields() or ())
-        for path in changes.merge:
-            with named(path), _damage_reported():
-                other = _open(path, report)
-                fields = set(other.get_fields() or ())
-                if shared := sorted(names & fields):
-                    report.lost(
-                        f"Form fields of the same name may show one value: {quoted(shared[:8])}.", path.name
-                    )
-                names |= fields
-                _append(writer, other, None, report)
-                report.done.append(
-                    f"Appended {path.name}; the document now ends at page {len(writer.pages)}."
+class PdfEditor(Editor):
+    def __init__(self, source: Source, report: Report) -> None:
+        super().__init__(source, report)
+        with _damage_reported():
+            self._writer = PdfWriter(clone_from=_open(source.stream, "", report))
+
+    def passages(self, at: str | None, wanted: object) -> NoReturn:
+        raise InputError("A PDF's text cannot be replaced; edit its source and `convert` that.")
+
+    def fill_form(self, values: Mapping[str, str]) -> bool:
+        with _damage_reported():
+            fill_form(self._writer, values, self.report)
+        return True
+
+    def merge(self, name: str, data: bytes) -> None:
+        with _damage_reported():
+            limits.check(stream := io.BytesIO(data), self.source.format)
+            other = _open(stream, name, self.report)
+            if shared := sorted({*(self._writer.get_fields() or ())} & {*(other.get_fields() or ())}):
+                self.report.lost(
+                    f"Form fields of the same name may show one value: {quoted(shared[:8])}.", name
                 )
-        if changes.fill:
-            fill_form(writer, changes.fill, report)
-        if changes.pages is not None:
-            whole = io.BytesIO()
-            writer.write(whole)
-            numbers = page_numbers(changes.pages, len(writer.pages))
-            report.done.append(f"Kept {len(numbers)} of {len(writer.pages)} pages.")
-            writer = PdfWriter()
-            _append(writer, PdfReader(whole), [number - 1 for number in numbers], report)
-            writer.add_metadata(reader.metadata or {})
-        writer.write(target)
+            _append(self._writer, other, None, self.report)
+        self.report.done.append(f"Appended {name}; the document now ends at page {len(self._writer.pages)}.")
+
+    def keep_pages(self, pages: str) -> None:
+        with _damage_reported():
+            self._writer.write(whole := io.BytesIO())
+            reader = PdfReader(whole)
+            numbers = page_numbers(pages, len(reader.pages))
+            self.report.done.append(f"Kept {len(numbers)} of {len(reader.pages)} pages.")
+            self._writer = PdfWriter()
+            _append(self._writer, reader, [number - 1 for number in numbers], self.report)
+            self._writer.add_metadata(reader.metadata or {})
+
+    def save(self, target: Path) -> None:
+        with _damage_reported():
+            self._writer.write(target)
 
 
 @contextmanager
@@ -62,14 +72,13 @@ def _damage_reported() -> Iterator[None]:
         raise DocumentError(Problem.UNREADABLE, "The PDF is damaged or incomplete.") from error
 
 
-def _open(path: Path, report: Report) -> PdfReader:
-    limits.check(path)
-    page_count(path)  # Judges a password or damage as every other command does.
-    reader = PdfReader(path)
+def _open(stream: BinaryIO, name: str, report: Report) -> PdfReader:
+    page_count(stream)  # Judges a password or damage as every other command does.
+    reader = PdfReader(stream)
     if reader.is_encrypted:
-        report.lost("Its restrictions on printing, copying or changing are not carried over.", path.name)
+        report.lost("Its restrictions on printing, copying or changing are not carried over.", name)
     if any(field.get("/FT") == "/Sig" and field.get("/V") for field in (reader.get_fields() or {}).values()):
-        report.lost("Its digital signature is no longer valid.", path.name)
+        report.lost("Its digital signature is no longer valid.", name)
     return reader
 
 

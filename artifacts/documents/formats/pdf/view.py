@@ -2,16 +2,15 @@
 
 import ctypes
 from collections.abc import Callable, Iterator
-from pathlib import Path
-from typing import BinaryIO
 
 import pypdfium2
 import pypdfium2.raw as pdfium
 
 from artifacts.documents.content.blocks import Aside, Caveat, Item, Note, Section, Unit, flatten
-from artifacts.documents.content.selection import Selection, page_numbers, some
+from artifacts.documents.content.selection import Selection, some
 from artifacts.documents.formats.pdf.pages import open_pdf
 from artifacts.documents.formats.pdf.paragraphs import page_blocks
+from artifacts.documents.formats.source import Source
 
 # A scan may still carry a stamp or a page number as real text.
 _STAMP_CHARACTERS = 40
@@ -19,15 +18,15 @@ _PICTURES = [pdfium.FPDF_PAGEOBJ_IMAGE]
 _SILENT_ANNOTATIONS = (pdfium.FPDF_ANNOT_LINK, pdfium.FPDF_ANNOT_POPUP)
 
 
-def read(source: Path | BinaryIO, selection: Selection) -> Iterator[Item]:
+def read(source: Source, selection: Selection) -> Iterator[Item]:
     """Not lazy, but bounded by the selection: PDFium's lock is not held while the caller works."""
     items: list[Item] = []
     scanned, garbled = [], []
     size = 0
-    with open_pdf(source) as document:
+    with open_pdf(source.stream) as document:
         if document.get_formtype() == pdfium.FORMTYPE_ACRO_FORM:
             document.init_forms()
-        for number in page_numbers(selection.pages, len(document)):
+        for number in selection.numbers(len(document), Unit.PAGE):
             items.append(Section(Unit.PAGE, number, len(document)))
             page = document[number - 1]
             blocks = list(page_blocks(page))
@@ -38,7 +37,8 @@ def read(source: Path | BinaryIO, selection: Selection) -> Iterator[Item]:
                 garbled.append(number)
             items += [*blocks, *dict.fromkeys(_annotations(document, page))]
             page.close()
-            size += len(text)
+            # Part of the page that a reading goes on from was shown before.
+            size += 0 if selection.start.startswith(f"{Unit.PAGE}{number}.") else len(text)
             if size > selection.max_chars:
                 break
     if scanned:

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from artifacts.documents.content.reading_order import Box
 from artifacts.documents.content.text_width import line_count, text_width
 from artifacts.documents.findings import Finding, Severity
-from artifacts.documents.formats.ooxml.drawing import body_text, paragraph_text
+from artifacts.documents.formats.ooxml.alternates import chosen
+from artifacts.documents.formats.ooxml.shape_text import body_text, paragraph_text
 from artifacts.documents.formats.slides.layouts import TITLES, Slide, placeholder_type, slide_parts
 from artifacts.documents.package.elements import Element, attribute, children, find, integer, is_true, local
 from artifacts.documents.package.parts import Package
@@ -30,7 +31,7 @@ def faults(package: Package) -> Iterator[Finding]:
         for shape, box in _placed(slide, slide.tree):
             for code, message in _faults(slide, shape, box, page):
                 yield Finding(code, message, f"slide {number}", Severity.ERROR)
-        if any(map(_is_prompting, children(slide.tree, "sp"))):
+        if any(map(_is_prompting, chosen(slide.tree, "sp"))):
             message = (
                 'An empty placeholder shows "Click to add text" to whoever opens the file; fill or remove it.'
             )
@@ -44,7 +45,7 @@ def _is_prompting(shape: Element) -> bool:
 
 def _placed(slide: Slide, group: Element | None) -> Iterator[tuple[Element, Box]]:
     """Shapes and tables, with the box that each has on the slide once its groups have scaled it."""
-    for shape in () if group is None else group.iterchildren("{*}sp", "{*}graphicFrame", "{*}grpSp"):
+    for shape in chosen(group, "sp", "graphicFrame", "grpSp"):
         box = slide.box(shape)
         if box is None or is_true(attribute(shape.find("*/{*}cNvPr"), "hidden")):
             continue

@@ -36,7 +36,7 @@ class Slide:
         """`templates` keeps the layouts and masters already parsed, for the next slide."""
         self.package = package
         self.part = part
-        self.root = package.xml(part)
+        self.root = package.tree(part)
         self.tree = find(self.root, "cSld", "spTree")
         self._templates: list[Element] = []
         for kind in ("slideLayout", "slideMaster"):

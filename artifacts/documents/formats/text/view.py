@@ -2,28 +2,33 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from artifacts.documents.content.blocks import Caveat, Item, Paragraph, table_of
 from artifacts.documents.content.selection import Selection
+from artifacts.documents.formats.source import Source
 from artifacts.documents.formats.text.delimited import decode, read_table
 
 
-def read(data: bytes, selection: Selection) -> Iterator[Item]:
-    table = read_table(data)
+def read(source: Source, selection: Selection) -> Iterator[Item]:
+    table = read_table(source.stream.read())
     if table.guessed_encoding:
         yield Caveat(f"The file does not say how it is encoded; it was read as {table.guessed_encoding}.")
     yield from map(Paragraph, table.title)
+    asked = re.match(r"t1\.r(\d+)", selection.start) or re.match(r"t1\.r(\d+)", selection.at)
+    first = max(int(asked[1]), 1) if asked else 1
     rows: list[list[str]] = []
     characters = width = 0
-    for row in table.rows():
+    for row in islice(table.rows(), first - 1, None):
         rows.append([cell.strip().replace("\r\n", "\n") for cell in row])
-        characters += sum(map(len, rows[-1]))
         width = max(width, max(index + 1 for index, cell in enumerate(rows[-1]) if cell))
-        if characters + 3 * width * len(rows) > selection.max_chars:
+        # Part of the first row may have been shown before, so it does not count toward the limit.
+        characters += sum(map(len, rows[-1])) if len(rows) > 1 else 0
+        if characters + 3 * width * (len(rows) - 1) > selection.max_chars:
             break
-    yield from table_of(rows)
+    yield from table_of(rows, first_row=first)
 
 
-def read_plain(data: bytes) -> Iterator[Item]:
-    text = decode(data).replace("\r\n", "\n").replace("\r", "\n")
+def read_plain(source: Source, selection: Selection) -> Iterator[Item]:
+    text = decode(source.stream.read()).replace("\r\n", "\n").replace("\r", "\n")
     return (Paragraph(part.strip("\n")) for part in re.split(r"\n\n+", text) if part.strip())

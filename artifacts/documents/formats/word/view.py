@@ -1,8 +1,9 @@
-"""Reads a docx as it looks with all changes accepted: the body in order, each aside after its anchor."""
+"""A docx as it looks with all changes accepted: the body in order, each aside after its anchor."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from artifacts.documents.content.addresses import Numbering
 from artifacts.documents.content.blocks import (
     BULLET,
     MAX_SPAN,
@@ -19,40 +20,43 @@ from artifacts.documents.content.blocks import (
     struck_out,
     table_of,
 )
-from artifacts.documents.content.numerals import raised
-from artifacts.documents.formats.ooxml import drawing, equations
+from artifacts.documents.content.selection import Selection
+from artifacts.documents.content.text_map import Passage, Piece, TextMap, numbered
+from artifacts.documents.formats.ooxml import drawing
+from artifacts.documents.formats.ooxml.alternates import descendants
+from artifacts.documents.formats.ooxml.equations import equation
+from artifacts.documents.formats.source import Source
+from artifacts.documents.formats.word import runs
 from artifacts.documents.formats.word.styles import Styles
 from artifacts.documents.package.elements import Element, attribute, children, find, integer, local
 from artifacts.documents.package.parts import Package
 
-_CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-# Properties, deleted text, the readings above ruby text, and the code of fields.
-_UNSEEN = frozenset({"pPr", "rPr", "sdtPr", "del", "moveFrom", "rt", "rubyPr", "instrText", "delText"})
-_WRAPPERS = frozenset({"sdt", "sdtContent", "customXml", "ins", "moveTo", "smartTag"})
+# Properties, deleted text, the readings above ruby text, the code of fields, and copies for old programs.
+_UNSEEN = frozenset(
+    {"pPr", "rPr", "sdtPr", "del", "moveFrom", "rt", "rubyPr", "instrText", "delText", "Fallback"}
+)
+_WRAPPERS = frozenset(
+    {"sdt", "sdtContent", "customXml", "ins", "moveTo", "smartTag", "AlternateContent", "Choice"}
+)
 _REFERENCES = {
     "footnoteReference": Aside.FOOTNOTE,
     "endnoteReference": Aside.ENDNOTE,
     "commentReference": Aside.COMMENT,
 }
-# Forms mark their answers with these, and they mean nothing outside their own font.
-_SYMBOLS = {
-    "Wingdings": {0xFE: "☑", 0xFD: "☒", 0xFC: "✓", 0xFB: "✗", 0xA8: "☐", 0x6F: "☐", 0x6E: "■", 0xE0: "→"},
-    "Wingdings 2": {0x52: "☑", 0x53: "☒", 0x54: "☒", 0x50: "✓", 0x4F: "✗", 0xA3: "☐", 0xA2: "■"},
-    "Symbol": {0xB1: "±", 0xB4: "×", 0xA3: "≤", 0xB3: "≥", 0xB0: "°", 0x6D: "μ", 0xAE: "→", 0xB7: "•"},
-}
 
 
-def read(package: Package) -> Iterator[Item]:
-    root = package.xml(package.main)
-    reader = _Reader(package)
-    if next(root.iter("{*}ins", "{*}del", "{*}moveTo"), None) is not None:
+def read(source: Source, selection: Selection) -> Iterator[Item]:
+    root = source.package.tree(source.package.main)
+    if next(descendants(root, "ins", "del", "moveTo"), None) is not None:
         yield Caveat("The document has tracked changes; it is shown as if they were all accepted.")
-    if next(root.iter("{*}altChunk", "{*}OLEObject"), None) is not None:
+    if next(descendants(root, "altChunk", "OLEObject"), None) is not None:
         yield Caveat("The document has other files embedded in it, which are not read.")
-    yield from reader.margins(root, Aside.HEADER)
-    yield from reader.blocks(package.main, find(root, "body"))
-    yield from reader.unanchored_comments()
-    yield from reader.margins(root, Aside.FOOTER)
+    reader = _Reader(source.package)
+    for block in reader.document(root):
+        yield block
+        yield from reader.passages
+        reader.passages.clear()
+    yield from reader.passages
 
 
 def _unwrapped(parent: Element | None) -> Iterator[Element]:
@@ -64,89 +68,117 @@ def _unwrapped(parent: Element | None) -> Iterator[Element]:
             yield child
 
 
-def _is_on(switch: Element | None) -> bool:
-    return switch is not None and attribute(switch) not in ("0", "false", "off")
+@dataclass(frozen=True)
+class _Story:
+    """The body, or a header or note. Its pictures, charts and text boxes are counted through all of it."""
+
+    part: str
+    objects: Numbering
 
 
 @dataclass
 class _Line:
     """A paragraph being read: its text so far, and what is anchored in it."""
 
-    part: str
-    pieces: list[str] = field(default_factory=list)
+    story: _Story
+    remarks: Numbering
+    pieces: list[Piece] = field(default_factory=list)
+    hidden: list[Piece] = field(default_factory=list)
     asides: list[Block] = field(default_factory=list)
     struck: set[int] = field(default_factory=set)
 
 
 class _Reader:
+    """Blocks are flattened into cells and notes as they are read, so their `passages` are gathered beside them."""
+
     def __init__(self, package: Package) -> None:
+        self.passages: list[Passage] = []
         self._package = package
         self._styles = Styles(package)
-        self._counts = dict.fromkeys(_REFERENCES.values(), 0)
+        self._body = _Story(package.main, Numbering())
         # One entry for each open field: whether its code, rather than its result, is being read.
         self._fields: list[bool] = []
         self._notes = {
             (kind, attribute(note, "id")): (part, note)
             for kind in _REFERENCES.values()
             for part in package.related(package.main, f"{kind}s")
-            for note in children(package.xml(part), kind)
+            for note in children(package.tree(part), kind)
         }
 
-    def margins(self, root: Element, kind: Aside) -> Iterator[Note]:
-        """Each distinct header or footer once, however many sections repeat it."""
-        references = root.iter(f"{{*}}{kind}Reference")
-        parts = dict.fromkeys(self._package.target(self._package.main, entry) for entry in references)
-        texts = (self._flat(part, self._package.xml(part)) for part in parts if part in self._package)
-        return (Note(kind, text) for text in dict.fromkeys(texts) if text)
-
-    def unanchored_comments(self) -> Iterator[Block]:
+    def document(self, root: Element) -> Iterator[Block]:
+        yield from self._margins(root, Aside.HEADER)
+        yield from self._blocks(self._body, find(root, "body"), "")
+        unanchored = _Line(self._body, Numbering())
         for kind, note_id in list(self._notes):
             if kind is Aside.COMMENT:
-                line = _Line(self._package.main)
-                self._refer(line, kind, note_id)
-                yield from line.asides
+                self._refer(unanchored, kind, note_id)
+        yield from unanchored.asides
+        yield from self._margins(root, Aside.FOOTER)
 
-    def blocks(self, part: str, parent: Element | None) -> Iterator[Block]:
+    def _margins(self, root: Element, kind: Aside) -> Iterator[Note]:
+        """Each distinct header or footer once, however many sections repeat it. Empty ones are counted last."""
+        references = descendants(root, f"{kind}Reference")
+        parts = dict.fromkeys(self._package.target(self._package.main, entry) for entry in references)
+        roots = {part: self._package.tree(part) for part in parts if part in self._package}
+        texts = {""}
+        for part in sorted(
+            roots, key=lambda part: next(descendants(roots[part], "t", "textpath", "docPr"), None) is None
+        ):
+            at = self._body.objects.next(kind)
+            if (text := self._flat(_Story(part, Numbering(at)), roots[part], at)) not in texts:
+                texts.add(text)
+                yield Note(kind, text, at=at)
+
+    def _blocks(self, story: _Story, parent: Element | None, at: str) -> Iterator[Block]:
+        numbering = Numbering(at)
         for child in _unwrapped(parent):
             if local(child) == "p":
-                yield from self._paragraph(part, child)
+                yield from self._paragraph(story, child, numbering.next("p"))
             elif local(child) == "tbl":
-                yield from self._table(part, child)
+                yield from self._table(story, child, numbering.next("t"))
 
-    def _flat(self, part: str, parent: Element) -> str:
+    def _flat(self, story: _Story, parent: Element, at: str) -> str:
         outer, self._fields = self._fields, []
-        text = flatten(list(self.blocks(part, parent)))
+        text = flatten(list(self._blocks(story, parent, at)))
         self._fields = outer
         return text
 
-    def _paragraph(self, part: str, paragraph: Element) -> Iterator[Block]:
-        line = _Line(part)
+    def _paragraph(self, story: _Story, paragraph: Element, at: str) -> Iterator[Block]:
+        line = _Line(story, Numbering(at))
         self._inline(line, paragraph)
-        text = "".join(line.pieces).strip()
+        passage = Passage(at, TextMap(line.pieces))
+        self.passages.append(passage)
+        if line.hidden:
+            self.passages.append(Passage("", TextMap(line.hidden)))
+        text = passage.map.text.strip()
         properties = find(paragraph, "pPr")
-        if text or find(properties, "rPr", "del") is None:
-            listed = self._styles.list_marker(properties)
-            if text and (level := self._styles.heading_level(properties)):
-                yield Heading(level, f"{listed[1]} {text}" if listed and listed[1] != BULLET else text)
-            elif text:
-                yield ListItem(*listed, text) if listed else Paragraph(text)
+        # An empty paragraph takes a number too, unless it was deleted.
+        listed = (
+            self._styles.list_marker(properties) if text or find(properties, "rPr", "del") is None else None
+        )
+        if text and listed and listed[1] != BULLET:
+            passage.map = TextMap(numbered(listed[1], line.pieces))
+        if text and (level := self._styles.heading_level(properties)):
+            yield Heading(level, passage.map.text.strip(), at=at)
+        elif text:
+            yield ListItem(*listed, text, at=at) if listed else Paragraph(text, at=at)
         if line.struck:
-            yield from struck_out((piece, index in line.struck) for index, piece in enumerate(line.pieces))
+            pieces = ((piece.text, index in line.struck) for index, piece in enumerate(line.pieces))
+            yield from line.remarks.give(struck_out(pieces))
         yield from line.asides
 
-    def _table(self, part: str, table: Element) -> Iterator[Block]:
+    def _table(self, story: _Story, table: Element, at: str) -> Iterator[Block]:
         rows: list[list[str]] = []
         notes: list[Block] = []
-        for row in _unwrapped(table):
-            if local(row) != "tr" or find(row, "trPr", "del") is not None:
-                continue
+        for row in (child for child in _unwrapped(table) if local(child) == "tr"):
             cells = [""] * min(integer(attribute(find(row, "trPr", "gridBefore"))), MAX_SPAN)
-            for cell in _unwrapped(row):
-                if local(cell) == "tc":
-                    cells.append(cell_text(list(self.blocks(part, cell)), notes))
-                    cells += [""] * (min(integer(attribute(find(cell, "tcPr", "gridSpan"))), MAX_SPAN) - 1)
             rows.append(cells)
-        yield from table_of(rows)
+            for cell in _unwrapped(row) if find(row, "trPr", "del") is None else ():
+                if local(cell) == "tc":
+                    blocks = self._blocks(story, cell, f"{at}.r{len(rows)}.c{len(cells) + 1}")
+                    cells.append(cell_text(list(blocks), notes))
+                    cells += [""] * (min(integer(attribute(find(cell, "tcPr", "gridSpan"))), MAX_SPAN) - 1)
+        yield from table_of(rows, at)
         yield from notes
 
     def _inline(self, line: _Line, parent: Element) -> None:
@@ -154,13 +186,12 @@ class _Reader:
             name = local(node)
             if name == "r":
                 self._run(line, node)
-            elif name == "fldChar":
-                self._field_edge(line, node)
             elif name in _UNSEEN:
                 continue
-            elif name == "t" or name in _CHARACTERS:
-                if not any(self._fields):
-                    line.pieces.append(_CHARACTERS.get(name) or node.text or "")
+            elif name == "t" or name in runs.CHARACTERS:
+                (line.hidden if any(self._fields) else line.pieces).append(runs.text(node, name))
+            elif name == "fldChar":
+                self._field_edge(line, node)
             elif name in _REFERENCES:
                 self._refer(line, _REFERENCES[name], attribute(node, "id"))
             else:
@@ -169,54 +200,59 @@ class _Reader:
     def _run(self, line: _Line, run: Element) -> None:
         properties = find(run, "rPr")
         looks = {local(look): look for look in (() if properties is None else properties)}
-        if _is_on(looks.get("vanish")):
+        if runs.is_on(looks.get("vanish")):
+            line.hidden += (runs.text(node, "t") for node in children(run, "t"))
             if (edge := find(run, "fldChar")) is not None:
                 self._field_edge(line, edge)
             return
         start = len(line.pieces)
         self._inline(line, run)
         own = range(start, len(line.pieces))
-        if _is_on(looks.get("strike")) or _is_on(looks.get("dstrike")):
+        if runs.is_on(looks.get("strike")) or runs.is_on(looks.get("dstrike")):
             line.struck.update(own)
         if start and attribute(looks.get("vertAlign")) == "superscript":
             for index in own:
-                if not line.pieces[index].startswith("[^"):
-                    line.pieces[index] = raised(line.pieces[index], after=line.pieces[index - 1])
+                line.pieces[index] = runs.superscript(line.pieces[index], after=line.pieces[index - 1])
 
     def _object(self, line: _Line, node: Element, name: str) -> None:
+        part, objects = line.story.part, line.story.objects
         if name == "txbxContent":
-            if text := self._flat(line.part, node):
-                line.asides.append(Note(Aside.TEXT_BOX, text))
+            if text := self._flat(line.story, node, at := objects.next(Aside.TEXT_BOX)):
+                line.asides.append(Note(Aside.TEXT_BOX, text, at=at))
         elif name == "textpath" and node.get("string"):
-            line.asides.append(Note(Aside.TEXT_BOX, node.get("string", "")))
+            word_art = Passage(objects.next(Aside.TEXT_BOX), drawing.in_attribute(node, "string"))
+            self._anchor(line, [Note(Aside.TEXT_BOX, word_art.map.text, at=word_art.at), word_art])
         elif name == "docPr":
-            line.asides += drawing.description(node)
+            is_picture = node.find("../{*}graphic/{*}graphicData/{*}pic") is not None
+            if is_picture or node.get("descr") or node.get("title"):
+                self._anchor(
+                    line, drawing.description(node, objects.next("picture" if is_picture else "drawing"))
+                )
         elif name in ("chart", "relIds"):
-            line.asides += drawing.graphic(self._package, line.part, node)
+            self._anchor(line, drawing.graphic(self._package, part, node, objects))
         elif name == "oMath":
-            line.pieces.append(equations.linear(node))
-        elif name == "sym":
-            code = int(attribute(node, "char", "0"), 16) & 0xFF
-            line.pieces.append(_SYMBOLS.get(attribute(node, "font"), {}).get(code, "\ufffd"))
-        elif name == "symEx":
-            line.pieces.append(chr(int(attribute(node, "char", "FFFD"), 16)))
+            line.pieces.append(equation(node))
+        elif name in ("sym", "symEx"):
+            line.pieces.append(runs.symbol(node))
         else:
             start = len(line.pieces)
             self._inline(line, node)
             if name == "hyperlink":
-                label = "".join(line.pieces[start:])
-                line.asides += drawing.link(label, self._package.target(line.part, node))
+                label = "".join(piece.text for piece in line.pieces[start:])
+                line.asides += line.remarks.give(drawing.link(label, self._package.target(part, node)))
+
+    def _anchor(self, line: _Line, items: Iterable[Item]) -> None:
+        for item in items:
+            if isinstance(item, Passage):
+                self.passages.append(item)
+            elif not isinstance(item, Caveat):
+                line.asides.append(item)
 
     def _field_edge(self, line: _Line, edge: Element) -> None:
         kind = attribute(edge, "fldCharType")
         if kind == "begin":
             self._fields.append(True)
-            if (box := find(edge, "ffData", "checkBox")) is not None:
-                state = find(box, "checked")
-                line.pieces.append("☒" if _is_on(find(box, "default") if state is None else state) else "☐")
-            choices = children(find(edge, "ffData", "ddList"), "listEntry")
-            chosen = integer(attribute(find(edge, "ffData", "ddList", "result")))
-            line.pieces += map(attribute, choices[chosen : chosen + 1])
+            line.pieces += runs.form_field(edge)
         elif self._fields and kind == "separate":
             self._fields[-1] = False
         elif self._fields and kind == "end":
@@ -226,10 +262,10 @@ class _Reader:
         if (kind, note_id) not in self._notes:
             return
         part, note = self._notes.pop((kind, note_id))
-        self._counts[kind] += 1
+        at = self._body.objects.next(kind)
         label = attribute(note, "author")
         if kind is not Aside.COMMENT:
-            label = f"{'e' if kind is Aside.ENDNOTE else ''}{self._counts[kind]}"
-            line.pieces.append(f"[^{label}]")
-        if text := self._flat(part, note):
-            line.asides.append(Note(kind, text, label))
+            label = ("e" if kind is Aside.ENDNOTE else "") + at.removeprefix(kind)
+            line.pieces.append(Piece(f"[^{label}]", kind="the mark of a note"))
+        if text := self._flat(_Story(part, Numbering(at)), note, at):
+            line.asides.append(Note(kind, text, label, at=at))

@@ -1,6 +1,5 @@
-"""What needs LibreOffice: doc, xls, ppt and rtf, and the pages of a text document, which has none stored."""
+"""Reads an xls where there is no LibreOffice to convert it: the values, but not the way they are shown."""
 
-import io
 from collections.abc import Iterator
 from datetime import datetime, time
 from typing import BinaryIO
@@ -10,17 +9,9 @@ from artifacts.documents.content.grid import Grid, chosen_sheets
 from artifacts.documents.content.numbers.display import general
 from artifacts.documents.content.selection import Selection
 from artifacts.documents.errors import DocumentError, Problem
-from artifacts.documents.office import Office
-from artifacts.system.file_types import Format
 
 
-def converted(stream: BinaryIO, format: Format, extension: str, office: Office) -> BinaryIO:
-    stream.seek(0)
-    return io.BytesIO(office.converted(stream.read(), format, extension))
-
-
-def read_unformatted(stream: BinaryIO, selection: Selection) -> Iterator[Item]:
-    """An xls without LibreOffice: the values, but not the way they are shown."""
+def read(stream: BinaryIO, selection: Selection) -> Iterator[Item]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     yield Caveat(

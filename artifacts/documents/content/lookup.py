@@ -1,0 +1,197 @@
+"""Finds the place that an address names, also by its words, or says what the document has instead."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from artifacts.documents.content.addresses import (
+    CHART_DATA,
+    Place,
+    by_words,
+    cells_of,
+    lineage,
+    sheet_area,
+    spelled,
+    split_sheet,
+)
+from artifacts.documents.content.blocks import (
+    Aside,
+    Block,
+    Caveat,
+    Heading,
+    Item,
+    Note,
+    Section,
+    Table,
+    Unit,
+    plain,
+)
+from artifacts.documents.content.selection import sheet_index, some
+from artifacts.documents.content.text_map import Passage
+from artifacts.documents.errors import SelectionError
+
+_NOUNS = {"text": "paragraph", "row": "table row", "section": "heading"}
+# These only repeat, or remark on, the words of their paragraph.
+_REMARKS = (Aside.STRUCK_OUT, Aside.LINK)
+_MARGINS = (Aside.HEADER, Aside.FOOTER)
+_EXCERPT = 60
+
+
+def _tidy(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).replace("|", " ").split())
+
+
+class Lookup:
+    """A document's addresses, indexed once for any number of questions."""
+
+    def __init__(self, items: Iterable[Item]) -> None:
+        self.blocks: list[Block] = []
+        self.passages: list[Passage] = []
+        for item in items:
+            if isinstance(item, Passage):
+                self.passages.append(item)
+            elif not isinstance(item, Caveat):
+                self.blocks.append(item)
+
+    def locate(self, at: str) -> Place:
+        """Raises `SelectionError` unless the address names exactly one place."""
+        if not (asked := by_words(at)):
+            return Place(self._existing(spelled(at)))
+        kind, words = asked
+        texts = {"text": lambda: self._texts, "row": lambda: self._rows, "section": lambda: self._headings}[
+            kind
+        ]()
+        found = words.strip() if kind == "section" and words.strip() in texts else _holder(texts, words, kind)
+        return self._section(found) if kind == "section" else Place(found)
+
+    def passages_at(self, place: Place) -> list[Passage]:
+        found = (passage for at in place.addresses for passage in self._passages_by_holder.get(at, ()))
+        return list({id(passage): passage for passage in found}.values())
+
+    @cached_property
+    def _passages_by_holder(self) -> dict[str, list[Passage]]:
+        holders = defaultdict(list)
+        for passage in self.passages:
+            for holder in lineage(passage.at):
+                holders[holder].append(passage)
+        return holders
+
+    def _existing(self, at: str) -> str:
+        name, rest = split_sheet(at)
+        sheets = [
+            block.name for block in self.blocks if isinstance(block, Section) and block.unit is Unit.SHEET
+        ]
+        if name is not None and sheets:
+            at = f"{sheets[sheet_index(name, sheets)]}!{rest}"
+        if at in self._addresses or (sheets and sheet_area(at)):
+            return at
+        raise missing(at, self._addresses)
+
+    @cached_property
+    def _addresses(self) -> dict[str, None]:
+        own = [item.at for item in (*self.blocks, *self.passages)]
+        for block in self.blocks:
+            if isinstance(block, Table) and not block.columns:
+                own += (at for at, _ in cells_of(block))
+        return dict.fromkeys(holder for at in own for holder in lineage(at))
+
+    @cached_property
+    def _texts(self) -> dict[str, str]:
+        """Each paragraph's words. Where a format has no passages, its blocks and cells stand for them."""
+        texts = {passage.at: passage.map.text for passage in self.passages if passage.at}
+        mapped = self._passages_by_holder
+        for block in self.blocks:
+            if isinstance(block, Table) and not block.at.endswith(f".{CHART_DATA}"):
+                texts.update(cell for cell in cells_of(block) if cell[0] not in mapped)
+            elif isinstance(block, Table | Section) or block.at in mapped:
+                continue
+            elif not (isinstance(block, Note) and block.kind in _REMARKS):
+                texts[block.at] = plain(block)
+        return {at: _tidy(text) for at, text in texts.items()}
+
+    @cached_property
+    def _rows(self) -> dict[str, str]:
+        rows = defaultdict(list)
+        for at, text in self._texts.items():
+            if area := sheet_area(at):
+                rows[f"{split_sheet(at)[0]}!{area.top}:{area.top}"].append(text)
+            elif row := re.match(r".*\.r\d+(?=\.c\d)", at):
+                rows[row[0]].append(text)
+        return {at: " ".join(filter(None, texts)) for at, texts in rows.items()}
+
+    @cached_property
+    def _headings(self) -> dict[str, str]:
+        return {block.at: _tidy(block.text) for block in self.blocks if isinstance(block, Heading)}
+
+    def _section(self, at: str) -> Place:
+        if at.startswith(Unit.SLIDE):
+            return Place(next(lineage(at)))
+        index = next(index for index, block in enumerate(self.blocks) if block.at == at)
+        return Place(*(block.at for block in under_heading(self.blocks, index)))
+
+
+def under_heading(blocks: list[Block], index: int) -> Iterator[Block]:
+    """The heading at `index`, and all up to the next one that is not below it."""
+    heading = blocks[index]
+    yield heading
+    for position in range(index + 1, len(blocks)):
+        block = blocks[position]
+        if isinstance(block, Heading) and not (isinstance(heading, Heading) and block.level > heading.level):
+            return
+        if not (isinstance(block, Note) and block.kind in _MARGINS):
+            yield block
+
+
+def missing(at: str, addresses: Iterable[str]) -> SelectionError:
+    """Names what there is in the innermost part that does exist."""
+    known = dict.fromkeys(holder for address in addresses for holder in lineage(address))
+    holder = next((step for step in reversed(list(lineage(at))) if step in known and step != at), "")
+    kinds = defaultdict(list)
+    for address in known:
+        if ["", *lineage(address)][-2] == holder:
+            kinds[address.rstrip("0123456789")].append(address)
+    # The length stands for the size of the number.
+    ends = (sorted(each, key=lambda address: (len(address), address)) for each in kinds.values())
+    spans = [each[0] if len(each) == 1 else f"{each[0]} to {each[-1]}" for each in ends]
+    return SelectionError(
+        f"There is no {at}; {holder or 'the document'} has {some(spans, 12) or 'no parts'}."
+    )
+
+
+def _holder(texts: dict[str, str], words: str, kind: str) -> str:
+    noun, words = _NOUNS[kind], _tidy(words)
+    if not words:
+        raise SelectionError(f"{kind}: needs some words of the {noun} after it.", "bad_input")
+    found = [at for at, text in texts.items() if words in text]
+    found = found or [at for at, text in texts.items() if words.casefold() in text.casefold()]
+    if len(found) == 1:
+        return found[0]
+
+    def listed(addresses: list[str]) -> str:
+        prefix = "section:" if kind == "section" else ""
+        return some([f'{prefix}{at} "{_excerpt(texts[at], words)}"' for at in addresses])
+
+    if found:
+        message = f'{len(found):,} {noun}s hold "{words}"; give more words, or one address: {listed(found)}.'
+        raise SelectionError(message, "ambiguous")
+    nearest = _nearest(texts, words)
+    raise SelectionError(
+        f'No {noun} holds "{words}"' + (f"; the nearest: {listed(nearest)}." if nearest else ".")
+    )
+
+
+def _excerpt(text: str, words: str) -> str:
+    start = max(min(text.casefold().find(words.casefold()) - _EXCERPT // 4, len(text) - _EXCERPT), 0)
+    end = start + _EXCERPT
+    return ("…" if start else "") + text[start:end] + ("…" if end < len(text) else "")
+
+
+def _nearest(texts: dict[str, str], words: str) -> list[str]:
+    """Those that share the most pairs of characters, which serves Chinese and Japanese as well as English."""
+    words = words.casefold()[:200]
+    pairs = {words[index : index + 2] for index in range(max(len(words) - 1, 1))}
+    folded = ((at, text.casefold()) for at, text in texts.items())
+    scores = [(-sum(pair in text for pair in pairs), len(text), at) for at, text in folded]
+    return [at for score, _, at in sorted(scores)[:3] if score]

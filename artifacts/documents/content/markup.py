@@ -1,0 +1,65 @@
+"""Blocks as `extract` prints them: Markdown, with or without addresses, and JSON."""
+
+from collections.abc import Iterator
+
+from artifacts.documents.content.addresses import row_address
+from artifacts.documents.content.blocks import Block, Heading, ListItem, Note, Section, Table, plain
+
+_FIELDS = {
+    "Section": ("section", "unit", "number", "total", "name", "hidden"),
+    "Heading": ("heading", "level", "text"),
+    "Paragraph": ("paragraph", "text"),
+    "ListItem": ("list_item", "depth", "marker", "text"),
+    "Table": ("table", "rows", "columns", "row_numbers", "formulas"),
+    "Note": ("note", "kind", "text", "label"),
+    "Entry": ("outline_entry", "depth", "title", "characters", "cells"),
+}
+
+
+def as_json(block: Block) -> dict[str, object]:
+    kind, *names = _FIELDS[type(block).__name__]
+    # A plain table's rows are numbered only where some were left out.
+    if isinstance(block, Table) and not block.columns and block.row_numbers[-1:] == [len(block.rows)]:
+        names.remove("row_numbers")
+    values = ((name, getattr(block, name)) for name in ("at", *names))
+    return {"type": kind} | {name: value for name, value in values if value not in ("", [], {})}
+
+
+def as_markdown(block: Block, addresses: bool) -> str:
+    if isinstance(block, Table):
+        return "\n".join(table_lines(block, addresses))
+    return f"[{block.at}] {_text(block)}" if addresses else _text(block)
+
+
+def _text(block: Block) -> str:
+    match block:
+        case Section():
+            name = f": {block.name}" if block.name else ""
+            return f"## {block.unit.capitalize()} {block.number}{name}{' (hidden)' if block.hidden else ''}"
+        case Heading():
+            return "#" * min(block.level, 6) + " " + block.text.replace("\n", " ")
+        case ListItem():
+            indent = "    " * block.depth
+            return f"{indent}{block.marker} " + block.text.replace("\n", f"\n{indent}  ")
+        case Note():
+            label = f" ({block.label})" if block.label else ""
+            return f"> {block.kind.capitalize()}{label}: " + block.text.replace("\n", "\n> ")
+    return plain(block)
+
+
+def table_lines(table: Table, addresses: bool) -> Iterator[str]:
+    """One text for each row, the first with all that heads the table. A row's address follows it."""
+    width = len(table.rows[0]) + bool(table.columns)
+    head, rule = f"[{table.at}]\n" if addresses else "", "|" + "---|" * width
+    for index, row in enumerate(table.rows):
+        if table.columns:
+            line = _line([str(table.row_numbers[index]), *row])
+            yield line if index else f"{head}{_line(['', *table.columns])}\n{rule}\n{line}"
+        else:
+            line = _line(row) + (f" [{row_address(table, table.row_numbers[index])}]" if addresses else "")
+            yield line if index else f"{head}{line}\n{rule}"
+
+
+def _line(cells: list[str]) -> str:
+    line = " | ".join([cell.replace("|", "\\|") for cell in cells])
+    return "| " + line.replace("\r\n", "\n").replace("\n", "<br>") + " |"

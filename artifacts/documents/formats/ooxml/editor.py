@@ -1,0 +1,107 @@
+"""What the editors of docx, pptx and xlsx share: text that is not shown, text that must stay, and saving."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from pathlib import Path
+
+from artifacts.documents.content.blocks import Item
+from artifacts.documents.content.lookup import Lookup
+from artifacts.documents.content.text_map import Passage
+from artifacts.documents.formats.editor import Editor
+from artifacts.documents.formats.ooxml.alternates import is_fallback
+from artifacts.documents.formats.ooxml.drawing import in_element
+from artifacts.documents.formats.ooxml.shape_text import text_map
+from artifacts.documents.package.elements import Element, attribute, namespace
+from artifacts.documents.package.parts import Package
+
+_DRAWN = (
+    "slide",
+    "notesSlide",
+    "slideLayout",
+    "slideMaster",
+    "drawing",
+    "chart",
+    "diagramData",
+    "diagramDrawing",
+)
+
+
+class PackageEditor(Editor):
+    """Every address means the document as it was read: edits are staged, and stored when it is saved."""
+
+    # Where other things depend on the exact text: the kinds of part, an element, its attribute if any, and
+    # what a person calls it.
+    kept: tuple[tuple[tuple[str, ...], str, str, str], ...] = ((("chart",), "v", "", "a chart's data"),)
+    # The kinds of part whose links lead out of the document.
+    linking: tuple[str, ...] = ()
+
+    @property
+    def package(self) -> Package:
+        return self.source.package
+
+    @abstractmethod
+    def view(self) -> Iterable[Item]:
+        """What `extract` reads, over this editor's package."""
+
+    @cached_property
+    def lookup(self) -> Lookup:
+        return Lookup(self.view())
+
+    @cached_property
+    def everywhere(self) -> list[Passage]:
+        return [*self.lookup.passages, *self.unshown(self.lookup.passages)]
+
+    def passages(self, at: str | None, wanted: Callable[[str], object]) -> Iterable[Passage]:
+        passages = self.everywhere if at is None else self.lookup.passages_at(self.lookup.locate(at))
+        return [passage for passage in passages if wanted(passage.map.text)]
+
+    def unshown(self, shown: Iterable[Passage]) -> Iterator[Passage]:
+        """An old name must not linger in a hidden shape, a slide master, a chart's label or the file's title."""
+        maps = (text for passage in shown for text in (passage.map, *passage.copies))
+        seen = {piece.node for text in maps for piece in text.pieces}
+        for kind, part in self.package.parts("core-properties", *_DRAWN):
+            root = self.package.tree(part)
+            for element in root.iter("{*}title", "{*}subject") if kind == "core-properties" else ():
+                yield Passage("", in_element(element), counted=False)
+            for paragraph in root.iter("{*}p"):
+                if "drawingml" in namespace(paragraph) and self.is_text(paragraph, kind):
+                    text = text_map(paragraph)
+                    if text.pieces and text.pieces[-1].node not in seen:
+                        yield Passage(
+                            "", text, counted=kind != "diagramDrawing" and not is_fallback(paragraph)
+                        )
+
+    def is_text(self, paragraph: Element, kind: str) -> bool:
+        """Whether a drawn paragraph, in a part of this kind, is the document's own text."""
+        return True
+
+    def left_alone(self, old: str, new: str) -> Iterable[str]:
+        return (place for text, place in self._kept_texts if old in text and not (old in new and new in text))
+
+    @cached_property
+    def _kept_texts(self) -> list[tuple[str, str]]:
+        texts = []
+        for _, part in self.package.parts(*self.linking):
+            links = self.package.relationships(part).values()
+            texts += [(link.target, "a link's address") for link in links if link.external]
+        for kinds, name, key, place in self.kept:
+            for _, part in self.package.parts(*kinds):
+                elements = self.package.tree(part).iter("{*}" + name)
+                texts += [((attribute(each, key) if key else each.text) or "", place) for each in elements]
+        return texts
+
+    def store(self, passage: Passage) -> None:
+        for loss in passage.write():
+            self.report.lost(loss, passage.at)
+
+    def store_staged(self) -> None:
+        for passage in self.everywhere:
+            if passage.map.edits:
+                self.store(passage)
+
+    def save(self, target: Path) -> None:
+        self.store_staged()
+        if any(self.package.parts("signature")):
+            self.report.lost("The document's digital signature is no longer valid.")
+        self.package.save(target)

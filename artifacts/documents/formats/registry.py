@@ -1,0 +1,82 @@
+"""Which code reads, edits and checks each kind of file. A new format is a folder and an entry here.
+
+An agent waits for the engine in a new process each time, so a format's code is imported only when it is used.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, BinaryIO, cast
+
+from artifacts.documents.content.blocks import Item, Unit
+from artifacts.documents.content.selection import Selection
+from artifacts.documents.formats.source import Source
+from artifacts.documents.office import Office
+from artifacts.documents.package import limits
+from artifacts.documents.package.kinds import open_package
+from artifacts.system.file_types import Container, Family, Format
+
+if TYPE_CHECKING:
+    from artifacts.documents.formats.editor import Editor
+
+
+@dataclass(frozen=True)
+class Backend:
+    """`view` and `editor` are names below this folder. `unit` is what the format is divided into, if anything."""
+
+    view: str
+    unit: Unit | None = None
+    editor: str = ""
+
+    @property
+    def read(self) -> Callable[[Source, Selection], Iterable[Item]]:
+        return cast("Callable[[Source, Selection], Iterable[Item]]", _imported(self.view))
+
+    @property
+    def editor_class(self) -> "type[Editor]":
+        return cast("type[Editor]", _imported(self.editor))
+
+
+_BY_CONTENT = {
+    (Container.OOXML, Family.DOCUMENT): Backend("word.view.read", None, "word.editor.WordEditor"),
+    (Container.OOXML, Family.SHEET): Backend("sheets.view.read", Unit.SHEET, "sheets.editor.WorkbookEditor"),
+    (Container.OOXML, Family.SLIDES): Backend("slides.view.read", Unit.SLIDE, "slides.editor.SlidesEditor"),
+    (Container.PDF, Family.PDF): Backend("pdf.view.read", Unit.PAGE, "pdf.editor.PdfEditor"),
+    (Container.ODF, Family.DOCUMENT): Backend("odf.text.read"),
+    (Container.ODF, Family.SHEET): Backend("odf.sheets.read", Unit.SHEET),
+    (Container.ODF, Family.SLIDES): Backend("odf.slides.read", Unit.SLIDE),
+    (Container.DELIMITED, Family.SHEET): Backend("text.view.read"),
+    (Container.OLE, Family.DOCUMENT): Backend("converted.read"),
+    (Container.OLE, Family.SHEET): Backend("converted.read", Unit.SHEET),
+    (Container.OLE, Family.SLIDES): Backend("converted.read", Unit.SLIDE),
+}
+_BY_EXTENSION = dict.fromkeys(("txt", "md", "json"), Backend("text.view.read_plain"))
+# Whatever is named as one of these may hold any other of them.
+_OFFICE = (Container.OOXML, Container.ODF, Container.OLE, Container.RTF)
+
+
+def _imported(name: str) -> Any:
+    module, _, attribute = name.rpartition(".")
+    return getattr(import_module(f"{__package__}.{module}"), attribute)
+
+
+def backend_of(format: Format) -> Backend | None:
+    """By the file's name alone."""
+    container = Container.OLE if format.container is Container.RTF else format.container
+    return _BY_EXTENSION.get(format.extension) or _BY_CONTENT.get((container, format.family))
+
+
+def open_source(
+    stream: BinaryIO, format: Format, office: Office, *, editable: bool = False
+) -> tuple[Backend, Source]:
+    """Checks the limits, and goes by what the file holds: a workbook renamed to xls is still an xlsx."""
+    limits.check(stream, format)
+    container, family, package = format.container, format.family, None
+    if container in _OFFICE:
+        opened = open_package(stream, editable=editable)
+        container, family, package = (
+            (opened.container, opened.family, opened.package) if opened else (Container.OLE, family, None)
+        )
+    stream.seek(0)
+    backend = _BY_EXTENSION.get(format.extension) or _BY_CONTENT[container, family]
+    return backend, Source(stream, format, office, package, family)

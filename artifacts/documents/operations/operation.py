@@ -1,0 +1,43 @@
+"""What every operation is: typed fields, from which each door makes its schema, and one method."""
+
+import math
+from dataclasses import dataclass
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from artifacts.documents.errors import InputError
+from artifacts.documents.files import ReadFile
+from artifacts.documents.formats.editor import Editor
+
+Address = Annotated[
+    str,
+    Meta(
+        description="As `extract --addresses` shows it (p12, t2.r3, slide3.title, Budget!B2), or text:some words"
+    ),
+]
+Value = str | int | float | bool | None
+
+
+@dataclass(frozen=True)
+class Context:
+    """`read` gives a file that an operation names, through the fence of the door that it came by."""
+
+    editor: Editor
+    read: ReadFile
+
+
+class BaseOperation(Struct, frozen=True, forbid_unknown_fields=True, tag_field="op", tag=str.lower):
+    """Its `op` is its class's name in small letters, and its docstring is what a model reads."""
+
+    def apply(self, context: Context) -> None:
+        raise NotImplementedError
+
+
+def as_typed(value: object, name: str) -> str:
+    """A JSON value as a person would type it."""
+    if isinstance(value, list | dict):
+        raise InputError(f'The value of "{name}" must be a text or a number, not a list or an object.')
+    if isinstance(value, float) and not math.isfinite(value):
+        raise InputError(f'The value of "{name}" is {value}, which is not a number that can be written down.')
+    return "" if value is None else str(value).upper() if isinstance(value, bool) else str(value)

@@ -1,0 +1,88 @@
+"""The operations that `edit` knows. A new one is a file in this folder, and its name in `Operation`."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import get_args
+
+import msgspec
+
+from artifacts.documents.errors import InputError
+from artifacts.documents.operations.fill import Fill
+from artifacts.documents.operations.merge import Merge
+from artifacts.documents.operations.operation import BaseOperation, Context, as_typed
+from artifacts.documents.operations.pages import Pages
+from artifacts.documents.operations.recalculate import Recalculate
+from artifacts.documents.operations.replace import Replace
+from artifacts.documents.operations.set import Set
+from artifacts.documents.operations.substitution import Substitution
+
+Operation = Replace | Fill | Set | Recalculate | Merge | Pages
+
+MAX_OPERATIONS = 10_000
+_KINDS: dict[str, type[BaseOperation]] = {kind.__struct_config__.tag: kind for kind in get_args(Operation)}
+
+
+def parsed(values: object) -> list[BaseOperation]:
+    """The operations of a decoded JSON list."""
+    if not isinstance(values, list):
+        raise InputError(
+            'The operations must be a list, such as [{"op": "replace", "old": "May", "new": "June"}].'
+        )
+    if len(values) > MAX_OPERATIONS:
+        raise InputError(
+            f"There are {len(values):,} operations; one edit takes {MAX_OPERATIONS:,}.", "too_large"
+        )
+    return [_parsed(number, value) for number, value in enumerate(values, 1)]
+
+
+def _parsed(number: int, value: object) -> BaseOperation:
+    name = value.get("op") if isinstance(value, dict) else None
+    if not isinstance(name, str) or name not in _KINDS:
+        given = f'"{name[:40]}" is unknown; ' if isinstance(name, str) else ""
+        raise InputError(
+            f"Operation {number}: {given}it must be an object whose `op` is one of {', '.join(_KINDS)}."
+        )
+    try:
+        return msgspec.convert(value, _KINDS[name])
+    except msgspec.ValidationError as error:
+        cause = re.sub(r" - at `\$\.", " for `", str(error)[:300])
+        fields = ", ".join(_KINDS[name].__struct_fields__) or "none"
+        raise InputError(f"Operation {number} ({name}): {cause}; its fields are {fields}.") from error
+
+
+class Options(BaseOperation, frozen=True):
+    """The operations that `edit` also takes as options, in their fixed order.
+
+    Replacing and filling is one pass over the text, so that two texts can be swapped.
+    """
+
+    replace: dict[str, str]
+    fill: dict[str, str]
+    before: list[BaseOperation]
+    after: list[BaseOperation]
+
+    def apply(self, context: Context) -> None:
+        for operation in self.before:
+            operation.apply(context)
+        if self.replace or (self.fill and not context.editor.fill_form(self.fill)):
+            Substitution(self.replace, self.fill).apply(context.editor)
+        for operation in self.after:
+            operation.apply(context)
+
+
+def from_options(
+    replace: Mapping[str, object] | None = None,
+    fill: Mapping[str, object] | None = None,
+    cells: Mapping[str, object] | None = None,
+    recalculate: bool = False,
+    merge: Sequence[str] | None = None,
+    pages: str | int | None = None,
+) -> list[BaseOperation]:
+    def typed(values: Mapping[str, object] | None) -> dict[str, str]:
+        return {name: as_typed(value, name) for name, value in (values or {}).items()}
+
+    after: list[BaseOperation] = [Set(at, value) for at, value in typed(cells).items()]
+    after += [Recalculate()] if recalculate else []
+    after += [] if pages is None else [Pages(pages)]
+    options = Options(typed(replace), typed(fill), [Merge(file) for file in merge or ()], after)
+    return [options] if any(msgspec.structs.astuple(options)) else []
