@@ -11,11 +11,11 @@ from typing import BinaryIO
 
 import olefile
 
+from artifacts.documents.package.check import is_listed_as
 from artifacts.system.file_types import Container, Family, Format, format_of
 from artifacts.system.refusal import Cause, Refusal
 
 _HEAD_BYTES = 8192
-_MAIN_FOLDER = {Family.DOCUMENT: "word/", Family.SHEET: "xl/", Family.SLIDES: "ppt/"}
 _MAIN_STREAMS = {
     Family.DOCUMENT: ("WordDocument",),
     Family.SHEET: ("Workbook", "Book"),
@@ -42,21 +42,10 @@ def inspect(stream: BinaryIO, name: str) -> None:
         raise Refusal(Cause.WRONG_CONTENT, claimed.extension)
 
 
-def _is_ooxml(stream: BinaryIO, head: bytes, claimed: Format) -> bool:
-    if head.startswith(olefile.MAGIC):
+def _is_package(stream: BinaryIO, head: bytes, claimed: Format) -> bool:
+    if claimed.container is Container.OOXML and head.startswith(olefile.MAGIC):
         return _has_stream(stream, "EncryptedPackage")
-    with zipfile.ZipFile(stream) as package:
-        parts = [name.lower().replace("\\", "/") for name in package.namelist()]
-    folder = _MAIN_FOLDER[claimed.family]
-    return "[content_types].xml" in parts and any(
-        part.startswith(folder) and part.endswith(".xml") and part.count("/") == 1 for part in parts
-    )
-
-
-def _is_odf(stream: BinaryIO, head: bytes, claimed: Format) -> bool:
-    with zipfile.ZipFile(stream) as package, package.open("mimetype") as declared:
-        has_content = not {"content.xml", "encrypted-package"}.isdisjoint(package.namelist())
-        return has_content and declared.read(200).startswith(claimed.mime.encode())
+    return is_listed_as(stream, claimed)
 
 
 def _is_ole(stream: BinaryIO, head: bytes, claimed: Format) -> bool:
@@ -101,8 +90,8 @@ def _is_raster(stream: BinaryIO, head: bytes, claimed: Format) -> bool:
 
 
 _JUDGES: dict[Container, Callable[[BinaryIO, bytes, Format], bool]] = {
-    Container.OOXML: _is_ooxml,
-    Container.ODF: _is_odf,
+    Container.OOXML: _is_package,
+    Container.ODF: _is_package,
     Container.OLE: _is_ole,
     Container.RTF: _is_rtf,
     Container.PDF: _is_pdf,

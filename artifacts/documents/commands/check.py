@@ -1,18 +1,20 @@
-"""`duduclaw-office check`: what a recipient would see is wrong with a document, and how to mend it."""
+"""`check`: what a recipient would see is wrong with a document, and how to mend it."""
 
-import argparse
-import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict
+from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
+from typing import Annotated, BinaryIO
 
+from artifacts.documents.commands.arguments import File, Format
+from artifacts.documents.commands.call import Call
 from artifacts.documents.commands.output import undeliverable
-from artifacts.documents.commands.sources import named, readable
+from artifacts.documents.commands.results import Result
+from artifacts.documents.commands.sources import named
 from artifacts.documents.content import faults as content
 from artifacts.documents.errors import DocumentError, Problem
 from artifacts.documents.findings import Finding, Severity
+from artifacts.documents.formats.ooxml.code_text import code_in
 from artifacts.documents.formats.reading import extract
 from artifacts.documents.formats.slides import faults as slides
 from artifacts.documents.office import Office
@@ -22,28 +24,36 @@ from artifacts.documents.package.kinds import damage_reported
 from artifacts.documents.package.parts import Package
 from artifacts.system.file_types import Container, Family, format_of
 
-FAULTY = 1
 MAX_ALIKE = 20
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE")
-    parser.add_argument("--format", choices=("text", "json"), default="text", type=str.lower)
+@dataclass(kw_only=True)
+class Arguments:
+    file: Annotated[str, File("An office document or a PDF")]
+    format: Format = "text"
 
 
-def run(arguments: argparse.Namespace) -> int:
-    with named(arguments.file):
-        findings = check(readable(arguments.file), arguments.office)
-    passed = all(finding.severity is not Severity.ERROR for finding in findings)
-    if arguments.format == "json":
-        print(json.dumps({"ok": passed, "findings": list(map(asdict, findings))}, ensure_ascii=False))
-    else:
-        print(present(findings))
-    return 0 if passed else FAULTY
+@dataclass
+class Checked(Result):
+    """`ok` unless one of the findings is an error."""
+
+    ok: bool
+    findings: list[Finding]
+
+    @property
+    def is_faulty(self) -> bool:
+        return not self.ok
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.findings)) or "No problems found."
 
 
-def present(findings: list[Finding]) -> str:
-    return "\n".join(map(str, findings)) or "No problems found."
+def run(arguments: Arguments, call: Call) -> Checked:
+    """Find what to mend before sending: formula errors, overflowing slides, leftovers, missing glyphs."""
+    source = call.take(arguments.file)
+    with named(source):
+        findings = check(source, call.office)
+    return Checked(all(finding.severity is not Severity.ERROR for finding in findings), findings)
 
 
 def check(path: Path, office: Office) -> list[Finding]:
@@ -65,7 +75,7 @@ def _findings(stream: BinaryIO, name: str, office: Office) -> Iterator[Finding]:
             yield from faults
             return
         parts = Package(stream)
-        code = package.code_in(parts)
+        code = code_in(parts)
         if format.family is Family.SLIDES:
             yield from slides.faults(parts)
     elif format.family is Family.PDF:

@@ -2,7 +2,7 @@
 
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import BinaryIO
@@ -26,22 +26,33 @@ class Opened:
     family: Family
 
 
+def container_of(names: Iterable[str]) -> Container | None:
+    """What a zip with these entries is, if it is an office package at all."""
+    listed = {name.lower() for name in names}
+    return (
+        Container.OOXML
+        if CONTENT_TYPES.lower() in listed
+        else Container.ODF
+        if "content.xml" in listed
+        else None
+    )
+
+
 def open_package(stream: BinaryIO, *, editable: bool = False) -> Opened | None:
     """None if the file is not a zip, as doc, xls, ppt and rtf are not. It has passed `limits.check`."""
     stream.seek(0)
     if stream.read(2) != b"PK":
         return None
     package = Package(stream, editable=editable)
-    is_ooxml = CONTENT_TYPES in package
-    families = _MAIN_ELEMENTS if is_ooxml else _BODY_ELEMENTS
-    part = package.main if is_ooxml else "content.xml"
-    if not part.endswith(".bin"):
+    container = container_of(package)
+    part, families = (
+        (package.main, _MAIN_ELEMENTS) if container is Container.OOXML else ("content.xml", _BODY_ELEMENTS)
+    )
+    if container and not part.endswith(".bin"):
         with package.open(part) as xml:
             tags = ["{*}" + name for name in families]
             for _, element in etree.iterparse(xml, events=("start",), tag=tags, resolve_entities=False):
-                return Opened(
-                    package, Container.OOXML if is_ooxml else Container.ODF, families[local(element)]
-                )
+                return Opened(package, container, families[local(element)])
     raise DocumentError(Problem.UNREADABLE, "The file holds no text document, workbook or presentation.")
 
 

@@ -17,6 +17,7 @@ import olefile
 from lxml import etree
 
 from artifacts.documents.errors import DocumentError, Problem
+from artifacts.documents.package.kinds import container_of
 from artifacts.system.file_types import Container, Format, format_of
 
 MAX_INFLATED_MIB = 400
@@ -95,7 +96,7 @@ def _damaged() -> DocumentError:
 def _check_container(stream: BinaryIO, head: bytes) -> None:
     stream.seek(0)
     if head.startswith(_ZIP):
-        _check_package(stream)
+        _check_zip(stream)
     elif head == olefile.MAGIC:
         _check_compound(stream)
     elif head.startswith(_RTF):
@@ -120,7 +121,7 @@ class _Tally:
             raise _too_complex(f"it inflates to more than {MAX_INFLATED_MIB} MiB")
 
 
-def _check_package(stream: BinaryIO) -> None:
+def _check_zip(stream: BinaryIO) -> None:
     try:
         with zipfile.ZipFile(stream) as package:
             tally = _Tally()
@@ -130,7 +131,7 @@ def _check_package(stream: BinaryIO) -> None:
                 _ODF_MANIFEST in names and b":encryption-data" in package.read(_ODF_MANIFEST)
             ):
                 raise password_protected()
-            if not {"[content_types].xml", "content.xml"} & {name.lower() for name in names}:
+            if container_of(names) is None:
                 raise DocumentError(Problem.UNREADABLE, "The file is a zip archive, not an office document.")
             _check_parts(package, tally, depth=0)
     except _ZIP_DAMAGE as error:

@@ -7,8 +7,8 @@ from typing import BinaryIO
 import pypdfium2.raw as pdfium
 
 from artifacts.documents.findings import Finding, Severity
+from artifacts.documents.formats.ooxml.code_text import CODE_FONT
 from artifacts.documents.formats.pdf.pages import open_pdf
-from artifacts.documents.package.check import CODE_FONT
 
 # Every viewer has these.
 _STANDARD = ("Helvetica", "Arial", "Times", "Courier", "Symbol", "ZapfDingbats")
