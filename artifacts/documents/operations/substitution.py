@@ -104,7 +104,9 @@ class Substitution:
             left = dict.fromkeys([*self._obstacles[old], *(() if at else editor.left_alone(old, new))])
             if not found:
                 cause = f"was not found{f' in {at}' if at else ''}; {_ADVICE}"
-                if left:
+                if not left and at and (elsewhere := dict.fromkeys(editor.left_alone(old, new))):
+                    cause += f". It stands in {' and '.join(elsewhere)}, which a replacement leaves alone"
+                elif left:
                     cause = f"stands only in {' and '.join(left)}, which a replacement leaves alone"
                 raise InputError(f'"{old}" {cause}. Nothing was written.')
             if count not in (None, found):

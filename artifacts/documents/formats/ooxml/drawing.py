@@ -87,11 +87,19 @@ def _diagram(package: Package, part: str, root: Element, at: str) -> Iterator[It
                 yield passage
 
 
+def is_typed_title(value: Element) -> bool:
+    """The newer kinds of chart store a title as they store a cell's value, but with no reference to a cell."""
+    return value.find("../../../../{*}title/{*}tx/{*}txData/{*}v") is value and value.find("../{*}f") is None
+
+
 def _chart(root: Element, at: str) -> Iterator[Item]:
     numbering = Numbering(at)
     titles, paragraphs = [], []
     for title in descendants(root, "title"):
-        own = passages(find(title, "tx", "rich"), numbering.next("title"))
+        own = passages(find(title, "tx", "rich"), place := numbering.next("title"))
+        for value in filter(is_typed_title, title.iter("{*}v")):
+            own.append(Passage(place, typed := in_element(value)))
+            own[-1].copies += (copy for copy in map(text_map, title.iter("{*}p")) if copy.text == typed.text)
         titles.append(shown(own) or "".join(value.text or "" for value in title.iter("{*}v")))
         paragraphs += own
     yield Note(Aside.CHART, "; ".join(filter(None, titles)) or "untitled", at=at)

@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
+from itertools import filterfalse
 from pathlib import Path
 
 from artifacts.documents.content.blocks import Item
@@ -10,7 +11,7 @@ from artifacts.documents.content.lookup import Lookup
 from artifacts.documents.content.text_map import Passage
 from artifacts.documents.formats.editor import Editor
 from artifacts.documents.formats.ooxml.alternates import is_fallback
-from artifacts.documents.formats.ooxml.drawing import in_element
+from artifacts.documents.formats.ooxml.drawing import in_element, is_typed_title
 from artifacts.documents.formats.ooxml.shape_text import text_map
 from artifacts.documents.package.elements import Element, attribute, namespace
 from artifacts.documents.package.parts import Package
@@ -22,6 +23,7 @@ _DRAWN = (
     "slideMaster",
     "drawing",
     "chart",
+    "chartEx",
     "diagramData",
     "diagramDrawing",
 )
@@ -32,7 +34,9 @@ class PackageEditor(Editor):
 
     # Where other things depend on the exact text: the kinds of part, an element, its attribute if any, and
     # what a person calls it.
-    kept: tuple[tuple[tuple[str, ...], str, str, str], ...] = ((("chart",), "v", "", "a chart's data"),)
+    kept: tuple[tuple[tuple[str, ...], str, str, str], ...] = (
+        (("chart", "chartEx"), "v", "", "a chart's data"),
+    )
     # The kinds of part whose links lead out of the document.
     linking: tuple[str, ...] = ()
 
@@ -87,7 +91,7 @@ class PackageEditor(Editor):
             texts += [(link.target, "a link's address") for link in links if link.external]
         for kinds, name, key, place in self.kept:
             for _, part in self.package.parts(*kinds):
-                elements = self.package.tree(part).iter("{*}" + name)
+                elements = filterfalse(is_typed_title, self.package.tree(part).iter("{*}" + name))
                 texts += [((attribute(each, key) if key else each.text) or "", place) for each in elements]
         return texts
 

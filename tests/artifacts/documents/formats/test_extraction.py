@@ -48,7 +48,8 @@ def test_a_cut_is_stated_with_its_place():
     extraction = extract(budget("a.xlsx"), max_chars=110)
     assert extraction.markdown.endswith("| 2 | Rent | 1,200 |  |")
     assert extraction.warnings == [
-        "Cut at 110 characters, in sheet 1 of 1: Budget, after row 2; the rest is not shown."
+        "Cut at 110 characters, in sheet 1 of 1: Budget, after row 2; the rest is not shown. "
+        "Go on with --start 'Budget!3:3'"
     ]
 
 

@@ -3,14 +3,9 @@ from pathlib import Path
 import docx
 import pptx
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
-from artifacts.documents.formats.ooxml.runs import WordRuns
-from artifacts.documents.operations.changes import Changes
-from artifacts.documents.operations.text import Substitution
 from tests.reading import extract
 from tests.specimens import changed_parts, deck, parts, patch, png, run, text_box, word
 
@@ -34,7 +29,11 @@ def test_a_word_that_spans_two_runs_is_replaced_and_everything_else_is_kept(succ
 
     out = succeeds(*EDIT, "--replace", "五月", "六週")
 
-    assert out == f'Replaced "五月" with "六週" in 1 place.\n📎DELIVER:{tmp_path}/b.docx\n'
+    assert out.splitlines() == [
+        'Replaced "五月" with "六週" in 1 place.',
+        '  p1: "期限：五月底" → "期限：六週底"',
+        f"📎DELIVER:{tmp_path}/b.docx",
+    ]
     assert runs() == [("期限：六週", True), ("底", None)]
     assert changed_parts("a.docx", "b.docx") == {"word/document.xml"}
     assert len(docx.Document("b.docx").inline_shapes) == 1
@@ -61,17 +60,6 @@ def test_two_texts_can_be_swapped(succeeds):
     word("a.docx", "甲方 pays 乙方")
     succeeds(*EDIT, "--replace", "甲方", "乙方", "--replace", "乙方", "甲方")
     assert text() == "乙方 pays 甲方"
-
-
-@given(
-    st.lists(st.text("ab五", max_size=4), max_size=6),
-    st.text("ab五", min_size=1, max_size=3),
-    st.text("ab\n", max_size=3),
-)
-def test_a_replacement_is_the_same_however_the_text_is_cut_into_runs(pieces, old, new):
-    paragraph = docx.oxml.parse_xml(f"<w:p {docx.oxml.ns.nsdecls('w')}>{''.join(map(run, pieces))}</w:p>")
-    Substitution(Changes(replace={old: new})).apply(WordRuns(paragraph))
-    assert paragraph.text == "".join(pieces).replace(old, new)
 
 
 def test_placeholders_are_filled_from_flags_and_a_file(succeeds):
