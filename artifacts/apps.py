@@ -10,7 +10,14 @@ from django.utils.translation import gettext_lazy as _
 
 from artifacts.system.processes import programs
 
-_WITH_RECEIVERS = ["store.erase", "store.recovery", "store.scrubbing", "tasks.rounds"]
+_WITH_RECEIVERS_OR_JOBS = [
+    "jobs.recovery",
+    "jobs.work_queues",
+    "store.erase",
+    "store.recovery",
+    "store.scrubbing",
+    "tasks.rounds",
+]
 
 
 class ArtifactsConfig(AppConfig):
@@ -20,7 +27,7 @@ class ArtifactsConfig(AppConfig):
     def ready(self) -> None:
         _hide_the_home_from_commands()
         post_migrate.connect(_create_standing_rows, sender=self)
-        for module in _WITH_RECEIVERS:
+        for module in _WITH_RECEIVERS_OR_JOBS:
             import_module(f"artifacts.{module}")
 
 
@@ -33,7 +40,7 @@ def _hide_the_home_from_commands() -> None:
 
 
 def _create_standing_rows(**kwargs: Any) -> None:
-    from artifacts.jobs.queue import schedule_recovery
+    from artifacts.jobs.recovery import schedule_recovery
     from artifacts.models import SHARED, Agent
 
     Agent.objects.get_or_create(pk=SHARED)

@@ -3,7 +3,7 @@ from importlib import import_module
 from django.apps import AppConfig
 from django.utils.translation import gettext_lazy as _
 
-_WITH_RECEIVERS = ["conversions", "health", "indexing", "worker"]
+_WITH_RECEIVERS_OR_JOBS = ["conversions", "health", "indexing", "worker"]
 
 
 class PreviewsConfig(AppConfig):
@@ -11,5 +11,5 @@ class PreviewsConfig(AppConfig):
     verbose_name = _("Previews")
 
     def ready(self) -> None:
-        for module in _WITH_RECEIVERS:
+        for module in _WITH_RECEIVERS_OR_JOBS:
             import_module(f"previews.{module}")

@@ -12,13 +12,14 @@ from django.dispatch import receiver
 from django.utils import timezone
 
 from artifacts.documents.errors import DocumentError, Problem
+from artifacts.jobs.registry import Cluster
+from artifacts.jobs.work_queues import wake
 from artifacts.models import Artifact
 from artifacts.signals import archived, erased, pruned
 from artifacts.system.refusal import Cause, Refusal
 from previews import cache
 from previews.cache import PDF, Entry
 from previews.models import Conversion, Priority
-from previews.worker import wake_a_worker
 
 # How long a request waits for its turn, on top of the time that its conversion may take.
 QUEUE_SECONDS = 15
@@ -89,7 +90,7 @@ def _request(entry: Entry) -> None:
                 unchanged = {"state": row.state, "priority": row.priority, "failed_at": row.failed_at}
                 ours = bool(Conversion.objects.filter(pk=row.pk, **unchanged).update(**click))
             if ours:
-                wake_a_worker()
+                wake(Cluster.PREVIEWS)
     except IntegrityError as error:
         raise Refusal(Cause.NOT_FOUND) from error
 
@@ -117,7 +118,7 @@ def prewarm(artifact: Artifact, **kwargs: Any) -> None:
     if settings.DUDUCLAW_PREWARM and artifact.format.is_office:
         _, created = Conversion.objects.get_or_create(artifact=artifact)
         if created:
-            wake_a_worker()
+            wake(Cluster.PREVIEWS)
 
 
 @receiver([erased, pruned])

@@ -1,30 +1,28 @@
-"""Reads the text of archived files for the search, in the background and never ahead of a click.
-
-A new file gets a job of its own. A backlog is read by one short job at a time, newest files first.
-"""
+"""Reads the text of archived files for the search, in the background and newest first."""
 
 import logging
-import time
-import uuid
-from pathlib import Path
+from datetime import timedelta
 from typing import Any
 
+from django.conf import settings
 from django.db import transaction
+from django.db.models import F, Q, QuerySet, Subquery
 from django.dispatch import receiver
+from django.utils import timezone
 
 from artifacts.documents.errors import DocumentError, Problem
 from artifacts.documents.formats.reading import can_extract, extract
-from artifacts.jobs.queue import Cluster, enqueue
+from artifacts.jobs.registry import Cluster
+from artifacts.jobs.work_queues import Rank, Values, WorkQueue, register, wake
 from artifacts.models import Artifact, SearchText
 from artifacts.models.search_tokens import MAX_INDEXED_CHARS, token_stream
-from artifacts.signals import archived, imported, recovering
-from artifacts.system.locks import lock_folder
+from artifacts.signals import archived, imported
 from artifacts.system.refusal import Refusal
 from previews.errors import PROBLEMS_OF_THE_SERVER
-from previews.models import Conversion, Priority
-from previews.worker import convert_next, keep_warm, office
+from previews.worker import keep_warm, office
 
-SLICE_SECONDS = 0.5
+NEW_FOR = timedelta(minutes=10)
+"""An older file that is unread belongs to a backlog, such as an imported archive."""
 MAX_READ_BYTES = 100 * 1024 * 1024
 """The archive's own limit does not bind what was there before it."""
 _NOT_THE_FILES_FAULT = (*PROBLEMS_OF_THE_SERVER, Problem.TIMEOUT)
@@ -33,71 +31,49 @@ logger = logging.getLogger(__name__)
 
 
 @receiver(archived)
-def queue_new_file(artifact: Artifact, **kwargs: Any) -> None:
-    enqueue(index_file, artifact.pk, cluster=Cluster.PREVIEWS)
+def queue_new_file(**kwargs: Any) -> None:
+    wake(IndexQueue.cluster)
 
 
 @receiver(imported)
 def give_another_chance(**kwargs: Any) -> None:
     """Since the last start LibreOffice may have been installed, or a missing file put back."""
-    Artifact.objects.filter(read_attempts_left=0, pruned_at=None, search_text=None).update(
-        read_attempts_left=1
-    )
-    queue_backlog()
+    given_up = Artifact.objects.filter(read_attempts_left=0, pruned_at=None, search_text=None)
+    if given_up.update(read_attempts_left=1) or Artifact.objects.unread().exists():
+        wake(IndexQueue.cluster)
 
 
-@receiver(recovering)
-def queue_backlog(**kwargs: Any) -> None:
-    """The new run takes over from any that is under way, so that runs do not pile up in the queue."""
-    if Artifact.objects.unread().exists():
-        run = uuid.uuid4().hex
-        _current_run().write_text(run)
-        enqueue(index_backlog, run, cluster=Cluster.PREVIEWS)
+@register
+class IndexQueue(WorkQueue[Artifact]):
+    cluster = Cluster.PREVIEWS
+    lease_seconds = settings.DUDUCLAW_PREVIEW_SECONDS + 120
 
+    def ready(self) -> QuerySet[Artifact]:
+        """A backlog gets one worker, which leaves the others free for clicks."""
+        unread = Artifact.objects.unread().newest_first()
+        return unread.filter(
+            Q(produced_at__gt=timezone.now() - NEW_FOR) | Q(pk=Subquery(unread.values("pk")[:1]))
+        )
 
-def _current_run() -> Path:
-    return lock_folder() / "indexing-run"
+    def rank(self, artifact: Artifact) -> Rank:
+        """Reading is quick, so a new file goes ahead of the latest conversions. A backlog goes last."""
+        now = timezone.now()
+        return Rank(now - NEW_FOR if artifact.produced_at > now - NEW_FOR else now, is_background=True)
 
+    def written_at_claim(self) -> Values:
+        return {"read_attempts_left": F("read_attempts_left") - 1}
 
-def index_file(pk: int) -> None:
-    _serve_a_click()
-    if artifact := Artifact.objects.unread().filter(pk=pk).first():
-        _index(artifact)
-
-
-def index_backlog(run: str) -> None:
-    if not _current_run().exists() or _current_run().read_text() != run:
-        return
-    _serve_a_click()
-    end = time.monotonic() + SLICE_SECONDS
-    while artifact := Artifact.objects.unread().newest_first().first():
-        _index(artifact)
-        if time.monotonic() >= end:
-            enqueue(index_backlog, run, cluster=Cluster.PREVIEWS)
-            return
-
-
-def _serve_a_click() -> None:
-    """django-q has no priorities, and the click's own job may be far behind this one."""
-    if Conversion.objects.waiting().filter(priority=Priority.CLICK).exists():
-        convert_next()
-
-
-def _index(artifact: Artifact) -> None:
-    """The attempt is counted first, so that a file which takes its worker down does not do so for ever."""
-    row = Artifact.objects.filter(pk=artifact.pk, pruned_at=None)
-    left = artifact.read_attempts_left
-    if not Artifact.objects.filter(pk=artifact.pk, read_attempts_left=left).update(
-        read_attempts_left=left - 1
-    ):
-        return
-    text = _text_of(artifact)
-    keep_warm()
-    tokens = None if text is None else token_stream(text)
-    with transaction.atomic():
-        # The update holds the row, so an erasure comes wholly before this or wholly after.
-        if row.update(read_attempts_left=0) and tokens is not None:
-            SearchText(artifact=artifact, tokens=tokens).save()
+    def work(self, artifact: Artifact) -> Values:
+        text = _text_of(artifact)
+        keep_warm()
+        tokens = None if text is None else token_stream(text)
+        row = Artifact.objects.filter(pk=artifact.pk, pruned_at=None)
+        with transaction.atomic():
+            # The update holds the row, so an erasure comes wholly before this or wholly after.
+            if row.update(read_attempts_left=0) and tokens is not None:
+                SearchText(artifact=artifact, tokens=tokens).save()
+            artifact.release()
+        return {}
 
 
 def _text_of(artifact: Artifact) -> str | None:

@@ -1,7 +1,6 @@
 """Conversions that are yet to be done or have failed, and how long the finished ones took.
 
-django-q has no priorities, so a job names no file: it takes the most urgent row. A success leaves no row,
-since only the cache can say what it still holds.
+A success leaves no row, since only the cache can say what it still holds.
 """
 
 from datetime import timedelta
@@ -29,8 +28,7 @@ class ConversionQuerySet(models.QuerySet["Conversion"]):
         return self.filter(state=Conversion.State.PENDING)
 
     def waiting(self) -> Self:
-        """Most urgent first."""
-        return self.pending().filter(unleased()).order_by("-priority", "requested_at")
+        return self.pending().filter(unleased())
 
 
 class Conversion(Leased):

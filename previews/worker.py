@@ -8,7 +8,7 @@ from multiprocessing.util import Finalize
 from typing import Any
 
 from django.conf import settings
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.dispatch import receiver
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
@@ -17,8 +17,10 @@ from django_q.signals import post_spawn
 
 from artifacts.documents.errors import DocumentError, Problem
 from artifacts.documents.package import limits
-from artifacts.jobs.queue import Cluster, enqueue
-from artifacts.models.leases import lease_for, unleased
+from artifacts.jobs.registry import Cluster
+from artifacts.jobs.work_queues import Rank, Values, WorkQueue, register, wake
+from artifacts.models import Artifact
+from artifacts.models.leases import unleased
 from artifacts.signals import recovering
 from artifacts.system.refusal import Refusal
 from previews import cache, metrics
@@ -30,7 +32,6 @@ from previews.office import Abridged, Office
 MAX_ATTEMPTS = 3
 # Giving way costs a new LibreOffice, so a click first waits for about as long as that takes to start.
 GIVE_WAY_AFTER = timedelta(seconds=2)
-_LEASE_MARGIN_SECONDS = 60
 
 logger = logging.getLogger(__name__)
 
@@ -54,65 +55,44 @@ def keep_warm() -> None:
         office().warm()
 
 
-def wake_a_worker() -> None:
-    enqueue(convert_next, cluster=Cluster.PREVIEWS)
-
-
 @receiver(post_spawn)
 def start(**kwargs: Any) -> None:
     if Conf.CLUSTER_NAME == Cluster.PREVIEWS:
         office().warm()
         # This worker may replace one that died over a file which somebody still waits for.
-        enqueue(catch_up, cluster=Cluster.PREVIEWS)
+        wake(Cluster.PREVIEWS)
 
 
 @receiver(recovering)
-def recover(**kwargs: Any) -> None:
-    if Conversion.objects.waiting().exists():
-        enqueue(catch_up, cluster=Cluster.PREVIEWS)
+def remove_orphans(**kwargs: Any) -> None:
     cache.remove_orphans()
 
 
-def catch_up() -> None:
-    """Work through conversions whose own jobs may be lost, one job at a time so that others get a turn."""
-    if convert_next():
-        enqueue(catch_up, cluster=Cluster.PREVIEWS)
+@register
+class ConversionQueue(WorkQueue[Conversion]):
+    cluster = Cluster.PREVIEWS
+    lease_seconds = settings.DUDUCLAW_PREVIEW_SECONDS + 60
 
+    def ready(self) -> QuerySet[Conversion]:
+        return Conversion.objects.pending().order_by("-priority", "requested_at")
 
-def convert_next() -> bool:
-    """False if nothing was waiting."""
-    row = _claim()
-    if row is None:
-        return False
-    while row:
-        row = _attempt(row)
-    office().warm()
-    return True
+    def rank(self, row: Conversion) -> Rank:
+        return Rank(row.requested_at, is_background=row.priority == Priority.BACKGROUND)
 
+    def written_at_claim(self) -> Values:
+        return {"attempts": F("attempts") + 1}
 
-def _attempt(row: Conversion) -> Conversion | None:
-    """Returns the conversion that this one gave way to, if it did."""
-    try:
-        _convert(row)
-    except Refusal:
-        # Whoever waits meets the same refusal when they next look at the file.
-        row.delete()
-    except _Interrupted:
-        # Claimed first: in between, the next worker would find itself the last, and give way as well.
-        urgent = _claim()
-        if row.release(attempts=row.attempts - 1):
-            wake_a_worker()
-        return urgent
-    return None
-
-
-def _claim() -> Conversion | None:
-    while pk := Conversion.objects.waiting().values_list("pk", flat=True).first():
-        row = Conversion.objects.filter(pk=pk)
-        lease = lease_for(settings.DUDUCLAW_PREVIEW_SECONDS + _LEASE_MARGIN_SECONDS)
-        if row.pending().filter(unleased()).update(attempts=F("attempts") + 1, **lease):
-            return row.select_related("artifact").first()
-    return None
+    def work(self, row: Conversion) -> Values:
+        try:
+            _convert(row)
+        except (Refusal, Artifact.DoesNotExist):
+            # Whoever waits meets the same refusal when they next look at the file.
+            row.delete()
+        except _Interrupted:
+            # Released outright, it would make another worker the last to have begun, to give way as well.
+            self.postpone(row, GIVE_WAY_AFTER, attempts=row.attempts - 1)
+        office().warm()
+        return {}
 
 
 def _convert(row: Conversion) -> None:

@@ -9,6 +9,7 @@ from django_q.signing import SignedPackage
 from hypothesis import settings as hypothesis_settings
 from rest_framework.test import APIClient
 
+from artifacts.jobs import work_queues
 from artifacts.models import Agent
 from delivery.models import Channel
 from previews import worker
@@ -95,6 +96,18 @@ def drain(db, monkeypatch):
         raise AssertionError("The queue never empties.")
 
     monkeypatch.setattr(timezone, "now", lambda: real_now() + ahead[0])
+    return run
+
+
+@pytest.fixture
+def step(db, monkeypatch):
+    """Has a worker of the cluster do its one most urgent row, in this process."""
+
+    def run(cluster):
+        with monkeypatch.context() as patch:
+            patch.setattr(work_queues, "SLICE_SECONDS", 0)
+            work_queues.work(cluster)
+
     return run
 
 

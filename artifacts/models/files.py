@@ -12,6 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from artifacts.models.agents import SHARED, Agent, OwnedQuerySet, Viewer
+from artifacts.models.leases import Leased
 from artifacts.models.ledger_matching import matching_write, unindexed
 from artifacts.models.search import FoldedNameField, text_holds
 from artifacts.models.search_tokens import terms_of
@@ -132,7 +133,7 @@ class ArtifactQuerySet(OwnedQuerySet["Artifact"]):
         return self.unread().filter(Exists(own)).exists()
 
 
-class Artifact(models.Model):
+class Artifact(Leased):
     agent = models.ForeignKey(
         Agent, models.PROTECT, verbose_name=_("agent"), related_name="artifacts", db_index=False
     )

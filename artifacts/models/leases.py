@@ -43,7 +43,7 @@ class Leased(models.Model):
 
     def release(self, **values: Any) -> bool:
         """Give the lease up, and write `values` in the same step."""
-        return self._update_lease(self._still_mine(), {**values, "lease_owner": "", "lease_until": None})
+        return self._update_lease(self._still_mine(), {"lease_owner": "", "lease_until": None, **values})
 
     def _still_mine(self) -> Q:
         return Q(lease_owner=self.lease_owner, lease_until=self.lease_until)

@@ -14,7 +14,7 @@ from django.db import transaction
 from django.dispatch import receiver
 from django.utils.translation import gettext
 
-from artifacts.jobs.queue import enqueue
+from artifacts.jobs.registry import enqueue, job
 from artifacts.models import Agent, Artifact, Origin, Tombstone
 from artifacts.models.files import FROM_AGENT, digest_of
 from artifacts.signals import erased, erasing, forgetting, recovering
@@ -161,8 +161,8 @@ class _JournalLines:
         return same and entry.key not in self.staying and not copy.path.exists()
 
 
+@job("finish_erasures")
 def finish_erasures() -> None:
-    """Also a job."""
     unfinished = Tombstone.objects.filter(finished=False)
     with erasure_lock():
         for tombstone in unfinished.exclude(artifact=None):

@@ -110,7 +110,7 @@ def store(batch: Sequence[Found]) -> None:
         if derived := [found.entry for found in new + placed if not found.journalled]:
             with journal.journal_lock():
                 journal.append(*derived)
-        rows = [_values_for(found) for found in new]
+        rows = [_values_for(found) | {"lease_owner": ""} for found in new]
         with transaction.atomic():
             _insert(rows)
             for found in placed:
@@ -130,7 +130,7 @@ def _not_erased(batch: Sequence[Found]) -> list[Found]:
 
 
 def _values_for(found: Found) -> dict[str, Any]:
-    """Every column of an Artifact but its key."""
+    """Every column of an Artifact but its key and its lease."""
     entry = found.entry
     return {
         "name": entry.archived_name,

@@ -9,7 +9,7 @@ from django.db.models import Q
 from django.dispatch import receiver
 from django.utils import timezone
 
-from artifacts.jobs.queue import enqueue
+from artifacts.jobs.registry import enqueue, job
 from artifacts.models import Artifact, Change, Origin, Round, Task, Tombstone
 from artifacts.models.files import FROM_AGENT, sha256_of
 from artifacts.signals import recovering
@@ -55,8 +55,9 @@ def record(task: Task, changes: Iterable[Mapping[str, Any]]) -> list[Change]:
     )
 
 
+@job("archive_produced")
 def archive_produced(round_id: int) -> None:
-    """The job. It skips what is archived already, so a run that was cut short is simply run again."""
+    """It skips what is archived already, so a run that was cut short is simply run again."""
     with locked("review"):
         due = Round.objects.filter(pk=round_id, archiving_due=True)
         if (round := due.first()) is None:

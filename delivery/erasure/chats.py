@@ -17,7 +17,7 @@ from django.dispatch import receiver
 from django.utils import timezone
 from django.utils.translation import gettext
 
-from artifacts.jobs.queue import enqueue
+from artifacts.jobs.registry import enqueue, job
 from artifacts.models import Artifact, ChatTombstone, Tombstone
 from artifacts.signals import imported, outlived_its_chat, recovering
 from artifacts.store import erase, scrubbing
@@ -70,8 +70,8 @@ def carry_out_chat_erasures() -> bool:
     return is_scrubbed
 
 
+@job("finish_chat_erasures")
 def finish_chat_erasures() -> None:
-    """The job."""
     try:
         carry_out_chat_erasures()
     except NotErased as error:

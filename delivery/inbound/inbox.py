@@ -1,22 +1,18 @@
-"""Stores each message from a platform once, and has a worker hand a chat's messages on in order.
-
-The rows say what is left to do, so a job that runs twice finds nothing, and a lost one is queued again.
-"""
+"""Stores each message from a platform once, and has a worker hand a chat's messages on in order."""
 
 import hashlib
 import logging
 from dataclasses import replace
 from datetime import timedelta
-from functools import partial
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, OuterRef, QuerySet, Subquery
 from django.dispatch import receiver
 from django.utils import timezone
 
-from artifacts.jobs.queue import enqueue
-from artifacts.models.leases import unleased
+from artifacts.jobs.registry import Cluster
+from artifacts.jobs.work_queues import Rank, Values, WorkQueue, register, wake
 from artifacts.signals import recovering
 from artifacts.system import disk_space
 from artifacts.system.names import showable
@@ -33,7 +29,6 @@ REMEMBERED_FOR = timedelta(days=8)
 RETRY_SECONDS = (2, 10, 30)
 _LONGEST_WAIT_SECONDS = 120
 """Whatever the platform asks for: the chat's later messages wait too."""
-_LEASE_SECONDS = handover.DOWNLOAD_SECONDS + 120
 
 
 @transaction.atomic
@@ -44,61 +39,56 @@ def keep(channel_id: str, message: Message) -> None:
         return
     if not admits(channel, message.sender):
         message = replace(message, text="", attachments=())
-    event, is_new = Event.objects.get_or_create(
+    _event, is_new = Event.objects.get_or_create(
         channel=channel,
         digest=hashlib.sha256(message.id.encode(errors="surrogatepass")).hexdigest(),
         defaults={"chat": showable(message.chat)[:255], "content": message.to_json()},
     )
     if is_new:
-        enqueue(advance, channel.pk, event.chat)
+        wake(Inbox.cluster)
 
 
-def advance(channel_id: str, chat: str) -> None:
-    """The job: the oldest waiting message of one chat."""
-    waiting = Event.objects.waiting().filter(channel=channel_id, chat=chat)
-    event = waiting.first()
-    # Whoever holds the lease, or put the message off, queues the next job.
-    if event is None or not event.is_due or not event.acquire(_LEASE_SECONDS):
-        return
-    event.refresh_from_db()
-    disk_space.write_now_or_later(partial(event.release, **(_attempt(event) if event.is_due else {})))
-    # Only after the release has committed: a job that found the lease taken has left its message to us.
-    if following := waiting.first():
-        enqueue(advance, channel_id, chat, at=following.due_at)
+@register
+class Inbox(WorkQueue[Event]):
+    cluster = Cluster.DEFAULT
+    lease_seconds = handover.DOWNLOAD_SECONDS + 120
 
+    def ready(self) -> QuerySet[Event]:
+        """Only the oldest waiting message of each chat."""
+        waiting = Event.objects.waiting()
+        oldest = waiting.filter(channel=OuterRef("channel"), chat=OuterRef("chat")).values("pk")[:1]
+        return waiting.filter(pk=Subquery(oldest), due_at__lte=timezone.now()).order_by("due_at")
 
-def _attempt(event: Event) -> dict[str, Any]:
-    """The values that the event's row is to have afterwards."""
-    retries_left = len(RETRY_SECONDS) - event.attempts
-    wait = 0.0
-    try:
-        # Counted beforehand, so that a message which kills its worker does not hold up its chat for good.
-        Event.objects.filter(pk=event.pk).update(attempts=F("attempts") + 1)
-        if retries_left < 0:
-            handover.apologise(event)
+    def rank(self, event: Event) -> Rank:
+        return Rank(event.due_at or event.received_at)
+
+    def written_at_claim(self) -> Values:
+        return {"attempts": F("attempts") + 1}
+
+    def work(self, event: Event) -> Values:
+        earlier = event.attempts - 1
+        retries_left, wait = len(RETRY_SECONDS) - earlier, 0.0
+        try:
+            if retries_left < 0:
+                handover.apologise(event)
+            else:
+                handover.hand_over(event, last_try=retries_left == 0)
+        except SendError as error:
+            logger.warning(
+                "channel=%s event=%s A download failed: %s", event.channel_id, event.pk, error.detail
+            )
+            wait = min(error.wait or 0, _LONGEST_WAIT_SECONDS)
+        except Exception as error:
+            if disk_space.is_lack_of_room(error):  # No fault of the message's, so it costs no attempt.
+                return {"due_at": timezone.now() + disk_space.PAUSE, "attempts": earlier}
+            logger.exception("channel=%s event=%s Handing over broke", event.channel_id, event.pk)
         else:
-            handover.hand_over(event, last_try=retries_left == 0)
-    except SendError as error:
-        logger.warning("channel=%s event=%s A download failed: %s", event.channel_id, event.pk, error.detail)
-        wait = min(error.wait or 0, _LONGEST_WAIT_SECONDS)
-    except Exception as error:
-        if disk_space.is_lack_of_room(error):  # No fault of the message's, so it costs no attempt.
-            return {"due_at": timezone.now() + disk_space.PAUSE, "attempts": event.attempts}
-        logger.exception("channel=%s event=%s Handing over broke", event.channel_id, event.pk)
-    else:
-        retries_left = -1
-    if retries_left < 0:
-        # What was written, and the names of the files, now live only where erasure reaches them.
-        return {"due_at": None, "content": ""}
-    backoff = RETRY_SECONDS[event.attempts] if retries_left else 0
-    return {"due_at": timezone.now() + timedelta(seconds=max(backoff, wait))}
-
-
-@receiver(recovering)
-def requeue_abandoned(**kwargs: Any) -> None:
-    abandoned = Event.objects.filter(unleased(), due_at__lte=timezone.now())
-    for channel_id, chat in abandoned.values_list("channel", "chat").distinct():
-        enqueue(advance, channel_id, chat)
+            retries_left = -1
+        if retries_left < 0:
+            # What was written, and the names of the files, now live only where erasure reaches them.
+            return {"due_at": None, "content": ""}
+        backoff = RETRY_SECONDS[earlier] if retries_left else 0
+        return {"due_at": timezone.now() + timedelta(seconds=max(backoff, wait))}
 
 
 @receiver(recovering)

@@ -1,10 +1,7 @@
 """/webhooks/<channel id>. A signature stands in for a login, and the platform waits only seconds."""
 
-from datetime import timedelta
-
 from django.db import transaction
 from django.http import HttpResponse, HttpResponseBase
-from django.utils import timezone
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
@@ -12,14 +9,9 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from artifacts.http.errors import ApiError, not_found, responses
-from artifacts.jobs.queue import enqueue
-from delivery.channels.incoming import Bounce, Malformed, Unsigned, Webhook
-from delivery.inbound import inbox
+from delivery.channels.incoming import Malformed, Unsigned, Webhook
+from delivery.inbound import bounces, inbox
 from delivery.models import Channel
-from delivery.outbound import outbox
-
-# A bounce can overtake the receipt that it names, so it is applied at once and again later.
-_BOUNCE_DELAYS = (timedelta(0), timedelta(seconds=30))
 
 
 class WebhookView(APIView):
@@ -57,13 +49,7 @@ class WebhookView(APIView):
             for message in received.messages:
                 inbox.keep(channel.pk, message)
             for bounce in received.bounces:
-                for delay in _BOUNCE_DELAYS:
-                    enqueue(apply_bounce, channel.pk, bounce, at=timezone.now() + delay)
+                bounces.keep(channel.pk, bounce)
         if received.answer and isinstance(received.answer, str):
             return HttpResponse(received.answer, content_type="text/plain; charset=utf-8")
         return Response(received.answer or {})
-
-
-def apply_bounce(channel_id: str, bounce: Bounce) -> None:
-    if channel := Channel.objects.filter(pk=channel_id).first():
-        outbox.bounce(channel, bounce.receipt, bounce.verdict, bounce.detail)

@@ -1,6 +1,6 @@
 from delivery.models.chats import WEB, Channel, Chat
+from delivery.models.document_jobs import DocumentJob
 from delivery.models.documents import Document
-from delivery.models.errands import Errand
 from delivery.models.events import Event, Listener, Stranger
 from delivery.models.outgoing import Delivery, Message, Outgoing, Status, Trigger, Trouble
 from delivery.models.profiles import Profile, Tools, language_of, profile_of
@@ -14,7 +14,7 @@ __all__ = [
     "Chat",
     "Delivery",
     "Document",
-    "Errand",
+    "DocumentJob",
     "Event",
     "Listener",
     "Message",

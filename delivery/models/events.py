@@ -48,10 +48,6 @@ class Event(Leased):
     def __str__(self) -> str:
         return f"{self.channel_id} #{self.pk}"
 
-    @property
-    def is_due(self) -> bool:
-        return self.due_at is not None and self.due_at <= timezone.now()
-
 
 class StrangerQuerySet(models.QuerySet["Stranger"]):
     def turn_away(self, channel: Channel, message: Message) -> None:

@@ -41,7 +41,8 @@ class Stage(models.TextChoices):
 
 
 NOT_BEGUN = (Stage.ARRIVING, Stage.QUEUED, Stage.FOLDED)
-UNDER_WAY = (Stage.RUNNING, Stage.POSTING, Stage.POSTED)
+AT_A_URL = (Stage.POSTING, Stage.POSTED)
+UNDER_WAY = (Stage.RUNNING, *AT_A_URL)
 
 
 class TurnQuerySet(OwnedQuerySet["Turn"]):

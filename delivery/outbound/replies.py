@@ -10,10 +10,13 @@ from functools import cache
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
+from artifacts.jobs.registry import Cluster
+from artifacts.jobs.work_queues import wake
 from artifacts.models import Agent, Artifact, Task
 from artifacts.models.leases import lease_for
 from artifacts.system.names import real_name
 from delivery.models import Chat, Delivery, Reply, Sweep, Trigger, Turn
+from delivery.models.turns import AT_A_URL
 from delivery.outbound import markers, outbox
 from delivery.outbound.admission import Upload
 from delivery.outbound.posting import LEASE_SECONDS
@@ -134,10 +137,10 @@ def _start(reply: Reply, deliveries: list[Delivery], uploads: Sequence[Upload] =
             for delivery in deliveries:
                 delivery.reply = reply
             Delivery.objects.bulk_create(deliveries)
-            if reply.turn_id:
-                Turn.objects.filter(pk=reply.turn_id, closed_at=None).update(closed_at=reply.created_at)
+            if reply.turn:
+                _close(reply.turn, reply)
             if reply.sweep == Sweep.QUEUED and not has_first_attempt:
-                outbox.wake(reply.pk)
+                outbox.make_due(reply.pk)
     except IntegrityError:
         if not reply.idempotency_key:
             raise
@@ -147,18 +150,24 @@ def _start(reply: Reply, deliveries: list[Delivery], uploads: Sequence[Upload] =
     return reply
 
 
+def _close(turn: Turn, reply: Reply) -> None:
+    Turn.objects.filter(pk=turn.pk, closed_at=None).update(closed_at=reply.created_at)
+    if turn.stage in AT_A_URL:  # No worker is with it, and the chat's next turn waits for it to end.
+        wake(Cluster.AGENTS)
+
+
 def _first_with_key(repeat: Reply, uploads: Sequence[Upload]) -> Reply:
     """The reply that `repeat` repeats, once the request that brought it is through."""
     first = Reply.objects.get(agent=repeat.agent, idempotency_key=repeat.idempotency_key)
     if first.fingerprint != repeat.fingerprint:
         raise Rejected(422, "idempotency_key_reused", "This Idempotency-Key was used for a different reply.")
     give_up = time.monotonic() + _WAIT_FOR_FIRST_SECONDS
-    while first.lease_until and time.monotonic() < give_up:
+    while first.lease_owner and time.monotonic() < give_up:
         if first.acquire(LEASE_SECONDS):
             # Its process died, or has just let go.
             first.refresh_from_db()
             outbox.advance_in_request(first, uploads)
-        else:
-            time.sleep(0.1)
-            first.refresh_from_db()
+            break
+        time.sleep(0.1)
+        first.refresh_from_db()
     return first

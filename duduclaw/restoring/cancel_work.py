@@ -10,10 +10,23 @@ from django.utils import timezone
 from django_q.models import OrmQ
 from django_q.signing import SignedPackage
 
+from artifacts.jobs.registry import name_of
 from artifacts.system.names import showable
 from delivery.inbound import handover
-from delivery.inbound.webhooks import apply_bounce
-from delivery.models import WEB, Delivery, Errand, Event, Message, Reply, Stage, Status, Sweep, Trouble, Turn
+from delivery.inbound.bounces import apply_bounce
+from delivery.models import (
+    WEB,
+    Delivery,
+    DocumentJob,
+    Event,
+    Message,
+    Reply,
+    Stage,
+    Status,
+    Sweep,
+    Trouble,
+    Turn,
+)
 
 RESTORED = "restored"
 """The `trouble` of a turn that was called off, by which the Status page finds it."""
@@ -47,7 +60,7 @@ def call_off_waiting_work() -> list[str]:
     counts.update((_place(turn), "messages to the agent") for turn in turns.select_related("chat"))
     turns.update(stage=Stage.FAILED, closed_at=timezone.now(), trouble=RESTORED)
 
-    Errand.objects.all().delete()  # The requests that waited for them are gone.
+    DocumentJob.objects.all().delete()  # The requests that waited for them are gone.
     return [f"{place}: {kind}: {count}" for (place, kind), count in sorted(counts.items())]
 
 
@@ -61,9 +74,9 @@ def _apply_bounces() -> None:
     """A bounce is the one job that rows do not describe. Left in the queue, it would have its reply post again."""
     for job in OrmQ.objects.all():
         with suppress(BadSignature):
-            task = SignedPackage.loads(job.payload)
-            if task["func"] == f"{apply_bounce.__module__}.{apply_bounce.__name__}":
-                apply_bounce(*task["args"])
+            args = SignedPackage.loads(job.payload)["args"]
+            if args[:1] == (name_of(apply_bounce),):
+                apply_bounce(*args[1:])
                 job.delete()
 
 

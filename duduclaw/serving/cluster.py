@@ -16,7 +16,8 @@ from django_q.brokers.orm import ORM
 from django_q.cluster import Sentinel
 from django_q.conf import Conf
 
-from artifacts.jobs.queue import enqueue, recover
+from artifacts.jobs.recovery import recover
+from artifacts.jobs.registry import enqueue
 from artifacts.system import disk_space
 from duduclaw.serving.presence import announce
 from duduclaw.serving.supervisor import StopSignal, follow_parent

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 
 from django.conf import settings
 
-from artifacts.jobs.queue import Cluster
+from artifacts.jobs.registry import Cluster
 from duduclaw.serving.supervisor import GRACE_SECONDS, Child
 
 WEB = "web"

@@ -4,7 +4,7 @@ import pytest
 from django.db import transaction
 from django.utils import timezone
 
-from artifacts.jobs.queue import recover
+from artifacts.jobs.recovery import recover
 from artifacts.models import Artifact
 from artifacts.signals import erased, pruned
 from artifacts.system.refusal import Refusal

@@ -1,10 +1,16 @@
+import io
+
 import pytest
 from django_q.conf import Conf
 from django_q.models import OrmQ
 
 from artifacts.documents.errors import DocumentError, Problem
-from artifacts.models import Artifact, SearchText
+from artifacts.jobs import work_queues
+from artifacts.jobs.recovery import recover
+from artifacts.jobs.registry import Cluster
+from artifacts.models import Agent, Artifact, Origin, SearchText
 from artifacts.models.files import READ_ATTEMPTS
+from artifacts.store.archive import Provenance, archive_upload
 from artifacts.store.backfill import backfill
 from artifacts.store.erase import erase
 from artifacts.system.file_types import format_of
@@ -53,40 +59,68 @@ def test_a_word_that_a_pdf_breaks_across_lines_is_found(keep, drain, office):
     assert names(han) == ["long.pdf"]
 
 
-def test_a_backlog_is_read_by_one_job_at_a_time_past_files_that_cannot_be(db, home, drain, monkeypatch):
+@pytest.fixture
+def backlog(db, home):
     old = OldHome(home)
     for number in range(4):
         old.file(f"{number}.csv", number, "項目\n報價\n".encode())
     old.file("broken.docx", 9)
     old.file("picture.png", 9)
     backfill()
-    indexing.queue_backlog()
-    monkeypatch.setattr(indexing, "SLICE_SECONDS", 0)
-    queued, index = [], indexing._index
-    monkeypatch.setattr(indexing, "_index", lambda file: (queued.append(OrmQ.objects.count()), index(file)))
+
+
+def test_a_backlog_is_read_by_one_job_at_a_time_past_files_that_cannot_be(backlog, drain, monkeypatch):
+    monkeypatch.setattr(work_queues, "SLICE_SECONDS", 0)
+    queued, read = [], indexing._text_of
+    monkeypatch.setattr(
+        indexing, "_text_of", lambda file: (queued.append(OrmQ.objects.count()), read(file))[1]
+    )
     drain()
     assert queued == [0] * 6
     assert names("報價") == ["0.csv", "1.csv", "2.csv", "3.csv"]
     assert names("broken") == ["broken.docx"]
 
 
+def test_while_one_worker_reads_the_backlog_the_others_read_only_new_files(backlog, drain):
+    assert Artifact.objects.newest_first().first().acquire(600)
+    archive_upload(io.BytesIO("報價".encode()), "new.md", Provenance(Agent.objects.first(), Origin.UPLOADED))
+    recover()
+    drain()
+    assert names("報價") == ["new.md"]
+
+
+def test_a_backlog_waits_for_conversions_and_a_new_file_does_not(backlog, office, step, settings):
+    settings.DUDUCLAW_PREWARM = True
+    new = archive_upload(
+        io.BytesIO(docx_bytes("報價")), "new.docx", Provenance(Agent.objects.first(), Origin.UPLOADED)
+    )
+    for state in (State.CONVERTING, State.READY):
+        step(Cluster.PREVIEWS)
+        assert (previews_of([new])[new.pk].state, names("報價"), Artifact.objects.unread().count()) == (
+            state,
+            ["new.docx"],
+            6,
+        )
+
+
 def test_a_file_whose_job_was_lost_is_read_after_recovery(keep, drain):
     keep("a.docx", docx_bytes("報價"))
     OrmQ.objects.all().delete()
-    indexing.queue_backlog()
+    recover()
     drain()
     assert names("報價") == ["a.docx"]
 
 
-def test_a_file_that_takes_its_worker_down_is_given_up(keep, monkeypatch):
+def test_a_file_that_takes_its_worker_down_is_given_up(keep, step, monkeypatch):
     def die(*args, **kwargs):
         raise SystemExit
 
-    file = keep("a.docx", docx_bytes())
+    keep("a.docx", docx_bytes())
     monkeypatch.setattr(indexing, "extract", die)
     for _ in range(READ_ATTEMPTS):
         with pytest.raises(SystemExit):
-            indexing.index_file(file.pk)
+            step(Cluster.PREVIEWS)
+        Artifact.objects.update(lease_owner="a process that has died")
     assert not Artifact.objects.unread().exists()
 
 
@@ -111,8 +145,9 @@ def test_a_file_that_is_erased_while_it_is_read_leaves_no_text(keep, drain, monk
     assert not SearchText.objects.exists()
 
 
-def test_a_click_does_not_wait_behind_the_reading(keep, office):
-    first, clicked = keep("a.csv", b"a,b\n"), keep("b.docx", docx_bytes())
+def test_a_click_does_not_wait_behind_the_reading(keep, office, step):
+    keep("a.csv", b"a,b\n")
+    clicked = keep("b.docx", docx_bytes())
     hurry(clicked)
-    indexing.index_file(first.pk)
+    step(Cluster.PREVIEWS)
     assert previews_of([clicked])[clicked.pk].state is State.READY

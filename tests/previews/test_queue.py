@@ -5,7 +5,10 @@ from django.utils import timezone, translation
 from django_q.models import OrmQ
 from prometheus_client import generate_latest
 
-from artifacts.jobs.queue import recover
+from artifacts.jobs.recovery import recover
+from artifacts.jobs.registry import Cluster
+from artifacts.jobs.work_queues import wake
+from artifacts.models import Artifact
 from previews import metrics, worker
 from previews.conversions import hurry
 from previews.models import Conversion
@@ -47,18 +50,21 @@ def test_with_prewarming_off_nothing_is_converted_until_it_is_asked_for(keep, dr
     assert states(file) == [State.NOT_CONVERTED]
 
 
-def test_a_click_goes_ahead_of_background_work(prewarming, keep):
+def test_a_click_goes_ahead_of_background_work(prewarming, keep, step):
     files = [keep(f"{index}.docx", docx_bytes()) for index in range(3)]
+    Artifact.objects.update(read_attempts_left=0)
     hurry(files[2])
-    worker.convert_next()
+    step(Cluster.PREVIEWS)
     assert states(*files) == [State.CONVERTING, State.CONVERTING, State.READY]
-    worker.convert_next()
+    step(Cluster.PREVIEWS)
     assert states(*files) == [State.READY, State.CONVERTING, State.READY]
 
 
-def test_a_job_that_runs_twice_converts_once(keep, converted):
+def test_a_job_that_runs_twice_converts_once(keep, drain, converted):
     hurry(keep("a.docx", docx_bytes()))
-    assert [worker.convert_next(), worker.convert_next(), converted()] == [True, False, 1]
+    wake(Cluster.PREVIEWS)
+    drain()
+    assert converted() == 1
 
 
 def test_recovery_converts_what_lost_its_job_or_its_worker(prewarming, keep, drain):

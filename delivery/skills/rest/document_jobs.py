@@ -7,49 +7,44 @@ from typing import Any
 
 from django.conf import settings
 from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
 from django.dispatch import receiver
 from django.utils import timezone
-from django_q.conf import Conf
-from django_q.signals import pre_execute
 
 from artifacts.documents.errors import DocumentError, Problem
 from artifacts.http.errors import not_found
-from artifacts.jobs.queue import Cluster, enqueue
+from artifacts.jobs.registry import Cluster
+from artifacts.jobs.work_queues import Rank, Values, WorkQueue, register, wake
 from artifacts.models import Artifact
 from artifacts.models.leases import lease_for, unleased
 from artifacts.signals import recovering
-from delivery.models import Errand
+from delivery.models import DocumentJob
 from delivery.skills.rest.job_files import fulfil
-from delivery.skills.rest.orders import Answer, Create, Extract, packed, unpacked
+from delivery.skills.rest.orders import Answer, Order, packed, unpacked
 from previews.conversions import QUEUE_SECONDS, waiting_room
 
 _POLL_SECONDS = 0.03
 _POLLS_BETWEEN_CHECKS = 15
-_MARGIN_SECONDS = 15
+_LONGEST_RUN_SECONDS: int = settings.DUDUCLAW_PREVIEW_SECONDS + 15
 
 
-def _longest_run() -> int:
-    seconds: int = settings.DUDUCLAW_PREVIEW_SECONDS
-    return seconds + _MARGIN_SECONDS
-
-
-def ask(order: Create | Extract, artifact: Artifact | None = None) -> Answer:
+def ask(order: Order, artifact: Artifact | None = None) -> Answer:
     """The answer, which may be a failure. `artifact` is the file whose text it will hold."""
     with waiting_room():
         try:
             with transaction.atomic():
-                errand = Errand.objects.create(order=packed(order), artifact=artifact)
-                enqueue(run_next, cluster=Cluster.PREVIEWS)
+                job = DocumentJob.objects.create(order=packed(order), artifact=artifact)
+                wake(DocumentQueue.cluster)
         except IntegrityError as error:
             raise not_found("file") from error
         try:
-            return _wait_for(errand.pk)
+            return _wait_for(job.pk)
         finally:
-            errand.delete()
+            job.delete()
 
 
 def _wait_for(pk: int) -> Answer:
-    row, give_up = Errand.objects.filter(pk=pk), time.monotonic() + QUEUE_SECONDS
+    row, give_up = DocumentJob.objects.filter(pk=pk), time.monotonic() + QUEUE_SECONDS
     while True:
         for _ in range(_POLLS_BETWEEN_CHECKS):
             time.sleep(_POLL_SECONDS)
@@ -65,24 +60,24 @@ def _wait_for(pk: int) -> Answer:
             raise DocumentError(Problem.UNAVAILABLE, "The worker stopped before it finished; try again.")
 
 
-def run_next() -> None:
-    while pk := Errand.objects.waiting().order_by("pk").values_list("pk", flat=True).first():
-        row = Errand.objects.filter(pk=pk)
-        if row.waiting().update(**lease_for(_longest_run())) and (errand := row.first()):
-            answer = fulfil(unpacked(errand.order), errand.artifact, settings.DUDUCLAW_PREVIEW_SECONDS)
-            errand.release(order="", answer=json.dumps(answer))
-            return
+@register
+class DocumentQueue(WorkQueue[DocumentJob]):
+    cluster = Cluster.PREVIEWS
+    lease_seconds = _LONGEST_RUN_SECONDS
 
+    def ready(self) -> QuerySet[DocumentJob]:
+        return DocumentJob.objects.waiting().order_by("pk")
 
-@receiver(pre_execute)
-def go_first(func: object, **kwargs: Any) -> None:
-    """django-q has no priorities, and a caller should not wait behind a queue of previews that nobody asked for."""
-    if Conf.CLUSTER_NAME == Cluster.PREVIEWS and func is not run_next:
-        run_next()
+    def rank(self, job: DocumentJob) -> Rank:
+        return Rank(job.requested_at)
+
+    def work(self, job: DocumentJob) -> Values:
+        answer = fulfil(unpacked(job.order), job.artifact, settings.DUDUCLAW_PREVIEW_SECONDS)
+        return {"order": "", "answer": json.dumps(answer)}
 
 
 @receiver(recovering)
 def forget_abandoned(**kwargs: Any) -> None:
     """The rows of requests whose web process died."""
-    longest = timedelta(seconds=QUEUE_SECONDS + _longest_run())
-    Errand.objects.filter(requested_at__lt=timezone.now() - longest).delete()
+    longest = timedelta(seconds=QUEUE_SECONDS + _LONGEST_RUN_SECONDS)
+    DocumentJob.objects.filter(requested_at__lt=timezone.now() - longest).delete()

@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from artifacts.jobs.queue import recover
+from artifacts.jobs.recovery import recover
 from artifacts.models import Artifact, Origin, Task
 from artifacts.store import archive as archiving
 from artifacts.store.archive import Provenance, archive

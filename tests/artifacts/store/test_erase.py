@@ -5,7 +5,7 @@ import unicodedata
 import pytest
 from django.utils import timezone
 
-from artifacts.jobs.queue import recover
+from artifacts.jobs.recovery import recover
 from artifacts.models import Artifact, Change, Op, SearchText, Task, Tombstone
 from artifacts.store import erase as erasing
 from artifacts.store import journal

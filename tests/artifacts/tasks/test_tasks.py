@@ -1,7 +1,7 @@
 import pytest
 from django_q.models import OrmQ
 
-from artifacts.jobs.queue import recover
+from artifacts.jobs.recovery import recover
 from artifacts.models import Agent, Artifact, Origin, Round, Task
 from artifacts.tasks.rounds import archive_produced
 from delivery.models import Delivery

@@ -8,7 +8,7 @@ from django.contrib.auth.models import Permission
 from django.db import connection
 from django.utils import timezone
 
-from artifacts.jobs.queue import recover
+from artifacts.jobs.recovery import recover
 from artifacts.models import Artifact, Change, ChatTombstone, Op, Origin, Task, Tombstone
 from artifacts.store import journal
 from artifacts.store.backfill import backfill

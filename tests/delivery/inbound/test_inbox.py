@@ -8,7 +8,7 @@ import pytest
 from django.utils import timezone
 from django_q.models import OrmQ
 
-from artifacts.jobs.queue import recover
+from artifacts.jobs.recovery import recover
 from artifacts.models import Artifact, Origin
 from artifacts.models.leases import lease_for
 from artifacts.store.erase import erase

@@ -68,7 +68,7 @@ def test_a_message_that_could_not_be_stored_is_not_acknowledged_and_comes_again(
     platform.updates.append(platform.message("hello"))
     with listening():
         with monkeypatch.context() as broken:
-            broken.setattr("delivery.inbound.inbox.enqueue", None)
+            broken.setattr("delivery.inbound.inbox.wake", None)
             until(trouble)
         until(lambda: not platform.updates)
     assert stored() == ["hello"]

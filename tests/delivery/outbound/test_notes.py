@@ -168,7 +168,7 @@ def test_the_chat_hears_once_of_the_files_beyond_the_sweeps_three(
     answer = reply("The invoices are ready.", **telegram.to)
     telegram.fail(Fault.SERVER_ERROR, on=Text)
     drain()
-    outbox.wake(answer["id"])
+    outbox.make_due(answer["id"])
     drain()
     _text, note = words(telegram)
     headline, *lines = note.split("\n")

@@ -6,7 +6,7 @@ import pytest
 from django.utils import timezone
 from django_q.models import OrmQ
 
-from artifacts.jobs.queue import recover
+from artifacts.jobs.recovery import recover
 from delivery.channels import TRANSPORTS
 from delivery.models import Delivery, Reply, Status
 from delivery.outbound import attempts, links, outbox, replies
@@ -67,7 +67,7 @@ def test_a_job_that_runs_twice_sends_once(reply, telegram, declaration, drain):
 
 @pytest.mark.parametrize(
     ("owner", "function"),
-    [(outbox, "admit"), (outbox, "post"), (attempts, "send_message"), (outbox, "_let_go")],
+    [(outbox, "admit"), (outbox, "post"), (attempts, "send_message"), (outbox.Outbox, "release")],
 )
 def test_recovery_finishes_what_a_crash_left_and_repeats_nothing(cut_off, telegram, drain, owner, function):
     cut_off(owner, function)

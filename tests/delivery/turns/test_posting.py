@@ -5,7 +5,7 @@ from django.utils import timezone
 from django_q.models import OrmQ
 from standardwebhooks import Webhook
 
-from artifacts.jobs.queue import recover
+from artifacts.jobs.recovery import recover
 from delivery.models import Profile, Turn
 from delivery.turns.agents import Wishes, configure
 from tests.platforms.server import HangUp, Loopback, Response

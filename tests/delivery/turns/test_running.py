@@ -6,12 +6,14 @@ import pytest
 from django.utils import timezone
 from django_q.models import OrmQ
 
-from artifacts.jobs.queue import recover
+from artifacts.jobs.recovery import recover
+from artifacts.jobs.registry import Cluster
+from artifacts.jobs.work_queues import wake
 from artifacts.models import Artifact
 from artifacts.store.erase import erase
 from artifacts.system.refusal import Cause, Refusal
 from delivery.erasure.turn_texts import forget_turns
-from delivery.models import Arrival, Profile, Stage, Turn
+from delivery.models import Arrival, Profile, Reply, Stage, Turn
 from delivery.turns import local_run, turn_queue
 from delivery.turns.agents import Wishes, configure
 from delivery.workspaces import carried_files
@@ -86,11 +88,11 @@ def test_another_clis_session_is_not_resumed(says, runs, drain, telegram):
 
 def test_a_message_that_comes_twice_or_a_job_that_runs_twice_is_one_turn(says, runs, drain, telegram):
     script = runs(ECHO)
-    turn = says("one", [CSV], key="k")
+    says("one", [CSV], key="k")
     says("one", [CSV], key="k")
     drain()
     says("one", [CSV], key="k")
-    turn_queue.advance(turn.chat_id)
+    wake(Cluster.AGENTS)
     drain()
     assert (len(script.calls), Artifact.objects.count(), heard(telegram)) == (1, 1, ["re: one"])
 
@@ -177,7 +179,7 @@ def test_an_agent_that_cannot_run_says_so(says, drain, telegram, agent, command,
     assert [notice in text for text in heard(telegram)] == [True]
 
 
-def test_a_fault_of_our_own_is_told_and_the_line_moves_on(says, runs, drain, telegram, monkeypatch):
+def test_a_fault_of_our_own_is_told_and_the_next_turn_runs(says, runs, drain, telegram, monkeypatch):
     runs(ECHO)
     real = local_run.brief
     monkeypatch.setattr(
@@ -221,6 +223,50 @@ def test_a_forgotten_file_is_swept_before_the_next_turn_rewrites_it(says, runs, 
     says("two")
     drain()
     assert telegram.files[0].data == b"a,b\none,2\n"
+
+
+@pytest.fixture
+def behind_a_sweep(says, runs, step):
+    """A second turn waits while the first one's reply has yet to be swept."""
+    script = runs("Path('a.csv').write_text(f'a,b\\n{message},2\\n'); print('I made a.csv')")
+    says("one")
+    says("two")
+    OrmQ.objects.all().delete()
+    step(Cluster.AGENTS)
+    return script
+
+
+def due_jobs(cluster):
+    return OrmQ.objects.filter(key=cluster, lock__lte=timezone.now())
+
+
+def test_a_turn_does_not_poll_for_the_last_reply_which_wakes_it_when_it_is_through(behind_a_sweep, step):
+    due_jobs(Cluster.AGENTS).delete()
+    queued = set(OrmQ.objects.all())
+    step(Cluster.AGENTS)
+    assert (len(behind_a_sweep.calls), set(OrmQ.objects.all())) == (1, queued)
+    step(Cluster.DEFAULT)
+    assert due_jobs(Cluster.AGENTS).count() == 1
+    step(Cluster.AGENTS)
+    assert len(behind_a_sweep.calls) == 2
+
+
+def test_a_turn_waits_only_so_long_for_a_reply_that_never_gets_through(behind_a_sweep, drain):
+    stuck = Reply.objects.get()
+    assert stuck.acquire(3600)
+    drain()
+    waited = Turn.objects.get(text="two").began_at - stuck.created_at
+    assert (len(behind_a_sweep.calls), waited >= turn_queue.LONGEST_WAIT_FOR_FILES) == (2, True)
+
+
+def test_an_older_message_that_joins_late_waits_for_the_turn_under_way(says, runs, drain, telegram):
+    runs(ECHO)
+    says("slow to arrive")
+    running = says("overtook it")
+    running.change(stage=Stage.RUNNING)
+    assert running.acquire(600)
+    drain()
+    assert heard(telegram) == []
 
 
 def test_an_agent_that_only_echoes_sends_no_file(says, runs, drain, telegram, agent):

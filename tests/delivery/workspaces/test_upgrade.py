@@ -15,7 +15,7 @@ from artifacts.models import Artifact, Origin, Task
 from artifacts.store.archive import Provenance, archive_upload
 from artifacts.system.places import EVERY_CHAT, NO_CHAT, UNKNOWN_CHAT
 from artifacts.tasks import rounds
-from delivery.models import Chat, Delivery, Profile, Reply, Turn
+from delivery.models import Chat, Delivery, DocumentJob, Profile, Reply, Turn
 from delivery.outbound import outbox
 from tests.documents import pdf_bytes, write
 
@@ -27,6 +27,8 @@ def upgrade():
     Chat.objects.update(key="")
     for name, function in STEPS.items():
         apps = MigrationLoader(connection).project_state(("delivery", name)).apps
+        # The database is today's, where this table has another name.
+        apps.get_model("delivery", "Errand")._meta.db_table = DocumentJob._meta.db_table
         getattr(import_module(f"delivery.migrations.{name}"), function)(apps, None)
 
 

@@ -1,10 +1,9 @@
 """What a restored backup was still to do ends where staff can see it, and no chat hears of it."""
 
-from artifacts.jobs.queue import enqueue, recover
+from artifacts.jobs.recovery import recover
 from delivery.channels.incoming import Bounce, Message
 from delivery.channels.protocol import Verdict
-from delivery.inbound import inbox
-from delivery.inbound.webhooks import apply_bounce
+from delivery.inbound import bounces, inbox
 from delivery.models import Channel, Chat, Delivery, Event, Reply, Stage, Turn
 from delivery.outbound import outbox
 from duduclaw.restoring.cancel_work import RESTORED, call_off_waiting_work
@@ -17,7 +16,7 @@ def assert_silence(telegram, drain):
     heard = list(telegram.received)
     telegram.heal()
     for reply in Reply.objects.all():
-        outbox.wake(reply.pk)
+        outbox.make_due(reply.pk)
     recover()
     drain()
     assert telegram.received == heard
@@ -56,7 +55,7 @@ def test_a_link_whose_message_was_waiting_is_not_called_linked(api, reply, agent
 
 def test_a_queued_sweep_and_a_queued_bounce_send_nothing(api, reply, agent, telegram, drain):
     reply(f"📎DELIVER:{write(agent.directory / 'a.pdf')}", **telegram.to)
-    enqueue(apply_bounce, "tg", Bounce(Delivery.objects.get().receipt, Verdict.RETRY, "Try later"))
+    bounces.keep("tg", Bounce(Delivery.objects.get().receipt, Verdict.RETRY, "Try later"))
     write(agent.directory / "forgotten.pdf")
     waiting = reply("The PDF is ready.", **telegram.to)
     assert waiting["sweep"] == "queued"

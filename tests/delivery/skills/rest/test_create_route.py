@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from artifacts.models import Agent
-from delivery.models import Errand
+from delivery.models import DocumentJob
 from tests.documents import write
 
 pytestmark = pytest.mark.usefixtures("worker")
@@ -30,7 +30,7 @@ def test_a_source_becomes_a_file_that_its_marker_delivers(post, agent, reply):
     assert [paragraph.text for paragraph in docx.Document(path).paragraphs] == ["報告", "結論：成長"]
     (delivery,) = reply(answer.json()["marker"])["deliveries"]
     assert (delivery["status"], delivery["file"]["display_name"]) == ("linked", "報告.docx")
-    assert not Errand.objects.exists()
+    assert not DocumentJob.objects.exists()
 
 
 def test_options_reach_the_skill_and_findings_come_back(post, agent):

@@ -1,3 +1,5 @@
+import io
+import json
 import sys
 import tempfile
 from datetime import timedelta
@@ -5,57 +7,103 @@ from datetime import timedelta
 import psutil
 import pytest
 from django.utils import timezone
-from django_q.conf import Conf
-from django_q.signals import pre_execute
 
-from artifacts.jobs.queue import Cluster
-from artifacts.system.processes.temporary import TemporaryFolder
-from delivery.models import Errand
+from artifacts.documents.commands.call import Files
+from artifacts.jobs.registry import Cluster
+from artifacts.models import Origin
+from artifacts.store.archive import Provenance, archive_upload
+from artifacts.system.processes.programs import PACKAGES_FOLDER
+from delivery.models import DocumentJob
 from delivery.skills.rest import document_jobs, job_process
-from delivery.skills.rest.job_files import fulfil
+from delivery.skills.rest.job_files import ChatFiles, fulfil
 from delivery.skills.rest.job_process import answer_to
-from delivery.skills.rest.orders import Create, packed
+from delivery.skills.rest.orders import Order, packed
+from previews.conversions import hurry
+from previews.models import Conversion
+from tests.documents import docx_bytes
 
 
 def order(name, source, **options):
-    return Create("sales", None, name, source, options)
+    return Order("create", {"out": name, "source": source, **options}, "sales", outputs=[name])
 
 
-def test_work_past_the_time_limit_is_stopped_and_leaves_nothing(agent, tmp_path, monkeypatch):
-    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    before, files = set(psutil.Process().children(recursive=True)), set(tmp_path.rglob("*"))
+@pytest.fixture
+def temporary(tmp_path, monkeypatch):
+    (folder := tmp_path / "temporary").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(folder))
+    return folder
+
+
+def in_place_of_the_job(monkeypatch, code):
+    start = "import os; from delivery.skills.rest.orders import *; pipe = Connection(0); receive(pipe)\n"
+    start = f"import sys; sys.path[0] = {str(PACKAGES_FOLDER)!r}\n{start}"
+    monkeypatch.setattr(job_process, "own_python", lambda *words: [sys.executable, "-c", start + code])
+
+
+def test_work_past_the_time_limit_is_stopped_and_leaves_nothing(agent, temporary):
+    before = set(psutil.Process().children(recursive=True))
     slow = order("slow.pdf", "# Slow\n\n" + "A paragraph of text.\n\n" * 40_000)
     assert fulfil(slow, None, seconds=1)["code"] == "timeout"
-    assert set(tmp_path.rglob("*")) == files
+    assert not [*temporary.iterdir(), *agent.directory.glob("*.pdf")]
     assert set(psutil.Process().children(recursive=True)) <= before
 
 
-def test_work_past_the_memory_limit_is_refused():
+def test_the_time_limit_also_stops_a_conversion(agent, libreoffice, monkeypatch):
+    rtf = r"b'{\\rtf1 ' + b'A paragraph of text.\\par ' * 400_000 + b'}'"
+    in_place_of_the_job(
+        monkeypatch, f"send(pipe, dict(asks='convert', format='rtf', to='pdf'), {rtf}); receive(pipe)"
+    )
+    assert fulfil(order("a.pdf", "Text"), None, seconds=3)["code"] == "timeout"
+    assert libreoffice._resident is None
+
+
+def test_work_past_the_memory_limit_is_refused(agent, temporary):
     hungry = order("big.xlsx", "[" + "[1]," * 1_500_000 + "[1]]")
-    with TemporaryFolder() as folder:
-        answer = answer_to(hungry, bytes, folder, seconds=120, memory_mib=120)
-        assert not list(folder.path.iterdir())
+    answer = answer_to(hungry, ChatFiles(agent, None), seconds=120, memory_mib=120)
+    assert not list(temporary.iterdir())
     assert answer == {"code": "too_complex", "error": "The document needs more than 120 MiB of memory."}
 
 
 def test_a_crash_is_logged_without_the_callers_words(agent, caplog):
-    assert fulfil(order("a.docx", "Text", payroll_of_may=1), None, seconds=120)["code"] == "unavailable"
-    assert "TypeError" in caplog.text
-    assert "carry_out" in caplog.text
+    assert fulfil(Order("payroll_of_may", {}, "sales"), None, seconds=120)["code"] == "unavailable"
+    assert "ModuleNotFoundError" in caplog.text
+    assert "confined_job.py" in caplog.text
     assert "payroll" not in caplog.text
 
 
 def test_the_process_sees_nothing_of_the_home(agent, home, monkeypatch):
     (home / "secret.key").write_text("canary")
-    tell = (
-        "import json, os; from multiprocessing.connection import Connection as C; c = C(0); c.recv_bytes()\n"
+    in_place_of_the_job(
+        monkeypatch, f"send(pipe, dict(answer=dict(sees=not os.system('cat {home}/secret.key'))))"
     )
-    tell += f"c.send_bytes(json.dumps({{'sees': os.system('cat {home}/secret.key') == 0}}).encode())"
-    monkeypatch.setattr(job_process, "own_python", lambda *words: [sys.executable, "-c", tell])
     for setting, sees in (("", False), ("off", True)):
         monkeypatch.setenv("DUDUCLAW_SANDBOX", setting)
-        with TemporaryFolder() as folder:
-            assert answer_to(order("a.docx", "Text"), bytes, folder, seconds=120) == {"sees": sees}
+        assert answer_to(order("a.docx", "Text"), Files(), seconds=120) == {"sees": sees}
+
+
+def test_the_process_can_write_only_what_was_ordered(agent, monkeypatch):
+    in_place_of_the_job(
+        monkeypatch,
+        "send(pipe, dict(asks='put', name='other.docx'), b'x'); send(pipe, dict(answer=receive(pipe)[0]))",
+    )
+    assert fulfil(order("a.docx", "Text"), None, seconds=120)["code"] == "outside_fence"
+    assert not list(agent.directory.rglob("*.docx"))
+
+
+def test_the_process_converts_with_the_workers_own_libreoffice(agent, libreoffice):
+    libreoffice.close()
+    for name in ("a.pdf", "b.pdf"):
+        assert "marker" in fulfil(order(name, "Text"), None, seconds=300)
+    assert libreoffice._resident.conversions == 2
+
+
+def test_an_order_that_an_earlier_release_left_is_answered_and_writes_nothing(agent, step):
+    values = {"agent": "sales", "turn": None, "name": "a.docx", "source": "Text", "options": {}}
+    job = DocumentJob.objects.create(order=json.dumps(["Create", values]))
+    step(Cluster.PREVIEWS)
+    job.refresh_from_db()
+    assert json.loads(job.answer)["code"] == "unavailable"
+    assert not list(agent.directory.rglob("*.docx"))
 
 
 def test_a_caller_who_is_turned_away_gets_no_file_later(post, agent, drain, meanwhile, monkeypatch):
@@ -69,34 +117,45 @@ def test_a_caller_who_is_turned_away_gets_no_file_later(post, agent, drain, mean
 
 def test_a_caller_is_told_when_the_worker_dies(post, meanwhile):
     earlier, later = (timezone.now() + timedelta(seconds=seconds) for seconds in (-1, 600))
-    meanwhile(lambda: Errand.objects.update(lease_owner="dead", leased_at=earlier, lease_until=later))
+    meanwhile(lambda: DocumentJob.objects.update(lease_owner="dead", leased_at=earlier, lease_until=later))
     answer = post()
     assert (answer.status_code, answer.json()["code"]) == (503, "unavailable")
-    assert not Errand.objects.exists()
+    assert not DocumentJob.objects.exists()
 
 
 @pytest.mark.parametrize(("cluster", "is_served"), [(Cluster.PREVIEWS, True), (Cluster.DEFAULT, False)])
-def test_an_errand_goes_before_the_jobs_queued_for_previews(agent, monkeypatch, cluster, is_served):
-    errand = Errand.objects.create(order=packed(order("a.docx", "Text")))
-    monkeypatch.setattr(Conf, "CLUSTER_NAME", cluster.value)
-    pre_execute.send("django_q", func=print, task={})
-    errand.refresh_from_db()
-    assert ("marker" in errand.answer) is is_served
+def test_a_document_job_goes_before_the_background_work_of_previews(
+    agent, step, settings, cluster, is_served
+):
+    settings.DUDUCLAW_PREWARM = True
+    archive_upload(io.BytesIO(docx_bytes()), "earlier.docx", Provenance(agent, Origin.UPLOADED))
+    job = DocumentJob.objects.create(order=packed(order("a.docx", "Text")))
+    step(cluster)
+    job.refresh_from_db()
+    assert ("marker" in job.answer) is is_served
+    assert Conversion.objects.waiting().exists()
 
 
-def test_a_job_that_runs_twice_does_the_work_once(agent):
-    Errand.objects.create(order=packed(order("a.docx", "Text")))
-    document_jobs.run_next()
+def test_a_click_and_a_document_job_are_served_in_the_order_they_came(agent, step, libreoffice):
+    hurry(archive_upload(io.BytesIO(docx_bytes()), "clicked.docx", Provenance(agent, Origin.UPLOADED)))
+    DocumentJob.objects.create(order=packed(order("a.docx", "Text")))
+    step(Cluster.PREVIEWS)
+    assert (Conversion.objects.count(), DocumentJob.objects.waiting().count()) == (0, 1)
+
+
+def test_a_job_that_runs_twice_does_the_work_once(agent, step):
+    DocumentJob.objects.create(order=packed(order("a.docx", "Text")))
+    step(Cluster.PREVIEWS)
     (agent.directory / "a.docx").unlink()
-    document_jobs.run_next()
+    step(Cluster.PREVIEWS)
     assert not (agent.directory / "a.docx").exists()
 
 
 def test_the_row_of_a_request_that_died_is_removed(db):
-    Errand.objects.create(order="old", requested_at=timezone.now() - timedelta(hours=1))
-    Errand.objects.create(order="new")
+    DocumentJob.objects.create(order="old", requested_at=timezone.now() - timedelta(hours=1))
+    DocumentJob.objects.create(order="new")
     document_jobs.forget_abandoned()
-    assert [errand.order for errand in Errand.objects.all()] == ["new"]
+    assert [job.order for job in DocumentJob.objects.all()] == ["new"]
 
 
 @pytest.mark.parametrize(

@@ -9,13 +9,13 @@ from artifacts.models import Artifact
 from artifacts.models.leases import Leased
 
 
-class ErrandQuerySet(models.QuerySet["Errand"]):
+class DocumentJobQuerySet(models.QuerySet["DocumentJob"]):
     def waiting(self) -> Self:
         """Not yet begun. None is begun twice: the caller is there to be told, and to ask again."""
         return self.filter(leased_at=None)
 
 
-class Errand(Leased):
+class DocumentJob(Leased):
     """`order` and `answer` are JSON in ASCII, since PostgreSQL's own types cannot hold every character."""
 
     artifact = models.ForeignKey(
@@ -25,10 +25,10 @@ class Errand(Leased):
     answer = models.TextField(blank=True)
     requested_at = models.DateTimeField(default=timezone.now)
 
-    objects = ErrandQuerySet.as_manager()
+    objects = DocumentJobQuerySet.as_manager()
 
     class Meta:
         default_permissions = ()
 
     def __str__(self) -> str:
-        return f"Errand {self.pk}"
+        return f"Document job {self.pk}"
