@@ -59,9 +59,6 @@ class Area(NamedTuple):
         return self.top <= at[0] <= self.bottom and self.left <= at[1] <= self.right
 
 
-WHOLE_SHEET = Area(1, 1, MAX_ROW, MAX_COLUMN)
-
-
 def area_of(reference: str) -> Area | None:
     """A cell or a range, such as B7, A1:C3, A:C or 2:5."""
     start, colon, end = reference.replace("$", "").partition(":")

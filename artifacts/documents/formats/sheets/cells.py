@@ -1,13 +1,14 @@
-"""The sheets and cells of an xlsx as they are stored, streamed so that size costs no memory."""
+"""The sheets and cells of an xlsx, for reading and for editing alike. Rows are streamed, so size costs no memory."""
 
-import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+import sys
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from artifacts.documents.content.cell_references import column_number
+from artifacts.documents.content.cell_references import Area, Position, area_of, cell_name, column_number
 from artifacts.documents.content.numbers.display import BUILT_IN, formatter
+from artifacts.documents.formats.sheets.pages import LongPart
+from artifacts.documents.formats.sheets.strings import SharedStrings, string_text, unescaped
 from artifacts.documents.formats.sheets.tokens import moved
 from artifacts.documents.package.elements import (
     Element,
@@ -16,22 +17,9 @@ from artifacts.documents.package.elements import (
     find,
     integer,
     is_true,
-    local,
     namespace,
 )
-from artifacts.documents.package.parts import MissingPartError, Package
-
-# For each group of cells, the row, column and formula of its first.
-SharedFormulas = dict[str, tuple[int, int, str]]
-
-_ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")
-
-
-@dataclass(frozen=True)
-class Sheet:
-    name: str
-    part: str
-    hidden: bool
+from artifacts.documents.package.parts import Package
 
 
 class Cell(NamedTuple):
@@ -44,54 +32,135 @@ class Cell(NamedTuple):
     style: int
     formula: str
 
-
-def unescaped(text: str) -> str:
-    """Characters that XML cannot hold are stored as _x000D_."""
-    if "_x" not in text:
-        return text
-    units = _ESCAPE.sub(lambda match: chr(int(match[1], 16)), text).replace("\r", "")
-    return units.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    @property
+    def at(self) -> Position:
+        return self.row, self.column
 
 
-def escaped(text: str) -> str:
-    return re.sub(f"(?={_ESCAPE.pattern})_", "_x005F_", text)
+class Table(NamedTuple):
+    """What Excel calls a table: a range with a name, whose columns have names too."""
+
+    sheet: "Sheet"
+    area: Area
+    root: Element
+
+    @property
+    def columns(self) -> list[Element]:
+        return children(find(self.root, "tableColumns"), "tableColumn")
 
 
-def text_nodes(string: Element) -> list[Element]:
-    """The text of a string, without the furigana that is stored beside it."""
-    nodes = []
-    for child in string:
-        if local(child) == "t":
-            nodes.append(child)
-        elif local(child) == "r":
-            nodes += children(child, "t")
-    return nodes
+class Sheet:
+    """One that is only a chart has no rows, and an Excel 4 macro sheet has not even a part."""
+
+    def __init__(self, workbook: "Workbook", entry: Element) -> None:
+        self.workbook = workbook
+        self.name = unescaped(entry.get("name", ""))
+        self.part = workbook.package.target(workbook.package.main, entry)
+        self.hidden = entry.get("state", "visible") != "visible"
+        self._source = LongPart(workbook.package, self.part, "sheetData", "row")
+        # For each group of cells that share a formula, the row, column and formula of its first.
+        self._shared: dict[str, tuple[int, int, str]] = {}
+
+    @property
+    def frame(self) -> Element:
+        """All but the rows. What follows them is there once they have all been read."""
+        return self._source.frame
+
+    def place(self, at: Position) -> str:
+        return f"{self.name}!{cell_name(*at)}"
+
+    def _pages(self, first: int, last: int) -> Iterator[Element]:
+        return self._source.stream()
+
+    def rows(self, first: int = 0, last: int = sys.maxsize) -> Iterator[tuple[int, Element]]:
+        number = 0
+        for page in self._pages(first, last):
+            for row in page:
+                number = integer(row.get("r"), number + 1)
+                if first <= number <= last:
+                    yield number, row
+
+    def cells(self, area: Area | None = None) -> Iterator[Cell]:
+        """Those that hold something."""
+        for number, row in self.rows(area.top, area.bottom) if area else self.rows():
+            cells = self.cells_in(number, row)
+            yield from [cell for cell in cells if area.left <= cell.column <= area.right] if area else cells
+
+    def cells_in(self, number: int, row: Element, *, blanks: bool = False) -> list[Cell]:
+        prefix = namespace(row)
+        value_tag, formula_tag, string_tag = prefix + "v", prefix + "f", prefix + "is"
+        shared_string = self.workbook.strings.text
+        cells = []
+        column = 0
+        for element in row.iterchildren(prefix + "c"):
+            name = element.get("r")
+            column = column_number(name.rstrip("0123456789")[:3]) if name else column + 1
+            kind, value, formula = element.get("t", "n"), None, ""
+            for child in element:
+                tag = child.tag
+                if tag == value_tag:
+                    value = child.text or ("" if kind == "str" else None)
+                elif tag == string_tag:
+                    value = string_text(child)
+                elif tag == formula_tag:
+                    formula = self._formula(child, number, column)
+            if value and kind == "s":
+                value = shared_string(int(value))
+            elif value and kind == "str":
+                value = unescaped(value)
+            if value or formula or blanks:
+                cells.append(Cell(number, column, kind, value, int(element.get("s") or 0), formula))
+        return cells
+
+    def _formula(self, element: Element, row: int, column: int) -> str:
+        """A formula that was filled down is stored once, in its first cell."""
+        text = element.text or ""
+        if element.get("t") == "shared":
+            group = element.get("si", "")
+            if text:
+                self._shared[group] = (row, column, text)
+            elif group in self._shared:
+                first_row, first_column, first = self._shared[group]
+                text = moved(first, row - first_row, column - first_column)
+        return "=" + text if text else ""
+
+    def calculated_cells(self) -> Iterator[Cell]:
+        """Each with the formula behind it, which an array formula shares with all the cells that it fills."""
+        arrays: list[tuple[Area, str]] = []
+        for number, row in self.rows():
+            formulas = list(row.iter("{*}f"))
+            arrays = [array for array in arrays if number <= array[0].bottom]
+            arrays += ((area, f"={f.text}") for f in formulas if (area := array_area(f)))
+            for cell in self.cells_in(number, row, blanks=True) if formulas or arrays else ():
+                if cell.formula:
+                    yield cell
+                elif formula := next((text for area, text in arrays if area.covers(cell.at)), ""):
+                    yield cell._replace(formula=formula)
 
 
-def string_text(string: Element | None) -> str:
-    return "" if string is None else unescaped("".join([node.text or "" for node in text_nodes(string)]))
+def array_area(formula: Element) -> Area | None:
+    """The cells that an array formula fills, if they are several."""
+    area = area_of(formula.get("ref", "")) if formula.get("t") == "array" else None
+    return area if area and area.first != area.last else None
 
 
 class Workbook:
     def __init__(self, package: Package) -> None:
         self.package = package
-        root = package.xml(package.main)
-        self.date1904 = is_true(attribute(find(root, "workbookPr"), "date1904"))
-        self._asks_to_calculate = is_true(attribute(find(root, "calcPr"), "fullCalcOnLoad"))
-        self.sheets = [
-            Sheet(
-                unescaped(sheet.get("name", "")),
-                package.target(package.main, sheet),
-                sheet.get("state", "visible") != "visible",
-            )
-            for sheet in children(find(root, "sheets"), "sheet")
-        ]
-        self._strings: list[str] = []
-        self._unread_strings = (
-            string_text(string)
-            for part in package.related(package.main, "sharedStrings")
-            for string in package.stream(part, "si")
-        )
+        self.root = package.tree(package.main) if package.editable else package.xml(package.main)
+        self.date1904 = is_true(attribute(find(self.root, "workbookPr"), "date1904"))
+        self.strings = SharedStrings(package)
+        self._entries = children(find(self.root, "sheets"), "sheet")
+
+    @cached_property
+    def sheets(self) -> Sequence[Sheet]:
+        return [Sheet(self, entry) for entry in self._entries]
+
+    @cached_property
+    def tables(self) -> list[Table]:
+        parts = [(s, part) for s in self.sheets if s.part for part in self.package.related(s.part, "table")]
+        roots = [(sheet, self.package.tree(part)) for sheet, part in parts]
+        return [Table(sheet, area, root) for sheet, root in roots if (area := area_of(root.get("ref", "")))]
 
     @cached_property
     def _styles(self) -> Element | None:
@@ -125,10 +194,10 @@ class Workbook:
     @cached_property
     def zeros_are_stand_ins(self) -> bool:
         """Libraries that cannot calculate store 0 for every formula, and ask Excel to do it on opening."""
-        if not self._asks_to_calculate:
+        if not is_true(attribute(find(self.root, "calcPr"), "fullCalcOnLoad")):
             return False
         has_figures = False
-        for cell in (cell for sheet in self.sheets if sheet.part for cell in self.cells(sheet)):
+        for cell in (cell for sheet in self.sheets for cell in sheet.cells()):
             if cell.value not in ("0", None):
                 if cell.formula:
                     return False
@@ -143,15 +212,6 @@ class Workbook:
     def number_format(self, style: int) -> str:
         return self.formats[style] if 0 <= style < len(self.formats) else "General"
 
-    def shared_string(self, index: int) -> str:
-        """Read only as far as needed: the start of a large sheet uses the start of the table."""
-        while index >= len(self._strings):
-            string = next(self._unread_strings, None)
-            if string is None:
-                raise MissingPartError("a cell refers to a text that is not stored")
-            self._strings.append(string)
-        return self._strings[index]
-
     def shown(self, cell: Cell) -> str:
         if not cell.value:
             return ""
@@ -160,59 +220,3 @@ class Workbook:
         if cell.kind == "b":
             return "TRUE" if is_true(cell.value) else "FALSE"
         return cell.value.removesuffix("T00:00:00") if cell.kind == "d" else cell.value
-
-    def walk(self, sheet: Sheet, *others: str) -> Iterator[tuple[Element, list[Cell]]]:
-        """Each row with those of its cells that hold something, and the elements named in `others`."""
-        number = 0
-        shared: SharedFormulas = {}
-        for element in self.package.stream(sheet.part, "row", *others):
-            if local(element) != "row":
-                yield element, []
-            elif len(element):
-                number = integer(element.get("r"), number + 1)
-                yield element, self._cells(element, number, shared)
-            elif element.text is None or not element.text.strip():
-                # An anchor of a form control also has a <row>, which holds a number and is not counted.
-                number = integer(element.get("r"), number + 1)
-
-    def cells(self, sheet: Sheet) -> Iterator[Cell]:
-        for _, cells in self.walk(sheet):
-            yield from cells
-
-    def _cells(self, row: Element, number: int, shared: SharedFormulas) -> list[Cell]:
-        prefix = namespace(row)
-        value_tag, formula_tag, string_tag = prefix + "v", prefix + "f", prefix + "is"
-        cells = []
-        column = 0
-        for element in row.iterchildren(prefix + "c"):
-            name = element.get("r")
-            column = column_number(name.rstrip("0123456789")[:3]) if name else column + 1
-            kind, value, formula = element.get("t", "n"), None, ""
-            for child in element:
-                tag = child.tag
-                if tag == value_tag:
-                    value = child.text or ("" if kind == "str" else None)
-                elif tag == string_tag:
-                    value = string_text(child)
-                elif tag == formula_tag:
-                    formula = formula_text(child, number, column, shared)
-            if value and kind == "s":
-                value = self.shared_string(int(value))
-            elif value and kind == "str":
-                value = unescaped(value)
-            if value or formula:
-                cells.append(Cell(number, column, kind, value, int(element.get("s") or 0), formula))
-        return cells
-
-
-def formula_text(element: Element, row: int, column: int, shared: SharedFormulas) -> str:
-    """A formula that was filled down is stored once, in its first cell."""
-    text = element.text or ""
-    if element.get("t") == "shared":
-        group = element.get("si", "")
-        if text:
-            shared[group] = (row, column, text)
-        elif group in shared:
-            first_row, first_column, first = shared[group]
-            text = moved(first, row - first_row, column - first_column)
-    return "=" + text if text else ""

@@ -1,138 +1,205 @@
-"""Changes a workbook's cells, and keeps what depends on them true: formulas, tables and charts."""
+"""An xlsx that is open for change. As in Excel, each change sees the one before."""
 
 import re
+import unicodedata
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
 
-from artifacts.documents.content.cell_references import Position, area_of, cell_name, position
-from artifacts.documents.content.placeholders import PLACEHOLDER
+from artifacts.documents.content.addresses import Place, by_words, sheet_area, spelled, split_sheet
+from artifacts.documents.content.blocks import Item, Table
+from artifacts.documents.content.cell_references import Area, Position, area_of, cell_name, column_letters
+from artifacts.documents.content.lookup import Lookup
 from artifacts.documents.content.selection import sheet_index, some
+from artifacts.documents.content.text_map import Passage, Piece, TextMap
 from artifacts.documents.errors import InputError
 from artifacts.documents.findings import Report
-from artifacts.documents.formats.ooxml.runs import CellRuns
-from artifacts.documents.formats.sheets.cells import escaped, unescaped
-from artifacts.documents.formats.sheets.entries import enter_formula, enter_text, enter_value
+from artifacts.documents.formats.ooxml.editor import PackageEditor
+from artifacts.documents.formats.sheets import upkeep
+from artifacts.documents.formats.sheets.asides import asides
+from artifacts.documents.formats.sheets.cells import Cell
+from artifacts.documents.formats.sheets.entries import enter, enter_edits
 from artifacts.documents.formats.sheets.open_workbook import OpenSheet, OpenWorkbook
-from artifacts.documents.operations.text import Remains, Substitution
-from artifacts.documents.package.elements import Element, attribute, children, find, is_true
+from artifacts.documents.formats.sheets.view import section
+from artifacts.documents.formats.sheets.widths import widen_columns
+from artifacts.documents.formats.source import Source
+from artifacts.documents.package.elements import attribute, find, is_true, local
+
+_TEXT_KINDS = ("s", "inlineStr", "str")
+_RULES = {"formula": "conditional formats", "formula1": "a cell's list of choices", "f": "formulas"}
+# Where words match nothing, the nearest are looked for in so many rows of each sheet.
+_NEAREST_ROWS = 2_000
+_LONGEST_QUOTED = 200
 
 
-def substitute_in_cells(workbook: OpenWorkbook, substitution: Substitution) -> None:
-    users: dict[Element, list[tuple[OpenSheet, Position]]] = defaultdict(list)
-    for sheet in workbook.sheets:
-        for at, cell in sheet.cells.items():
-            if (string := workbook.string(cell)) is not None:
-                users[string].append((sheet, at))
-    for string, places in users.items():
-        runs = CellRuns(string)
-        if substitution.apply(runs, len(places)):
-            for sheet, at in places:
-                sheet.changed.add(at)
-                # A cell that was only a placeholder takes a number as a number, so that sums count it.
-                if PLACEHOLDER.fullmatch(runs.text.strip()):
-                    enter_value(workbook, sheet.cells[at], workbook.value(sheet.cells[at]))
+class WorkbookEditor(PackageEditor):
+    kept = ((("officeDocument",), "sheet", "name", "a sheet's name"),)
+    linking = ("worksheet", "drawing")
+
+    def __init__(self, source: Source, report: Report) -> None:
+        super().__init__(source, report)
+        self.workbook = OpenWorkbook(source.package)
+        self._recalculates_all = False
+
+    def view(self) -> Iterator[Item]:
+        """Without the cells, which are too many to hold."""
+        for sheet in self.workbook.sheets:
+            yield section(sheet)
+            yield from asides(sheet)
+
+    def _forget(self, *names: str) -> None:
+        for name in names:
+            vars(self).pop(name, None)
+
+    def passages(self, at: str | None, wanted: Callable[[str], object]) -> Iterator[Passage]:
+        """The edits staged on one are stored when the next is asked for."""
+        place = None if at is None else self._locate(at)
+        area = sheet_area(place.first) if place else None
+        for sheet in self.workbook.sheets:
+            if place is None or place.covers(f"{sheet.name}!") or (area and sheet is self._sheet(place)):
+                yield from self._cell_passages(sheet, area, wanted)
+        for passage in self.everywhere if place is None else () if area else self.lookup.passages_at(place):
+            if wanted(passage.map.text):
+                yield passage
+                if passage.map.edits:
+                    self.store(passage)
+                    self._forget("lookup", "everywhere")
+
+    def _cell_passages(
+        self, sheet: OpenSheet, area: Area | None, wanted: Callable[[str], object]
+    ) -> Iterator[Passage]:
+        for cell in sheet.cells(area):
+            if (
+                cell.kind in _TEXT_KINDS
+                and cell.value
+                and wanted(cell.value)
+                and not sheet.is_calculated(cell)
+            ):
+                # One piece stands for all its runs, which are looked up only if there is something to store.
+                text = TextMap([Piece(cell.value, cell, lambda *_: None)])
+                yield Passage(sheet.place(cell.at), text)
+                if text.edits:
+                    enter_edits(sheet, cell.at, text)
+                    self._forget("_fixed_texts", "_numbers")
+
+    def left_alone(self, old: str, new: str) -> Iterable[str]:
+        """Numbers and dates are not replaced: a year may also be an amount. Whoever read them saw only text."""
+        yield from super().left_alone(old, new)
+        for place, texts in self._fixed_texts.items():
+            if any(old in text and not (old in new and new in text) for text in texts):
+                yield place
+        number = re.compile(rf"(?m)^(\w+)\t.*?(?<![\d,.]){re.escape(old)}(?![,.]?\d)")
+        sheets = self._numbers.items() if re.search(r"\d", old) else ()
+        if cells := [f"{name}!{cell}" for name, lines in sheets for cell in number.findall(lines)]:
+            yield f"numbers or dates ({some(cells)}; use --set)"
+
+    @cached_property
+    def _fixed_texts(self) -> dict[str, set[str]]:
+        """For each kind of place where other things depend on the exact text, the texts."""
+        texts = defaultdict(set)
+        is_untouched = not any(sheet.changed for sheet in self.workbook.sheets)
+        for sheet in self.workbook.sheets:
+            for cell in sheet.calculated_cells():
+                texts["formulas"].add(cell.formula)
+                # Once a cell has changed, a result may well follow it.
+                if cell.kind == "str" and cell.value and is_untouched:
+                    texts["the results of formulas"].add(cell.value)
+            for rule in sheet.frame.iter(*("{*}" + name for name in _RULES)):
+                texts[_RULES[local(rule)]].add(rule.text or "")
+        for _, part in self.package.parts("chart"):
+            # The rest of a chart's data follows its cells.
+            for value in self.package.tree(part).iter("{*}v"):
+                if not any(local(each).endswith("Ref") for each in value.iterancestors()):
+                    texts["a chart's data"].add(value.text or "")
+        return texts
+
+    @cached_property
+    def _numbers(self) -> dict[str, str]:
+        """For each sheet, a line with the cell and the shown text of each number that was typed in."""
+        return {
+            sheet.name: "".join(
+                f"{cell_name(*cell.at)}\t{self.workbook.shown(cell)}\n"
+                for cell in sheet.cells()
+                if cell.kind in ("n", "d") and not cell.formula
+            )
+            for sheet in self.workbook.sheets
+        }
+
+    def set_cell(self, at: str, typed: str) -> None:
+        place = self._locate(at) if by_words(at) or area_of(split_sheet(at.strip(" []"))[1]) else None
+        area = place and sheet_area(place.first)
+        if not place or not area or area.first != area.last or not self._sheet(place).has_cells:
+            raise InputError(f'"{at}" is not a cell; write it like B2 or Budget!B2.')
+        sheet, where = self._sheet(place), self._sheet(place).place(area.first)
+        _refuse_covered(sheet, area.first)
+        old = sheet.cell(area.first)
+        enter(sheet, area.first, typed)
+        self._forget("_fixed_texts", "_numbers")
+        done = f"Set {where} to {' '.join(typed.splitlines())}" if typed else f"Emptied {where}"
+        self.report.done.append(f"{done}; it {self._held(old)}.")
+        if old and old.formula and not typed.startswith("="):
+            self.report.lost(f"The formula {old.formula} was replaced by a fixed value.", where)
+        if is_true(attribute(find(sheet.frame, "sheetProtection"), "sheet")):
+            self.report.warn("protected", "The sheet is protected against changes, and stays so.", sheet.name)
+
+    def _held(self, cell: Cell | None) -> str:
+        if cell is None:
+            return "was empty"
+        text = " ".join((cell.formula or self.workbook.shown(cell).strip() or cell.value or "").splitlines())
+        text = text[:_LONGEST_QUOTED] + "…" * (len(text) > _LONGEST_QUOTED)
+        return f'held "{text}"' if cell.kind in _TEXT_KINDS and not cell.formula else f"held {text}"
+
+    def _locate(self, at: str) -> Place:
+        if asked := by_words(at):
+            return Lookup(self._near(asked[1])).locate(at)
+        if area_of(cells := at.strip()):
+            shown = [sheet.name for sheet in self.workbook.sheets if sheet.has_cells and not sheet.hidden]
+            if len(shown) != 1:
+                examples = " or ".join(f"{name}!{cells}" for name in shown[:8])
+                raise InputError(f"Say which sheet {cells} is on: {examples}.")
+            at = f"{shown[0]}!{cells}"
+        return Place(spelled(at)) if sheet_area(spelled(at)) else self.lookup.locate(at)
+
+    def _sheet(self, place: Place) -> OpenSheet:
+        sheets = self.workbook.sheets
+        return sheets[sheet_index(split_sheet(place.first)[0] or "", [sheet.name for sheet in sheets])]
+
+    def _near(self, words: str) -> Iterator[Item]:
+        """What `extract` shows, but of a long sheet only the start and the rows that may hold the words."""
+        wanted = _squeezed(words)
+        for sheet in (sheet for sheet in self.workbook.sheets if not sheet.hidden):
+            yield section(sheet)
+            for count, (number, row) in enumerate(sheet.rows()):
+                cells = sheet.cells_in(number, row)
+                texts = [self.workbook.shown(cell) or cell.formula * (cell.value is None) for cell in cells]
+                if count < _NEAREST_ROWS or wanted in _squeezed("".join(texts)):
+                    letters = [column_letters(cell.column) for cell in cells]
+                    yield Table([texts], letters, [number], at=f"{sheet.name}!{number}:{number}")
+            yield from asides(sheet)
+
+    def recalculate(self) -> None:
+        self._recalculates_all = True
+
+    def store_staged(self) -> None:
+        """Nothing is still staged. What follows from the changes is worked out once, for all of them."""
+        upkeep.rename_table_columns(self.workbook)
+        upkeep.recalculate(self.workbook, self.source.office, self.report, everything=self._recalculates_all)
+        upkeep.refresh_charts(self.workbook, self.report)
+        for sheet in self.workbook.sheets:
+            widen_columns(sheet, self.report)
+        self.workbook.store()
 
 
-def add_numbers(workbook: OpenWorkbook, remains: Remains) -> None:
-    """Numbers and dates are not replaced: a year may also be an amount. Whoever read them saw only text."""
-    places = defaultdict(list)
-    for sheet in workbook.sheets if any(re.search(r"\d", old) for old in remains) else ():
-        for at, cell in sheet.cells.items():
-            if find(cell, "f") is None and (shown := workbook.shown_number(cell)):
-                for old in remains:
-                    if re.search(rf"(?<![\d,.]){re.escape(old)}(?![,.]?\d)", shown):
-                        places[old].append(sheet.place(at))
-    for old, cells in places.items():
-        remains[old].append(f"numbers or dates ({some(cells)}; use --set)")
-
-
-def set_cells(workbook: OpenWorkbook, cells: Mapping[str, str], report: Report) -> None:
-    overwritten = set()
-    for reference, typed in cells.items():
-        sheet, at = _locate(workbook, reference)
-        where = sheet.place(at)
-        _refuse_covered(sheet, at)
-        cell = sheet.cell(at)
-        overwritten.add(workbook.string(cell))
-        if (formula := find(cell, "f")) is not None:
-            _unshare(sheet, formula)
-            # Excel rebuilds this list of formulas, but objects to one that names a cell without any.
-            workbook.package.drop(workbook.package.main, "calcChain")
-            if not typed.startswith("="):
-                report.lost(f"The formula ={formula.text} was replaced by a fixed value.", where)
-        if typed.startswith("="):
-            enter_formula(cell, typed[1:], where)
-        elif typed.startswith("'") or not enter_value(workbook, cell, typed):
-            enter_text(cell, typed.removeprefix("'"), where)
-        sheet.changed.add(at)
-        report.done.append(
-            f"Set {where} to {' '.join(typed.splitlines())}." if typed else f"Emptied {where}."
-        )
-        if is_true(attribute(find(sheet.root, "sheetProtection"), "sheet")):
-            report.warn("protected", "The sheet is protected against changes, and stays so.", sheet.name)
-    # A text that no cell shows any more would otherwise still travel with the file.
-    in_use = {workbook.string(cell) for sheet in workbook.sheets for cell in sheet.cells.values()}
-    for string in overwritten - in_use:
-        if string is not None and (runs := CellRuns(string)).text:
-            runs.rewrite([(0, len(runs.text), "")])
-
-
-def _locate(workbook: OpenWorkbook, reference: str) -> tuple[OpenSheet, Position]:
-    name, _, cell = reference.strip().rpartition("!")
-    at = position(cell)
-    if at is None:
-        raise InputError(f'"{reference}" is not a cell; write it like B2 or Budget!B2.')
-    names = [sheet.name for sheet in workbook.sheets]
-    if name:
-        return workbook.sheet(name) or workbook.sheets[sheet_index(name, names)], at
-    shown = [sheet.name for sheet in workbook.stored.sheets if not sheet.hidden and sheet.name in names]
-    if len(shown) != 1:
-        examples = " or ".join(f"{name}!{cell}" for name in shown[:8])
-        raise InputError(f"Say which sheet {cell} is on: {examples}.")
-    return workbook.sheets[names.index(shown[0])], at
+def _squeezed(text: str) -> str:
+    return "".join(unicodedata.normalize("NFKC", text).casefold().replace("|", "").split())
 
 
 def _refuse_covered(sheet: OpenSheet, at: Position) -> None:
-    for merged in children(find(sheet.root, "mergeCells"), "mergeCell"):
-        area = area_of(merged.get("ref", ""))
-        if area and area.covers(at) and at != area.first:
+    for area in sheet.merged:
+        if area.covers(at) and at != area.first:
             first = cell_name(*area.first)
             raise InputError(f"{sheet.place(at)} is merged into {first} and would not show; set {first}.")
-    for formula in sheet.root.iterfind("{*}sheetData/*/*/{*}f[@t='array']"):
-        area = area_of(formula.get("ref", ""))
-        if area and area.covers(at) and area.first != area.last:
-            raise InputError(f"{sheet.place(at)} is part of the array formula in {formula.get('ref')}.")
-
-
-def _unshare(sheet: OpenSheet, formula: Element) -> None:
-    """A formula that was filled down is stored in its first cell, so the others need their own copies."""
-    if formula.get("t") == "shared":
-        texts, group = sheet.formula_texts(), formula.get("si")
-        for at, other in sheet.formulas():
-            if other.get("si") == group:
-                other.attrib.clear()
-                other.text = texts[at].removeprefix("=")
-
-
-def rename_table_columns(workbook: OpenWorkbook) -> None:
-    """A table stores its headings a second time, and Excel calls the file damaged if the two differ."""
-    for sheet in workbook.sheets:
-        for table in map(workbook.package.tree, workbook.package.related(sheet.part, "table")):
-            area = area_of(table.get("ref", ""))
-            if not area or table.get("headerRowCount") == "0":
-                continue
-            columns = children(find(table, "tableColumns"), "tableColumn")
-            places = [(area.top, area.left + index) for index in range(len(columns))]
-            names = [workbook.value(sheet.cells.get(at)) for at in places]
-            for column, at, name in zip(columns, places, names, strict=True):
-                old = unescaped(column.get("name", ""))
-                if at not in sheet.changed or name == old:
-                    continue
-                if not name or [other.casefold() for other in names].count(name.casefold()) > 1:
-                    raise InputError(
-                        f"{sheet.place(at)} heads a table's column, and needs a text of its own."
-                    )
-                if any(f"[{old}]" in (f.text or "") for each in workbook.sheets for _, f in each.formulas()):
-                    raise InputError(f'{sheet.place(at)} cannot be renamed: formulas use "{old}" by name.')
-                enter_text(sheet.cells[at], name, sheet.place(at))
-                column.set("name", escaped(name).replace("\n", "_x000a_"))
+    for area in sheet.arrays:
+        if area.covers(at):
+            cells = f"{cell_name(*area.first)}:{cell_name(*area.last)}"
+            raise InputError(f"{sheet.place(at)} is part of the array formula in {cells}.")

@@ -3,47 +3,67 @@
 from copy import deepcopy
 from datetime import datetime, time, timedelta
 
+from artifacts.documents.content.cell_references import Position
 from artifacts.documents.content.numbers.dates import epoch
 from artifacts.documents.content.numbers.display import is_date
 from artifacts.documents.content.numbers.format_codes import GENERAL, TEXT, format_like
 from artifacts.documents.content.numbers.parsing import read_date, read_number, tidy
+from artifacts.documents.content.placeholders import PLACEHOLDER
+from artifacts.documents.content.text_map import TextMap
 from artifacts.documents.errors import InputError
-from artifacts.documents.formats.ooxml.runs import write_cell_text
 from artifacts.documents.formats.sheets.formulas import stored_formula
-from artifacts.documents.formats.sheets.open_workbook import OpenWorkbook
-from artifacts.documents.package.elements import Element, child, children, find, integer, remove
+from artifacts.documents.formats.sheets.open_workbook import OpenSheet, string_index
+from artifacts.documents.formats.sheets.strings import rewrite, write_text
+from artifacts.documents.package.elements import Element, child, children, find, integer
 
 MAX_CELL_CHARACTERS = 32_767
 _FIRST_OWN_FORMAT = 164
 
 
-def clear(cell: Element) -> None:
-    """Its style stays."""
-    for content in list(cell.iterchildren("{*}f", "{*}v", "{*}is")):
-        remove(content)
-    for name in ("t", "cm", "vm"):
-        cell.attrib.pop(name, "")
+def enter(sheet: OpenSheet, at: Position, typed: str) -> None:
+    if typed.startswith("="):
+        formula = stored_formula(typed[1:], sheet.place(at))
+        child(sheet.clear(at), "f", 0).text = formula
+        sheet.has_formulas = True
+    elif typed.startswith("'") or not _enter_value(sheet, at, typed):
+        enter_text(sheet, at, typed.removeprefix("'"))
 
 
-def enter_formula(cell: Element, formula: str, where: str) -> None:
-    stored = stored_formula(formula, where)
-    clear(cell)
-    child(cell, "f", 0).text = stored
-
-
-def enter_text(cell: Element, text: str, where: str) -> None:
-    if len(text) > MAX_CELL_CHARACTERS:
-        raise InputError(f"{where}: a cell holds at most {MAX_CELL_CHARACTERS:,} characters.")
-    clear(cell)
+def enter_text(sheet: OpenSheet, at: Position, text: str) -> None:
+    _require_room(sheet, at, text)
+    cell = sheet.clear(at)
     if text:
         cell.set("t", "inlineStr")
-        write_cell_text(child(child(cell, "is", 0), "t"), text)
+        write_text(child(child(cell, "is", 0), "t"), text)
 
 
-def enter_value(workbook: OpenWorkbook, cell: Element, text: str) -> bool:
+def enter_edits(sheet: OpenSheet, at: Position, text: TextMap) -> None:
+    """Stores the edits that were staged on a cell's text. The words that stay keep their formatting."""
+    new = text.after(text.edits)
+    _require_room(sheet, at, new)
+    # A cell that was only a placeholder takes a number as a number, so that sums count it.
+    if PLACEHOLDER.fullmatch(text.text.strip()) and _enter_value(sheet, at, new):
+        return
+    cell = sheet.change(at)
+    if (index := string_index(cell)) is not None:
+        sheet.workbook.released_strings.add(index)
+        children(cell, "v")[0].text = str(sheet.workbook.strings.edited(index, text.edits))
+    elif (string := find(cell, "is")) is not None:
+        rewrite(string, text.edits)
+    else:
+        enter_text(sheet, at, new)
+
+
+def _require_room(sheet: OpenSheet, at: Position, text: str) -> None:
+    if len(text) > MAX_CELL_CHARACTERS:
+        raise InputError(f"{sheet.place(at)}: a cell holds at most {MAX_CELL_CHARACTERS:,} characters.")
+
+
+def _enter_value(sheet: OpenSheet, at: Position, text: str) -> bool:
     """Whether `text` is a number, a date or a truth value, and was entered as one."""
-    style = integer(cell.get("s"))
-    current = workbook.stored.number_format(style)
+    workbook, package = sheet.workbook, sheet.workbook.package
+    style = integer(sheet.change(at).get("s"))
+    current = workbook.number_format(style)
     text = tidy(text)
     kind, wanted = "n", None
     if current == TEXT:
@@ -58,17 +78,19 @@ def enter_value(workbook: OpenWorkbook, cell: Element, text: str) -> bool:
         instant = (
             moment.value if isinstance(moment.value, datetime) else datetime.combine(moment.value, time())
         )
-        value = (instant - epoch(workbook.stored.date1904)) / timedelta(days=1)
+        value = (instant - epoch(workbook.date1904)) / timedelta(days=1)
         wanted = None if is_date(current) else moment.format
     else:
         return False
     if wanted:
-        styles = workbook.part("styles")
+        styles = next(map(package.tree, package.related(package.main, "styles")), None)
         if styles is None or (formats := find(styles, "cellXfs")) is None or style >= len(formats):
             return False
-        cell.set("s", str(_restyled(styles, formats, style, wanted)))
-        workbook.stored.formats.append(wanted)
-    clear(cell)
+        if (style, wanted) not in workbook.restyled:
+            workbook.restyled[style, wanted] = _restyled(styles, formats, style, wanted)
+            workbook.formats.append(wanted)
+        sheet.change(at).set("s", str(workbook.restyled[style, wanted]))
+    cell = sheet.clear(at)
     if kind != "n":
         cell.set("t", kind)
     child(cell, "v", 0).text = f"{value:.15g}"

@@ -1,139 +1,183 @@
-"""The cells of a workbook being changed: finding, adding and reading them in the sheets' own XML."""
+"""A workbook being changed. It reads like any other, with each change in place as soon as it is made."""
 
-from bisect import bisect
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from artifacts.documents.content.cell_references import Position, area_of, cell_name, position
-from artifacts.documents.formats.sheets.cells import (
-    Cell,
-    SharedFormulas,
-    Sheet,
-    Workbook,
-    formula_text,
-    string_text,
-    unescaped,
+from artifacts.documents.content.cell_references import MAX_ROW, Area, Position, area_of, cell_name, position
+from artifacts.documents.errors import DocumentError, Problem
+from artifacts.documents.formats.sheets.cells import Cell, Sheet, Workbook, array_area
+from artifacts.documents.formats.sheets.pages import Pages
+from artifacts.documents.package.elements import (
+    Element,
+    attribute,
+    child,
+    children,
+    find,
+    integer,
+    is_true,
+    remove,
 )
-from artifacts.documents.package.elements import Element, attribute, child, children, find, integer, is_true
 from artifacts.documents.package.parts import Package
 
 
-class OpenSheet:
-    def __init__(self, sheet: Sheet, root: Element, data: Element) -> None:
-        self.name = sheet.name
-        self.part = sheet.part
-        self.root = root
+def _number(row: Element) -> int:
+    return integer(row.get("r"))
+
+
+def _position(cell: Element) -> Position:
+    return position(cell.get("r", "")) or (0, 0)
+
+
+def string_index(cell: Element) -> int | None:
+    """Which of the shared strings the cell shows, if it shows one."""
+    return int(index) if cell.get("t") == "s" and (index := cell.findtext("{*}v")) else None
+
+
+class OpenSheet(Sheet):
+    workbook: "OpenWorkbook"
+
+    def __init__(self, workbook: "OpenWorkbook", entry: Element) -> None:
+        super().__init__(workbook, entry)
         self.changed: set[Position] = set()
-        self.cells: dict[Position, Element] = {}
-        self._data = data
-        self._rows: dict[int, Element] = {}
-        number = 0
-        for row in children(data, "row"):
-            number = integer(row.get("r"), number + 1)
-            self._rows[number] = row
-            column = 0
-            for cell in children(row, "c"):
-                column = (position(cell.get("r", "")) or (number, column + 1))[1]
-                self.cells[number, column] = cell
+        self.arrays: list[Area] = []
+        self.has_formulas = False
+        self._last_row = 0
+        self._last_sharers: dict[str, int] = {}
+        self.pages = Pages(self._source, self._survey)
+        self.has_cells = self._source.holder is not None
 
-    def place(self, at: Position) -> str:
-        return f"{self.name}!{cell_name(*at)}"
+    def _survey(self, page: Element) -> int:
+        """Notes what a cell cannot be understood without, so that later any page can be read by itself."""
+        self._put_in_order(page)
+        for formula in page.iter("{*}f"):
+            self.has_formulas = True
+            if area := array_area(formula):
+                self.arrays.append(area)
+            elif formula.get("t") == "shared" and (cell := formula.getparent()) is not None:
+                at = _position(cell)
+                self._last_sharers[formula.get("si", "")] = at[0]
+                if formula.text:
+                    self._formula(formula, *at)
+        return _number(page[0])
 
-    def formulas(self) -> Iterator[tuple[Position, Element]]:
-        return ((at, formula) for at, cell in self.cells.items() if (formula := find(cell, "f")) is not None)
-
-    def formula_texts(self) -> dict[Position, str]:
-        """The formula behind each calculated cell, also where it is stored only in the first of several."""
-        texts: dict[Position, str] = {}
-        shared: SharedFormulas = {}
-        for at, formula in self.formulas():
-            texts[at] = formula_text(formula, *at, shared)
-            area = area_of(formula.get("ref", "")) if formula.get("t") == "array" else None
-            if area and area.first != area.last:
-                texts |= {other: texts[at] for other in self.cells if area.covers(other)}
-        return texts
-
-    def cell(self, at: Position) -> Element:
-        """The cell, added if need be with the style that its row or column gives it."""
-        if at not in self.cells:
-            number, column = at
-            self._name_everything()
-            if number not in self._rows:
-                self._rows[number] = child(
-                    self._data, "row", bisect(sorted(self._rows), number), r=str(number)
-                )
-            row = self._rows[number]
-            row.attrib.pop("spans", "")
-            before = sum((position(cell.get("r", "")) or at) < at for cell in children(row, "c"))
-            self.cells[at] = child(row, "c", before, r=cell_name(*at))
-            style = (
-                row.get("s") if is_true(row.get("customFormat")) else attribute(self.column(column), "style")
-            )
-            if style:
-                self.cells[at].set("s", style)
-            self._extend_dimension(at)
-        return self.cells[at]
-
-    def _name_everything(self) -> None:
+    def _put_in_order(self, page: Element) -> None:
         """Rows and cells without a reference follow the one before, and would move if one were put there."""
-        if self._data.xpath("*[not(@r)] | */*[not(@r)]"):
-            for number, row in self._rows.items():
-                row.set("r", str(number))
-            for at, cell in self.cells.items():
-                cell.set("r", cell_name(*at))
+        number = self._last_row
+        for row in page if page.xpath("*[not(@r)] | */*[not(@r)]") else ():
+            number = integer(row.get("r"), number + 1)
+            row.set("r", str(number))
+            for element, cell in zip(
+                children(row, "c"), self.cells_in(number, row, blanks=True), strict=True
+            ):
+                element.set("r", cell_name(*cell.at))
+        if (rows := sorted(page, key=_number)) != list(page):
+            page[:] = rows
+        if _number(rows[0]) < self._last_row:
+            raise DocumentError(
+                Problem.UNREADABLE, f"The file is damaged: the rows of {self.name} are mixed up."
+            )
+        self._last_row = _number(rows[-1])
+
+    def _pages(self, first: int, last: int) -> Iterator[Element]:
+        return self.pages.between(first, last)
+
+    def calculated_cells(self) -> Iterator[Cell]:
+        return super().calculated_cells() if self.has_formulas else iter(())
+
+    def cell(self, at: Position) -> Cell | None:
+        return next(self.cells(Area(*at, *at)), None)
+
+    def is_calculated(self, cell: Cell) -> bool:
+        return bool(cell.formula) or any(area.covers(cell.at) for area in self.arrays)
+
+    @cached_property
+    def merged(self) -> list[Area]:
+        ranges = children(find(self.frame, "mergeCells"), "mergeCell")
+        return list(filter(None, (area_of(cells.get("ref", "")) for cells in ranges)))
 
     def column(self, number: int) -> Element | None:
         """Its settings, which it may share with its neighbours."""
-        spans = children(find(self.root, "cols"), "col")
+        spans = children(find(self.frame, "cols"), "col")
         return next((s for s in spans if integer(s.get("min")) <= number <= integer(s.get("max"))), None)
 
-    def _extend_dimension(self, at: Position) -> None:
-        dimension = find(self.root, "dimension")
+    def change(self, at: Position) -> Element:
+        """The cell, to be changed at once. It is added if need be, with the style of its row or column."""
+        self.changed.add(at)
+        return self._element(at)
+
+    def _element(self, at: Position) -> Element:
+        _, page = self.pages.change(at[0])
+        index = bisect_left(page, at[0], key=_number)
+        is_there = index < len(page) and _number(page[index]) == at[0]
+        row = page[index] if is_there else child(page, "row", index, r=str(at[0]))
+        name, cells = cell_name(*at), children(row, "c")
+        for cell in cells:
+            if cell.get("r", "").upper() == name:
+                return cell
+        row.attrib.pop("spans", "")
+        cell = child(row, "c", sum(_position(other) < at for other in cells), r=name)
+        style = row.get("s") if is_true(row.get("customFormat")) else attribute(self.column(at[1]), "style")
+        if style:
+            cell.set("s", style)
+        dimension = find(self.frame, "dimension")
         if dimension is not None and (area := area_of(dimension.get("ref", ""))):
             first = cell_name(min(area.top, at[0]), min(area.left, at[1]))
             dimension.set("ref", f"{first}:{cell_name(max(area.bottom, at[0]), max(area.right, at[1]))}")
+        return cell
+
+    def clear(self, at: Position) -> Element:
+        """The cell with nothing in it but its style, to be filled at once."""
+        formula = find(self._element(at), "f")
+        if formula is not None:
+            # Excel rebuilds this list of formulas, but objects to one that names a cell without any.
+            self.workbook.package.drop(self.workbook.package.main, "calcChain")
+            if formula.get("t") == "shared" and formula.text:
+                self._unshare(formula.get("si", ""), at[0])
+        cell = self.change(at)
+        if (index := string_index(cell)) is not None:
+            self.workbook.released_strings.add(index)
+        for content in list(cell.iterchildren("{*}f", "{*}v", "{*}is")):
+            remove(content)
+        for name in ("t", "cm", "vm"):
+            cell.attrib.pop(name, "")
+        return cell
+
+    def _unshare(self, group: str, first_row: int) -> None:
+        """A formula that was filled down is stored in its first cell, so the others need their own copies."""
+        rows = self.rows(first_row, self._last_sharers[group])
+        cells = (cell for _, row in rows for cell in children(row, "c"))
+        for at in [_position(cell) for cell in cells if attribute(find(cell, "f"), "si") == group]:
+            for formula in children(self._element(at), "f"):
+                formula.text = self._formula(formula, *at).removeprefix("=")
+                formula.attrib.clear()
 
 
-class OpenWorkbook:
+class OpenWorkbook(Workbook):
     def __init__(self, package: Package) -> None:
-        self.package = package
-        self.stored = Workbook(package)
-        self.root = package.tree(package.main)
-        self.sheets = [
-            OpenSheet(sheet, package.tree(sheet.part), data)
-            for sheet in self.stored.sheets
-            # A sheet that is only a chart has no cells.
-            if sheet.part and (data := find(package.tree(sheet.part), "sheetData")) is not None
-        ]
-
-    def part(self, kind: str) -> Element | None:
-        return next(map(self.package.tree, self.package.related(self.package.main, kind)), None)
+        super().__init__(package)
+        # The shared strings that some cell has stopped showing.
+        self.released_strings: set[int] = set()
+        # For a style and a number format, the style that was added to have both.
+        self.restyled: dict[tuple[int, str], int] = {}
 
     @cached_property
-    def strings(self) -> list[Element]:
-        return children(self.part("sharedStrings"), "si")
+    def sheets(self) -> Sequence[OpenSheet]:
+        return [OpenSheet(self, entry) for entry in self._entries]
 
-    def sheet(self, name: str) -> OpenSheet | None:
-        """By its name as a formula writes it."""
-        if name.startswith("'"):
-            name = name[1:-1].replace("''", "'")
-        return next((sheet for sheet in self.sheets if sheet.name.casefold() == name.casefold()), None)
+    @property
+    def changed(self) -> set[tuple[Sheet, Position]]:
+        return {(sheet, at) for sheet in self.sheets for at in sheet.changed}
 
-    def string(self, cell: Element) -> Element | None:
-        """Where the cell's text is kept, which other cells may share."""
-        if cell.get("t") != "s":
-            return find(cell, "is")
-        index = integer(cell.findtext("{*}v"), -1)
-        return self.strings[index] if 0 <= index < len(self.strings) else None
-
-    def value(self, cell: Element | None) -> str:
-        """As it is stored, without its number format."""
-        if cell is None:
-            return ""
-        string = self.string(cell)
-        return unescaped(cell.findtext("{*}v") or "") if string is None else string_text(string)
-
-    def shown_number(self, cell: Element) -> str:
-        """In its number format. Empty for any other kind of cell."""
-        value = cell.findtext("{*}v") if cell.get("t", "n") == "n" else None
-        return self.stored.shown(Cell(0, 0, "n", value, integer(cell.get("s")), ""))
+    def store(self) -> None:
+        """Hands the package what has changed. A text that no cell shows any more must not travel with the file."""
+        unused = self.released_strings
+        for sheet in self.sheets:
+            sheet.pages.store()
+            for page in sheet.pages.between(0, MAX_ROW) if unused else ():
+                unused.difference_update(map(int, page.xpath("*/*[@t='s']/*/text()")))
+                if not unused:
+                    break
+        self.strings.erase(unused)
+        unused.clear()
+        self.strings.store()

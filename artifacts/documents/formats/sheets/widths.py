@@ -1,13 +1,15 @@
 """Widens a column whose new number would not fit, because Excel would show it as ####."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from copy import deepcopy
 
-from artifacts.documents.content.cell_references import area_of, column_letters
+from artifacts.documents.content.cell_references import MAX_COLUMN, Area, column_letters
 from artifacts.documents.content.numbers.format_codes import GENERAL
 from artifacts.documents.content.text_width import text_width
 from artifacts.documents.findings import Report
-from artifacts.documents.formats.sheets.open_workbook import OpenSheet, OpenWorkbook
+from artifacts.documents.formats.sheets.cells import Cell
+from artifacts.documents.formats.sheets.open_workbook import OpenSheet
 from artifacts.documents.package.elements import Element, attribute, child, children, find, integer, is_true
 
 # Widths are counted in digits, and include the cell's margins.
@@ -15,44 +17,47 @@ _DEFAULT_WIDTH = "9.14"
 _MARGINS = 0.71
 
 
-def widen_columns(workbook: OpenWorkbook, report: Report) -> None:
-    for sheet in workbook.sheets:
-        if not sheet.changed:
-            continue
-        merged = [
-            area_of(cells.get("ref", "")) for cells in children(find(sheet.root, "mergeCells"), "mergeCell")
-        ]
-        spanning = {area.first for area in merged if area and area.right > area.left}
-        columns = {column for _, column in sheet.changed}
-        new, kept = defaultdict[int, float](float), defaultdict[int, float](float)
-        for at, cell in sheet.cells.items():
-            if at[1] in columns and at not in spanning:
-                widest = new if at in sheet.changed else kept
-                widest[at[1]] = max(widest[at[1]], _needed(workbook, cell))
-        default = attribute(find(sheet.root, "sheetFormatPr"), "defaultColWidth", _DEFAULT_WIDTH)
-        for column, needed in sorted(new.items()):
-            settings = sheet.column(column)
-            # Numbers as long as those that were there will fit too, whatever the font.
-            room = max(float(attribute(settings, "width", default)), kept[column])
-            if needed > room and not is_true(attribute(settings, "hidden")):
-                _own_settings(sheet, column).attrib.update({"width": f"{needed + 1:.1f}", "customWidth": "1"})
-                report.done.append(f"Widened column {column_letters(column)} of {sheet.name} to fit.")
+def widen_columns(sheet: OpenSheet, report: Report) -> None:
+    rows = [row for row, _ in sheet.changed]
+    changed = sheet.cells(Area(min(rows), 1, max(rows), MAX_COLUMN)) if rows else ()
+    default = attribute(find(sheet.frame, "sheetFormatPr"), "defaultColWidth", _DEFAULT_WIDTH)
+    narrow = {
+        column: needed
+        for column, needed in _widest(sheet, (cell for cell in changed if cell.at in sheet.changed)).items()
+        if needed > float(attribute(settings := sheet.column(column), "width", default))
+        and not is_true(attribute(settings, "hidden"))
+    }
+    others = sheet.cells() if narrow else ()
+    kept = _widest(sheet, (cell for cell in others if cell.column in narrow and cell.at not in sheet.changed))
+    for column, needed in sorted(narrow.items()):
+        # Numbers as long as those that were there will fit too, whatever the font.
+        if needed > kept[column]:
+            _own_settings(sheet, column).attrib.update({"width": f"{needed + 1:.1f}", "customWidth": "1"})
+            report.done.append(f"Widened column {column_letters(column)} of {sheet.name} to fit.")
 
 
-def _needed(workbook: OpenWorkbook, cell: Element) -> float:
-    shown = workbook.shown_number(cell)
-    if workbook.stored.number_format(integer(cell.get("s"))) == GENERAL:
-        # This format drops decimals until the number fits.
-        shown = shown.partition(".")[0]
-    return text_width(shown, 1) / text_width("0", 1) + _MARGINS if shown else 0
+def _widest(sheet: OpenSheet, cells: Iterable[Cell]) -> defaultdict[int, float]:
+    """The width that the numbers among these cells need in each column."""
+    spanning = {area.first for area in sheet.merged if area.right > area.left}
+    widest = defaultdict[int, float](float)
+    for cell in cells:
+        shown = sheet.workbook.shown(cell) if cell.kind == "n" and cell.at not in spanning else ""
+        if sheet.workbook.number_format(cell.style) == GENERAL:
+            # This format drops decimals until the number fits.
+            shown = shown.partition(".")[0]
+        if shown:
+            widest[cell.column] = max(
+                widest[cell.column], text_width(shown, 1) / text_width("0", 1) + _MARGINS
+            )
+    return widest
 
 
 def _own_settings(sheet: OpenSheet, column: int) -> Element:
     own = sheet.column(column)
     if own is None:
-        spans = find(sheet.root, "cols")
+        spans = find(sheet.frame, "cols")
         if spans is None:
-            spans = child(sheet.root, "cols", sheet.root.index(children(sheet.root, "sheetData")[0]))
+            spans = child(sheet.frame, "cols", sheet.frame.index(children(sheet.frame, "sheetData")[0]))
         own = child(spans, "col", sum(integer(span.get("min")) < column for span in spans))
     else:
         before, after = deepcopy(own), deepcopy(own)

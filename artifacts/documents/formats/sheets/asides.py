@@ -1,0 +1,126 @@
+"""What stands beside a sheet's cells: links, printed headers and footers, comments and drawings."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from artifacts.documents.content.addresses import Numbering
+from artifacts.documents.content.blocks import Aside, Item, Note
+from artifacts.documents.content.text_map import Edit, Passage, Piece, TextMap
+from artifacts.documents.formats.ooxml import drawing
+from artifacts.documents.formats.ooxml.alternates import descendants
+from artifacts.documents.formats.ooxml.shape_text import body_text
+from artifacts.documents.formats.sheets.cells import Sheet
+from artifacts.documents.formats.sheets.strings import escaped, rewrite, string_map, string_text, unescaped
+from artifacts.documents.package.elements import Element, children, find, local
+
+# && is an ampersand, and belongs to the text between the codes.
+_MARGIN_STRETCH = re.compile(r'(?P<code>&(?:"[^"]*"|K[0-9A-Fa-f+-]{6}|\d+|[^&\n]))|(?:&&|[^&]|&(?!.))+')
+_MARGIN_CODES = {"&L": " ", "&C": " ", "&R": " ", "&P": "[page]", "&N": "[pages]", "&D": "[date]"}
+
+
+def asides(sheet: Sheet) -> Iterator[Item]:
+    """Links and headers are stored after the rows, so those must have been read."""
+    if sheet.part:
+        numbering = Numbering(f"{sheet.name}!")
+        yield from _links_and_margins(sheet, numbering)
+        yield from _comments(sheet, numbering)
+        yield from _drawings(sheet, numbering)
+
+
+def _links_and_margins(sheet: Sheet, numbering: Numbering) -> Iterator[Item]:
+    """A header that the first, odd and even pages have alike is shown once, and has one address."""
+    addresses: dict[Note, str] = {}
+    for note, text in _notes_in_frame(sheet):
+        if note not in addresses:
+            (addressed,) = numbering.give([note])
+            addresses[note] = addressed.at
+            yield addressed
+        if text:
+            yield Passage(addresses[note], text)
+
+
+def _notes_in_frame(sheet: Sheet) -> Iterator[tuple[Note, TextMap | None]]:
+    for element in sheet.frame.iter("{*}hyperlink", "{*}headerFooter"):
+        if local(element) == "hyperlink":
+            target = sheet.workbook.package.target(sheet.part, element)
+            yield from ((note, None) for note in drawing.link(element.get("ref", ""), target))
+        for margin in element if local(element) == "headerFooter" else ():
+            if (text := _margin_map(margin, sheet.name)).text.strip():
+                kind = Aside.HEADER if local(margin).endswith("Header") else Aside.FOOTER
+                yield Note(kind, text.text.strip()), text
+
+
+def _margin_map(margin: Element, sheet_name: str) -> TextMap:
+    """It is stored as one text, with codes for fonts, page numbers and the left, middle and right in it."""
+    stretches = list(_MARGIN_STRETCH.finditer(unescaped(margin.text or "")))
+    stored = [stretch[0] for stretch in stretches]
+    codes = _MARGIN_CODES | {"&A": sheet_name}
+
+    def write(index: int, text: str) -> None:
+        # A digit straight after a type size would be read as part of it.
+        is_glued = index and re.fullmatch(r"&\d+", stored[index - 1]) and text[:1].isdigit()
+        stored[index] = (" " if is_glued else "") + text.replace("&", "&&")
+        margin.text = escaped("".join(stored))
+
+    return TextMap(
+        Piece(codes.get(stretch[0], ""), kind="a code of a header or footer")
+        if stretch["code"]
+        else Piece(stretch[0].replace("&&", "&"), index, write)
+        for index, stretch in enumerate(stretches)
+    )
+
+
+def _comments(sheet: Sheet, numbering: Numbering) -> Iterator[Item]:
+    def items(cell: str, author: str, text: TextMap) -> Iterator[Item]:
+        at = numbering.next(Aside.COMMENT)
+        yield Note(Aside.COMMENT, text.text.strip(), ", ".join(filter(None, (cell, author))), at=at)
+        yield Passage(at, text)
+
+    package = sheet.workbook.package
+    roots = map(package.tree, package.related(sheet.part, "comments"))
+    notes = [(note, root) for root in roots for note in descendants(root, "comment")]
+    # A thread is stored a second time, as a plain note for older versions of Excel.
+    copies = {note.get("ref"): find(note, "text") for note, _ in notes}
+    threaded = set()
+    for part in package.related(sheet.part, "threadedComment"):
+        people = children(package.related_xml(package.main, "person"), "person")
+        names = {person.get("id"): person.get("displayName", "") for person in people}
+        for comment in children(package.tree(part), "threadedComment"):
+            threaded.add(cell := comment.get("ref", ""))
+            write = partial(_write_in_thread, copies.get(cell))
+            text = TextMap(Piece(node.text or "", node, write) for node in children(comment, "text"))
+            yield from items(cell, names.get(comment.get("personId"), ""), text)
+    authors = {
+        (root, str(index)): author.text or ""
+        for root in {root for _, root in notes}
+        for index, author in enumerate(root.iter("{*}author"))
+    }
+    for note, root in notes:
+        if note.get("ref") not in threaded:
+            author = authors.get((root, note.get("authorId", "")), "")
+            yield from items(note.get("ref", ""), author, string_map(find(note, "text")))
+
+
+def _write_in_thread(copy: Element | None, node: Element, text: str) -> None:
+    """The copy holds a preamble, and then each comment of the thread indented under a label."""
+    old, whole = node.text or "", string_text(copy)
+    node.text = text
+    found = re.search(rf"(?<=\n    ){re.escape(old)}$", whole, re.MULTILINE)
+    if copy is not None and (start := found.start() if found else whole.rfind(old)) >= 0:
+        rewrite(copy, [Edit(start, start + len(old), text)])
+
+
+def _drawings(sheet: Sheet, numbering: Numbering) -> Iterator[Item]:
+    package = sheet.workbook.package
+    for part in package.related(sheet.part, "drawing"):
+        for element in descendants(package.tree(part), "txBody", "chart", "relIds", "pic"):
+            if local(element) == "pic":
+                yield from drawing.description(
+                    find(element, "nvPicPr", "cNvPr"), numbering.next(Aside.PICTURE)
+                )
+            elif local(element) != "txBody":
+                yield from drawing.graphic(package, part, element, numbering)
+            # Every shape has a body, even a bare arrow.
+            elif body_text(element):
+                yield from drawing.text_box(element, numbering.next(Aside.TEXT_BOX))
