@@ -1,26 +1,114 @@
-"""`duduclaw-office mcp`: the skills for a model that has no shell, as MCP tools over standard input and output."""
+"""`duduclaw-office mcp`: the commands as MCP tools over standard input and output, for a model with no shell."""
 
-import argparse
-from importlib.util import find_spec
+import asyncio
+import base64
+import logging
+import os
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
-from artifacts.documents.errors import InputError
+from mcp import types
+from mcp.server.lowlevel import Server
+from mcp.server.stdio import stdio_server
+
+from artifacts.documents.commands.arguments import INVALID, Argument, Choice, checked
+from artifacts.documents.commands.call import Files, error_line
+from artifacts.documents.commands.registry import COMMANDS, Command
+from artifacts.documents.commands.schemas import arguments_schema
+from artifacts.documents.errors import InputError, Problem
+from artifacts.documents.office import Office
+from artifacts.system.fence import Fence
+from artifacts.system.workspace_fence import fence_around
+from delivery.skills.fenced_files import FencedFiles
+from delivery.skills.own_office import OwnOffice
+
+# A model's context holds far less than a shell's pipe.
+DEFAULTS = {"max_chars": 100_000}
+INSTRUCTIONS = (
+    "Makes, reads and changes Word, Excel, PowerPoint and PDF files in the working directory. Name a file by its "
+    "relative or absolute path; `source` is the text itself. A tool that writes a file ends with a 📎DELIVER: "
+    "line. End your reply with that line, unchanged, or the user will not get the file."
+)
+_READ_SKILL = "read_skill"
+_SKILL = [Argument("name", Choice("The format", "docx", "xlsx", "pptx", "pdf"), True, None)]
+_ABOUT_SKILLS = (
+    "How to write a good source for `create`, with examples; read it first for slides, charts and formulas. "
+    "Its shell commands are these tools."
+)
+
+logger = logging.getLogger(__name__)
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--root", type=Path, metavar="DIR", required=True, help="the folder to work in")
-    for option, use in (("--read", "read"), ("--write", "read and write")):
-        parser.add_argument(
-            option, type=Path, metavar="DIR", action="append", default=[], help=f"a further folder to {use}"
-        )
+class Tools:
+    def __init__(self, files: Callable[[], Files], office: Office) -> None:
+        self._files, self._office = files, office
+        self._commands = {name: Command(name) for name in COMMANDS}
+
+    def listed(self) -> list[types.Tool]:
+        return [
+            _tool(_READ_SKILL, _ABOUT_SKILLS, _SKILL, writes=False),
+            *(
+                _tool(name, command.description, command.arguments, writes=bool(command.outputs))
+                for name, command in self._commands.items()
+            ),
+        ]
+
+    def call(self, name: str, values: Mapping[str, Any]) -> types.CallToolResult:
+        try:
+            return self._answer(name, values)
+        except InputError as error:
+            return _result(error_line(error), is_error=True)
+        except Exception:
+            logger.exception("The tool %s broke", name)
+            broke = InputError("The tool failed at the document; its log says why.", Problem.UNAVAILABLE)
+            return _result(error_line(broke), is_error=True)
+
+    def _answer(self, name: str, values: Mapping[str, Any]) -> types.CallToolResult:
+        if name == _READ_SKILL:
+            skill = Path(__file__).parent / checked(_SKILL, values)["name"] / "SKILL.md"
+            return _result(skill.read_text(encoding="utf-8"))
+        if (command := self._commands.get(name)) is None:
+            raise InputError(f"There is no tool {name}; there are {', '.join(COMMANDS)}.", INVALID)
+        result = command.run(command.with_defaults(values, DEFAULTS), self._files(), self._office)
+        return _result(result.without_pictures().shown_as(values.get("format")), result.pictures)
 
 
-def run(arguments: argparse.Namespace) -> int:
-    if not arguments.root.is_dir():
-        raise InputError(f"{arguments.root}: there is no such folder.", "not_found")
-    if find_spec("mcp") is None:
-        raise InputError("The MCP SDK is missing; install it with `pip install 'duduclaw-office[mcp]'`.")
-    from delivery.skills.mcp_tools import server
+def _tool(name: str, description: str, arguments: Sequence[Argument], *, writes: bool) -> types.Tool:
+    hints = types.ToolAnnotations(read_only_hint=not writes, open_world_hint=False)
+    schema = arguments_schema(arguments, DEFAULTS)
+    return types.Tool(name=name, description=description, input_schema=schema, annotations=hints)
 
-    server(arguments.root, arguments.read, arguments.write).run()
-    return 0
+
+def _result(text: str, pictures: Sequence[bytes] = (), *, is_error: bool = False) -> types.CallToolResult:
+    images = (
+        types.ImageContent(data=base64.b64encode(png).decode(), mime_type="image/png") for png in pictures
+    )
+    # A name from the disk can hold bytes that are not UTF-8.
+    text = text.encode(errors="replace").decode()
+    return types.CallToolResult(content=[types.TextContent(text=text), *images], is_error=is_error)
+
+
+def serve(root: Path, read: Sequence[Path] = (), write: Sequence[Path] = ()) -> None:
+    """Until standard input ends. All calls share one LibreOffice, which starts when one first needs it."""
+    root = Path(os.path.abspath(root))
+    read, write = ([Path(os.path.abspath(path)) for path in paths] for paths in (read, write))
+    readable, writable = fence_around(root, *read, *write), Fence(root, *write)
+    # One call at a time, since PDFium has no threads; beside the loop, so that the server still answers pings.
+    with OwnOffice() as office, ThreadPoolExecutor(1) as thread:
+        asyncio.run(_listen(Tools(lambda: FencedFiles(root, readable, writable), office), thread))
+
+
+async def _listen(tools: Tools, thread: ThreadPoolExecutor) -> None:
+    async def list_tools(context: object, params: object) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=tools.listed())
+
+    async def call_tool(context: object, params: types.CallToolRequestParams) -> types.CallToolResult:
+        return await asyncio.wrap_future(thread.submit(tools.call, params.name, params.arguments or {}))
+
+    server: Server[Any] = Server(
+        "duduclaw-office", instructions=INSTRUCTIONS, on_list_tools=list_tools, on_call_tool=call_tool
+    )
+    async with stdio_server() as streams:
+        await server.run(*streams, server.create_initialization_options())

@@ -62,7 +62,17 @@ makes a document in your working directory. The extension of `name` is its forma
 xlsx also CSV or JSON. The answer holds `findings`, which you should mend, and `marker`: copy that line \
 into your reply.
 - `GET /api/files/text?{query}&turn=...&name=...` gives the text of a file that you were sent, by its archive \
-name.""",
+name.
+- `POST /api/documents/COMMAND` works on a `file`: the archive name of one that you were sent, or the `path` of one \
+that you made. Give `agent` and `turn` too.
+  - `extract` reads it. Choose a part with `pages`, `sheet` or `at`; `"outline": true` lists the parts, and \
+`"addresses": true` shows each block's address. If the text is cut, pass the answer's `next` as `start`.
+  - `edit` writes a changed copy to `out`, a new name. Give `replace` (`{{"old": "new"}}`), `fill` (values for \
+placeholders and form fields), `cells` (`{{"Budget!B2": 980}}`), `merge` and `pages` for a PDF, or `ops`, a list \
+such as `[{{"op": "set", "at": "p3", "markdown": "..."}}]`. It answers with a `marker`.
+  - `convert` saves it as `out`, in the format of that extension, and answers with a `marker`.
+  - `render` draws its `pages`, as `images` with a PNG in base64 each.
+  - `check` gives the `findings` that you should mend before you send it.""",
 }
 
 

@@ -1,13 +1,15 @@
-"""`duduclaw-office convert`: a document in another format, with a word on what that format cannot hold."""
+"""`convert`: a document in another format, with a word on what that format cannot hold."""
 
-import argparse
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated
 
+from artifacts.documents.commands.arguments import File, Format, Output, TextOrNumber
+from artifacts.documents.commands.call import Call
 from artifacts.documents.commands.csv_export import write_separated
-from artifacts.documents.commands.output import announce, refuse_overwrite, undeliverable, writing
-from artifacts.documents.commands.sources import named, readable
+from artifacts.documents.commands.output import Written
+from artifacts.documents.commands.sources import named
 from artifacts.documents.errors import InputError
-from artifacts.documents.files import local_files
 from artifacts.documents.findings import Finding
 from artifacts.documents.formats.reading import can_extract, extract
 from artifacts.documents.formats.text.delimited import read_table
@@ -15,56 +17,54 @@ from artifacts.documents.office import CONVERSIONS, Office
 from artifacts.system.file_types import Container, Family, format_of
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE")
-    parser.add_argument(
-        "--out", "-o", type=Path, metavar="FILE", required=True, help="its extension chooses the format"
-    )
-    parser.add_argument("--sheet", help="the sheet that a CSV is made of; default: the first")
+@dataclass(kw_only=True)
+class Arguments:
+    file: Annotated[str, File("An office document or a PDF")]
+    out: Annotated[str, Output("The file to write; its extension is its format")]
+    sheet: Annotated[
+        str | None, TextOrNumber("The sheet that a CSV is made of, by name or number; default: the first")
+    ] = None
+    format: Format = "text"
 
 
-def run(arguments: argparse.Namespace) -> int:
-    announce(arguments.out, convert(arguments.file, arguments.out, arguments.office, arguments.sheet))
-    return 0
-
-
-def convert(source: Path, target: Path, office: Office, sheet: str | None = None) -> list[Finding]:
-    """Write `target`, whole or not at all. Raises one of `errors.EXPECTED`."""
+def run(arguments: Arguments, call: Call) -> Written:
+    """Save a document in another format, such as a docx as a pdf, or one sheet as a csv."""
+    source, target = call.take(arguments.file), call.draft(arguments.out)
     given, wanted = format_of(source), format_of(target)
     to_separated = given.family is Family.SHEET and wanted.container is Container.DELIMITED
+    if arguments.sheet is not None and not to_separated:
+        raise InputError("A sheet is chosen only when a workbook becomes a CSV.")
+    _require_convertible(source, target)
     with named(source):
-        readable(source)
-        refuse_overwrite(target, [source])
-        if sheet is not None and not to_separated:
-            raise InputError("A sheet is chosen only when a workbook becomes a CSV.")
-        if given.extension in ("md", "json", "txt"):
-            raise InputError(f"{source.name}: use `create` to make a document from text.", "unsupported_type")
-        if not can_extract(source.name):
-            raise InputError(f"{source.name}: only office documents and PDFs convert.", "unsupported_type")
-        if wanted.extension not in (offered := {*CONVERSIONS.get(given.family, ()), "md", "txt"}):
-            advice = (
-                "`render` draws its pages as images"
-                if wanted.family is Family.IMAGE
-                else "for anything else, `extract` its text and `create` a document"
-            )
-            message = (
-                f"{target.name}: a .{given.extension} converts to {', '.join(sorted(offered))}; {advice}."
-            )
-            raise InputError(message, "unsupported_type")
         if given.container is Container.DELIMITED and wanted.extension == "xlsx":
             from artifacts.documents.commands.create import Options, create
 
-            return create(
-                source.read_bytes(), target, local_files(source.parent), office, Options(source_format="csv")
+            findings = create(
+                source.read_bytes(), target, call.read, call.office, Options(source_format="csv")
             )
-        with writing(target) as temporary:
-            if wanted.extension in ("md", "txt"):
-                findings = _to_text(source, temporary, office)
-            elif to_separated:
-                findings = write_separated(source, temporary, office, sheet)
-            else:
-                findings = _with_libreoffice(source, temporary, office)
-            return findings + undeliverable(temporary)
+        elif wanted.extension in ("md", "txt"):
+            findings = _to_text(source, target, call.office)
+        elif to_separated:
+            findings = write_separated(source, target, call.office, arguments.sheet)
+        else:
+            findings = _with_libreoffice(source, target, call.office)
+    return Written.kept(call, target, findings)
+
+
+def _require_convertible(source: Path, target: Path) -> None:
+    given, wanted = format_of(source), format_of(target)
+    if given.extension in ("md", "json", "txt"):
+        raise InputError(f"{source.name}: use `create` to make a document from text.", "unsupported_type")
+    if not can_extract(source.name):
+        raise InputError(f"{source.name}: only office documents and PDFs convert.", "unsupported_type")
+    if wanted.extension not in (offered := {*CONVERSIONS.get(given.family, ()), "md", "txt"}):
+        advice = (
+            "`render` draws its pages as images"
+            if wanted.family is Family.IMAGE
+            else "for anything else, `extract` its text and `create` a document"
+        )
+        message = f"{target.name}: a .{given.extension} converts to {', '.join(sorted(offered))}; {advice}."
+        raise InputError(message, "unsupported_type")
 
 
 def _to_text(source: Path, target: Path, office: Office) -> list[Finding]:

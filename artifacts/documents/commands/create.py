@@ -1,31 +1,41 @@
-"""`create`: a finished document from a few lines of Markdown, CSV or JSON.
+"""`create`: a finished document from a few lines of Markdown, CSV or JSON."""
 
-The command, the REST route and the MCP tool all call `create`. They differ only in how `read` opens files.
-"""
-
+import os
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
+from typing import Annotated
 
-from artifacts.documents.commands.output import undeliverable, writing
+from artifacts.documents.commands.arguments import (
+    Choice,
+    File,
+    Flag,
+    Format,
+    Output,
+    Source,
+    SourceText,
+    Text,
+)
+from artifacts.documents.commands.call import Call
+from artifacts.documents.commands.output import Written
+from artifacts.documents.content.blocks import Break, Note, shown_text
 from artifacts.documents.content.details import Details, Paper
 from artifacts.documents.content.language import SAMPLE_CHARACTERS, language_of
 from artifacts.documents.content.markdown.front_matter import split_front_matter
 from artifacts.documents.content.markdown.text import storable
-from artifacts.documents.content.written_blocks import Break, Comment, text_of
 from artifacts.documents.errors import InputError
 from artifacts.documents.files import ReadFile
 from artifacts.documents.findings import Finding
 from artifacts.documents.office import Office
-from artifacts.system.file_types import format_of
-
-__all__ = ["MAX_SOURCE_MIB", "Options", "SourceFormat", "create", "output_of"]
+from artifacts.system.fence import MAX_FILE_SIZE, too_large
+from artifacts.system.file_types import Family, format_of
 
 OUTPUTS = ("docx", "xlsx", "pptx", "pdf")
 MAX_SOURCE_MIB = 32
 MAX_MARKDOWN_CHARACTERS = 1_000_000
 
+_BY_EXTENSION = {"md": "md", "markdown": "md", "csv": "csv", "tsv": "csv", "json": "json"}
 _TABLE_RULE = re.compile(r"^[ |:-]*(\|[ :]*-|-[ :]*\|)[ |:-]*$", re.MULTILINE)
 
 # Models often put the whole source in a code fence.
@@ -38,55 +48,79 @@ class SourceFormat(StrEnum):
     JSON = "json"
 
 
-@dataclass(frozen=True)
+@dataclass(kw_only=True)
 class Options:
-    """What is given here wins over front matter. `template` is a name for `read`."""
+    """What is given here wins over front matter."""
 
-    source_format: str | None = None
-    lang: str | None = None
-    template: str | None = None
-    toc: bool = False
-    title: str | None = None
-    decimal: str | None = None
+    source_format: Annotated[
+        str | None, Choice("Default: by the source's name or content", *map(str, SourceFormat), flag="--from")
+    ] = None
+    lang: Annotated[
+        str | None, Text("zh-TW, zh-CN, ja, ko, en or another tag; default: found in the text", metavar="TAG")
+    ] = None
+    template: Annotated[str | None, File("A docx, dotx, pptx or potx whose design is used")] = None
+    toc: Annotated[bool, Flag("Add a table of contents, or an agenda slide")] = False
+    title: Annotated[str | None, Text("Default: the front matter's title, or the opening heading")] = None
+    decimal: Annotated[
+        str | None, Choice("The decimal mark, where cells such as 1.234 do not show it", ".", ",")
+    ] = None
+
+
+@dataclass(kw_only=True)
+class Arguments(Options):
+    source: Annotated[Source, SourceText("Markdown, or for an xlsx also CSV or JSON")]
+    out: Annotated[str, Output("The file to write: a .docx, .xlsx, .pptx or .pdf")]
+    format: Format = "text"
+
+
+def run(arguments: Arguments, call: Call) -> Written:
+    """Make a docx, xlsx, pptx or pdf from Markdown, CSV or JSON."""
+    source, target = arguments.source, call.draft(arguments.out)
+    format = format_of(source.name)
+    if format.family is not Family.OTHER and format.extension not in _BY_EXTENSION:
+        raise InputError(
+            f"{source.name}: a source is Markdown, CSV or JSON; use `convert` or `edit` on a document."
+        )
+
+    def read(name: str) -> bytes:
+        """What a source file names lies beside it; what the caller names does not."""
+        beside = "" if name == arguments.template else os.path.dirname(source.name)
+        content = call.read(os.path.join(beside, name))
+        if len(content) > MAX_FILE_SIZE:
+            raise InputError(f"{name}: {too_large()}", "too_large")
+        return content
+
+    options = replace(arguments, source_format=arguments.source_format or _BY_EXTENSION.get(format.extension))
+    return Written.kept(call, target, create(source.content, target, read, call.office, options))
 
 
 def create(
     source: str | bytes, target: Path, read: ReadFile, office: Office, options: Options | None = None
 ) -> list[Finding]:
-    """Write `target`, whole or not at all, in the format of its extension. Raises one of `errors.EXPECTED`."""
+    """Write `target` in the format of its extension. Raises one of `errors.EXPECTED`."""
     options = options or Options()
-    output = output_of(target)
-    findings: list[Finding] = []
-    text = _text_of(source, findings)
-    source_format = _format_of(text, output, options.source_format)
-    if output == "xlsx" and options.template:
-        raise InputError("A template is for docx, pptx and pdf; fill in a workbook with `edit`.")
-    with writing(target) as temporary:
-        if source_format is SourceFormat.MARKDOWN:
-            _from_markdown(text, temporary, read, office, options, findings)
-        else:
-            from artifacts.documents.formats.sheets import writing as sheets
-
-            if source_format is SourceFormat.CSV:
-                details = _details({}, text[:SAMPLE_CHARACTERS], options)
-                sheets.from_csv(text, target.stem, temporary, details, findings)
-            else:
-                spec = sheets.Spec(text)
-                sheets.from_spec(
-                    spec, temporary, _details(spec.settings, spec.sample, options), office, findings
-                )
-        findings += undeliverable(temporary)
-    return list(dict.fromkeys(findings))
-
-
-def output_of(target: Path) -> str:
-    """The extension of a file that can be created."""
     output = format_of(target).extension
     if output not in OUTPUTS:
         raise InputError(
             f"{target.name}: the name must end in .docx, .xlsx, .pptx or .pdf.", "unsupported_type"
         )
-    return output
+    findings: list[Finding] = []
+    text = _text_of(source, findings)
+    source_format = _format_of(text, output, options.source_format)
+    if output == "xlsx" and options.template:
+        raise InputError("A template is for docx, pptx and pdf; fill in a workbook with `edit`.")
+    if source_format is SourceFormat.MARKDOWN:
+        _from_markdown(text, target, read, office, options, findings)
+    else:
+        from artifacts.documents.formats.sheets import writing as sheets
+
+        if source_format is SourceFormat.CSV:
+            details = _details({}, text[:SAMPLE_CHARACTERS], options)
+            sheets.from_csv(text, target.stem, target, details, findings)
+        else:
+            spec = sheets.Spec(text)
+            sheets.from_spec(spec, target, _details(spec.settings, spec.sample, options), office, findings)
+    return list(dict.fromkeys(findings))
 
 
 def _text_of(source: str | bytes, findings: list[Finding]) -> str:
@@ -111,8 +145,6 @@ def _text_of(source: str | bytes, findings: list[Finding]) -> str:
 
 
 def _format_of(text: str, output: str, asked: str | None) -> SourceFormat:
-    if asked and asked not in list(SourceFormat):
-        raise InputError(f"{asked!r} is not a source format; the formats are {', '.join(SourceFormat)}.")
     if asked:
         found = SourceFormat(asked)
     elif re.match(r'\s*(\[\s*)?(\{\s*["}]|\[\s*["\d]\S*[^\n(]*\]\s*[,\]])', text[:1000]):
@@ -162,8 +194,8 @@ def _from_markdown(
         raise InputError(f"The Markdown is longer than {limit}: split it, or give data as CSV.", "too_large")
     settings, text = split_front_matter(text, findings)
     blocks = read_markdown(text, read, findings)
-    details = _details(settings, "\n".join(map(text_of, blocks)), options)
-    if not details.title and all(isinstance(block, Comment | Break) for block in blocks):
+    details = _details(settings, shown_text(blocks), options)
+    if not details.title and all(isinstance(block, Note | Break) for block in blocks):
         raise InputError("The source holds nothing that would show on a page.")
     output = format_of(target).extension
     if output == "xlsx":

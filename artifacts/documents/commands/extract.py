@@ -1,41 +1,78 @@
-"""`duduclaw-office extract`: a document's text on standard output, with whatever its reader must know."""
+"""`extract`: a document's text, with whatever its reader must know."""
 
-import argparse
-import json
-from pathlib import Path
+from dataclasses import dataclass
+from typing import Annotated, Any
 
-from artifacts.documents.commands.sources import named, positive, readable
+from artifacts.documents.commands.arguments import Choice, Count, File, Flag, Text, TextOrNumber
+from artifacts.documents.commands.call import Call
+from artifacts.documents.commands.results import Result
+from artifacts.documents.commands.sources import named
 from artifacts.documents.content.selection import MAX_CHARS
-from artifacts.documents.formats.reading import Extraction, extract
+from artifacts.documents.formats.reading import extract
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE")
-    parser.add_argument("--format", choices=("md", "json"), default="md", type=str.lower)
-    parser.add_argument("--pages", help="pages or slides, such as 1-3,7")
-    parser.add_argument("--sheet", help="one sheet, by name or number; the only way to read a hidden one")
-    parser.add_argument(
-        "--max-chars", type=positive, default=MAX_CHARS, metavar="N", help="cut the text here"
-    )
+@dataclass(kw_only=True)
+class Arguments:
+    file: Annotated[str, File("A docx, xlsx, pptx, pdf, csv, tsv, doc, xls, ppt, odt, ods, odp or rtf")]
+    format: Annotated[str, Choice("Markdown, or typed blocks with their addresses", "md", "json")] = "md"
+    pages: Annotated[str | None, TextOrNumber("Pages or slides, such as 1-3,7")] = None
+    sheet: Annotated[
+        str | None, TextOrNumber("One sheet, by name or number; the only way to read a hidden one")
+    ] = None
+    at: Annotated[
+        str | None,
+        Text("Only this part, such as p12, slide3, section:Warranty or Budget!B2:D9", metavar="ADDRESS"),
+    ] = None
+    outline: Annotated[bool, Flag("Only the headings, slides or sheets, with their sizes")] = False
+    addresses: Annotated[bool, Flag("Put before each block the address by which `edit` knows it")] = False
+    max_chars: Annotated[int, Count("Cut the text here")] = MAX_CHARS
+    start: Annotated[
+        str | None, Text("Continue a text that was cut, from the place that it named", metavar="PLACE")
+    ] = None
 
 
-def run(arguments: argparse.Namespace) -> int:
-    with named(arguments.file):
-        extraction = extract(
-            readable(arguments.file),
+@dataclass
+class Markdown(Result):
+    """`text` ends with any warnings. If it is `truncated`, give `next` as `start` to read on."""
+
+    text: str
+    truncated: bool
+    next: str | None
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass
+class Blocks(Result):
+    """The answer to `format: json`."""
+
+    truncated: bool
+    warnings: list[str]
+    blocks: list[dict[str, Any]]
+    next: str | None = None
+
+
+def run(arguments: Arguments, call: Call) -> Markdown | Blocks:
+    """Read a document's text. A cut is stated at the end, with the place to start again."""
+    source = call.take(arguments.file)
+    with named(source):
+        found = extract(
+            source,
+            source.name,
+            office=call.office,
             max_chars=arguments.max_chars,
             pages=arguments.pages,
             sheet=arguments.sheet,
             calculate=True,
-            office=arguments.office,
+            at=arguments.at,
+            start=arguments.start,
+            outline=arguments.outline,
+            addresses=arguments.addresses,
         )
-    print(present(extraction, arguments.format))
-    return 0
-
-
-def present(extraction: Extraction, format: str) -> str:
-    """Warnings go with the text, not to standard error: agents often read only standard output."""
-    if format == "json":
-        return json.dumps(extraction.as_json(), ensure_ascii=False)
-    warnings = "\n".join(f"[warning: {warning}]" for warning in extraction.warnings)
-    return "\n\n".join(filter(None, (extraction.markdown, warnings)))
+    if arguments.format == "json":
+        fields: dict[str, Any] = found.as_json()
+        return Blocks(**fields)
+    # Warnings go with the text, not to standard error: agents often read only standard output.
+    warnings = "\n".join(f"[warning: {warning}]" for warning in found.warnings)
+    return Markdown("\n\n".join(filter(None, (found.markdown, warnings))), found.truncated, found.next)

@@ -1,16 +1,20 @@
-"""`duduclaw-office render`: a document's pages as images, so that a model can look at its work."""
+"""`render`: a document's pages as images, so that a model can look at its work."""
 
-import argparse
 import io
 import math
-from contextlib import ExitStack
-from dataclasses import dataclass
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
+from typing import Annotated, Self
 
 from PIL import Image, ImageDraw, ImageFont
 
-from artifacts.documents.commands.output import writing
-from artifacts.documents.commands.sources import named, positive, readable
+from artifacts.documents.commands.arguments import Count, File, Format, OutputFolder, TextOrNumber
+from artifacts.documents.commands.call import Call
+from artifacts.documents.commands.results import Result
+from artifacts.documents.commands.sources import named
 from artifacts.documents.content.selection import page_numbers
 from artifacts.documents.errors import InputError
 from artifacts.documents.findings import Finding
@@ -21,67 +25,100 @@ from artifacts.system.file_types import Family, format_of
 
 DEFAULT_WIDTH = 1000
 MAX_PAGES = 48
+MAX_PAGES_SHOWN = 4
 CONTACT_SHEET = "contact-sheet.png"
 _SHEET_WIDTH = 1600
 _GAP = 16
 _LABEL_HEIGHT = 28
 
 
-@dataclass(frozen=True)
-class Rendering:
-    """PNG images: each page by its number, and all of them on one sheet."""
+@dataclass(kw_only=True)
+class Arguments:
+    file: Annotated[str, File("An office document or a PDF")]
+    out: Annotated[
+        str | None,
+        OutputFolder(
+            "A folder to save the images in; on the command line, by default one named after the file"
+        ),
+    ] = None
+    pages: Annotated[str | None, TextOrNumber(f"Such as 1-3,7; at most {MAX_PAGES} are drawn at a time")] = (
+        None
+    )
+    width: Annotated[int, Count("Of each page", metavar="PIXELS")] = DEFAULT_WIDTH
+    format: Format = "text"
+
+
+@dataclass
+class Picture:
+    """One `page`, or with none the contact sheet."""
+
+    page: int | None
+    png: bytes
+
+
+@dataclass
+class Rendering(Result):
+    """Of `total` pages, those in `pages` were drawn. `paths` are the images that were saved."""
 
     total: int
-    pages: dict[int, bytes]
-    contact_sheet: bytes
+    pages: list[int]
     findings: list[Finding]
+    paths: list[str]
+    images: list[Picture]
 
     @property
-    def summary(self) -> str:
-        return "\n".join([f"Drew {len(self.pages)} of {self.total} pages.", *map(str, self.findings)])
+    def pictures(self) -> Sequence[bytes]:
+        return [image.png for image in self.images]
+
+    def without_pictures(self) -> Self:
+        return replace(self, images=[])
+
+    def __str__(self) -> str:
+        summary = f"Drew {len(self.pages)} of {self.total} pages."
+        return "\n".join([summary, *map(str, self.findings), *self.paths])
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("file", type=Path, metavar="FILE")
-    add("--out", "-o", type=Path, metavar="DIR", help="default: a folder here, named after the file")
-    add("--pages", help=f"such as 1-3,7; at most {MAX_PAGES} are drawn at a time")
-    add("--width", type=positive, default=DEFAULT_WIDTH, metavar="PIXELS", help=f"default: {DEFAULT_WIDTH}")
-
-
-def run(arguments: argparse.Namespace) -> int:
-    source = arguments.file
-    folder = (arguments.out or Path(f"{source.stem}-{format_of(source).extension}-pages")).absolute()
-    if folder.is_file() or format_of(folder).family is Family.IMAGE:
-        raise InputError(f"{folder.name}: the output is a folder, since there is an image for each page.")
-    rendering = render(source, arguments.office, arguments.pages, arguments.width)
-    images = {folder / CONTACT_SHEET: rendering.contact_sheet}
-    images |= {folder / f"page-{number:03}.png": image for number, image in rendering.pages.items()}
-    with ExitStack() as stack:
-        for path, image in images.items():
-            stack.enter_context(writing(path)).write_bytes(image)
-    # Pages of an earlier, longer version would pass for part of this one.
-    for old in folder.glob("page-[0-9][0-9][0-9].png"):
-        if not arguments.out and int(old.stem[-3:]) > rendering.total:
-            old.unlink()
-    print(rendering.summary, *images, sep="\n")
-    return 0
-
-
-def render(source: Path, office: Office, pages: str | None = None, width: int = DEFAULT_WIDTH) -> Rendering:
-    """Raises one of `errors.EXPECTED`. A PDF needs no LibreOffice."""
-    if not 0 < width <= MAX_WIDTH:
+def run(arguments: Arguments, call: Call) -> Rendering:
+    """Draw a document's pages, to look at them. Up to four are shown one by one, more on one contact sheet."""
+    if arguments.width > MAX_WIDTH:
         raise InputError(f"The width must be between 1 and {MAX_WIDTH} pixels.")
+    if arguments.out and format_of(arguments.out).family is Family.IMAGE:
+        raise InputError(f"{arguments.out}: the output is a folder, since there is an image for each page.")
+    source = call.take(arguments.file)
     with named(source):
-        pdf = _as_pdf(readable(source), office)
+        pdf = _as_pdf(source, call.office)
         total = page_count(pdf)
-        numbers = page_numbers(pages, total)
-        images = {number: page_png(pdf, number, width) for number in numbers[:MAX_PAGES]}
-    findings = []
+        numbers = page_numbers(arguments.pages, total)
+        pages = {number: page_png(pdf, number, arguments.width) for number in numbers[:MAX_PAGES]}
+    findings, paths, images = [], [], []
     if len(numbers) > MAX_PAGES:
         message = f"At most {MAX_PAGES} pages are drawn at a time; ask for pages {numbers[MAX_PAGES]}- next."
         findings.append(Finding("not_all_drawn", message))
-    return Rendering(total, images, _contact_sheet(images), findings)
+    sheet = cache(lambda: _contact_sheet(pages))
+    if arguments.out or not call.shows_pictures:
+        folder = arguments.out or f"{source.stem}-{format_of(source).extension}-pages"
+        paths = _saved(call, folder, sheet(), pages)
+        if not arguments.out:
+            _remove_pages_after(total, Path(paths[0]).parent)
+    if call.shows_pictures:
+        few = len(pages) <= MAX_PAGES_SHOWN
+        images = [Picture(*page) for page in pages.items()] if few else [Picture(None, sheet())]
+    return Rendering(total, list(pages), findings, paths, images)
+
+
+def _saved(call: Call, folder: str, sheet: bytes, pages: dict[int, bytes]) -> list[str]:
+    images = {CONTACT_SHEET: sheet} | {f"page-{number:03}.png": png for number, png in pages.items()}
+    drafts = [call.draft(os.path.join(folder, name)) for name in images]
+    for draft in drafts:
+        draft.write_bytes(images[draft.name])
+    return [str(call.keep(draft)) for draft in drafts]
+
+
+def _remove_pages_after(last: int, folder: Path) -> None:
+    """Those of an earlier, longer version would pass for part of this one."""
+    for old in folder.glob("page-[0-9][0-9][0-9].png"):
+        if int(old.stem[-3:]) > last:
+            old.unlink()
 
 
 def _as_pdf(source: Path, office: Office) -> bytes:

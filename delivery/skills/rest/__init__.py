@@ -1,5 +1,5 @@
-"""The skills' `create` and `extract` over REST, for an agent that has no shell and shares no disk.
+"""The commands over REST, for an agent that has no shell and shares no disk.
 
-A view stores an order and waits (`errands`); a worker has it carried out (`orders`) in a confined process
-(`order_process`), and itself reads and writes every file for it, through the chat's fence (`order_files`).
+A view stores an order and waits (`document_jobs`). A worker starts a confined process for it (`job_process`), which
+runs the command (`confined_job`). The worker converts for it, and reads and writes its files (`job_files`).
 """

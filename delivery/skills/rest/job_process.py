@@ -1,6 +1,6 @@
 """Has one order carried out in a confined process, which can be stopped, and held to a size, as a worker cannot."""
 
-import json
+import io
 import logging
 import os
 import re
@@ -9,71 +9,94 @@ import threading
 import time
 from contextlib import suppress
 from multiprocessing.connection import Connection, Pipe
+from pathlib import Path
+from typing import Any
 
-from artifacts.documents.errors import InputError, Problem, one_line
-from artifacts.documents.files import ReadFile
+from artifacts.documents.commands.call import Files, code_of, naming
+from artifacts.documents.errors import DocumentError, InputError, Problem, one_line
+from artifacts.documents.office import Abridged
+from artifacts.system.file_types import format_of
 from artifacts.system.processes.launcher import Confinement, launch, own_python
+from artifacts.system.processes.programs import user_fonts
 from artifacts.system.processes.temporary import TemporaryFolder, memory_file
-from delivery.skills.rest import orders
-from delivery.skills.rest.orders import Answer, Create, Extract, failure
-from previews.office import installation
+from artifacts.system.refusal import Cause, Refusal
+from delivery.skills.rest import confined_job
+from delivery.skills.rest.orders import Answer, Order, failure, receive, send
+from previews import worker
 from previews.office.supervisor import MEMORY_CAP_MIB
 
 logger = logging.getLogger(__name__)
 
-# What it takes to find LibreOffice and fonts. The worker's other variables hold secrets.
-_INHERITED = ("PATH", "HOME", "XDG_DATA_HOME", "DUDUCLAW_SOFFICE", "DUDUCLAW_UNO_PYTHON", "DUDUCLAW_SANDBOX")
+# What it takes to find fonts. The worker's other variables hold secrets.
+_INHERITED = ("PATH", "HOME", "XDG_DATA_HOME")
 _FRAME = re.compile(r'^  File ".*|^[\w.]+(?=: |$)', re.MULTILINE)
-_MAX_ANSWER_BYTES = 64 * 2**20
+_MAX_LOG_BYTES = 2**20
 
 
-def answer_to(
-    order: Create | Extract,
-    read: ReadFile,
-    folder: TemporaryFolder,
-    seconds: float,
-    memory_mib: int = MEMORY_CAP_MIB,
-) -> Answer:
-    """Whatever becomes of the process, and nothing that it started outlives it. It gets its files from `read`."""
+def answer_to(order: Order, files: Files, seconds: float, memory_mib: int = MEMORY_CAP_MIB) -> Answer:
+    """Whatever becomes of the process, and nothing that it started outlives it."""
     env = {name: os.environ[name] for name in _INHERITED if name in os.environ} | {"LANG": "C.UTF-8"}
-    command, give_up = own_python(orders.__name__, str(memory_mib)), time.monotonic() + seconds
+    command, give_up = own_python(confined_job.__name__, str(memory_mib)), time.monotonic() + seconds
     ours, theirs = Pipe()
-    with ours, memory_file() as errors:
+    with TemporaryFolder() as folder, ours, memory_file() as errors:
         with theirs:
-            process = launch(
-                command,
-                Confinement(read=installation.needed_paths()),
-                folder,
-                env=env,
-                stdin=theirs.fileno(),
-                stdout=subprocess.DEVNULL,
-                stderr=errors,
-            )
-        # Its end closes the line, wherever we are waiting on it.
+            streams = {"stdin": theirs.fileno(), "stdout": subprocess.DEVNULL, "stderr": errors}
+            process = launch(command, Confinement(read=user_fonts()), folder, env=env, **streams)
+        # Its end closes the pipe, wherever we are waiting on it.
         timer = threading.Timer(seconds, process.terminate)
         with process, suppress(EOFError, OSError, ValueError):
             timer.start()
             try:
-                return _talk(ours, order, read)
+                return _serve(ours, order, files, give_up)
             finally:
                 timer.cancel()
         if time.monotonic() >= give_up:
             return failure(Problem.TIMEOUT, f"The document took more than {seconds:g} seconds.")
         errors.seek(0)
         # Where it broke, without the error's own words: they may quote the document or its name.
-        frames = _FRAME.findall(errors.read(_MAX_ANSWER_BYTES).decode(errors="replace"))
-    logger.error("An errand ended with no answer\n%s", "\n".join(frames))
+        frames = _FRAME.findall(errors.read(_MAX_LOG_BYTES).decode(errors="replace"))
+    logger.error("A document job ended with no answer\n%s", "\n".join(frames))
     return failure(Problem.UNAVAILABLE, "The server failed at the document; its log says why.")
 
 
-def _talk(line: Connection, order: Create | Extract, read: ReadFile) -> Answer:
-    line.send_bytes(orders.packed(order).encode())
-    while "needs" in (said := dict(json.loads(line.recv_bytes(_MAX_ANSWER_BYTES)))):
+def _serve(pipe: Connection, order: Order, files: Files, give_up: float) -> Answer:
+    send(pipe, {"command": order.command, "arguments": order.arguments})
+    while True:
+        said, content = receive(pipe)
+        if "answer" in said:
+            return dict(said["answer"])
         try:
-            content = read(str(said["needs"]))
-        except InputError as error:
-            line.send_bytes(json.dumps(failure(error.code, one_line(error))).encode())
+            if said.get("asks") == "convert":
+                content = _converted(said, content, give_up)
+            else:
+                content = _with_file(said, content, order, files)
+        except (InputError, DocumentError) as error:
+            send(pipe, failure(code_of(error), one_line(error)))
         else:
-            line.send_bytes(b"{}")
-            line.send_bytes(content)
-    return said
+            send(pipe, {}, content)
+
+
+def _with_file(said: dict[str, Any], content: bytes, order: Order, files: Files) -> bytes:
+    name = str(said.get("name"))
+    with naming(name):
+        if said.get("asks") == "read":
+            return files.read(name)
+        if not {Path(name), Path(name).parent} & set(map(Path, order.outputs)):
+            raise Refusal(Cause.OUTSIDE_FENCE)
+        if said.get("asks") == "put":
+            return str(files.put(name, io.BytesIO(content))).encode()
+        files.check_output(name)
+        return b""
+
+
+def _converted(said: dict[str, Any], content: bytes, give_up: float) -> bytes:
+    def watch() -> None:
+        if time.monotonic() >= give_up:
+            raise TimeoutError
+
+    abridged = Abridged(**said["abridged"]) if said.get("abridged") else None
+    format = format_of(f"source.{said.get('format')}")
+    try:
+        return worker.office().converted(content, format, str(said.get("to")), abridged=abridged, watch=watch)
+    finally:
+        worker.keep_warm()

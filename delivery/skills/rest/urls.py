@@ -1,8 +1,13 @@
 from django.urls import path
 
-from delivery.skills.rest.views import DocumentsView, TextView
+from artifacts.documents.commands.registry import COMMANDS
+from delivery.skills.rest.views import CommandView, DocumentsView, TextView
 
 urlpatterns = [
     path("api/documents", DocumentsView.as_view(), name="documents"),
+    *(
+        path(f"api/documents/{name}", CommandView.as_view(command_name=name), name=f"documents-{name}")
+        for name in COMMANDS
+    ),
     path("api/files/text", TextView.as_view(), name="file-text"),
 ]

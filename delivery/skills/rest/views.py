@@ -1,138 +1,142 @@
-"""`POST /api/documents` and `GET /api/files/text`."""
+"""`POST /api/documents/<command>` for every command, and the two short ways to create and to read."""
 
+import json
 import unicodedata
-from pathlib import Path
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property
 from typing import Any
 
-from drf_spectacular.utils import extend_schema
-from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from artifacts.documents.commands.create import SourceFormat, output_of
+from artifacts.documents.commands.arguments import INVALID, Argument, File, OutputFolder, Text, checked
+from artifacts.documents.commands.call import DISK_FULL, naming
+from artifacts.documents.commands.registry import Command
 from artifacts.documents.errors import InputError
-from artifacts.documents.findings import Severity
 from artifacts.documents.formats.reading import can_extract
-from artifacts.http.errors import ApiError, responses
-from artifacts.http.fields import ExactText
-from artifacts.http.lookup import FileQuery, acting_agent, requested_artifact, validated
+from artifacts.http.errors import ApiError
+from artifacts.http.lookup import acting_agent, requested_artifact
 from artifacts.models import Artifact
-from artifacts.system import disk_space
-from artifacts.system.fence import MAX_PATH_BYTES
-from artifacts.system.names import MAX_NAME_BYTES, showable
+from artifacts.system.names import showable
 from artifacts.system.refusal import Cause, Refusal
 from delivery.models import Turn, profile_of
-from delivery.outbound.destinations import OPTIONAL, named_turn
+from delivery.outbound.destinations import named_turn
 from delivery.skills.rest.document_jobs import ask
-from delivery.skills.rest.job_files import OrderFiles
-from delivery.skills.rest.orders import Answer, Create, Extract
+from delivery.skills.rest.job_files import ChatFiles
+from delivery.skills.rest.openapi import DEFAULTS, MAX_TEXT_CHARS, CommandSchema
+from delivery.skills.rest.orders import Order
 from delivery.workspaces.chat_fence import ChatFence
 from previews.errors import STATUS
 from previews.views import as_api_errors
 
-MAX_TEXT_CHARS = 1_000_000
-_MAX_OPTION_CHARS = 255
-# Any other failure lies in what the source says or names.
-_BAD_SOURCE = 422
-_STATUS: dict[str, int] = {**STATUS, Cause.TOO_LARGE: 413, disk_space.CODE: 503}  # type: ignore[dict-item]
-_ERRORS = (404, *STATUS.values())
-_OPTION: dict[str, Any] = {"required": False, "allow_null": True}
-_WORDS: dict[str, Any] = _OPTION | {"allow_blank": True, "max_length": _MAX_OPTION_CHARS}
+_STATUS: dict[str, int] = {**STATUS, INVALID: 400, Cause.TOO_LARGE: 413, DISK_FULL: 503}  # type: ignore[dict-item]
+# Any other failure lies in what the request says or names.
+_BAD_INPUT = 422
+_AGENT = Argument("agent", Text("The agent that it is for"), True, None)
+_TURN = Argument(
+    "turn", Text("The turn that it is for. Names are those of its chat's workspace"), False, None
+)
 
 
-class NewDocumentSerializer(serializers.Serializer[Any]):
-    agent = serializers.CharField()
-    turn = serializers.CharField(
-        **OPTIONAL, help_text="The turn that it is for, in whose workspace it is made."
-    )
-    name = serializers.CharField(
-        max_length=MAX_PATH_BYTES,
-        help_text="Such as report.docx or q3/budget.xlsx: its extension is its format.",
-    )
-    source = ExactText(help_text="Markdown, or for xlsx also CSV or a JSON spec.")  # type: ignore[assignment]
-    source_format = serializers.ChoiceField(
-        [format.value for format in SourceFormat], **_OPTION, help_text="Absent: told from the source."
-    )
-    lang = serializers.CharField(**_WORDS, help_text="Such as zh-TW or ja. Absent: told from the source.")
-    title = serializers.CharField(**_WORDS, help_text="Absent: the source's own.")
-    template = serializers.CharField(
-        **_WORDS | {"max_length": MAX_PATH_BYTES}, help_text="The path of a docx or pptx inside the fence."
-    )
-    toc = serializers.BooleanField(default=False, help_text="Add contents, or an agenda slide.")
-    decimal = serializers.RegexField(r"^[.,]$", **_OPTION, help_text="The decimal mark of cells like 1.234.")
+class _Route(APIView):
+    schema = CommandSchema()
+    command_name = operation_id = description = ""
 
-    def validate_name(self, name: str) -> str:
-        if showable(name) != name or "📎" in name:
-            raise serializers.ValidationError("A marker line could not hold this name.")
-        name = unicodedata.normalize("NFC", name)
-        if any(len(part.encode()) > MAX_NAME_BYTES for part in name.split("/")):
-            raise serializers.ValidationError(f"A name has at most {MAX_NAME_BYTES} bytes.")
-        return name
+    @cached_property
+    def command(self) -> Command:
+        return Command(self.command_name)
 
+    @property
+    def success(self) -> int:
+        return 201 if any(output.is_required for output in self.command.outputs) else 200
 
-class FindingSerializer(serializers.Serializer[Any]):
-    code = serializers.CharField()
-    message = serializers.CharField()
-    where = serializers.CharField(allow_blank=True, help_text="Such as slide 3, Budget!B7 or line 12.")
-    severity = serializers.ChoiceField([severity.value for severity in Severity])
+    def handle_exception(self, error: Exception) -> Response:
+        if isinstance(error, InputError):
+            error = ApiError(_STATUS.get(error.code, _BAD_INPUT), str(error.code), showable(error.message))
+        return super().handle_exception(error)
+
+    def checked(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        """Before it takes a worker. What is returned is still JSON."""
+        values = self.command.with_defaults(values, DEFAULTS)
+        if getattr(self.command.checked(values), "max_chars", 0) > MAX_TEXT_CHARS:
+            raise InputError(f"max_chars: it may be {MAX_TEXT_CHARS:,} at most.", INVALID)
+        return values
+
+    def answer(self, order: Order, artifact: Artifact | None = None) -> Response:
+        with as_api_errors():
+            answer = ask(order, artifact)
+        if "error" in answer:
+            raise InputError(answer["error"], answer["code"])
+        return Response(answer, self.success, headers={"Cache-Control": "no-store"})
 
 
-class DocumentSerializer(serializers.Serializer[Any]):
-    path = serializers.CharField(
-        help_text="With no `turn` it may not be `name`, which another file can hold."
-    )
-    marker = serializers.CharField(help_text="The line that delivers it, for the text of a reply.")
-    findings = FindingSerializer(many=True)
+class CommandView(_Route):
+    @property
+    def fields(self) -> list[Argument]:
+        return [_AGENT, _TURN, *self.command.arguments]
 
+    def values(self, body: dict[str, Any]) -> dict[str, Any]:
+        return body
 
-class TextQuery(FileQuery):
-    turn = serializers.CharField(**OPTIONAL, help_text="Only what this turn's chat may see is read.")
-    pages = serializers.CharField(required=False, help_text="Pages or slides, such as 1-3,7.")
-    sheet = serializers.CharField(required=False, help_text="One sheet, by name or number.")
-    max_chars = serializers.IntegerField(default=MAX_TEXT_CHARS, min_value=1, max_value=MAX_TEXT_CHARS)
-
-
-class TextSerializer(serializers.Serializer[Any]):
-    text = serializers.CharField(allow_blank=True, help_text="Markdown, followed by any warnings.")
-    truncated = serializers.BooleanField()
-
-
-class DocumentsView(APIView):
-    @extend_schema(
-        operation_id="documents_create",
-        request=NewDocumentSerializer,
-        responses=responses({201: DocumentSerializer}, *_ERRORS),
-    )
     def post(self, request: Request) -> Response:
-        """Makes a docx, xlsx, pptx or pdf in the turn's workspace. A reply with its marker then sends it."""
-        options = dict(validated(NewDocumentSerializer, request.data))
-        agent = acting_agent(request, options.pop("agent"))
-        turn = named_turn(agent.turns.all(), options.pop("turn", None))
-        name, source = options.pop("name"), options.pop("source")
-        try:
-            files = OrderFiles(agent, turn)
-            files.make_folder()
-            files.locate(name)
-            output_of(Path(name))
-        except Refusal as refusal:
-            raise _failed(refusal.cause, f"name: {refusal}") from refusal
-        except InputError as error:
-            raise _failed(error.code, error.message) from error
-        return Response(
-            _granted(Create(agent.pk, str(turn.pk) if turn else None, name, source, options)), 201
-        )
+        values = self.values(_object(request.data))
+        chat = checked([_AGENT, _TURN], {name: values.pop(name, None) for name in ("agent", "turn")})
+        values = self.checked(values)
+        agent = acting_agent(request, chat["agent"])
+        turn = named_turn(agent.turns.all(), chat.get("turn"))
+        files, outputs = ChatFiles(agent, turn), []
+        for name, kind, is_required, _ in self.command.arguments:
+            if isinstance(kind, File) and is_required:
+                with _as_absent(), naming(str(values[name])):
+                    files.readable.open(files.source(str(values[name]))).stream.close()
+        for name, kind, *_ in self.command.outputs:
+            if values.get(name) is not None:
+                values[name] = unicodedata.normalize("NFC", str(values[name]).strip())
+                outputs.append(values[name])
+                files.make_folder()
+                if not isinstance(kind, OutputFolder):
+                    with naming(values[name]):
+                        files.check_output(values[name])
+        return self.answer(Order(self.command_name, values, agent.pk, turn and str(turn.pk), outputs))
 
 
-class TextView(APIView):
-    @extend_schema(
-        operation_id="files_text",
-        parameters=[TextQuery],
-        responses=responses({200: TextSerializer}, *_ERRORS),
+class DocumentsView(CommandView):
+    command_name, operation_id = "create", "documents_create"
+    description = (
+        "As `/api/documents/create`, with `name` for `out`. Fields that it does not know are passed over."
     )
+
+    @property
+    def fields(self) -> list[Argument]:
+        return [each._replace(name="name") if each.name == "out" else each for each in super().fields]
+
+    def values(self, body: dict[str, Any]) -> dict[str, Any]:
+        values = {name: body.get(name) for name, *_ in self.fields if name != "format"}
+        values["source_format"] = values["source_format"] or None
+        checked(self.fields, values)
+        values["out"] = values.pop("name")
+        return values
+
+
+class TextView(_Route):
+    command_name, operation_id = "extract", "files_text"
+    description = "The text of an archived document, as `duduclaw-office extract` prints it."
+
+    @property
+    def optional(self) -> list[Argument]:
+        return [argument for argument in self.command.arguments if not argument.is_required]
+
+    @property
+    def fields(self) -> list[Argument]:
+        agent = Argument("agent", Text("Absent: the shared archive"), False, None)
+        turn = _TURN._replace(kind=Text("Only what this turn's chat may see is read"))
+        return [agent, Argument("name", Text("The archive name"), True, None), turn, *self.optional]
+
     def get(self, request: Request) -> Response:
-        """The text of an archived document, as `duduclaw-office extract` prints it."""
-        query = validated(TextQuery, request.query_params)
+        query = request.query_params
+        values = self.checked({"file": ""} | {name: query.get(name) or None for name, *_ in self.optional})
         turn = named_turn(Turn.objects.visible_to(request.user), query.get("turn"))
         artifact = requested_artifact(request)
         if turn and not ChatFence(turn.agent, turn.chat_key, profile_of(turn.agent)).admits(artifact):
@@ -143,17 +147,26 @@ class TextView(APIView):
             raise ApiError(415, "unsupported_type", "Only office files, PDFs and plain text have a text.")
         # A copy that is missing or was tampered with is answered as on the other routes, and takes no worker.
         artifact.open().stream.close()
-        order = Extract(artifact.display_name, query["max_chars"], query.get("pages"), query.get("sheet"))
-        return Response(_granted(order, artifact), headers={"Cache-Control": "no-store"})
+        values["file"] = artifact.display_name
+        return self.answer(Order(self.command_name, values, artifact.agent_id), artifact)
 
 
-def _granted(order: Create | Extract, artifact: Artifact | None = None) -> Answer:
-    with as_api_errors():
-        answer = ask(order, artifact)
-    if "error" in answer:
-        raise _failed(answer["code"], answer["error"])
-    return answer
+def _object(body: object) -> dict[str, Any]:
+    if not isinstance(body, dict):
+        raise InputError("The body must be a JSON object.", INVALID)
+    try:
+        json.dumps(body, ensure_ascii=False).encode()
+    except (UnicodeError, RecursionError) as error:
+        raise InputError("The body holds half a surrogate pair, or nests too deeply.", INVALID) from error
+    return dict(body)
 
 
-def _failed(code: str, message: str) -> ApiError:
-    return ApiError(_STATUS.get(code, _BAD_SOURCE), str(code), showable(message))
+@contextmanager
+def _as_absent() -> Iterator[None]:
+    """The file that a request is about is a 404 if it is not there for this chat, as on every other route."""
+    try:
+        yield
+    except InputError as error:
+        if error.code in (Cause.NOT_FOUND, Cause.OTHER_CHAT):
+            raise ApiError(404, str(error.code), showable(error.message)) from error
+        raise

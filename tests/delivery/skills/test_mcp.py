@@ -2,37 +2,14 @@
 
 import base64
 import os
-import sys
-from contextlib import contextmanager
-from pathlib import Path
 
+import psutil
 import pytest
-from anyio.from_thread import start_blocking_portal
-from mcp import Client, StdioServerParameters
 
+from tests.delivery.skills.mcp_client import serving
 from tests.documents import docx_bytes, write
 from tests.specimens import budget, pdf, pdf_text, png, word
-
-
-class Session:
-    def __init__(self, portal, client):
-        self._portal, self._client = portal, client
-
-    def tools(self):
-        return {tool.name: tool for tool in self._portal.call(self._client.list_tools).tools}
-
-    def result(self, tool, **arguments):
-        return self._portal.call(self._client.call_tool, tool, arguments)
-
-    def answer(self, tool, **arguments):
-        result = self.result(tool, **arguments)
-        assert not result.is_error, result
-        return result.content[0].text
-
-    def error(self, tool, **arguments):
-        result = self.result(tool, **arguments)
-        assert result.is_error, result
-        return result.content[0].text
+from tests.waiting import until
 
 
 @pytest.fixture(scope="module")
@@ -51,14 +28,6 @@ def root(tmp_path_factory):
     return root
 
 
-@contextmanager
-def serving(*arguments):
-    words = ["-m", "delivery.skills", "mcp", *map(str, arguments)]
-    server = StdioServerParameters(command=sys.executable, args=words)
-    with start_blocking_portal() as portal, portal.wrap_async_context_manager(Client(server)) as client:
-        yield Session(portal, client)
-
-
 @pytest.fixture(scope="module")
 def session(root):
     with serving("--root", root) as session:
@@ -71,6 +40,7 @@ def test_the_tools_are_described_and_say_whether_they_write(session):
         "create",
         "edit",
         "convert",
+        "render",
     }
     assert tools.keys() == {"read_skill", "create", "extract", "edit", "convert", "render", "check"}
     assert all(tool.description for tool in tools.values())
@@ -104,6 +74,40 @@ def test_cells_take_json_values(session, root):
     budget(root / "budget.xlsx")
     session.answer("edit", file="budget.xlsx", out="new.xlsx", cells={"A9": 9.5, "B9": True, "C9": "007"})
     assert "| 9 | 9.5 | TRUE | 007 |" in session.answer("extract", file="new.xlsx", sheet=1)
+
+
+def test_an_object_or_a_list_may_come_as_json_in_a_text(session):
+    ops = '[{"op": "replace", "old": "Price", "new": 1.50}]'
+    session.answer("edit", file="plain.docx", out="priced.docx", replace='{"Text": "Price"}', ops=ops)
+    assert session.answer("extract", file="priced.docx") == "1.50"
+
+
+def test_a_long_text_is_cut_unless_more_is_asked_for(session, root):
+    word(root / "long.docx", "word " * 30_000)
+    assert "Cut at 100,000 characters" in session.answer("extract", file="long.docx")
+    assert "Cut" not in session.answer("extract", file="long.docx", max_chars=200_000)
+
+
+def test_pages_are_saved_only_where_a_folder_is_named(session, root):
+    before = set(root.rglob("*"))
+    session.answer("render", file="plain.pdf")
+    assert set(root.rglob("*")) == before
+    assert session.answer("render", file="plain.pdf", out="look").endswith(f"{root}/look/page-001.png")
+    assert "[outside_fence]" in session.error("render", file="plain.pdf", out="door")
+
+
+def test_calls_share_one_libreoffice_which_ends_with_the_server(tmp_path):
+    def offices():
+        return {each for each in psutil.Process().children(recursive=True) if each.name() == "soffice.bin"}
+
+    word(tmp_path / "a.docx", "Text")
+    others = offices()
+    with serving("--root", tmp_path) as session:
+        session.answer("convert", file="a.docx", out="a.pdf")
+        (own,) = offices() - others
+        session.answer("render", file="a.docx")
+        assert offices() - others == {own}
+    until(lambda: not own.is_running())
 
 
 def test_many_pages_come_as_one_contact_sheet(session, root):
@@ -171,13 +175,8 @@ def test_bad_input_is_one_line_that_names_no_private_path_and_the_server_goes_on
     for cause, error in errors.items():
         assert cause in error
         assert "\n" not in error
-        assert "duduclaw-mcp-" not in error
+        assert "duduclaw-call-" not in error
     assert session.answer("extract", file="plain.docx") == "Text"
-
-
-def test_without_the_extra_the_command_says_how_to_install_it(refused, monkeypatch):
-    monkeypatch.setitem(sys.modules, "mcp", None)
-    assert "duduclaw-office[mcp]" in refused("mcp", "--root", Path.cwd())
 
 
 @pytest.fixture

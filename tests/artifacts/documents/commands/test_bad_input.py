@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 from pypdf import PdfWriter
 
-from artifacts.documents.commands.sources import MAX_DOCUMENT_MIB
 from artifacts.documents.package import limits
+from delivery.skills.local_files import MAX_DOCUMENT_MIB
 from tests.specimens import budget, deck, parts, patch, pdf, pdf_text, shared, word, zipped
 
 MAKERS = {
@@ -33,7 +33,7 @@ def command(verb, path):
 @pytest.mark.parametrize("verb", VERBS)
 class TestEveryCommand:
     def test_a_missing_file(self, verb, refused):
-        assert "報告.docx: No such file" in refused(*command(verb, "報告.docx"))
+        assert "報告.docx: There is no such file. [not_found]" in refused(*command(verb, "報告.docx"))
 
     @pytest.mark.parametrize("make", [os.mkdir, os.mkfifo])
     def test_something_that_is_no_file(self, verb, make, refused):
@@ -69,7 +69,10 @@ class TestEveryCommand:
         os.truncate(word("a.docx", "Rent"), MAX_DOCUMENT_MIB * 1024 * 1024 + 1)
         outcome = cli(*command(verb, "a.docx"))
         assert outcome.status == 2
-        assert outcome.err == f"error: a.docx: It is larger than the limit of {MAX_DOCUMENT_MIB} MiB.\n"
+        assert (
+            outcome.err
+            == f"error: a.docx: It is larger than the limit of {MAX_DOCUMENT_MIB} MiB. [too_large]\n"
+        )
 
     def test_a_file_that_inflates_past_the_limit(self, verb, refused, monkeypatch):
         monkeypatch.setattr(limits, "MAX_INFLATED_MIB", 1)
@@ -100,7 +103,7 @@ def test_a_failure_leaves_an_earlier_output_as_it_was(refused):
 
 def test_an_output_that_cannot_be_written(refused):
     os.mkdir("folder.md")
-    assert "is a folder" in refused("convert", word("a.docx", "Rent"), "--out", "folder.md")
+    assert "that of a folder" in refused("convert", word("a.docx", "Rent"), "--out", "folder.md")
     assert "a.docx" in refused("convert", "a.docx", "--out", "a.docx/b.md")
 
 

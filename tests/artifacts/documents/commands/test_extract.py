@@ -24,7 +24,26 @@ def test_json_gives_typed_blocks_and_formulas(succeeds):
 
 def test_a_cut_is_stated(succeeds):
     out = succeeds("extract", word("a.docx", "五月" * 50), "--max-chars", 4)
-    assert out == "五月五月\n\n[warning: Cut at 4 characters; the rest is not shown.]\n"
+    assert (
+        out == "五月五月\n\n[warning: Cut at 4 characters; the rest is not shown. Go on with --start p1+4]\n"
+    )
+    assert succeeds("extract", "a.docx", "--start", "p1+4") == "五月" * 48 + "\n"
+
+
+def test_a_part_an_outline_and_addresses_can_be_asked_for(succeeds):
+    deck("a.pptx", ["One", "first"], ["Two", "second"])
+    part = succeeds("extract", "a.pptx", "--at", "slide2", "--addresses")
+    assert ("[slide2.title]" in part, "second" in part, "first" in part) == (True, True, False)
+    outline = succeeds("extract", "a.pptx", "--outline")
+    assert ("Two" in outline, "second" in outline) == (True, False)
+
+
+def test_only_what_extract_needs_is_imported():
+    command = [sys.executable, "-X", "importtime", "-m", "delivery.skills", "extract", word("a.docx", "Text")]
+    lines = subprocess.run(command, capture_output=True, text=True, check=True).stderr.splitlines()
+    imported = {line.rpartition("|")[2].strip() for line in lines}
+    assert "lxml" in imported
+    assert not imported & {"msgspec", "pydantic", "PIL", "docx", "artifacts.system.fence", "previews.office"}
 
 
 def test_a_choice_that_the_file_does_not_offer_is_refused(refused):
@@ -40,7 +59,7 @@ def test_the_commands_run_without_django_and_print_utf8_in_any_locale(cli):
 import sys
 sys.modules["django"] = None
 from delivery.skills.cli import main
-import delivery.skills.mcp_tools
+import delivery.skills.mcp
 for command in sys.argv[1:]:
     sys.argv[1:] = command.split()
     assert main() == 0, command

@@ -130,3 +130,21 @@ def test_without_libreoffice_only_a_pdf_is_refused(post, monkeypatch):
     monkeypatch.setenv("DUDUCLAW_SOFFICE", "/nowhere/soffice")
     assert failure(post("report.pdf")) == (503, "libreoffice_missing")
     assert post("report.pptx").status_code == 201
+
+
+def test_a_field_that_is_not_known_is_passed_over_only_on_the_short_route(post, run):
+    assert post(colour="red", format="docx", lang="", template=None, toc="true").status_code == 201
+    assert failure(run("create", source="Text", out="a.docx", colour="red")) == (400, "invalid")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "[]",
+        '"text"',
+        '{"agent": "sales", "source": "x"}',
+        r'{"agent": "sales", "name": "a.docx", "source": "\ud800"}',
+    ],
+)
+def test_a_body_that_cannot_be_used_is_invalid(api, body):
+    assert failure(api.post("/api/documents", body, content_type="application/json")) == (400, "invalid")

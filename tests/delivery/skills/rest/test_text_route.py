@@ -32,6 +32,7 @@ def test_an_archived_document_is_read(kept, text):
     assert text(kept("合約.docx", docx_bytes("甲方應於五月付款"))).json() == {
         "text": "甲方應於五月付款",
         "truncated": False,
+        "next": None,
     }
 
 
@@ -77,3 +78,16 @@ def test_a_file_that_is_erased_meanwhile_is_not_told(kept, text, meanwhile):
     file = kept("report.docx", docx_bytes())
     meanwhile(lambda: erase(Artifact.objects.get(), "manager"))
     assert failure(text(file)) == (404, "not_found")
+
+
+def test_a_cut_text_is_read_on_from_next(kept, text):
+    file = kept("long.docx", docx_bytes("first second"))
+    start = text(file, max_chars=6).json()["next"]
+    assert text(file, start=start).json() == {"text": "second", "truncated": False, "next": None}
+
+
+def test_it_takes_every_option_of_extract_and_bounds_the_text(kept, text):
+    file = kept("a.docx", docx_bytes("Text"))
+    assert text(file, addresses="true", pages="").json()["text"] == "[p1] Text"
+    assert text(file, format="json").json()["blocks"][0]["at"] == "p1"
+    assert {failure(text(file, max_chars=limit)) for limit in (0, 1_000_001, "many")} == {(400, "invalid")}

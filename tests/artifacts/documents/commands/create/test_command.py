@@ -56,7 +56,7 @@ def test_it_reads_standard_input_in_any_locale_and_imports_no_django(tmp_path):
         ("## x\n" * 501, ["a.pptx"], "500 slides"),
         ("Text", ["a.odt"], "must end in"),
         ("Text", ["source.md"], "overwrite"),
-        ("![](missing.png)", ["a.docx"], "Line 1: missing.png: there is no such file"),
+        ("![](missing.png)", ["a.docx"], "Line 1: missing.png: There is no such file"),
         ("![](source.md)", ["a.docx"], "not a PNG"),
         ("Text", ["a.docx", "--lang", "Chinese!"], "not a language tag"),
         ("Text", ["a.docx", "--from", "csv"], "only an xlsx"),
@@ -75,7 +75,7 @@ def test_bad_input_gets_one_line_and_changes_nothing(refused, without_libreoffic
 
 
 def test_a_missing_source_and_a_document_as_source_are_named(refused):
-    assert "gone.md: No such file" in refused("create", "gone.md", "--out", "a.docx")
+    assert "gone.md: There is no such file" in refused("create", "gone.md", "--out", "a.docx")
     assert "use `convert`" in refused("create", write(Path("old.docx")), "--out", "a.pdf")
 
 
@@ -116,8 +116,9 @@ PIECES += [
 
 @settings(max_examples=40)
 @given(st.lists(st.sampled_from(PIECES), max_size=25).map("".join), st.sampled_from(["docx", "xlsx", "pptx"]))
-def test_any_text_gives_well_formed_parts_or_a_clear_error(text, extension):
+def test_any_text_gives_well_formed_parts_or_a_clear_error(libreoffice, text, extension):
     with tempfile.TemporaryDirectory() as folder, suppress(InputError):
-        create(f"# Title\n\n{text}", target := Path(folder, f"a.{extension}"), local_files(Path(folder)))
+        target = Path(folder, f"a.{extension}")
+        create(f"# Title\n\n{text}", target, local_files(Path(folder)), libreoffice)
         with zipfile.ZipFile(target) as package:
             assert all(etree.fromstring(package.read(name)) is not None for name in package.namelist())

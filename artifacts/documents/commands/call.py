@@ -1,0 +1,139 @@
+"""One run of a command: the LibreOffice and the files that its door hands it, and a private folder to build in."""
+
+import errno
+import os
+import re
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from artifacts.documents.errors import EXPECTED, DocumentError, InputError, Problem, one_line
+from artifacts.documents.office import Office
+from artifacts.system.refusal import Cause, Refusal
+
+DISK_FULL = "disk_full"
+
+
+class Files:
+    """How a door reaches files, by the names that its caller uses. Doors differ in nothing else."""
+
+    shows_pictures = True
+    """Whether its caller can be shown an image, or has to be given a file."""
+
+    def __init__(self) -> None:
+        self._sources: list[Path] = []
+        self._outputs: list[Path] = []
+
+    def in_place(self, name: str) -> Path | None:
+        """The file itself, if a parser may be given its path. Otherwise it gets a copy of what `read` gives."""
+        return None
+
+    def read(self, name: str) -> bytes:
+        raise NotImplementedError
+
+    def check_output(self, name: str) -> None:
+        """Refuse a place that cannot be written, before any work is done."""
+        raise NotImplementedError
+
+    def put(self, name: str, built: BinaryIO) -> Path:
+        """Write it whole or not at all, and say where it is."""
+        raise NotImplementedError
+
+    def _has_read(self, path: Path) -> None:
+        for output in self._outputs:
+            _refuse_overwrite(path, output)
+        self._sources.append(path)
+
+    def _will_write(self, path: Path) -> None:
+        for source in self._sources:
+            _refuse_overwrite(source, path)
+        if path.is_dir() or not next(folder for folder in path.parents if folder.exists()).is_dir():
+            raise IsADirectoryError
+        self._outputs.append(path)
+
+
+def _refuse_overwrite(source: Path, output: Path) -> None:
+    if os.path.exists(source) and os.path.exists(output) and source.samefile(output):
+        raise InputError(f"The output would overwrite its source, {source.name}: choose another name.")
+
+
+class Call(ExitStack):
+    """Leaving its block removes the private folder, and turns an expected failure into an `InputError`."""
+
+    def __init__(self, files: Files, office: Office) -> None:
+        super().__init__()
+        self.office = office
+        self.shows_pictures = files.shows_pictures
+        self._files = files
+        self._folder = ""
+        self._names: dict[Path, str] = {}
+
+    def take(self, name: str) -> Path:
+        """A path at which to read the caller's file, with the same last part."""
+        with naming(name):
+            if path := self._files.in_place(name):
+                return path
+        content, copy = self.read(name), self._private(name)
+        copy.write_bytes(content)
+        return copy
+
+    def read(self, name: str) -> bytes:
+        with naming(name):
+            return self._files.read(name)
+
+    def draft(self, name: str) -> Path:
+        """A private path, with the same last part, at which to build the file. Nobody sees it until `keep`."""
+        with naming(name):
+            self._files.check_output(name)
+        self._names[draft := self._private(name)] = name
+        return draft
+
+    def keep(self, draft: Path) -> Path:
+        with naming(self._names[draft]), draft.open("rb") as built:
+            return self._files.put(self._names[draft], built)
+
+    def _private(self, name: str) -> Path:
+        from tempfile import TemporaryDirectory, mkdtemp
+
+        self._folder = self._folder or self.enter_context(TemporaryDirectory(prefix="duduclaw-call-"))
+        return Path(mkdtemp(dir=self._folder), Path(name).name)
+
+    def __exit__(self, kind: Any, error: BaseException | None, traceback: Any) -> None:
+        super().__exit__(kind, error, traceback)
+        if isinstance(error, EXPECTED):
+            # The caller knows its files by name, and has never heard of their copies.
+            copies = rf"{re.escape(self._folder)}/\w+/" if self._folder else "^"
+            raise InputError(re.sub(copies, "", one_line(error)), code_of(error)) from error
+
+
+@contextmanager
+def naming(name: str) -> Iterator[None]:
+    """Says of which file it is true that it cannot be reached, in the same words whatever the door."""
+    try:
+        yield
+    except (IsADirectoryError, NotADirectoryError, FileExistsError) as error:
+        message = f"{name}: The name is that of a folder, or leads through a file."
+        raise InputError(message, Cause.NOT_A_FILE) from error
+    except Refusal as refusal:
+        raise InputError(f"{name}: {refusal}", refusal.cause) from refusal
+    except OSError as error:
+        raise InputError(f"{name}: {error.strerror}.", code_of(error)) from error
+
+
+def code_of(error: BaseException) -> str:
+    match error:
+        case InputError():
+            return str(error.code)
+        case DocumentError():
+            return str(error.problem)
+        case Refusal():
+            return str(error.cause)
+        case OSError(errno=errno.ENOSPC | errno.EDQUOT):
+            return DISK_FULL
+    return str(Problem.UNAVAILABLE)
+
+
+def error_line(error: BaseException) -> str:
+    """A failure as text, laid out like a finding."""
+    return f"error: {one_line(error)} [{code_of(error)}]"

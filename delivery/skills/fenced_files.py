@@ -1,0 +1,41 @@
+"""The files of a caller who may reach only some: each is read through a fence, and written through no link.
+
+No parser is given a path in a fenced folder, where anything can be swapped for a link at any moment.
+"""
+
+from pathlib import Path
+from typing import BinaryIO
+
+from artifacts.documents.commands.call import Files
+from artifacts.system.fence import MAX_FILE_SIZE, Fence
+from artifacts.system.fenced_output import locate_output, place
+from artifacts.system.workspace_fence import WorkspaceFence
+
+
+class FencedFiles(Files):
+    """Names start at `folder`. In a chat's workspace, a name to read may also mean one of the agent's own files."""
+
+    def __init__(self, folder: Path, readable: Fence, writable: Fence) -> None:
+        super().__init__()
+        self.folder, self.readable, self._writable = folder, readable, writable
+
+    def source(self, name: str) -> Path:
+        return (
+            self.readable.meant_by(name) if isinstance(self.readable, WorkspaceFence) else self.folder / name
+        )
+
+    def read(self, name: str) -> bytes:
+        with self.readable.open(self.source(name)) as file:
+            self._has_read(file.path)
+            return file.stream.read(MAX_FILE_SIZE)
+
+    def locate(self, name: str) -> tuple[Path, tuple[str, ...]]:
+        """Where `name` is written: a root, and the parts below it."""
+        return locate_output(self.folder / name, self.readable, self._writable)
+
+    def check_output(self, name: str) -> None:
+        root, parts = self.locate(name)
+        self._will_write(root.joinpath(*parts))
+
+    def put(self, name: str, built: BinaryIO) -> Path:
+        return place(built, *self.locate(name))
