@@ -1,11 +1,19 @@
-"""What every reader yields, whatever the format: the parts of a document in reading order."""
+"""The parts of a document in reading order, whatever its format: what readers yield and builders take.
+
+Every text is a `str`, which may carry formatting (see `spans`). `extract` loads this at each start, so it
+imports nothing that only a builder needs.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 from artifacts.documents.content.text_map import Passage
+
+if TYPE_CHECKING:
+    from artifacts.documents.content.charts import ChartStyle, Series
 
 
 class Unit(StrEnum):
@@ -29,6 +37,19 @@ class Aside(StrEnum):
     LINK = "link"
     FORM_FIELD = "form field"
     STRUCK_OUT = "struck out"
+
+
+class Role(Enum):
+    BODY = auto()
+    QUOTE = auto()
+    CODE = auto()
+    FOOTNOTE = auto()
+
+
+class Align(StrEnum):
+    LEFT = "left"
+    CENTER = "center"
+    RIGHT = "right"
 
 
 @dataclass(frozen=True)
@@ -60,7 +81,11 @@ class Heading(Addressed):
 
 @dataclass(frozen=True)
 class Paragraph(Addressed):
+    """`depth` counts the list items that it lies within."""
+
     text: str
+    role: Role = Role.BODY
+    depth: int = 0
 
 
 @dataclass(frozen=True)
@@ -71,10 +96,16 @@ class ListItem(Addressed):
     marker: str
     text: str
 
+    @property
+    def number(self) -> int | None:
+        """None for a bullet, and for a marker that is not in digits."""
+        digits = self.marker.strip("(.)")
+        return int(digits) if digits.isdecimal() else None
+
 
 @dataclass(frozen=True)
 class Table(Addressed):
-    """Rows of equal length. A merged cell's text stands once, in its first cell.
+    """Rows of equal length, the header first. A merged cell's text stands once, in its first cell.
 
     Empty rows are left out, so `row_numbers` says which these are. A sheet also leaves out empty
     columns, and gives its formulas by cell.
@@ -84,6 +115,11 @@ class Table(Addressed):
     columns: list[str] = field(default_factory=list)
     row_numbers: list[int] = field(default_factory=list, compare=False)
     formulas: dict[str, str] = field(default_factory=dict)
+    aligns: tuple[Align, ...] = field(default=(), kw_only=True)
+
+    @property
+    def column_aligns(self) -> tuple[Align, ...]:
+        return self.aligns or (Align.LEFT,) * len(self.rows[0])
 
 
 @dataclass(frozen=True)
@@ -96,6 +132,46 @@ class Note(Addressed):
 
 
 @dataclass(frozen=True)
+class Picture:
+    """PNG or JPEG bytes, the right way up, and their natural size in points."""
+
+    data: bytes
+    width: float
+    height: float
+    description: str
+    caption: str
+
+
+@dataclass(frozen=True)
+class Chart:
+    """For a scatter chart the categories are the x values."""
+
+    style: "ChartStyle"
+    categories: tuple[str, ...]
+    series: tuple["Series", ...]
+
+    @property
+    def values(self) -> list[float]:
+        return [value for one in self.series for value in one.values if value is not None]
+
+    def is_labelled(self, width_ems: float) -> bool:
+        return self.style.labels([one.values for one in self.series], self.number_format, width_ems)
+
+    @property
+    def number_format(self) -> str:
+        return self.style.format_of(self.values)
+
+    @property
+    def description(self) -> str:
+        return self.style.title or ", ".join(series.name for series in self.series)
+
+
+class Break(Enum):
+    RULE = auto()
+    PAGE = auto()
+
+
+@dataclass(frozen=True)
 class Caveat:
     """Something the reader of the text must know, such as a page that could not be read."""
 
@@ -103,6 +179,8 @@ class Caveat:
 
 
 Block = Section | Heading | Paragraph | ListItem | Table | Note
+# A reader describes a picture or a chart in a note, where a builder needs the thing itself.
+NewBlock = Heading | Paragraph | ListItem | Table | Note | Picture | Chart | Break
 Item = Block | Caveat | Passage
 
 BULLET = "-"
@@ -125,7 +203,7 @@ def struck_out(pieces: Iterable[tuple[str, bool]]) -> list[Note]:
     return [Note(Aside.STRUCK_OUT, text) for text in texts if text]
 
 
-def plain(block: Block) -> str:
+def plain(block: Block | NewBlock) -> str:
     """The block's own words, with no markup and no labels of ours."""
     match block:
         case Section():
@@ -134,7 +212,19 @@ def plain(block: Block) -> str:
             return "\n".join("\t".join(row).rstrip() for row in block.rows)
         case ListItem() if block.marker != BULLET:
             return f"{block.marker} {block.text}"
+        case Picture():
+            return block.caption
+        case Chart(style, categories, series):
+            names = (one.name for one in series)
+            return "\n".join((style.title, style.x_title, style.y_title, *categories, *names))
+        case Break():
+            return ""
     return block.text
+
+
+def shown_text(blocks: Iterable[NewBlock]) -> str:
+    """Every character that would stand on the page, where a note does not."""
+    return "\n".join(plain(block) for block in blocks if not isinstance(block, Note))
 
 
 def flatten(blocks: list[Block]) -> str:

@@ -1,9 +1,10 @@
 """What is known about a document besides its content: front matter, overridden by the caller's options."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from artifacts.documents.content.language import Language
+from artifacts.documents.content.theme import Theme
 
 
 class Paper(StrEnum):
@@ -23,6 +24,7 @@ class Details:
     paper: Paper = Paper.A4
     landscape: bool = False
     decimal: str = ""
+    theme: Theme = field(default_factory=Theme)
 
     @property
     def byline(self) -> str:

@@ -6,7 +6,7 @@ import warnings
 from pathlib import PurePath
 from urllib.parse import unquote
 
-from artifacts.documents.content.written_blocks import Picture
+from artifacts.documents.content.blocks import Picture
 from artifacts.documents.errors import InputError
 from artifacts.documents.files import ReadFile
 

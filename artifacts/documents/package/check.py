@@ -22,6 +22,10 @@ from artifacts.system.file_types import Container, Family, Format
 _MAIN_FOLDERS = {Family.DOCUMENT: "word", Family.SHEET: "xl", Family.SLIDES: "ppt"}
 
 
+class MisnamedError(DocumentError):
+    """The file may be sound, but it is of another kind."""
+
+
 def is_listed_as(stream: BinaryIO, format: Format) -> bool:
     """Raises what `zipfile` does, if the file is not a whole zip."""
     with zipfile.ZipFile(stream) as archive:
@@ -41,7 +45,7 @@ def open_as(stream: BinaryIO, format: Format, *, editable: bool = False) -> Pack
     limits.check(stream, format)
     opened = open_package(stream, editable=editable)
     if opened is None or (opened.container, opened.family) != (format.container, format.family):
-        raise DocumentError(Problem.UNREADABLE, _misnamed(format, opened))
+        raise MisnamedError(Problem.UNREADABLE, _misnamed(format, opened))
     return opened.package
 
 

@@ -192,10 +192,11 @@ class Package:
             return
         root, extension, name = self._live(CONTENT_TYPES), _extension(part), "/" + _key(part)
         remove(self._types.pop(name, None))
-        if extension == "xml" or extension in self._types:
+        if extension not in self._types:
+            default = "application/xml" if extension == "xml" else content_type
+            self._types[extension] = child(root, "Default", 0, Extension=extension, ContentType=default)
+        if self.content_type(part) != content_type:
             self._types[name] = child(root, "Override", PartName=f"/{part}", ContentType=content_type)
-        else:
-            self._types[extension] = child(root, "Default", 0, Extension=extension, ContentType=content_type)
 
     def put(self, part: str, content: Content) -> None:
         """Replace or add a part. A function runs at `save`; until then, and inside it, the part reads as before."""

@@ -2,10 +2,11 @@
 
 from typing import Any, cast
 
+from artifacts.documents.content.blocks import Chart
+from artifacts.documents.content.charts import ChartKind, ChartStyle, Series
 from artifacts.documents.content.markdown.text import fields, items, label, read_json
 from artifacts.documents.content.numbers.format_codes import checked_format
 from artifacts.documents.content.numbers.parsing import read_number, tidy
-from artifacts.documents.content.written_blocks import Chart, ChartKind, ChartStyle, Series
 from artifacts.documents.errors import InputError
 
 CHART_KEYS = ("type", "title", "categories", "series", "stacked", "format", "x_title", "y_title")

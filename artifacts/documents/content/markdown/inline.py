@@ -10,10 +10,11 @@ from urllib.parse import quote, unquote
 
 from markdown_it.token import Token
 
+from artifacts.documents.content.blocks import Aside, Note, Picture
 from artifacts.documents.content.markdown.text import storable
 from artifacts.documents.content.pictures import Pictures
+from artifacts.documents.content.spans import Span, joined
 from artifacts.documents.content.text_width import WIDE, text_width
-from artifacts.documents.content.written_blocks import Comment, Picture, Span, Text, plain
 from artifacts.documents.findings import Finding
 
 # A line this long that is followed by another was wrapped by an editor. A shorter one was ended on purpose,
@@ -29,23 +30,23 @@ _BARE_URL = re.compile(r"(https?://[!#-'*-;=?-Z_a-z~]*[\w/=#])", re.ASCII)
 _FOLLOWABLE = re.compile(r"(https?://|mailto:|tel:)\S", re.IGNORECASE)
 _WIDE_PAIR = re.compile(f"[{WIDE}]{{2}}")
 
-Inline = Span | Picture | Comment
+Inline = Span | Picture | Note
 
 
-def trimmed(spans: Sequence[Span]) -> Text:
+def trimmed(spans: Sequence[Span]) -> list[Span]:
     """Neighbours in one style joined, with no blank space at either end."""
-    joined: list[Span] = []
+    kept: list[Span] = []
     for span in spans:
-        if joined and replace(joined[-1], text="") == replace(span, text=""):
-            span = replace(span, text=joined.pop().text + span.text)
-        if span.text.strip(" \n") or (joined and span.text):
-            joined.append(span)
-    while joined and not joined[-1].text.strip():
-        joined.pop()
-    if joined:
-        joined[0] = replace(joined[0], text=joined[0].text.lstrip(" \n"))
-        joined[-1] = replace(joined[-1], text=joined[-1].text.rstrip())
-    return tuple(joined)
+        if kept and replace(kept[-1], text="") == replace(span, text=""):
+            span = replace(span, text=kept.pop().text + span.text)
+        if span.text.strip(" \n") or (kept and span.text):
+            kept.append(span)
+    while kept and not kept[-1].text.strip():
+        kept.pop()
+    if kept:
+        kept[0] = replace(kept[0], text=kept[0].text.lstrip(" \n"))
+        kept[-1] = replace(kept[-1], text=kept[-1].text.rstrip())
+    return kept
 
 
 class InlineReader:
@@ -100,7 +101,7 @@ class InlineReader:
             elif tag and name in _STYLES:
                 active[_STYLES[name]] += -1 if tag[1] else 1
             elif token.type == "html_inline" and token.content.startswith("<!--"):
-                yield Comment(token.content[4:-3].strip())
+                yield Note(Aside.SPEAKER_NOTES, token.content[4:-3].strip())
             elif name not in _IGNORED_TAGS:
                 for index, part in enumerate([token.content] if link else _BARE_URL.split(token.content)):
                     yield replace(span(part), link=self._address(part, where)) if index % 2 else span(part)
@@ -130,8 +131,8 @@ def _joint(previous: list[Inline], following: list[Inline]) -> Span:
         for line in (previous, following)
     )
     is_label = bool(below) and (below[0].superscript or (below[0].bold and not (above and above[-1].bold)))
-    is_label = is_label or bool(re.match(r"[^\s:：]{1,12}( \w+)?(: |：)", plain(below)))
-    if is_label or not below or text_width(plain(above), 1) < WRAPPED_LINE_EMS:
+    is_label = is_label or bool(re.match(r"[^\s:：]{1,12}( \w+)?(: |：)", joined(*below)))
+    if is_label or not below or text_width(joined(*above), 1) < WRAPPED_LINE_EMS:
         return Span("\n")
-    gap = "" if _WIDE_PAIR.match(plain(above)[-1] + plain(below)[0]) else " "
+    gap = "" if _WIDE_PAIR.match(above[-1].text[-1] + below[0].text[0]) else " "
     return replace(above[-1], text=gap) if above[-1].link == below[0].link else Span(gap)

@@ -8,25 +8,25 @@ from itertools import groupby
 from markdown_it.rules_block.table import escapedSplit
 from markdown_it.token import Token
 
+from artifacts.documents.content.blocks import (
+    BULLET,
+    Align,
+    Aside,
+    Break,
+    Heading,
+    ListItem,
+    NewBlock,
+    Note,
+    Paragraph,
+    Role,
+    Table,
+)
 from artifacts.documents.content.markdown.charts import read_chart
 from artifacts.documents.content.markdown.dialect import MAX_NESTING, mended, parser
 from artifacts.documents.content.markdown.inline import Inline, InlineReader, trimmed
 from artifacts.documents.content.numbers.parsing import NO_VALUE, is_year, looks_numeric, names_an_identifier
 from artifacts.documents.content.pictures import Pictures
-from artifacts.documents.content.written_blocks import (
-    Align,
-    Block,
-    Break,
-    Comment,
-    Heading,
-    Item,
-    Paragraph,
-    Role,
-    Span,
-    Table,
-    Text,
-    plain,
-)
+from artifacts.documents.content.spans import Span, joined
 from artifacts.documents.errors import InputError
 from artifacts.documents.files import ReadFile
 from artifacts.documents.findings import Finding
@@ -50,7 +50,7 @@ class _List:
     awaits_item: bool = False
 
 
-def read_markdown(text: str, read: ReadFile, findings: list[Finding]) -> list[Block]:
+def read_markdown(text: str, read: ReadFile, findings: list[Finding]) -> list[NewBlock]:
     return _Reader(mended(text), read, findings).blocks()
 
 
@@ -69,8 +69,8 @@ class _Reader:
     def _where(self) -> str:
         return f"line {self._line + 1}"
 
-    def blocks(self) -> list[Block]:
-        blocks: list[Block] = []
+    def blocks(self) -> list[NewBlock]:
+        blocks: list[NewBlock] = []
         tokens = iter(self._tokens)
         for token in tokens:
             self._line = token.map[0] if token.map else self._line
@@ -82,7 +82,7 @@ class _Reader:
                 raise InputError(f"{self._where.capitalize()}: {error}", error.code) from error
         return blocks
 
-    def _read(self, token: Token, rest: Iterator[Token]) -> Iterator[Block]:
+    def _read(self, token: Token, rest: Iterator[Token]) -> Iterator[NewBlock]:
         closed, self._just_closed = self._just_closed, None
         match token.type:
             case "heading_open":
@@ -98,7 +98,7 @@ class _Reader:
             case "list_item_open":
                 self._lists[-1].awaits_item = True
             case "list_item_close" if self._lists[-1].awaits_item:
-                yield self._item(())
+                yield self._item([])
             case "blockquote_open" | "blockquote_close":
                 self._quotes += token.nesting
             case "fence" if token.info.strip().lower() == "chart":
@@ -106,8 +106,7 @@ class _Reader:
             case "fence" | "code_block":
                 if token.info.strip().lower() == "mermaid":
                     self._warn("diagram_as_code", "Mermaid is shown as code: use a chart block or a picture.")
-                code = Span(token.content.rstrip("\n").expandtabs(4))
-                yield Paragraph((code,), Role.CODE, self._depth)
+                yield Paragraph(token.content.rstrip("\n").expandtabs(4), Role.CODE, self._depth)
             case "hr":
                 yield Break.RULE
             case "html_block":
@@ -116,7 +115,7 @@ class _Reader:
                     raise InputError("a comment is opened with <!-- and never closed.")
                 tokens = parser().parseInline(after.strip())[0].children or ()
                 yield from self._paragraphs(
-                    [Comment(comment.strip()), *self._inline.read(tokens, self._where)]
+                    [Note(Aside.SPEAKER_NOTES, comment.strip()), *self._inline.read(tokens, self._where)]
                 )
             case "table_open":
                 yield from self._table(rest)
@@ -137,59 +136,59 @@ class _Reader:
         number = int(token.attrs.get("start", 1)) if token.type == "ordered_list_open" else None
         self._lists.append(_List(number, min(level, MAX_LIST_LEVEL), indent))
 
-    def _item(self, text: Text) -> Item | Paragraph:
+    def _item(self, spans: list[Span]) -> ListItem | Paragraph:
         current = self._lists[-1]
         number, current.awaits_item = current.next_number, False
         current.next_number = None if number is None else number + 1
-        if text and (task := _TASK.match(text[0].text)):
+        if spans and (task := _TASK.match(spans[0].text)):
             box = "☐ " if task[1] == " " else "☑ "
-            text = (replace(text[0], text=box + text[0].text[task.end() :]), *text[1:])
+            spans = [replace(spans[0], text=box + spans[0].text[task.end() :]), *spans[1:]]
             if number is None:
                 # The box stands in for the bullet.
-                return Paragraph(text, depth=self._depth)
-        return Item(text, current.level, number)
+                return Paragraph(joined(*spans), depth=self._depth)
+        return ListItem(current.level, BULLET if number is None else f"{number}.", joined(*spans))
 
-    def _paragraphs(self, pieces: Sequence[Inline]) -> Iterator[Block]:
+    def _paragraphs(self, pieces: Sequence[Inline]) -> Iterator[NewBlock]:
         for is_text, group in groupby(pieces, lambda piece: isinstance(piece, Span)):
             run = list(group)
             if not is_text:
                 yield from _standalone(run)
-            elif text := self._text(run):
-                yield self._paragraph(text)
+            elif spans := self._spans(run):
+                yield self._paragraph(spans)
 
-    def _paragraph(self, text: Text) -> Block:
+    def _paragraph(self, spans: list[Span]) -> NewBlock:
         if self._lists and self._lists[-1].awaits_item:
-            return self._item(text)
-        if plain(text).startswith("\\") and _PAGE_BREAK.fullmatch(plain(text)):
+            return self._item(spans)
+        if spans[0].text.startswith("\\") and _PAGE_BREAK.fullmatch(joined(*spans)):
             return Break.PAGE
-        if self._quotes and (alert := _ALERT.match(text[0].text)):
-            rest = replace(text[0], text=text[0].text[alert.end() :])
-            text = (Span(f"{alert[1].capitalize()}: ", bold=True), rest, *text[1:])
-        if text[0].superscript and len(text) > 1 and text[1].text.startswith(":"):
-            pairs = zip((Span(""), *text), text, strict=False)
+        if self._quotes and (alert := _ALERT.match(spans[0].text)):
+            rest = replace(spans[0], text=spans[0].text[alert.end() :])
+            spans = [Span(f"{alert[1].capitalize()}: ", bold=True), rest, *spans[1:]]
+        if spans[0].superscript and len(spans) > 1 and spans[1].text.startswith(":"):
+            pairs = zip((Span(""), *spans), spans, strict=False)
             notes = (replace(b, text=b.text.removeprefix(":")) if a.superscript else b for a, b in pairs)
-            return Paragraph(tuple(notes), Role.FOOTNOTE)
-        return Paragraph(text, Role.QUOTE if self._quotes else Role.BODY, self._depth)
+            return Paragraph(joined(*notes), Role.FOOTNOTE)
+        return Paragraph(joined(*spans), Role.QUOTE if self._quotes else Role.BODY, self._depth)
 
-    def _text(self, pieces: Sequence[Inline]) -> Text:
-        text = trimmed([piece for piece in pieces if isinstance(piece, Span)])
-        if leftover := _LEFTOVER.search("".join("…" if span.code else span.text for span in text)):
+    def _spans(self, pieces: Sequence[Inline]) -> list[Span]:
+        spans = trimmed([piece for piece in pieces if isinstance(piece, Span)])
+        if leftover := _LEFTOVER.search("".join("…" if span.code else span.text for span in spans)):
             self._warn(
                 "leftover_markdown",
                 f"{leftover[0][:40]!r} will show as typed. Put ** tight against its text, give a table a"
                 " |---| line with one cell for each header, and use Markdown rather than HTML.",
             )
-        return text
+        return spans
 
-    def _cell(self, token: Token) -> tuple[Text, list[Block]]:
+    def _cell(self, token: Token) -> tuple[str, list[NewBlock]]:
         """The text of a cell or heading, and the pictures in it, which are placed after it."""
         pieces = self._inline.read(token.children or (), self._where)
-        return self._text(pieces), list(_standalone(pieces))
+        return joined(*self._spans(pieces)), list(_standalone(pieces))
 
-    def _table(self, tokens: Iterator[Token]) -> Iterator[Block]:
-        rows: list[list[Text]] = []
+    def _table(self, tokens: Iterator[Token]) -> Iterator[NewBlock]:
+        rows: list[list[str]] = []
         asked: list[str] = []
-        after: list[Block] = []
+        after: list[NewBlock] = []
         for token in tokens:
             if token.type == "table_close":
                 break
@@ -212,17 +211,17 @@ class _Reader:
                         f"the row has more cells than the {len(asked)} of its header;"
                         " write a | inside a cell as \\|."
                     )
-        columns = zip(*([plain(cell) for cell in row] for row in rows), strict=True)
+        columns = zip(*rows, strict=True)
         aligns = (
             Align(align) if align else _natural(cells) for align, cells in zip(asked, columns, strict=True)
         )
-        yield Table(tuple(map(tuple, rows)), tuple(aligns))
+        yield Table(rows, aligns=tuple(aligns))
         yield from after
 
 
-def _standalone(pieces: Sequence[Inline]) -> Iterator[Block]:
+def _standalone(pieces: Sequence[Inline]) -> Iterator[NewBlock]:
     for piece in pieces:
-        if isinstance(piece, Comment) and _PAGE_BREAK.fullmatch(piece.text):
+        if isinstance(piece, Note) and _PAGE_BREAK.fullmatch(piece.text):
             yield Break.PAGE
         elif not isinstance(piece, Span):
             yield piece

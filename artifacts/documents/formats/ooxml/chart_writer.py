@@ -1,9 +1,11 @@
 """A native, editable chart for Word and PowerPoint, which store charts in the same way."""
 
 import io
+import posixpath
 from typing import Any
 
 import xlsxwriter
+from lxml import etree
 from pptx.chart.chart import Chart as DrawnChart
 from pptx.chart.data import CategoryChartData, XyChartData
 from pptx.dml.color import RGBColor
@@ -19,11 +21,15 @@ from pptx.enum.dml import MSO_THEME_COLOR
 from pptx.oxml import parse_xml
 from pptx.util import Pt
 
-from artifacts.documents.content import palette
+from artifacts.documents.content.blocks import Chart
+from artifacts.documents.content.charts import BAR_GAP, MAX_LABELLED, ChartKind
+from artifacts.documents.content.details import Details
 from artifacts.documents.content.language import Language
 from artifacts.documents.content.numbers.format_codes import scale_format
-from artifacts.documents.content.written_blocks import BAR_GAP, MAX_LABELLED, Chart, ChartKind
-from artifacts.documents.formats.ooxml.new_package import DRAWING
+from artifacts.documents.content.theme import series_shade
+from artifacts.documents.formats.ooxml.markup import CONTENT, DRAWING, DRAWINGS
+from artifacts.documents.package.parts import Package
+from artifacts.system.file_types import FORMATS
 
 _TYPES = {
     ChartKind.COLUMN: (XL_CHART_TYPE.COLUMN_CLUSTERED, XL_CHART_TYPE.COLUMN_STACKED),
@@ -34,11 +40,25 @@ _TYPES = {
     ChartKind.DOUGHNUT: (XL_CHART_TYPE.DOUGHNUT,) * 2,
     ChartKind.SCATTER: (XL_CHART_TYPE.XY_SCATTER,) * 2,
 }
-_CHART = "http://schemas.openxmlformats.org/drawingml/2006/chart"
+_CHART = f"{DRAWINGS}/chart"
 
 
-def chart_type(chart: Chart) -> XL_CHART_TYPE:
-    return _TYPES[chart.style.kind][chart.style.stacked]
+def add_chart(package: Package, owner: str, chart: Chart, details: Details, size: float, width: float) -> str:
+    """Adds the chart and the workbook behind it, and returns the XML by which `owner` shows it.
+
+    `size` is that of its type, and `width` its own, both in points.
+    """
+    data, folder = _data(chart), posixpath.dirname(package.main)
+    space: Any = parse_xml(data.xml_bytes(_TYPES[chart.style.kind][chart.style.stacked]))
+    _dress(DrawnChart(space, None), chart, details, size, width)  # type: ignore[no-untyped-call]
+    name = posixpath.join(folder, "charts/chart1.xml")
+    part, key = package.add(owner, "chart", name, f"{CONTENT}.drawingml.chart+xml", b"")
+    name = posixpath.join(folder, "embeddings/data1.xlsx")
+    _, space.get_or_add_externalData().rId = package.add(
+        part, "package", name, FORMATS["xlsx"].mime, data.xlsx_blob
+    )
+    package.put(part, etree.tostring(space, encoding="unicode"))
+    return f'<c:chart xmlns:c="{_CHART}" r:id="{key}"/>'
 
 
 class _Workbook:
@@ -61,7 +81,7 @@ class _Points(_Workbook, XyChartData):
     pass
 
 
-def chart_data(chart: Chart) -> Any:
+def _data(chart: Chart) -> Any:
     data: Any = _Points() if chart.style.kind is ChartKind.SCATTER else _Categories()  # type: ignore[no-untyped-call]
     if chart.style.kind is ChartKind.SCATTER:
         for series in chart.series:
@@ -76,17 +96,9 @@ def chart_data(chart: Chart) -> Any:
     return data
 
 
-def detached(chart: Chart, language: Language, size: float, width: float) -> tuple[Any, bytes]:
-    """The chart's XML and the workbook behind it, for a package that is not a presentation."""
-    data = chart_data(chart)
-    space = parse_xml(data.xml_bytes(chart_type(chart)))
-    dress(DrawnChart(space, None), chart, language, size, width)  # type: ignore[no-untyped-call]
-    return space, data.xlsx_blob
-
-
-def dress(drawn: Any, chart: Chart, language: Language, size: float, width: float) -> None:
+def _dress(drawn: Any, chart: Chart, details: Details, size: float, width: float) -> None:
     """Quiet axes and the theme's colours, so that a template's palette carries into the chart."""
-    style = chart.style
+    style, language = chart.style, details.language
     drawn.font.size = Pt(size)
     drawn.font.color.theme_color = MSO_THEME_COLOR.TEXT_1
     _set_language(drawn.font, language)
@@ -109,7 +121,7 @@ def dress(drawn: Any, chart: Chart, language: Language, size: float, width: floa
     else:
         is_labelled = chart.is_labelled(width / size)
         _dress_series(drawn.plots[0], chart, is_labelled)
-        _dress_axes(drawn, chart, language, size, is_labelled)
+        _dress_axes(drawn, chart, details, size, is_labelled)
 
 
 def _set_language(font: Any, language: Language) -> None:
@@ -126,9 +138,10 @@ def _write(title: Any, text: str, language: Language, size: float, bold: bool = 
 
 
 def _paint(fill: Any, index: int) -> None:
+    accent, brightness = series_shade(index)
     fill.solid()
-    fill.fore_color.theme_color = getattr(MSO_THEME_COLOR, f"ACCENT_{index % len(palette.ACCENTS) + 1}")
-    fill.fore_color.brightness = palette.series_brightness(index)
+    fill.fore_color.theme_color = getattr(MSO_THEME_COLOR, f"ACCENT_{accent + 1}")
+    fill.fore_color.brightness = brightness
 
 
 def _dress_slices(plot: Any, chart: Chart, size: float) -> None:
@@ -174,13 +187,13 @@ def _dress_series(plot: Any, chart: Chart, is_labelled: bool) -> None:
             labels.number_format, labels.number_format_is_linked = chart.number_format, False
 
 
-def _dress_axes(drawn: Any, chart: Chart, language: Language, size: float, is_labelled: bool) -> None:
+def _dress_axes(drawn: Any, chart: Chart, details: Details, size: float, is_labelled: bool) -> None:
     across, up = drawn.category_axis, drawn.value_axis
     for axis, title in ((across, chart.style.x_title), (up, chart.style.y_title)):
         axis.major_tick_mark = XL_TICK_MARK.NONE
         if title:
-            _write(axis.axis_title, title, language, size)
-    rule = RGBColor.from_string(palette.LINE)  # type: ignore[no-untyped-call]
+            _write(axis.axis_title, title, details.language, size)
+    rule = RGBColor.from_string(details.theme.line)  # type: ignore[no-untyped-call]
     across.format.line.color.rgb = rule
     across.tick_label_position = XL_TICK_LABEL_POSITION.LOW
     # Bars then read from the top, in the order given.

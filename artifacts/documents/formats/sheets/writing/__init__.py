@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from artifacts.documents.content.blocks import Chart, NewBlock, Table
 from artifacts.documents.content.details import Details
 from artifacts.documents.content.title import split_title
-from artifacts.documents.content.written_blocks import Block, Chart, Table
 from artifacts.documents.findings import Finding
 from artifacts.documents.formats.sheets.writing.columns import Decimal
 from artifacts.documents.formats.sheets.writing.defaults import dressed
@@ -34,7 +34,7 @@ def from_csv(text: str, name: str, target: Path, details: Details, findings: lis
     write_workbook([sheet], target, details, streamed=cells > STREAMED_ABOVE_CELLS)
 
 
-def from_blocks(blocks: Sequence[Block], target: Path, details: Details, findings: list[Finding]) -> None:
+def from_blocks(blocks: Sequence[NewBlock], target: Path, details: Details, findings: list[Finding]) -> None:
     title, content = split_title(blocks, details.title)
     details = replace(details, title=title)
     if not any(isinstance(block, Table | Chart) for block in content):

@@ -7,9 +7,8 @@ from typing import Any
 
 from xlsxwriter.utility import quote_sheetname, xl_range_abs
 
-from artifacts.documents.content import palette
+from artifacts.documents.content.charts import BAR_GAP, MAX_LABELLED, ChartKind
 from artifacts.documents.content.numbers.format_codes import scale_format
-from artifacts.documents.content.written_blocks import BAR_GAP, MAX_LABELLED, ChartKind
 from artifacts.documents.formats.sheets.writing.grid import ROW_HEIGHT
 from artifacts.documents.formats.sheets.writing.looks import Looks
 from artifacts.documents.formats.sheets.writing.model import Cell, Sheet, SheetChart
@@ -43,17 +42,13 @@ def place(
     return table_width + _WIDTH * (beside and bool(sheet.charts))
 
 
-def _colour(index: int) -> dict[str, str]:
-    return {"color": f"#{palette.series_colour(index)}"}
-
-
 class _Drawing:
     def __init__(
         self, workbook: Any, sheet: Sheet, chart: SheetChart, rows: list[int], looks: Looks, width: float
     ) -> None:
         self._sheet, self._style, self._rows = sheet, chart.style, rows
-        self._body = list(sheet.body)
-        self._font = {"name": looks.font, "size": _FONT_SIZE, "color": f"#{palette.INK}", "bold": False}
+        self._body, self._theme = list(sheet.body), looks.theme
+        self._font = {"name": looks.font, "size": _FONT_SIZE, "color": f"#{looks.theme.ink}", "bold": False}
         style, kind = chart.style, chart.style.kind
         stacks = style.stacked and kind in (ChartKind.COLUMN, ChartKind.BAR, ChartKind.LINE, ChartKind.AREA)
         self.chart = workbook.add_chart({"type": kind.value} | ({"subtype": "stacked"} if stacks else {}))
@@ -98,35 +93,38 @@ class _Drawing:
         # XlsxWriter would take a title such as "Sales!A1" for a reference; a space keeps it a text.
         return {"name": " " * ("!" in text) + text, "name_font": self._font | font} if text else {}
 
+    def _colour(self, index: int) -> dict[str, str]:
+        return {"color": f"#{self._theme.series_colour(index)}"}
+
     def _dress(self, index: int) -> dict[str, Any]:
-        kind = self._style.kind
+        kind, colour = self._style.kind, self._colour(index)
         if kind.is_round:
-            white = {"color": f"#{palette.WHITE}"}
+            white = {"color": f"#{self._theme.paper}"}
             labels: dict[str, Any] = {"percentage": True, "num_format": "0%", "font": self._font}
             if kind is ChartKind.PIE:
                 labels["position"] = "outside_end"
             else:
                 labels["fill"] = white
-            slices = [{"fill": _colour(point), "border": white} for point in range(len(self._rows))]
+            slices = [{"fill": self._colour(point), "border": white} for point in range(len(self._rows))]
             return {"points": slices, "data_labels": labels}
         if kind in (ChartKind.LINE, ChartKind.SCATTER):
             is_crowded = kind is ChartKind.LINE and len(self._rows) > 2 * MAX_LABELLED
             marker = {"type": "none" if is_crowded else "circle", "size": 6}
-            line = _colour(index) | {"width": 2.25} if kind is ChartKind.LINE else {"none": True}
-            return {"marker": marker | {"fill": _colour(index), "border": _colour(index)}, "line": line}
+            line = colour | {"width": 2.25} if kind is ChartKind.LINE else {"none": True}
+            return {"marker": marker | {"fill": colour, "border": colour}, "line": line}
         series: dict[str, Any] = {
-            "fill": _colour(index),
+            "fill": colour,
             "gap": BAR_GAP,
             "overlap": 100 if self._style.stacked else -5,
         }
         if kind is ChartKind.AREA:
-            return {"fill": _colour(index) | {"transparency": 0 if self._style.stacked else 30}}
+            return {"fill": colour | {"transparency": 0 if self._style.stacked else 30}}
         if self._is_labelled:
             series["data_labels"] = {"value": True, "num_format": self._shown, "font": self._font}
         return series
 
     def _dress_axes(self, values: list[Cell]) -> None:
-        style, rule = self._style, {"color": f"#{palette.LINE}", "width": 0.5}
+        style, rule = self._style, {"color": f"#{self._theme.line}", "width": 0.5}
         quiet: dict[str, Any] = {"num_font": self._font, "major_tick_mark": "none"}
         across = quiet | self._title(style.x_title) | {"line": rule, "label_position": "low"}
         across |= {"reverse": style.kind is ChartKind.BAR, "major_gridlines": {"visible": False}}

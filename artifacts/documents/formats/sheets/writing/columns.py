@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
+from artifacts.documents.content.blocks import Align
 from artifacts.documents.content.cell_references import MAX_COLUMN, cell_name
 from artifacts.documents.content.numbers.format_codes import GENERAL, format_like
 from artifacts.documents.content.numbers.parsing import (
@@ -18,7 +19,6 @@ from artifacts.documents.content.numbers.parsing import (
     read_number,
     tidy,
 )
-from artifacts.documents.content.written_blocks import Align
 from artifacts.documents.errors import InputError
 from artifacts.documents.findings import Finding
 from artifacts.documents.formats.sheets.writing.model import Cell

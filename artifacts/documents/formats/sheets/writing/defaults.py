@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
+from artifacts.documents.content.blocks import Align
 from artifacts.documents.content.cell_references import area_of
 from artifacts.documents.content.numbers.display import is_date
 from artifacts.documents.content.numbers.format_codes import GENERAL, format_for
 from artifacts.documents.content.numbers.parsing import NO_VALUE, is_year, names_an_identifier
-from artifacts.documents.content.written_blocks import Align
 from artifacts.documents.formats.sheets.writing.model import Cell, Sheet
 
 _REFERENCE = re.compile(r"\$?[A-Z]{1,3}\$?\d+")

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Any
 
+from artifacts.documents.content.blocks import Align
 from artifacts.documents.content.cell_references import MAX_ROW, cell_name
 from artifacts.documents.content.numbers.display import formatter
 from artifacts.documents.content.numbers.format_codes import GENERAL, TEXT
 from artifacts.documents.content.text_width import line_count
-from artifacts.documents.content.written_blocks import Align
 from artifacts.documents.errors import InputError
 from artifacts.documents.formats.sheets.writing.looks import POINTS_PER_CHARACTER, Looks, Part
 from artifacts.documents.formats.sheets.writing.model import Cell, Sheet, Value, is_cell_link

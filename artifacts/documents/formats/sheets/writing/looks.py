@@ -3,10 +3,11 @@
 from enum import Enum, auto
 from typing import Any
 
-from artifacts.documents.content import palette
+from artifacts.documents.content.blocks import Align
 from artifacts.documents.content.language import Language
+from artifacts.documents.content.spans import Span
 from artifacts.documents.content.text_width import text_width
-from artifacts.documents.content.written_blocks import Align, Span
+from artifacts.documents.content.theme import Theme
 
 POINTS_PER_CHARACTER = 5.25
 _HEADING_SIZES = {1: 16, 2: 12}
@@ -19,27 +20,28 @@ class Part(Enum):
     OUTSIDE = auto()
 
 
-_RULED = {"bottom": 1, "bottom_color": f"#{palette.LINE}"}
-_PARTS: dict[Part, dict[str, Any]] = {
-    Part.HEADER: {"bold": True, "font_color": f"#{palette.WHITE}", "bg_color": f"#{palette.ACCENTS[0]}"},
-    Part.BODY: _RULED,
-    Part.TOTAL: _RULED | {"bold": True, "bg_color": f"#{palette.WASH}"},
-    Part.OUTSIDE: {},
-}
 # LibreOffice drops a cell's right indent when it differs from its left neighbour in nothing but its number
 # format. No eye tells these two apart.
 _BLACKS = ("#000000", "#000001")
-_LINK = {"font_color": f"#{palette.LINK}", "underline": 1}
 
 
 class Looks:
-    def __init__(self, workbook: Any, language: Language) -> None:
+    def __init__(self, workbook: Any, language: Language, theme: Theme) -> None:
         self._workbook = workbook
+        self.theme = theme
         self._cells: dict[tuple[object, ...], Any] = {}
         # A cell has one font for every script. The East Asian ones are larger, and wider in Latin letters.
-        self.font = language.font or palette.TEXT_FONT
+        self.font = language.font or theme.text_font
         self.size, self._widening = (10, 1.14) if language.font else (11, 1.04)
         self._base = {"font_name": self.font, "font_size": self.size, "valign": "vcenter"}
+        self._link = {"font_color": f"#{theme.link}", "underline": 1}
+        ruled = {"bottom": 1, "bottom_color": f"#{theme.line}"}
+        self._parts: dict[Part, dict[str, Any]] = {
+            Part.HEADER: {"bold": True, "font_color": f"#{theme.paper}", "bg_color": f"#{theme.accent}"},
+            Part.BODY: ruled,
+            Part.TOTAL: ruled | {"bold": True, "bg_color": f"#{theme.wash}"},
+            Part.OUTSIDE: {},
+        }
 
     def width(self, text: str, level: int = 0) -> float:
         """In points."""
@@ -62,7 +64,7 @@ class Looks:
                 "font_color": _BLACKS[is_odd],
             }
             self._cells[key] = self._workbook.add_format(
-                self._base | own | _PARTS[part] | (_LINK if linked else {})
+                self._base | own | self._parts[part] | (self._link if linked else {})
             )
         return self._cells[key]
 
@@ -74,8 +76,8 @@ class Looks:
                 own |= {
                     "bold": True,
                     "font_size": _HEADING_SIZES[level],
-                    "font_color": f"#{palette.ACCENTS[0]}",
+                    "font_color": f"#{self.theme.accent}",
                 }
-            own |= {"text_wrap": wraps} | (_LINK if span.link else {})
+            own |= {"text_wrap": wraps} | (self._link if span.link else {})
             self._cells[key] = self._workbook.add_format(self._base | own)
         return self._cells[key]

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import NamedTuple
 
+from artifacts.documents.content.blocks import Align, Picture
+from artifacts.documents.content.charts import ChartStyle
 from artifacts.documents.content.numbers.format_codes import GENERAL
-from artifacts.documents.content.written_blocks import Align, ChartStyle, Picture, Text
 
 MAX_NAME_LENGTH = 31  # Excel's own limit.
 MAX_SHEETS = 200
@@ -29,7 +30,7 @@ class Cell(NamedTuple):
 class Line:
     """Prose across the sheet, which has no say in the widths of columns. A heading has a `level` from 1."""
 
-    text: Text
+    text: str
     level: int = 0
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from artifacts.documents.content.written_blocks import Span
 from artifacts.documents.errors import InputError
 from artifacts.documents.findings import Finding
 from artifacts.documents.formats.sheets.writing.columns import Columns, Decimal, is_header
@@ -19,7 +18,7 @@ def read_csv(text: str, name: str, decimal: Decimal, findings: list[Finding]) ->
         raise InputError("The source has no row with anything in it.")
     groups = [head.pop(0)] if _opens_with_groups(head) else []
     header = head[0] if is_header(head[0]) else []
-    above: list[Row] = [Line((Span(line.strip()),), int(not index)) for index, line in enumerate(table.title)]
+    above: list[Row] = [Line(line.strip(), int(not index)) for index, line in enumerate(table.title)]
     above += [[Cell(words.strip(), bold=True) for words in row] for row in groups]
     start = len(above) + bool(header)
 

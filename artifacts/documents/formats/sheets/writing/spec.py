@@ -11,7 +11,7 @@ from artifacts.documents.content.cell_references import MAX_COLUMN, cell_name
 from artifacts.documents.content.markdown.text import fields, items, label, read_json, storable
 from artifacts.documents.content.numbers.format_codes import TEXT, checked_format
 from artifacts.documents.content.numbers.parsing import MAX_DIGITS, read_date, read_number, tidy
-from artifacts.documents.content.written_blocks import Span
+from artifacts.documents.content.spans import Span, joined
 from artifacts.documents.errors import InputError
 from artifacts.documents.findings import Finding
 from artifacts.documents.formats.sheets.formulas import stored_formula
@@ -189,5 +189,5 @@ def _outside(cells: list[Cell], is_title: bool) -> Row:
     """A lone text above or below the table runs across the sheet."""
     first = cells[0] if cells else Cell("")
     if isinstance(first.value, str) and not any(cell.formula or _is_filled(cell.value) for cell in cells[1:]):
-        return Line((Span(first.value, bold=first.bold),), level=int(is_title))
+        return Line(joined(Span(first.value, bold=first.bold)), level=int(is_title))
     return cells

@@ -3,21 +3,20 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from artifacts.documents.content.details import Details
-from artifacts.documents.content.written_blocks import (
+from artifacts.documents.content.blocks import (
+    BULLET,
     Align,
-    Block,
     Chart,
-    ChartKind,
     Heading,
-    Item,
+    ListItem,
+    NewBlock,
     Paragraph,
     Picture,
-    Span,
     Table,
-    Text,
-    plain,
 )
+from artifacts.documents.content.charts import ChartKind
+from artifacts.documents.content.details import Details
+from artifacts.documents.content.spans import Span, cut, joined, spans_of
 from artifacts.documents.findings import Finding
 from artifacts.documents.formats.sheets.writing.columns import Columns, Decimal
 from artifacts.documents.formats.sheets.writing.model import (
@@ -30,20 +29,20 @@ from artifacts.documents.formats.sheets.writing.model import (
     sheet_name,
 )
 
-_GAP = Line(())
+_GAP = Line("")
 _INDENT = "     "
 
 
 def read_blocks(
-    blocks: Sequence[Block], details: Details, decimal: Decimal, findings: list[Finding]
+    blocks: Sequence[NewBlock], details: Details, decimal: Decimal, findings: list[Finding]
 ) -> list[Sheet]:
     """`blocks` are without their title. Sections that have no table go together on a last sheet."""
     language = details.language
-    opening: list[Row] = [Line((Span(details.title),), 1)] if details.title else []
-    opening += [Line((Span(words),)) for words in (details.subtitle, details.byline) if words]
+    opening: list[Row] = [Line(details.title, 1)] if details.title else []
+    opening += [Line(words) for words in (details.subtitle, details.byline) if words]
     is_single = sum(isinstance(block, Table) for block in blocks) == 1
     sheets: list[Sheet] = []
-    prose: list[Block] = []
+    prose: list[NewBlock] = []
 
     def name(wanted: str) -> str:
         return sheet_name(wanted or f"{language.sheet}{len(sheets) + 1}", [one.name for one in sheets])
@@ -55,7 +54,7 @@ def read_blocks(
             continue
         table, before = section[at], section[:at]
         assert isinstance(table, Table)
-        heading = next((plain(block.text) for block in reversed(before) if isinstance(block, Heading)), "")
+        heading = next((block.text for block in reversed(before) if isinstance(block, Heading)), "")
         called = name((details.title or heading) if is_single else heading)
         above = [*opening * (not sheets), *_lines(before)]
         if above and not (isinstance(above[-1], Line) and above[-1].level > 1):
@@ -71,9 +70,9 @@ def read_blocks(
     return sheets
 
 
-def _sections(blocks: Sequence[Block]) -> list[list[Block]]:
+def _sections(blocks: Sequence[NewBlock]) -> list[list[NewBlock]]:
     """Cut at each heading that follows content, and before a second table."""
-    sections: list[list[Block]] = [[]]
+    sections: list[list[NewBlock]] = [[]]
     has_table = False
     for block in blocks:
         current = sections[-1]
@@ -87,59 +86,58 @@ def _sections(blocks: Sequence[Block]) -> list[list[Block]]:
     return sections
 
 
-def _lines(blocks: Sequence[Block]) -> Iterator[Row]:
+def _lines(blocks: Sequence[NewBlock]) -> Iterator[Row]:
     for index, block in enumerate(blocks):
         match block:
             case Heading(_, text):
                 if index and not isinstance(blocks[index - 1], Heading):
                     yield _GAP
                 yield Line(_addressed(text), 2)
-            case Item(text, level, number):
-                mark = "•" if number is None else f"{number}."
-                yield Line((Span(f"{_INDENT * level}{mark} "), *_addressed(text)))
+            case ListItem(depth, marker, text):
+                mark = "•" if marker == BULLET else marker
+                yield Line(joined(f"{_INDENT * depth}{mark} ", _addressed(text)))
             case Paragraph(text):
                 yield from map(Line, _split(_addressed(text)))
             case Picture(caption=caption):
                 yield block
                 if caption:
-                    yield Line((Span(caption),))
+                    yield Line(caption)
 
 
-def _split(text: Text) -> list[Text]:
-    lines: list[Text] = [()]
-    for span in text:
-        first, *others = (replace(span, text=part) for part in span.text.split("\n"))
-        lines[-1] += (first,)
-        lines += [(other,) for other in others]
-    return lines
+def _split(text: str) -> Iterator[str]:
+    start = 0
+    for line in text.split("\n"):
+        yield cut(text, start, start + len(line))
+        start += len(line) + 1
 
 
-def _addressed(text: Text) -> Text:
+def _addressed(text: str) -> str:
     """A cell can be only one link as a whole, so a link among other words has its address written out."""
-    if len(text) == 1 and is_cell_link(text[0].link):
+    spans = spans_of(text)
+    if len(spans) == 1 and is_cell_link(spans[0].link):
         return text
-    return tuple(
+    written = (
         replace(span, text=f"{span.text} ({span.link})", link="")
         if span.link and span.link[0] != "#" and span.link != span.text and span.link != following.link
         else replace(span, link="")
-        for span, following in zip(text, (*text[1:], Span("")), strict=False)
+        for span, following in zip(spans, (*spans[1:], Span("")), strict=False)
     )
+    return joined(*written)
 
 
 def _with_table(sheet: Sheet, table: Table, decimal: Decimal, findings: list[Finding]) -> Sheet:
-    header, *rows = ([_addressed(text) for text in row] for row in table.rows)
-    names = list(map(plain, header))
+    names, *rows = ([_addressed(text) for text in row] for row in table.rows)
     sheet = replace(sheet, header=[Cell(name) for name in names] if any(names) else [])
-    columns = Columns(sheet.name, names, (list(map(plain, row)) for row in rows), sheet.first_row)
+    columns = Columns(sheet.name, names, rows, sheet.first_row)
     columns.settle(decimal, findings)
     body = [
         [
-            cell._replace(bold=all(span.bold for span in text), link=text[0].link) if text else cell
-            for cell, text in zip(columns.cells(list(map(plain, row))), row, strict=True)
+            cell._replace(bold=all(span.bold for span in spans), link=spans[0].link) if spans else cell
+            for cell, spans in zip(columns.cells(row), map(spans_of, row), strict=True)
         ]
         for row in rows
     ]
-    return replace(sheet, body=body, aligns=table.aligns)
+    return replace(sheet, body=body, aligns=table.column_aligns)
 
 
 def _with_chart(name: str, chart: Chart) -> Sheet:

@@ -9,10 +9,11 @@ from typing import Any
 
 import xlsxwriter
 
+from artifacts.documents.content.blocks import Picture
 from artifacts.documents.content.details import Details, Paper
 from artifacts.documents.content.numbers.parsing import is_total_label
+from artifacts.documents.content.spans import Span, spans_of
 from artifacts.documents.content.text_width import line_count
-from artifacts.documents.content.written_blocks import Picture, Span, plain
 from artifacts.documents.errors import InputError
 from artifacts.documents.formats.sheets.writing import charts
 from artifacts.documents.formats.sheets.writing.grid import (
@@ -43,7 +44,7 @@ def write_workbook(
         workbook.set_properties(
             {"title": details.title, "subject": details.subtitle, "author": details.author}
         )
-        looks = Looks(workbook, details.language)
+        looks = Looks(workbook, details.language, details.theme)
         for sheet in sheets:
             _Layout(workbook, sheet, looks, streamed).write(details)
         try:
@@ -107,7 +108,7 @@ class _Layout:
         """A narrow table among prose is stretched towards the page, so that both share their margins."""
         widths = self._grid.widths() or [_PAGE_WIDTH]
         lines = [line for _, line in self._prose if isinstance(line, Line)]
-        wanted = max((self._looks.width(plain(line.text), line.level) for line in lines), default=0)
+        wanted = max((self._looks.width(line.text, line.level) for line in lines), default=0)
         wanted = _PAGE_WIDTH if self._sheet.charts or len(lines) > 3 else min(wanted + 8, _PAGE_WIDTH)
         scale = 1 if self._sheet.widths else max(1, wanted / sum(widths))
         return [width * scale for width in widths]
@@ -122,9 +123,9 @@ class _Layout:
             worksheet.set_row(row, prose.height * scale + 6)
             worksheet.insert_image(row, 0, image)
             return
-        spans = [span for span in prose.text if span.text]
+        spans = [span for span in spans_of(prose.text) if span.text]
         size = self._looks.measured_size(prose.level)
-        lines = line_count(plain(prose.text), size, sum(widths) - 6) if widths else 1
+        lines = line_count(prose.text, size, sum(widths) - 6) if widths else 1
         height = (ROW_HEIGHT + LINE_HEIGHT * (lines - 1)) * max(1, size / 12) if spans else ROW_HEIGHT / 2
         worksheet.set_row(row, min(height, MAX_ROW_HEIGHT))
         if not spans:
@@ -133,7 +134,7 @@ class _Layout:
         look = self._looks.words(spans[0] if len(set(looks)) == 1 else Span(""), prose.level, wraps=lines > 1)
         if lines > 1 and len(widths) > 1:
             worksheet.merge_range(row, 0, row, len(widths) - 1, "", look)
-        write_text(worksheet, row, 0, plain(prose.text), look, spans[0].link)
+        write_text(worksheet, row, 0, prose.text, look, spans[0].link)
         if len(set(looks)) > 1:
             runs = groupby(zip(looks, spans, strict=True), lambda pair: pair[0])
             pieces = (piece for font, run in runs for piece in (font, "".join(span.text for _, span in run)))

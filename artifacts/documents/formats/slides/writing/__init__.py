@@ -2,27 +2,27 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
-from pptx.opc.constants import RELATIONSHIP_TYPE
-
+from artifacts.documents.content.blocks import NewBlock, Paragraph
 from artifacts.documents.content.details import Details
-from artifacts.documents.content.written_blocks import Block, Paragraph, Span, plain
-from artifacts.documents.errors import InputError
 from artifacts.documents.findings import Finding
+from artifacts.documents.formats.ooxml.markup import select
+from artifacts.documents.formats.ooxml.properties import describe
 from artifacts.documents.formats.ooxml.template import Template
+from artifacts.documents.formats.slides.writing.blank import blank
+from artifacts.documents.formats.slides.writing.builder import Builder, Planned
 from artifacts.documents.formats.slides.writing.design import Design
-from artifacts.documents.formats.slides.writing.markup import element
-from artifacts.documents.formats.slides.writing.pages import Page, fit, pages
-from artifacts.documents.formats.slides.writing.slide import Slide
+from artifacts.documents.formats.slides.writing.pages import Page, fit
 from artifacts.documents.formats.slides.writing.topics import Content, Topic, agenda, read_topics
 from artifacts.documents.office import Office
-
-MAX_SLIDES = 500
+from artifacts.documents.package.elements import remove
+from artifacts.documents.package.parts import Package
 
 
 def write_deck(
-    blocks: Sequence[Block],
+    blocks: Sequence[NewBlock],
     target: Path,
     details: Details,
     template: Template | None,
@@ -30,31 +30,38 @@ def write_deck(
     findings: list[Finding],
 ) -> None:
     opening, topics = read_topics(blocks, details.title)
-    design = Design(replace(details, title=plain(opening.title)), template, findings)
+    details = replace(details, title=str(opening.title))
+    if template is None:
+        design = Design(blank(details), details)
+    else:
+        with template.emptied() as package:
+            _empty(package, findings)
+            design = Design(package, details)
+    describe(design.package, details)
     contents = [agenda(topics, details.language.contents)] if details.toc and topics else []
     cover, introduction = _cover(opening, design)
-    planned = [(opening.title, cover, opening.notes)] if cover else []
-    for topic in (*contents, *introduction, *topics):
-        for index, page in enumerate(
-            pages(topic.content, design) if topic.content else [Page(design.section, [])]
-        ):
-            continued = (
-                (Span(details.language.continued),) if topic.title and (index or topic.continues) else ()
-            )
-            planned.append((topic.title + continued, page, [] if index else topic.notes))
-        if len(planned) > MAX_SLIDES:
-            raise InputError(f"The deck would have more than {MAX_SLIDES} slides: split it.", "too_large")
-    for title, page, notes in planned:
-        Slide(design, page.layout, findings).write(title, page.shapes, notes)
-    _list_notes_master(design)
-    design.presentation.save(str(target))
+    builder = Builder(design, findings)
+    first = [Planned(opening.title, cover, opening.notes)] if cover else []
+    builder.write(chain(first, builder.plan([*contents, *introduction, *topics])))
+    design.package.save(target)
+
+
+def _empty(package: Package, findings: list[Finding]) -> None:
+    main = package.main
+    if any(select(package.parse(slide), ".//a:t") for slide in package.related(main, "slide")):
+        message = "The template's own slides were left out; to fill them in instead, use `edit`."
+        findings.append(Finding("template_text_dropped", message))
+    listings = "p:sldIdLst/* | p:custShowLst | p:extLst/*[*[local-name()='sectionLst']]"
+    for listing in select(package.tree(main), listings):
+        remove(listing)
+    package.drop(main, "slide", "commentAuthors", "authors", "viewProps", "changesInfo")
 
 
 def _cover(opening: Topic, design: Design) -> tuple[Page | None, list[Topic]]:
     """The paragraphs that open the deck go under its title while they fit; the rest get a slide."""
     details, frames = design.details, design.cover.bodies[:1]
     byline = "\n".join(filter(None, (details.author, details.date)))
-    given: list[Content] = [Paragraph((Span(words),)) for words in (details.subtitle, byline) if words]
+    given: list[Content] = [Paragraph(words) for words in (details.subtitle, byline) if words]
     content, shapes = [*given, *opening.content], []
     if opening.title and frames:
         lines = next(
@@ -66,12 +73,3 @@ def _cover(opening: Topic, design: Design) -> tuple[Page | None, list[Topic]]:
                 break
     introduction = [Topic(opening.title, content, [] if opening.title else opening.notes)] if content else []
     return Page(design.cover, shapes) if opening.title else None, introduction
-
-
-def _list_notes_master(design: Design) -> None:
-    """The library adds a master for notes without listing it, as the format requires."""
-    root = design.presentation.element
-    for key, link in design.presentation.part.rels.items():
-        if link.reltype == RELATIONSHIP_TYPE.NOTES_MASTER and not root.xpath("p:notesMasterIdLst"):
-            listing = f'<p:notesMasterIdLst><p:notesMasterId r:id="{key}"/></p:notesMasterIdLst>'
-            root.xpath("p:sldMasterIdLst")[0].addnext(element(listing))

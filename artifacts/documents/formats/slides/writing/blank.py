@@ -1,11 +1,18 @@
 """Our own empty 16:9 presentation: a master and the five layouts that a person would choose from."""
 
-import io
-
-from artifacts.documents.content.language import Language
-from artifacts.documents.formats.ooxml import new_package
-from artifacts.documents.formats.ooxml.new_package import emu
-from artifacts.documents.formats.slides.writing.markup import NAMESPACES, SLIDE_NUMBER, Box, fill
+from artifacts.documents.content.details import Details
+from artifacts.documents.formats.ooxml.markup import emu
+from artifacts.documents.formats.ooxml.theme_part import THEME_TYPE, theme_xml
+from artifacts.documents.formats.slides.writing.markup import (
+    GROUP,
+    MASTER_COLOURS,
+    NAMESPACES,
+    SLIDE_NUMBER,
+    Box,
+    fill,
+    slides_type,
+)
+from artifacts.documents.package.parts import Package
 
 WIDTH, HEIGHT = 960, 540
 _MARGIN, _GUTTER = 56, 32
@@ -15,7 +22,6 @@ _BODY = Box(_MARGIN, 116, _TEXT_WIDTH, 372)
 _FOOTER, _NUMBER = Box(_MARGIN, 502, _TEXT_WIDTH - 90, 22), Box(WIDTH - _MARGIN - 80, 502, 80, 22)
 _SIZES = (24, 20, 18, 18, 18, 18, 18, 18, 18)
 _FIRST_ID = 2**31
-_GROUP = '<p:nvGrpSpPr><p:cNvPr id="1" name=""/><p:cNvGrpSpPr/><p:nvPr/></p:nvGrpSpPr><p:grpSpPr/>'
 _FLUSH = 'lIns="0" tIns="0" rIns="0" bIns="0"'
 
 
@@ -75,7 +81,7 @@ def _master(layouts: int) -> str:
     listed = "".join(f'<p:sldLayoutId id="{_FIRST_ID + n}" r:id="rId{n}"/>' for n in range(1, layouts + 1))
     return (
         f"<p:sldMaster {NAMESPACES}><p:cSld><p:bg><p:bgPr>{fill('bg1')}<a:effectLst/></p:bgPr></p:bg>"
-        f"<p:spTree>{_GROUP}{shapes}</p:spTree></p:cSld><p:clrMap {colours}/>"
+        f"<p:spTree>{GROUP}{shapes}</p:spTree></p:cSld><p:clrMap {colours}/>"
         f"<p:sldLayoutIdLst>{listed}</p:sldLayoutIdLst><p:txStyles>"
         f"<p:titleStyle>{_heading(30, 'accent1')}</p:titleStyle><p:bodyStyle>{levels}</p:bodyStyle>"
         f"<p:otherStyle>{_plain(18, 'tx1')}</p:otherStyle></p:txStyles></p:sldMaster>"
@@ -103,31 +109,35 @@ def _layouts() -> list[str]:
         ("titleOnly", "Title Only", title + margins),
     )
     return [
-        f'<p:sldLayout {NAMESPACES} type="{kind}" preserve="1"><p:cSld name="{name}"><p:spTree>{_GROUP}'
-        f"{shapes}</p:spTree></p:cSld><p:clrMapOvr><a:masterClrMapping/></p:clrMapOvr></p:sldLayout>"
+        f'<p:sldLayout {NAMESPACES} type="{kind}" preserve="1"><p:cSld name="{name}"><p:spTree>{GROUP}'
+        f"{shapes}</p:spTree></p:cSld>{MASTER_COLOURS}</p:sldLayout>"
         for kind, name, shapes in designs
     ]
 
 
-def blank(language: Language) -> io.BytesIO:
-    main, master, theme = "ppt/presentation.xml", "ppt/slideMasters/slideMaster1.xml", "ppt/theme/theme1.xml"
-    layouts = {f"ppt/slideLayouts/slideLayout{n}.xml": xml for n, xml in enumerate(_layouts(), 1)}
+def blank(details: Details) -> Package:
     presentation = (
         f'<p:presentation {NAMESPACES}><p:sldMasterIdLst><p:sldMasterId id="{_FIRST_ID}" r:id="rId1"/>'
         f'</p:sldMasterIdLst><p:sldSz cx="{emu(WIDTH)}" cy="{emu(HEIGHT)}"/>'
         '<p:notesSz cx="6858000" cy="9144000"/><p:defaultTextStyle>'
-        f'<a:defPPr><a:defRPr lang="{language.tag}"/></a:defPPr>{_plain(18, "tx1")}'
+        f'<a:defPPr><a:defRPr lang="{details.language.tag}"/></a:defPPr>{_plain(18, "tx1")}'
         "</p:defaultTextStyle></p:presentation>"
     )
-    parts = {
-        main: ("presentationml.presentation.main", presentation),
-        master: ("presentationml.slideMaster", _master(len(layouts))),
-        theme: ("theme", new_package.theme(language)),
-        "ppt/presProps.xml": ("presentationml.presProps", f"<p:presentationPr {NAMESPACES}/>"),
-    } | {name: ("presentationml.slideLayout", xml) for name, xml in layouts.items()}
-    links = {
-        "": [("officeDocument", main)],
-        main: [("slideMaster", master), ("theme", theme), ("presProps", "ppt/presProps.xml")],
-        master: [*(("slideLayout", name) for name in layouts), ("theme", theme)],
-    } | {name: [("slideMaster", master)] for name in layouts}
-    return new_package.package(parts, links)
+    package, layouts = Package.blank(), _layouts()
+
+    def add(owner: str, kind: str, name: str, xml: str) -> str:
+        return package.add(owner, kind, f"ppt/{name}.xml", slides_type(kind), xml)[0]
+
+    main, _ = package.add(
+        "", "officeDocument", "ppt/presentation.xml", slides_type("presentation.main"), presentation
+    )
+    # The master and the layouts come first, as their owners' XML counts on rId1 and onwards.
+    master = add(main, "slideMaster", "slideMasters/slideMaster1", _master(len(layouts)))
+    for xml in layouts:
+        package.relate(add(master, "slideLayout", "slideLayouts/slideLayout1", xml), "slideMaster", master)
+    theme, _ = package.add(
+        master, "theme", "ppt/theme/theme1.xml", THEME_TYPE, theme_xml(details.theme, details.language)
+    )
+    package.relate(main, "theme", theme)
+    add(main, "presProps", "presProps", f"<p:presentationPr {NAMESPACES}/>")
+    return package

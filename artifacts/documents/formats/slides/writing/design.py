@@ -1,20 +1,19 @@
-"""The presentation that is written into, ours or a template's, and how much text its placeholders hold."""
+"""The layouts of the presentation that is written into, and how much text their placeholders hold."""
 
 from dataclasses import dataclass, replace
 from typing import Any
 
-import pptx
-from pptx.opc.constants import RELATIONSHIP_TYPE
-
 from artifacts.documents.content.details import Details
 from artifacts.documents.errors import InputError
-from artifacts.documents.findings import Finding
-from artifacts.documents.formats.ooxml import new_package
-from artifacts.documents.formats.ooxml.template import Template
-from artifacts.documents.formats.slides.writing.blank import blank
+from artifacts.documents.formats.ooxml.markup import EMU_PER_POINT, escape, require_transitional, select
+from artifacts.documents.formats.ooxml.theme_part import names_east_asian_font
+from artifacts.documents.formats.slides.writing.blank import HEIGHT
 from artifacts.documents.formats.slides.writing.markup import Box
+from artifacts.documents.package.elements import Element
+from artifacts.documents.package.parts import Package
 
 LINE_HEIGHT = 1.2
+PLACEHOLDERS = "p:cSld/p:spTree/*/*/p:nvPr/p:ph"
 _TITLES, _BODIES, _MARGINS = ("title", "ctrTitle"), ("obj", "body", "subTitle"), ("ftr", "sldNum")
 _INSETS = {"lIns": 7.2, "tIns": 3.6, "rIns": 7.2, "bIns": 3.6}
 # In points. A smaller placeholder is for a label, not for a slide's content.
@@ -55,7 +54,8 @@ class Frame:
 
 @dataclass(frozen=True)
 class Layout:
-    source: Any
+    part: str
+    master: str
     kind: str
     title: Frame
     bodies: tuple[Frame, ...]
@@ -69,38 +69,25 @@ class Layout:
 class Design:
     """`font` is the East Asian font that text has to name, where the theme names none."""
 
-    def __init__(self, details: Details, template: Template | None, findings: list[Finding]) -> None:
-        self.details = details
-        self.font = ""
-        self.presentation: Any
-        if template is None:
-            self.presentation = pptx.Presentation(blank(details.language))
-            self._choose_layouts()
-        else:
-            with template.opened() as stream:
-                self.presentation = pptx.Presentation(stream)
-                self._empty(findings)
-                self._choose_layouts()
-                theme = self.content.source.slide_master.part.part_related_by(RELATIONSHIP_TYPE.THEME)
-                if not new_package.names_east_asian_font(theme.blob, details.language):
-                    self.font = details.language.font
-        new_package.describe(self.presentation.core_properties, details)
+    def __init__(self, package: Package, details: Details) -> None:
+        require_transitional(package)
+        self.package, self.details = package, details
+        self.main = package.main
+        self.root = package.tree(self.main)
+        self._choose_layouts()
+        is_named = names_east_asian_font(package.related_xml(self.content.master, "theme"), details.language)
+        self.font = "" if is_named else details.language.font
 
-    def _empty(self, findings: list[Finding]) -> None:
-        root, part = self.presentation.element, self.presentation.part
-        if any(slide.element.xpath(".//a:t") for slide in self.presentation.slides):
-            message = "The template's own slides were left out; to fill them in instead, use `edit`."
-            findings.append(Finding("template_text_dropped", message))
-        for listing in root.xpath("p:sldIdLst/* | p:custShowLst | p:extLst/*[*[local-name()='sectionLst']]"):
-            listing.getparent().remove(listing)
-        for key, link in list(part.rels.items()):
-            if link.reltype.endswith(("/slide", "/commentAuthors", "/authors", "/viewProps", "/changesInfo")):
-                part.rels.pop(key)
-        new_package.drop_old_summary(part.package._rels)
+    def _listed(self, part: str, path: str) -> list[str]:
+        return [self.package.target(part, entry) for entry in select(self.package.tree(part), path)]
 
     def _choose_layouts(self) -> None:
-        masters = self.presentation.slide_masters
-        layouts = [found for one in masters for source in one.slide_layouts if (found := _layout(source))]
+        layouts = [
+            found
+            for master in self._listed(self.main, "p:sldMasterIdLst/p:sldMasterId")
+            for part in self._listed(master, "p:sldLayoutIdLst/p:sldLayoutId")
+            if (found := _layout(self.package, part, master))
+        ]
 
         def best(kind: str, candidates: list[Layout]) -> Layout | None:
             return min(candidates, key=lambda one: (one.kind != kind, one.other_placeholders), default=None)
@@ -113,7 +100,7 @@ class Design:
             boxed = (self._with_text_box(one) for one in plain if not one.bodies)
             content = best("titleOnly", [one for one in boxed if one.has_bodies(1)])
         if content is None:
-            raise InputError("The template has no layout with a title and room for content below it.")
+            raise InputError("The presentation has no layout with a title and room for content below it.")
         self.content = content
         beside = [
             one for one in plain if one.has_bodies(2) and one.bodies[0].box.top == one.bodies[1].box.top
@@ -124,7 +111,7 @@ class Design:
 
     def _with_text_box(self, layout: Layout) -> Layout:
         """For a design whose slides have only a title: content goes where a person would draw it."""
-        title, foot = layout.title.box, self.presentation.slide_height.pt * 0.88
+        title, foot = layout.title.box, _points([self.root], "p:sldSz/@cy", HEIGHT) * 0.88
         top = title.top + title.height + 10
         box = title._replace(top=top, height=foot - top)
         level = Level(_DEFAULT_SIZE, 0, 0, LINE_HEIGHT, has_bullet=False)
@@ -132,8 +119,10 @@ class Design:
         return replace(layout, bodies=(Frame("", "", "", box, padding, (level,)),))
 
 
-def _layout(source: Any) -> Layout | None:
-    frames = [_frame(shape, source.slide_master) for shape in source.placeholders if shape.width]
+def _layout(package: Package, part: str, master: str) -> Layout | None:
+    root = package.tree(part)
+    found = (_frame(shape, package.tree(master)) for shape in select(root, f"{PLACEHOLDERS}/../../.."))
+    frames = [frame for frame in found if frame.box.width]
     bodies = sorted((frame for frame in frames if frame.kind in _BODIES), key=lambda frame: frame.box.left)
     title = next((frame for frame in frames if frame.kind in _TITLES), None)
     # Many a house design has a plain text placeholder where the title goes.
@@ -147,37 +136,36 @@ def _layout(source: Any) -> Layout | None:
         return None
     margins = [frame for frame in frames if frame.kind in _MARGINS]
     others = sum(frame.kind not in (*_TITLES, *_BODIES, *_MARGINS, "dt") for frame in frames)
-    return Layout(source, source.element.get("type", ""), title, tuple(bodies), tuple(margins), others)
+    return Layout(part, master, root.get("type", ""), title, tuple(bodies), tuple(margins), others)
 
 
-def _frame(shape: Any, master: Any) -> Frame:
-    placeholder = shape.element.ph
+def _frame(shape: Element, master: Element) -> Frame:
+    (placeholder,) = select(shape, "*/p:nvPr/p:ph")
     kind, index = placeholder.get("type", "obj"), int(placeholder.get("idx", 0))
     family = "title" if kind in _TITLES else "body" if kind in _BODIES else "other"
-    lineage = [shape.element, *master.element.xpath(f".//p:sp[.//p:ph[@type='{family}']]")[:1]]
-    styles = [style for one in lineage for style in one.xpath("p:txBody/a:lstStyle")]
-    styles += master.element.xpath(f"p:txStyles/p:{family}Style")
+    lineage = [shape, *select(master, f".//p:sp[.//p:ph[@type='{family}']]")[:1]]
+    styles = [style for one in lineage for style in select(one, "p:txBody/a:lstStyle")]
+    styles += select(master, f"p:txStyles/p:{family}Style")
     left, top, right, bottom = (
-        next(
-            (
-                int(v) / new_package.EMU_PER_POINT
-                for one in lineage
-                for v in one.xpath(f".//a:bodyPr/@{side}")
-            ),
-            inset,
-        )
-        for side, inset in _INSETS.items()
+        _points(lineage, f".//a:bodyPr/@{side}", inset) for side, inset in _INSETS.items()
     )
-    lengths = (shape.left, shape.top, shape.width, shape.height)
-    identity = f' type="{new_package.escape(kind)}"' * (kind != "obj") + f' idx="{index}"' * bool(index)
+    # The master's placeholder from which it takes its place, where it states none.
+    model = kind if kind in (*_MARGINS, "dt") else "title" if kind in _TITLES else "body"
+    places = [shape, *select(master, f"{PLACEHOLDERS}[@type='{model}']/../../..")[:1]]
+    identity = f' type="{escape(kind)}"' * (kind != "obj") + f' idx="{index}"' * bool(index)
     return Frame(
         kind,
         f"<p:ph{identity}/>",
-        "".join(shape.element.xpath(".//a:t/text()")),
-        Box(*((length or 0) / new_package.EMU_PER_POINT for length in lengths)),
+        "".join(select(shape, ".//a:t/text()")),
+        Box(*(_points(places, f"(p:spPr/a:xfrm | p:xfrm)/*/@{name}", 0) for name in ("x", "y", "cx", "cy"))),
         (left + right, top + bottom),
         tuple(_level(styles, number) for number in range(1, 10 if family == "body" else 2)),
     )
+
+
+def _points(sources: list[Element], path: str, default: float) -> float:
+    """The length in the first of the sources that gives one."""
+    return next((int(value) / EMU_PER_POINT for one in sources for value in select(one, path)), default)
 
 
 def _level(styles: list[Any], number: int) -> Level:
@@ -202,7 +190,7 @@ def _level(styles: list[Any], number: int) -> Level:
     )
     return Level(
         size,
-        0 if indented is None else int(indented.get("marL")) / new_package.EMU_PER_POINT,
+        0 if indented is None else int(indented.get("marL")) / EMU_PER_POINT,
         spacing("spcBef", 0) + spacing("spcAft", 0),
         spacing("lnSpc", size * LINE_HEIGHT) / size,
         not next(marks, "buNone").endswith("buNone"),

@@ -1,13 +1,12 @@
 """The pieces of PresentationML that masters, layouts and slides share."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from pptx.oxml import parse_xml
+from artifacts.documents.formats.ooxml.markup import CONTENT, declared, emu
 
-from artifacts.documents.formats.ooxml.new_package import DRAWING, RELATED, emu
-
-_PRESENTATION = "http://schemas.openxmlformats.org/presentationml/2006/main"
-NAMESPACES = f'xmlns:a="{DRAWING}" xmlns:r="{RELATED}" xmlns:p="{_PRESENTATION}"'
+NAMESPACES = declared("arp")
+GROUP = '<p:nvGrpSpPr><p:cNvPr id="1" name=""/><p:cNvGrpSpPr/><p:nvPr/></p:nvGrpSpPr><p:grpSpPr/>'
+MASTER_COLOURS = "<p:clrMapOvr><a:masterClrMapping/></p:clrMapOvr>"
 SLIDE_NUMBER = '<a:fld id="{{5D1C2B7E-8A40-4F63-9B15-3E7A6C0D94F2}}" type="slidenum"><a:t>{}</a:t></a:fld>'
 
 
@@ -30,5 +29,5 @@ def fill(colour: str) -> str:
     return f'<a:solidFill><a:schemeClr val="{colour}"/></a:solidFill>'
 
 
-def element(xml: str) -> Any:
-    return parse_xml(f"<p:x {NAMESPACES}>{xml}</p:x>")[0]
+def slides_type(kind: str) -> str:
+    return f"{CONTENT}.presentationml.{kind}+xml"

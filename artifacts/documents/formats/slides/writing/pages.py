@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, islice
 
-from artifacts.documents.content.written_blocks import Heading, Table
+from artifacts.documents.content.blocks import Heading, Table
 from artifacts.documents.formats.slides.writing.design import Design, Frame, Layout
 from artifacts.documents.formats.slides.writing.markup import Box
 from artifacts.documents.formats.slides.writing.pieces import (

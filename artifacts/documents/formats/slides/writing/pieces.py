@@ -6,20 +6,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, pairwise, zip_longest
 
+from artifacts.documents.content.blocks import Chart, Heading, ListItem, Paragraph, Picture, Role, Table
+from artifacts.documents.content.spans import cut, joined, spans_of
+from artifacts.documents.content.table_layout import by_column, ends_in_total, insets_of
 from artifacts.documents.content.text_width import WIDE, column_widths, line_count, wrap
-from artifacts.documents.content.written_blocks import (
-    Chart,
-    Heading,
-    Item,
-    Paragraph,
-    Picture,
-    Role,
-    Span,
-    Table,
-    Text,
-    cut,
-    plain,
-)
 from artifacts.documents.formats.slides.writing.design import LINE_HEIGHT, Frame, Level
 from artifacts.documents.formats.slides.writing.topics import Prose
 
@@ -57,7 +47,7 @@ class Passage:
 
     @property
     def leads_on(self) -> bool:
-        return isinstance(self.block, Heading) or plain(self.block.text).endswith((":", "："))
+        return isinstance(self.block, Heading) or self.block.text.endswith((":", "："))
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,13 +59,13 @@ class Grid:
     widths: list[float]
     fits: bool
 
-    def height(self, cells: Sequence[Text]) -> float:
+    def height(self, cells: Sequence[str]) -> float:
         lines = max(len(self.lines(text, column)) for column, text in enumerate(cells))
         return lines * self.size * LINE_HEIGHT + 2 * self.padding
 
     @cached_property
     def insets(self) -> list[float]:
-        return self.table.insets(_INSET)
+        return insets_of(self.table, _INSET)
 
     @property
     def padding(self) -> float:
@@ -85,15 +75,15 @@ class Grid:
     def header_height(self) -> float:
         return self.height(self.table.rows[0]) if any(self.table.rows[0]) else 0
 
-    def lines(self, text: Text, column: int) -> list[str]:
+    def lines(self, text: str, column: int) -> list[str]:
         room = max(self.widths[column] - 2 * CELL_PADDING[0] - self.insets[column], self.size * 1.1)
-        return wrap(plain(text), self.size * _BOLD_WIDENING, room)
+        return wrap(text, self.size * _BOLD_WIDENING, room)
 
 
 @dataclass(frozen=True)
 class Row:
     grid: Grid
-    cells: tuple[Text, ...]
+    cells: Sequence[str]
     height: float
     is_total: bool = False
 
@@ -109,23 +99,22 @@ class Figures:
 Piece = Passage | Row | Figures
 
 
-def _cut_lines(text: Text, lines: list[str], most: int) -> list[Text]:
+def _cut_lines(text: str, lines: list[str], most: int) -> list[str]:
     ends = [0, *accumulate(len("".join(lines[at : at + most])) for at in range(0, len(lines), most))]
-    whole = plain(text)
-    return [cut(text, start, end - (whole[end - 1 : end] == "\n")) for start, end in pairwise(ends)]
+    return [cut(text, start, end - (text[end - 1 : end] == "\n")) for start, end in pairwise(ends)]
 
 
 def passages(block: Prose, frame: Frame, scale: float) -> Iterator[Passage]:
     """One, unless the paragraph is taller than a slide."""
     depth = block.depth if isinstance(block, Paragraph) else 0
-    level = block.level if isinstance(block, Item) else max(depth - 1, 0)
+    level = block.depth if isinstance(block, ListItem) else max(depth - 1, 0)
     style = frame.levels[min(level, len(frame.levels) - 1)]
     role = block.role if isinstance(block, Paragraph) else Role.BODY
     size = max(round(style.size * scale * _ROLE_SIZES.get(role, 1)), 1)
-    indent = _indent(block, style, level) if isinstance(block, Item) or depth else 0
-    is_bold = isinstance(block, Heading) or any(span.bold for span in block.text)
+    indent = _indent(block, style, level) if isinstance(block, ListItem) or depth else 0
+    is_bold = isinstance(block, Heading) or any(span.bold for span in spans_of(block.text))
     widened = size * (_CODE_WIDENING if role is Role.CODE else _BOLD_WIDENING if is_bold else 1)
-    lines = wrap(plain(block.text), widened, max(frame.width - indent, 2 * widened))
+    lines = wrap(block.text, widened, max(frame.width - indent, 2 * widened))
     line = size * style.leading
     gap = style.gap + size * 0.4 * isinstance(block, Heading)
     most = max(int((frame.height - gap) / line), 1)
@@ -142,7 +131,7 @@ def passages(block: Prose, frame: Frame, scale: float) -> Iterator[Passage]:
 
 def _indent(block: Prose, style: Level, level: int) -> float:
     indent = style.indent if style.has_bullet and style.indent else INDENT * (level + 1)
-    is_numbered = isinstance(block, Item) and block.number is not None
+    is_numbered = isinstance(block, ListItem) and block.number is not None
     return max(indent, INDENT) + NUMBER_ROOM if is_numbered else indent
 
 
@@ -150,31 +139,31 @@ def rows(table: Table, frame: Frame, scale: float) -> list[Row]:
     sizes = range(
         round(TABLE_SIZE * scale**1.5 * min(frame.box.height / 340, 1)), _SMALLEST_TABLE_SIZE - 1, -1
     )
-    paddings = [2 * CELL_PADDING[0] + inset for inset in table.insets(_INSET)]
+    paddings = [2 * CELL_PADDING[0] + inset for inset in insets_of(table, _INSET)]
     grid = Grid(
-        table, *column_widths(table.columns, sizes or [_SMALLEST_TABLE_SIZE], frame.box.width, paddings)
+        table, *column_widths(by_column(table), sizes or [_SMALLEST_TABLE_SIZE], frame.box.width, paddings)
     )
     room = frame.height - grid.header_height - 2 * grid.padding
     most = max(int(room / (grid.size * LINE_HEIGHT)), 1)
     found = []
-    for row in table.rows[1:] or [((),) * len(table.aligns)]:
+    for row in table.rows[1:] or [[""] * len(table.rows[0])]:
         if (height := grid.height(row)) <= room:
             found.append(Row(grid, row, height))
             continue
         parts = (_cut_lines(text, grid.lines(text, column), most) for column, text in enumerate(row))
-        found += [Row(grid, cells, grid.height(cells)) for cells in zip_longest(*parts, fillvalue=())]
-    found[-1] = replace(found[-1], is_total=table.ends_in_total)
+        found += [Row(grid, cells, grid.height(cells)) for cells in zip_longest(*parts, fillvalue="")]
+    found[-1] = replace(found[-1], is_total=ends_in_total(table))
     return found
 
 
-def broken_well(title: Text, frame: Frame) -> Text:
+def broken_well(title: str, frame: Frame) -> str:
     """A title of two lines, broken where its phrase ends. East Asian text would break in the middle of a word."""
-    words, size = plain(title), frame.levels[0].size * _BOLD_WIDENING
-    if line_count(words, size, frame.width) == 2 and "\n" not in words:
-        for pause in _PAUSE.finditer(words):
-            halves = cut(title, 0, pause.start()), cut(title, pause.end(), len(words))
-            if all(line_count(plain(half), size, frame.width) == 1 for half in halves):
-                return (*halves[0], Span("\n"), *halves[1])
+    size = frame.levels[0].size * _BOLD_WIDENING
+    if line_count(title, size, frame.width) == 2 and "\n" not in title:
+        for pause in _PAUSE.finditer(title):
+            halves = cut(title, 0, pause.start()), cut(title, pause.end(), len(title))
+            if all(line_count(half, size, frame.width) == 1 for half in halves):
+                return joined(halves[0], "\n", halves[1])
     return title
 
 

@@ -1,20 +1,27 @@
 """One slide being written: its shapes, each in the place of one of its layout's placeholders."""
 
-import io
 from collections.abc import Sequence
 from itertools import count
 
+from artifacts.documents.content.blocks import Chart, Picture
 from artifacts.documents.content.text_width import line_count, wrap
-from artifacts.documents.content.written_blocks import Chart, Picture, Span, Text, plain
 from artifacts.documents.findings import Finding, Severity
-from artifacts.documents.formats.ooxml.new_package import emu, escape
+from artifacts.documents.formats.ooxml.markup import DRAWINGS, emu, escape
+from artifacts.documents.formats.ooxml.media import add_picture
 from artifacts.documents.formats.slides.writing.design import LINE_HEIGHT, Design, Frame, Layout
-from artifacts.documents.formats.slides.writing.markup import SLIDE_NUMBER, Box, element
+from artifacts.documents.formats.slides.writing.markup import (
+    GROUP,
+    MASTER_COLOURS,
+    NAMESPACES,
+    SLIDE_NUMBER,
+    Box,
+    slides_type,
+)
+from artifacts.documents.formats.slides.writing.notes import add_notes
 from artifacts.documents.formats.slides.writing.pages import Placed
 from artifacts.documents.formats.slides.writing.pieces import Figures, Passage, Row, broken_well, fitted_size
 from artifacts.documents.formats.slides.writing.text import Typesetter
 
-_TABLE = "http://schemas.openxmlformats.org/drawingml/2006/table"
 _CHART_SIZE, _CAPTION_SIZE = 14, 14
 _GUTTER = 24
 # A small picture is enlarged, but not until it blurs.
@@ -22,20 +29,21 @@ _MAX_ENLARGEMENT = 2
 
 
 class Slide:
-    def __init__(self, design: Design, layout: Layout, findings: list[Finding]) -> None:
+    def __init__(self, design: Design, layout: Layout, number: int, findings: list[Finding]) -> None:
         self._design = design
         self._layout = layout
         self._findings = findings
-        slides = design.presentation.slides
-        key, self._slide = design.presentation.part.add_slide(layout.source)
-        slides.element.add_sldId(key)
-        self._number = len(slides)
-        self._tree = self._slide.shapes._spTree
-        self._type = Typesetter(design, self._slide.part)
+        self._number = number
+        self.part, self.key = design.package.add(
+            design.main, "slide", "ppt/slides/slide1.xml", slides_type("slide"), b""
+        )
+        design.package.relate(self.part, "slideLayout", layout.part)
+        self._shapes = [GROUP]
+        self._type = Typesetter(design, self.part)
         self._ids = count(2)
         self._taken: set[str] = set()
 
-    def write(self, title: Text, shapes: Sequence[Placed], notes: Sequence[str]) -> None:
+    def write(self, title: str, shapes: Sequence[Placed], notes: Sequence[str]) -> None:
         if title:
             self._title(title)
         for placed in shapes:
@@ -51,8 +59,11 @@ class Slide:
                 self._text("Text", placed.frame, self._type.paragraphs(passages, placed.frame), moved)
         if self._layout is not self._design.cover or self._layout is self._design.content:
             self._margins()
-        if any(notes):
-            self._notes("\n".join(filter(None, notes)))
+        content = f"<p:cSld><p:spTree>{''.join(self._shapes)}</p:spTree></p:cSld>"
+        self._design.package.put(self.part, f"<p:sld {NAMESPACES}>{content}{MASTER_COLOURS}</p:sld>")
+        if any(notes) and not add_notes(self._design, self.part, "\n".join(filter(None, notes))):
+            message = "The presentation's notes page has no place for text, so the notes were left out."
+            self._findings.append(Finding("notes_dropped", message, f"slide {self._number}"))
 
     def _overflow(self, message: str) -> None:
         self._findings.append(Finding("text_overflow", message, f"slide {self._number}", Severity.ERROR))
@@ -69,19 +80,17 @@ class Slide:
 
     def _text(self, name: str, frame: Frame, paragraphs: str, box: Box | None = None) -> None:
         place = f'<a:xfrm>{box.xml}</a:xfrm><a:prstGeom prst="rect"/>' if box else ""
-        self._tree.append(
-            element(
-                f'<p:sp><p:nvSpPr>{self._identity(name)}<p:cNvSpPr><a:spLocks noGrp="1"/></p:cNvSpPr>'
-                f"<p:nvPr>{frame.reference}</p:nvPr></p:nvSpPr><p:spPr>{place}</p:spPr>"
-                f"<p:txBody><a:bodyPr/><a:lstStyle/>{paragraphs}</p:txBody></p:sp>"
-            )
+        self._shapes.append(
+            f'<p:sp><p:nvSpPr>{self._identity(name)}<p:cNvSpPr><a:spLocks noGrp="1"/></p:cNvSpPr>'
+            f"<p:nvPr>{frame.reference}</p:nvPr></p:nvSpPr><p:spPr>{place}</p:spPr>"
+            f"<p:txBody><a:bodyPr/><a:lstStyle/>{paragraphs}</p:txBody></p:sp>"
         )
 
-    def _title(self, title: Text) -> None:
+    def _title(self, title: str) -> None:
         frame = self._layout.title
         if frame.kind == "ctrTitle":
             title = broken_well(title, frame)
-        size = fitted_size(plain(title), frame)
+        size = fitted_size(title, frame)
         if size is None:
             self._overflow("The heading is too long for a slide: shorten it.")
         runs = self._type.runs(
@@ -96,21 +105,21 @@ class Slide:
                 self._text("Number", frame, f"<a:p>{SLIDE_NUMBER.format(self._number)}</a:p>")
             elif words := details.footer or frame.text or _first_line(details.title, frame.width):
                 # Unless its place is stated, LibreOffice shows a footer in a font and place of its own.
-                self._text("Footer", frame, f"<a:p>{self._type.runs((Span(words),))}</a:p>", frame.box)
+                self._text("Footer", frame, f"<a:p>{self._type.runs(words)}</a:p>", frame.box)
 
     def _table(self, rows: list[Row], placed: Placed) -> None:
         grid = rows[0].grid
         height = grid.header_height + sum(row.height for row in rows)
         if not grid.fits or height > placed.frame.box.height + 1:
             self._overflow("The table has too many columns for a slide: split it, or make an xlsx.")
-        self._tree.append(
-            element(
-                f"<p:graphicFrame><p:nvGraphicFramePr>{self._identity('Table')}<p:cNvGraphicFramePr/>"
-                f"<p:nvPr>{self._claim(placed)}</p:nvPr></p:nvGraphicFramePr>"
-                f"<p:xfrm>{placed.box._replace(height=height).xml}</p:xfrm><a:graphic>"
-                f'<a:graphicData uri="{_TABLE}">{self._type.table(rows)}</a:graphicData></a:graphic>'
-                "</p:graphicFrame>"
-            )
+        head = f"{self._identity('Table')}<p:cNvGraphicFramePr/><p:nvPr>{self._claim(placed)}</p:nvPr>"
+        self._graphic("table", head, placed.box._replace(height=height), self._type.table(rows))
+
+    def _graphic(self, kind: str, head: str, box: Box, content: str) -> None:
+        self._shapes.append(
+            f"<p:graphicFrame><p:nvGraphicFramePr>{head}</p:nvGraphicFramePr><p:xfrm>{box.xml}</p:xfrm>"
+            f'<a:graphic><a:graphicData uri="{DRAWINGS}/{kind}">{content}</a:graphicData></a:graphic>'
+            "</p:graphicFrame>"
         )
 
     def _figures(self, piece: Figures, placed: Placed) -> None:
@@ -123,15 +132,15 @@ class Slide:
                 self._picture(figure, box, self._claim(placed))
 
     def _chart(self, chart: Chart, box: Box, reference: str) -> None:
-        # Imported late: it brings in the library for workbooks.
-        from artifacts.documents.formats.ooxml import chart_writer
+        # Imported late: it brings in the libraries for slides and for workbooks.
+        from artifacts.documents.formats.ooxml.chart_writer import add_chart
 
-        kind, data = chart_writer.chart_type(chart), chart_writer.chart_data(chart)
-        shape = self._slide.shapes.add_chart(kind, *map(emu, box), data)
-        chart_writer.dress(shape.chart, chart, self._design.details.language, _CHART_SIZE, box.width)
-        identity, _, role = shape.element[0]
-        identity.attrib.update(element(self._identity("Chart", chart.description)).attrib)
-        role.extend([element(reference)] if reference else [])
+        content = add_chart(
+            self._design.package, self.part, chart, self._design.details, _CHART_SIZE, box.width
+        )
+        locks = '<p:cNvGraphicFramePr><a:graphicFrameLocks noGrp="1"/></p:cNvGraphicFramePr>'
+        head = f"{self._identity('Chart', chart.description)}{locks}<p:nvPr>{reference}</p:nvPr>"
+        self._graphic("chart", head, box, content)
 
     def _picture(self, picture: Picture, box: Box, reference: str) -> None:
         lines = line_count(picture.caption, _CAPTION_SIZE, box.width) if picture.caption else 0
@@ -139,37 +148,22 @@ class Slide:
         scale = min(box.width / picture.width, (box.height - caption) / picture.height, _MAX_ENLARGEMENT)
         width, height = picture.width * scale, picture.height * scale
         place = Box(box.left + (box.width - width) / 2, box.top, width, height)
-        _, key = self._slide.part.get_or_add_image_part(io.BytesIO(picture.data))
-        self._tree.append(
-            element(
-                f"<p:pic><p:nvPicPr>{self._identity('Picture', picture.description)}<p:cNvPicPr>"
-                f'<a:picLocks noChangeAspect="1"/></p:cNvPicPr><p:nvPr>{reference}</p:nvPr></p:nvPicPr>'
-                f'<p:blipFill><a:blip r:embed="{key}"/><a:stretch><a:fillRect/></a:stretch></p:blipFill>'
-                f'<p:spPr><a:xfrm>{place.xml}</a:xfrm><a:prstGeom prst="rect"/></p:spPr></p:pic>'
-            )
+        key = add_picture(self._design.package, self.part, picture)
+        self._shapes.append(
+            f"<p:pic><p:nvPicPr>{self._identity('Picture', picture.description)}<p:cNvPicPr>"
+            f'<a:picLocks noChangeAspect="1"/></p:cNvPicPr><p:nvPr>{reference}</p:nvPr></p:nvPicPr>'
+            f'<p:blipFill><a:blip r:embed="{key}"/><a:stretch><a:fillRect/></a:stretch></p:blipFill>'
+            f'<p:spPr><a:xfrm>{place.xml}</a:xfrm><a:prstGeom prst="rect"/></p:spPr></p:pic>'
         )
         if picture.caption:
             below = box._replace(top=box.top + height, height=caption)
-            runs = self._type.runs((Span(picture.caption),), _CAPTION_SIZE, "tx1")
-            self._tree.append(
-                element(
-                    f'<p:sp><p:nvSpPr>{self._identity("Caption")}<p:cNvSpPr txBox="1"/><p:nvPr/></p:nvSpPr>'
-                    f'<p:spPr><a:xfrm>{below.xml}</a:xfrm><a:prstGeom prst="rect"/></p:spPr><p:txBody>'
-                    f'<a:bodyPr wrap="square" lIns="0" tIns="{emu(8)}" rIns="0" bIns="0"/>'
-                    f'<a:p><a:pPr algn="ctr"/>{runs}</a:p></p:txBody></p:sp>'
-                )
+            runs = self._type.runs(picture.caption, _CAPTION_SIZE, "tx1")
+            self._shapes.append(
+                f'<p:sp><p:nvSpPr>{self._identity("Caption")}<p:cNvSpPr txBox="1"/><p:nvPr/></p:nvSpPr>'
+                f'<p:spPr><a:xfrm>{below.xml}</a:xfrm><a:prstGeom prst="rect"/></p:spPr><p:txBody>'
+                f'<a:bodyPr wrap="square" lIns="0" tIns="{emu(8)}" rIns="0" bIns="0"/>'
+                f'<a:p><a:pPr algn="ctr"/>{runs}</a:p></p:txBody></p:sp>'
             )
-
-    def _notes(self, notes: str) -> None:
-        page = self._slide.notes_slide
-        frame = page.notes_text_frame
-        if frame is None:
-            message = "The template's notes page has no place for text, so the notes were left out."
-            self._findings.append(Finding("notes_dropped", message, f"slide {self._number}"))
-            return
-        body, typesetter = frame._txBody, Typesetter(self._design, page.part)
-        body.clear_content()
-        body.extend(element(f"<a:p>{typesetter.runs((Span(line),))}</a:p>") for line in notes.split("\n"))
 
 
 def _first_line(title: str, width: float) -> str:

@@ -1,15 +1,12 @@
 """Paragraphs and tables as a slide's XML. Whatever the layout already says is left for it to say."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any
 
-from pptx.opc.constants import RELATIONSHIP_TYPE
-
-from artifacts.documents.content import palette
+from artifacts.documents.content.blocks import Align, Heading, ListItem, Paragraph, Role
 from artifacts.documents.content.language import east_asian_tag
-from artifacts.documents.content.written_blocks import Align, Heading, Item, Paragraph, Role, Span, Text
-from artifacts.documents.formats.ooxml.new_package import emu, escape
+from artifacts.documents.content.spans import Span, restyled, spans_of
+from artifacts.documents.content.theme import Theme
+from artifacts.documents.formats.ooxml.markup import emu, escape
 from artifacts.documents.formats.slides.writing.design import LINE_HEIGHT, Design, Frame
 from artifacts.documents.formats.slides.writing.markup import fill
 from artifacts.documents.formats.slides.writing.pieces import (
@@ -25,21 +22,20 @@ _NO_STYLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"
 _ALIGNS = {Align.LEFT: "l", Align.CENTER: "ctr", Align.RIGHT: "r"}
 _ROLE_COLOURS = {Role.QUOTE: "accent1"}
 _HIGHEST_START = 32_767
-# Both suit a dark template as well as a light one.
-_RULE = f'<a:solidFill><a:srgbClr val="{palette.LINE}"/></a:solidFill>'
+# It suits a dark design as well as a light one.
 _WASH = '<a:solidFill><a:schemeClr val="accent1"><a:alpha val="10000"/></a:schemeClr></a:solidFill>'
 
 
 class Typesetter:
     """For one slide, whose part holds its links."""
 
-    def __init__(self, design: Design, part: Any) -> None:
+    def __init__(self, design: Design, part: str) -> None:
         self._design = design
         self._part = part
 
-    def runs(self, text: Text, size: float | None = None, colour: str = "") -> str:
+    def runs(self, text: str, size: float | None = None, colour: str = "") -> str:
         xml = ""
-        for span in text:
+        for span in spans_of(text):
             look = self._look(span, size, colour)
             lines = (
                 f"<a:r>{look}<a:t>{escape(line)}</a:t></a:r>" * bool(line) for line in span.text.split("\n")
@@ -56,10 +52,11 @@ class Typesetter:
         marks += ' b="1"' * span.bold + ' i="1"' * span.italic + ' u="sng"' * span.underline
         marks += ' strike="sngStrike"' * span.strike
         marks += ' baseline="30000"' if span.superscript else ' baseline="-25000"' * span.subscript
-        inner = (fill(colour) if colour else "") + f'<a:latin typeface="{palette.CODE_FONT}"/>' * span.code
+        inner = fill(colour) if colour else ""
+        inner += f'<a:latin typeface="{escape(self._design.details.theme.code_font)}"/>' if span.code else ""
         inner += f'<a:ea typeface="{self._design.font}"/>' if self._design.font else ""
         if span.link and not span.link.startswith("#"):
-            key = self._part.relate_to(span.link, RELATIONSHIP_TYPE.HYPERLINK, is_external=True)
+            key = self._design.package.relate(self._part, "hyperlink", span.link, external=True)
             inner += f'<a:hlinkClick r:id="{key}"/>'
         return f"<a:rPr{marks}>{inner}</a:rPr>"
 
@@ -73,7 +70,7 @@ class Typesetter:
             start, expected = counting.get(level, (0, None))
             counting = {above: state for above, state in counting.items() if above < level}
             place, mark = f' marL="{emu(passage.indent)}" indent="0"', "<a:buNone/>"
-            if isinstance(block, Item) and not passage.is_rest:
+            if isinstance(block, ListItem) and not passage.is_rest:
                 hanging = f' marL="{emu(passage.indent)}" indent="{emu(-INDENT - NUMBER_ROOM)}"'
                 if block.number is not None:
                     start = start if block.number == expected else block.number
@@ -88,11 +85,11 @@ class Typesetter:
                     mark = '<a:buFont typeface="Arial"/><a:buChar char="•"/>'
             text, colour = block.text, ""
             if isinstance(block, Heading):
-                text, colour = tuple(replace(span, bold=True) for span in text), "accent1"
+                text, colour = restyled(text, bold=True), "accent1"
                 above = 0 if passage is passages[0] else round(passage.gap * 100)
                 mark = f'<a:spcBef><a:spcPts val="{above}"/></a:spcBef>{mark}' if above else mark
             elif isinstance(block, Paragraph):
-                text = tuple(replace(span, code=span.code or block.role is Role.CODE) for span in text)
+                text = restyled(text, code=True) if block.role is Role.CODE else text
                 colour = _ROLE_COLOURS.get(block.role, "")
             runs = self.runs(text, None if passage.size == style.size else passage.size, colour)
             xml += f'<a:p><a:pPr lvl="{level}"{place}>{mark}</a:pPr>{runs}</a:p>'
@@ -114,20 +111,22 @@ class Typesetter:
         cells = ""
         # In points: with an East Asian font's own line height, the table would grow over what lies below it.
         leading = f'<a:lnSpc><a:spcPts val="{round(row.grid.size * LINE_HEIGHT * 100)}"/></a:lnSpc>'
-        for text, align, inset in zip(row.cells, row.grid.table.aligns, row.grid.insets, strict=True):
-            text = tuple(replace(span, bold=span.bold or bool(background)) for span in text)
-            runs = self.runs(text, row.grid.size, colour or "tx1")
+        for text, align, inset in zip(row.cells, row.grid.table.column_aligns, row.grid.insets, strict=True):
+            runs = self.runs(
+                restyled(text, bold=True) if background else text, row.grid.size, colour or "tx1"
+            )
             cells += (
                 f'<a:tc><a:txBody><a:bodyPr/><a:p><a:pPr algn="{_ALIGNS[align]}">{leading}</a:pPr>{runs}</a:p>'
-                f"</a:txBody>{_cell_look(row.grid, inset, background)}</a:tc>"
+                f"</a:txBody>{_cell_look(row.grid, inset, background, self._design.details.theme)}</a:tc>"
             )
         return f'<a:tr h="{emu(row.height)}">{cells}</a:tr>'
 
 
-def _cell_look(grid: Grid, inset: float, background: str) -> str:
+def _cell_look(grid: Grid, inset: float, background: str, theme: Theme) -> str:
+    rule = f'<a:solidFill><a:srgbClr val="{theme.line}"/></a:solidFill>'
     across, down = emu(CELL_PADDING[0]), emu(grid.padding)
     sides = "".join(f'<a:ln{side} w="0"><a:noFill/></a:ln{side}>' for side in "LR")
-    sides += "".join(f'<a:ln{side} w="9525">{_RULE}</a:ln{side}>' for side in "TB")
+    sides += "".join(f'<a:ln{side} w="9525">{rule}</a:ln{side}>' for side in "TB")
     return (
         f'<a:tcPr marL="{across + emu(inset)}" marR="{across}" marT="{down}" marB="{down}" anchor="ctr">'
         f"{sides}{background or '<a:noFill/>'}</a:tcPr>"

@@ -4,24 +4,22 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from artifacts.documents.content.written_blocks import (
-    Block,
+from artifacts.documents.content.blocks import (
+    BULLET,
     Break,
     Chart,
-    Comment,
     Heading,
-    Item,
+    ListItem,
+    NewBlock,
+    Note,
     Paragraph,
     Picture,
     Role,
-    Span,
     Table,
-    Text,
-    cut,
-    plain,
 )
+from artifacts.documents.content.spans import cut
 
-Prose = Heading | Paragraph | Item
+Prose = Heading | Paragraph | ListItem
 Content = Prose | Table | Picture | Chart
 
 _NOTES = re.compile(
@@ -35,18 +33,21 @@ _NOTES = re.compile(
 class Topic:
     """One slide, or several where its content is long."""
 
-    title: Text
+    title: str
     content: list[Content] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     continues: bool = False
 
 
-def read_topics(blocks: Sequence[Block], given_title: str) -> tuple[Topic, list[Topic]]:
-    """The opening, which is the title and whatever stands before the first slide, and the slides."""
+def read_topics(blocks: Sequence[NewBlock], given_title: str | None) -> tuple[Topic, list[Topic]]:
+    """The opening, which is the title and whatever stands before the first slide, and the slides.
+
+    A first `#` heading is the title unless another is given. With None there is no title at all.
+    """
     rest = list(blocks)
-    opening = Topic((Span(given_title),) if given_title else ())
-    first = next((block for block in rest if not isinstance(block, Comment | Break)), None)
-    if isinstance(first, Heading) and first.level == 1 and given_title in ("", plain(first.text)):
+    opening = Topic(given_title or "")
+    first = next((block for block in rest if not isinstance(block, Note | Break)), None)
+    if isinstance(first, Heading) and first.level == 1 and given_title in ("", first.text):
         opening.title = first.text
         rest.remove(first)
     slide_level = max(2, min((block.level for block in rest if isinstance(block, Heading)), default=2))
@@ -54,7 +55,7 @@ def read_topics(blocks: Sequence[Block], given_title: str) -> tuple[Topic, list[
     for block in rest:
         if isinstance(block, Break):
             in_notes, after_break = False, bool(topics[-1].content) or topics[-1] is opening
-        elif isinstance(block, Comment):
+        elif isinstance(block, Note):
             topics[-1].notes.append(_NOTES.sub("", block.text))
         elif isinstance(block, Heading) and (block.level <= slide_level or after_break):
             topics.append(Topic(block.text))
@@ -68,13 +69,13 @@ def read_topics(blocks: Sequence[Block], given_title: str) -> tuple[Topic, list[
 
 def _add(topic: Topic, block: Content, in_notes: bool) -> bool:
     """Returns whether the notes have begun. They hold only text, so a table after them is still shown."""
-    if not isinstance(block, Paragraph | Item):
+    if not isinstance(block, Paragraph | ListItem):
         topic.content.append(block)
         return in_notes and not isinstance(block, Heading)
-    words = plain(block.text)
+    words = block.text
     is_code = isinstance(block, Paragraph) and block.role is Role.CODE
     if in_notes:
-        mark = "" if isinstance(block, Paragraph) else "• " if block.number is None else f"{block.number}. "
+        mark = "" if isinstance(block, Paragraph) else "• " if block.marker == BULLET else f"{block.marker} "
         topic.notes.append(mark + words)
     elif not is_code and (label := _NOTES.search(words)):
         if label.start():
@@ -91,4 +92,4 @@ def agenda(topics: Sequence[Topic], title: str) -> Topic:
     topics = topics if topics[-1].content else topics[:-1] or topics
     sections = [topic for topic in topics if not topic.content]
     listed = sections if len(sections) > 1 else [topic for topic in topics if not topic.continues]
-    return Topic((Span(title),), [Item(topic.title, 0, number) for number, topic in enumerate(listed, 1)])
+    return Topic(title, [ListItem(0, f"{number}.", topic.title) for number, topic in enumerate(listed, 1)])

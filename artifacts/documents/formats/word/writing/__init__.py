@@ -5,15 +5,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from artifacts.documents.content.blocks import Break, Heading, NewBlock, Note, shown_text
 from artifacts.documents.content.details import Details
 from artifacts.documents.content.glyphs import missing_glyphs
 from artifacts.documents.content.title import split_title
-from artifacts.documents.content.written_blocks import Block, text_of
 from artifacts.documents.errors import DocumentError, Problem
 from artifacts.documents.findings import Finding, Severity
+from artifacts.documents.formats.ooxml.markup import element, select
 from artifacts.documents.formats.ooxml.template import Template
-from artifacts.documents.formats.word.writing.body import Body
-from artifacts.documents.formats.word.writing.page_setup import Stationery
+from artifacts.documents.formats.word.writing.builder import Builder
+from artifacts.documents.formats.word.writing.contents import Contents
+from artifacts.documents.formats.word.writing.page_setup import empty_document
 from artifacts.documents.office import Office
 from artifacts.system.file_types import FORMATS
 
@@ -22,31 +24,41 @@ _LISTED_GLYPHS = 20
 
 class _Document:
     def __init__(
-        self, blocks: Sequence[Block], details: Details, template: Template | None, findings: list[Finding]
+        self, blocks: Sequence[NewBlock], details: Details, template: Template | None, findings: list[Finding]
     ) -> None:
         title, content = split_title(blocks, details.title)
-        self._stationery = Stationery(replace(details, title=title), template, findings)
-        self.body = Body(self._stationery, findings)
-        self.body.write(content)
-
-    def save(self, target: Path) -> None:
-        self._stationery.document.save(str(target))
+        design = empty_document(replace(details, title=title), template, findings)
+        self.package, self._findings = design.package, findings
+        builder = Builder(design, findings)
+        lines = (("Title", title), ("Subtitle", details.subtitle), ("Byline", details.byline))
+        opening = [element(builder.paragraph(style, builder.runs(words))) for style, words in lines if words]
+        # A page break at the very end would leave an empty page.
+        while content and (content[-1] is Break.PAGE or isinstance(content[-1], Note)):
+            content.pop()
+        has_contents = details.toc and any(isinstance(block, Heading) for block in content)
+        body = builder.fragment([Break.PAGE, *content] if has_contents else content)
+        self._contents = Contents(builder, details.language.contents) if has_contents else None
+        opening += [self._contents.element] if self._contents else []
+        (end,) = select(self.package.tree(design.main), "w:body/w:sectPr")
+        for piece in (*opening, *body):
+            end.addprevious(piece)
 
     def printed(self, office: Office) -> bytes:
-        draft = io.BytesIO()
-        self._stationery.document.save(draft)
+        self.package.save(draft := io.BytesIO())
         return office.converted(draft.getvalue(), FORMATS["docx"], "pdf")
 
     def number_contents(self, office: Office) -> None:
         """Only laying the pages out tells where each heading falls. A PDF's bookmarks record it."""
-        from artifacts.documents.formats.pdf.pages import open_pdf
+        if self._contents:
+            from artifacts.documents.formats.pdf.pages import open_pdf
 
-        with open_pdf(self.printed(office)) as pdf:
-            self.body.set_pages([mark.get_dest().get_index() + 1 for mark in pdf.get_toc()])
+            with open_pdf(self.printed(office)) as pdf:
+                pages = [mark.get_dest().get_index() + 1 for mark in pdf.get_toc()]
+            self._contents.set_pages(pages, self._findings)
 
 
 def write_docx(
-    blocks: Sequence[Block],
+    blocks: Sequence[NewBlock],
     target: Path,
     details: Details,
     template: Template | None,
@@ -54,19 +66,18 @@ def write_docx(
     findings: list[Finding],
 ) -> None:
     document = _Document(blocks, details, template, findings)
-    if document.body.has_contents:
-        try:
-            document.number_contents(office)
-        except DocumentError as error:
-            if error.problem is not Problem.LIBREOFFICE_MISSING:
-                raise
-            message = "Without LibreOffice the contents have no page numbers until they are updated in Word."
-            findings.append(Finding("contents_unnumbered", message))
-    document.save(target)
+    try:
+        document.number_contents(office)
+    except DocumentError as error:
+        if error.problem is not Problem.LIBREOFFICE_MISSING:
+            raise
+        message = "Without LibreOffice the contents have no page numbers until they are updated in Word."
+        findings.append(Finding("contents_unnumbered", message))
+    document.package.save(target)
 
 
 def write_pdf(
-    blocks: Sequence[Block],
+    blocks: Sequence[NewBlock],
     target: Path,
     details: Details,
     template: Template | None,
@@ -74,10 +85,9 @@ def write_pdf(
     findings: list[Finding],
 ) -> None:
     document = _Document(blocks, details, template, findings)
-    if document.body.has_contents:
-        document.number_contents(office)
+    document.number_contents(office)
     target.write_bytes(document.printed(office))
-    words = (details.title, details.subtitle, details.byline, details.footer, *map(text_of, blocks))
+    words = (details.title, details.subtitle, details.byline, details.footer, shown_text(blocks))
     if missing := missing_glyphs("".join(words)):
         listed = ", ".join(f"{character} (U+{ord(character):04X})" for character in missing[:_LISTED_GLYPHS])
         message = f"No installed font can print {listed}: replace them, or install a font that has them."

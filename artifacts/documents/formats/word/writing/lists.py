@@ -1,38 +1,42 @@
 """Word's own numbering for lists, so that it carries on when someone adds an item."""
 
-from typing import Any
-
-from artifacts.documents.content.written_blocks import Item
-from artifacts.documents.formats.word.writing.styles import INDENT, element, twips
+from artifacts.documents.content.blocks import ListItem
+from artifacts.documents.formats.ooxml.markup import declared, element, insert_before, select
+from artifacts.documents.formats.word.writing.design import Design
+from artifacts.documents.formats.word.writing.styles import INDENT, twips
+from artifacts.documents.package.elements import integer
 
 _BULLETS = "•–"
 _LEVELS = 9
 
 
 class Lists:
-    def __init__(self, numbering: Any) -> None:
-        self._numbering = numbering
-        self._last_id = max(
-            map(int, numbering.xpath("w:num/@w:numId | w:abstractNum/@w:abstractNumId")), default=0
-        )
+    def __init__(self, design: Design) -> None:
+        self._numbering = design.part("numbering", f"<w:numbering {declared('w')}/>")
+        taken = select(self._numbering, "w:num/@w:numId | w:abstractNum/@w:abstractNumId")
+        self._last_id = max(map(integer, taken), default=0)
         self._bullets = self._instance(self._define(numbered=False))
         self._numbers = self._define(numbered=True)
         # For each level of the list being written, its instance and the number that it would show next.
         self._open: dict[int, tuple[int, int]] = {}
 
-    def properties(self, item: Item) -> str:
-        instance, expected = self._open.get(item.level, (0, None))
-        self._open = {level: state for level, state in self._open.items() if level < item.level}
+    def close(self) -> None:
+        """The next item starts a list of its own, whatever its number."""
+        self._open = {}
+
+    def properties(self, item: ListItem) -> str:
+        instance, expected = self._open.get(item.depth, (0, None))
+        self._open = {level: state for level, state in self._open.items() if level < item.depth}
         if item.number is None:
             instance = self._bullets
         else:
             if item.number != expected:
                 start = f'<w:startOverride w:val="{item.number}"/>'
                 instance = self._instance(
-                    self._numbers, f'<w:lvlOverride w:ilvl="{item.level}">{start}</w:lvlOverride>'
+                    self._numbers, f'<w:lvlOverride w:ilvl="{item.depth}">{start}</w:lvlOverride>'
                 )
-            self._open[item.level] = (instance, item.number + 1)
-        return f'<w:numPr><w:ilvl w:val="{item.level}"/><w:numId w:val="{instance}"/></w:numPr>'
+            self._open[item.depth] = (instance, item.number + 1)
+        return f'<w:numPr><w:ilvl w:val="{item.depth}"/><w:numId w:val="{instance}"/></w:numPr>'
 
     def _define(self, numbered: bool) -> int:
         self._last_id += 1
@@ -44,11 +48,11 @@ class Lists:
             for level in range(_LEVELS)
         )
         definition = element(f'<w:abstractNum w:abstractNumId="{self._last_id}">{levels}</w:abstractNum>')
-        self._numbering.insert_element_before(definition, "w:num", "w:numIdMacAtCleanup")
+        insert_before(self._numbering, definition, "num", "numIdMacAtCleanup")
         return self._last_id
 
     def _instance(self, definition: int, override: str = "") -> int:
         self._last_id += 1
         xml = f'<w:num w:numId="{self._last_id}"><w:abstractNumId w:val="{definition}"/>{override}</w:num>'
-        self._numbering.insert_element_before(element(xml), "w:numIdMacAtCleanup")
+        insert_before(self._numbering, element(xml), "numIdMacAtCleanup")
         return self._last_id

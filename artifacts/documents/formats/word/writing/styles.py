@@ -1,31 +1,20 @@
-"""The styles of a Word document. A template's own win; those it lacks are added from here."""
+"""The styles of a Word document. The document's own win; those it lacks are added from here."""
 
-from docx.oxml import parse_xml
-from docx.oxml.xmlchemy import BaseOxmlElement
-
-from artifacts.documents.content import palette
 from artifacts.documents.content.language import Language, east_asian_tag
+from artifacts.documents.content.theme import Theme
+from artifacts.documents.formats.ooxml.markup import WORD, element, escape, insert_before, select
+from artifacts.documents.package.elements import Element, child, find
 
-WORD = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 TEXT_SIZE = 10.5
 TABLE_SIZE = 10
 CELL_PADDING = 6
 INDENT = 21
 
-_MUTED = f'<w:color w:val="{palette.MUTED}"/>'
-_WASH = f'<w:shd w:val="clear" w:color="auto" w:fill="{palette.WASH}"/>'
-_CODE = f'<w:rFonts w:ascii="{palette.CODE_FONT}" w:hAnsi="{palette.CODE_FONT}"/>'
 _KEEP = "<w:keepNext/><w:keepLines/>"
 
 
 def twips(points: float) -> int:
     return round(points * 20)
-
-
-def element(xml: str) -> BaseOxmlElement:
-    """`xml` with the `w` and `r` prefixes declared."""
-    related = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
-    return parse_xml(f'<w:x xmlns:w="{WORD}" xmlns:r="{related}">{xml}</w:x>')[0]
 
 
 def _size(points: float) -> str:
@@ -40,46 +29,55 @@ def _spacing(before: float, after: float, line: float) -> str:
     )
 
 
-def _border(side: str, eighths: int, colour: str = palette.LINE, space: int = 0) -> str:
+def _border(side: str, eighths: int, colour: str, space: int = 0) -> str:
     return f'<w:{side} w:val="single" w:sz="{eighths}" w:space="{space}" w:color="{colour}"/>'
 
 
-def _paragraph_styles(line: float, width: float, accent: str) -> dict[str, tuple[str, str]]:
+def _wash(theme: Theme) -> str:
+    return f'<w:shd w:val="clear" w:color="auto" w:fill="{theme.wash}"/>'
+
+
+def _code(theme: Theme) -> str:
+    return f'<w:rFonts w:ascii="{escape(theme.code_font)}" w:hAnsi="{escape(theme.code_font)}"/><w:noProof/>'
+
+
+def _paragraph_styles(line: float, width: float, theme: Theme) -> dict[str, tuple[str, str]]:
     """Each style's paragraph and character properties, under the name that Word knows it by."""
-    strong = f'<w:b/><w:color w:val="{accent}" w:themeColor="accent1"/>'
+    muted = f'<w:color w:val="{theme.muted}"/>'
+    strong = f'<w:b/><w:color w:val="{theme.accent}" w:themeColor="accent1"/>'
     leader = f'<w:tabs><w:tab w:val="right" w:leader="dot" w:pos="{twips(width)}"/></w:tabs>'
-    box = "".join(_border(side, 4, palette.WASH, 5) for side in ("top", "left", "bottom", "right"))
+    box = "".join(_border(side, 4, theme.wash, 5) for side in ("top", "left", "bottom", "right"))
     styles = {
         "Title": (_KEEP + _spacing(0, 8, 32), strong + _size(24)),
-        "Subtitle": (_KEEP + _spacing(0, 6, 18), _MUTED + _size(13)),
-        "Byline": (_spacing(0, 14, line), _MUTED),
+        "Subtitle": (_KEEP + _spacing(0, 6, 18), muted + _size(13)),
+        "Byline": (_spacing(0, 14, line), muted),
         "List Paragraph": (_spacing(0, 3, line), ""),
         "List Bullet": (_spacing(0, 3, line), ""),
         "List Number": (_spacing(0, 3, line), ""),
         "Quote": (
-            f"<w:pBdr>{_border('left', 18, palette.ACCENTS[3], 8)}</w:pBdr>{_spacing(8, 8, line)}"
+            f"<w:pBdr>{_border('left', 18, theme.accents[3], 8)}</w:pBdr>{_spacing(8, 8, line)}"
             f'<w:ind w:left="{twips(11)}"/>',
-            _MUTED,
+            muted,
         ),
         "Code": (
-            f'<w:pBdr>{box}</w:pBdr>{_WASH}{_spacing(8, 10, 12)}<w:ind w:left="110" w:right="110"/>',
-            _CODE + "<w:noProof/>" + _size(9),
+            f'<w:pBdr>{box}</w:pBdr>{_wash(theme)}{_spacing(8, 10, 12)}<w:ind w:left="110" w:right="110"/>',
+            _code(theme) + _size(9),
         ),
-        "Rule": (f"<w:pBdr>{_border('bottom', 6)}</w:pBdr>{_spacing(0, 10, 4)}", _size(4)),
+        "Rule": (f"<w:pBdr>{_border('bottom', 6, theme.line)}</w:pBdr>{_spacing(0, 10, 4)}", _size(4)),
         "Figure": (_spacing(8, 8, line) + '<w:jc w:val="center"/>', ""),
-        "caption": (_spacing(0, 10, 13) + '<w:jc w:val="center"/>', _MUTED + _size(9)),
+        "caption": (_spacing(0, 10, 13) + '<w:jc w:val="center"/>', muted + _size(9)),
         "Table Text": (_spacing(3, 3, 14), _size(TABLE_SIZE)),
         "Table Heading": (
             "<w:keepNext/>" + _spacing(3, 3, 14),
-            f'<w:b/><w:color w:val="{palette.WHITE}"/>{_size(TABLE_SIZE)}',
+            f'<w:b/><w:color w:val="{theme.paper}"/>{_size(TABLE_SIZE)}',
         ),
-        "footnote text": (_spacing(4, 2, 12), _MUTED + _size(9)),
-        "footer": (_spacing(0, 0, 12), _MUTED + _size(8.5)),
+        "footnote text": (_spacing(4, 2, 12), muted + _size(9)),
+        "footer": (_spacing(0, 0, 12), muted + _size(8.5)),
         "TOC Heading": (_KEEP + _spacing(16, 6, 20), strong + _size(15)),
     }
     for level, size in enumerate((15, 12.5, 11, TEXT_SIZE, TEXT_SIZE, TEXT_SIZE), 1):
         paragraph = _KEEP + _spacing(size * 1.15, size * 0.4, size * 1.4)
-        character = (strong if level < 3 else "<w:b/>" + _MUTED * (level > 3)) + _size(size)
+        character = (strong if level < 3 else "<w:b/>" + muted * (level > 3)) + _size(size)
         styles[f"heading {level}"] = (f'{paragraph}<w:outlineLvl w:val="{level - 1}"/>', character)
     for level in (1, 2, 3):
         indent = f'<w:ind w:left="{twips(14 * (level - 1))}"/>'
@@ -92,18 +90,18 @@ def header_fill(accent: str) -> str:
     return f'<w:shd w:val="clear" w:color="auto" w:fill="{accent}" w:themeFill="accent1"/>'
 
 
-def _table_style(accent: str) -> str:
-    rules = "".join(_border(side, 4) for side in ("top", "bottom", "insideH"))
+def _table_style(theme: Theme) -> str:
+    rules = "".join(_border(side, 4, theme.line) for side in ("top", "bottom", "insideH"))
     margins = "".join(f'<w:{side} w:w="{twips(CELL_PADDING)}" w:type="dxa"/>' for side in ("left", "right"))
     return (
         f"<w:tblPr><w:tblBorders>{rules}</w:tblBorders><w:tblCellMar>{margins}</w:tblCellMar></w:tblPr>"
-        f'<w:tblStylePr w:type="firstRow"><w:tcPr>{header_fill(accent)}</w:tcPr></w:tblStylePr>'
-        f'<w:tblStylePr w:type="lastRow"><w:rPr><w:b/></w:rPr><w:tcPr>{_WASH}</w:tcPr></w:tblStylePr>'
+        f'<w:tblStylePr w:type="firstRow"><w:tcPr>{header_fill(theme.accent)}</w:tcPr></w:tblStylePr>'
+        f'<w:tblStylePr w:type="lastRow"><w:rPr><w:b/></w:rPr><w:tcPr>{_wash(theme)}</w:tcPr></w:tblStylePr>'
     )
 
 
-def blank_styles(language: Language) -> str:
-    fonts = " ".join(f'w:{script}="{palette.TEXT_FONT}"' for script in ("ascii", "hAnsi", "cs"))
+def blank_styles(language: Language, theme: Theme) -> str:
+    fonts = " ".join(f'w:{script}="{escape(theme.text_font)}"' for script in ("ascii", "hAnsi", "cs"))
     return (
         f'<w:styles xmlns:w="{WORD}"><w:docDefaults><w:rPrDefault><w:rPr><w:rFonts {fonts}/>'
         f"{_size(TEXT_SIZE if language.is_east_asian else 11)}</w:rPr></w:rPrDefault></w:docDefaults>"
@@ -116,51 +114,40 @@ def _line(language: Language) -> float:
     return 18 if language.is_east_asian else 15
 
 
-def complete(styles: BaseOxmlElement, language: Language, width: float, accent: str) -> dict[str, str]:
-    """Add the styles that are missing, and return each one's id by name: a Chinese Word numbers its ids."""
-    known = {(style.name_val or "").lower(): style.styleId for style in styles.xpath("w:style")}
-    taken = set(known.values())
-    based_on = f'<w:basedOn w:val="{known["normal"]}"/>' if "normal" in known else ""
+def definitions(language: Language, width: float, theme: Theme, normal: str) -> dict[str, tuple[str, str]]:
+    """Each style's type and properties by its name. They build on the style with the id `normal`, if any."""
+    based_on = f'<w:basedOn w:val="{escape(normal)}"/>' if normal else ""
     following = based_on.replace("basedOn", "next")
-    wanted = {
+    return {
         name: (
             "paragraph",
             f"{based_on}{following * paragraph.startswith(_KEEP)}<w:qFormat/>"
             f"<w:pPr>{paragraph}</w:pPr><w:rPr>{character}</w:rPr>",
         )
-        for name, (paragraph, character) in _paragraph_styles(_line(language), width, accent).items()
+        for name, (paragraph, character) in _paragraph_styles(_line(language), width, theme).items()
+    } | {
+        "Hyperlink": ("character", f'<w:rPr><w:color w:val="{theme.link}"/><w:u w:val="single"/></w:rPr>'),
+        "Inline Code": ("character", f"<w:rPr>{_code(theme)}{_size(9.5)}{_wash(theme)}</w:rPr>"),
+        "Ruled Table": ("table", _table_style(theme)),
     }
-    wanted["Hyperlink"] = (
-        "character",
-        f'<w:rPr><w:color w:val="{palette.LINK}"/><w:u w:val="single"/></w:rPr>',
-    )
-    wanted["Inline Code"] = ("character", f"<w:rPr>{_CODE}<w:noProof/>{_size(9.5)}{_WASH}</w:rPr>")
-    wanted["Ruled Table"] = ("table", _table_style(accent))
-    for name, (kind, definition) in wanted.items():
-        if name.lower() not in known:
-            style_id = name.title().replace(" ", "")
-            known[name.lower()] = style_id = style_id + "_" * (style_id in taken)
-            head = f'<w:style w:type="{kind}" w:styleId="{style_id}"><w:name w:val="{name}"/>'
-            styles.append(element(f"{head}{definition}</w:style>"))
-    return {name: known[name.lower()] for name in wanted}
 
 
-def set_language(styles: BaseOxmlElement, language: Language, *, keep_font: bool) -> None:
+def set_language(styles: Element, language: Language, *, keep_font: bool) -> None:
     """Without these, Word picks a Japanese font and Japanese shapes for Chinese text."""
-    if not styles.xpath("w:docDefaults/w:rPrDefault/w:rPr"):
-        defaults = styles.xpath("w:docDefaults") or [element("<w:docDefaults/>")]
-        styles.insert(0, defaults[0])
-        for empty in styles.xpath("w:docDefaults/w:rPrDefault"):
-            defaults[0].remove(empty)
-        defaults[0].insert(0, element("<w:rPrDefault><w:rPr/></w:rPrDefault>"))
-    run = styles.xpath("w:docDefaults/w:rPrDefault/w:rPr")[0]
-    if not run.xpath("w:lang"):
-        run.insert_element_before(element("<w:lang/>"), "w:eastAsianLayout", "w:specVanish", "w:oMath")
-    for tags in styles.xpath(".//w:lang"):
+    run = _first(_first(_first(styles, "docDefaults"), "rPrDefault"), "rPr")
+    if find(run, "lang") is None:
+        insert_before(run, element("<w:lang/>"), "eastAsianLayout", "specVanish", "oMath")
+    for tags in select(styles, ".//w:lang"):
         tags.set(f"{{{WORD}}}val", language.latin_tag)
         if language.font:
             tags.set(f"{{{WORD}}}eastAsia", east_asian_tag(language))
     if language.font and not keep_font:
-        for fonts in [run.get_or_add_rFonts(), *styles.xpath(".//w:rFonts[@w:eastAsiaTheme]")]:
+        for fonts in [_first(run, "rFonts"), *select(styles, ".//w:rFonts[@w:eastAsiaTheme]")]:
             fonts.attrib.pop(f"{{{WORD}}}eastAsiaTheme", None)
             fonts.set(f"{{{WORD}}}eastAsia", language.font)
+
+
+def _first(parent: Element, name: str) -> Element:
+    """The child that comes first if it is there at all. It is added if it is not."""
+    found = find(parent, name)
+    return child(parent, name, 0) if found is None else found

@@ -4,10 +4,21 @@ import json
 import pytest
 from PIL import Image
 
+from artifacts.documents.content.blocks import (
+    Align,
+    Aside,
+    Heading,
+    ListItem,
+    Note,
+    Picture,
+    Table,
+    plain,
+    shown_text,
+)
 from artifacts.documents.content.language import language_of
 from artifacts.documents.content.markdown.front_matter import split_front_matter
 from artifacts.documents.content.markdown.reader import read_markdown
-from artifacts.documents.content.written_blocks import Align, Heading, Item, Picture, Table, plain, text_of
+from artifacts.documents.content.spans import Span, cut, joined, spans_of
 from artifacts.documents.errors import InputError
 
 
@@ -30,7 +41,7 @@ def read(text, findings=None, **files):
 )
 def test_emphasis_is_read_as_its_writer_meant_it(source, bold, whole):
     (paragraph,) = read(source)
-    assert ("".join(span.text for span in paragraph.text if span.bold), plain(paragraph.text)) == (
+    assert ("".join(span.text for span in spans_of(paragraph.text) if span.bold), paragraph.text) == (
         bold,
         whole,
     )
@@ -39,7 +50,7 @@ def test_emphasis_is_read_as_its_writer_meant_it(source, bold, whole):
 def test_near_misses_are_read_as_headings_and_lists():
     heading, *items = read("##標題\n\n• one\n・二\n\n1. a\n  - b\n2. c")
     assert isinstance(heading, Heading)
-    assert [(plain(item.text), item.level, item.number) for item in items] == [
+    assert [(item.text, item.depth, item.number) for item in items] == [
         ("one", 0, None),
         ("二", 0, None),
         ("a", 0, 1),
@@ -50,7 +61,7 @@ def test_near_misses_are_read_as_headings_and_lists():
 
 def test_short_lines_stay_apart_and_wrapped_ones_are_joined():
     wrapped = "This line was wrapped by an editor, as long lines in Markdown often\nare."
-    assert [text_of(block) for block in read(f"12 Harbour Road\nEastfield\n\n{wrapped}")] == [
+    assert [plain(block) for block in read(f"12 Harbour Road\nEastfield\n\n{wrapped}")] == [
         "12 Harbour Road\nEastfield",
         wrapped.replace("\n", " "),
     ]
@@ -58,8 +69,8 @@ def test_short_lines_stay_apart_and_wrapped_ones_are_joined():
 
 def test_a_task_has_a_box_in_place_of_its_bullet():
     blocks = read("- [x] Done\n- [ ] Open")
-    assert [text_of(block) for block in blocks] == ["☑ Done", "☐ Open"]
-    assert not any(isinstance(block, Item) for block in blocks)
+    assert [plain(block) for block in blocks] == ["☑ Done", "☐ Open"]
+    assert not any(isinstance(block, ListItem) for block in blocks)
 
 
 def test_figures_line_up_on_the_right_but_years_and_identifiers_do_not():
@@ -68,7 +79,7 @@ def test_figures_line_up_on_the_right_but_years_and_identifiers_do_not():
     )
     assert isinstance(table, Table)
     assert table.aligns == (Align.LEFT, Align.LEFT, Align.RIGHT, Align.LEFT)
-    assert text_of(sentence) == "That is all."
+    assert plain(sentence) == "That is all."
 
 
 @pytest.mark.parametrize(
@@ -85,7 +96,7 @@ def test_what_cannot_be_shown_as_meant_is_reported_with_its_line(source, code):
     findings = []
     blocks = read(f"Text\n\n{source}", findings)
     assert [(finding.code, finding.where) for finding in findings] == [(code, "line 3")]
-    assert not any(span.link for span in blocks[-1].text)
+    assert not any(span.link for span in spans_of(blocks[-1].text))
 
 
 @pytest.mark.parametrize(
@@ -145,7 +156,7 @@ def test_the_language_comes_from_the_option_or_the_text(text, asked, tag, font):
 
 @pytest.mark.parametrize("line", ["・「新」料金", "● （一）總則", "•**重點**", "• $5"])
 def test_a_typed_bullet_starts_an_item_whatever_follows_it(line):
-    assert [type(block).__name__ for block in read(f"{line}\n\n・・・以上")] == ["Item", "Paragraph"]
+    assert [type(block).__name__ for block in read(f"{line}\n\n・・・以上")] == ["ListItem", "Paragraph"]
 
 
 @pytest.mark.parametrize(
@@ -158,3 +169,15 @@ def test_columns_get_a_scale_where_their_values_would_overlap(make, extension, p
     made = make(f"## Budget\n\n```chart\n{json.dumps(chart)}\n```", extension)
     assert bool(made.find(part, "//c:dLbls/c:showVal[@val='1']")) is labelled
     assert bool(made.find(part, "//c:valAx/c:majorGridlines")) is not labelled
+
+
+def test_formatted_text_is_a_string_whose_styles_survive_cutting_and_joining():
+    (paragraph,) = read("Pay **in full** today")
+    text = joined("» ", cut(paragraph.text, 2, 6))
+    assert (text, isinstance(text, str)) == ("» y in", True)
+    assert spans_of(text) == (Span("» "), Span("y "), Span("in", bold=True))
+
+
+def test_a_comment_is_a_speakers_note_and_is_not_on_the_page():
+    blocks = read("Text\n\n<!-- 慢慢說 -->")
+    assert (blocks[1], shown_text(blocks)) == (Note(Aside.SPEAKER_NOTES, "慢慢說"), "Text")

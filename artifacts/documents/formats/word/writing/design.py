@@ -1,0 +1,88 @@
+"""What new content takes from the Word document that it goes into: its page, colour, styles and free ids."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from itertools import count
+
+from artifacts.documents.content.details import Details, Paper
+from artifacts.documents.formats.ooxml.markup import CONTENT, element, require_transitional, select
+from artifacts.documents.formats.ooxml.theme_part import accent_of
+from artifacts.documents.formats.word.writing.styles import blank_styles, definitions
+from artifacts.documents.package.elements import Element, attribute, children, find, integer
+from artifacts.documents.package.parts import Package
+
+PAPER_SIZES = {Paper.A4: (595.3, 841.9), Paper.LETTER: (612, 792)}
+MARGIN = 68
+_STORIES = ("header", "footer", "footnotes", "endnotes", "comments")
+_POINTS = {"mm": 72 / 25.4, "cm": 72 / 2.54, "in": 72, "pt": 1, "pc": 12, "pi": 12}
+
+
+class Design:
+    """`width` and `height` are those of the last section's text area, in points. `is_own`: we know its fonts."""
+
+    def __init__(self, package: Package, details: Details, *, is_own: bool = False) -> None:
+        require_transitional(package)
+        self.package, self.details, self.is_own = package, details, is_own
+        self.main = package.main
+        section = find(package.tree(self.main), "body", "sectPr")
+        size, margins = find(section, "pgSz"), find(section, "pgMar")
+        across, down = PAPER_SIZES[details.paper]
+        self.width = _points(size, "w", across) - _points(margins, "left") - _points(margins, "right")
+        self.height = _points(size, "h", down) - _points(margins, "top") - _points(margins, "bottom")
+        accent = accent_of(package.related_xml(self.main, "theme")) or details.theme.accent
+        self.theme = replace(details.theme, accents=(accent, *details.theme.accents[1:]))
+        self.styles = self.part("styles", blank_styles(details.language, self.theme))
+        # Only a style's name is fixed: a Chinese Word numbers the ids.
+        self._ids = {
+            attribute(find(style, "name")).lower(): attribute(style, "styleId")
+            for style in children(self.styles, "style")
+        }
+        self.definitions = definitions(details.language, self.width, self.theme, self._ids.get("normal", ""))
+
+    def part(self, kind: str, blank: str) -> Element:
+        """The document's one part of this kind, which starts as `blank` where it has none."""
+        if not self.package.related(self.main, kind):
+            # There may still be a relationship to a part that was lost.
+            self.package.drop(self.main, kind)
+            self.package.add(self.main, kind, f"word/{kind}.xml", word_type(kind), blank)
+        return self.package.tree(self.package.related(self.main, kind)[0])
+
+    def style(self, name: str) -> str:
+        """The id of the style, which is added if the document lacks it."""
+        if name.lower() not in self._ids:
+            key, taken = name.title().replace(" ", ""), select(self.styles, "w:style/@w:styleId")
+            while key in taken:
+                key += "_"
+            kind, definition = self.definitions[name]
+            head = f'<w:style w:type="{kind}" w:styleId="{key}"><w:name w:val="{name}"/>'
+            self.styles.append(element(f"{head}{definition}</w:style>"))
+            self._ids[name.lower()] = key
+        return self._ids[name.lower()]
+
+    @cached_property
+    def drawing_ids(self) -> Iterator[int]:
+        taken = set(map(integer, self._used("//w:drawing/*/*[local-name()='docPr']/@id")))
+        return (number for number in count(1000) if number not in taken)
+
+    @cached_property
+    def bookmarks(self) -> Iterator[tuple[int, str]]:
+        """Free ids and names. Bookmarks share their ids with revisions and comments."""
+        ids, names = set(map(integer, self._used("//@w:id"))), set(self._used("//w:bookmarkStart/@w:name"))
+        marks = ((number, f"_Toc{number + 1:09}") for number in count())
+        return ((number, name) for number, name in marks if number not in ids and name not in names)
+
+    def _used(self, path: str) -> list[str]:
+        parts = (self.main, *self.package.related(self.main, *_STORIES))
+        return [value for part in parts for value in select(self.package.tree(part), path)]
+
+
+def word_type(kind: str) -> str:
+    return f"{CONTENT}.wordprocessingml.{kind}+xml"
+
+
+def _points(holder: Element | None, name: str, default: float = MARGIN) -> float:
+    """A length is given in twentieths of a point, or with its unit."""
+    if not (length := attribute(holder, name)):
+        return default
+    return abs(float(length[:-2]) * _POINTS[length[-2:]] if length[-2:] in _POINTS else float(length) / 20)
