@@ -1,5 +1,6 @@
 """Part of a document's blocks: those at an address, or those from where an earlier reading was cut."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from string import ascii_uppercase
@@ -116,9 +117,7 @@ def _resumed(block: Block, start: Start) -> list[Block] | None:
             return [*with_rows(block, number.__le__)]
         row = row_as_text(block, block.row_numbers.index(number))
         return [*_resumed(row, Start(row.at, start.offset)), *with_rows(block, number.__lt__)]  # type: ignore[misc]
-    if (start.at not in lineage(block.at) and block.at not in lineage(start.at)) or (
-        isinstance(block, Section) and block.at != start.at
-    ):
+    if start.at not in lineage(block.at):
         return None
     if not start.offset or isinstance(block, Section | Table):
         return [block]
@@ -129,5 +128,6 @@ def _starting_row(table: Table, at: str) -> int:
     if table.columns:
         area = sheet_area(at)
         return area.top if area and split_sheet(at)[0] == split_sheet(table.at)[0] else 0
-    step = at.removeprefix(f"{table.at}.r").partition(".")[0]
-    return int(step) if at.startswith(f"{table.at}.r") and step.isdecimal() else 0
+    # A link in a cell is a block of its own, after the table.
+    row = re.fullmatch(re.escape(table.at) + r"\.r(\d+)(?:\.[ctrp]\d+)*", at)
+    return int(row[1]) if row else 0

@@ -66,6 +66,12 @@ class Lookup:
         found = words.strip() if kind == "section" and words.strip() in texts else _holder(texts, words, kind)
         return self._section(found) if kind == "section" else Place(found)
 
+    def start_of(self, at: str) -> str:
+        """The address of the block, or table row, from which a reading takes in this place."""
+        first = self.locate(at).first
+        holders = (block for block in reversed(self.blocks) if block.at in lineage(first))
+        return first if isinstance(holder := next(holders, None), Table | Section | None) else holder.at
+
     def passages_at(self, place: Place) -> list[Passage]:
         found = (passage for at in place.addresses for passage in self._passages_by_holder.get(at, ()))
         return list({id(passage): passage for passage in found}.values())

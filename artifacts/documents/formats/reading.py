@@ -63,9 +63,9 @@ def extract(
         if any(map(by_words, asked)):
             from artifacts.documents.content.lookup import Lookup
 
-            locate = Lookup(items := list(_whole(read(replace(selection, max_chars=MAX_CHARS))))).locate
-            place = None if at is None else locate(at)
-            resume = resume and resume._replace(at=locate(resume.at).first)
+            lookup = Lookup(items := list(_whole(read(replace(selection, max_chars=MAX_CHARS)))))
+            place = None if at is None else lookup.locate(at)
+            resume = resume and resume._replace(at=lookup.start_of(resume.at))
         else:
             place = None if at is None else Place(spelled(at))
             resume = resume and resume._replace(at=spelled(resume.at))

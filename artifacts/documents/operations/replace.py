@@ -19,4 +19,4 @@ class Replace(BaseOperation, frozen=True):
     )
 
     def apply(self, context: Context) -> None:
-        Substitution({str(self.old): str(self.new)}, {}).apply(context.editor, self.at, self.count)
+        Substitution({str(self.old): str(self.new)}).apply(context.editor, self.at, self.count)

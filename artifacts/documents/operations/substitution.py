@@ -10,6 +10,7 @@ from artifacts.documents.content.placeholders import PLACEHOLDER
 from artifacts.documents.content.selection import quoted, some
 from artifacts.documents.content.text_map import Edit, Passage, common_length
 from artifacts.documents.errors import InputError
+from artifacts.documents.findings import Report
 from artifacts.documents.formats.editor import Editor
 from artifacts.documents.operations.staging import before_and_after, stage
 
@@ -30,13 +31,17 @@ def _places(count: int) -> str:
 
 
 class Substitution:
-    """All replacements and placeholders in one pass, so that new text is never replaced again."""
+    """All replacements and placeholders in one pass, so that new text is never replaced again.
 
-    def __init__(self, replace: Mapping[str, str], fill: Mapping[str, str]) -> None:
+    With no `fill` at all, placeholders are not looked for.
+    """
+
+    def __init__(self, replace: Mapping[str, str], fill: Mapping[str, str] | None = None) -> None:
         if "" in replace:
             raise InputError("The text to replace is empty.")
-        self._replace, self._fill = replace, fill
-        self._names = {_key(name): name for name in fill}
+        self._replace, self._fill = replace, fill or {}
+        self._placeholders = [] if fill is None else [PLACEHOLDER.pattern]
+        self._names = {_key(name): name for name in self._fill}
         self._olds = sorted(replace, key=len, reverse=True)
         self._pattern = self._compiled(between="")
         self._replaced: Counter[str] = Counter()
@@ -48,7 +53,7 @@ class Substitution:
         olds = (
             between.join(_SPACE if each == " " else re.escape(each) for each in old) for old in self._olds
         )
-        return re.compile("|".join([*(f"({old})" for old in olds), PLACEHOLDER.pattern]))
+        return re.compile("|".join([*(f"({old})" for old in olds), *self._placeholders]))
 
     @cached_property
     def _pattern_across_marks(self) -> re.Pattern[str]:
@@ -62,7 +67,8 @@ class Substitution:
                     changes.append(before_and_after(passage, edits) if len(changes) < MAX_LISTED else "")
                 stage(passage, edits)
         self._account_for_replacing(editor, at, count)
-        self._account_for_filling(editor)
+        if self._placeholders:
+            self._account_for_filling(editor.report)
         editor.report.done += changes[:MAX_LISTED]
         if len(changes) > MAX_LISTED:
             editor.report.done.append(f"  and {len(changes) - MAX_LISTED:,} more")
@@ -75,7 +81,7 @@ class Substitution:
         pattern = self._pattern_across_marks if has_marks else self._pattern
         position = 0
         while match := pattern.search(text, position):
-            edit = (self._replacement if match["name"] is None else self._filling)(match, passage)
+            edit = (self._filling if match.lastgroup else self._replacement)(match, passage)
             position = match.end() if edit else match.start() + 1
             if edit:
                 yield edit
@@ -92,7 +98,8 @@ class Substitution:
     def _filling(self, match: re.Match[str], passage: Passage) -> Edit | None:
         name = match["name"] if match["name"] in self._fill else self._names.get(_key(match["name"]))
         if name is None:
-            self._unfilled |= {match[0]: None} if passage.counted else {}
+            if passage.counted and not passage.map.overlaps(Edit(*match.span(), "")):
+                self._unfilled[match[0]] = None
             return None
         self._filled[name] += passage.counted
         return Edit(*match.span(), self._fill[name])
@@ -116,7 +123,7 @@ class Substitution:
             done = f'Replaced "{old}" with "{new}" in {_places(found)}.'
             editor.report.done.append(" ".join(done.splitlines()))
 
-    def _account_for_filling(self, editor: Editor) -> None:
+    def _account_for_filling(self, report: Report) -> None:
         unused = [name for name in self._fill if not self._filled[name]]
         left = some(list(self._unfilled), 20)
         if unused and len(unused) == len(self._fill):
@@ -124,11 +131,13 @@ class Substitution:
                 f"There is no placeholder for {quoted(unused)}; the document has {left or 'none'}."
             )
         if self._fill:
-            editor.report.done.append(f"Filled placeholders in {_places(self._filled.total())}.")
+            report.done.append(f"Filled placeholders in {_places(self._filled.total())}.")
         if unused:
-            editor.report.warn("unused_value", f"There is no placeholder for {quoted(unused)}.")
+            report.warn("unused_value", f"There is no placeholder for {quoted(unused)}.")
+        # What an earlier operation left unfilled may be filled by now.
+        report.findings = [finding for finding in report.findings if finding.code != "leftover_placeholder"]
         if left:
-            editor.report.warn("leftover_placeholder", f"Not filled in: {left}.")
+            report.warn("leftover_placeholder", f"Not filled in: {left}.")
 
 
 def _as_found(found: str, old: str, new: str) -> str:

@@ -234,6 +234,14 @@ def test_a_paragraph_or_row_longer_than_the_limit_is_continued_inside_it(name, l
     assert {word for word in shown if word[0] in ",0123456789"} <= set(long.split())
 
 
+def test_a_cut_among_the_remarks_on_a_table_does_not_repeat_the_table():
+    document = docx.Document()
+    for cell in document.add_table(3, 1).columns[0].cells:
+        cell.paragraphs[0].add_run("cancelled").font.strike = True
+    document.save("a.docx")
+    assert in_parts(lambda **options: extract(Path("a.docx"), **options), 50) == extract(Path("a.docx")).blocks
+
+
 def test_a_cut_names_the_option_that_continues_it(succeeds, contract):
     assert succeeds("extract", contract, "--max-chars", 110).endswith("Go on with --start t1.r4]\n")
     assert succeeds("extract", contract, "--start", "t1.r4").startswith("| Desk | 300 |")

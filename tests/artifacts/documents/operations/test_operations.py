@@ -55,6 +55,13 @@ def test_operations_come_from_a_file_and_each_says_what_it_changed(succeeds):
     assert extract(Path("b.docx")).text == "Pay in 45 days.\nCancel in 30 days, Mei."
 
 
+def test_only_what_no_operation_filled_is_reported_as_left():
+    word("a.docx", "To {{name}}, {{date}}, {{sum}}")
+    fills = [{"op": "fill", "values": {name: "x"}} for name in ("name", "date")]
+    report = edit("a.docx", "b.docx", replace("To", "Dear"), *fills)
+    assert [finding.message for finding in report.findings] == ["Not filled in: {{sum}}."]
+
+
 def test_every_address_means_the_document_as_it_was_read():
     word("a.docx", "one", "two")
     assert edited(replace("one", "two"), replace("two", "three", at="text:two")) == "two\nthree"

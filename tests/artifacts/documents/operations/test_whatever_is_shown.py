@@ -4,6 +4,7 @@ import random
 import re
 from pathlib import Path
 
+import openpyxl
 import pytest
 
 from artifacts.documents.content.addresses import cells_of, lineage
@@ -21,7 +22,7 @@ FILES = [
 ]
 PLACES = 60
 # What a view prints among the words, and which is no text of the document.
-_MARKS = re.compile(r"\[\^e?\d+\]|\[(?:page|pages|date)\]")
+_MARKS = re.compile(r"\[\^e?\d+\]|\[(?:page|pages|date)\]|; |^untitled$")
 
 
 def blocks_of(path, **options):
@@ -52,6 +53,13 @@ def is_worked_out(at, blocks):
     )
 
 
+def numbers_of(path):
+    """A workbook's numbers and dates are set, not replaced."""
+    book = openpyxl.load_workbook(path, read_only=True) if path.suffix == ".xlsx" else ()
+    cells = ((sheet, cell) for sheet in book for row in sheet.iter_rows() for cell in row)
+    return {f"{sheet.title}!{cell.coordinate}" for sheet, cell in cells if not isinstance(cell.value, str | None)}
+
+
 def refusal(path, out, operations):
     try:
         edit(path, out, *operations)
@@ -75,6 +83,7 @@ def test_every_block_has_an_address_of_its_own_at_which_it_is_read(path):
         assert block in blocks_of(path, at=block.at)
 
 
+@pytest.mark.filterwarnings("ignore:Cannot parse header")
 @pytest.mark.usefixtures("without_libreoffice")
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.name)
 def test_any_phrase_that_is_shown_can_be_changed_at_its_address(path):
@@ -82,18 +91,20 @@ def test_any_phrase_that_is_shown_can_be_changed_at_its_address(path):
     blocks, out = blocks_of(path), f"out{path.suffix}"
     shown = texts_of(blocks)
     typed = [at for at in shown if not is_worked_out(at, blocks)]
-    operations = []
+    numbers, operations = numbers_of(path), []
     for at in chance.sample(typed, min(len(typed), PLACES)):
-        if old := phrase_of(shown[at], chance):
+        if at in numbers:
+            operations.append({"op": "set", "at": at, "value": f"«{len(operations)}»{shown[at]}"})
+        elif old := phrase_of(shown[at], chance):
             operations.append({"op": "replace", "at": at, "old": old, "new": f"«{len(operations)}»{old}"})
     while operations and (cause := refusal(path, out, operations)):
         failed = operations.pop(int(re.match(r"Operation (\d+)", cause)[1]) - 1)
-        assert re.search("automatic numbering|a field that|numbers or dates|a chart's data", cause), failed
+        assert re.search("automatic numbering|a field that|a chart's data", cause), failed
     if not operations:
         return
     now = texts_of(blocks_of(Path(out)))
     changed = {operation["at"]: operation for operation in operations}
     for at, operation in changed.items():
-        assert operation["new"] in now[at]
+        assert operation.get("new", operation.get("value")) in now[at]
     for at in typed:
         assert re.sub(r"«\d+»", "", now[at]) == shown[at]
