@@ -28,7 +28,7 @@ from delivery.skills.own_office import OwnOffice
 DEFAULTS = {"max_chars": 100_000}
 INSTRUCTIONS = (
     "Makes, reads and changes Word, Excel, PowerPoint and PDF files in the working directory. Name a file by its "
-    "relative or absolute path; `source` is the text itself. A tool that writes a file ends with a 📎DELIVER: "
+    "relative or absolute path. Call `read_skill` before `create`. A tool that writes a file ends with a 📎DELIVER: "
     "line. End your reply with that line, unchanged, or the user will not get the file."
 )
 _READ_SKILL = "read_skill"

@@ -133,6 +133,15 @@ TABLE = [
     Row("reply", MEMBERS, lambda w: [w.delivery.reply_id]),
     post("turns", MEMBERS, lambda w: {"agent": "sales", "text": "hello"}),
     post("documents", MEMBERS, lambda w: {"agent": "sales", "name": "a.xlsx", "source": "a,b\n1,2"}),
+    *(
+        post(f"documents-{command}", MEMBERS, lambda w, values=values: {"agent": "sales", **values})
+        for command, values in {
+            "create": {"out": "a.xlsx", "source": "a,b\n1,2"},
+            "edit": {"file": f"{SECRET}.pdf", "out": "a.pdf", "pages": 1},
+            "convert": {"file": f"{SECRET}.pdf", "out": "a.md"},
+            **{command: {"file": f"{SECRET}.pdf"} for command in ("extract", "render", "check")},
+        }.items()
+    ),
     Row("files", SIGNED_IN),
     Row("files", SIGNED_IN, query=lambda w: {"task_id": w.task.pk}),
     Row("files", MEMBERS, query=lambda w: {"agent": "sales"}),

@@ -68,7 +68,7 @@ class Options:
 
 @dataclass(kw_only=True)
 class Arguments(Options):
-    source: Annotated[Source, SourceText("Markdown, or for an xlsx also CSV or JSON")]
+    source: Annotated[Source, SourceText("The document as text: Markdown, or for an xlsx also CSV or JSON")]
     out: Annotated[str, Output("The file to write: a .docx, .xlsx, .pptx or .pdf")]
     format: Format = "text"
 

@@ -5,6 +5,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from delivery.skills.rest import document_jobs
+from tests.command_line import _one_libreoffice, cli  # noqa: F401
 
 
 @pytest.fixture

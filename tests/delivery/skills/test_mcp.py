@@ -77,9 +77,9 @@ def test_cells_take_json_values(session, root):
 
 
 def test_an_object_or_a_list_may_come_as_json_in_a_text(session):
-    ops = '[{"op": "replace", "old": "Price", "new": 1.50}]'
-    session.answer("edit", file="plain.docx", out="priced.docx", replace='{"Text": "Price"}', ops=ops)
-    assert session.answer("extract", file="priced.docx") == "1.50"
+    ops = '[{"op": "replace", "old": "xt", "new": 1.50}]'
+    session.answer("edit", file="plain.docx", out="priced.docx", replace='{"Te": "$"}', ops=ops)
+    assert session.answer("extract", file="priced.docx") == "$1.50"
 
 
 def test_a_long_text_is_cut_unless_more_is_asked_for(session, root):

@@ -17,7 +17,7 @@ from tests.specimens import budget, deck, pdf, pdf_text, png, word
 pytestmark = pytest.mark.usefixtures("worker")
 
 SOURCE = "# Offer\n\n** Bold**\n\n![](logo.png)"
-OPS = [{"op": "replace", "old": "June", "new": "July"}]
+OPS = [{"op": "replace", "old": "Due", "new": "Paid"}]
 # The command line, and the same call as JSON.
 RESULTS = {
     "create offer.md -o new/a.docx --title T --toc": {

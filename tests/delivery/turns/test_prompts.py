@@ -3,6 +3,7 @@ import time
 
 import pytest
 
+from artifacts.documents.commands.registry import COMMANDS
 from artifacts.models import Artifact
 from delivery.models import Profile
 from delivery.outbound import markers
@@ -62,6 +63,13 @@ def test_with_no_shell_the_prompt_teaches_the_tools_and_never_the_command(turn, 
         assert shell_talk not in whole
     for still_taught in ("```chart", '"formats"', "Notes:", "pagebreak"):
         assert still_taught in answer["prompt"]
+
+
+@pytest.mark.parametrize("tools", ["shell", "mcp", "rest"])
+def test_every_command_is_named_whatever_the_tools(turn, agent, tools):
+    Profile.objects.create(agent=agent, tools=tools)
+    taught = turn("hello")["system_prompt"].replace("`POST /api/documents`", "`create`")
+    assert [name for name in COMMANDS if f"`{name}" not in taught] == []
 
 
 def test_over_rest_a_file_is_known_by_its_archive_name(turn, agent):
