@@ -74,6 +74,11 @@ def open_source(
     container, family, package = format.container, format.family, None
     if container in _OFFICE:
         opened = open_package(stream, editable=editable)
+        if editable:
+            # The changed copy keeps the name, which must therefore be true.
+            from artifacts.documents.package.check import as_named
+
+            as_named(format, opened)
         container, family, package = (
             (opened.container, opened.family, opened.package) if opened else (Container.OLE, family, None)
         )

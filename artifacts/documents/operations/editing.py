@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 
-from artifacts.documents.errors import DocumentError, InputError, Problem
+from artifacts.documents.errors import InputError
 from artifacts.documents.files import ReadFile
 from artifacts.documents.findings import Report
 from artifacts.documents.formats.registry import backend_of, open_source
@@ -37,10 +37,6 @@ def edit(
     report = Report()
     with source.open("rb") as stream:
         backend, opened = open_source(stream, format, office, editable=True)
-        if backend != named:
-            raise DocumentError(
-                Problem.UNREADABLE, f"It is not the {source.suffix} file that its name claims."
-            )
         context = Context(backend.editor_class(opened, report), read)
         number = 0
         for operation in operations:

@@ -43,7 +43,11 @@ def is_listed_as(stream: BinaryIO, format: Format) -> bool:
 def open_as(stream: BinaryIO, format: Format, *, editable: bool = False) -> Package:
     """Raises `DocumentError` unless the file is within the limits and holds what `format` names."""
     limits.check(stream, format)
-    opened = open_package(stream, editable=editable)
+    return as_named(format, open_package(stream, editable=editable))
+
+
+def as_named(format: Format, opened: Opened | None) -> Package:
+    """The same, for a file that is open already."""
     if opened is None or (opened.container, opened.family) != (format.container, format.family):
         raise MisnamedError(Problem.UNREADABLE, _misnamed(format, opened))
     return opened.package
