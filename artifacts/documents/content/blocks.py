@@ -131,7 +131,7 @@ class Note(Addressed):
     label: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Picture:
     """PNG or JPEG bytes, the right way up, and their natural size in points."""
 

@@ -1,5 +1,6 @@
 """The namespaces and small steps by which the Word and slide builders write XML."""
 
+import re
 from typing import Any
 
 from lxml import etree
@@ -28,7 +29,9 @@ def declared(prefixes: str) -> str:
 
 def element(xml: str) -> Element:
     """`xml` may use the prefixes a, p, r and w."""
-    return etree.fromstring(f"<x {declared('apwr')}>{xml}</x>")[0]
+    # Declared on the element itself: lxml takes quadratic time to move a tree whose namespaces lie above it.
+    used = declared("".join(prefix for prefix in _NAMESPACES if f"<{prefix}:" in xml or f" {prefix}:" in xml))
+    return etree.fromstring(re.sub("(?=[ />])", f" {used}", xml, count=1))
 
 
 def select(root: Element, path: str) -> Any:

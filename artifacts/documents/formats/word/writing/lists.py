@@ -54,5 +54,6 @@ class Lists:
     def _instance(self, definition: int, override: str = "") -> int:
         self._last_id += 1
         xml = f'<w:num w:numId="{self._last_id}"><w:abstractNumId w:val="{definition}"/>{override}</w:num>'
-        insert_before(self._numbering, element(xml), "numIdMacAtCleanup")
+        # Not found from the start: a document may have thousands of lists.
+        next(self._numbering.iterchildren("{*}num", "{*}abstractNum", reversed=True)).addnext(element(xml))
         return self._last_id
