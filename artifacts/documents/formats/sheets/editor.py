@@ -106,6 +106,9 @@ class WorkbookEditor(PackageEditor):
                     texts["the results of formulas"].add(cell.value)
             for rule in sheet.frame.iter(*("{*}" + name for name in _RULES)):
                 texts[_RULES[local(rule)]].add(rule.text or "")
+        for _, part in self.package.parts("drawing"):
+            for shape in self.package.tree(part).iter("{*}nvSpPr", "{*}nvGraphicFramePr", "{*}nvGrpSpPr"):
+                texts["a shape's description"].add(attribute(find(shape, "cNvPr"), "descr"))
         for _, part in self.package.parts("chart"):
             # The rest of a chart's data follows its cells.
             for value in self.package.tree(part).iter("{*}v"):

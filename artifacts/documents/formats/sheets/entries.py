@@ -39,7 +39,9 @@ def enter_text(sheet: OpenSheet, at: Position, text: str) -> None:
 
 def enter_edits(sheet: OpenSheet, at: Position, text: TextMap) -> None:
     """Stores the edits that were staged on a cell's text. The words that stay keep their formatting."""
-    new = text.after(text.edits)
+    new = text.text
+    for start, end, words in reversed(text.edits):
+        new = new[:start] + words + new[end:]
     _require_room(sheet, at, new)
     # A cell that was only a placeholder takes a number as a number, so that sums count it.
     if PLACEHOLDER.fullmatch(text.text.strip()) and _enter_value(sheet, at, new):
@@ -90,6 +92,7 @@ def _enter_value(sheet: OpenSheet, at: Position, text: str) -> bool:
             workbook.restyled[style, wanted] = _restyled(styles, formats, style, wanted)
             workbook.formats.append(wanted)
         sheet.change(at).set("s", str(workbook.restyled[style, wanted]))
+    sheet.new_numbers.add(at)
     cell = sheet.clear(at)
     if kind != "n":
         cell.set("t", kind)

@@ -1,10 +1,11 @@
 """A workbook being changed. It reads like any other, with each change in place as soon as it is made."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from artifacts.documents.content.cell_references import MAX_ROW, Area, Position, area_of, cell_name, position
+from artifacts.documents.content.cell_references import Area, Position, area_of, cell_name, position
 from artifacts.documents.errors import DocumentError, Problem
 from artifacts.documents.formats.sheets.cells import Cell, Sheet, Workbook, array_area
 from artifacts.documents.formats.sheets.pages import Pages
@@ -20,18 +21,22 @@ from artifacts.documents.package.elements import (
 )
 from artifacts.documents.package.parts import Package
 
+# The first value after each cell that is marked as a shared string. Parsing the rows would take far longer.
+_STRING_INDEX = re.compile(rb' t="s".*?[<:]v\b[^>]*>\s*(\d+)', re.DOTALL)
+
 
 def _number(row: Element) -> int:
     return integer(row.get("r"))
 
 
-def _position(cell: Element) -> Position:
-    return position(cell.get("r", "")) or (0, 0)
+def _position(cell: Element | None) -> Position:
+    return position(attribute(cell, "r")) or (0, 0)
 
 
 def string_index(cell: Element) -> int | None:
     """Which of the shared strings the cell shows, if it shows one."""
-    return int(index) if cell.get("t") == "s" and (index := cell.findtext("{*}v")) else None
+    index = (cell.findtext("{*}v") or "").strip()
+    return int(index) if cell.get("t") == "s" and index.isdecimal() else None
 
 
 class OpenSheet(Sheet):
@@ -40,6 +45,7 @@ class OpenSheet(Sheet):
     def __init__(self, workbook: "OpenWorkbook", entry: Element) -> None:
         super().__init__(workbook, entry)
         self.changed: set[Position] = set()
+        self.new_numbers: set[Position] = set()
         self.arrays: list[Area] = []
         self.has_formulas = False
         self._last_row = 0
@@ -54,8 +60,8 @@ class OpenSheet(Sheet):
             self.has_formulas = True
             if area := array_area(formula):
                 self.arrays.append(area)
-            elif formula.get("t") == "shared" and (cell := formula.getparent()) is not None:
-                at = _position(cell)
+            elif formula.get("t") == "shared":
+                at = _position(formula.getparent())
                 self._last_sharers[formula.get("si", "")] = at[0]
                 if formula.text:
                     self._formula(formula, *at)
@@ -146,8 +152,8 @@ class OpenSheet(Sheet):
     def _unshare(self, group: str, first_row: int) -> None:
         """A formula that was filled down is stored in its first cell, so the others need their own copies."""
         rows = self.rows(first_row, self._last_sharers[group])
-        cells = (cell for _, row in rows for cell in children(row, "c"))
-        for at in [_position(cell) for cell in cells if attribute(find(cell, "f"), "si") == group]:
+        formulas = (formula for _, row in rows for formula in row.iterfind("*/{*}f[@t='shared']"))
+        for at in [_position(formula.getparent()) for formula in formulas if formula.get("si", "") == group]:
             for formula in children(self._element(at), "f"):
                 formula.text = self._formula(formula, *at).removeprefix("=")
                 formula.attrib.clear()
@@ -174,10 +180,8 @@ class OpenWorkbook(Workbook):
         unused = self.released_strings
         for sheet in self.sheets:
             sheet.pages.store()
-            for page in sheet.pages.between(0, MAX_ROW) if unused else ():
-                unused.difference_update(map(int, page.xpath("*/*[@t='s']/*/text()")))
-                if not unused:
-                    break
+            for rows in sheet.pages.xml() if unused else ():
+                unused.difference_update(map(int, _STRING_INDEX.findall(rows)))
         self.strings.erase(unused)
         unused.clear()
         self.strings.store()

@@ -10,7 +10,7 @@ from typing import IO
 
 from lxml import etree
 
-from artifacts.documents.package.elements import Element
+from artifacts.documents.package.elements import Element, local
 from artifacts.documents.package.parts import Package
 
 # Counted in items and their children, such as rows and their cells.
@@ -21,14 +21,14 @@ _OPEN_PAGES = 4
 class LongPart:
     def __init__(self, package: Package, part: str, holder: str, item: str) -> None:
         self.package, self.part = package, part
-        self._holder, self._item = "{*}" + holder, "{*}" + item
+        self._holder, self._item = holder, "{*}" + item
         # As far as the part has been read.
         self.frame = etree.Element("unread")
 
     @property
     def holder(self) -> Element | None:
         """The element of the frame in which the items belong."""
-        return next(self.frame.iter(self._holder), None)
+        return next(self.frame.iter("{*}" + self._holder), None)
 
     def stream(self) -> Iterator[Element]:
         """The pages as they are stored, read only as far as they are asked for."""
@@ -40,19 +40,20 @@ class LongPart:
         with self.package.open(self.part) as stream:
             events = etree.iterparse(stream, tag=self._item, resolve_entities=False, no_network=True)
             for _, item in events:
-                if holder is None:
-                    self.frame = item.getroottree().getroot()
-                    holder = self.holder
+                parent = item.getparent()
                 # The anchor of a form control also has a <row>.
-                if holder is not None and item.getparent() is holder:
+                if holder is None and parent is not None and local(parent) == self._holder:
+                    holder, self.frame = parent, item.getroottree().getroot()
+                if holder is not None and parent is holder:
                     if size >= PAGE_SIZE:
                         yield _page(holder, items)
                         items, size = [], 0
                     items.append(item)
                     size += len(item) + 1
-            self.frame = self.frame if events.root is None else events.root
-        if holder is not None and items:
+        if holder is not None:
             yield _page(holder, items)
+        # Last of all, since a reading that began meanwhile may have stopped short.
+        self.frame = self.frame if events.root is None else events.root
 
 
 def _page(holder: Element, items: list[Element]) -> Element:
@@ -73,11 +74,12 @@ class Pages:
         self._firsts: list[int] = []
         self._packed: list[bytes] = []
         self._open: dict[int, Element] = {}
-        self._changed: set[int] = set()
+        self._unpacked_changes: set[int] = set()
+        self._is_changed = False
         for page in source.stream():
             self._firsts.append(survey(page))
             self._packed.append(_packed(page))
-        self._frame, self._holder = source.frame, source.holder
+        self._frame, self._holder = source.frame.getroottree(), source.holder
         self._stored_frame = etree.tostring(self._frame)
 
     def between(self, first: int, last: int) -> Iterator[Element]:
@@ -89,7 +91,8 @@ class Pages:
         index = self._index(number)
         if not self._packed:
             return number, self.add(number)
-        self._changed.add(index)
+        self._unpacked_changes.add(index)
+        self._is_changed = True
         self._firsts[index] = min(self._firsts[index], number)
         return self._firsts[index], self._opened(index)
 
@@ -110,15 +113,25 @@ class Pages:
             page = etree.fromstring(zlib.decompress(self._packed[index]), parser)
         self._open[index] = page
         if len(self._open) > _OPEN_PAGES:
-            oldest = next(iter(self._open))
-            closed = self._open.pop(oldest)
-            if oldest in self._changed:
-                self._packed[oldest] = _packed(closed)
+            self._close(next(iter(self._open)))
         return page
+
+    def _close(self, index: int) -> None:
+        page = self._open.pop(index)
+        if index in self._unpacked_changes:
+            self._unpacked_changes.remove(index)
+            self._packed[index] = _packed(page)
+
+    def xml(self) -> Iterator[bytes]:
+        """Each page's items, as lxml writes them."""
+        for index in list(self._open):
+            self._close(index)
+        # Without the page's own tags. It declares the same prefixes as the holder, so the items stay true.
+        return (data[data.index(b">") + 1 : data.rindex(b"<")] for data in map(zlib.decompress, self._packed))
 
     def store(self) -> None:
         """Have the package write the part anew when it is saved, if anything in it has changed."""
-        if self._changed or etree.tostring(self._frame) != self._stored_frame:
+        if self._is_changed or etree.tostring(self._frame) != self._stored_frame:
             self._source.package.put(self._source.part, self._write)
 
     def _write(self, stream: IO[bytes]) -> None:
@@ -130,10 +143,7 @@ class Pages:
             self._holder.remove(gap)
         head, _, tail = frame.partition(etree.tostring(gap))
         stream.write(head)
-        for index, packed in enumerate(self._packed):
-            data = zlib.decompress(_packed(self._open[index]) if index in self._open else packed)
-            # Without the page's own tags. It declares the same prefixes as the holder, so the items stay true.
-            stream.write(data[data.index(b">") + 1 : data.rindex(b"<")])
+        stream.writelines(self.xml())
         stream.write(tail)
 
 

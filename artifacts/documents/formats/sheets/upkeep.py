@@ -74,6 +74,7 @@ def recalculate(workbook: OpenWorkbook, office: Office, report: Report, *, every
             remove(find(element, "v"))
             element.attrib.pop("t", "")
             if result:
+                sheet.new_numbers.add(cell.at)
                 element.attrib.update({} if result.kind == "n" else {"t": result.kind})
                 child(element, "v", len(children(element, "f"))).text = escaped(result.value)
     if count := len(stale) - len(calculator.unknown):

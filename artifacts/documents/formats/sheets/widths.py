@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from copy import deepcopy
 
-from artifacts.documents.content.cell_references import MAX_COLUMN, Area, column_letters
+from artifacts.documents.content.cell_references import column_letters
 from artifacts.documents.content.numbers.format_codes import GENERAL
 from artifacts.documents.content.text_width import text_width
 from artifacts.documents.findings import Report
@@ -18,12 +18,14 @@ _MARGINS = 0.71
 
 
 def widen_columns(sheet: OpenSheet, report: Report) -> None:
-    rows = [row for row, _ in sheet.changed]
-    changed = sheet.cells(Area(min(rows), 1, max(rows), MAX_COLUMN)) if rows else ()
+    if not (numbers := {row for row, _ in sheet.new_numbers}):
+        return
+    rows = (row for row in sheet.rows(min(numbers), max(numbers)) if row[0] in numbers)
+    new = (cell for row in rows for cell in sheet.cells_in(*row) if cell.at in sheet.new_numbers)
     default = attribute(find(sheet.frame, "sheetFormatPr"), "defaultColWidth", _DEFAULT_WIDTH)
     narrow = {
         column: needed
-        for column, needed in _widest(sheet, (cell for cell in changed if cell.at in sheet.changed)).items()
+        for column, needed in _widest(sheet, new).items()
         if needed > float(attribute(settings := sheet.column(column), "width", default))
         and not is_true(attribute(settings, "hidden"))
     }
