@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import NamedTuple
 
 
 class Severity(StrEnum):
@@ -21,6 +22,13 @@ class Finding:
     def __str__(self) -> str:
         place = f"{self.where}: " if self.where else ""
         return f"{self.severity}: {place}{self.message} [{self.code}]"
+
+
+class Survey(NamedTuple):
+    """What a format's own check found. `code` is the text that is set as program code."""
+
+    findings: list[Finding]
+    code: str
 
 
 @dataclass

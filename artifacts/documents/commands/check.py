@@ -14,14 +14,12 @@ from artifacts.documents.commands.sources import named
 from artifacts.documents.content import faults as content
 from artifacts.documents.errors import DocumentError, Problem
 from artifacts.documents.findings import Finding, Severity
-from artifacts.documents.formats.ooxml.code_text import code_in
 from artifacts.documents.formats.reading import extract
-from artifacts.documents.formats.slides import faults as slides
+from artifacts.documents.formats.registry import backend_of
 from artifacts.documents.office import Office
 from artifacts.documents.package import check as package
 from artifacts.documents.package import limits
 from artifacts.documents.package.kinds import damage_reported
-from artifacts.documents.package.parts import Package
 from artifacts.system.file_types import Container, Family, format_of
 
 MAX_ALIKE = 20
@@ -69,21 +67,12 @@ def check(path: Path, office: Office) -> list[Finding]:
 
 def _findings(stream: BinaryIO, name: str, office: Office) -> Iterator[Finding]:
     format = format_of(name)
-    code = ""
-    if format.container is Container.OOXML:
-        if faults := list(package.faults(stream, format)):
-            yield from faults
-            return
-        parts = Package(stream)
-        code = code_in(parts)
-        if format.family is Family.SLIDES:
-            yield from slides.faults(parts)
-    elif format.family is Family.PDF:
-        from artifacts.documents.formats.pdf.faults import survey
-
-        fonts = survey(stream)
-        code = fonts.code
-        yield from fonts.findings
+    if format.container is Container.OOXML and (broken := list(package.faults(stream, format))):
+        yield from broken
+        return
+    backend = backend_of(format)
+    findings, code = (backend and backend.survey(stream)) or ([], "")
+    yield from findings
     yield from content.faults(extract(stream, name, hidden_sheets=True, office=office), format.family, code)
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import Enum, StrEnum, auto
 from itertools import groupby
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from artifacts.documents.content.text_map import Passage
 
@@ -52,7 +52,7 @@ class Align(StrEnum):
     RIGHT = "right"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False, eq=False, repr=False)
 class Addressed:
     """`at` says where a block that was read stands in its document. A new one has no address."""
 
@@ -131,8 +131,7 @@ class Note(Addressed):
     label: str = ""
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Picture:
+class Picture(NamedTuple):
     """PNG or JPEG bytes, the right way up, and their natural size in points."""
 
     data: bytes
@@ -142,8 +141,7 @@ class Picture:
     caption: str
 
 
-@dataclass(frozen=True)
-class Chart:
+class Chart(NamedTuple):
     """For a scatter chart the categories are the x values."""
 
     style: "ChartStyle"
@@ -171,8 +169,7 @@ class Break(Enum):
     PAGE = auto()
 
 
-@dataclass(frozen=True)
-class Caveat:
+class Caveat(NamedTuple):
     """Something the reader of the text must know, such as a page that could not be read."""
 
     text: str

@@ -62,9 +62,11 @@ class Area(NamedTuple):
 def area_of(reference: str) -> Area | None:
     """A cell or a range, such as B7, A1:C3, A:C or 2:5."""
     start, colon, end = reference.replace("$", "").partition(":")
-    if colon and start.isalpha():
+    if not colon:
+        return Area(*at, *at) if (at := position(start)) else None
+    if start.isalpha():
         start, end = f"{start}1", f"{end}{MAX_ROW}"
-    elif colon and start.isdigit():
+    elif start.isdigit():
         start, end = f"A{start}", f"{column_letters(MAX_COLUMN)}{end}"
     first, last = position(start), position(end or start)
     if first is None or last is None:

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from artifacts.documents.content.addresses import Start, row_address
 from artifacts.documents.content.blocks import (
@@ -25,8 +26,7 @@ _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _LONGEST_VALUE = 200
 
 
-@dataclass(frozen=True)
-class Extraction:
+class Extraction(NamedTuple):
     """`markdown` never exceeds the limit.
 
     If `truncated`, the last warning says where it stops, and `next` is the start from which the rest is read.

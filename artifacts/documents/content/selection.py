@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from artifacts.documents.errors import SelectionError
 
@@ -55,8 +55,7 @@ def some(places: Sequence[object], shown: int = 8) -> str:
     return listed + (f" and {len(places) - shown:,} more" if len(places) > shown else "")
 
 
-@dataclass(frozen=True)
-class Selection:
+class Selection(NamedTuple):
     """`at` and `start` are plain addresses. They only let a view skip ahead: what it yields is filtered again."""
 
     pages: str | None = None

@@ -6,7 +6,6 @@ A view makes it while reading, and both `extract` and `edit` take their text fro
 import re
 from bisect import bisect_right, insort
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
 from itertools import accumulate, dropwhile, takewhile
 from typing import Any, NamedTuple
 
@@ -137,7 +136,6 @@ class TextMap:
         return ["".join(characters[start:end]) for start, end in zip([0, *ends], ends, strict=False)]
 
 
-@dataclass(slots=True)
 class Passage:
     """A paragraph, cell or label that can be rewritten.
 
@@ -146,10 +144,11 @@ class Passage:
     second time, for older programs, and follow every change.
     """
 
-    at: str
-    map: TextMap
-    counted: bool = True
-    copies: list[TextMap] = field(default_factory=list)
+    __slots__ = ("at", "copies", "counted", "map")
+
+    def __init__(self, at: str, map: TextMap, counted: bool = True) -> None:
+        self.at, self.map, self.counted = at, map, counted
+        self.copies: list[TextMap] = []
 
     def write(self) -> list[str]:
         for copy in self.copies:

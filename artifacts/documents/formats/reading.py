@@ -2,7 +2,6 @@
 
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import ExitStack, closing
-from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
@@ -63,17 +62,17 @@ def extract(
         if any(map(by_words, asked)):
             from artifacts.documents.content.lookup import Lookup
 
-            lookup = Lookup(items := list(_whole(read(replace(selection, max_chars=MAX_CHARS)))))
+            lookup = Lookup(items := list(_whole(read(selection._replace(max_chars=MAX_CHARS)))))
             place = None if at is None else lookup.locate(at)
             resume = resume and resume._replace(at=lookup.start_of(resume.at))
         else:
             place = None if at is None else Place(spelled(at))
             resume = resume and resume._replace(at=spelled(resume.at))
-            selection = replace(selection, at=place.first if place else "")
+            selection = selection._replace(at=place.first if place else "")
             if outline:
-                items = _whole(read(replace(selection, max_chars=MAX_CHARS)))
+                items = _whole(read(selection._replace(max_chars=MAX_CHARS)))
             else:
-                items = read(replace(selection, start=resume.at if resume else ""))
+                items = read(selection._replace(start=resume.at if resume else ""))
         items = within(items, place) if place else items
         if outline:
             from artifacts.documents.content.outline import entries

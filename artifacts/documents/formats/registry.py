@@ -4,9 +4,8 @@ An agent waits for the engine in a new process each time, so a format's code is 
 """
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, BinaryIO, cast
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, cast
 
 from artifacts.documents.content.blocks import Item, Unit
 from artifacts.documents.content.selection import Selection
@@ -17,16 +16,17 @@ from artifacts.documents.package.kinds import open_package
 from artifacts.system.file_types import Container, Family, Format
 
 if TYPE_CHECKING:
+    from artifacts.documents.findings import Survey
     from artifacts.documents.formats.editor import Editor
 
 
-@dataclass(frozen=True)
-class Backend:
-    """`view` and `editor` are names below this folder. `unit` is what the format is divided into, if anything."""
+class Backend(NamedTuple):
+    """`view`, `editor` and `faults` are names below this folder. `unit` is what the format is divided into."""
 
     view: str
     unit: Unit | None = None
     editor: str = ""
+    faults: str = ""
 
     @property
     def read(self) -> Callable[[Source, Selection], Iterable[Item]]:
@@ -36,12 +36,24 @@ class Backend:
     def editor_class(self) -> "type[Editor]":
         return cast("type[Editor]", _imported(self.editor))
 
+    def survey(self, stream: BinaryIO) -> "Survey | None":
+        """The faults that only this format can have, if it can have any."""
+        return cast("Survey", _imported(self.faults)(stream)) if self.faults else None
+
 
 _BY_CONTENT = {
-    (Container.OOXML, Family.DOCUMENT): Backend("word.view.read", None, "word.editor.WordEditor"),
-    (Container.OOXML, Family.SHEET): Backend("sheets.view.read", Unit.SHEET, "sheets.editor.WorkbookEditor"),
-    (Container.OOXML, Family.SLIDES): Backend("slides.view.read", Unit.SLIDE, "slides.editor.SlidesEditor"),
-    (Container.PDF, Family.PDF): Backend("pdf.view.read", Unit.PAGE, "pdf.editor.PdfEditor"),
+    (Container.OOXML, Family.DOCUMENT): Backend(
+        "word.view.read", None, "word.editor.WordEditor", "ooxml.code_text.survey"
+    ),
+    (Container.OOXML, Family.SHEET): Backend(
+        "sheets.view.read", Unit.SHEET, "sheets.editor.WorkbookEditor", "ooxml.code_text.survey"
+    ),
+    (Container.OOXML, Family.SLIDES): Backend(
+        "slides.view.read", Unit.SLIDE, "slides.editor.SlidesEditor", "slides.faults.survey"
+    ),
+    (Container.PDF, Family.PDF): Backend(
+        "pdf.view.read", Unit.PAGE, "pdf.editor.PdfEditor", "pdf.faults.survey"
+    ),
     (Container.ODF, Family.DOCUMENT): Backend("odf.text.read"),
     (Container.ODF, Family.SHEET): Backend("odf.sheets.read", Unit.SHEET),
     (Container.ODF, Family.SLIDES): Backend("odf.slides.read", Unit.SLIDE),

@@ -1,15 +1,13 @@
 """A file that is open for reading or for change, as every format's view and editor gets it."""
 
-from dataclasses import dataclass
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from artifacts.documents.office import Office
 from artifacts.documents.package.parts import Package
 from artifacts.system.file_types import Family, Format
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(NamedTuple):
     """It has passed the limits. `format` is what its name claims, and `family` what it holds."""
 
     stream: BinaryIO

@@ -4,8 +4,7 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from lxml import etree
 
@@ -19,8 +18,7 @@ _MAIN_ELEMENTS = {"document": Family.DOCUMENT, "workbook": Family.SHEET, "presen
 _BODY_ELEMENTS = {"text": Family.DOCUMENT, "spreadsheet": Family.SHEET, "presentation": Family.SLIDES}
 
 
-@dataclass(frozen=True)
-class Opened:
+class Opened(NamedTuple):
     package: Package
     container: Container
     family: Family

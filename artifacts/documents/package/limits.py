@@ -9,16 +9,17 @@ import re
 import struct
 import zipfile
 import zlib
-from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, BinaryIO
+from typing import IO, TYPE_CHECKING, BinaryIO
 
-import olefile
 from lxml import etree
 
 from artifacts.documents.errors import DocumentError, Problem
 from artifacts.documents.package.kinds import container_of
 from artifacts.system.file_types import Container, Format, format_of
+
+if TYPE_CHECKING:
+    import olefile
 
 MAX_INFLATED_MIB = 400
 MAX_PARTS = 10_000
@@ -27,6 +28,7 @@ MAX_NESTING = 256
 MAX_EMBEDDING = 4
 
 _ZIP = b"PK\x03\x04"
+_COMPOUND = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _RTF = b"{\\rtf"
 _CHECKED = (Container.OOXML, Container.ODF, Container.OLE, Container.RTF)
 _ODF_MANIFEST = "META-INF/manifest.xml"
@@ -97,7 +99,7 @@ def _check_container(stream: BinaryIO, head: bytes) -> None:
     stream.seek(0)
     if head.startswith(_ZIP):
         _check_zip(stream)
-    elif head == olefile.MAGIC:
+    elif head == _COMPOUND:
         _check_compound(stream)
     elif head.startswith(_RTF):
         _check_rtf(stream.read())
@@ -105,7 +107,6 @@ def _check_container(stream: BinaryIO, head: bytes) -> None:
         raise DocumentError(Problem.UNREADABLE, "The file is not the office document that its name claims.")
 
 
-@dataclass
 class _Tally:
     """What a package and the packages embedded in it add up to."""
 
@@ -185,6 +186,8 @@ def _check_xml(part: IO[bytes]) -> None:
 
 
 def _check_compound(stream: BinaryIO) -> None:
+    import olefile  # With the logging that it loads, it would slow the start for every other file.
+
     try:
         compound = olefile.OleFileIO(stream)
         if len(compound.direntries) > MAX_PARTS:  # type: ignore[attr-defined]

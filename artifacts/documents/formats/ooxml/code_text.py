@@ -1,11 +1,17 @@
 """Finds the text that is set as program code, where `**` and `{{x}}` are meant to show."""
 
 import re
+from typing import BinaryIO
 
+from artifacts.documents.findings import Survey
 from artifacts.documents.package.elements import attribute, children, find
 from artifacts.documents.package.parts import Package
 
 CODE_FONT = re.compile("mono|courier|consolas|menlo|code|verbatim|preformatted", re.IGNORECASE)
+
+
+def survey(stream: BinaryIO) -> Survey:
+    return Survey([], code_in(Package(stream)))
 
 
 def code_in(package: Package) -> str:

@@ -1,12 +1,11 @@
 """What the fonts of a PDF give away: those that are not in the file, and text that is set as code."""
 
 from contextlib import closing
-from dataclasses import dataclass, field
 from typing import BinaryIO
 
 import pypdfium2.raw as pdfium
 
-from artifacts.documents.findings import Finding, Severity
+from artifacts.documents.findings import Finding, Severity, Survey
 from artifacts.documents.formats.ooxml.code_text import CODE_FONT
 from artifacts.documents.formats.pdf.pages import open_pdf
 
@@ -14,14 +13,8 @@ from artifacts.documents.formats.pdf.pages import open_pdf
 _STANDARD = ("Helvetica", "Arial", "Times", "Courier", "Symbol", "ZapfDingbats")
 
 
-@dataclass
-class Survey:
-    findings: list[Finding] = field(default_factory=list)
-    code: str = ""
-
-
 def survey(stream: BinaryIO) -> Survey:
-    result = Survey()
+    findings, code = [], ""
     absent: dict[str, int] = {}
     with open_pdf(stream) as document:
         for number, page in enumerate(document, 1):
@@ -30,16 +23,14 @@ def survey(stream: BinaryIO) -> Survey:
                     font = piece.get_font()
                     name = font.get_base_name()
                     if CODE_FONT.search(name):
-                        result.code += piece.extract()
+                        code += piece.extract()
                     if not font.is_embedded and not name.startswith(_STANDARD):
                         absent.setdefault(name, number)
                     # What some PDF libraries draw for the characters that a standard font lacks.
                     if name == "ZapfDingbats" and "■■" in piece.extract():
                         message = "Characters are drawn as black squares; make the PDF with `create`."
-                        result.findings.append(
-                            Finding("missing_glyph", message, f"page {number}", Severity.ERROR)
-                        )
+                        findings.append(Finding("missing_glyph", message, f"page {number}", Severity.ERROR))
     for name, number in absent.items():
         message = f"The font {name} is not embedded, so a viewer may show another or none."
-        result.findings.append(Finding("font_not_embedded", message, f"page {number}"))
-    return result
+        findings.append(Finding("font_not_embedded", message, f"page {number}"))
+    return Survey(findings, code)

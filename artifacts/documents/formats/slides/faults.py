@@ -1,11 +1,13 @@
 """Text that does not fit its shape or slide, or was never written. Line breaks are not stored, but estimated."""
 
 from collections.abc import Iterable, Iterator
+from typing import BinaryIO
 
 from artifacts.documents.content.reading_order import Box
 from artifacts.documents.content.text_width import line_count, text_width
-from artifacts.documents.findings import Finding, Severity
+from artifacts.documents.findings import Finding, Severity, Survey
 from artifacts.documents.formats.ooxml.alternates import chosen
+from artifacts.documents.formats.ooxml.code_text import code_in
 from artifacts.documents.formats.ooxml.shape_text import body_text, paragraph_text
 from artifacts.documents.formats.slides.layouts import TITLES, Slide, placeholder_type, slide_parts
 from artifacts.documents.package.elements import Element, attribute, children, find, integer, is_true, local
@@ -20,6 +22,11 @@ WIDTH_SLACK = 1.08
 SLACK_POINTS = 12
 _INSETS = {"lIns": 91_440, "rIns": 91_440, "tIns": 45_720, "bIns": 45_720}
 _ADVICE = "shorten it, or move part of it to another slide"
+
+
+def survey(stream: BinaryIO) -> Survey:
+    package = Package(stream)
+    return Survey(list(faults(package)), code_in(package))
 
 
 def faults(package: Package) -> Iterator[Finding]:

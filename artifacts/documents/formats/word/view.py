@@ -1,7 +1,7 @@
 """A docx as it looks with all changes accepted: the body in order, each aside after its anchor."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from artifacts.documents.content.addresses import Numbering
 from artifacts.documents.content.blocks import (
@@ -68,24 +68,22 @@ def _unwrapped(parent: Element | None) -> Iterator[Element]:
             yield child
 
 
-@dataclass(frozen=True)
-class _Story:
+class _Story(NamedTuple):
     """The body, or a header or note. Its pictures, charts and text boxes are counted through all of it."""
 
     part: str
     objects: Numbering
 
 
-@dataclass
 class _Line:
     """A paragraph being read: its text so far, and what is anchored in it."""
 
-    story: _Story
-    remarks: Numbering
-    pieces: list[Piece] = field(default_factory=list)
-    hidden: list[Piece] = field(default_factory=list)
-    asides: list[Block] = field(default_factory=list)
-    struck: set[int] = field(default_factory=set)
+    def __init__(self, story: _Story, remarks: Numbering) -> None:
+        self.story, self.remarks = story, remarks
+        self.pieces: list[Piece] = []
+        self.hidden: list[Piece] = []
+        self.asides: list[Block] = []
+        self.struck: set[int] = set()
 
 
 class _Reader:

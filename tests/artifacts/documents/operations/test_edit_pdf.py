@@ -90,7 +90,7 @@ def test_a_long_value_is_shrunk_or_wrapped_and_never_clipped(succeeds):
         (["--fill", "name=\U0010fffd"], "U+10FFFD"),
         (["--replace", "a", "b"], "cannot be replaced"),
         (["--pages", "2"], "no page 2"),
-        (["--merge", "gone.pdf"], "gone.pdf: No such file"),
+        (["--merge", "gone.pdf"], "gone.pdf: There is no such file"),
         (["--merge", "notes.pdf"], "notes.pdf: The PDF is damaged"),
     ],
 )
