@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from artifacts.documents.content.cell_references import Area, Position
-from artifacts.documents.formats.sheets.cells import Cell, Sheet, Workbook
+from artifacts.documents.formats.sheets.cells import Cell, Sheet, Table, Workbook
 from artifacts.documents.formats.sheets.strings import unescaped
 from artifacts.documents.formats.sheets.tokens import Kind, Token, moved, tokens
 from artifacts.documents.package.elements import children, find, integer
@@ -16,6 +16,7 @@ Ranges = list[tuple[Sheet, Area]]
 # Each pass follows any chain that runs down and to the right. Longer chains against that are not traced.
 _MAX_PASSES = 12
 _COMPUTED_REFERENCES = ("INDIRECT", "OFFSET")
+_READING = {Kind.REFERENCE, Kind.TABLE, Kind.NAME, Kind.FUNCTION, Kind.UNKNOWN}
 
 
 class Precedents:
@@ -25,7 +26,7 @@ class Precedents:
         self._sheets = list(workbook.sheets)
         self._indexes = {sheet.name.casefold(): index for index, sheet in enumerate(self._sheets)}
         self._tables = {table.root.get("displayName", "").casefold(): table for table in workbook.tables}
-        scopes = {index: sheet.name for index, sheet in enumerate(self._sheets)}
+        scopes = dict(enumerate(sheet.name for sheet in self._sheets))
         self._names = {
             (scopes.get(integer(name.get("localSheetId"), -1), ""), name.get("name", "").casefold()): name
             for name in children(find(workbook.root, "definedNames"), "definedName")
@@ -35,15 +36,18 @@ class Precedents:
     def of(self, home: Sheet, formula: str) -> Ranges | None:
         found: Ranges = []
         for token in tokens(formula):
-            if (ranges := self._of_token(home, token)) is None:
-                return None
-            found += ranges
+            if token.area and not token.prefix:
+                found.append((home, token.area))
+            elif token.kind in _READING or token.text == ":":
+                if (ranges := self._of_token(home, token)) is None:
+                    return None
+                found += ranges
         return found
 
     def _of_token(self, home: Sheet, token: Token) -> Ranges | None:
-        if token.kind is Kind.UNKNOWN or token.text == ":" or token.function in _COMPUTED_REFERENCES:
+        if token.kind in (Kind.UNKNOWN, Kind.OPERATOR) or token.function in _COMPUTED_REFERENCES:
             return None
-        if token.kind not in (Kind.REFERENCE, Kind.TABLE, Kind.NAME, Kind.FUNCTION) or token.is_external:
+        if token.is_external:
             return []
         indexes = [self._indexes.get(name.casefold(), -1) for name in token.sheets]
         if -1 in indexes:
@@ -53,16 +57,7 @@ class Precedents:
             return [(sheet, area) for sheet in sheets]
         name = token.text.partition("[")[0].casefold()
         if token.kind is not Kind.FUNCTION and (table := self._tables.get(name)):
-            names = [unescaped(column.get("name", "")).casefold() for column in table.columns]
-            wanted = [column.casefold() for column in token.columns]
-            used = [table.area.left + names.index(column) for column in wanted if column in names]
-            is_narrowed = used and len(used) == len(wanted)
-            return [
-                (
-                    table.sheet,
-                    table.area._replace(left=min(used), right=max(used)) if is_narrowed else table.area,
-                )
-            ]
+            return [(table.sheet, _columns(table, token))]
         return self._of_name(sheets[0], name, token)
 
     def _of_name(self, home: Sheet, name: str, token: Token) -> Ranges | None:
@@ -77,6 +72,15 @@ class Precedents:
             if moved(formula, 1, 1) == formula:
                 self._resolved[home, name] = self.of(home, formula)
         return self._resolved[home, name]
+
+
+def _columns(table: Table, token: Token) -> Area:
+    names = [unescaped(column.get("name", "")).casefold() for column in table.columns]
+    wanted = {column.casefold() for column in token.columns}
+    if not wanted or not wanted.issubset(names):
+        return table.area
+    used = [table.area.left + names.index(column) for column in wanted]
+    return table.area._replace(left=min(used), right=max(used))
 
 
 class Marks:

@@ -102,8 +102,8 @@ class SharedStrings:
             string = deepcopy(self._string(index))
             rewrite(string, edits)
             new = self._edited[key] = len(self._texts)
-            _, page = self._pages.change(new)
-            (page if len(page) < PAGE_SIZE else self._pages.add(new)).append(string)
+            first, page = self._pages.change(new)
+            (page if new - first < PAGE_SIZE else self._pages.add(new)).append(string)
             self._texts.append(string_text(string))
             if "uniqueCount" in self._source.frame.attrib:
                 self._source.frame.set("uniqueCount", str(new + 1))

@@ -71,11 +71,15 @@ class End(NamedTuple):
 
 
 class Token(NamedTuple):
-    """`prefix` is what says where it is, as it was written: `Budget!`, `'Q 1:Q 4'!` or `[1]Prices!`."""
+    """`prefix` is what says where it is, as it was written: `Budget!`, `'Q 1:Q 4'!` or `[1]Prices!`.
+
+    Only a reference has an `area`. That of A1# is its first cell.
+    """
 
     kind: Kind
     text: str
-    prefix: str = ""
+    prefix: str
+    area: Area | None
 
     def __str__(self) -> str:
         return self.prefix + self.text
@@ -83,18 +87,13 @@ class Token(NamedTuple):
     @property
     def is_external(self) -> bool:
         """No sheet's name may hold the characters that a file's name or path brings."""
-        return any(character in self.prefix for character in "[\\/")
+        return not set(self.prefix).isdisjoint("[\\/")
 
     @property
     def sheets(self) -> list[str]:
-        """None for the formula's own sheet, one name, or the first and last of several."""
+        """Empty for the formula's own sheet, one name, or the first and last of several."""
         names = self.prefix[1:-2].replace("''", "'") if self.prefix.startswith("'") else self.prefix[:-1]
         return names.split(":") if names else []
-
-    @property
-    def area(self) -> Area | None:
-        """The cells of a reference. Of A1#, only the first."""
-        return area_of(self.text.removesuffix("#")) if self.kind is Kind.REFERENCE else None
 
     @property
     def function(self) -> str:
@@ -111,13 +110,15 @@ class Token(NamedTuple):
 @lru_cache(maxsize=1024)
 def tokens(formula: str) -> tuple[Token, ...]:
     """Never fails: what belongs to no formula comes as UNKNOWN, a character at a time."""
-    found = []
-    for match in re.finditer(_TOKEN, formula):
-        kind = Kind(match.lastgroup or "")
-        token = Token(kind, match[kind], match[1] or "")
-        # Such as TAX2026, which lies beyond the last column.
-        found.append(token._replace(kind=Kind.NAME) if kind is Kind.REFERENCE and not token.area else token)
-    return tuple(found)
+    matches = re.finditer(_TOKEN, formula)
+    return tuple([_token(match.lastgroup, match[match.lastindex or 0], match[1] or "") for match in matches])
+
+
+@lru_cache(maxsize=1024)
+def _token(kind: str, text: str, prefix: str) -> Token:
+    area = area_of(text.removesuffix("#")) if kind == Kind.REFERENCE else None
+    # A name may look like a cell beyond the last column or row, such as ZZZ1.
+    return Token(Kind.NAME if kind == Kind.REFERENCE and not area else Kind(kind), text, prefix, area)
 
 
 @lru_cache(maxsize=1024)
