@@ -1,6 +1,5 @@
-"""`duduclaw-office`: the commands as a command line. An agent runs it many times a turn, so it imports little."""
+"""`duduclaw-office` as a process. An agent starts one many times a turn, so it has to start and end quickly."""
 
-import argparse
 import atexit
 import gc
 import io
@@ -8,125 +7,8 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
-from pathlib import Path
-from typing import Any, NoReturn
-
-from artifacts.documents.commands import arguments as kinds
-from artifacts.documents.commands.call import error_line, naming
-from artifacts.documents.commands.registry import COMMANDS, Command
-from artifacts.documents.errors import EXPECTED, InputError
-from delivery.skills.local_files import LocalFiles
-from delivery.skills.own_office import OwnOffice
 
 PROGRAM = "duduclaw-office"
-FAULTY, BAD_INPUT = 1, 2
-MAX_ARGUMENT_MIB = 32
-_MCP = "Offer these commands as MCP tools, over standard input and output."
-
-
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise InputError(f"{message} (see `{self.prog} --help`)", kinds.INVALID)
-
-
-def _run(argv: Sequence[str]) -> int:
-    if not argv or argv[0] not in (*COMMANDS, "mcp"):
-        _list_commands(argv)
-    return _serve(argv[1:]) if argv[0] == "mcp" else _run_command(Command(argv[0]), argv[1:])
-
-
-def _list_commands(argv: Sequence[str]) -> NoReturn:
-    parser = _Parser(prog=PROGRAM, description="Make, read, change and check office documents.")
-    commands = parser.add_subparsers(metavar="COMMAND", required=True)
-    for name in COMMANDS:
-        commands.add_parser(name, help=Command(name).description)
-    commands.add_parser("mcp", help=_MCP)
-    parser.parse_args(argv)
-    parser.error("the command comes first")
-
-
-def _run_command(command: Command, argv: Sequence[str]) -> int:
-    parser = _Parser(prog=f"{PROGRAM} {command.name}", description=command.description)
-    for argument in command.arguments:
-        _add(parser, argument)
-    given, files = vars(parser.parse_args(argv)), LocalFiles()
-    values = {
-        argument.name: _value(argument.kind, given[argument.name], files)
-        for argument in command.arguments
-        if given[argument.name] is not None
-    }
-    with OwnOffice() as office:
-        result = command.run(values, files, office)
-    print(result.shown_as(values.get("format")))
-    return FAULTY if result.is_faulty else 0
-
-
-def _add(parser: argparse.ArgumentParser, argument: kinds.Argument) -> None:
-    """What a command must read is given by position, and all else by an option."""
-    name, kind, is_required, default = argument
-    words = kind.description + (f" (default: {default})" if default else "")
-    flags = [kind.flag or "--" + name.replace("_", "-"), *(["-o"] if name == "out" else [])]
-    options: dict[str, Any] = {}
-    match kind:
-        case kinds.Flag():
-            options = {"action": "store_const", "const": True}
-        case kinds.Count():
-            options = {"metavar": "N"}
-        case kinds.OutputFolder():
-            options = {"metavar": "DIR"}
-        case kinds.File() | kinds.Output():
-            options = {"metavar": "FILE"}
-        case kinds.FileList():
-            options = {"metavar": "FILE", "nargs": "+", "action": "extend"}
-        case kinds.SourceText() | kinds.Json():
-            options = {"metavar": name.upper() if is_required else "FILE"}
-            words += ". Give a file that holds it, or - for standard input"
-        case kinds.Pairs():
-            options = {"action": "append"} | ({"type": _pair} if "=" in kind.metavar else {"nargs": 2})
-            words += ". May be repeated"
-    if kind.metavar:
-        options["metavar"] = tuple(kind.metavar.split()) if " " in kind.metavar else kind.metavar
-    if is_required and isinstance(kind, kinds.File | kinds.FileList | kinds.SourceText):
-        flags = [name]
-    else:
-        options |= {"dest": name, "required": is_required}
-    parser.add_argument(*flags, help=words.replace("%", "%%"), **options)
-
-
-def _pair(text: str) -> tuple[str, str]:
-    name, equals, value = text.partition("=")
-    if not name or not equals:
-        raise argparse.ArgumentTypeError(f"{text} is not a name, then =, then a value")
-    return name, value
-
-
-def _value(kind: kinds.Kind, given: Any, files: LocalFiles) -> object:
-    """As another door would have been given it."""
-    if isinstance(kind, kinds.Pairs):
-        return dict(given)
-    if not isinstance(kind, kinds.SourceText | kinds.Json):
-        return given
-    from artifacts.documents.formats.text.delimited import decode
-
-    with naming(given):
-        content = files.read_argument(given, MAX_ARGUMENT_MIB)
-    return kinds.Source(content, given) if isinstance(kind, kinds.SourceText) else decode(content)
-
-
-def _serve(argv: Sequence[str]) -> int:
-    parser = _Parser(prog=f"{PROGRAM} mcp", description=_MCP)
-    parser.add_argument("--root", type=Path, metavar="DIR", required=True, help="The folder to work in")
-    for option, use in (("--read", "read"), ("--write", "read and write")):
-        parser.add_argument(
-            option, type=Path, metavar="DIR", action="append", default=[], help=f"A further folder to {use}"
-        )
-    given = parser.parse_args(argv)
-    if not given.root.is_dir():
-        raise InputError(f"{given.root}: there is no such folder.", "not_found")
-    from delivery.skills.mcp import serve
-
-    serve(given.root, given.read, given.write)
-    return 0
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -141,15 +23,14 @@ def main(argv: Sequence[str] | None = None) -> int:
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        status = _run(argv)
+        from delivery.skills.command_line import run
+
+        status = run(PROGRAM, argv)
         sys.stdout.flush()
     except BrokenPipeError:
         # The reader, such as `head`, has seen enough. Python would complain again as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
-    except EXPECTED as error:
-        print(error_line(error), file=sys.stderr)
-        return BAD_INPUT
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
     return status

@@ -110,5 +110,5 @@ async def _listen(tools: Tools, thread: ThreadPoolExecutor) -> None:
     server: Server[Any] = Server(
         "duduclaw-office", instructions=INSTRUCTIONS, on_list_tools=list_tools, on_call_tool=call_tool
     )
-    async with stdio_server() as streams:
-        await server.run(*streams, server.create_initialization_options())
+    async with stdio_server() as (incoming, outgoing):
+        await server.run(incoming, outgoing, server.create_initialization_options())

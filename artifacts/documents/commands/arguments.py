@@ -184,15 +184,16 @@ def arguments_of(definition: Any) -> list[Argument]:
 
 
 def checked(arguments: Sequence[Argument], values: Mapping[str, object]) -> dict[str, Any]:
-    """A null counts as not given. A name that is not known is refused, lest a change be skipped in silence."""
+    """A null or an empty file name counts as not given. An unknown argument is refused, lest a change be skipped."""
     names = [argument.name for argument in arguments]
     if unknown := [name for name in values if name not in names]:
         raise InputError(f"{unknown[0]}: there is no such argument; there are {', '.join(names)}.", INVALID)
     result = {}
     for name, kind, is_required, _ in arguments:
+        value = values.get(name)
         try:
-            if values.get(name) is not None:
-                result[name] = kind.checked(values[name])
+            if value is not None and not (value == "" and isinstance(kind, File | Output)):
+                result[name] = kind.checked(value)
             elif is_required:
                 raise ValueError("it is required")
         except ValueError as error:

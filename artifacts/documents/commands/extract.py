@@ -13,6 +13,8 @@ from artifacts.documents.formats.reading import extract
 
 @dataclass(kw_only=True)
 class Arguments:
+    """With no option, all of the document."""
+
     file: Annotated[str, File("A docx, xlsx, pptx, pdf, csv, tsv, doc, xls, ppt, odt, ods, odp or rtf")]
     format: Annotated[str, Choice("Markdown, or typed blocks with their addresses", "md", "json")] = "md"
     pages: Annotated[str | None, TextOrNumber("Pages or slides, such as 1-3,7")] = None

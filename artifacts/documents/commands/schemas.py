@@ -37,7 +37,7 @@ def schema_of(annotation: Any) -> Schema:
             return list(map(inlined, node))
         if not isinstance(node, dict):
             return node
-        node = definitions.get(node.get("$ref"), {}) | node
+        node = definitions.get(node.get("$ref", ""), {}) | node
         if isinstance(node.get("enum"), list) and all(isinstance(value, str) for value in node["enum"]):
             node["type"] = "string"
         return {key: inlined(value) for key, value in node.items() if key not in ("$ref", "discriminator")}

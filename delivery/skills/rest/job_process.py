@@ -40,7 +40,11 @@ def answer_to(order: Order, files: Files, seconds: float, memory_mib: int = MEMO
     ours, theirs = Pipe()
     with TemporaryFolder() as folder, ours, memory_file() as errors:
         with theirs:
-            streams = {"stdin": theirs.fileno(), "stdout": subprocess.DEVNULL, "stderr": errors}
+            streams: dict[str, Any] = {
+                "stdin": theirs.fileno(),
+                "stdout": subprocess.DEVNULL,
+                "stderr": errors,
+            }
             process = launch(command, Confinement(read=user_fonts()), folder, env=env, **streams)
         # Its end closes the pipe, wherever we are waiting on it.
         timer = threading.Timer(seconds, process.terminate)

@@ -20,7 +20,7 @@ class CommandSchema(AutoSchema):
     def get_operation_id(self) -> str:
         return str(self.view.operation_id or f"documents_run_{self.view.command_name}")
 
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         return str(self.view.description or self.view.command.description)
 
     def get_request_serializer(self) -> Any:
@@ -49,7 +49,7 @@ class CommandSchema(AutoSchema):
 
 
 def _as_openapi(node: Any) -> Any:
-    """OpenAPI 3.0 is older than JSON Schema's null type, tuples and numeric exclusive bounds."""
+    """OpenAPI 3.0 is older than JSON Schema's null type, encodings, tuples and numeric exclusive bounds."""
     if isinstance(node, list):
         return list(map(_as_openapi, node))
     if not isinstance(node, dict):
@@ -58,6 +58,8 @@ def _as_openapi(node: Any) -> Any:
     if _NULL in node.get("anyOf", ()):
         others = [_nullable(each) for each in node.pop("anyOf") if each != _NULL]
         node |= others[0] if len(others) == 1 else {"anyOf": others}
+    if node.pop("contentEncoding", None):
+        node["format"] = "byte"
     if "prefixItems" in node:
         node["items"] = {"anyOf": node.pop("prefixItems")}
     if node.get("type") == "array":

@@ -92,14 +92,16 @@ class CommandView(_Route):
                 with _as_absent(), naming(str(values[name])):
                     files.readable.open(files.source(str(values[name]))).stream.close()
         for name, kind, *_ in self.command.outputs:
-            if values.get(name) is not None:
+            if values.get(name) not in (None, ""):
                 values[name] = unicodedata.normalize("NFC", str(values[name]).strip())
                 outputs.append(values[name])
                 files.make_folder()
                 if not isinstance(kind, OutputFolder):
                     with naming(values[name]):
                         files.check_output(values[name])
-        return self.answer(Order(self.command_name, values, agent.pk, turn and str(turn.pk), outputs))
+        return self.answer(
+            Order(self.command_name, values, agent.pk, str(turn.pk) if turn else None, outputs)
+        )
 
 
 class DocumentsView(CommandView):
@@ -136,7 +138,6 @@ class TextView(_Route):
 
     def get(self, request: Request) -> Response:
         query = request.query_params
-        values = self.checked({"file": ""} | {name: query.get(name) or None for name, *_ in self.optional})
         turn = named_turn(Turn.objects.visible_to(request.user), query.get("turn"))
         artifact = requested_artifact(request)
         if turn and not ChatFence(turn.agent, turn.chat_key, profile_of(turn.agent)).admits(artifact):
@@ -147,7 +148,8 @@ class TextView(_Route):
             raise ApiError(415, "unsupported_type", "Only office files, PDFs and plain text have a text.")
         # A copy that is missing or was tampered with is answered as on the other routes, and takes no worker.
         artifact.open().stream.close()
-        values["file"] = artifact.display_name
+        options = {name: query.get(name) or None for name, *_ in self.optional}
+        values = self.checked({"file": artifact.display_name, **options})
         return self.answer(Order(self.command_name, values, artifact.agent_id), artifact)
 
 

@@ -8,6 +8,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from drf_spectacular.validation import validate_schema
 
 from artifacts.documents.commands.registry import COMMANDS, Command
 from tests.delivery.skills.mcp_client import serving
@@ -75,6 +76,7 @@ ERRORS = {
     ),
     "create offer.md -o one.pdf/a.docx": ({"source": SOURCE, "out": "one.pdf/a.docx"}, "not_a_file", 422),
     "extract gone.docx": ({"file": "gone.docx"}, "not_found", 404),
+    "extract ''": ({"file": ""}, "invalid", 400),
     "extract folder.docx": ({"file": "folder.docx"}, "not_a_file", 422),
     "extract offer.docx --max-chars 0": ({"file": "offer.docx", "max_chars": 0}, "invalid", 400),
     "extract offer.docx --at p99": ({"file": "offer.docx", "at": "p99"}, "no_such_part", 422),
@@ -205,6 +207,12 @@ def test_every_door_describes_every_argument(name, cli, mcp, client):
         assert {key: field["description"] for key, field in fields.items()} == described
     shown = re.sub(r"\s", "", cli(name, "--help").out)
     assert [words for words in described.values() if words.replace(" ", "") not in shown] == []
+
+
+def test_the_schema_is_valid_openapi(client):
+    schema = client.get("/api/schema").json()
+    validate_schema(schema)
+    assert {f"/api/documents/{name}" for name in COMMANDS} <= schema["paths"].keys()
 
 
 def test_a_runtime_with_no_disk_sees_the_pages(folders, specimens, run, chat):

@@ -133,7 +133,7 @@ def test_without_libreoffice_only_a_pdf_is_refused(post, monkeypatch):
 
 
 def test_a_field_that_is_not_known_is_passed_over_only_on_the_short_route(post, run):
-    assert post(colour="red", format="docx", lang="", template=None, toc="true").status_code == 201
+    assert post(colour="red", format="docx", lang="", template="", title=None, toc="true").status_code == 201
     assert failure(run("create", source="Text", out="a.docx", colour="red")) == (400, "invalid")
 
 
