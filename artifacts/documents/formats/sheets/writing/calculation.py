@@ -9,11 +9,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeVar
 
+from artifacts.documents.content.blocks import Picture
 from artifacts.documents.content.numbers.display import is_date
 from artifacts.documents.content.numbers.format_codes import GENERAL
 from artifacts.documents.findings import Finding
 from artifacts.documents.formats.sheets.calculator import Calculator
-from artifacts.documents.formats.sheets.writing.model import Cell, Row, Sheet
+from artifacts.documents.formats.sheets.writing.model import Cell, Line, Row, Sheet
 from artifacts.documents.office import Office
 from artifacts.documents.package.elements import is_true
 
@@ -50,9 +51,9 @@ def _with_results(sheet: Sheet, calculator: Calculator) -> Sheet:
 
     def rows(given: Sequence[_AnyRow], first: int) -> list[_AnyRow | list[Cell]]:
         return [
-            [filled(cell, number, column) for column, cell in enumerate(row, 1)]
-            if isinstance(row, Sequence)
-            else row
+            row
+            if isinstance(row, Line | Picture)
+            else [filled(cell, number, column) for column, cell in enumerate(row, 1)]
             for number, row in enumerate(given, first + 1)
         ]
 
