@@ -131,7 +131,8 @@ class Note(Addressed):
     label: str = ""
 
 
-class Picture(NamedTuple):
+@dataclass(frozen=True, eq=False, repr=False)
+class Picture:
     """PNG or JPEG bytes, the right way up, and their natural size in points."""
 
     data: bytes
@@ -141,7 +142,8 @@ class Picture(NamedTuple):
     caption: str
 
 
-class Chart(NamedTuple):
+@dataclass(frozen=True, repr=False)
+class Chart:
     """For a scatter chart the categories are the x values."""
 
     style: "ChartStyle"

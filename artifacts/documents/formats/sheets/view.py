@@ -1,6 +1,8 @@
 """Reads an xlsx: each sheet's values as they are shown, then what stands beside its cells."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from typing import TYPE_CHECKING
 
 from artifacts.documents.content.addresses import sheet_area
 from artifacts.documents.content.blocks import Caveat, Item, Section, Unit
@@ -9,10 +11,12 @@ from artifacts.documents.content.grid import Grid, chosen_sheets
 from artifacts.documents.content.selection import Selection
 from artifacts.documents.errors import Problem
 from artifacts.documents.formats.sheets.asides import asides
-from artifacts.documents.formats.sheets.calculator import Calculator
 from artifacts.documents.formats.sheets.cells import Sheet, Workbook
 from artifacts.documents.formats.source import Source
 from artifacts.documents.package.elements import children, integer, is_true
+
+if TYPE_CHECKING:
+    from artifacts.documents.formats.sheets.calculator import Calculator
 
 _CALCULATED = Caveat(
     "The file stores no value for some formulas; those shown were calculated by LibreOffice."
@@ -20,12 +24,7 @@ _CALCULATED = Caveat(
 
 
 def read(source: Source, selection: Selection) -> Iterator[Item]:
-    def stored() -> bytes:
-        source.stream.seek(0)
-        return source.stream.read()
-
-    # Whatever keeps formulas from being calculated, they can still be shown as they are.
-    calculator = Calculator(source.office, stored, source.format, borne=tuple(Problem))
+    calculator = cache(partial(_calculator, source))
     sheets = Workbook(source.package).sheets
     indexes, caveats = chosen_sheets([s.name for s in sheets], [s.hidden for s in sheets], selection)
     yield from caveats
@@ -35,6 +34,18 @@ def read(source: Source, selection: Selection) -> Iterator[Item]:
         yield from asides(sheets[index])
 
 
+def _calculator(source: Source) -> "Calculator":
+    """Few workbooks need one, and the others start sooner without."""
+    from artifacts.documents.formats.sheets.calculator import Calculator
+
+    def stored() -> bytes:
+        source.stream.seek(0)
+        return source.stream.read()
+
+    # Whatever keeps formulas from being calculated, they can still be shown as they are.
+    return Calculator(source.office, stored, source.format, borne=tuple(Problem))
+
+
 def section(sheet: Sheet) -> Section:
     sheets = sheet.workbook.sheets
     return Section(
@@ -42,7 +53,7 @@ def section(sheet: Sheet) -> Section:
     )
 
 
-def _cells(sheet: Sheet, selection: Selection, calculator: Calculator) -> Iterator[Item]:
+def _cells(sheet: Sheet, selection: Selection, calculator: "Callable[[], Calculator]") -> Iterator[Item]:
     workbook, grid, area = sheet.workbook, Grid(sheet.name, selection), sheet_area(selection.at)
     for number, row in sheet.rows():
         for cell in sheet.cells_in(number, row):
@@ -51,7 +62,7 @@ def _cells(sheet: Sheet, selection: Selection, calculator: Calculator) -> Iterat
                 not has_value
                 and selection.calculate
                 and (area is None or area.covers(cell.at))
-                and (result := calculator.result(sheet.name, cell.at, cell.formula, is_proven=True))
+                and (result := calculator().result(sheet.name, cell.at, cell.formula, is_proven=True))
             ):
                 cell, has_value = cell._replace(kind=result.kind, value=result.value), True
                 yield _CALCULATED
