@@ -6,6 +6,7 @@ from typing import get_args
 
 import msgspec
 
+from artifacts.documents.content.selection import folded
 from artifacts.documents.errors import InputError
 from artifacts.documents.operations.fill import Fill
 from artifacts.documents.operations.merge import Merge
@@ -36,18 +37,18 @@ def parsed(values: object) -> list[BaseOperation]:
 
 
 def _parsed(number: int, value: object) -> BaseOperation:
-    name = value.get("op") if isinstance(value, dict) else None
-    if not isinstance(name, str) or name not in _KINDS:
-        given = f'"{name[:40]}" is unknown; ' if isinstance(name, str) else ""
+    fields = value if isinstance(value, dict) else {}
+    if (name := folded(str(fields.get("op") or ""))) not in _KINDS:
+        given = f'"{name[:40]}" is unknown; ' if name else ""
         raise InputError(
             f"Operation {number}: {given}it must be an object whose `op` is one of {', '.join(_KINDS)}."
         )
     try:
-        return msgspec.convert(value, _KINDS[name])
+        return msgspec.convert(fields | {"op": name}, _KINDS[name])
     except msgspec.ValidationError as error:
         cause = re.sub(r" - at `\$\.", " for `", str(error)[:300])
-        fields = ", ".join(_KINDS[name].__struct_fields__) or "none"
-        raise InputError(f"Operation {number} ({name}): {cause}; its fields are {fields}.") from error
+        known = ", ".join(_KINDS[name].__struct_fields__) or "none"
+        raise InputError(f"Operation {number} ({name}): {cause}; its fields are {known}.") from error
 
 
 class Options(BaseOperation, frozen=True):

@@ -6,6 +6,7 @@ from itertools import islice
 
 from artifacts.documents.content.blocks import Caveat, Item, Paragraph, table_of
 from artifacts.documents.content.selection import Selection
+from artifacts.documents.errors import SelectionError
 from artifacts.documents.formats.source import Source
 from artifacts.documents.formats.text.delimited import decode, read_table
 
@@ -26,6 +27,8 @@ def read(source: Source, selection: Selection) -> Iterator[Item]:
         characters += sum(map(len, rows[-1])) if len(rows) > 1 else 0
         if characters + 3 * width * (len(rows) - 1) > selection.max_chars:
             break
+    if asked and not rows:
+        raise SelectionError(f"There is no t1.r{first}; the table has {sum(1 for _ in table.rows()):,} rows.")
     yield from table_of(rows, first_row=first)
 
 

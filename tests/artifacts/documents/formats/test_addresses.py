@@ -159,7 +159,7 @@ def test_a_range_far_down_a_sheet_is_read_whatever_the_limit(succeeds):
     )
 
 
-def test_formats_that_are_only_read_have_addresses_too(succeeds):
+def test_formats_that_are_only_read_have_addresses_too(succeeds, refused):
     pdf("a.pdf", pdf_text("One"), pdf_text("Two"))
     Path("a.csv").write_text("name,sum\n" + "".join(f"n{n},{n}\n" for n in range(2, 500)))
     assert (
@@ -167,6 +167,7 @@ def test_formats_that_are_only_read_have_addresses_too(succeeds):
         == "[page2] ## Page 2\n\n[page2.p1] Two\n"
     )
     assert succeeds("extract", "a.csv", "--at", "t1.r400.c1", "--max-chars", 50) == "n400\n"
+    assert "the table has 499 rows" in refused("extract", "a.csv", "--at", "t1.r500")
 
 
 def words(blocks):

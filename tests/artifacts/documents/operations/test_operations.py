@@ -41,7 +41,7 @@ def xml():
 
 def test_operations_come_from_a_file_and_each_says_what_it_changed(succeeds):
     word("a.docx", "Pay in 30 days.", "Cancel in 30 days, {{name}}.")
-    operations = [replace("30", 45, at="text:Pay", count=1), {"op": "fill", "values": {"name": "Mei"}}]
+    operations = [replace("30", 45, at="text:Pay", count=1), {"op": "Fill", "values": {"name": "Mei"}}]
     Path("ops.json").write_text(json.dumps(operations))
 
     out = succeeds("edit", "a.docx", "--out", "b.docx", "--ops", "ops.json")
