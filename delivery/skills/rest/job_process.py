@@ -102,5 +102,9 @@ def _converted(said: dict[str, Any], content: bytes, give_up: float) -> bytes:
     format = format_of(f"source.{said.get('format')}")
     try:
         return worker.office().converted(content, format, str(said.get("to")), abridged=abridged, watch=watch)
+    except TimeoutError:
+        raise
+    except OSError as error:
+        raise DocumentError(Problem.UNAVAILABLE, f"The server could not do it: {error.strerror}.") from error
     finally:
         worker.keep_warm()
