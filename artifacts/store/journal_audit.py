@@ -10,7 +10,7 @@ Key = tuple[str, str]
 """An agent's id and an archive name."""
 
 
-class Account(NamedTuple):
+class FileFacts(NamedTuple):
     origin: Origin
     display_name: str
     task_id: str
@@ -19,7 +19,7 @@ class Account(NamedTuple):
     sha256: str
     chat: str
 
-    def differences(self, journalled: "Account") -> list[str]:
+    def differences(self, journalled: "FileFacts") -> list[str]:
         """The fields that the journal has otherwise. Older lines hold no hash or no chat, which is no difference."""
         theirs = journalled
         if not (theirs.sha256 and theirs.chat):
@@ -27,9 +27,9 @@ class Account(NamedTuple):
         return [] if self == theirs else [f for f in self._fields if getattr(self, f) != getattr(theirs, f)]
 
 
-def journalled_account(entry: Entry) -> Account:
+def journalled_facts(entry: Entry) -> FileFacts:
     round = entry.round if entry.task_id else None
-    return Account(
+    return FileFacts(
         entry.origin,
         entry.display_name,
         entry.task_id,
@@ -40,11 +40,13 @@ def journalled_account(entry: Entry) -> Account:
     )
 
 
-def stored_accounts(files: ArtifactQuerySet) -> dict[Key, Account]:
+def stored_facts(files: ArtifactQuerySet) -> dict[Key, FileFacts]:
     columns = ("agent", "name", "origin", "display_name", "link__task", "link__round", "pruned_at", "sha256")
     origins = {origin.value: origin for origin in Origin}
     return {
-        (agent_id, name): Account(origins[origin], shown, task_id or "", round, bool(pruned_at), sha256, chat)
+        (agent_id, name): FileFacts(
+            origins[origin], shown, task_id or "", round, bool(pruned_at), sha256, chat
+        )
         for agent_id, name, origin, shown, task_id, round, pruned_at, sha256, chat in files.values_list(
             *columns, "chat"
         ).iterator()

@@ -17,7 +17,7 @@ from artifacts.store import journal
 from artifacts.store.folders import agents_on_disk, names_in
 from artifacts.store.importing import Progress, erasure_lock
 from artifacts.store.journal import Erasure
-from artifacts.store.journal_audit import Account, Key, journalled_account, stored_accounts
+from artifacts.store.journal_audit import FileFacts, Key, journalled_facts, stored_facts
 from artifacts.store.jsonl import BadLine
 from artifacts.system.locks import locked
 from artifacts.system.names import showable
@@ -95,18 +95,18 @@ class _Records:
     """The archives, the rows and the journal, read in the reverse of the order in which they are written."""
 
     def __init__(self) -> None:
-        self.rows = stored_accounts(Artifact.objects.all())
+        self.rows = stored_facts(Artifact.objects.all())
         self.bad_archives: list[str] = []
         self.on_disk = set(self._listed({*Agent.objects.values_list("pk", flat=True), *agents_on_disk()[0]}))
         self.bad_lines: list[BadLine] = []
-        self.entries: dict[Key, Account] = {}
+        self.entries: dict[Key, FileFacts] = {}
         self.erased = set(Tombstone.objects.filter(artifact=None).values_list("copy_digest", "sha256"))
         self.being_erased = set(Tombstone.objects.values_list("artifact__agent", "artifact__name"))
         for record in journal.read(self.bad_lines):
             if isinstance(record, Erasure):
                 self.erased.add((record.copy_digest, record.sha256))
             else:
-                self.entries[record.key] = journalled_account(record)
+                self.entries[record.key] = journalled_facts(record)
 
     def _listed(self, agent_ids: Iterable[str]) -> Iterator[Key]:
         for agent_id in sorted(agent_ids):
@@ -142,7 +142,7 @@ class _Records:
         elif differences := row.differences(entry):
             yield Kind.DISAGREEMENT, f" ({', '.join(differences)})"
 
-    def _fault_of_copy(self, key: Key, row: Account) -> Kind | None:
+    def _fault_of_copy(self, key: Key, row: FileFacts) -> Kind | None:
         if row.pruned:
             return Kind.PRUNED if key in self.on_disk else None
         try:
@@ -152,7 +152,7 @@ class _Records:
         except OSError:
             return Kind.UNREADABLE
 
-    def _without_row(self, key: Key, entry: Account | None) -> Kind | None:
+    def _without_row(self, key: Key, entry: FileFacts | None) -> Kind | None:
         if key not in self.on_disk:
             return None if entry is None else Kind.NO_ROW if entry.pruned else Kind.NO_FILE
         if entry is None and not (self.erased and journal.is_storable(key[1])):

@@ -23,29 +23,29 @@ _LONGEST_PAUSE_SECONDS = 60
 
 def listen(stop: threading.Event) -> None:
     """Follow the channels as they change, until `stop` is set. One caller listens; any others wait."""
-    lines: dict[str, _Line] = {}
+    threads: dict[str, _ListenerThread] = {}
     with locked("listen"):
         try:
             while not stop.is_set():
-                _follow_channels(lines)
+                _follow_channels(threads)
                 stop.wait(_CHECK_SECONDS)
         finally:
-            for line in lines.values():
-                line.stop.set()
+            for thread in threads.values():
+                thread.stop.set()
 
 
-def _follow_channels(lines: dict[str, "_Line"]) -> None:
+def _follow_channels(threads: dict[str, "_ListenerThread"]) -> None:
     wanted = {channel.pk: channel for channel in Channel.objects.all() if channel.transport(0).listens}
-    for name, line in list(lines.items()):
+    for name, thread in list(threads.items()):
         channel = wanted.get(name)
-        if not (channel and line.is_alive() and line.serves(channel)):
-            lines.pop(name).stop.set()
-    for name in wanted.keys() - lines.keys():
-        lines[name] = _Line(wanted[name])
-        lines[name].start()
+        if not (channel and thread.is_alive() and thread.serves(channel)):
+            threads.pop(name).stop.set()
+    for name in wanted.keys() - threads.keys():
+        threads[name] = _ListenerThread(wanted[name])
+        threads[name].start()
 
 
-class _Line(threading.Thread):
+class _ListenerThread(threading.Thread):
     """A daemon, since a long poll cannot be interrupted. What it leaves unacknowledged is given out again."""
 
     def __init__(self, channel: Channel) -> None:

@@ -39,7 +39,7 @@ _CLOCK_SKEW = timedelta(seconds=2)
 
 
 @dataclass(frozen=True, order=True)
-class Find:
+class FoundFile:
     written: float
     path: str
     is_private: bool
@@ -78,28 +78,28 @@ class _Sweep:
                 else:
                     logger.exception("reply=%s The sweep broke on a file", self.reply.pk)
 
-    def _found(self) -> Iterator[Find]:
+    def _found(self) -> Iterator[FoundFile]:
         reply, profile = self.reply, self.profile
         lately, until = reply.created_at - WINDOW, reply.created_at + _CLOCK_SKEW
         since = reply.turn.began_at - _CLOCK_TICK if reply.turn else lately
         if self.chat_key != NO_CHAT:
             workspace = Workspace(self.agent, self.chat_key, profile.shared_workspace)
             for written, path in recent_files(str(workspace.directory), since, until):
-                yield Find(written, path, is_private=not workspace.is_shared)
+                yield FoundFile(written, path, is_private=not workspace.is_shared)
         runs_confined = bool(profile.preset or profile.command) and not profile.unconfined
         if not (runs_confined and reply.turn and reply.turn.stage != Stage.HANDED_OVER):
             for written, path in recent_files(
                 str(self.agent.directory), max(since, lately), until, CHATS_FOLDER
             ):
-                yield Find(written, path, is_private=False)
+                yield FoundFile(written, path, is_private=False)
 
-    def _judged(self, finds: list[Find]) -> list[Find]:
+    def _judged(self, finds: list[FoundFile]) -> list[FoundFile]:
         if all(find.is_private for find in finds):
             return finds
         named = named_in(self.reply.text, [find.path for find in finds])
         contested = self._contested_since()
 
-        def judged(find: Find) -> Find:
+        def judged(find: FoundFile) -> FoundFile:
             is_contested = not find.is_private and contested is not None and find.written >= contested
             return replace(
                 find, is_named=find.path in named, in_doubt=is_contested and find.path not in named
@@ -115,7 +115,7 @@ class _Sweep:
         began: list[datetime] = [turn.began_at for turn in turns if turn.chat_key != self.chat_key]
         return (min(began) - _CLOCK_TICK).timestamp() if began else None
 
-    def _take(self, find: Find) -> None:
+    def _take(self, find: FoundFile) -> None:
         with self.fence.open(find.path) as file:
             digest = sha256_of(file)
             copies = self._copies(find, file, digest)
@@ -137,7 +137,7 @@ class _Sweep:
         too_many = Trouble.TOO_MANY if self.sent >= MAX_FILES else None
         self._add(find, artifact, Trouble.OTHER_TURN if find.in_doubt else too_many)
 
-    def _add(self, find: Find, artifact: Artifact, held_for: Trouble | None) -> None:
+    def _add(self, find: FoundFile, artifact: Artifact, held_for: Trouble | None) -> None:
         delivery = Delivery(
             reply=self.reply, trigger=Trigger.SWEEP, path=showable(find.path), artifact=artifact
         )
@@ -149,7 +149,7 @@ class _Sweep:
             self.reply.renew(LEASE_SECONDS)  # There is no limit to how many are held.
         delivery.save()
 
-    def _copies(self, find: Find, file: FencedFile, digest: str) -> list[Artifact]:
+    def _copies(self, find: FoundFile, file: FencedFile, digest: str) -> list[Artifact]:
         """Name and size find an archived copy; its bytes confirm it. Another chat's twin of a private file is none."""
         name = real_name(file.path.name)
         files = files_of_chat(self.chat_key) if find.is_private else self.agent.artifacts.all()
@@ -159,7 +159,7 @@ class _Sweep:
         )
         return [copy for copy in alike if copy.sha256 or _holds(copy, digest)]
 
-    def _was_erased(self, find: Find, digest: str) -> bool:
+    def _was_erased(self, find: FoundFile, digest: str) -> bool:
         erased = Tombstone.objects.all()
         if find.is_private:
             erased = erased.filter(chat__in=[self.chat_key, *NOT_ONE_CHAT])

@@ -8,7 +8,7 @@ from artifacts.store import journal
 from artifacts.store.backfill.report import Report, Skip
 from artifacts.store.folders import names_in
 from artifacts.store.journal import ChatErasure, Entry, Erasure
-from artifacts.store.journal_audit import Key, journalled_account, stored_accounts
+from artifacts.store.journal_audit import Key, journalled_facts, stored_facts
 
 
 class Survey:
@@ -27,7 +27,7 @@ class Survey:
                 "agent", "name", "produced_at"
             ).iterator()
         }
-        self.settled = stored_accounts(Artifact.objects.exclude(origin=Origin.UNKNOWN, pruned_at=None))
+        self.settled = stored_facts(Artifact.objects.exclude(origin=Origin.UNKNOWN, pruned_at=None))
         self.unjournalled = set(self.settled)
         """Rows of which the journal says nothing, or something else."""
         self.entries: dict[Key, Entry] = {}
@@ -59,7 +59,7 @@ class Survey:
         row = self.settled.get(key)
         if row is None:
             self.entries[key] = entry
-        elif row.chat != entry.chat or row.differences(journalled_account(entry)):
+        elif row.chat != entry.chat or row.differences(journalled_facts(entry)):
             self.unjournalled.add(key)
         else:
             self.unjournalled.discard(key)
