@@ -47,6 +47,7 @@ def give_another_chance(**kwargs: Any) -> None:
 class IndexQueue(WorkQueue[Artifact]):
     cluster = Cluster.PREVIEWS
     lease_seconds = settings.DUDUCLAW_PREVIEW_SECONDS + 120
+    written_at_claim = {"read_attempts_left": F("read_attempts_left") - 1}
 
     def ready(self) -> QuerySet[Artifact]:
         """A backlog gets one worker, which leaves the others free for clicks."""
@@ -59,9 +60,6 @@ class IndexQueue(WorkQueue[Artifact]):
         """Reading is quick, so a new file goes ahead of the latest conversions. A backlog goes last."""
         now = timezone.now()
         return Rank(now - NEW_FOR if artifact.produced_at > now - NEW_FOR else now, is_background=True)
-
-    def written_at_claim(self) -> Values:
-        return {"read_attempts_left": F("read_attempts_left") - 1}
 
     def work(self, artifact: Artifact) -> Values:
         text = _text_of(artifact)

@@ -72,15 +72,13 @@ def remove_orphans(**kwargs: Any) -> None:
 class ConversionQueue(WorkQueue[Conversion]):
     cluster = Cluster.PREVIEWS
     lease_seconds = settings.DUDUCLAW_PREVIEW_SECONDS + 60
+    written_at_claim = {"attempts": F("attempts") + 1}
 
     def ready(self) -> QuerySet[Conversion]:
         return Conversion.objects.pending().order_by("-priority", "requested_at")
 
     def rank(self, row: Conversion) -> Rank:
         return Rank(row.requested_at, is_background=row.priority == Priority.BACKGROUND)
-
-    def written_at_claim(self) -> Values:
-        return {"attempts": F("attempts") + 1}
 
     def work(self, row: Conversion) -> Values:
         try:

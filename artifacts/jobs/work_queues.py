@@ -9,6 +9,7 @@ import logging
 import time
 from abc import ABC, abstractmethod
 from collections import defaultdict
+from collections.abc import Mapping
 from copy import copy
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
@@ -49,27 +50,26 @@ class WorkQueue(ABC, Generic[Row]):
 
     cluster: Cluster
     lease_seconds: float
+    waits_since = "due_at"
+    written_at_claim: Mapping[str, Any] = {}
+    """A count of attempts belongs here, so that a row which kills its worker does not do so for ever."""
 
     @abstractmethod
     def ready(self) -> QuerySet[Row]:
         """The rows that may begin now unless they are leased, most urgent first."""
 
     @abstractmethod
-    def rank(self, row: Row) -> Rank:
-        """Its place among the rows of the cluster's other queues."""
-
-    @abstractmethod
     def work(self, row: Row) -> Values:
         """Gives the values to write as the lease is released. A `due_at` among them wakes a worker then."""
 
-    def written_at_claim(self) -> Values:
-        """A count of attempts belongs here, so that a row which kills its worker does not do so for ever."""
-        return {}
+    def rank(self, row: Row) -> Rank:
+        """Its place among the rows of the cluster's other queues."""
+        return Rank(getattr(row, self.waits_since))
 
     def claim(self, seen: Row) -> Row | None:
         """The row as it is now, leased to this process. None if another has been at it since it was seen."""
         row = self.ready().filter(unleased(), pk=seen.pk, leased_at=seen.leased_at)
-        if not row.update(**self.written_at_claim(), **lease_for(self.lease_seconds)):
+        if not row.update(**self.written_at_claim, **lease_for(self.lease_seconds)):
             return None
         return type(seen)._base_manager.filter(pk=seen.pk).first()
 
@@ -86,7 +86,14 @@ class WorkQueue(ABC, Generic[Row]):
                 disk_space.write_now_or_later(partial(self.postpone, row, pause))
                 raise
             if row.pk is not None and row.lease_owner:  # The work may have deleted it, or let go itself.
-                disk_space.write_now_or_later(partial(self.release, row, values))
+                try:
+                    disk_space.write_now_or_later(partial(self.release, row, values))
+                except Exception as error:
+                    if disk_space.is_lack_of_room(
+                        error
+                    ):  # By the time it is released, we have stopped looking.
+                        disk_space.write_now_or_later(partial(wake, self.cluster))
+                    raise
 
     def release(self, row: Row, values: Values) -> None:
         with transaction.atomic(savepoint=False):

@@ -12,7 +12,7 @@ from django.dispatch import receiver
 from django.utils import timezone
 
 from artifacts.jobs.registry import Cluster
-from artifacts.jobs.work_queues import Rank, Values, WorkQueue, register, wake
+from artifacts.jobs.work_queues import Values, WorkQueue, register, wake
 from artifacts.signals import recovering
 from artifacts.system import disk_space
 from artifacts.system.names import showable
@@ -52,18 +52,13 @@ def keep(channel_id: str, message: Message) -> None:
 class Inbox(WorkQueue[Event]):
     cluster = Cluster.DEFAULT
     lease_seconds = handover.DOWNLOAD_SECONDS + 120
+    written_at_claim = {"attempts": F("attempts") + 1}
 
     def ready(self) -> QuerySet[Event]:
         """Only the oldest waiting message of each chat."""
         waiting = Event.objects.waiting()
         oldest = waiting.filter(channel=OuterRef("channel"), chat=OuterRef("chat")).values("pk")[:1]
         return waiting.filter(pk=Subquery(oldest), due_at__lte=timezone.now()).order_by("due_at")
-
-    def rank(self, event: Event) -> Rank:
-        return Rank(event.due_at or event.received_at)
-
-    def written_at_claim(self) -> Values:
-        return {"attempts": F("attempts") + 1}
 
     def work(self, event: Event) -> Values:
         earlier = event.attempts - 1

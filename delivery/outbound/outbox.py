@@ -10,7 +10,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from artifacts.jobs.registry import Cluster
-from artifacts.jobs.work_queues import Rank, Values, WorkQueue, register, wake
+from artifacts.jobs.work_queues import Values, WorkQueue, register, wake
 from artifacts.models import Artifact
 from delivery.channels.protocol import SendError, Verdict
 from delivery.models import Channel, Delivery, Message, Reply, Stage, Status, Sweep, Trigger, Turn
@@ -38,9 +38,6 @@ class Outbox(WorkQueue[Reply]):
 
     def ready(self) -> QuerySet[Reply]:
         return Reply.objects.filter(due_at__lte=timezone.now()).order_by("due_at")
-
-    def rank(self, reply: Reply) -> Rank:
-        return Rank(reply.due_at or reply.created_at)
 
     def work(self, reply: Reply) -> Values:
         not_before = None

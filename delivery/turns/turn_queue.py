@@ -5,11 +5,11 @@ from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from artifacts.jobs.registry import Cluster
-from artifacts.jobs.work_queues import Rank, Values, WorkQueue, register, wake
+from artifacts.jobs.work_queues import Values, WorkQueue, register, wake
 from artifacts.system import disk_space
 from delivery.models import Reply, Stage, Status, Sweep, Turn
 from delivery.models.turns import AT_A_URL, UNDER_WAY
@@ -41,17 +41,14 @@ class TurnQueue(WorkQueue[Turn]):
 
     def ready(self) -> QuerySet[Turn]:
         unfinished = Turn.objects.unfinished()
-        in_order = unfinished.alias(is_queued=Q(stage=Stage.QUEUED)).order_by(
-            "is_queued", "received_at", "pk"
-        )
-        first = in_order.filter(chat=OuterRef("chat")).values("pk")[:1]
-        is_clear = Q(stage__in=UNDER_WAY) | ~Exists(_sending_files().filter(chat=OuterRef("chat")))
+        # A message that was slow to arrive does not overtake a later one that a worker has taken.
+        order = ("is_queued", F("leased_at").asc(nulls_last=True), "received_at", "pk")
+        of_chat = unfinished.filter(chat=OuterRef("chat")).alias(is_queued=Q(stage=Stage.QUEUED))
+        first = of_chat.order_by(*order).values("pk")[:1]
+        is_clear = Q(stage__in=UNDER_WAY) | ~Q(chat__in=_sending_files().values("chat"))
         is_due = Q(is_clear, due_at__lte=timezone.now())
         is_answered = Q(stage__in=AT_A_URL, closed_at__isnull=False)
         return unfinished.filter(is_due | is_answered | _is_folded(), pk=Subquery(first))
-
-    def rank(self, turn: Turn) -> Rank:
-        return Rank(turn.received_at)
 
     def work(self, turn: Turn) -> Values:
         again_at = None
@@ -91,7 +88,9 @@ def _sending_files() -> QuerySet[Reply]:
     busy = Q(sweep=Sweep.QUEUED) | Q(deliveries__status__in=(Status.PENDING, Status.SENDING))
     # However old the reply: only a full disk keeps a declared file out of the archive for long.
     unarchived = Q(deliveries__status=Status.PENDING, deliveries__artifact=None)
-    return Reply.objects.filter((recent & busy) | unarchived, due_at__isnull=False)
+    # As a subquery, so that SQLite starts from the few unfinished replies and not from a chat's whole history.
+    unfinished = Reply.objects.filter(due_at__isnull=False).values("pk")
+    return Reply.objects.filter((recent & busy) | unarchived, pk__in=unfinished, chat__isnull=False)
 
 
 def _limit_the_wait_for_files(turn: Turn) -> None:

@@ -14,7 +14,7 @@ from django.utils import timezone
 from artifacts.documents.errors import DocumentError, Problem
 from artifacts.http.errors import not_found
 from artifacts.jobs.registry import Cluster
-from artifacts.jobs.work_queues import Rank, Values, WorkQueue, register, wake
+from artifacts.jobs.work_queues import Values, WorkQueue, register, wake
 from artifacts.models import Artifact
 from artifacts.models.leases import lease_for, unleased
 from artifacts.signals import recovering
@@ -64,12 +64,10 @@ def _wait_for(pk: int) -> Answer:
 class DocumentQueue(WorkQueue[DocumentJob]):
     cluster = Cluster.PREVIEWS
     lease_seconds = _LONGEST_RUN_SECONDS
+    waits_since = "requested_at"
 
     def ready(self) -> QuerySet[DocumentJob]:
         return DocumentJob.objects.waiting().order_by("pk")
-
-    def rank(self, job: DocumentJob) -> Rank:
-        return Rank(job.requested_at)
 
     def work(self, job: DocumentJob) -> Values:
         answer = fulfil(unpacked(job.order), job.artifact, settings.DUDUCLAW_PREVIEW_SECONDS)

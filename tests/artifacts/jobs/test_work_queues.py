@@ -17,6 +17,7 @@ from delivery.channels.incoming import Message
 from delivery.inbound import inbox
 from delivery.models import Channel, Chat, Event, Reply, Turn
 from delivery.outbound import outbox
+from tests.waiting import until
 
 
 @pytest.fixture
@@ -82,6 +83,26 @@ def test_a_row_that_breaks_is_taken_up_after_a_pause_and_holds_up_no_other(
     assert OrmQ.objects.latest("lock").lock >= began + pause
     drain()
     assert heard(telegram) == ["next", "unlucky"]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_release_that_had_to_wait_for_room_wakes_a_worker_for_the_chats_next_row(
+    telegram, step, monkeypatch
+):
+    for number in "12":
+        inbox.keep("tg", Message(id=number, chat=telegram.chat, sender="42", text="hello"))
+    OrmQ.objects.all().delete()
+
+    def no_room(*arguments, **values):
+        raise disk_space.NoRoom
+
+    with monkeypatch.context() as patched:
+        patched.setattr(Event, "release", no_room)
+        step(Cluster.DEFAULT)
+        assert (Event.objects.waiting().count(), OrmQ.objects.count()) == (2, 0)
+    until(lambda: OrmQ.objects.exists() and not disk_space._backlog.writes)
+    step(Cluster.DEFAULT)
+    assert not Event.objects.waiting().exists()
 
 
 def test_a_row_that_another_worker_has_had_since_it_was_seen_is_not_claimed(due):

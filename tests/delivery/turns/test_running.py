@@ -259,11 +259,12 @@ def test_a_turn_waits_only_so_long_for_a_reply_that_never_gets_through(behind_a_
     assert (len(behind_a_sweep.calls), waited >= turn_queue.LONGEST_WAIT_FOR_FILES) == (2, True)
 
 
-def test_an_older_message_that_joins_late_waits_for_the_turn_under_way(says, runs, drain, telegram):
+@pytest.mark.parametrize("stage", [Stage.QUEUED, Stage.RUNNING])
+def test_an_older_message_that_joins_late_waits_for_the_turn_in_hand(says, runs, drain, telegram, stage):
     runs(ECHO)
     says("slow to arrive")
     running = says("overtook it")
-    running.change(stage=Stage.RUNNING)
+    running.change(stage=stage)
     assert running.acquire(600)
     drain()
     assert heard(telegram) == []
