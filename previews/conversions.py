@@ -65,7 +65,7 @@ def viewable(artifact: Artifact, *, convert: bool = True) -> tuple[Entry, Binary
         return _wait_for(entry)
 
 
-def hurry(artifact: Artifact) -> None:
+def request_preview(artifact: Artifact) -> None:
     """Start converting as for a click, without waiting. `previews.states` tells what comes of it."""
     try:
         if artifact.format.is_office and not (entry := Entry.current(artifact)).holds(PDF):

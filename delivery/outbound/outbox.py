@@ -61,7 +61,7 @@ class Outbox(WorkQueue[Reply]):
             wake(Cluster.AGENTS)
 
 
-def advance_in_request(reply: Reply, uploads: Sequence[Upload] = ()) -> None:
+def send_in_request(reply: Reply, uploads: Sequence[Upload] = ()) -> None:
     """The first attempt, so that the caller can be told its outcome. The caller has taken the lease."""
     has_slot = _senders.acquire(blocking=False)
     try:
@@ -71,7 +71,7 @@ def advance_in_request(reply: Reply, uploads: Sequence[Upload] = ()) -> None:
             _senders.release()
 
 
-def advance(reply_id: uuid.UUID) -> None:
+def send_if_due(reply_id: uuid.UUID) -> None:
     """Do a worker's part in this process, if the reply is due and nobody else has it."""
     outbox = Outbox()
     if (seen := Reply.objects.filter(pk=reply_id).first()) and (reply := outbox.claim(seen)):

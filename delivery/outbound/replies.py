@@ -146,7 +146,7 @@ def _start(reply: Reply, deliveries: list[Delivery], uploads: Sequence[Upload] =
             raise
         return _first_with_key(reply, uploads)
     if has_first_attempt:
-        outbox.advance_in_request(reply, uploads)
+        outbox.send_in_request(reply, uploads)
     return reply
 
 
@@ -166,7 +166,7 @@ def _first_with_key(repeat: Reply, uploads: Sequence[Upload]) -> Reply:
         if first.acquire(LEASE_SECONDS):
             # Its process died, or has just let go.
             first.refresh_from_db()
-            outbox.advance_in_request(first, uploads)
+            outbox.send_in_request(first, uploads)
             break
         time.sleep(0.1)
         first.refresh_from_db()

@@ -29,7 +29,7 @@ class Invalid(Exception):
 
 
 @dataclass(frozen=True)
-class Wishes:
+class RequestedSettings:
     """None, or nothing, leaves a setting as it is. A runtime, command or URL replaces all three."""
 
     runtime: str | None = None
@@ -62,27 +62,27 @@ class Configured:
 
 
 @transaction.atomic
-def configure(agent_id: str, wishes: Wishes) -> Configured:
+def configure(agent_id: str, requested: RequestedSettings) -> Configured:
     if not re.fullmatch(ID_PATTERN, agent_id) or agent_id == SHARED:
         raise Invalid(f"An agent's id is 1 to 64 letters, digits, hyphens or underscores, and not {SHARED}.")
     agent, created = Agent.objects.get_or_create(pk=agent_id)
     profile = profile_of(agent)
     known_secret = profile.secret
-    _set_runtime(profile, wishes)
-    _set_tools(profile, wishes)
-    _set_confinement(profile, wishes)
-    if wishes.variables is not None:
-        profile.variables = [_variable(name) for name in wishes.variables if name]
-    if wishes.language is not None:
-        profile.language = wishes.language
+    _set_runtime(profile, requested)
+    _set_tools(profile, requested)
+    _set_confinement(profile, requested)
+    if requested.variables is not None:
+        profile.variables = [_variable(name) for name in requested.variables if name]
+    if requested.language is not None:
+        profile.language = requested.language
     profile.save()
-    agent.members.add(*map(_user, wishes.members))
-    agent.members.remove(*map(_user, wishes.former_members))
-    if wishes.new_conversations:
+    agent.members.add(*map(_user, requested.members))
+    agent.members.remove(*map(_user, requested.former_members))
+    if requested.new_conversations:
         agent.turns.exclude(session="").update(session="")
-    for beginning in wishes.revoked_keys:
+    for beginning in requested.revoked_keys:
         _revoke(agent, beginning)
-    api_key = None if wishes.key_label is None else _issue(agent, wishes.key_label)
+    api_key = None if requested.key_label is None else _issue(agent, requested.key_label)
     try:
         agent.make_directory()
     except OSError as error:
@@ -90,39 +90,39 @@ def configure(agent_id: str, wishes: Wishes) -> Configured:
     return Configured(profile, created, profile.secret if profile.secret != known_secret else None, api_key)
 
 
-def _set_runtime(profile: Profile, wishes: Wishes) -> None:
-    if wishes.url is not None and (wishes.runtime or wishes.command is not None):
+def _set_runtime(profile: Profile, requested: RequestedSettings) -> None:
+    if requested.url is not None and (requested.runtime or requested.command is not None):
         raise Invalid("--url cannot go with --runtime or --command: the agent runs either there or here.")
-    if (wishes.runtime, wishes.command, wishes.url) != (None, None, None):
-        profile.preset = "" if wishes.runtime in (None, NO_RUNTIME) else str(wishes.runtime)
-        profile.command = [] if wishes.command is None else _words(wishes.command)
-        profile.url = "" if wishes.url is None else _url(wishes.url)
-    if wishes.new_secret and not profile.url:
+    if (requested.runtime, requested.command, requested.url) != (None, None, None):
+        profile.preset = "" if requested.runtime in (None, NO_RUNTIME) else str(requested.runtime)
+        profile.command = [] if requested.command is None else _words(requested.command)
+        profile.url = "" if requested.url is None else _url(requested.url)
+    if requested.new_secret and not profile.url:
         raise Invalid("--new-secret is for an agent with a --url.")
-    if wishes.new_secret or not profile.url:
+    if requested.new_secret or not profile.url:
         profile.secret = ""
     if profile.url and not profile.secret:
         profile.secret = remote.new_secret()
 
 
-def _set_tools(profile: Profile, wishes: Wishes) -> None:
-    if wishes.shell is not None:
+def _set_tools(profile: Profile, requested: RequestedSettings) -> None:
+    if requested.shell is not None:
         profile.tools = (
-            Tools.SHELL if wishes.shell else wishes.tools or (Tools.REST if profile.url else Tools.MCP)
+            Tools.SHELL if requested.shell else requested.tools or (Tools.REST if profile.url else Tools.MCP)
         )
     if profile.preset and profile.tools == Tools.REST:
         raise Invalid(f"{profile.preset} cannot call the REST routes. Give --shell or --no-shell mcp.")
 
 
-def _set_confinement(profile: Profile, wishes: Wishes) -> None:
-    if wishes.read_paths is not None:
-        profile.read_paths = _paths(profile, "--read", wishes.read_paths)
-    if wishes.write_paths is not None:
-        profile.write_paths = _paths(profile, "--write", wishes.write_paths)
-    if wishes.shared_workspace is not None:
-        profile.shared_workspace = wishes.shared_workspace
-    if wishes.unconfined is not None:
-        profile.unconfined = wishes.unconfined
+def _set_confinement(profile: Profile, requested: RequestedSettings) -> None:
+    if requested.read_paths is not None:
+        profile.read_paths = _paths(profile, "--read", requested.read_paths)
+    if requested.write_paths is not None:
+        profile.write_paths = _paths(profile, "--write", requested.write_paths)
+    if requested.shared_workspace is not None:
+        profile.shared_workspace = requested.shared_workspace
+    if requested.unconfined is not None:
+        profile.unconfined = requested.unconfined
 
 
 def _paths(profile: Profile, option: str, given: Sequence[str]) -> list[str]:

@@ -52,7 +52,7 @@ def run(report: Callable[[str], None]) -> None:
         text = f"{text}\n{marker(path)}" if declared else text
         reply = submit(Draft(agent, text, chat, task=task if round else None, round=round))
         # The sweep is a job, and no worker need be running.
-        outbox.advance(reply.pk)
+        outbox.send_if_due(reply.pk)
         report(f"{name}: {'declared by its marker' if declared else 'left without a marker, for the sweep'}")
         for delivery in reply.deliveries.exclude(cause=""):
             report(f"  {delivery.status}: {delivery.reason}")

@@ -15,7 +15,7 @@ from artifacts.store.backfill import backfill
 from artifacts.store.erase import erase
 from artifacts.system.file_types import format_of
 from previews import indexing
-from previews.conversions import hurry
+from previews.conversions import request_preview
 from previews.states import State, previews_of
 from tests.archives import OldHome
 from tests.documents import docx_bytes, xlsx_bytes
@@ -148,6 +148,6 @@ def test_a_file_that_is_erased_while_it_is_read_leaves_no_text(keep, drain, monk
 def test_a_click_does_not_wait_behind_the_reading(keep, office, step):
     keep("a.csv", b"a,b\n")
     clicked = keep("b.docx", docx_bytes())
-    hurry(clicked)
+    request_preview(clicked)
     step(Cluster.PREVIEWS)
     assert previews_of([clicked])[clicked.pk].state is State.READY

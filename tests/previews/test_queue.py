@@ -10,7 +10,7 @@ from artifacts.jobs.registry import Cluster
 from artifacts.jobs.work_queues import wake
 from artifacts.models import Artifact
 from previews import metrics, worker
-from previews.conversions import hurry
+from previews.conversions import request_preview
 from previews.models import Conversion
 from previews.states import State, previews_of
 from tests.documents import docx_bytes, pdf_bytes
@@ -53,7 +53,7 @@ def test_with_prewarming_off_nothing_is_converted_until_it_is_asked_for(keep, dr
 def test_a_click_goes_ahead_of_background_work(prewarming, keep, step):
     files = [keep(f"{index}.docx", docx_bytes()) for index in range(3)]
     Artifact.objects.update(read_attempts_left=0)
-    hurry(files[2])
+    request_preview(files[2])
     step(Cluster.PREVIEWS)
     assert states(*files) == [State.CONVERTING, State.CONVERTING, State.READY]
     step(Cluster.PREVIEWS)
@@ -61,7 +61,7 @@ def test_a_click_goes_ahead_of_background_work(prewarming, keep, step):
 
 
 def test_a_job_that_runs_twice_converts_once(keep, drain, converted):
-    hurry(keep("a.docx", docx_bytes()))
+    request_preview(keep("a.docx", docx_bytes()))
     wake(Cluster.PREVIEWS)
     drain()
     assert converted() == 1

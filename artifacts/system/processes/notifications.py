@@ -28,7 +28,7 @@ def install(program: bytes, *, listen: bool = False) -> int:
     return kernel.call("syscall", NUMBERS["seccomp"], _SET_MODE_FILTER, flags, description)
 
 
-def hurry(listener: int) -> None:
+def wake_on_this_core(listener: int) -> None:
     """Linux 6.6 can switch straight between caller and broker."""
     try:
         fcntl.ioctl(listener, _SET_FLAGS, _WAKE_ON_THIS_CORE)

@@ -81,7 +81,7 @@ def _start(plan: Plan, command: list[str]) -> int:
 
         for _, _, data in ours.recvmsg(1, _socket.CMSG_SPACE(4))[1]:
             (listener,) = struct.unpack("i", data)
-            notifications.hurry(listener)
+            notifications.wake_on_this_core(listener)
             broker = Broker(plan.readable, plan.writable, plan.links, plan.temporary)
             _thread.start_new_thread(broker.serve, (listener,))
     ours.close()

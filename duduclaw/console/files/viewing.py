@@ -13,7 +13,7 @@ from artifacts.models import Artifact
 from artifacts.system.refusal import Cause, Refusal
 from duduclaw.console.files.rows import FileRow, rows_for
 from duduclaw.console.pages import page, visible_file
-from previews.conversions import NotConverted, hurry
+from previews.conversions import NotConverted, request_preview
 from previews.states import REASONS, Preview, State, previews_of
 from previews.thumbnails import thumbnail
 
@@ -61,7 +61,7 @@ def _viewed(request: HttpRequest, file: Artifact) -> dict[str, Any]:
     """Starts the conversion and never waits for it: the page asks again while it is `waiting`."""
     # A request that only asks again must not retry a failure, or the failure would never be shown.
     if "again" not in request.GET or previews_of([file])[file.pk].state == State.NOT_CONVERTED:
-        hurry(file)
+        request_preview(file)
     [row] = rows_for(request.user, [file])
     newest = Artifact.objects.versions_of(file).first()
     return {"row": row, "file": file, "pages": _pages_of(row), "newer": newest if newest != file else None}

@@ -16,7 +16,7 @@ from artifacts.system.names import showable
 from artifacts.system.processes.launcher import Unconfinable
 from delivery.models import Profile, Stage, Tools, profile_of
 from delivery.runtimes.presets import PRESETS
-from delivery.turns.agents import NO_RUNTIME, Invalid, Wishes, configure
+from delivery.turns.agents import NO_RUNTIME, Invalid, RequestedSettings, configure
 from delivery.turns.catalogue import catalogue
 from delivery.turns.confinement import how_turns_are_confined
 from delivery.turns.health import troubles_of
@@ -100,7 +100,8 @@ def _add(options: dict[str, Any]) -> Iterator[str]:
         options["language"] = ""
     try:
         done = configure(
-            options["id"], Wishes(**{field.name: options[field.name] for field in fields(Wishes)})
+            options["id"],
+            RequestedSettings(**{field.name: options[field.name] for field in fields(RequestedSettings)}),
         )
     except Invalid as invalid:
         raise CommandError(str(invalid)) from invalid

@@ -232,7 +232,7 @@ def test_sweeps_that_run_at_once_send_a_file_once(reply, agent, telegram):
     ids = [reply("See the PDF.", send_text=False, **telegram.to)["id"] for _ in range(3)]
 
     def job(reply_id):
-        outbox.advance(reply_id)
+        outbox.send_if_due(reply_id)
         connection.close()
 
     with ThreadPoolExecutor(6) as pool:

@@ -7,7 +7,7 @@ from standardwebhooks import Webhook
 
 from artifacts.jobs.recovery import recover
 from delivery.models import Profile, Turn
-from delivery.turns.agents import Wishes, configure
+from delivery.turns.agents import RequestedSettings, configure
 from tests.platforms.server import HangUp, Loopback, Response
 
 
@@ -16,7 +16,7 @@ class Runtime(Loopback):
 
     def __init__(self):
         super().__init__()
-        self.secret = configure("sales", Wishes(url=f"{self.url}/turns")).signing_secret
+        self.secret = configure("sales", RequestedSettings(url=f"{self.url}/turns")).signing_secret
         self.answers, self.turns, self.times = [], [], []
 
     def answer(self, request):

@@ -15,7 +15,7 @@ from artifacts.system.refusal import Cause, Refusal
 from delivery.erasure.turn_texts import forget_turns
 from delivery.models import Arrival, Profile, Reply, Stage, Turn
 from delivery.turns import local_run, turn_queue
-from delivery.turns.agents import Wishes, configure
+from delivery.turns.agents import RequestedSettings, configure
 from delivery.workspaces import carried_files
 from tests.documents import pdf_bytes, write
 
@@ -64,7 +64,7 @@ def test_each_conversation_resumes_its_own_session_until_told_to_begin_anew(says
     says("c", chat=telegram.chats[1])
     says("d")
     drain()
-    configure("sales", Wishes(new_conversations=True))
+    configure("sales", RequestedSettings(new_conversations=True))
     says("e")
     drain()
     assert sorted(heard(telegram)) == [

@@ -99,7 +99,7 @@ def test_a_delivery_and_a_review_that_were_waiting_find_their_files(agent, turn,
     rounds.claim(task := Task.objects.create(pk="t", agent=agent))
     rounds.record(task, [{"path": wrote("plan.pdf", 5).name, "op": "write"}])
     upgrade()
-    outbox.advance(reply.pk)
+    outbox.send_if_due(reply.pk)
     rounds.review(task)
     drain()
     assert Delivery.objects.get().status == "linked"

@@ -240,7 +240,9 @@ def test_a_cut_among_the_remarks_on_a_table_does_not_repeat_the_table():
     for cell in document.add_table(3, 1).columns[0].cells:
         cell.paragraphs[0].add_run("cancelled").font.strike = True
     document.save("a.docx")
-    assert in_parts(lambda **options: extract(Path("a.docx"), **options), 50) == extract(Path("a.docx")).blocks
+    assert (
+        in_parts(lambda **options: extract(Path("a.docx"), **options), 50) == extract(Path("a.docx")).blocks
+    )
 
 
 def test_a_cut_names_the_option_that_continues_it(succeeds, contract):

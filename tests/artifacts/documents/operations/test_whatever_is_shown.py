@@ -57,7 +57,9 @@ def numbers_of(path):
     """A workbook's numbers and dates are set, not replaced."""
     book = openpyxl.load_workbook(path, read_only=True) if path.suffix == ".xlsx" else ()
     cells = ((sheet, cell) for sheet in book for row in sheet.iter_rows() for cell in row)
-    return {f"{sheet.title}!{cell.coordinate}" for sheet, cell in cells if not isinstance(cell.value, str | None)}
+    return {
+        f"{sheet.title}!{cell.coordinate}" for sheet, cell in cells if not isinstance(cell.value, str | None)
+    }
 
 
 def refusal(path, out, operations):

@@ -18,7 +18,7 @@ from delivery.skills.rest import document_jobs, job_process
 from delivery.skills.rest.job_files import ChatFiles, fulfil
 from delivery.skills.rest.job_process import answer_to
 from delivery.skills.rest.orders import Order, packed
-from previews.conversions import hurry
+from previews.conversions import request_preview
 from previews.models import Conversion
 from tests.documents import docx_bytes
 
@@ -137,7 +137,9 @@ def test_a_document_job_goes_before_the_background_work_of_previews(
 
 
 def test_a_click_and_a_document_job_are_served_in_the_order_they_came(agent, step, libreoffice):
-    hurry(archive_upload(io.BytesIO(docx_bytes()), "clicked.docx", Provenance(agent, Origin.UPLOADED)))
+    request_preview(
+        archive_upload(io.BytesIO(docx_bytes()), "clicked.docx", Provenance(agent, Origin.UPLOADED))
+    )
     DocumentJob.objects.create(order=packed(order("a.docx", "Text")))
     step(Cluster.PREVIEWS)
     assert (Conversion.objects.count(), DocumentJob.objects.waiting().count()) == (0, 1)
