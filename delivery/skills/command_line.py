@@ -1,6 +1,7 @@
 """The commands as a command line: their options and help, and what is printed."""
 
 import argparse
+import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -99,10 +100,12 @@ def _add(parser: argparse.ArgumentParser, argument: kinds.Argument) -> None:
 
 
 def _pair(text: str) -> tuple[str, str]:
-    name, equals, value = text.partition("=")
+    # A sheet's name in quotes may hold one.
+    sheet = match[0] if (match := re.match(r"'(?:[^']|'')+'!", text)) else ""
+    name, equals, value = text.removeprefix(sheet).partition("=")
     if not name or not equals:
         raise argparse.ArgumentTypeError(f"{text} is not a name, then =, then a value")
-    return name, value
+    return sheet + name, value
 
 
 def _value(kind: kinds.Kind, given: Any, files: LocalFiles) -> object:

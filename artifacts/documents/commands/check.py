@@ -8,9 +8,9 @@ from typing import Annotated, BinaryIO
 
 from artifacts.documents.commands.arguments import File, Format
 from artifacts.documents.commands.call import Call
+from artifacts.documents.commands.naming_errors import named
 from artifacts.documents.commands.output import undeliverable
 from artifacts.documents.commands.results import Result
-from artifacts.documents.commands.sources import named
 from artifacts.documents.content import faults as content
 from artifacts.documents.errors import DocumentError, Problem
 from artifacts.documents.findings import Finding, Severity
@@ -19,7 +19,7 @@ from artifacts.documents.formats.registry import backend_of
 from artifacts.documents.office import Office
 from artifacts.documents.package import check as package
 from artifacts.documents.package import limits
-from artifacts.documents.package.kinds import damage_reported
+from artifacts.documents.package.opening import damage_reported
 from artifacts.system.file_types import Container, Family, format_of
 
 MAX_ALIKE = 20

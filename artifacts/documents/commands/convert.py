@@ -7,8 +7,8 @@ from typing import Annotated
 from artifacts.documents.commands.arguments import File, Format, Output, TextOrNumber
 from artifacts.documents.commands.call import Call
 from artifacts.documents.commands.csv_export import write_separated
+from artifacts.documents.commands.naming_errors import named
 from artifacts.documents.commands.output import Written
-from artifacts.documents.commands.sources import named
 from artifacts.documents.errors import InputError
 from artifacts.documents.findings import Finding
 from artifacts.documents.formats.reading import can_extract, extract

@@ -16,11 +16,11 @@ from artifacts.documents.commands.arguments import (
     TextOrNumber,
 )
 from artifacts.documents.commands.call import Call
+from artifacts.documents.commands.naming_errors import named
 from artifacts.documents.commands.output import Written
-from artifacts.documents.commands.sources import named
 from artifacts.documents.errors import InputError
 from artifacts.documents.operations.editing import edit
-from artifacts.documents.operations.registry import Operation, from_options, parsed
+from artifacts.documents.operations.registry import KINDS, Operation, from_options, parsed
 from artifacts.system.file_types import Container, format_of
 
 
@@ -38,7 +38,8 @@ class Arguments:
     ops: Annotated[
         object,
         Operations(
-            'A list of operations, such as [{"op": "set", "at": "p3", "markdown": "New"}], after any options'
+            'A list of operations, such as [{"op": "set", "at": "p3", "markdown": "New"}], after any options. '
+            + ", ".join(f"{name} ({', '.join(kind.__struct_fields__)})" for name, kind in KINDS.items())
         ),
     ] = None
     replace: Annotated[

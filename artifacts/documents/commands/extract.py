@@ -5,17 +5,18 @@ from typing import Annotated, Any
 
 from artifacts.documents.commands.arguments import Choice, Count, File, Flag, Text, TextOrNumber
 from artifacts.documents.commands.call import Call
+from artifacts.documents.commands.naming_errors import named
 from artifacts.documents.commands.results import Result
-from artifacts.documents.commands.sources import named
 from artifacts.documents.content.selection import MAX_CHARS
 from artifacts.documents.formats.reading import extract
+from artifacts.documents.formats.registry import READ_EXTENSIONS
 
 
 @dataclass(kw_only=True)
 class Arguments:
     """With no option, all of the document."""
 
-    file: Annotated[str, File("A docx, xlsx, pptx, pdf, csv, tsv, doc, xls, ppt, odt, ods, odp or rtf")]
+    file: Annotated[str, File(f"One of {', '.join(READ_EXTENSIONS)}")]
     format: Annotated[str, Choice("Markdown, or typed blocks with their addresses", "md", "json")] = "md"
     pages: Annotated[str | None, TextOrNumber("Pages or slides, such as 1-3,7")] = None
     sheet: Annotated[

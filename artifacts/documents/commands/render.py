@@ -13,8 +13,8 @@ from PIL import Image, ImageDraw, ImageFont
 
 from artifacts.documents.commands.arguments import Count, File, Format, OutputFolder, TextOrNumber
 from artifacts.documents.commands.call import Call
+from artifacts.documents.commands.naming_errors import named
 from artifacts.documents.commands.results import Result
-from artifacts.documents.commands.sources import named
 from artifacts.documents.content.selection import page_numbers
 from artifacts.documents.errors import InputError
 from artifacts.documents.findings import Finding

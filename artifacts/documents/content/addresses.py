@@ -59,7 +59,8 @@ def sheet_area(at: str) -> Area | None:
 
 def spelled(at: str) -> str:
     """A typed address as the views spell it, whatever its letter case, brackets or quotes."""
-    typed = at.strip()
+    # A sheet's name may begin with a blank.
+    typed = at.strip() if at.lstrip()[:1] in ("[", "'") else at
     name, rest = split_sheet(typed[1:-1] if typed.startswith("[") and typed.endswith("]") else typed)
     rest = unicodedata.normalize("NFKC", rest).replace(" ", "").lower()
     if name is not None:
@@ -71,7 +72,8 @@ def spelled(at: str) -> str:
     elif _DOTTED.fullmatch(rest):
         return rest
     raise SelectionError(
-        f'"{at[:80]}" is not an address; write it like p12, t2.r3, slide3.title, Budget!B2:D9 or text:some words.',
+        f'"{at[:80]}" is not an address; '
+        "write it like p12, t2.r3, slide3.title, Budget!, Budget!B2:D9 or text:some words.",
         "bad_input",
     )
 

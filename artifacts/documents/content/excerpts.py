@@ -15,7 +15,7 @@ from artifacts.documents.content.addresses import (
     sheet_area,
     split_sheet,
 )
-from artifacts.documents.content.blocks import Block, Caveat, Item, Paragraph, Section, Table
+from artifacts.documents.content.blocks import Block, Caveat, Item, Paragraph, Section, Table, Unit
 from artifacts.documents.content.cell_references import column_number
 from artifacts.documents.content.text_map import Passage
 from artifacts.documents.errors import SelectionError
@@ -63,7 +63,7 @@ def _inside(table: Table, place: Place) -> list[Block]:
     ]
 
 
-def within(items: Iterable[Item], place: Place) -> Iterator[Item]:
+def within(items: Iterable[Item], place: Place, *, is_typed: bool) -> Iterator[Item]:
     """What lies at a place. One paragraph of a cell or a header is no block, so its passage stands for it."""
     seen: list[str] = []
     passages: list[Passage] = []
@@ -73,8 +73,9 @@ def within(items: Iterable[Item], place: Place) -> Iterator[Item]:
             yield item
             continue
         seen.append(item.at)
-        if isinstance(item, Section) and (at := on_sheet(place.first, item)) != place.first:
-            place = Place(at)
+        # A view reads only the sheet that was named, in whatever letter case or by its number.
+        if is_typed and isinstance(item, Section) and item.unit is Unit.SHEET and "!" in place.first:
+            place = Place(item.at + split_sheet(place.first)[1])
         if isinstance(item, Passage):
             passages += [item] if not found and place.covers(item.at) else []
         elif place.covers(item.at) or (isinstance(item, Section) and _names_cells(place.first, item)):

@@ -18,7 +18,7 @@ from artifacts.documents.content.blocks import (
     flatten,
 )
 from artifacts.documents.content.excerpts import row_as_text, with_rows
-from artifacts.documents.content.markup import as_json, as_markdown, table_lines
+from artifacts.documents.content.printing import as_json, as_markdown, table_lines
 from artifacts.documents.content.text_map import Passage
 
 # A terminal would obey these, and PostgreSQL refuses to store NUL.
@@ -85,7 +85,7 @@ def collect(
         blocks.append(item)
         pieces.append(piece)
         room -= len(piece)
-    if all(isinstance(block, Section) for block in blocks):
+    if not start and all(isinstance(block, Section) for block in blocks):
         warnings["No text was found."] = None
     return Extraction(blocks, printable("".join(pieces)), False, list(warnings))
 

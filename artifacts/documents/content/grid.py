@@ -7,6 +7,7 @@ from artifacts.documents.content.addresses import sheet_area, split_sheet
 from artifacts.documents.content.blocks import Caveat, Item, Table
 from artifacts.documents.content.cell_references import Area, cell_name, column_letters, position
 from artifacts.documents.content.selection import Selection, folded, quoted, sheet_index, some
+from artifacts.documents.errors import SelectionError
 
 # Whoever adds up a column needs to know each row that does not count.
 _PLACES = 100
@@ -18,9 +19,13 @@ def chosen_sheets(
     names: Sequence[str], hidden: Sequence[bool], selection: Selection
 ) -> tuple[list[int], list[Caveat]]:
     """A hidden sheet is read only when it is asked for."""
-    wanted = split_sheet(selection.at)[0] if selection.sheet is None else selection.sheet
-    if wanted is not None:
-        return [sheet_index(wanted, names)], []
+    asked = (selection.sheet, split_sheet(selection.at)[0])
+    if wanted := {sheet_index(name, names) for name in asked if name is not None}:
+        if len(wanted) > 1:
+            raise SelectionError(
+                f'{selection.at} is not on the sheet "{selection.sheet}": leave one of them out.'
+            )
+        return [*wanted], []
     resumed = split_sheet(selection.start)[0]
     first = 0 if resumed is None else sheet_index(resumed, names)
     if selection.hidden_sheets:

@@ -29,7 +29,7 @@ from artifacts.documents.content.blocks import (
     plain,
 )
 from artifacts.documents.content.selection import sheet_index, some
-from artifacts.documents.content.text_map import Passage
+from artifacts.documents.content.text_map import NOTE_MARK, Passage
 from artifacts.documents.errors import SelectionError
 
 _NOUNS = {"text": "paragraph", "row": "table row", "section": "heading"}
@@ -37,10 +37,11 @@ _NOUNS = {"text": "paragraph", "row": "table row", "section": "heading"}
 _REMARKS = (Aside.STRUCK_OUT, Aside.LINK)
 _MARGINS = (Aside.HEADER, Aside.FOOTER)
 _EXCERPT = 60
+_UNSPOKEN = re.compile(r"\\?\||<br>")
 
 
 def _tidy(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).replace("|", " ").split())
+    return " ".join(_UNSPOKEN.sub(" ", re.sub(NOTE_MARK, "", unicodedata.normalize("NFKC", text))).split())
 
 
 class Lookup:
@@ -63,6 +64,8 @@ class Lookup:
         texts = {"text": lambda: self._texts, "row": lambda: self._rows, "section": lambda: self._headings}[
             kind
         ]()
+        if kind == "section" and words.strip() in self._addresses and words.strip() not in texts:
+            raise SelectionError(f"{words.strip()} is no heading; `extract --outline` lists them.")
         found = words.strip() if kind == "section" and words.strip() in texts else _holder(texts, words, kind)
         return self._section(found) if kind == "section" else Place(found)
 
@@ -158,6 +161,9 @@ def missing(at: str, addresses: Iterable[str]) -> SelectionError:
     for address in known:
         if ["", *lineage(address)][-2] == holder:
             kinds[address.rstrip("0123456789")].append(address)
+    if re.search(r"\.c\d+$", at) and re.search(r"\.r\d+$", holder):
+        cells = some([address for each in kinds.values() for address in each], 12)
+        return SelectionError(f"There is no {at}, or it is merged into another; {holder} has {cells}.")
     # The length stands for the size of the number.
     ends = (sorted(each, key=lambda address: (len(address), address)) for each in kinds.values())
     spans = [each[0] if len(each) == 1 else f"{each[0]} to {each[-1]}" for each in ends]

@@ -70,7 +70,11 @@ class Selection(NamedTuple):
         """The pages or slides to read."""
         numbers = page_numbers(self.pages, total, unit)
         if match := re.match(rf"{unit}(\d+)", self.at):
-            numbers = [number for number in page_numbers(match[1], total, unit) if number in numbers]
+            if (wanted := page_numbers(match[1], total, unit))[0] not in numbers:
+                raise SelectionError(
+                    f"{self.at} is not among the {unit}s {self.pages}: leave one of them out."
+                )
+            numbers = wanted
         if (match := re.match(rf"{unit}(\d+)", self.start)) and int(match[1]) in numbers:
             numbers = numbers[numbers.index(int(match[1])) :]
         return numbers

@@ -9,6 +9,8 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate, dropwhile, takewhile
 from typing import Any, NamedTuple
 
+NOTE_MARK = r"\[\^e?\d+\]"
+
 
 class Piece(NamedTuple):
     """`write(node, text)` stores a new text in the piece's place, and may return a word on what that cost.
@@ -21,6 +23,11 @@ class Piece(NamedTuple):
     node: Any = None
     write: Callable[[Any, str], str | None] | None = None
     kind: str = ""
+
+    @property
+    def in_any_number(self) -> re.Pattern[str]:
+        """What the piece would look like if someone meant to change its number."""
+        return re.compile(re.sub(r"\d+", r"\\d+", re.escape(self.text)))
 
 
 class Edit(NamedTuple):
@@ -51,19 +58,27 @@ def _host(owners: list[Piece], replaced: list[int], beside: tuple[int, int]) -> 
 
 
 class TextMap:
-    """Edits are staged against the text as it was read, and stored together by `write`."""
+    """Edits are staged against the text as it was read, and stored together by `write`.
 
-    __slots__ = ("edits", "pieces", "text")
+    Where there is no text, one empty piece says how a first text is stored. `is_rewritten` once edits were
+    staged that give the whole of a new text, to which no others may be added.
+    """
+
+    __slots__ = ("edits", "is_rewritten", "pieces", "text")
 
     def __init__(self, pieces: Iterable[Piece]) -> None:
-        self.pieces = [piece for piece in pieces if piece.text]
+        pieces = list(pieces)
+        self.pieces = [piece for piece in pieces if piece.text] or [each for each in pieces if each.write][
+            -1:
+        ]
+        self.is_rewritten = False
         self.text = "".join([piece.text for piece in self.pieces])
         self.edits: list[Edit] = []
 
     def overlaps(self, edit: Edit) -> bool:
         index = bisect_right(self.edits, edit)
         near = self.edits[max(index - 1, 0) : index + 1]
-        return any(other.start < edit.end and edit.start < other.end for other in near)
+        return self.is_rewritten or any(other.start < edit.end and edit.start < other.end for other in near)
 
     def stage(self, edit: Edit) -> None:
         insort(self.edits, edit)
@@ -76,8 +91,7 @@ class TextMap:
             if fixed and sum(min(last, high) - max(first, low) for first, last, _ in fixed) == high - low:
                 return fixed[0][2].kind
         for first, last, piece in fixed:
-            alike = re.sub(r"\d+", r"\\d+", re.escape(piece.text))
-            if first < start or end < last or (piece.text not in new and re.search(alike, new)):
+            if first < start or end < last or (piece.text not in new and piece.in_any_number.search(new)):
                 return piece.kind
         return ""
 
@@ -118,6 +132,8 @@ class TextMap:
         yield self._narrowed(Edit(start, end, new))
 
     def _texts(self, edits: Iterable[Edit]) -> list[str]:
+        if not self.text:
+            return ["".join(edit.new for edit in edits)] * len(self.pieces)
         owners = [piece for piece in self.pieces for _ in piece.text]
         kept = list(self.text)
         before, after = [""] * len(kept), [""] * len(kept)

@@ -8,7 +8,7 @@ from artifacts.documents.content.selection import Selection
 from artifacts.documents.errors import DocumentError, Problem
 from artifacts.documents.formats.registry import open_source
 from artifacts.documents.formats.source import Source
-from artifacts.documents.package.kinds import SUCCESSORS
+from artifacts.documents.package.opening import SUCCESSORS
 from artifacts.system.file_types import FORMATS, Family
 
 

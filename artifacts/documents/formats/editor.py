@@ -25,18 +25,21 @@ class Editor(ABC):
 
     @abstractmethod
     def passages(self, at: str | None, wanted: Callable[[str], object]) -> Iterable[Passage]:
-        """The passages at an address, or anywhere, whose text is `wanted`. Edits staged on them are stored."""
+        """The passages at an address, or anywhere, whose text is `wanted`.
+
+        Stage a passage's edits before asking for the next: a workbook, which is streamed, stores them then.
+        """
 
     def left_alone(self, old: str, new: str) -> Iterable[str]:
         """The kinds of place, such as "formulas", where `old` stands outside any passage."""
         return ()
 
     def fill_form(self, values: Mapping[str, str]) -> bool:
-        """Whether this format is filled in by its form fields, rather than by placeholders in its text."""
+        """Fills the form fields. False for a format that is filled in by placeholders in its text instead."""
         return False
 
     def set_cell(self, at: str, typed: str) -> None:
-        raise InputError(_NO_CELLS)
+        raise InputError(f"{_NO_CELLS} For a table or paragraph, `set` takes `markdown`.")
 
     def recalculate(self) -> None:
         raise InputError(_NO_CELLS)

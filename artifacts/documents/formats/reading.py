@@ -7,13 +7,14 @@ from typing import BinaryIO
 
 from artifacts.documents.content.addresses import Place, Start, addressed, by_words, spelled
 from artifacts.documents.content.blocks import Caveat, Item, Table, Unit
+from artifacts.documents.content.cell_references import area_of
 from artifacts.documents.content.excerpts import from_start, within
 from artifacts.documents.content.extraction import Extraction, collect
 from artifacts.documents.content.selection import MAX_CHARS, Selection
 from artifacts.documents.errors import DocumentError, Problem, SelectionError
-from artifacts.documents.formats.registry import backend_of, open_source
+from artifacts.documents.formats.registry import READ_EXTENSIONS, backend_of, open_source
 from artifacts.documents.office import Office
-from artifacts.documents.package.kinds import damage_reported
+from artifacts.documents.package.opening import damage_reported
 from artifacts.system.file_types import Family, Format, format_of
 
 
@@ -45,12 +46,13 @@ def extract(
     name = name or (source.name if isinstance(source, Path) else "")
     if not can_extract(name):
         raise DocumentError(
-            Problem.UNSUPPORTED_TYPE,
-            "Text is read from docx, xlsx, pptx, pdf, csv, doc, xls, ppt, odt, ods, odp and rtf files only.",
+            Problem.UNSUPPORTED_TYPE, f"Text is read from {', '.join(READ_EXTENSIONS)} files only."
         )
     max_chars = min(max_chars, MAX_CHARS)
     resume = None if start is None else Start.parse(start)
     selection = Selection(pages, sheet, max_chars, hidden_sheets, calculate)
+    if sheet is not None and at is not None and area_of(at.strip()):
+        at = f"{sheet}!{at}"
     asked = [address for address in (at, resume and resume.at) if address is not None]
     with ExitStack() as stack, damage_reported():
         stream = stack.enter_context(source.open("rb")) if isinstance(source, Path) else source
@@ -59,7 +61,7 @@ def extract(
             return stack.enter_context(closing(_read(stream, format_of(name), selection, office)))
 
         items: Iterable[Item]
-        if any(map(by_words, asked)):
+        if is_by_words := any(map(by_words, asked)):
             from artifacts.documents.content.lookup import Lookup
 
             lookup = Lookup(items := list(_whole(read(selection._replace(max_chars=MAX_CHARS)))))
@@ -73,7 +75,7 @@ def extract(
                 items = _whole(read(selection._replace(max_chars=MAX_CHARS)))
             else:
                 items = read(selection._replace(start=resume.at if resume else ""))
-        items = within(items, place) if place else items
+        items = within(items, place, is_typed=not is_by_words) if place else items
         if outline:
             from artifacts.documents.content.outline import entries
 

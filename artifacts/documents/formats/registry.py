@@ -12,8 +12,8 @@ from artifacts.documents.content.selection import Selection
 from artifacts.documents.formats.source import Source
 from artifacts.documents.office import Office
 from artifacts.documents.package import limits
-from artifacts.documents.package.kinds import open_package
-from artifacts.system.file_types import Container, Family, Format
+from artifacts.documents.package.opening import open_package
+from artifacts.system.file_types import FORMATS, Container, Family, Format
 
 if TYPE_CHECKING:
     from artifacts.documents.findings import Survey
@@ -41,6 +41,7 @@ class Backend(NamedTuple):
         return cast("Survey", _imported(self.faults)(stream)) if self.faults else None
 
 
+# Formats that are known by their container, whatever the file is named.
 _BY_CONTENT = {
     (Container.OOXML, Family.DOCUMENT): Backend(
         "word.view.read", None, "word.editor.WordEditor", "ooxml.code_text.survey"
@@ -62,6 +63,7 @@ _BY_CONTENT = {
     (Container.OLE, Family.SHEET): Backend("converted.read", Unit.SHEET),
     (Container.OLE, Family.SLIDES): Backend("converted.read", Unit.SLIDE),
 }
+# Formats that have no container, and that only their name tells apart.
 _BY_EXTENSION = dict.fromkeys(("txt", "md", "json"), Backend("text.view.read_plain"))
 # Whatever is named as one of these may hold any other of them.
 _OFFICE = (Container.OOXML, Container.ODF, Container.OLE, Container.RTF)
@@ -76,6 +78,9 @@ def backend_of(format: Format) -> Backend | None:
     """By the file's name alone."""
     container = Container.OLE if format.container is Container.RTF else format.container
     return _BY_EXTENSION.get(format.extension) or _BY_CONTENT.get((container, format.family))
+
+
+READ_EXTENSIONS = [extension for extension, format in FORMATS.items() if backend_of(format)]
 
 
 def open_source(

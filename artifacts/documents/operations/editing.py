@@ -13,7 +13,7 @@ from artifacts.documents.formats.registry import backend_of, open_source
 from artifacts.documents.office import Office
 from artifacts.documents.operations.operation import BaseOperation, Context
 from artifacts.documents.operations.registry import Options
-from artifacts.documents.package.kinds import SUCCESSORS
+from artifacts.documents.package.opening import SUCCESSORS
 from artifacts.system.file_types import format_of
 
 _UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffc\ufffe\uffff]")

@@ -20,7 +20,7 @@ from artifacts.documents.operations.substitution import Substitution
 Operation = Replace | Fill | Set | Recalculate | Merge | Pages
 
 MAX_OPERATIONS = 10_000
-_KINDS: dict[str, type[BaseOperation]] = {kind.__struct_config__.tag: kind for kind in get_args(Operation)}
+KINDS: dict[str, type[BaseOperation]] = {kind.__struct_config__.tag: kind for kind in get_args(Operation)}
 
 
 def parsed(values: object) -> list[BaseOperation]:
@@ -38,16 +38,16 @@ def parsed(values: object) -> list[BaseOperation]:
 
 def _parsed(number: int, value: object) -> BaseOperation:
     fields = value if isinstance(value, dict) else {}
-    if (name := folded(str(fields.get("op") or ""))) not in _KINDS:
+    if (name := folded(str(fields.get("op") or ""))) not in KINDS:
         given = f'"{name[:40]}" is unknown; ' if name else ""
         raise InputError(
-            f"Operation {number}: {given}it must be an object whose `op` is one of {', '.join(_KINDS)}."
+            f"Operation {number}: {given}it must be an object whose `op` is one of {', '.join(KINDS)}."
         )
     try:
-        return msgspec.convert(fields | {"op": name}, _KINDS[name])
+        return msgspec.convert(fields | {"op": name}, KINDS[name])
     except msgspec.ValidationError as error:
         cause = re.sub(r" - at `\$\.", " for `", str(error)[:300])
-        known = ", ".join(_KINDS[name].__struct_fields__) or "none"
+        known = ", ".join(KINDS[name].__struct_fields__) or "none"
         raise InputError(f"Operation {number} ({name}): {cause}; its fields are {known}.") from error
 
 

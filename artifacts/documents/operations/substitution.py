@@ -8,7 +8,7 @@ from functools import cached_property
 
 from artifacts.documents.content.placeholders import PLACEHOLDER
 from artifacts.documents.content.selection import quoted, some
-from artifacts.documents.content.text_map import Edit, Passage, common_length
+from artifacts.documents.content.text_map import NOTE_MARK, Edit, Passage, common_length
 from artifacts.documents.errors import InputError
 from artifacts.documents.findings import Report
 from artifacts.documents.formats.editor import Editor
@@ -19,7 +19,9 @@ _ADVICE = "it must match exactly, within one paragraph or one cell"
 # These look like any other space to whoever read the text.
 _SPACE = "[ \u00a0\n]"
 # A note's mark stands in the text, but people leave it out when they quote.
-_MARKS = r"(?:\[\^e?\d+\])*"
+_MARKS = f"(?:{NOTE_MARK})*"
+# How a table's Markdown shows these.
+_ESCAPED = {"\\|": "|", "<br>": "\n"}
 
 
 def _key(name: str) -> str:
@@ -28,6 +30,15 @@ def _key(name: str) -> str:
 
 def _places(count: int) -> str:
     return "1 place" if count == 1 else f"{count:,} places"
+
+
+def _units(old: str) -> Iterator[str]:
+    """A pattern for each character."""
+    for unit in re.findall(r"(?s)\\\||<br>|.", old):
+        if unit in _ESCAPED:
+            yield f"(?:{re.escape(unit)}|{re.escape(_ESCAPED[unit])})"
+        else:
+            yield _SPACE if unit == " " else re.escape(unit)
 
 
 class Substitution:
@@ -50,9 +61,7 @@ class Substitution:
         self._obstacles: dict[str, list[str]] = defaultdict(list)
 
     def _compiled(self, between: str) -> re.Pattern[str]:
-        olds = (
-            between.join(_SPACE if each == " " else re.escape(each) for each in old) for old in self._olds
-        )
+        olds = (between.join(_units(old)) for old in self._olds)
         return re.compile("|".join([*(f"({old})" for old in olds), *self._placeholders]))
 
     @cached_property
@@ -88,7 +97,11 @@ class Substitution:
 
     def _replacement(self, match: re.Match[str], passage: Passage) -> Edit | None:
         old = self._olds[(match.lastindex or 1) - 1]
-        edit = Edit(*match.span(), _as_found(match[0], old, self._replace[old]))
+        meant, new = old, self._replace[old]
+        for shown, character in _ESCAPED.items():
+            if shown in old and shown not in match[0]:
+                meant, new = meant.replace(shown, character), new.replace(shown, character)
+        edit = Edit(*match.span(), _as_found(match[0], meant, new))
         if obstacle := passage.map.obstacle(edit):
             self._obstacles[old].append(obstacle)
             return None

@@ -15,7 +15,7 @@ from artifacts.documents.errors import DocumentError, Problem
 from artifacts.documents.findings import Finding, Severity
 from artifacts.documents.package import limits
 from artifacts.documents.package.elements import RELATIONSHIP_NAMESPACES
-from artifacts.documents.package.kinds import Opened, container_of, open_package
+from artifacts.documents.package.opening import Opened, container_of, open_package
 from artifacts.documents.package.parts import CONTENT_TYPES, Package, relationships_part
 from artifacts.system.file_types import Container, Family, Format
 

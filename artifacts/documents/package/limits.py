@@ -15,7 +15,7 @@ from typing import IO, TYPE_CHECKING, BinaryIO
 from lxml import etree
 
 from artifacts.documents.errors import DocumentError, Problem
-from artifacts.documents.package.kinds import container_of
+from artifacts.documents.package.opening import container_of
 from artifacts.system.file_types import Container, Format, format_of
 
 if TYPE_CHECKING:

@@ -71,7 +71,7 @@ class PackageEditor(Editor):
             for paragraph in root.iter("{*}p"):
                 if "drawingml" in namespace(paragraph) and self.is_text(paragraph, kind):
                     text = text_map(paragraph)
-                    if text.pieces and text.pieces[-1].node not in seen:
+                    if text.text and text.pieces[-1].node not in seen:
                         yield Passage(
                             "", text, counted=kind != "diagramDrawing" and not is_fallback(paragraph)
                         )

@@ -40,7 +40,7 @@ def text_map(paragraph: Element) -> TextMap:
                 if text == stored
                 else Piece(text, node, _write_raised, "a superscript")
             )
-    return TextMap(pieces)
+    return TextMap([*pieces, Piece("", paragraph, _write_first)])
 
 
 def passages(body: Element | None, at: str) -> list[Passage]:
@@ -75,6 +75,15 @@ def _write(node: Element, text: str) -> None:
             child(run, "t").text = piece
         node.addprevious(run)
     remove(node)
+
+
+def _write_first(paragraph: Element, text: str) -> None:
+    """An empty paragraph keeps the formatting of its future text at its end."""
+    end = find(paragraph, "endParaRPr")
+    run = child(paragraph, "r", None if end is None else paragraph.index(end))
+    if end is not None:
+        child(run, "rPr", None, **dict(end.items())).extend(map(deepcopy, end))
+    _write(run, text)
 
 
 def _write_raised(node: Element, text: str) -> None:

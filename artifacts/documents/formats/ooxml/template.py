@@ -11,7 +11,7 @@ from artifacts.documents.errors import DocumentError, InputError
 from artifacts.documents.files import ReadFile
 from artifacts.documents.formats.ooxml.markup import require_transitional, select
 from artifacts.documents.package.check import MisnamedError, open_as
-from artifacts.documents.package.kinds import damage_reported
+from artifacts.documents.package.opening import damage_reported
 from artifacts.documents.package.parts import Package
 from artifacts.system.file_types import FORMATS
 

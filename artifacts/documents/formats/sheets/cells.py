@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from artifacts.documents.content.cell_references import Area, Position, area_of, cell_name, column_number
 from artifacts.documents.content.numbers.display import BUILT_IN, formatter
-from artifacts.documents.formats.sheets.pages import LongPart
+from artifacts.documents.formats.sheets.long_parts import LongPart
 from artifacts.documents.formats.sheets.strings import SharedStrings, string_text, unescaped
 from artifacts.documents.formats.sheets.tokens import moved
 from artifacts.documents.package.elements import (

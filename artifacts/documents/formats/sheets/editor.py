@@ -15,10 +15,10 @@ from artifacts.documents.content.text_map import Passage, Piece, TextMap
 from artifacts.documents.errors import InputError
 from artifacts.documents.findings import Report
 from artifacts.documents.formats.ooxml.editor import PackageEditor
-from artifacts.documents.formats.sheets import upkeep
+from artifacts.documents.formats.sheets import derived_values
 from artifacts.documents.formats.sheets.asides import asides
+from artifacts.documents.formats.sheets.cell_input import enter, enter_edits
 from artifacts.documents.formats.sheets.cells import Cell
-from artifacts.documents.formats.sheets.entries import enter, enter_edits
 from artifacts.documents.formats.sheets.open_workbook import OpenSheet, OpenWorkbook
 from artifacts.documents.formats.sheets.view import section
 from artifacts.documents.formats.sheets.widths import widen_columns
@@ -185,9 +185,11 @@ class WorkbookEditor(PackageEditor):
 
     def store_staged(self) -> None:
         """Nothing is still staged. What follows from the changes is worked out once, for all of them."""
-        upkeep.rename_table_columns(self.workbook)
-        upkeep.recalculate(self.workbook, self.source.office, self.report, everything=self._recalculates_all)
-        upkeep.refresh_charts(self.workbook, self.report)
+        derived_values.rename_table_columns(self.workbook)
+        derived_values.recalculate(
+            self.workbook, self.source.office, self.report, everything=self._recalculates_all
+        )
+        derived_values.refresh_charts(self.workbook, self.report)
         for sheet in self.workbook.sheets:
             widen_columns(sheet, self.report)
         self.workbook.store()

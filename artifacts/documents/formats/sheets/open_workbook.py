@@ -8,7 +8,7 @@ from functools import cached_property
 from artifacts.documents.content.cell_references import Area, Position, area_of, cell_name, position
 from artifacts.documents.errors import DocumentError, Problem
 from artifacts.documents.formats.sheets.cells import Cell, Sheet, Workbook, array_area
-from artifacts.documents.formats.sheets.pages import Pages
+from artifacts.documents.formats.sheets.long_parts import Pages
 from artifacts.documents.package.elements import (
     Element,
     attribute,

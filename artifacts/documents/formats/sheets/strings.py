@@ -6,7 +6,7 @@ from copy import deepcopy
 from functools import cached_property
 
 from artifacts.documents.content.text_map import Edit, Piece, TextMap
-from artifacts.documents.formats.sheets.pages import PAGE_SIZE, LongPart, Pages
+from artifacts.documents.formats.sheets.long_parts import PAGE_SIZE, LongPart, Pages
 from artifacts.documents.package.elements import Element, child, children, local, remove
 from artifacts.documents.package.parts import MissingPartError, Package
 

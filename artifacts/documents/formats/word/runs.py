@@ -1,6 +1,7 @@
 """How each thing in a Word run that shows as text is read, and how a new text is stored in its place."""
 
 import re
+from copy import deepcopy
 
 from artifacts.documents.content.numerals import lowered, raised
 from artifacts.documents.content.text_map import Piece
@@ -20,6 +21,7 @@ from artifacts.documents.package.elements import (
 CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 
 _PRESERVE = "{http://www.w3.org/XML/1998/namespace}space"
+_REVISIONS = ("ins", "del", "moveFrom", "moveTo", "rPrChange")
 _TICKED, _UNTICKED = "☒☑", "☐"
 # Forms mark their answers with these, and they mean nothing outside their own font.
 _SYMBOLS = {
@@ -37,6 +39,10 @@ def text(node: Element, name: str) -> Piece:
     if name == "br" and (kind := attribute(node, "type")) in ("page", "column"):
         return Piece("\n", node, kind=f"a {kind} break")
     return Piece(CHARACTERS.get(name) or node.text or "", node, _write)
+
+
+def vacancy(paragraph: Element) -> Piece:
+    return Piece("", paragraph, _write_first)
 
 
 def superscript(piece: Piece, after: Piece) -> Piece:
@@ -90,6 +96,14 @@ def _write(node: Element, new: str) -> None:
             element.set(_PRESERVE, "preserve")
         node.addprevious(element)
     remove(node)
+
+
+def _write_first(paragraph: Element, new: str) -> None:
+    """An empty paragraph keeps the formatting of its future text with its mark."""
+    run = child(paragraph, "r")
+    if (looks := find(paragraph, "pPr", "rPr")) is not None:
+        child(run, "rPr").extend(deepcopy(look) for look in looks if local(look) not in _REVISIONS)
+    _write(child(run, "t"), new)
 
 
 def _write_raised(node: Element, new: str) -> None:

@@ -68,6 +68,12 @@ def _unwrapped(parent: Element | None) -> Iterator[Element]:
             yield child
 
 
+def _is_merged_upward(cell: Element) -> bool:
+    """A text written in such a cell would not show."""
+    merge = find(cell, "tcPr", "vMerge")
+    return merge is not None and attribute(merge) != "restart"
+
+
 class _Story(NamedTuple):
     """The body, or a header or note. Its pictures, charts and text boxes are counted through all of it."""
 
@@ -144,7 +150,7 @@ class _Reader:
     def _paragraph(self, story: _Story, paragraph: Element, at: str) -> Iterator[Block]:
         line = _Line(story, Numbering(at))
         self._inline(line, paragraph)
-        passage = Passage(at, TextMap(line.pieces))
+        passage = Passage(at, TextMap(line.pieces or [runs.vacancy(paragraph)]))
         self.passages.append(passage)
         if line.hidden:
             self.passages.append(Passage("", TextMap(line.hidden)))
@@ -174,7 +180,10 @@ class _Reader:
             for cell in _unwrapped(row) if find(row, "trPr", "del") is None else ():
                 if local(cell) == "tc":
                     blocks = self._blocks(story, cell, f"{at}.r{len(rows)}.c{len(cells) + 1}")
+                    known = len(self.passages)
                     cells.append(cell_text(list(blocks), notes))
+                    if not cells[-1] and _is_merged_upward(cell):
+                        del self.passages[known:]
                     cells += [""] * (min(integer(attribute(find(cell, "tcPr", "gridSpan"))), MAX_SPAN) - 1)
         yield from table_of(rows, at)
         yield from notes

@@ -11,8 +11,7 @@ def stored(texts, *edits):
     """The texts of the pieces after the edits. None stands for a mark."""
     result = list(texts)
     text_map = TextMap(
-        Piece(text, index, result.__setitem__) if text is not None else MARK
-        for index, text in enumerate(texts)
+        [MARK if text is None else Piece(text, index, result.__setitem__) for index, text in enumerate(texts)]
     )
     for edit in edits:
         text_map.stage(Edit(*edit))

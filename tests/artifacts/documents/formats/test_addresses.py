@@ -103,6 +103,7 @@ def test_one_part_is_read(at, text, succeeds, contract):
         ("row:Payment", 'No table row holds "Payment"'),
         ("text:", "needs some words"),
         ("Payment is due!", "There is no Payment is due!"),
+        ("section:p2", "p2 is no heading"),
         ("#3", "is not an address"),
     ],
 )
@@ -131,6 +132,7 @@ def test_a_deck_is_addressed_by_slide_and_shape(succeeds, refused):
     assert succeeds("extract", "a.pptx", "--at", "slide2.title") == "### Costs\n"
     assert succeeds("extract", "a.pptx", "--at", "section:Costs") == "## Slide 2\n\n### Costs\n\n- Flat\n"
     assert "[slide2] - Slide 2: Costs (10 characters)" in succeeds("extract", "a.pptx", "--outline")
+    assert "not among the slides 1" in refused("extract", "a.pptx", "--at", "slide2", "--pages", 1)
     assert "the last is slide 2" in refused("extract", "a.pptx", "--at", "slide3.title")
 
 
@@ -140,6 +142,7 @@ def test_a_deck_is_addressed_by_slide_and_shape(succeeds, refused):
         ("Budget!B2", ["B"], [["1,200"]]),
         ("'budget'!$a$2:b3", ["A", "B"], [["Rent", "1,200"], ["Travel", "300"]]),
         ("Budget!4:9", ["A", "B"], [["Total", "1,500"]]),
+        ("1!B3", ["B"], [["300"]]),
         ("Budget!C:D", ["C"], [["4"]]),
         ("text:Travel", ["A"], [["Travel"]]),
         ("row:Travel", ["A", "B", "C"], [["Travel", "300", ""]]),
@@ -154,6 +157,7 @@ def test_a_range_far_down_a_sheet_is_read_whatever_the_limit(succeeds):
     with workbook("a.xlsx", "銷售 1.2") as (_, sheet):
         sheet.write_column("A1", range(1, 3001))
     assert "| 2999 | 2999 |" in succeeds("extract", "a.xlsx", "--at", "銷售 1.2!A2999", "--max-chars", 100)
+    assert "| 7 | 7 |" in succeeds("extract", "a.xlsx", "--sheet", 1, "--at", "A7")
     assert "(A1:A3000, 3,000 rows, 1 column, " in succeeds(
         "extract", "a.xlsx", "--outline", "--max-chars", 100
     )

@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import docx
@@ -28,6 +29,10 @@ WORD_ART = '<w:r><w:pict><v:shape><v:textpath string="DRAFT copy"/></v:shape></w
 
 def replace(old, new, **more):
     return {"op": "replace", "old": old, "new": new, **more}
+
+
+def rewrite(at, markdown):
+    return {"op": "set", "at": at, "markdown": markdown}
 
 
 def edited(*operations, name="a.docx"):
@@ -95,6 +100,11 @@ def test_every_address_means_the_document_as_it_was_read():
         ([{"op": "set", "at": "p1", "value": 1}], "has no cells"),
         ([{"op": "set", "at": "p1", "markdown": "**Due**"}], "no formatting of its own"),
         ([{"op": "set", "at": "p1", "markdown": "One\n\nTwo"}], "must be one paragraph"),
+        ([rewrite("p2", "May 5 A"), rewrite("p2", "May 5 B")], "An earlier operation already changes p2."),
+        ([replace("5", "6"), rewrite("p2", "On May 5")], "An earlier operation already changes p2."),
+        ([rewrite("p2", "On May 5"), replace("5", "6")], 'already changes "5" in p2.'),
+        ([rewrite("p2", "see __init__.py")], "leave out __, or put a backslash"),
+        ([rewrite("p2", "May[^1]")], "p2 has no note [^1]."),
         ([{"op": "pages", "keep": 1}], "only PDFs"),
         ([replace("May", "June")] * 10_001, "one edit takes 10,000"),
     ],
@@ -173,6 +183,36 @@ def test_a_clauses_number_may_be_quoted_but_not_changed():
     assert extract(Path("b.docx"), at="p13").markdown == "2) Second"
     with pytest.raises(InputError, match="stands only in automatic numbering"):
         edit(source, "b.docx", replace("2) Number bullet 2", "5) Second"))
+
+
+def test_a_rewritten_paragraph_keeps_its_notes_and_its_number():
+    source = shared("corpus/tika_testWORD_various.docx")
+    edit(source, "b.docx", rewrite("p1", "A note[^1] stands here"), rewrite("p13", "10 days"))
+    assert re.fullmatch(r"A note.*here", (note := extract(Path("b.docx"), at="p1").text).replace("[^1]", ""))
+    assert note.count("[^1]") == 1
+    assert extract(Path("b.docx"), at="p13").text == "2) 10 days"
+    with pytest.raises(InputError, match="is automatic numbering"):
+        edit(source, "b.docx", rewrite("p13", "5) Second"))
+
+
+def test_the_empty_cells_of_a_form_are_filled_but_not_one_that_is_merged_away():
+    document = docx.Document()
+    table = document.add_table(3, 2)
+    table.cell(0, 0).text = "Name"
+    table.cell(1, 0).merge(table.cell(2, 0))
+    document.save("a.docx")
+    assert edited(rewrite("t1.r1.c2", "Mei<br>Lin"), rewrite("t1.r2.c1", "a | b")) == "Name\tMei\nLin\na | b"
+    edit("b.docx", "c.docx", replace("a \\| b", "c \\| d"), replace("Mei<br>Lin", "Mei<br>Wu"))
+    assert extract(Path("c.docx")).text == "Name\tMei\nWu\nc | d"
+    with pytest.raises(InputError, match=r"merged into another; t1\.r3 has t1\.r3\.c2"):
+        edited(rewrite("t1.r3.c1", "lost"))
+    with pytest.raises(InputError, match="several empty places"):
+        edited(rewrite("t1.r2", "which"))
+
+
+def test_an_empty_title_is_filled():
+    deck("a.pptx", ["", "Body"])
+    assert edited(rewrite("slide1.title", "標題"), name="a.pptx") == "標題\nBody"
 
 
 def test_a_space_that_does_not_break_stays_one():

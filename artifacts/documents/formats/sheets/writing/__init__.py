@@ -10,8 +10,8 @@ from artifacts.documents.content.title import split_title
 from artifacts.documents.findings import Finding
 from artifacts.documents.formats.sheets.writing.columns import Decimal
 from artifacts.documents.formats.sheets.writing.defaults import dressed
+from artifacts.documents.formats.sheets.writing.from_csv import read_csv
 from artifacts.documents.formats.sheets.writing.model import sheet_name
-from artifacts.documents.formats.sheets.writing.separated import read_csv
 from artifacts.documents.formats.sheets.writing.spec import Spec
 from artifacts.documents.formats.sheets.writing.tables import read_blocks
 from artifacts.documents.formats.sheets.writing.writer import write_workbook

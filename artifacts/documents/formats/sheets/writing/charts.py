@@ -9,8 +9,8 @@ from xlsxwriter.utility import quote_sheetname, xl_range_abs
 
 from artifacts.documents.content.charts import BAR_GAP, MAX_LABELLED, ChartKind
 from artifacts.documents.content.numbers.format_codes import scale_format
+from artifacts.documents.formats.sheets.writing.cell_styles import Looks
 from artifacts.documents.formats.sheets.writing.grid import ROW_HEIGHT
-from artifacts.documents.formats.sheets.writing.looks import Looks
 from artifacts.documents.formats.sheets.writing.model import Cell, Sheet, SheetChart
 
 _WIDTH, _HEIGHT = 490, 250

@@ -11,7 +11,7 @@ from artifacts.documents.content.numbers.display import formatter
 from artifacts.documents.content.numbers.format_codes import GENERAL, TEXT
 from artifacts.documents.content.text_width import line_count
 from artifacts.documents.errors import InputError
-from artifacts.documents.formats.sheets.writing.looks import POINTS_PER_CHARACTER, Looks, Part
+from artifacts.documents.formats.sheets.writing.cell_styles import POINTS_PER_CHARACTER, Looks, Part
 from artifacts.documents.formats.sheets.writing.model import Cell, Sheet, Value, is_cell_link
 
 MAX_CELL_CHARACTERS = 32_767

@@ -16,6 +16,7 @@ from artifacts.documents.content.spans import Span, spans_of
 from artifacts.documents.content.text_width import line_count
 from artifacts.documents.errors import InputError
 from artifacts.documents.formats.sheets.writing import charts
+from artifacts.documents.formats.sheets.writing.cell_styles import POINTS_PER_CHARACTER, Looks, Part
 from artifacts.documents.formats.sheets.writing.grid import (
     LINE_HEIGHT,
     MAX_ROW_HEIGHT,
@@ -23,7 +24,6 @@ from artifacts.documents.formats.sheets.writing.grid import (
     Grid,
     write_text,
 )
-from artifacts.documents.formats.sheets.writing.looks import POINTS_PER_CHARACTER, Looks, Part
 from artifacts.documents.formats.sheets.writing.model import MAX_SHEETS, Cell, Line, Row, Sheet
 
 # More than this, frozen, would leave a laptop's screen no room for the table.

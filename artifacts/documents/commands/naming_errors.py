@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from artifacts.documents.errors import DocumentError, InputError, SelectionError
-from artifacts.documents.package.kinds import damage_reported
+from artifacts.documents.package.opening import damage_reported
 
 
 @contextmanager

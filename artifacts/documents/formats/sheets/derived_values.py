@@ -6,9 +6,9 @@ from artifacts.documents.content.cell_references import Area, Position
 from artifacts.documents.errors import InputError, Problem
 from artifacts.documents.findings import Report
 from artifacts.documents.formats.sheets.calculator import UNKNOWN_NAME, Calculator
+from artifacts.documents.formats.sheets.cell_input import enter_text
 from artifacts.documents.formats.sheets.cells import Sheet
 from artifacts.documents.formats.sheets.dependents import Marks, Precedents, dependents, formulas_of
-from artifacts.documents.formats.sheets.entries import enter_text
 from artifacts.documents.formats.sheets.open_workbook import OpenSheet, OpenWorkbook
 from artifacts.documents.formats.sheets.strings import escaped, unescaped
 from artifacts.documents.formats.sheets.tokens import Kind, tokens
