@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 from openpyxl.cell.rich_text import CellRichText
 
-from artifacts.documents.formats.sheets import pages, strings
+from artifacts.documents.formats.sheets import long_parts, strings
 from tests.reading import extract
 from tests.specimens import budget, changed_parts, parts, patch, png, workbook, zipped
 
@@ -39,7 +39,7 @@ def notes(path="b.xlsx"):
 
 @pytest.fixture
 def small_pages(monkeypatch):
-    for module in (pages, strings):
+    for module in (long_parts, strings):
         monkeypatch.setattr(module, "PAGE_SIZE", 4)
 
 
