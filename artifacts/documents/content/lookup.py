@@ -40,7 +40,8 @@ _EXCERPT = 60
 _UNSPOKEN = re.compile(r"\\?\||<br>")
 
 
-def _tidy(text: str) -> str:
+def searchable(text: str) -> str:
+    """A text as words are looked for in it."""
     return " ".join(_UNSPOKEN.sub(" ", re.sub(NOTE_MARK, "", unicodedata.normalize("NFKC", text))).split())
 
 
@@ -61,13 +62,13 @@ class Lookup:
         if not (asked := by_words(at)):
             return Place(self._existing(spelled(at)))
         kind, words = asked
-        texts = {"text": lambda: self._texts, "row": lambda: self._rows, "section": lambda: self._headings}[
-            kind
-        ]()
-        if kind == "section" and words.strip() in self._addresses and words.strip() not in texts:
-            raise SelectionError(f"{words.strip()} is no heading; `extract --outline` lists them.")
-        found = words.strip() if kind == "section" and words.strip() in texts else _holder(texts, words, kind)
-        return self._section(found) if kind == "section" else Place(found)
+        if kind != "section":
+            return Place(_holder(self._texts if kind == "text" else self._rows, words, kind))
+        if (address := words.strip()) in self._headings:
+            return self._section(address)
+        if address in self._addresses:
+            raise SelectionError(f"{address} is no heading; `extract --outline` lists them.")
+        return self._section(_holder(self._headings, words, kind))
 
     def start_of(self, at: str) -> str:
         """The address of the block, or table row, from which a reading takes in this place."""
@@ -89,14 +90,18 @@ class Lookup:
 
     def _existing(self, at: str) -> str:
         name, rest = split_sheet(at)
-        sheets = [
-            block.name for block in self.blocks if isinstance(block, Section) and block.unit is Unit.SHEET
-        ]
+        sheets = self._sheets
         if name is not None and sheets:
             at = f"{sheets[sheet_index(name, sheets)]}!{rest}"
         if at in self._addresses or (sheets and sheet_area(at)):
             return at
         raise missing(at, self._addresses)
+
+    @cached_property
+    def _sheets(self) -> list[str]:
+        return [
+            block.name for block in self.blocks if isinstance(block, Section) and block.unit is Unit.SHEET
+        ]
 
     @cached_property
     def _addresses(self) -> dict[str, None]:
@@ -118,7 +123,7 @@ class Lookup:
                 continue
             elif not (isinstance(block, Note) and block.kind in _REMARKS):
                 texts[block.at] = plain(block)
-        return {at: _tidy(text) for at, text in texts.items()}
+        return {at: searchable(text) for at, text in texts.items()}
 
     @cached_property
     def _rows(self) -> dict[str, str]:
@@ -132,7 +137,7 @@ class Lookup:
 
     @cached_property
     def _headings(self) -> dict[str, str]:
-        return {block.at: _tidy(block.text) for block in self.blocks if isinstance(block, Heading)}
+        return {block.at: searchable(block.text) for block in self.blocks if isinstance(block, Heading)}
 
     def _section(self, at: str) -> Place:
         if at.startswith(Unit.SLIDE):
@@ -173,7 +178,7 @@ def missing(at: str, addresses: Iterable[str]) -> SelectionError:
 
 
 def _holder(texts: dict[str, str], words: str, kind: str) -> str:
-    noun, words = _NOUNS[kind], _tidy(words)
+    noun, words = _NOUNS[kind], searchable(words)
     if not words:
         raise SelectionError(f"{kind}: needs some words of the {noun} after it.", "bad_input")
     found = [at for at, text in texts.items() if words in text]

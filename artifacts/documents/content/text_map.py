@@ -49,6 +49,12 @@ def common_length(one: str, other: str) -> int:
     return sum(takewhile(bool, map(str.__eq__, one, other)))
 
 
+def common_ends(old: str, new: str) -> tuple[int, int]:
+    """How many characters the two share at their start, and how many of the rest at their end."""
+    head = common_length(old, new)
+    return head, common_length(old[head:][::-1], new[head:][::-1])
+
+
 def _host(owners: list[Piece], replaced: list[int], beside: tuple[int, int]) -> int:
     """The character whose formatting new words take: the first of ordinary text that they replace or adjoin."""
     hosts = replaced or [index for index in beside if 0 <= index < len(owners) and owners[index].write]
@@ -110,8 +116,7 @@ class TextMap:
     def _narrowed(self, edit: Edit) -> Edit:
         """What old and new have in common stays in its own pieces: a bold label stays the only bold."""
         old, new = self.text[edit.start : edit.end], edit.new
-        head = common_length(old, new)
-        tail = common_length(old[head:][::-1], new[head:][::-1])
+        head, tail = common_ends(old, new)
         return Edit(edit.start + head, edit.end - tail, new[head : len(new) - tail])
 
     def _fixed(self, start: int, end: int) -> Iterator[tuple[int, int, Piece]]:

@@ -52,10 +52,11 @@ def _plain(markdown: str) -> str:
 
 def _set_paragraph(editor: Editor, at: str, text: str) -> None:
     """Of a cell or shape, the one paragraph that has text is meant, or else its first."""
-    found = [passage.at for passage in editor.passages(at, str.strip)]
+    texts = [(passage.at, passage.map.text) for passage in editor.passages(at, lambda _: True)]
+    found = [address for address, old in texts if old.strip()]
     if len(found) > 1:
         raise InputError(f"{at} holds {len(found)} paragraphs of text; name one, such as {found[0]}.")
-    meant = found or [passage.at for passage in editor.passages(at, lambda _: True)]
+    meant = found or [address for address, _ in texts]
     if not meant:
         raise InputError(f"{at} holds no paragraph; a workbook's cell takes a `value`.")
     if not found and len({address.rpartition(".p")[0] for address in meant}) > 1:

@@ -27,8 +27,7 @@ def rewrite(passage: Passage, text: str) -> list[Edit]:
     old = passage.map
     if old.edits or old.is_rewritten:
         raise InputError(f"An earlier operation already changes {passage.at}.")
-    fixed = [piece for piece in old.pieces if not piece.write]
-    if len(fixed) == len(old.pieces):
+    if not any(piece.write for piece in old.pieces):
         raise InputError(f"{passage.at} holds no text that can be rewritten.")
     first = old.pieces[0]
     if not first.write and first.in_any_number.match(text) and not text.startswith(first.text):

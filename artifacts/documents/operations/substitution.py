@@ -8,7 +8,7 @@ from functools import cached_property
 
 from artifacts.documents.content.placeholders import PLACEHOLDER
 from artifacts.documents.content.selection import quoted, some
-from artifacts.documents.content.text_map import NOTE_MARK, Edit, Passage, common_length
+from artifacts.documents.content.text_map import NOTE_MARK, Edit, Passage, common_ends
 from artifacts.documents.errors import InputError
 from artifacts.documents.findings import Report
 from artifacts.documents.formats.editor import Editor
@@ -157,8 +157,7 @@ def _as_found(found: str, old: str, new: str) -> str:
     """`new`, with the marks and special spaces that the document has in the words that stay."""
     if found == old:
         return new
-    head = common_length(old, new)
-    tail = common_length(old[head:][::-1], new[head:][::-1])
+    head, tail = common_ends(old, new)
     units = re.findall(f"(?s).{_MARKS}", found) if len(found) != len(old) else list(found)
     if len(units) != len(old):
         return new

@@ -14,12 +14,18 @@ from urllib.parse import unquote
 from lxml import etree
 
 from artifacts.documents.errors import DocumentError, Problem
-from artifacts.documents.package.elements import Element, child, children, relationship_id, remove
+from artifacts.documents.package.elements import (
+    COMPATIBILITY,
+    Element,
+    child,
+    children,
+    relationship_id,
+    remove,
+)
 
 # A parsed tree takes ten times the memory of its XML. Sheets, which are streamed, may be larger.
 MAX_TREE_MIB = 64
 CONTENT_TYPES = "[Content_Types].xml"
-_COMPATIBILITY = "{http://schemas.openxmlformats.org/markup-compatibility/2006}"
 _PACKAGE = "http://schemas.openxmlformats.org/package/2006"
 _KINDS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 _STRICT_KINDS = "http://purl.oclc.org/ooxml/officeDocument/relationships"
@@ -110,8 +116,8 @@ class Package:
     def xml(self, part: str) -> Element:
         """The part for reading. What is stored twice, for new and for old programs, is there once."""
         root = self.parse(part)
-        etree.strip_elements(root, _COMPATIBILITY + "Fallback", with_tail=False)
-        etree.strip_tags(root, _COMPATIBILITY + "AlternateContent", _COMPATIBILITY + "Choice")
+        etree.strip_elements(root, COMPATIBILITY + "Fallback", with_tail=False)
+        etree.strip_tags(root, COMPATIBILITY + "AlternateContent", COMPATIBILITY + "Choice")
         return root
 
     def stream(self, part: str, *names: str) -> Iterator[Element]:

@@ -5,11 +5,10 @@ A view is live over the XML, so it steps around each fallback instead of removin
 
 from collections.abc import Iterator
 
-from artifacts.documents.package.elements import Element, children, local
+from artifacts.documents.package.elements import COMPATIBILITY, Element, children, local
 
-_COMPATIBILITY = "{http://schemas.openxmlformats.org/markup-compatibility/2006}"
-ALTERNATE = _COMPATIBILITY + "AlternateContent"
-FALLBACK = _COMPATIBILITY + "Fallback"
+ALTERNATE = COMPATIBILITY + "AlternateContent"
+FALLBACK = COMPATIBILITY + "Fallback"
 
 
 def chosen(parent: Element | None, *names: str) -> Iterator[Element]:

@@ -29,6 +29,11 @@ _DRAWN = (
 )
 
 
+def is_left(text: str, old: str, new: str) -> bool:
+    """Whether `old` stands in the text, other than as part of `new`."""
+    return old in text and not (old in new and new in text)
+
+
 class PackageEditor(Editor):
     """Every address means the document as it was read: edits are staged, and stored when it is saved."""
 
@@ -81,7 +86,7 @@ class PackageEditor(Editor):
         return True
 
     def left_alone(self, old: str, new: str) -> Iterable[str]:
-        return (place for text, place in self._kept_texts if old in text and not (old in new and new in text))
+        return (place for text, place in self._kept_texts if is_left(text, old, new))
 
     @cached_property
     def _kept_texts(self) -> list[tuple[str, str]]:

@@ -1,7 +1,6 @@
 """An xlsx that is open for change. As in Excel, each change sees the one before."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
@@ -9,12 +8,12 @@ from functools import cached_property
 from artifacts.documents.content.addresses import Place, by_words, sheet_area, spelled, split_sheet
 from artifacts.documents.content.blocks import Item, Table
 from artifacts.documents.content.cell_references import Area, Position, area_of, cell_name, column_letters
-from artifacts.documents.content.lookup import Lookup
+from artifacts.documents.content.lookup import Lookup, searchable
 from artifacts.documents.content.selection import sheet_index, some
 from artifacts.documents.content.text_map import Passage, Piece, TextMap
 from artifacts.documents.errors import InputError
 from artifacts.documents.findings import Report
-from artifacts.documents.formats.ooxml.editor import PackageEditor
+from artifacts.documents.formats.ooxml.editor import PackageEditor, is_left
 from artifacts.documents.formats.sheets import derived_values
 from artifacts.documents.formats.sheets.asides import asides
 from artifacts.documents.formats.sheets.cell_input import enter, enter_edits
@@ -86,7 +85,7 @@ class WorkbookEditor(PackageEditor):
         """Numbers and dates are not replaced: a year may also be an amount. Whoever read them saw only text."""
         yield from super().left_alone(old, new)
         for place, texts in self._fixed_texts.items():
-            if any(old in text and not (old in new and new in text) for text in texts):
+            if any(is_left(text, old, new) for text in texts):
                 yield place
         number = re.compile(rf"(?m)^(\w+)\t.*?(?<![\d,.]){re.escape(old)}(?![,.]?\d)")
         sheets = self._numbers.items() if re.search(r"\d", old) else ()
@@ -175,7 +174,7 @@ class WorkbookEditor(PackageEditor):
             for count, (number, row) in enumerate(sheet.rows()):
                 cells = sheet.cells_in(number, row)
                 texts = [self.workbook.shown(cell) or cell.formula * (cell.value is None) for cell in cells]
-                if count < _NEAREST_ROWS or wanted in _squeezed("".join(texts)):
+                if count < _NEAREST_ROWS or wanted in _squeezed(" ".join(texts)):
                     letters = [column_letters(cell.column) for cell in cells]
                     yield Table([texts], letters, [number], at=f"{sheet.name}!{number}:{number}")
             yield from asides(sheet)
@@ -196,7 +195,7 @@ class WorkbookEditor(PackageEditor):
 
 
 def _squeezed(text: str) -> str:
-    return "".join(unicodedata.normalize("NFKC", text).casefold().replace("|", "").split())
+    return "".join(searchable(text).casefold().split())
 
 
 def _refuse_covered(sheet: OpenSheet, at: Position) -> None:

@@ -7,11 +7,10 @@ from functools import cached_property
 
 from artifacts.documents.content.text_map import Edit, Piece, TextMap
 from artifacts.documents.formats.sheets.long_parts import PAGE_SIZE, LongPart, Pages
-from artifacts.documents.package.elements import Element, child, children, local, remove
+from artifacts.documents.package.elements import XML_SPACE, Element, child, children, local, remove
 from artifacts.documents.package.parts import MissingPartError, Package
 
 _ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")
-_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 
 
 def unescaped(text: str) -> str:
@@ -55,7 +54,7 @@ def string_map(string: Element | None) -> TextMap:
 
 def write_text(node: Element, text: str) -> None:
     node.text = escaped(text)
-    node.set(_SPACE, "preserve")
+    node.set(XML_SPACE, "preserve")
 
 
 def rewrite(string: Element, edits: list[Edit]) -> None:

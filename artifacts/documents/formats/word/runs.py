@@ -7,6 +7,7 @@ from artifacts.documents.content.numerals import lowered, raised
 from artifacts.documents.content.text_map import Piece
 from artifacts.documents.formats.ooxml.alternates import ALTERNATE
 from artifacts.documents.package.elements import (
+    XML_SPACE,
     Element,
     attribute,
     child,
@@ -20,7 +21,6 @@ from artifacts.documents.package.elements import (
 
 CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 
-_PRESERVE = "{http://www.w3.org/XML/1998/namespace}space"
 _REVISIONS = ("ins", "del", "moveFrom", "moveTo", "rPrChange")
 _TICKED, _UNTICKED = "☒☑", "☐"
 # Forms mark their answers with these, and they mean nothing outside their own font.
@@ -93,7 +93,7 @@ def _write(node: Element, new: str) -> None:
         element = node.makeelement(prefix + {"\t": "tab", "\n": "br"}.get(piece, "t"))
         if local(element) == "t":
             element.text = piece
-            element.set(_PRESERVE, "preserve")
+            element.set(XML_SPACE, "preserve")
         node.addprevious(element)
     remove(node)
 

@@ -9,7 +9,19 @@ import pytest
 from artifacts.documents.errors import InputError
 from tests.editing import edit
 from tests.reading import extract
-from tests.specimens import changed_parts, deck, parts, pdf, pdf_text, png, run, shared, text_box, word
+from tests.specimens import (
+    changed_parts,
+    deck,
+    parts,
+    pdf,
+    pdf_text,
+    png,
+    run,
+    shared,
+    text_box,
+    word,
+    workbook,
+)
 
 pytestmark = pytest.mark.usefixtures("without_libreoffice")
 SUPERSCRIPT = '<w:vertAlign w:val="superscript"/>'
@@ -208,6 +220,13 @@ def test_the_empty_cells_of_a_form_are_filled_but_not_one_that_is_merged_away():
         edited(rewrite("t1.r3.c1", "lost"))
     with pytest.raises(InputError, match="several empty places"):
         edited(rewrite("t1.r2", "which"))
+
+
+def test_words_are_found_far_down_a_sheet_as_they_are_near_its_top():
+    with workbook("a.xlsx") as (_, sheet):
+        sheet.write_column("A1", [*range(2500), "Desk | big"])
+    report = edit("a.xlsx", "b.xlsx", {"op": "set", "at": "text:Desk \\| big", "value": 1})
+    assert report.done == ['Set Budget!A2501 to 1; it held "Desk | big".']
 
 
 def test_an_empty_title_is_filled():
