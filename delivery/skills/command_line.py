@@ -74,6 +74,8 @@ def _add(parser: argparse.ArgumentParser, argument: kinds.Argument) -> None:
     flags = [kind.flag or "--" + name.replace("_", "-"), *(["-o"] if name == "out" else [])]
     options: dict[str, Any] = {}
     match kind:
+        case kinds.Switch():
+            options = {"action": argparse.BooleanOptionalAction}
         case kinds.Flag():
             options = {"action": "store_const", "const": True}
         case kinds.Count():

@@ -68,6 +68,10 @@ class Flag(Kind):
         return word in ("true", "yes", "1")
 
 
+class Switch(Flag):
+    """It can be turned on or off, and if it is neither the command decides."""
+
+
 class Count(Kind):
     def schema(self) -> Schema:
         return {"type": "integer", "minimum": 1}

@@ -14,11 +14,14 @@ from artifacts.documents.commands.arguments import (
     Output,
     Pairs,
     Schema,
+    Switch,
+    Text,
     TextOrNumber,
 )
 from artifacts.documents.commands.call import Call
 from artifacts.documents.commands.naming_errors import named
 from artifacts.documents.commands.output import AcceptErrors, Written, capped
+from artifacts.documents.content.requests import AUTHOR
 from artifacts.documents.errors import InputError
 from artifacts.documents.findings import Finding
 from artifacts.documents.operations.editing import edit
@@ -41,8 +44,19 @@ class Arguments:
         object,
         Operations(
             'A list of operations, such as [{"op": "set", "at": "p3", "markdown": "New"}], after any options. '
-            + ", ".join(f"{name} ({', '.join(kind.__struct_fields__)})" for name, kind in KINDS.items())
+            + ", ".join(
+                f"{name} ({', '.join(kind.__struct_encode_fields__)})" for name, kind in KINDS.items()
+            )
         ),
+    ] = None
+    track: Annotated[
+        bool | None,
+        Switch(
+            "Make every change to a docx a tracked one. The default where tracking is on or changes are pending"
+        ),
+    ] = None
+    author: Annotated[
+        str | None, Text(f"Whose tracked changes and comments they are; by default {AUTHOR}", metavar="NAME")
     ] = None
     replace: Annotated[
         dict[str, Any] | None, Pairs("Old texts and their new texts, everywhere", metavar="OLD NEW")
@@ -107,5 +121,7 @@ def run(arguments: Arguments, call: Call) -> Edited:
     )
     operations += [] if arguments.ops is None else parsed(arguments.ops)
     with named(source):
-        report = edit(source, target, operations, call.read, call.office)
+        report = edit(
+            source, target, operations, call.read, call.office, track=arguments.track, author=arguments.author
+        )
     return Edited.kept(call, target, report.findings, arguments.accept_errors, source, done=report.done)

@@ -14,8 +14,9 @@ from artifacts.documents.errors import SelectionError
 
 CHART_DATA = "data"
 
-_BY_WORDS = re.compile(r"\s*(text|row|section)\s*[:：](.*)", re.IGNORECASE | re.DOTALL)
+_BY_WORDS = re.compile(r"\s*(text|row|column|section)\s*[:：](.*)", re.IGNORECASE | re.DOTALL)
 _DOTTED = re.compile(r"[a-z]+\d{0,9}(\.[a-z]+\d{0,9})*")
+_COLUMN = re.compile(r"((?:.*\.)?t\d+)\.c(\d+)")
 # A slide has one of each as a rule, so the first goes without a number.
 _SINGULAR = ("title", "notes")
 _ASIDES = {Aside.SPEAKER_NOTES: "notes", Aside.FORM_FIELD: "field", Aside.STRUCK_OUT: "struck"}
@@ -57,6 +58,12 @@ def sheet_area(at: str) -> Area | None:
     return None if name is None else area_of(rest)
 
 
+def table_column(at: str) -> tuple[str, int] | None:
+    """The table and the number of a column such as `t2.c3`."""
+    match = _COLUMN.fullmatch(at)
+    return (match[1], int(match[2])) if match else None
+
+
 def spelled(at: str) -> str:
     """A typed address as the views spell it, whatever its letter case, brackets or quotes."""
     # A sheet's name may begin with a blank.
@@ -96,8 +103,12 @@ class Place:
         self.first = addresses[0]
         self.addresses = dict.fromkeys(addresses)
         self._area = sheet_area(self.first)
+        column = table_column(self.first)
+        self._column = column and re.compile(rf"{re.escape(column[0])}\.r\d+\.c{column[1]}(?!\d)")
 
     def covers(self, at: str) -> bool:
+        if self._column:
+            return self._column.match(at) is not None
         if self._area is None:
             return any(holder in self.addresses for holder in lineage(at))
         area = sheet_area(at) if split_sheet(at)[0] == split_sheet(self.first)[0] else None

@@ -15,6 +15,7 @@ from artifacts.documents.content.addresses import (
     sheet_area,
     spelled,
     split_sheet,
+    table_column,
 )
 from artifacts.documents.content.blocks import (
     Aside,
@@ -32,10 +33,11 @@ from artifacts.documents.content.selection import sheet_index, some
 from artifacts.documents.content.text_map import NOTE_MARK, Passage
 from artifacts.documents.errors import SelectionError
 
-_NOUNS = {"text": "paragraph", "row": "table row", "section": "heading"}
+_NOUNS = {"text": "paragraph", "row": "table row", "column": "column heading", "section": "heading"}
 # These only repeat, or remark on, the words of their paragraph.
 _REMARKS = (Aside.STRUCK_OUT, Aside.LINK)
 _MARGINS = (Aside.HEADER, Aside.FOOTER)
+_CELL = re.compile(r"(.*)\.r\d+(\.c\d+)")
 _EXCERPT = 60
 _UNSPOKEN = re.compile(r"\\?\||<br>")
 
@@ -62,6 +64,8 @@ class Lookup:
         if not (asked := by_words(at)):
             return Place(self._existing(spelled(at)))
         kind, words = asked
+        if kind == "column":
+            return Place(_holder(self._columns, words, kind))
         if kind != "section":
             return Place(_holder(self._texts if kind == "text" else self._rows, words, kind))
         if (address := words.strip()) in self._headings:
@@ -77,6 +81,8 @@ class Lookup:
         return first if isinstance(holder := next(holders, None), Table | Section | None) else holder.at
 
     def passages_at(self, place: Place) -> list[Passage]:
+        if column := table_column(place.first):
+            return [each for each in self._passages_by_holder.get(column[0], ()) if place.covers(each.at)]
         found = (passage for at in place.addresses for passage in self._passages_by_holder.get(at, ()))
         return list({id(passage): passage for passage in found}.values())
 
@@ -109,7 +115,8 @@ class Lookup:
         for block in self.blocks:
             if isinstance(block, Table) and not block.columns:
                 own += (at for at, _ in cells_of(block))
-        return dict.fromkeys(holder for at in own for holder in lineage(at))
+        known = dict.fromkeys(holder for at in own for holder in lineage(at))
+        return known | dict.fromkeys(cell[1] + cell[2] for cell in map(_CELL.fullmatch, known) if cell)
 
     @cached_property
     def _texts(self) -> dict[str, str]:
@@ -134,6 +141,15 @@ class Lookup:
             elif row := re.match(r".*\.r\d+(?=\.c\d)", at):
                 rows[row[0]].append(text)
         return {at: " ".join(filter(None, texts)) for at, texts in rows.items()}
+
+    @cached_property
+    def _columns(self) -> dict[str, str]:
+        """Each by its first words."""
+        columns: dict[str, str] = {}
+        for at, text in self._texts.items():
+            if text and (cell := _CELL.match(at)):
+                columns.setdefault(cell[1] + cell[2], text)
+        return columns
 
     @cached_property
     def _headings(self) -> dict[str, str]:

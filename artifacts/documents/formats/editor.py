@@ -3,11 +3,18 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from artifacts.documents.content.blocks import Picture
+from artifacts.documents.content.requests import AUTHOR, Beside, ChartChange, Formatting, Remark
+from artifacts.documents.content.staging import set_paragraph
 from artifacts.documents.content.text_map import Passage
 from artifacts.documents.errors import InputError
 from artifacts.documents.findings import Report
 from artifacts.documents.formats.source import Source
+
+if TYPE_CHECKING:
+    from artifacts.documents.content.markdown.fragment import Fragment
 
 _NO_CELLS = "It has no cells: only a workbook does."
 _NO_PDF = "It is no PDF, and only PDFs are merged and split; `convert` it first."
@@ -16,9 +23,21 @@ _NO_PDF = "It is no PDF, and only PDFs are merged and split; `convert` it first.
 class Editor(ABC):
     """Nothing reaches the disk before `save`. What was done, and what was lost, is told to `report`."""
 
+    # What an error offers in place of an operation that the format cannot take.
+    takes = "a workbook takes set, replace, fill and recalculate, and a PDF takes fill, merge and pages"
+
     def __init__(self, source: Source, report: Report) -> None:
         self.source = source
         self.report = report
+        self.author = AUTHOR
+
+    def track(self, is_on: bool | None) -> None:
+        """Before any operation. None leaves it to the document."""
+        if is_on:
+            raise InputError("Only a docx has tracked changes: leave out `track`, and `compare` afterwards.")
+
+    def begin(self, operation: int) -> None:  # noqa: B027
+        """The number of the operation that comes next, by which a later one's error can name it."""
 
     @abstractmethod
     def save(self, target: Path) -> None: ...
@@ -40,6 +59,40 @@ class Editor(ABC):
 
     def set_cell(self, at: str, typed: str) -> None:
         raise InputError(f"{_NO_CELLS} For a table or paragraph, `set` takes `markdown`.")
+
+    def set_content(self, at: str, content: "Fragment") -> None:
+        set_paragraph(self.passages, at, content.plain, self.report)
+
+    def insert(self, beside: Beside, content: "Fragment") -> None:
+        raise self._unable()
+
+    def delete(self, at: str) -> None:
+        raise self._unable()
+
+    def move(self, at: str, beside: Beside) -> None:
+        raise self._unable()
+
+    def copy(self, at: str, beside: Beside, origin: "Editor | None") -> None:
+        """`origin` is of this editor's class, and is never saved."""
+        raise self._unable()
+
+    def format(self, at: str, words: str | None, formatting: Formatting) -> None:
+        raise self._unable()
+
+    def swap_picture(self, at: str, picture: Picture) -> None:
+        raise self._unable()
+
+    def change_chart(self, at: str, change: ChartChange) -> None:
+        raise self._unable()
+
+    def comment(self, at: str | None, remark: Remark) -> None:
+        raise self._unable()
+
+    def settle(self, at: str | None, author: str | None, *, accept: bool) -> None:
+        raise InputError("Only a docx has tracked changes to accept or reject.")
+
+    def _unable(self) -> InputError:
+        return InputError(f"Only a docx or pptx takes this operation; {self.takes}.")
 
     def recalculate(self) -> None:
         raise InputError(_NO_CELLS)

@@ -47,7 +47,7 @@ class Backend(NamedTuple):
 # Formats that are known by their container, whatever the file is named.
 _BY_CONTENT = {
     (Container.OOXML, Family.DOCUMENT): Backend(
-        "word.view.read", None, "word.editor.WordEditor", "ooxml.code_text.survey"
+        "word.view.read", None, "word.editing.editor.WordEditor", "ooxml.code_text.survey"
     ),
     (Container.OOXML, Family.SHEET): Backend(
         "sheets.view.read", Unit.SHEET, "sheets.editor.WorkbookEditor", "ooxml.code_text.survey"

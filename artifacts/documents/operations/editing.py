@@ -1,14 +1,17 @@
 """Carries out a list of operations on a document: all of them, or none."""
 
+import io
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
 
 import msgspec
 
-from artifacts.documents.errors import InputError
+from artifacts.documents.errors import DocumentError, InputError
 from artifacts.documents.files import ReadFile
 from artifacts.documents.findings import Report
+from artifacts.documents.formats.editor import Editor
 from artifacts.documents.formats.registry import backend_of, open_source
 from artifacts.documents.office import Office
 from artifacts.documents.operations.operation import BaseOperation, Context
@@ -16,11 +19,19 @@ from artifacts.documents.operations.registry import Options
 from artifacts.documents.package.opening import SUCCESSORS
 from artifacts.system.file_types import format_of
 
+MAX_AUTHOR = 255
 _UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffc\ufffe\uffff]")
 
 
 def edit(
-    source: Path, target: Path, operations: Sequence[BaseOperation], read: ReadFile, office: Office
+    source: Path,
+    target: Path,
+    operations: Sequence[BaseOperation],
+    read: ReadFile,
+    office: Office,
+    *,
+    track: bool | None = None,
+    author: str | None = None,
 ) -> Report:
     """`target` is written only once every operation has succeeded. Raises one of `errors.EXPECTED`."""
     format = format_of(source)
@@ -37,14 +48,35 @@ def edit(
     report = Report()
     with source.open("rb") as stream:
         backend, opened = open_source(stream, format, office, editable=True)
-        context = Context(backend.editor_class(opened, report), read)
+        editor = backend.editor_class(opened, report)
+        editor.author = _checked_author(author) or editor.author
+        editor.track(track)
+        context = Context(editor, read, cache(lambda name: _other(name, read, editor)))
         number = 0
         for operation in operations:
             number += not isinstance(operation, Options)
+            editor.begin(number)
             _apply(operation, number, context)
         context.editor.save(target)
     report.done = report.done or ["Nothing needed changing."]
     return report
+
+
+def _checked_author(author: str | None) -> str:
+    if len(name := " ".join((author or "").split())) > MAX_AUTHOR or _UNSTORABLE.search(name):
+        raise InputError(f"author: it must be a name of at most {MAX_AUTHOR} ordinary characters.")
+    return name
+
+
+def _other(name: str, read: ReadFile, editor: Editor) -> Editor:
+    format, own = format_of(Path(name)), editor.source
+    if (format.container, format.family) != (own.format.container, own.family):
+        raise InputError(f"{name}: `from` must be a {own.format.extension} too; `convert` it first.")
+    try:
+        _, opened = open_source(io.BytesIO(read(name)), format, own.office, editable=True)
+    except DocumentError as error:
+        raise InputError(f"{name}: {error}", error.problem) from error
+    return type(editor)(opened, Report())
 
 
 def _apply(operation: BaseOperation, number: int, context: Context) -> None:

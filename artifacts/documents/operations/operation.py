@@ -1,11 +1,14 @@
 """What every operation is: typed fields, from which each door makes its schema, and one method."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from artifacts.documents.content.markdown.fragment import Fragment
+from artifacts.documents.content.requests import Beside
 from artifacts.documents.errors import InputError
 from artifacts.documents.files import ReadFile
 from artifacts.documents.formats.editor import Editor
@@ -16,15 +19,25 @@ Address = Annotated[
         description="As `extract --addresses` shows it (p12, t2.r3, slide3.title, Budget!B2), or text:some words"
     ),
 ]
+Neighbour = Annotated[str, Meta(description="An address, or start or end")]
+Words = Annotated[str, Meta(min_length=1, description="Only these words of it, as `extract` shows them")]
+Markdown = Annotated[str, Meta(description="As for `create`")]
 Value = str | int | float | bool | None
 
 
 @dataclass(frozen=True)
 class Context:
-    """`read` gives a file that an operation names, through the fence of the door that it came by."""
+    """`read` gives a file that an operation names, through the fence of the door that it came by.
+
+    `opened` gives such a file as an editor, to copy from.
+    """
 
     editor: Editor
     read: ReadFile
+    opened: Callable[[str], Editor]
+
+    def fragment(self, markdown: str) -> Fragment:
+        return Fragment(markdown, self.read, self.editor.report.findings)
 
 
 class BaseOperation(Struct, frozen=True, forbid_unknown_fields=True, tag_field="op", tag=str.lower):
@@ -32,6 +45,12 @@ class BaseOperation(Struct, frozen=True, forbid_unknown_fields=True, tag_field="
 
     def apply(self, context: Context) -> None:
         raise NotImplementedError
+
+
+def beside(before: str | None, after: str | None) -> Beside:
+    if (before is None) == (after is None):
+        raise InputError("Give either `before` or `after`: an address, or start or end.")
+    return Beside(before or after or "", after is not None)
 
 
 def as_typed(value: object, name: str) -> str:

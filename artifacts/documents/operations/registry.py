@@ -8,16 +8,42 @@ import msgspec
 
 from artifacts.documents.content.selection import folded
 from artifacts.documents.errors import InputError
+from artifacts.documents.operations.chart import Chart
+from artifacts.documents.operations.comment import Comment
+from artifacts.documents.operations.copy import Copy
+from artifacts.documents.operations.delete import Delete
 from artifacts.documents.operations.fill import Fill
+from artifacts.documents.operations.format import Format
+from artifacts.documents.operations.insert import Insert
 from artifacts.documents.operations.merge import Merge
+from artifacts.documents.operations.move import Move
 from artifacts.documents.operations.operation import BaseOperation, Context, as_typed
 from artifacts.documents.operations.pages import Pages
+from artifacts.documents.operations.picture import Picture
 from artifacts.documents.operations.recalculate import Recalculate
 from artifacts.documents.operations.replace import Replace
 from artifacts.documents.operations.set import Set
+from artifacts.documents.operations.settle import Accept, Reject
 from artifacts.documents.operations.substitution import Substitution
 
-Operation = Replace | Fill | Set | Recalculate | Merge | Pages
+Operation = (
+    Replace
+    | Fill
+    | Set
+    | Insert
+    | Delete
+    | Move
+    | Copy
+    | Format
+    | Picture
+    | Chart
+    | Comment
+    | Accept
+    | Reject
+    | Recalculate
+    | Merge
+    | Pages
+)
 
 MAX_OPERATIONS = 10_000
 KINDS: dict[str, type[BaseOperation]] = {kind.__struct_config__.tag: kind for kind in get_args(Operation)}
@@ -47,7 +73,7 @@ def _parsed(number: int, value: object) -> BaseOperation:
         return msgspec.convert(fields | {"op": name}, KINDS[name])
     except msgspec.ValidationError as error:
         cause = re.sub(r" - at `\$\.", " for `", str(error)[:300])
-        known = ", ".join(KINDS[name].__struct_fields__) or "none"
+        known = ", ".join(KINDS[name].__struct_encode_fields__) or "none"
         raise InputError(f"Operation {number} ({name}): {cause}; its fields are {known}.") from error
 
 

@@ -6,17 +6,17 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
+from artifacts.documents.content.change_list import ChangeList
 from artifacts.documents.content.match_edges import Edges, Fit
 from artifacts.documents.content.placeholders import PLACEHOLDER
 from artifacts.documents.content.selection import quoted, some
+from artifacts.documents.content.staging import names_comment, stage, warn_of_comment
 from artifacts.documents.content.text_map import Edit, Passage
 from artifacts.documents.errors import InputError
 from artifacts.documents.findings import Report
 from artifacts.documents.formats.editor import Editor
-from artifacts.documents.operations.change_list import ChangeList
 from artifacts.documents.operations.quoted_text import as_stored, pattern_of
 from artifacts.documents.operations.replacement import Replacement, places
-from artifacts.documents.operations.staging import names_comment, stage, warn_of_comment
 
 
 def _key(name: str) -> str:

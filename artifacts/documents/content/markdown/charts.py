@@ -40,7 +40,19 @@ def read_chart(text: str, what: str) -> Chart:
         if None in given:
             raise InputError(f"{what}: each category of a scatter chart is a point's x, so none may be null.")
     categories = tuple(label(category, f"{what}: a category") for category in given)
-    entries = spec.get("series")
+    series = read_series(spec.get("series"), what)
+    for one in series:
+        if len(one.values) != len(categories):
+            raise InputError(
+                f"{what}: {one.name!r} has {len(one.values)} values for {len(categories)} categories."
+            )
+    check_series_count(style, len(series), what)
+    if len(series) * len(categories) > MAX_POINTS:
+        raise InputError(f"{what} has more than {MAX_POINTS:,} points.", "too_large")
+    return Chart(style, categories, series)
+
+
+def read_series(entries: Any, what: str) -> tuple[Series, ...]:
     if isinstance(entries, dict):
         entries = [{"name": name, "values": values} for name, values in entries.items()]
     series = []
@@ -48,13 +60,8 @@ def read_chart(text: str, what: str) -> Chart:
         entry = fields(entry, f"{what}: a series", ("name", "values", "data"))
         name = label(entry.get("name"), f"{what}: a series' name")
         values = items(entry.get("values", entry.get("data")), f"{what}: the values of {name!r}")
-        if len(values) != len(categories):
-            raise InputError(f"{what}: {name!r} has {len(values)} values for {len(categories)} categories.")
         series.append(Series(name, tuple(_number(value, what) for value in values)))
-    check_series_count(style, len(series), what)
-    if len(series) * len(categories) > MAX_POINTS:
-        raise InputError(f"{what} has more than {MAX_POINTS:,} points.", "too_large")
-    return Chart(style, categories, tuple(series))
+    return tuple(series)
 
 
 def _number(value: Any, what: str) -> float | None:

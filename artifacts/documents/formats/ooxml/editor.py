@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from itertools import filterfalse
+from itertools import filterfalse, islice
 from pathlib import Path
 
 from artifacts.documents.content.blocks import Item
@@ -12,6 +12,7 @@ from artifacts.documents.content.match_edges import stands_whole
 from artifacts.documents.content.text_map import Passage
 from artifacts.documents.formats.editor import Editor
 from artifacts.documents.formats.ooxml.alternates import is_fallback
+from artifacts.documents.formats.ooxml.claims import Claims, Use
 from artifacts.documents.formats.ooxml.drawing import in_element, is_typed_title
 from artifacts.documents.formats.ooxml.shape_text import text_map
 from artifacts.documents.package.elements import Element, attribute, local, namespace
@@ -63,8 +64,24 @@ class PackageEditor(Editor):
         return [*self.lookup.passages, *self.unshown(self.lookup.passages)]
 
     def passages(self, at: str | None, wanted: Callable[[str], object]) -> Iterable[Passage]:
-        passages = self.everywhere if at is None else self.lookup.passages_at(self.lookup.locate(at))
-        return (passage for passage in passages if wanted(passage.map.text))
+        """A change that is asked for everywhere does not mind what another operation deletes."""
+        for passage in self.everywhere if at is None else self.lookup.passages_at(self.lookup.locate(at)):
+            if wanted(passage.map.text):
+                staged = len(passage.map.edits)
+                yield passage
+                if at is not None and len(passage.map.edits) > staged:
+                    self.claim_text(passage)
+
+    def claim_text(self, passage: Passage) -> None:
+        nodes = (piece.node for piece in passage.map.pieces if piece.node is not None)
+        self.claims.take(islice(nodes, 1), Use.CHANGE, passage.at)
+
+    def begin(self, operation: int) -> None:
+        self.claims.operation = operation
+
+    @cached_property
+    def claims(self) -> Claims:
+        return Claims()
 
     def unshown(self, shown: Iterable[Passage]) -> Iterator[Passage]:
         """An old name must not linger in a hidden shape, a slide master, a chart's label or the file's title."""
@@ -105,7 +122,7 @@ class PackageEditor(Editor):
             self.report.lost(loss, passage.at)
 
     def store_staged(self) -> None:
-        for passage in self.everywhere:
+        for passage in self.__dict__.get("everywhere") or self.lookup.passages:
             if passage.map.edits:
                 self.store(passage)
 

@@ -8,6 +8,7 @@ from copy import deepcopy
 from datetime import UTC, datetime
 from itertools import count, takewhile
 
+from artifacts.documents.content.requests import AUTHOR
 from artifacts.documents.content.text_map import Edit, Piece, TextMap
 from artifacts.documents.content.word_changes import by_piece
 from artifacts.documents.formats.word.runs import CHARACTERS
@@ -23,8 +24,6 @@ from artifacts.documents.package.elements import (
     remove,
 )
 from artifacts.documents.package.parts import Package
-
-AUTHOR = "DuDuClaw"
 
 _INSERTIONS = ("{*}ins", "{*}moveTo")
 _REVISIONS = (*_INSERTIONS, "{*}del", "{*}moveFrom", "{*}rPrChange")

@@ -1,9 +1,10 @@
 """Stages an operation's edits on a passage."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from artifacts.documents.content.addresses import by_words, split_sheet
+from artifacts.documents.content.change_list import ChangeList
 from artifacts.documents.content.selection import folded
 from artifacts.documents.content.text_map import NOTE_MARK, Edit, Passage
 from artifacts.documents.content.word_changes import edits_towards
@@ -54,3 +55,28 @@ def names_comment(at: str | None) -> bool:
 def warn_of_comment(passage: Passage, report: Report) -> None:
     if passage.is_comment:
         report.warn("comment_changed", "The comment has new words, and still its author's name.", passage.at)
+
+
+def set_paragraph(
+    passages_at: Callable[[str, Callable[[str], object]], Iterable[Passage]],
+    at: str,
+    text: str,
+    report: Report,
+) -> None:
+    """Of a cell or shape, the one paragraph that has text is meant, or else its first."""
+    passages = (each for each in passages_at(at, lambda _: True) if names_comment(at) or not each.is_comment)
+    texts = [(passage.at, passage.map.text) for passage in passages]
+    found = [address for address, old in texts if old.strip()]
+    if len(found) > 1:
+        raise InputError(f"{at} holds {len(found)} paragraphs of text; name one, such as {found[0]}.")
+    meant = found or [address for address, _ in texts]
+    if not meant:
+        raise InputError(f"{at} holds no paragraph; a workbook's cell takes a `value`.")
+    if not found and len({address.rpartition(".p")[0] for address in meant}) > 1:
+        raise InputError(f"{at} holds several empty places; name one, such as {meant[0]}.")
+    for passage in passages_at(at, lambda _: True):
+        if passage.at == meant[0] and (edits := rewrite(passage, text)):
+            changes = ChangeList()
+            changes.add(passage, edits)
+            report.done += [f"Set {passage.at}.", *changes.lines()]
+            warn_of_comment(passage, report)

@@ -1,0 +1,109 @@
+"""The Markdown of an operation. Its place decides how it is read: as blocks, as one text, or as rows of cells."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from artifacts.documents.content.blocks import Aside, Break, NewBlock, Note, Paragraph, Role
+from artifacts.documents.content.pictures import Pictures
+from artifacts.documents.content.spans import Span, joined, spans_of
+from artifacts.documents.content.text_map import NOTE_MARK
+from artifacts.documents.errors import InputError
+from artifacts.documents.files import ReadFile
+from artifacts.documents.findings import Finding
+
+if TYPE_CHECKING:
+    from artifacts.documents.content.markdown.inline import Inline
+
+# What may mean something in Markdown. Without any of it, the parser need not even be loaded.
+_MARKUP = re.compile(r"[\\`*_~\[\]<>&|\n\r\t]|://|^\W|^\d+[.)]|^(?i:new ?page)")
+_RULE_ROW = re.compile(r"\s*\|?(\s*:?-+:?\s*\|)+(\s*:?-+:?\s*)?\s*")
+_BAR = re.compile(r"(?<!\\)\|")
+_NOTE_TEXT = re.compile(r"^ {0,3}\[\^([^\]\s]{1,20})\]:[ \t]*(.*(?:\n(?: {2,}|\t)\S.*)*)\n?", re.MULTILINE)
+
+
+class Fragment:
+    """A mark such as `[^2]` stays in the text as it is typed, and `notes` has the texts that were given for marks."""
+
+    def __init__(self, markdown: str, read: ReadFile, findings: list[Finding]) -> None:
+        self._read, self._findings = read, findings
+        self.markdown = markdown.replace("\r\n", "\n")
+        self._notes = {match[1]: " ".join(match[2].split()) for match in _NOTE_TEXT.finditer(self.markdown)}
+        marks = "|".join([NOTE_MARK, *(re.escape(f"[^{label}]") for label in self._notes)])
+        self._source = re.sub(rf"(?<!\\)({marks})", r"\\\1", _NOTE_TEXT.sub("", self.markdown)).strip("\n")
+
+    @cached_property
+    def notes(self) -> dict[str, str]:
+        """Each new footnote's text by its mark."""
+        return {f"[^{label}]": self.inline(text) for label, text in self._notes.items()}
+
+    @cached_property
+    def blocks(self) -> list[NewBlock]:
+        if not _MARKUP.search(source := self._source.strip()):
+            return [Paragraph(source)] if source else []
+        from artifacts.documents.content.markdown.reader import read_markdown
+
+        return read_markdown(self._source, self._read, self._findings)
+
+    @property
+    def is_one_paragraph(self) -> bool:
+        """Whether `text` loses nothing, even if the line begins like a heading or an item."""
+        source = self._source.strip()
+        if "\n" not in source and "![" not in source and not source.startswith(("|", "<!--", "```")):
+            return not any(isinstance(block, Break) for block in self.blocks)
+        return [(type(block), getattr(block, "role", None)) for block in self.blocks] in (
+            [],
+            [(Paragraph, Role.BODY)],
+        )
+
+    @cached_property
+    def text(self) -> str:
+        """All of it as one formatted text, in which `1.` and `#` are only text."""
+        return self.inline(self._source.strip())
+
+    @property
+    def plain(self) -> str:
+        """For a place that can hold neither formatting nor paragraphs."""
+        if re.search(r"\n\s*\n", self._source.strip()):
+            raise InputError("`markdown` must be one paragraph here.")
+        for span in spans_of(self.text):
+            if span not in (Span(span.text), Span(span.text, link=span.text)):
+                raise InputError(
+                    f'This place holds no formatting: write "{span.text[:40]}" without its marks, '
+                    "or put a backslash before each that is text."
+                )
+        return str(self.text)
+
+    @cached_property
+    def rows(self) -> list[list[str]] | None:
+        """The cells of each line, if all lines are like `| a | b |`. A line of dashes is passed over."""
+        lines = [line.strip() for line in self._source.split("\n") if line.strip()]
+        if not lines or not all(_BAR.search(line) for line in lines):
+            return None
+        rows = []
+        for number, line in enumerate(lines):
+            if number == 1 and _RULE_ROW.fullmatch(line) and "--" in line:
+                continue
+            cells = _BAR.split(line)
+            cells = cells[not cells[0] : len(cells) - (not cells[-1])]
+            rows.append([self.inline(cell.strip().replace("\\|", "|")) for cell in cells])
+        return rows
+
+    def inline(self, source: str) -> str:
+        if not _MARKUP.search(source):
+            return source
+        from artifacts.documents.content.markdown.dialect import parser
+        from artifacts.documents.content.markdown.inline import InlineReader, trimmed
+
+        tokens = parser().parseInline(source)[0].children or []
+        return joined(*trimmed(_spans(InlineReader(Pictures(self._read), self._findings).read(tokens, ""))))
+
+
+def _spans(pieces: Sequence["Inline"]) -> list[Span]:
+    for piece in pieces:
+        if not isinstance(piece, Span) and not (
+            isinstance(piece, Note) and piece.kind is Aside.SPEAKER_NOTES
+        ):
+            raise InputError("A picture cannot stand within this text: `insert` it, or `set` a cell to it.")
+    return [piece for piece in pieces if isinstance(piece, Span)]

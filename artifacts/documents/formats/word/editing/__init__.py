@@ -1,0 +1,1 @@
+"""The changes that `edit` makes to a docx."""

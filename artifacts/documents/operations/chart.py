@@ -1,0 +1,25 @@
+"""The `chart` operation."""
+
+from typing import Any
+
+from artifacts.documents.content.requests import ChartChange
+from artifacts.documents.errors import InputError
+from artifacts.documents.operations.operation import Address, BaseOperation, Context
+
+
+class Chart(BaseOperation, frozen=True):
+    """Give a chart new data or a new title, and keep its looks. `series` is like [{"name": "Q3", "values": [1, 2]}]."""
+
+    at: Address
+    categories: list[str | int | float] | None = None
+    series: list[dict[str, Any]] | dict[str, Any] | None = None
+    title: str | None = None
+
+    def apply(self, context: Context) -> None:
+        from artifacts.documents.content.markdown.charts import read_series
+
+        if self.categories is None and self.series is None and self.title is None:
+            raise InputError("Give `categories`, `series` or `title`.")
+        categories = None if self.categories is None else tuple(map(str, self.categories))
+        series = None if self.series is None else read_series(self.series, "The chart")
+        context.editor.change_chart(self.at, ChartChange(categories, series, self.title))
