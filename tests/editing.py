@@ -6,9 +6,9 @@ from artifacts.documents.operations.registry import parsed
 from delivery.skills.own_office import OwnOffice
 
 
-def edit(source, target, *operations, office=None):
+def edit(source, target, *operations, office=None, **review):
     """Carries out operations as the engine does, and returns its report."""
     with OwnOffice() as own:
         return editing.edit(
-            Path(source), Path(target), parsed(list(operations)), local_files(Path()), office or own
+            Path(source), Path(target), parsed(list(operations)), local_files(Path()), office or own, **review
         )

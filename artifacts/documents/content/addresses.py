@@ -36,6 +36,11 @@ class Numbering:
         count = self._counts[name] = self._counts.get(name, 0) + 1
         return f"{self._prefix}{name}{'' if count == 1 and name in _SINGULAR else count}"
 
+    @property
+    def depth(self) -> int:
+        """How many steps its addresses have before their own."""
+        return self._prefix.count(".")
+
     def give(self, notes: Iterable[Note]) -> list[Note]:
         return [replace(note, at=self.next(note.kind)) for note in notes]
 

@@ -39,12 +39,20 @@ class Story(NamedTuple):
     is_hidden: bool = False
 
 
+class Located(NamedTuple):
+    """Where an address is stored. Only a paragraph that runs on into the next has several `elements`."""
+
+    part: str
+    elements: list[Element]
+
+
 class Line:
     """A paragraph being read: its text so far, with the looks of each piece, and what is anchored in it."""
 
     def __init__(self, story: Story, at: str) -> None:
         self.story, self.at, self.remarks = story, at, Numbering(at)
         self.style = ""
+        self.paragraphs: list[Element] = []
         self.pieces: list[Piece] = []
         self.looks: list[Looks] = []
         self.hidden: list[Piece] = []
@@ -86,6 +94,7 @@ class LineReader(ABC):
         self.passages: list[Passage] = []
         self.caveats: list[Caveat] = []
         self.fields: list[_Field] = []
+        self.located: dict[str, Located] = {}
         # The texts that content controls show in place of those that they store.
         self.bound: dict[Element, str] = {}
 
@@ -103,6 +112,11 @@ class LineReader(ABC):
 
     def warn(self, text: str) -> None:
         self.caveats.append(Caveat(text))
+
+    def locate(self, story: Story, at: str, *elements: Element) -> str:
+        if not story.is_hidden:
+            self.located[at] = Located(story.part, list(elements))
+        return at
 
     def gathered(self, items: Iterable[Item]) -> list[Block]:
         """The blocks among `items`. The rest is kept."""
@@ -160,17 +174,24 @@ class LineReader(ABC):
         elif name == "txbxContent":
             self._text_box(line, node)
         elif name == "textpath" and node.get("string") and not _is_in_hidden_shape(node):
-            word_art = Passage(objects.next(Aside.TEXT_BOX), drawing.in_attribute(node, "string"))
+            word_art = Passage(
+                self.locate(story, objects.next(Aside.TEXT_BOX), node), drawing.in_attribute(node, "string")
+            )
             line.asides += self.gathered([Note(Aside.TEXT_BOX, word_art.map.text, at=word_art.at), word_art])
         elif name == "txBody":
-            line.asides += self.gathered(drawing.text_box(node, objects.next(Aside.TEXT_BOX)))
+            line.asides += self.gathered(
+                drawing.text_box(node, self.locate(story, objects.next(Aside.TEXT_BOX), node))
+            )
         elif name == "docPr":
             is_picture = node.find("../{*}graphic/{*}graphicData/{*}pic") is not None
             if (is_picture or node.get("descr") or node.get("title")) and not is_true(node.get("hidden")):
-                at = objects.next("picture" if is_picture else "drawing")
+                at = self.locate(story, objects.next("picture" if is_picture else "drawing"), node)
                 line.asides += self.gathered(drawing.description(node, at))
         elif name in ("chart", "relIds"):
-            line.asides += self.gathered(drawing.graphic(self.package, part, node, objects))
+            blocks = self.gathered(drawing.graphic(self.package, part, node, objects))
+            line.asides += blocks
+            if blocks:
+                self.locate(story, ".".join(blocks[0].at.split(".")[: objects.depth + 1]), node)
         elif name == "oMath":
             if (previous := node.getprevious()) is not None and local(previous) == "oMath":
                 line.add(Piece("\n", kind=LAYOUT))
@@ -193,7 +214,9 @@ class LineReader(ABC):
         if _is_in_hidden_shape(content):
             if self.flat(story._replace(is_hidden=True), content, ""):
                 self.warn(HIDDEN_TEXT)
-        elif text := self.flat(story, content, at := story.objects.next(Aside.TEXT_BOX)):
+        elif text := self.flat(
+            story, content, at := self.locate(story, story.objects.next(Aside.TEXT_BOX), content)
+        ):
             line.asides.append(Note(Aside.TEXT_BOX, text, at=at))
 
     def _field_edge(self, line: Line, edge: Element, looks: Looks) -> None:

@@ -47,6 +47,7 @@ def table(reader: LineReader, story: Story, element: Element, at: str) -> Iterat
     for row in stored:
         cells = [""] * min(integer(attribute(find(row, "trPr", "gridBefore"))), MAX_SPAN)
         rows.append(cells)
+        reader.locate(story, f"{at}.r{len(rows)}", row)
         members = list(unwrapped(row, "tc")) if find(row, "trPr", "del") is None else []
         above, merging = merging, set()
         for cell in members:
@@ -61,7 +62,7 @@ def table(reader: LineReader, story: Story, element: Element, at: str) -> Iterat
                 reader.flat(inner._replace(is_hidden=True), cell, "")
                 cells.append("")
             else:
-                place = Numbering(f"{at}.r{len(rows)}.c{column + 1}")
+                place = Numbering(reader.locate(story, f"{at}.r{len(rows)}.c{column + 1}", cell))
                 cells.append(cell_text(list(reader.blocks(inner, cell, place)), notes))
             cells += [""] * (min(integer(attribute(own.get("gridSpan"))), MAX_SPAN) - 1)
     yield from table_of(rows, at)

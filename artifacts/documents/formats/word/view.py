@@ -24,7 +24,7 @@ from artifacts.documents.formats.source import Source
 from artifacts.documents.formats.word import runs
 from artifacts.documents.formats.word.bindings import Bindings
 from artifacts.documents.formats.word.cascade import Cascade
-from artifacts.documents.formats.word.lines import REFERENCES, Line, LineReader, Story
+from artifacts.documents.formats.word.lines import REFERENCES, Line, LineReader, Located, Story
 from artifacts.documents.formats.word.lists import Lists
 from artifacts.documents.formats.word.sections import Sections
 from artifacts.documents.formats.word.styles import Styles
@@ -35,8 +35,26 @@ from artifacts.documents.package.parts import Package
 
 
 def read(source: Source, selection: Selection) -> Iterator[Item]:
-    reader = _Reader(source.package, source.office, Numbering(), set())
-    return with_unknown_named(reader.items(reader.document()))
+    return View(source).items()
+
+
+class View:
+    """`located` has the elements of each address that `items` has given so far."""
+
+    def __init__(self, source: Source) -> None:
+        self._reader = _Reader(source.package, source.office, Numbering(), set())
+        self.located, self.styles = self._reader.located, self._reader.styles
+
+    def items(self) -> Iterator[Item]:
+        return with_unknown_named(self._reader.items(self._reader.document()))
+
+    def pieces_now(self, located: Located) -> list[Piece]:
+        """What a paragraph shows as the tree now stands, without its number and the marks of notes."""
+        line, self._reader.fields = Line(Story(located.part, Numbering(), is_hidden=True), ""), []
+        for paragraph in located.elements:
+            line.style = attribute(find(paragraph, "pPr", "pStyle"))
+            self._reader.inline(line, paragraph)
+        return line.shown()
 
 
 def inserted_blocks(package: Package, office: Office, references: list[Element]) -> Iterator[list[Block]]:
@@ -56,14 +74,14 @@ class _Reader(LineReader):
     """`objects` numbers the pictures and notes, and `inserted` has the files that were read into this one."""
 
     def __init__(self, package: Package, office: Office, objects: Numbering, inserted: set[object]) -> None:
-        self._styles = Styles(package)
-        super().__init__(package, Cascade(package, self._styles))
+        self.styles = Styles(package)
+        super().__init__(package, Cascade(package, self.styles))
         self._office, self._inserted = office, inserted
         self._first_white = ""
         self._bindings = Bindings(package)
         self._root = self._opened(package.main)
         self.main_story = Story(package.main, objects)
-        self._lists = Lists(package, self._styles, self.warn)
+        self._lists = Lists(package, self.styles, self.warn)
         self._sections = Sections(package, self._root, self.warn)
         self._notes = {
             (kind, attribute(note, "id")): (part, note)
@@ -114,7 +132,8 @@ class _Reader(LineReader):
             roots, key=lambda part: next(descendants(roots[part], "t", "textpath", "docPr"), None) is None
         ):
             at = self.main_story.objects.next(kind) if parts[part] else ""
-            text = self.flat(Story(part, Numbering(at), is_hidden=not at), roots[part], at)
+            story = Story(part, Numbering(at), is_hidden=not at)
+            text = self.flat(story, roots[part], self.locate(story, at, roots[part]))
             if at and text not in texts:
                 texts.add(text)
                 yield Note(kind, text, at=at)
@@ -124,13 +143,14 @@ class _Reader(LineReader):
         line = None
         for index, member in enumerate(members, 1):
             if (name := local(member)) == "tbl":
-                yield from table(self, story, member, numbering.next("t"))
+                yield from table(self, story, member, self.locate(story, numbering.next("t"), member))
             elif name == "altChunk":
                 yield from self.chunk(story, member, numbering)
             else:
                 at, properties = numbering.next("p"), find(member, "pPr")
                 line = line or Line(story, at)
                 line.style = attribute(find(properties, "pStyle"))
+                line.paragraphs.append(member)
                 self.inline(line, member)
                 has_mark = _has_mark(properties)
                 if has_mark or not line.pieces or index == len(members) or local(members[index]) != "p":
@@ -167,7 +187,7 @@ class _Reader(LineReader):
         if not any(piece.text or piece.write for piece in pieces):
             looks = self.cascade.looks(find(properties, "rPr"), line.style, line.story.cell)
             pieces = [runs.vacancy(paragraph, looks)]
-        passage = Passage(at, TextMap(pieces))
+        passage = Passage(self.locate(line.story, at, *line.paragraphs), TextMap(pieces))
         self.passages.append(passage)
         if line.hidden:
             self.passages.append(Passage("", TextMap(line.hidden)))
@@ -182,7 +202,7 @@ class _Reader(LineReader):
             self.warn(
                 f"White text with no colour behind it, which may not be seen, is first in {self._first_white}."
             )
-        if text and (level := self._styles.heading_level(properties)):
+        if text and (level := self.styles.heading_level(properties)):
             yield Heading(level, passage.map.text.strip(), at=at)
         elif text:
             yield ListItem(*listed, text, at=at) if listed else Paragraph(text, at=at)
@@ -218,5 +238,6 @@ class _Reader(LineReader):
         if kind is not Aside.COMMENT and not is_true(attribute(reference, "customMarkFollows")):
             label = f"{'e' if kind is Aside.ENDNOTE else ''}{self._sections.note_number(kind)}"
             line.add(Piece(f"[^{label}]", kind="the mark of a note"))
-        if text := self.flat(Story(part, Numbering(at)), note, at):
+        story = Story(part, Numbering(at))
+        if text := self.flat(story, note, self.locate(story, at, note)):
             line.asides.append(Note(kind, text, label, at=at))
