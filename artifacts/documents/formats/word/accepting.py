@@ -1,45 +1,88 @@
-"""Accepts the tracked changes of a docx, as Word's "Accept All Changes" does."""
+"""Accepts and rejects the tracked changes of a docx as Word does: all of them, or some while the rest stay pending."""
 
-from collections import Counter
+from collections import defaultdict
+from collections.abc import Mapping
+from itertools import takewhile
 
-from artifacts.documents.formats.word.stories import STORIES
-from artifacts.documents.package.elements import Element, attribute, children, find, local, namespace, remove
+from artifacts.documents.formats.word.review.dropping import drop, remove_mark, unwrap
+from artifacts.documents.formats.word.review.joining import join_paragraphs
+from artifacts.documents.formats.word.review.revision_kinds import (
+    CONTROL_STARTS,
+    FORMER_LOOKS,
+    MOVE_STARTS,
+    NEW,
+    OLD,
+    RANGE_ENDS,
+    REVISIONS,
+    Companions,
+    control_at,
+    holder_name,
+    marks_of,
+    named,
+    revisable,
+    revisions_in,
+)
+from artifacts.documents.formats.word.review.table_changes import drop_from_table, members, settle_merge
+from artifacts.documents.formats.word.unreferenced import drop_unreferenced, references
+from artifacts.documents.package.elements import Element, attribute, find, local, namespace, remove
 from artifacts.documents.package.parts import Package
 
-_GONE = ("del", "moveFrom")
-_STAYING = ("ins", "moveTo")
-_FORMER_LOOKS = (
-    *(f"{name}PrChange" for name in ("r", "p", "sect", "tbl", "tr", "tc")),
-    *("tblPrExChange", "tblGridChange", "numberingChange"),
-)
-_RANGES = tuple(
-    f"{name}Range{edge}"
-    for name in ("moveFrom", "moveTo", "customXmlIns", "customXmlDel", "customXmlMoveFrom", "customXmlMoveTo")
-    for edge in ("Start", "End")
-)
-_ALL = (*_GONE, *_STAYING, *_FORMER_LOOKS, *_RANGES, "cellIns", "cellDel", "cellMerge")
-# Each has its other end elsewhere, which may stay.
-_EDGES = ("bookmarkStart", "bookmarkEnd", "commentRangeStart", "commentRangeEnd", "permStart", "permEnd")
-_REFERENCES = {"footnoteReference": "footnote", "endnoteReference": "endnote", "commentReference": "comment"}
+# True accepts a revision, and False rejects it.
+Verdicts = Mapping[Element, bool]
+
+_RUN_MARKS = ("ins", "del", "moveFrom", "moveTo")
+# What former formatting does not record, and so leaves as it is: before the other properties, and after them.
+_LEADING = {"rPr": _RUN_MARKS, "sectPr": ("headerReference", "footerReference")}
+_TRAILING = {"pPr": ("rPr", "sectPr"), "trPr": ("ins", "del"), "tcPr": ("cellIns", "cellDel", "cellMerge")}
+_UNDELETED = {"delText": "t", "delInstrText": "instrText"}
 
 
 def has_changes(package: Package) -> bool:
-    return any(_named(root, *_ALL) for root in _roots(package))
+    return any(named(root, *REVISIONS) for root in revisable(package))
 
 
 def accept_all(package: Package) -> None:
-    roots = _roots(package)
-    referred = _referred(roots)
+    _decide_all(package, accept=True)
+
+
+def reject_all(package: Package) -> None:
+    _decide_all(package, accept=False)
+
+
+def decide(package: Package, verdicts: Verdicts) -> None:
+    """Settles these revisions, each with its `Companions`, such as the other half of a move. Others stay pending."""
+    if not verdicts:
+        return
+    roots, before = revisable(package), references(package)
+    companions, whole = Companions(roots), {}
+    for accept in (True, False):
+        chosen = (revision for revision, verdict in verdicts.items() if verdict is accept)
+        whole |= dict.fromkeys(companions.of(chosen), accept)
     for root in roots:
-        _accept_in_tables(root)
-        _accept_in_text(root)
-        _join_paragraphs(root)
-        for mark in _named(root, *_FORMER_LOOKS, *_RANGES, "cellIns"):
-            remove(mark)
-    orphans = referred - _referred(roots)
-    for note in (note for root in roots for note in list(root)):
-        if (local(note), attribute(note, "id")) in orphans:
-            remove(note)
+        decide_within(root, whole)
+    drop_unreferenced(package, before)
+
+
+def decide_within(root: Element, verdicts: Verdicts) -> None:
+    """Only the XML below `root`, and only these very revisions."""
+    chosen = {each: verdicts[each] for each in revisions_in(root) if each in verdicts}
+    if not chosen:
+        return
+    going = {each for each, accept in chosen.items() if local(each) in (OLD if accept else NEW)}
+    for revision, accept in chosen.items():
+        if local(revision) in FORMER_LOOKS and not accept:
+            _restore(revision)
+        elif local(revision) == "cellMerge":
+            settle_merge(revision, accept=accept)
+    unmarked = {each for each in named(root, "p") if going.intersection(marks_of(each, *_RUN_MARKS))}
+    _settle_ranges(root, chosen, going)
+    _settle_tables(root, going)
+    # Inner ones first, so that each sees what is left in it.
+    for revision in reversed(chosen):
+        _settle_in_text(revision, is_going=revision in going)
+    for structure in [each for each in reversed(chosen) if holder_name(each) == "ctrlPr"]:
+        _dissolve(structure)
+    join_paragraphs(root, unmarked)
 
 
 def show_changes(package: Package) -> None:
@@ -48,109 +91,90 @@ def show_changes(package: Package) -> None:
         remove(find(package.tree(part), "revisionView"))
 
 
-def _roots(package: Package) -> list[Element]:
-    return [package.tree(part) for _, part in package.parts(*STORIES, "styles", "numbering")]
+def _decide_all(package: Package, *, accept: bool) -> None:
+    decide(package, {each: accept for root in revisable(package) for each in revisions_in(root)})
 
 
-def _named(root: Element, *names: str) -> list[Element]:
-    return list(root.iter(*("{*}" + name for name in names)))
+def _restore(change: Element) -> None:
+    properties = next(change.iterancestors())
+    name = local(properties)
+    former = find(change, name)
+    # No page is without a size and no table without columns, so here an empty record says nothing.
+    if local(change) == "numberingChange" or (name in ("sectPr", "tblGrid") and find(former, "*") is None):
+        return
+    leading, trailing = _LEADING.get(name, ()), _TRAILING.get(name, ())
+    properties[:] = [
+        *(each for each in properties if local(each) in leading),
+        *(each for each in ([] if former is None else former) if local(each) not in (*leading, *trailing)),
+        *(each for each in properties if local(each) in trailing),
+        change,
+    ]
 
 
-def _referred(roots: list[Element]) -> set[tuple[str, str]]:
-    references = (reference for root in roots for reference in _named(root, *_REFERENCES))
-    return {(_REFERENCES[local(reference)], attribute(reference, "id")) for reference in references}
+def _settle_ranges(root: Element, chosen: Verdicts, going: set[Element]) -> None:
+    starts = [each for each in chosen if local(each) in (*MOVE_STARTS, *CONTROL_STARTS)]
+    controls = {control_at(start): None for start in starts if start in going}
+    ends = {(local(start).replace("Start", "End"), attribute(start, "id")) for start in starts}
+    for edge in (
+        *starts,
+        *(end for end in named(root, *RANGE_ENDS) if (local(end), attribute(end, "id")) in ends),
+    ):
+        remove(edge)
+    for control in (each for each in controls if each is not None):
+        content = find(control, "sdtContent") if local(control) == "sdt" else control
+        unwrap(control, [] if content is None else [each for each in content if local(each) != "customXmlPr"])
 
 
-def _drop(element: Element) -> None:
-    """A range that lies wholly within it goes with it."""
-    edges = _named(element, *_EDGES) if element.getparent() is not None else []
-    ranges = [(local(edge)[:4], attribute(edge, "id")) for edge in edges]
-    ends = Counter(ranges)
-    for edge, key in zip(edges, ranges, strict=True):
-        if ends[key] == 1:
-            element.addprevious(edge)
-    remove(element)
+def _settle_tables(root: Element, going: set[Element]) -> None:
+    tables = defaultdict(set)
+    for row in named(root, "tr"):
+        gone = [
+            each for each in members(row, "tc") if going.intersection(marks_of(each, "cellIns", "cellDel"))
+        ]
+        # A moved row has no mark of its own.
+        moved = [going.intersection(marks_of(each, "moveFrom", "moveTo")) for each in named(row, "p")]
+        if (moved and all(moved)) or going.intersection(marks_of(row, "ins", "del")):
+            gone.append(row)
+        if gone:
+            tables[next(row.iterancestors("{*}tbl"))].update(gone)
+    for table, parts in reversed(tables.items()):
+        drop_from_table(table, parts)
 
 
-def _unwrap(element: Element, content: Element | None) -> None:
-    for member in [] if content is None else list(content):
-        if not local(member).endswith("Pr"):
-            element.addprevious(member)
-    remove(element)
+def _settle_in_text(revision: Element, *, is_going: bool) -> None:
+    if (holder := revision.getparent()) is None:
+        return
+    name, within = local(revision), local(holder)
+    if name not in _RUN_MARKS or within in ("rPr", "trPr", "numPr"):
+        for repeated in holder.findall(f"{{*}}{within}Change/{{*}}{within}/{{*}}{name}"):
+            remove(repeated)
+        remove_mark(holder if is_going and within == "numPr" else revision)
+    elif not is_going:
+        texts = named(revision, *_UNDELETED) if name in OLD else []
+        unwrap(revision, list(revision))
+        for text in texts:
+            if all(
+                local(each) != "del" for each in takewhile(lambda e: local(e) != "p", text.iterancestors())
+            ):
+                text.tag = namespace(text) + _UNDELETED[local(text)]
+    elif within != "ctrlPr":
+        # In an equation the mark lies inside the run.
+        drop(holder if within == "r" else revision)
 
 
-def _mark_of(paragraph: Element, *names: str) -> Element | None:
-    looks = find(paragraph, "pPr", "rPr")
-    return next((mark for name in names for mark in children(looks, name)), None)
+def _dissolve(mark: Element) -> None:
+    """A fraction or the like goes, and leaves what is still in it."""
+    _, properties, structure, *_ = *mark.iterancestors(), None, None
+    remove(mark)
+    if properties is None or structure is None or not local(properties).endswith("Pr"):
+        return
+    if content := [each for part in structure if part is not properties for each in _terms(part)]:
+        unwrap(structure, content)
+    else:
+        drop(structure)
 
 
-def _accept_in_tables(root: Element) -> None:
-    for table in reversed(_named(root, "tbl")):
-        for row in _members(table, "tr"):
-            # A moved row has no mark of its own.
-            is_moved = all(_mark_of(paragraph, "moveFrom") is not None for paragraph in _named(row, "p"))
-            for cell in _members(row, "tc"):
-                if find(cell, "tcPr", "cellDel") is not None:
-                    _drop(cell)
-                elif (merge := find(cell, "tcPr", "cellMerge")) is not None:
-                    _accept_merge(merge)
-            if is_moved or find(row, "trPr", "del") is not None or not _members(row, "tc"):
-                _drop(row)
-        if not _members(table, "tr"):
-            _drop(table)
-
-
-def _members(parent: Element, name: str) -> list[Element]:
-    """The rows of a table or the cells of a row, also within content controls."""
-    return [each for each in _named(parent, name) if next(each.iterancestors(str(parent.tag))) is parent]
-
-
-def _accept_merge(merge: Element) -> None:
-    properties, state = merge.getparent(), attribute(merge, "vMerge")
-    remove(merge)
-    if properties is not None and state and find(properties, "vMerge") is None:
-        prefix = namespace(merge)
-        earlier = sum(local(each) in ("cnfStyle", "tcW", "gridSpan", "hMerge") for each in properties)
-        value = {prefix + "val": "restart" if state == "rest" else "continue"}
-        properties.insert(earlier, merge.makeelement(prefix + "vMerge", value))
-
-
-def _accept_in_text(root: Element) -> None:
-    for start in _named(root, "customXmlDelRangeStart", "customXmlMoveFromRangeStart"):
-        control = start.getnext()
-        if control is not None and local(control) in ("sdt", "customXml"):
-            _unwrap(control, find(control, "sdtContent") if local(control) == "sdt" else control)
-    for revision in _named(root, *_STAYING):
-        for member in list(revision):
-            revision.addprevious(member)
-        remove(revision)
-    for revision in _named(root, *_GONE):
-        holder = next(revision.iterancestors())
-        # In an equation the mark lies inside the run, or among the properties of a fraction or the like.
-        if local(holder) == "ctrlPr":
-            remove(list(holder.iterancestors())[1])
-        elif local(holder) != "rPr":
-            _drop(holder if local(holder) == "r" else revision)
-
-
-def _join_paragraphs(root: Element) -> None:
-    """What is left of a paragraph whose mark was deleted begins the next one."""
-    for paragraph in _named(root, "p"):
-        if _mark_of(paragraph, *_GONE) is None:
-            continue
-        following = next(paragraph.itersiblings("{*}p", "{*}tbl", "{*}sdt", "{*}customXml"), None)
-        content = [member for member in paragraph if local(member) != "pPr"]
-        if following is not None and local(following) == "p":
-            start = len(children(following, "pPr"))
-            following[start:start] = content
-            remove(paragraph)
-        elif not _named(paragraph, "r") and not _is_needed(paragraph, following):
-            _drop(paragraph)
-    for mark in _named(root, *_GONE):
-        remove(mark)
-
-
-def _is_needed(paragraph: Element, following: Element | None) -> bool:
-    """A cell, a note or the body ends in a paragraph."""
-    previous = next(paragraph.itersiblings("{*}p", "{*}tbl", "{*}sdt", preceding=True), None)
-    return following is None and (previous is None or local(previous) == "tbl")
+def _terms(argument: Element) -> list[Element]:
+    if local(argument) == "mr":
+        return [each for cell in argument for each in _terms(cell)]
+    return [each for each in argument if not local(each).endswith("Pr")]

@@ -1,0 +1,1 @@
+"""What reviewers left in a docx: tracked changes and comments."""
