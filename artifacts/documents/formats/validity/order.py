@@ -35,6 +35,10 @@ def _model(order: str) -> _Model:
     )
 
 
+def places_in(order: str) -> Mapping[str, int]:
+    return _model(order).places
+
+
 def _governed(root: Element, orders: Orders, space: str) -> Iterator[tuple[Element, _Model]]:
     for element in root.iter(*{space + key.rpartition("/")[2] for key in orders}):
         name, parent = local(element), element.getparent()

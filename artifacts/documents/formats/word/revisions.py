@@ -26,7 +26,15 @@ from artifacts.documents.package.elements import (
 from artifacts.documents.package.parts import Package
 
 _INSERTIONS = ("{*}ins", "{*}moveTo")
-_REVISIONS = (*_INSERTIONS, "{*}del", "{*}moveFrom", "{*}rPrChange")
+_REVISIONS = (
+    *_INSERTIONS,
+    "{*}del",
+    "{*}moveFrom",
+    "{*}cellIns",
+    "{*}cellDel",
+    "{*}cellMerge",
+    *(f"{{*}}{name}PrChange" for name in ("r", "p", "tr", "tc", "tbl")),
+)
 _MARKABLE = frozenset({"t", "sym", "symEx", "p", *CHARACTERS})
 # What may stand between the runs of one word.
 _SILENT = ("proofErr", "bookmarkStart", "bookmarkEnd")
@@ -46,7 +54,7 @@ def insertion_around(node: Element) -> Element | None:
 
 def can_be_marked(piece: Piece) -> bool:
     """Word has no mark for a change to a form field's state, WordArt or a description, and we none for an equation."""
-    return local(piece.node) in _MARKABLE
+    return local(piece.node) in _MARKABLE and "drawingml" not in namespace(piece.node)
 
 
 class Reviser:
@@ -54,15 +62,45 @@ class Reviser:
 
     def __init__(self, package: Package, author: str = AUTHOR) -> None:
         self.author = author
-        self._date = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+        self.date = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
         # Revisions, bookmarks and comments share one series of ids.
         taken = {
-            each.get(key)
+            str(key)
             for root in stories(package)
-            for key in [namespace(root) + "id"]
-            for each in root.iter("{*}*")
+            for key in root.xpath("//@w:id", namespaces={"w": namespace(root)[1:-1]})  # type: ignore[union-attr]
         }
         self._ids = (free for free in map(str, count(1)) if free not in taken)
+        self._new: set[str] = set()
+
+    @property
+    def has_marked(self) -> bool:
+        return bool(self._new)
+
+    def next_id(self) -> str:
+        return next(self._ids)
+
+    def new_mark(self, like: Element, name: str) -> Element:
+        """An empty revision of this name, in the namespace of `like`."""
+        prefix = namespace(like)
+        facts = {"id": self.next_id(), "author": self.author, "date": self.date}
+        self._new.add(facts["id"])
+        return like.makeelement(prefix + name, {prefix + key: value for key, value in facts.items()})
+
+    def is_new(self, revision: Element) -> bool:
+        """Whether this reviser made it, and it was not in the document."""
+        return attribute(revision, "id") in self._new
+
+    def write_unmarked(self, text: TextMap) -> list[str]:
+        """With no revision of ours, and yet with none of our words inside another's insertion."""
+        holders = {next(piece.node.iterancestors("{*}p"), piece.node) for piece, _ in text.changed()}
+        losses = self.write(text)
+        for mark in [
+            each for holder in holders for each in holder.iter("{*}ins", "{*}del") if self.is_new(each)
+        ]:
+            for run in list(mark) if local(mark) == "ins" else ():
+                mark.addprevious(run)
+            _discard(mark)
+        return losses
 
     def write(self, text: TextMap) -> list[str]:
         """What cannot be marked is changed in place. Returns what could not be kept."""
@@ -83,7 +121,23 @@ class Reviser:
         return copy
 
     def give_id(self, revision: Element) -> None:
-        revision.set(namespace(revision) + "id", next(self._ids))
+        key = self.next_id()
+        if self.is_new(revision):
+            self._new.add(key)
+        revision.set(namespace(revision) + "id", key)
+
+    def split(self, run: Element, index: int) -> Element:
+        """Cuts a run that holds one text, and returns the second part."""
+        text = "".join(each.text or "" for each in run.iter("{*}t"))
+        run.addnext(rest := _with_text(self.copy(run), text[index:]))
+        _with_text(run, text[:index])
+        return rest
+
+    def put_after(self, run: Element, new: Element) -> Element:
+        """Places a new run or mark after `run`, and outside any insertion that holds that."""
+        run.addnext(new)
+        self._leave_insertions(new)
+        return new
 
     def _revise(self, piece: Piece, edits: list[Edit]) -> None:
         if local(piece.node) == "p":
@@ -91,7 +145,7 @@ class Reviser:
             piece.write(piece.node, _applied(piece, edits))
             self._mark("ins", piece.node[-1])
             return
-        run = self._alone(piece.node)
+        run = self.alone(piece.node)
         stored, shift = piece.node.text or "", len(piece.lead)
         if local(piece.node) != "t" or len(stored) != shift + len(piece.text):
             self._revise_whole(run, piece, edits)
@@ -121,7 +175,7 @@ class Reviser:
                 run.addprevious(inserted)
             self._place(inserted)
 
-    def _alone(self, node: Element) -> Element:
+    def alone(self, node: Element) -> Element:
         """The node's run, once all else that it held has a run of its own."""
         run = next(node.iterancestors("{*}r"))
         own = next(each for each in (node, *node.iterancestors()) if each.getparent() is run)
@@ -158,7 +212,7 @@ class Reviser:
         return None
 
     def _delete(self, run: Element) -> None:
-        if self._is_own(run.getparent(), "ins"):
+        if self.is_own(run.getparent(), "ins"):
             _discard(run)
             return
         for text in run.iter("{*}t"):
@@ -169,37 +223,36 @@ class Reviser:
         """Out of any other insertion, and after all of the words that it replaces."""
         if inserted is None:
             return
-        while (holder := inserted.getparent()) is not None and _is_insertion(holder):
-            if later := list(inserted.itersiblings()):
-                holder.addnext(rest := self._shell(holder))
-                rest.extend(later)
-            holder.addnext(inserted)
-            if not len(holder):
-                remove(holder)
+        self._leave_insertions(inserted)
         following = next((each for each in inserted.itersiblings() if local(each) not in _SILENT), None)
         first = following
         while first is not None and _is_insertion(first) and len(first):
             first = first[0]
-        if first is not None and self._is_own(first, "del") and attribute(first, "date") == self._date:
+        if first is not None and local(first) == "del" and self.is_new(first):
             first.addnext(inserted)
             self._place(inserted)
 
-    def _is_own(self, revision: Element | None, name: str) -> bool:
+    def _leave_insertions(self, new: Element) -> None:
+        while (holder := new.getparent()) is not None and _is_insertion(holder):
+            if later := list(new.itersiblings()):
+                holder.addnext(rest := self._shell(holder))
+                rest.extend(later)
+            holder.addnext(new)
+            if not len(holder):
+                remove(holder)
+
+    def is_own(self, revision: Element | None, name: str) -> bool:
         return (
             revision is not None and local(revision) == name and attribute(revision, "author") == self.author
         )
 
     def _mark(self, name: str, run: Element) -> Element:
-        prefix = namespace(run)
-        facts = {"id": next(self._ids), "author": self.author, "date": self._date}
-        return _wrap(
-            run, run.makeelement(prefix + name, {prefix + key: value for key, value in facts.items()})
-        )
+        return _wrap(run, self.new_mark(run, name))
 
     def _shell(self, revision: Element) -> Element:
         """The same revision once more, as yet empty."""
-        facts = dict(revision.items()) | {namespace(revision) + "id": next(self._ids)}
-        return revision.makeelement(revision.tag, facts)
+        self.give_id(shell := revision.makeelement(revision.tag, dict(revision.items())))
+        return shell
 
 
 def _is_insertion(element: Element) -> bool:

@@ -1,0 +1,138 @@
+"""A docx while an edit is made to it: what its operations share, and the order in which their work is stored."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager
+from enum import Enum, auto
+from functools import cached_property
+from itertools import count
+
+from artifacts.documents.content.lookup import Lookup
+from artifacts.documents.content.text_map import Passage
+from artifacts.documents.findings import Report
+from artifacts.documents.formats.ooxml.alternates import ALTERNATE
+from artifacts.documents.formats.ooxml.claims import Claims
+from artifacts.documents.formats.source import Source
+from artifacts.documents.formats.word.editing import marks
+from artifacts.documents.formats.word.editing.storing import TextStore
+from artifacts.documents.formats.word.editing.targets import BLOCKS, Target, Targets
+from artifacts.documents.formats.word.revisions import Reviser
+from artifacts.documents.formats.word.stories import stories
+from artifacts.documents.formats.word.view import View
+from artifacts.documents.package.elements import Element, find, integer, local
+
+
+class Step(Enum):
+    """New blocks, rows and cells are put in when their operation is applied. The rest waits, so that nothing shifts."""
+
+    TEXT = auto()
+    # Formatting, comments and notes, which cut runs and so must wait for the staged text.
+    WORDS = auto()
+    MOVE = auto()
+    DELETE = auto()
+    SETTLE = auto()
+
+
+class Draft:
+    """`lookup` and `targets` are those of the document as it was read."""
+
+    def __init__(
+        self,
+        source: Source,
+        report: Report,
+        view: View,
+        lookup: Lookup,
+        claims: Claims,
+        author: str,
+        is_tracked: bool,
+    ) -> None:
+        self.source, self.package, self.report = source, source.package, report
+        self.view, self.lookup, self.claims = view, lookup, claims
+        self.author, self.is_tracked = author, is_tracked
+        self.targets = Targets(lookup, view.located)
+        self._waiting: dict[Step, list[Callable[[], object]]] = defaultdict(list)
+        self._stored_twice: dict[Element, None] = {}
+        self._holders: dict[Element, None] = {}
+        self._text = TextStore(self.package, report, lambda: self.reviser, is_tracked)
+
+    @property
+    def body(self) -> Element:
+        return next(self.package.tree(self.package.main).iterchildren("{*}body"))
+
+    @cached_property
+    def reviser(self) -> Reviser:
+        """It also hands out the ids of bookmarks and comments."""
+        return Reviser(self.package, self.author)
+
+    @cached_property
+    def drawing_ids(self) -> Iterator[int]:
+        taken = {integer(each.get("id")) for root in stories(self.package) for each in root.iter("{*}docPr")}
+        return (number for number in count(1000) if number not in taken)
+
+    def locate(self, at: str) -> Target:
+        return self.targets.locate(at)
+
+    def later(self, step: Step, action: Callable[[], object]) -> None:
+        self._waiting[step].append(action)
+
+    def store(self, passage: Passage) -> None:
+        """Writes its staged edits, tracked if the draft is."""
+        for piece, _ in passage.map.changed()[:1]:
+            self.touch(piece.node)
+        self._text.store(passage)
+
+    def touch(self, element: Element) -> None:
+        """Say so of whatever is changed: if it lies in a text box, the box's second copy follows."""
+        self._stored_twice.update(dict.fromkeys(element.iterancestors(ALTERNATE)))
+
+    def inserted(self, elements: Iterable[Element]) -> None:
+        """Say so of new runs, blocks, rows and cells, once they are in the tree."""
+        elements = list(elements)
+        self.reshaped(elements)
+        if self.is_tracked:
+            marks.mark_inserted(self.reviser, elements)
+
+    def reshaped(self, elements: Iterable[Element]) -> None:
+        """Say so before marking blocks in any other way."""
+        for element in elements:
+            self.touch(element)
+            if local(element) == "p" and (holder := element.getparent()) is not None:
+                self._holders[holder] = None
+
+    def changing(self, properties: Element) -> AbstractContextManager[Element]:
+        """What is done to an `rPr`, `pPr`, `tcPr`, `trPr` or `tblPr` meanwhile is tracked if the draft is."""
+        self.touch(properties)
+        holder = next(properties.iterancestors("{*}ins"), None)
+        is_marked = self.is_tracked and not (holder is not None and self.reviser.is_own(holder, "ins"))
+        return marks.changing(self.reviser if is_marked else None, properties)
+
+    def finish(self, following: Callable[[], object]) -> None:
+        for step in Step:
+            if step is Step.SETTLE:
+                self._share_last_marks()
+            for action in self._waiting[step]:
+                action()
+        following()
+        self._share_last_marks()
+        self._text.finish()
+        for alternate in sorted(self._stored_twice, key=lambda each: -len(list(each.iterancestors()))):
+            self._copy_to_fallback(alternate)
+
+    def _share_last_marks(self) -> None:
+        for holder in self._holders if self.is_tracked else ():
+            last = next(holder.iterchildren(*BLOCKS, reversed=True), None)
+            if last is not None and local(last) == "p" and local(holder) != "sdtContent":
+                marks.share_last_mark(self.reviser, last)
+        self._holders.clear()
+
+    def _copy_to_fallback(self, alternate: Element) -> None:
+        """Word stores each text box a second time, for old programs, with the same content."""
+        choice, fallback = (_text_boxes(find(alternate, name)) for name in ("Choice", "Fallback"))
+        if len(choice) == len(fallback):
+            for box, second in zip(choice, fallback, strict=True):
+                second[:] = list(map(self.reviser.copy, box))
+
+
+def _text_boxes(branch: Element | None) -> list[Element]:
+    boxes = [] if branch is None else list(branch.iter("{*}txbxContent"))
+    return [box for box in boxes if next(box.iterancestors("{*}txbxContent"), None) not in boxes]
