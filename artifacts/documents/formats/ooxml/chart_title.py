@@ -1,0 +1,59 @@
+"""Sets or removes a chart's title, in the looks of the one that it has."""
+
+from copy import deepcopy
+
+from lxml import etree
+
+from artifacts.documents.content.text_map import Passage
+from artifacts.documents.content.word_changes import edits_towards
+from artifacts.documents.formats.ooxml.shape_text import body_text, text_map
+from artifacts.documents.package.elements import Element, child, children, find, namespace, remove
+
+
+def title_of(chart: Element) -> str:
+    text = find(chart, "title", "tx")
+    values = () if text is None else text.iter("{*}v")
+    return body_text(find(text, "rich")) or "".join(value.text or "" for value in values)
+
+
+def set_title(chart: Element, text: str) -> None:
+    title = find(chart, "title")
+    # Unless this is set, Office shows a lone series' name as the title.
+    remove(find(chart, "autoTitleDeleted"))
+    child(chart, "autoTitleDeleted", 0 if title is None else chart.index(title) + 1, val="0" if text else "1")
+    if not text:
+        remove(title)
+        return
+    if title is None:
+        title = child(chart, "title", 0)
+        child(title, "overlay", val="0")
+        # A plot that was placed by hand would lie under the new title.
+        for layout in children(find(chart, "plotArea"), "layout"):
+            del layout[:]
+    if (body := find(title, "tx", "rich")) is None or find(body, "p") is None:
+        body = _new_body(title)
+    paragraphs, lines = children(body, "p"), text.split("\n")
+    for paragraph in paragraphs[len(lines) :]:
+        remove(paragraph)
+    last = min(len(paragraphs), len(lines)) - 1
+    for paragraph, line in zip(paragraphs, [*lines[:last], "\n".join(lines[last:])], strict=False):
+        for field in children(paragraph, "fld"):
+            remove(field)
+        passage = Passage("", text_map(paragraph))
+        for edit in list(edits_towards(passage.map, line)):
+            passage.map.stage(edit)
+        list(passage.write())
+
+
+def _new_body(title: Element) -> Element:
+    """A title that came from a cell or from the series keeps its looks beside it."""
+    remove(find(title, "tx"))
+    body = child(child(title, "tx", 0), "rich")
+    if (looks := find(title, "txPr")) is not None:
+        body.extend(map(deepcopy, looks))
+    drawing = namespace(title).replace("/chart}", "/main}")
+    if find(body, "bodyPr") is None:
+        body.insert(0, etree.Element(drawing + "bodyPr"))
+    if find(body, "p") is None:
+        etree.SubElement(body, drawing + "p")
+    return body
