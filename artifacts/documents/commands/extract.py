@@ -29,6 +29,9 @@ class Arguments:
     ] = None
     outline: Annotated[bool, Flag("Only the headings, slides or sheets, with their sizes")] = False
     addresses: Annotated[bool, Flag("Put before each block the address by which `edit` knows it")] = False
+    changes: Annotated[
+        bool, Flag("Show tracked changes as {++new++} and {--old--}, with address, author and date")
+    ] = False
     max_chars: Annotated[int, Count("Cut the text here")] = MAX_CHARS
     start: Annotated[
         str | None, Text("Continue a text that was cut, from the place that it named", metavar="PLACE")
@@ -74,6 +77,7 @@ def run(arguments: Arguments, call: Call) -> Markdown | Blocks:
             start=arguments.start,
             outline=arguments.outline,
             addresses=arguments.addresses,
+            changes=arguments.changes,
             encoding=arguments.encoding,
         )
     if arguments.format == "json":

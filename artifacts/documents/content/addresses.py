@@ -51,6 +51,12 @@ def by_words(at: str) -> tuple[str, str] | None:
     return (match[1].lower(), match[2]) if match else None
 
 
+def change_address(at: str) -> str | None:
+    """The address as it is spelled, if it is that of a tracked change, such as `change3`."""
+    match = re.fullmatch(r"\[?change ?(\d{1,9})\]?", folded(at))
+    return match and f"change{int(match[1])}"
+
+
 def split_sheet(at: str) -> tuple[str | None, str]:
     """The sheet's name, if the address has one, and the rest."""
     name, mark, rest = at.rpartition("!")

@@ -131,6 +131,15 @@ class Note(Addressed):
     label: str = ""
 
 
+@dataclass(frozen=True)
+class Comment(Note):
+    """One that knows the words that it is `about`, or the comment that it is a `reply_to`."""
+
+    about: str = ""
+    reply_to: str = ""
+    resolved: bool = False
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Picture:
     """PNG or JPEG bytes, the right way up, and their natural size in points."""

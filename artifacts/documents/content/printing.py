@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from artifacts.documents.content.addresses import row_address
-from artifacts.documents.content.blocks import Block, Heading, ListItem, Note, Section, Table, plain
+from artifacts.documents.content.blocks import Block, Comment, Heading, ListItem, Note, Section, Table, plain
 from artifacts.documents.content.figures import Figure
 
 _FIELDS = {
@@ -13,6 +13,7 @@ _FIELDS = {
     "ListItem": ("list_item", "depth", "marker", "text"),
     "Table": ("table", "rows", "columns", "row_numbers", "formulas"),
     "Note": ("note", "kind", "text", "label"),
+    "Comment": ("note", "kind", "text", "label", "about", "reply_to", "resolved"),
     "Entry": ("outline_entry", "depth", "title", "characters", "cells"),
 }
 
@@ -58,9 +59,16 @@ def _text(block: Block) -> str:
             indent = "    " * block.depth
             return f"{indent}{block.marker} " + block.text.replace("\n", f"\n{indent}  ")
         case Note():
-            label = f" ({block.label})" if block.label else ""
+            label = f" ({facts})" if (facts := ", ".join(filter(None, _facts(block)))) else ""
             return f"> {block.kind.capitalize()}{label}: " + block.text.replace("\n", "\n> ")
     return plain(block)
+
+
+def _facts(note: Note) -> tuple[str, ...]:
+    if not isinstance(note, Comment):
+        return (note.label,)
+    reply, about = note.reply_to and f"reply to {note.reply_to}", note.about and f'on "{note.about}"'
+    return note.label, reply, "resolved" * note.resolved, about
 
 
 def table_lines(table: Table, addresses: bool) -> Iterator[str]:

@@ -66,6 +66,7 @@ class Selection(NamedTuple):
     at: str = ""
     start: str = ""
     encoding: str | None = None
+    changes: bool = False
 
     def numbers(self, total: int, unit: str) -> list[int]:
         """The pages or slides to read."""

@@ -9,6 +9,10 @@ from artifacts.documents.content.symbol_fonts import UNKNOWN
 from artifacts.documents.content.text_map import Passage
 
 HIDDEN_TEXT = "The document has hidden text, which is left out."
+TRACKED_CHANGES = (
+    "The document has tracked changes; it is shown as if they were all accepted. "
+    "`extract --changes` shows them."
+)
 
 # These mean something only in the font of the file's author: unlisted dingbats, and self-made ideographs.
 _PRIVATE = re.compile(f"[{UNKNOWN}\ue000-\uf8ff\U000f0000-\U0010ffff]")

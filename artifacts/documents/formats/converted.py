@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from artifacts.documents.content.blocks import Caveat, Item
 from artifacts.documents.content.selection import Selection
+from artifacts.documents.content.unseen import TRACKED_CHANGES
 from artifacts.documents.errors import DocumentError, Problem
 from artifacts.documents.formats.registry import open_source
 from artifacts.documents.formats.source import Source
@@ -39,7 +40,7 @@ def read_pages(source: Source, selection: Selection) -> Iterator[Item]:
     yield Caveat("These are the pages as LibreOffice lays them out; Word may break them elsewhere.")
     pdf, has_changes = printed(source)
     if has_changes:
-        yield Caveat("The document has tracked changes; it is shown as if they were all accepted.")
+        yield Caveat(TRACKED_CHANGES)
     yield from _read_as("pdf", pdf, source, selection)
 
 

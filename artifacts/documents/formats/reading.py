@@ -5,17 +5,20 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import BinaryIO
 
-from artifacts.documents.content.addresses import Place, Start, addressed, by_words, spelled
+from artifacts.documents.content.addresses import Place, Start, addressed, by_words, change_address, spelled
 from artifacts.documents.content.blocks import Caveat, Item, Table, Unit
 from artifacts.documents.content.cell_references import area_of
 from artifacts.documents.content.excerpts import from_start, within
 from artifacts.documents.content.extraction import Extraction, collect
 from artifacts.documents.content.selection import MAX_CHARS, Selection
 from artifacts.documents.errors import DocumentError, Problem, SelectionError
-from artifacts.documents.formats.registry import READ_EXTENSIONS, backend_of, open_source
+from artifacts.documents.formats.registry import READ_EXTENSIONS, Backend, backend_of, open_source
+from artifacts.documents.formats.source import Source
 from artifacts.documents.office import Office
-from artifacts.documents.package.opening import damage_reported
-from artifacts.system.file_types import Family, Format, format_of
+from artifacts.documents.package.opening import container_of, damage_reported
+from artifacts.system.file_types import Container, Family, Format, format_of
+
+_TRACKING = (Container.OOXML, Container.ODF, Container.OLE, Container.RTF)
 
 
 def can_extract(name: str) -> bool:
@@ -36,6 +39,7 @@ def extract(
     start: str | None = None,
     outline: bool = False,
     addresses: bool = False,
+    changes: bool = False,
     encoding: str | None = None,
 ) -> Extraction:
     """Read `source`, which is left open. `name` gives its format, and defaults to the path's.
@@ -51,7 +55,11 @@ def extract(
         )
     max_chars = min(max_chars, MAX_CHARS)
     resume = None if start is None else Start.parse(start)
-    selection = Selection(pages, sheet, max_chars, hidden_sheets, calculate, encoding=encoding)
+    change = None if at is None else change_address(at)
+    changes = changes or change is not None
+    selection = Selection(
+        pages, sheet, max_chars, hidden_sheets, calculate, encoding=encoding, changes=changes
+    )
     if sheet is not None and at is not None and area_of(at.strip()):
         at = f"{sheet}!{at}"
     asked = [address for address in (at, resume and resume.at) if address is not None]
@@ -62,10 +70,12 @@ def extract(
             return stack.enter_context(closing(_read(stream, format_of(name), selection, office)))
 
         items: Iterable[Item]
-        if is_by_words := any(map(by_words, asked)):
+        if is_by_words := change is not None or any(map(by_words, asked)):
+            from artifacts.documents.content.change_markup import MarkedLookup
             from artifacts.documents.content.lookup import Lookup
 
-            lookup = Lookup(items := list(_whole(read(selection._replace(max_chars=MAX_CHARS)))))
+            items = list(_whole(read(selection._replace(max_chars=MAX_CHARS))))
+            lookup = MarkedLookup(items) if changes else Lookup(items)
             place = None if at is None else lookup.locate(at)
             resume = resume and resume._replace(at=lookup.start_of(resume.at))
         else:
@@ -99,12 +109,33 @@ def _read(
         raise SelectionError("This file has no pages" + ("; choose a sheet instead." if has_sheets else "."))
     if selection.sheet is not None and not has_sheets:
         raise SelectionError("This file has no sheets" + ("; choose pages instead." if has_pages else "."))
-    if selection.pages is not None and backend.unit is None:
+    if selection.changes:
+        yield from addressed(_with_changes(backend, source, selection))
+    elif selection.pages is not None and backend.unit is None:
         from artifacts.documents.formats.converted import read_pages
 
         yield from addressed(read_pages(source, selection))
     else:
         yield from addressed(backend.read(source, selection))
+
+
+def _with_changes(backend: Backend, source: Source, selection: Selection) -> Iterator[Item]:
+    if source.family is not Family.DOCUMENT or source.format.container not in _TRACKING:
+        raise SelectionError(
+            "Only a docx, odt, doc or rtf has tracked changes: leave out `changes`, or `compare` two versions.",
+            "bad_input",
+        )
+    if selection.pages is not None:
+        raise SelectionError("Tracked changes are not shown by page: choose a part with `at`.", "bad_input")
+    if source.opened is not None and container_of(source.opened) is Container.OOXML:
+        yield from backend.read(source, selection)
+    else:
+        from artifacts.documents.formats import converted
+
+        yield Caveat(
+            "This is the file as a docx, addresses too; to accept or reject changes, `convert` it to one."
+        )
+        yield from converted.read(source, selection)
 
 
 def _whole(items: Iterable[Item]) -> Iterator[Item]:

@@ -17,7 +17,7 @@ from artifacts.documents.content.blocks import (
     table_of,
 )
 from artifacts.documents.content.selection import Selection
-from artifacts.documents.content.unseen import with_unknown_named
+from artifacts.documents.content.unseen import TRACKED_CHANGES, with_unknown_named
 from artifacts.documents.formats.odf.controls import controls
 from artifacts.documents.formats.odf.formulas import formula_text
 from artifacts.documents.formats.odf.lines import DRAWING, UNSEEN, LineReader, is_hidden
@@ -37,7 +37,7 @@ def read(source: Source, selection: Selection) -> Iterator[Item]:
     root = source.package.xml(CONTENT)
     reader, body = TextReader(source.package, root), find(root, "body", "text")
     if root.find(".//{*}changed-region") is not None:
-        yield Caveat("The document has tracked changes; it is shown as if they were all accepted.")
+        yield Caveat(TRACKED_CHANGES)
     pages = reader.styles.pages_in_use(body)
     for blocks in (
         reader.margins(pages, Aside.HEADER),

@@ -14,6 +14,7 @@ from artifacts.documents.formats.word.review.revision_kinds import (
     OLD,
     RANGE_ENDS,
     REVISIONS,
+    RUN_MARKS,
     Companions,
     control_at,
     holder_name,
@@ -22,17 +23,21 @@ from artifacts.documents.formats.word.review.revision_kinds import (
     revisable,
     revisions_in,
 )
-from artifacts.documents.formats.word.review.table_changes import drop_from_table, members, settle_merge
+from artifacts.documents.formats.word.review.table_changes import (
+    columns_left,
+    drop_from_table,
+    members,
+    settle_merge,
+)
 from artifacts.documents.formats.word.unreferenced import drop_unreferenced, references
-from artifacts.documents.package.elements import Element, attribute, find, local, namespace, remove
+from artifacts.documents.package.elements import Element, attribute, children, find, local, namespace, remove
 from artifacts.documents.package.parts import Package
 
 # True accepts a revision, and False rejects it.
 Verdicts = Mapping[Element, bool]
 
-_RUN_MARKS = ("ins", "del", "moveFrom", "moveTo")
 # What former formatting does not record, and so leaves as it is: before the other properties, and after them.
-_LEADING = {"rPr": _RUN_MARKS, "sectPr": ("headerReference", "footerReference")}
+_LEADING = {"rPr": RUN_MARKS, "sectPr": ("headerReference", "footerReference")}
 _TRAILING = {"pPr": ("rPr", "sectPr"), "trPr": ("ins", "del"), "tcPr": ("cellIns", "cellDel", "cellMerge")}
 _UNDELETED = {"delText": "t", "delInstrText": "instrText"}
 
@@ -69,12 +74,13 @@ def decide_within(root: Element, verdicts: Verdicts) -> None:
     if not chosen:
         return
     going = {each for each, accept in chosen.items() if local(each) in (OLD if accept else NEW)}
-    for revision, accept in chosen.items():
+    # A grid comes last, since it has to suit the cells.
+    for revision, accept in sorted(chosen.items(), key=lambda pair: local(pair[0]) == "tblGridChange"):
         if local(revision) in FORMER_LOOKS and not accept:
-            _restore(revision)
+            _restore(revision, going)
         elif local(revision) == "cellMerge":
             settle_merge(revision, accept=accept)
-    unmarked = {each for each in named(root, "p") if going.intersection(marks_of(each, *_RUN_MARKS))}
+    unmarked = {each for each in named(root, "p") if going.intersection(marks_of(each, *RUN_MARKS))}
     _settle_ranges(root, chosen, going)
     _settle_tables(root, going)
     # Inner ones first, so that each sees what is left in it.
@@ -95,12 +101,14 @@ def _decide_all(package: Package, *, accept: bool) -> None:
     decide(package, {each: accept for root in revisable(package) for each in revisions_in(root)})
 
 
-def _restore(change: Element) -> None:
+def _restore(change: Element, going: set[Element]) -> None:
     properties = next(change.iterancestors())
     name = local(properties)
     former = find(change, name)
-    # No page is without a size and no table without columns, so here an empty record says nothing.
-    if local(change) == "numberingChange" or (name in ("sectPr", "tblGrid") and find(former, "*") is None):
+    # No page is without a size, so here an empty record says nothing.
+    if local(change) == "numberingChange" or (name == "sectPr" and find(former, "*") is None):
+        return
+    if name == "tblGrid" and len(children(former, "gridCol")) != columns_left(properties, going):
         return
     leading, trailing = _LEADING.get(name, ()), _TRAILING.get(name, ())
     properties[:] = [
@@ -145,7 +153,7 @@ def _settle_in_text(revision: Element, *, is_going: bool) -> None:
     if (holder := revision.getparent()) is None:
         return
     name, within = local(revision), local(holder)
-    if name not in _RUN_MARKS or within in ("rPr", "trPr", "numPr"):
+    if name not in RUN_MARKS or within in ("rPr", "trPr", "numPr"):
         for repeated in holder.findall(f"{{*}}{within}Change/{{*}}{within}/{{*}}{name}"):
             remove(repeated)
         remove_mark(holder if is_going and within == "numPr" else revision)

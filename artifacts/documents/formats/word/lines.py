@@ -110,6 +110,9 @@ class LineReader(ABC):
     def refer(self, line: Line, kind: Aside, reference: Element) -> None:
         """Adds the note or comment that `reference` names."""
 
+    def end_row(self, story: Story, row: Element, cells: list[str], at: str) -> None:  # noqa: B027
+        """A view that says more of a row adds it to `cells`."""
+
     def warn(self, text: str) -> None:
         self.caveats.append(Caveat(text))
 
@@ -138,11 +141,11 @@ class LineReader(ABC):
             elif name in _UNSEEN:
                 continue
             elif name == "t" and node in self.bound:
-                self._text(line, runs.bound(node, self.bound[node]), looks)
+                self.add_text(line, runs.bound(node, self.bound[node]), looks)
             elif name == "t" or name in runs.CHARACTERS:
-                self._text(line, runs.text(node, name, looks), looks)
+                self.add_text(line, runs.text(node, name, looks), looks)
             elif name in ("sym", "symEx"):
-                self._text(line, runs.symbol(node, looks), looks)
+                self.add_text(line, runs.symbol(node, looks), looks)
             elif name == "fldChar":
                 self._field_edge(line, node, looks)
             elif name == "instrText" and self.fields:
@@ -154,7 +157,7 @@ class LineReader(ABC):
     def in_code(self) -> bool:
         return bool(self.fields) and not all(each.has_result for each in self.fields)
 
-    def _text(self, line: Line, piece: Piece, looks: Looks) -> None:
+    def add_text(self, line: Line, piece: Piece, looks: Looks) -> None:
         if self.in_code:
             line.hidden.append(piece)
         elif looks.hidden:
@@ -223,7 +226,7 @@ class LineReader(ABC):
         kind = attribute(edge, "fldCharType")
         if kind == "begin":
             for piece in runs.form_field(edge):
-                self._text(line, piece, looks)
+                self.add_text(line, piece, looks)
             self.fields.append(_Field(edge, line))
         elif self.fields and kind == "separate":
             self.fields[-1].has_result = True
@@ -241,9 +244,9 @@ class LineReader(ABC):
     def _without_result(self, line: Line, code: str, edge: Element | None, looks: Looks) -> None:
         shown = field_codes.shown_by(code)
         if shown and edge is not None:
-            self._text(line, runs.field(edge, shown), looks._replace(shift=None))
+            self.add_text(line, runs.field(edge, shown), looks._replace(shift=None))
         elif shown := shown or field_codes.page_mark(code):
-            self._text(line, Piece(shown, kind=SELF_FILLING), looks._replace(shift=None))
+            self.add_text(line, Piece(shown, kind=SELF_FILLING), looks._replace(shift=None))
         elif field_codes.always_shows(code):
             self.warn(
                 f"A field ({field_codes.name_of(code)[:20]}) stores no result, so what it shows is missing."

@@ -65,5 +65,6 @@ def table(reader: LineReader, story: Story, element: Element, at: str) -> Iterat
                 place = Numbering(reader.locate(story, f"{at}.r{len(rows)}.c{column + 1}", cell))
                 cells.append(cell_text(list(reader.blocks(inner, cell, place)), notes))
             cells += [""] * (min(integer(attribute(own.get("gridSpan"))), MAX_SPAN) - 1)
+        reader.end_row(story, row, cells, f"{at}.r{len(rows)}")
     yield from table_of(rows, at)
     yield from notes

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from artifacts.documents.content.addresses import Numbering
 from artifacts.documents.content.blocks import (
@@ -18,7 +19,7 @@ from artifacts.documents.content.blocks import (
 )
 from artifacts.documents.content.selection import Selection
 from artifacts.documents.content.text_map import Passage, Piece, TextMap, numbered
-from artifacts.documents.content.unseen import with_unknown_named
+from artifacts.documents.content.unseen import TRACKED_CHANGES, with_unknown_named
 from artifacts.documents.formats.ooxml.alternates import descendants
 from artifacts.documents.formats.source import Source
 from artifacts.documents.formats.word import runs
@@ -33,16 +34,27 @@ from artifacts.documents.office import Office
 from artifacts.documents.package.elements import Element, attribute, children, find, is_true, local
 from artifacts.documents.package.parts import Package
 
+if TYPE_CHECKING:
+    from artifacts.documents.formats.word.review.comment_context import CommentContext
+
+_TRACKED = ("ins", "del", "moveTo", "moveFrom", "cellIns", "cellDel", "cellMerge")
+_TRACKED += tuple(f"{name}PrChange" for name in ("r", "p", "sect", "tbl", "tr", "tc"))
+
 
 def read(source: Source, selection: Selection) -> Iterator[Item]:
-    return View(source).items()
+    if not selection.changes:
+        return View(source).items()
+    from artifacts.documents.formats.word.review.marked_view import MarkedReader
+
+    reader = MarkedReader(source)
+    return with_unknown_named(reader.items(reader.document()))
 
 
 class View:
     """`located` has the elements of each address that `items` has given so far."""
 
     def __init__(self, source: Source) -> None:
-        self._reader = _Reader(source.package, source.office, Numbering(), set())
+        self._reader = Reader(source.package, source.office, Numbering(), set())
         self.located, self.styles = self._reader.located, self._reader.styles
 
     def items(self) -> Iterator[Item]:
@@ -59,7 +71,7 @@ class View:
 
 def inserted_blocks(package: Package, office: Office, references: list[Element]) -> Iterator[list[Block]]:
     """What each of these files, which were inserted into the body, says."""
-    reader = _Reader(package, office, Numbering(), set())
+    reader = Reader(package, office, Numbering(), set())
     return (reader.chunk(reader.main_story, reference, Numbering()) for reference in references)
 
 
@@ -70,7 +82,7 @@ def _has_mark(properties: Element | None) -> bool:
     return not is_initial and find(mark, "del") is None and find(mark, "moveFrom") is None
 
 
-class _Reader(LineReader):
+class Reader(LineReader):
     """`objects` numbers the pictures and notes, and `inserted` has the files that were read into this one."""
 
     def __init__(self, package: Package, office: Office, objects: Numbering, inserted: set[object]) -> None:
@@ -78,23 +90,23 @@ class _Reader(LineReader):
         super().__init__(package, Cascade(package, self.styles))
         self._office, self._inserted = office, inserted
         self._first_white = ""
-        self._bindings = Bindings(package)
-        self._root = self._opened(package.main)
+        self.bindings = Bindings(package)
+        self._root = self.opened(package.main)
         self.main_story = Story(package.main, objects)
         self._lists = Lists(package, self.styles, self.warn)
         self._sections = Sections(package, self._root, self.warn)
-        self._notes = {
+        self.notes = {
             (kind, attribute(note, "id")): (part, note)
             for kind in REFERENCES.values()
             for part in package.related(package.main, f"{kind}s")
-            for note in children(self._opened(part), kind)
+            for note in children(self.opened(part), kind)
         }
 
-    def _opened(self, part: str) -> Element:
+    def opened(self, part: str) -> Element:
         root = self.package.tree(part)
-        if next(descendants(root, "ins", "del", "moveTo", "moveFrom", "cellDel"), None) is not None:
-            self.warn("The document has tracked changes; it is shown as if they were all accepted.")
-        self.bound |= self._bindings.texts(root)
+        if next(descendants(root, *_TRACKED), None) is not None:
+            self.warn(TRACKED_CHANGES)
+        self.bound |= self.bindings.texts(root)
         return root
 
     def items(self, blocks: Iterable[Block]) -> Iterator[Item]:
@@ -118,7 +130,7 @@ class _Reader(LineReader):
         if self.in_code:
             self.warn("A field is never closed, so the text after its start is left out.")
         unanchored = Line(self.main_story, "")
-        for (kind, _), (_, note) in list(self._notes.items()):
+        for (kind, _), (_, note) in list(self.notes.items()):
             if kind is Aside.COMMENT:
                 self.refer(unanchored, kind, note)
         yield from unanchored.asides
@@ -126,7 +138,7 @@ class _Reader(LineReader):
     def _margins(self, kind: Aside) -> Iterator[Note]:
         """Each distinct header or footer once, however many sections repeat it. Empty ones are counted last."""
         parts = self._sections.margins(kind)
-        roots = {part: self._opened(part) for part in parts}
+        roots = {part: self.opened(part) for part in parts}
         texts = {""}
         for part in sorted(
             roots, key=lambda part: next(descendants(roots[part], "t", "textpath", "docPr"), None) is None
@@ -154,7 +166,7 @@ class _Reader(LineReader):
                 self.inline(line, member)
                 has_mark = _has_mark(properties)
                 if has_mark or not line.pieces or index == len(members) or local(members[index]) != "p":
-                    yield from self._paragraph(line, member, has_mark)
+                    yield from self.paragraph(line, member, has_mark)
                     line = None
                 if find(properties, "sectPr") is not None:
                     self._sections.next()
@@ -163,7 +175,7 @@ class _Reader(LineReader):
         from artifacts.documents.formats.word.chunks import Chunk
 
         def read_docx(package: Package) -> Iterator[Item]:
-            inner = _Reader(package, self._office, story.objects, self._inserted)
+            inner = Reader(package, self._office, story.objects, self._inserted)
             return inner.items(inner.body(numbering))
 
         chunk = Chunk(
@@ -182,7 +194,7 @@ class _Reader(LineReader):
                 passage.at = ""
         return text
 
-    def _paragraph(self, line: Line, paragraph: Element, has_mark: bool) -> Iterator[Block]:
+    def paragraph(self, line: Line, paragraph: Element, has_mark: bool) -> Iterator[Block]:
         at, properties, pieces = line.at, find(paragraph, "pPr"), line.shown()
         if not any(piece.text or piece.write for piece in pieces):
             looks = self.cascade.looks(find(properties, "rPr"), line.style, line.story.cell)
@@ -229,15 +241,25 @@ class _Reader(LineReader):
         )
 
     def refer(self, line: Line, kind: Aside, reference: Element) -> None:
-        if line.story.is_hidden or (key := (kind, attribute(reference, "id"))) not in self._notes:
+        if line.story.is_hidden or (key := (kind, attribute(reference, "id"))) not in self.notes:
             return
-        part, note = self._notes.pop(key)
+        part, note = self.notes.pop(key)
         at = self.main_story.objects.next(kind)
-        label = attribute(note, "author")
+        label = ""
         # A mark of the writer's own, such as an asterisk, is ordinary text and takes no number.
         if kind is not Aside.COMMENT and not is_true(attribute(reference, "customMarkFollows")):
             label = f"{'e' if kind is Aside.ENDNOTE else ''}{self._sections.note_number(kind)}"
             line.add(Piece(f"[^{label}]", kind="the mark of a note"))
         story = Story(part, Numbering(at))
         if text := self.flat(story, note, self.locate(story, at, note)):
-            line.asides.append(Note(kind, text, label, at=at))
+            is_comment = kind is Aside.COMMENT
+            line.asides.append(
+                self._comments.note(note, text, at) if is_comment else Note(kind, text, label, at=at)
+            )
+
+    @cached_property
+    def _comments(self) -> "CommentContext":
+        from artifacts.documents.formats.word.review.comment_context import CommentContext
+
+        notes = map(self.package.tree, self.package.related(self.package.main, "footnotes", "endnotes"))
+        return CommentContext(self.package, (self._root, *notes))

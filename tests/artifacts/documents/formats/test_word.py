@@ -25,7 +25,7 @@ def test_a_report_is_read_in_order_with_its_structure():
         "> Header: Confidential",
         "# 第三季報告",
         "Revenue grew.",
-        "> Comment (Mei): Source?",
+        '> Comment (Mei, on "Revenue grew."): Source?',
         "| Region | Code |\n|---|---|\n| North \\| East | 00123 |",
         "1. One\n2. Two\n    - Inner",
         "> Footer: Example Ltd",

@@ -1,12 +1,12 @@
 """The elements by which Word records a tracked change, and which of them cannot be settled apart."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from lxml import etree
 
 from artifacts.documents.formats.ooxml.alternates import ALTERNATE
-from artifacts.documents.formats.word.stories import STORIES
+from artifacts.documents.formats.word.stories import SIDE_STORIES
 from artifacts.documents.package.elements import Element, attribute, find, local
 from artifacts.documents.package.parts import Package
 
@@ -20,11 +20,24 @@ FORMER_LOOKS = (
     *(f"{name}PrChange" for name in ("r", "p", "sect", "tbl", "tr", "tc")),
     *("tblPrExChange", "tblGridChange", "numberingChange"),
 )
+RUN_MARKS = ("ins", "del", "moveFrom", "moveTo")
+NOTES = ("footnote", "endnote", "comment")
 REVISIONS = (*NEW, *OLD, *FORMER_LOOKS, *MOVE_STARTS, "cellMerge")
+
+_SILENT = ("rPr", "commentReference", "lastRenderedPageBreak", "fldChar", "instrText", "delInstrText")
 
 
 def revisable(package: Package) -> list[Element]:
-    return [package.tree(part) for _, part in package.parts(*STORIES, "styles", "numbering")]
+    return list(map(package.tree, revisable_parts(package)))
+
+
+def revisable_parts(package: Package) -> list[str]:
+    """The body first."""
+    return package.related("", "officeDocument")[:1] + [
+        part
+        for kind in (*SIDE_STORIES, "styles", "numbering")
+        for part in dict.fromkeys(package.related(package.main, kind))
+    ]
 
 
 def named(root: Element, *names: str) -> list[Element]:
@@ -41,6 +54,10 @@ def revisions_in(root: Element) -> list[Element]:
 def holder_name(element: Element) -> str:
     holder = element.getparent()
     return "" if holder is None else local(holder)
+
+
+def is_visible(run: Element) -> bool:
+    return any(local(each) not in _SILENT and (local(each) != "t" or each.text) for each in run)
 
 
 def marks_of(element: Element, *names: str) -> list[Element]:
@@ -65,9 +82,10 @@ def control_at(start: Element) -> Element | None:
 class Companions:
     """Half a move would lose or double its words, and half a field would break the rest of the document."""
 
-    def __init__(self, roots: Iterable[Element]) -> None:
+    def __init__(self, roots: Collection[Element]) -> None:
         self._groups: dict[Element, list[list[Element]]] = defaultdict(list)
         moves: dict[str, list[Element]] = defaultdict(list)
+        self._add(_notes(roots))
         for root in roots:
             for name, revision in _moved(root):
                 moves[name].append(revision)
@@ -134,6 +152,23 @@ def _fields(root: Element) -> Iterator[list[Element]]:
             begun[-1].get(local(revision), []).append(revision)
         if edge == "end" and begun:
             yield from begun.pop().values()
+
+
+def _notes(roots: Collection[Element]) -> Iterator[list[Element]]:
+    """A note that is new or gone: the revision around its mark, and the like ones in its text."""
+    kinds = ("footnote", "endnote")
+    notes = {(local(note), attribute(note, "id")): note for root in roots for note in named(root, *kinds)}
+    for reference in (
+        each for root in roots for each in named(root, *(f"{kind}Reference" for kind in kinds))
+    ):
+        note = notes.get((local(reference).removesuffix("Reference"), attribute(reference, "id")))
+        for around in [] if note is None else reference.iterancestors("{*}ins", "{*}del"):
+            assert note is not None
+            alike = (each for each in revisions_in(note) if each.tag == around.tag)
+            yield [
+                around,
+                *(each for each in alike if attribute(each, "author") == attribute(around, "author")),
+            ]
 
 
 def _controls(root: Element) -> Iterable[list[Element]]:

@@ -6,6 +6,7 @@ from artifacts.documents.content.blocks import MAX_SPAN
 from artifacts.documents.formats.validity.order import put_in_order
 from artifacts.documents.formats.validity.word import PROPERTIES
 from artifacts.documents.formats.word.review.dropping import drop
+from artifacts.documents.formats.word.review.revision_kinds import NEW, OLD, marks_of
 from artifacts.documents.package.elements import (
     Element,
     attribute,
@@ -18,7 +19,7 @@ from artifacts.documents.package.elements import (
 )
 
 
-class _Slot(NamedTuple):
+class Slot(NamedTuple):
     """A cell, or the gap before or after a row's cells. `span` says how many columns it takes."""
 
     columns: range
@@ -43,9 +44,21 @@ def settle_merge(merge: Element, *, accept: bool) -> None:
         put_in_order(properties, PROPERTIES)
 
 
+def columns_left(grid: Element, going: set[Element]) -> int:
+    """How many columns the table of this grid needs without the cells and rows that have these marks."""
+
+    def stays(part: Element | None) -> bool:
+        return part is None or going.isdisjoint(marks_of(part, *NEW, *OLD))
+
+    rows = filter(stays, members(next(grid.iterancestors()), "tr"))
+    return max(
+        (sum(len(slot.columns) for slot in slots_of(row) if stays(slot.cell)) for row in rows), default=0
+    )
+
+
 def drop_from_table(table: Element, gone: set[Element]) -> None:
     """`gone` has the rows and cells that go."""
-    rows = {row: _slots(row) for row in members(table, "tr")}
+    rows = {row: slots_of(row) for row in members(table, "tr")}
     staying = {
         row: slots
         for row, slots in rows.items()
@@ -62,19 +75,19 @@ def drop_from_table(table: Element, gone: set[Element]) -> None:
             drop(each)
 
 
-def _slots(row: Element) -> list[_Slot]:
+def slots_of(row: Element) -> list[Slot]:
     slots, column = [], 0
     for cell, side in ((None, "Before"), *((cell, "") for cell in members(row, "tc")), (None, "After")):
         span = find(row, "trPr", f"grid{side}") if side else find(cell, "tcPr", "gridSpan")
         width = find(row, "trPr", f"w{side}") if side else find(cell, "tcPr", "tcW")
         if count := min(max(integer(attribute(span)), 0 if side else 1), MAX_SPAN):
-            slots.append(_Slot(range(column, column + count), cell, span, width))
+            slots.append(Slot(range(column, column + count), cell, span, width))
             column += count
     return slots
 
 
 def _restart_merges(
-    rows: dict[Element, list[_Slot]], staying: dict[Element, list[_Slot]], gone: set[Element]
+    rows: dict[Element, list[Slot]], staying: dict[Element, list[Slot]], gone: set[Element]
 ) -> None:
     """Where the top of a merged cell goes, the rest must not run on into the cell above."""
     headless: set[int] = set()
@@ -89,7 +102,7 @@ def _restart_merges(
                 headless.add(column)
 
 
-def _close_columns(table: Element, rows: list[list[_Slot]], gone: set[Element]) -> None:
+def _close_columns(table: Element, rows: list[list[Slot]], gone: set[Element]) -> None:
     """A column goes once no cell needs it. A cell that reached across it becomes narrower."""
     count = max(slots[-1].columns.stop for slots in rows)
     emptied = {column for slots in rows for slot in slots if slot.cell in gone for column in slot.columns}
@@ -132,7 +145,7 @@ def _scale(stated: Element | None, before: int, after: int) -> float:
     return 1.0 if is_met else before / after
 
 
-def _narrow(slot: _Slot, count: int) -> None:
+def _narrow(slot: Slot, count: int) -> None:
     if slot.span is not None and count > (slot.cell is not None):
         _set(slot.span, "val", str(count))
     else:
