@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager
 from enum import Enum, auto
 from functools import cached_property
 from itertools import count
+from typing import Any, TypeVar, cast
 
 from artifacts.documents.content.lookup import Lookup
 from artifacts.documents.content.text_map import Passage
@@ -16,10 +17,13 @@ from artifacts.documents.formats.source import Source
 from artifacts.documents.formats.word.editing import marks
 from artifacts.documents.formats.word.editing.storing import TextStore
 from artifacts.documents.formats.word.editing.targets import BLOCKS, Target, Targets
+from artifacts.documents.formats.word.review.revision_kinds import revisable, revisions_in
 from artifacts.documents.formats.word.revisions import Reviser
 from artifacts.documents.formats.word.stories import stories
 from artifacts.documents.formats.word.view import View
 from artifacts.documents.package.elements import Element, find, integer, local
+
+_Shared = TypeVar("_Shared")
 
 
 class Step(Enum):
@@ -34,7 +38,7 @@ class Step(Enum):
 
 
 class Draft:
-    """`lookup` and `targets` are those of the document as it was read."""
+    """`lookup`, `targets` and `revisions` are those of the document as it was read."""
 
     def __init__(
         self,
@@ -50,6 +54,8 @@ class Draft:
         self.view, self.lookup, self.claims = view, lookup, claims
         self.author, self.is_tracked = author, is_tracked
         self.targets = Targets(lookup, view.located)
+        self.revisions = [each for root in revisable(self.package) for each in revisions_in(root)]
+        self._shared: dict[object, Any] = {}
         self._waiting: dict[Step, list[Callable[[], object]]] = defaultdict(list)
         self._stored_twice: dict[Element, None] = {}
         self._holders: dict[Element, None] = {}
@@ -71,6 +77,12 @@ class Draft:
 
     def locate(self, at: str) -> Target:
         return self.targets.locate(at)
+
+    def shared(self, kind: Callable[["Draft"], _Shared]) -> _Shared:
+        """The one of its kind that all operations of this edit use."""
+        if kind not in self._shared:
+            self._shared[kind] = kind(self)
+        return cast("_Shared", self._shared[kind])
 
     def later(self, step: Step, action: Callable[[], object]) -> None:
         self._waiting[step].append(action)
