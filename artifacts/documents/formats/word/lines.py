@@ -93,6 +93,8 @@ class LineReader(ABC):
         self.package, self.cascade = package, cascade
         self.passages: list[Passage] = []
         self.caveats: list[Caveat] = []
+        # A comment in a note or a text box is no part of its text, and comes after it.
+        self.comments_within: list[Block] = []
         self.fields: list[_Field] = []
         self.located: dict[str, Located] = {}
         # The texts that content controls show in place of those that they store.
@@ -115,6 +117,10 @@ class LineReader(ABC):
 
     def warn(self, text: str) -> None:
         self.caveats.append(Caveat(text))
+
+    def take_comments(self) -> list[Block]:
+        taken, self.comments_within = self.comments_within, []
+        return taken
 
     def locate(self, story: Story, at: str, *elements: Element) -> str:
         if not story.is_hidden:
@@ -221,6 +227,7 @@ class LineReader(ABC):
             story, content, at := self.locate(story, story.objects.next(Aside.TEXT_BOX), content)
         ):
             line.asides.append(Note(Aside.TEXT_BOX, text, at=at))
+        line.asides += self.take_comments()
 
     def _field_edge(self, line: Line, edge: Element, looks: Looks) -> None:
         kind = attribute(edge, "fldCharType")

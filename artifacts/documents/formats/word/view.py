@@ -9,6 +9,7 @@ from artifacts.documents.content.blocks import (
     BULLET,
     Aside,
     Block,
+    Comment,
     Heading,
     Item,
     ListItem,
@@ -135,7 +136,7 @@ class Reader(LineReader):
                 self.refer(unanchored, kind, note)
         yield from unanchored.asides
 
-    def _margins(self, kind: Aside) -> Iterator[Note]:
+    def _margins(self, kind: Aside) -> Iterator[Block]:
         """Each distinct header or footer once, however many sections repeat it. Empty ones are counted last."""
         parts = self._sections.margins(kind)
         roots = {part: self.opened(part) for part in parts}
@@ -149,6 +150,7 @@ class Reader(LineReader):
             if at and text not in texts:
                 texts.add(text)
                 yield Note(kind, text, at=at)
+            yield from self.take_comments()
 
     def blocks(self, story: Story, parent: Element | None, numbering: Numbering) -> Iterator[Block]:
         members = list(unwrapped(parent, "p", "tbl", "altChunk"))
@@ -186,7 +188,9 @@ class Reader(LineReader):
     def flat(self, story: Story, parent: Element, at: str) -> str:
         outer, self.fields = self.fields, []
         known, said = len(self.passages), len(self.caveats)
-        text = flatten(list(self.blocks(story, parent, Numbering(at))))
+        blocks = list(self.blocks(story, parent, Numbering(at)))
+        self.comments_within += (block for block in blocks if isinstance(block, Comment))
+        text = flatten([block for block in blocks if not isinstance(block, Comment)])
         self.fields = outer
         if story.is_hidden:
             del self.caveats[said:]
@@ -256,6 +260,7 @@ class Reader(LineReader):
             line.asides.append(
                 self._comments.note(note, text, at) if is_comment else Note(kind, text, label, at=at)
             )
+        line.asides += self.take_comments()
 
     @cached_property
     def _comments(self) -> "CommentContext":

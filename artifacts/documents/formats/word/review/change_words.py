@@ -4,7 +4,10 @@ from collections.abc import Iterable, Iterator
 
 from lxml import etree
 
+from artifacts.documents.content.change_markup import PARAGRAPH_END
+from artifacts.documents.formats.ooxml.alternates import descendants, is_fallback
 from artifacts.documents.formats.word.review.changes import Change
+from artifacts.documents.formats.word.review.comment_context import shortened
 from artifacts.documents.formats.word.review.revision_kinds import CONTROL_STARTS, FORMER_LOOKS, NEW, OLD
 from artifacts.documents.formats.word.runs import is_on
 from artifacts.documents.package.elements import Element, attribute, find, integer, local
@@ -90,3 +93,27 @@ def _value(setting: Element | None) -> str:
 
 def _settings(element: Element | None) -> list[object]:
     return [] if element is None else [(each.tag, dict(each.items())) for each in element.iter(etree.Element)]
+
+
+def summary(change: Change, revisions: list[Element]) -> str:
+    """Such as `"May" → "June"`, or `row deleted "Chair 120"`."""
+    what = "; ".join(described(change, revisions))
+    old, new = (_words(revisions, *names) for names in (("del", "moveFrom"), ("ins", "moveTo")))
+    if "moved" in what:
+        return f'moved "{old or new}"'
+    if old and new:
+        return f'{what} "{old}" → "{new}"'.lstrip()
+    what = what or ("deleted" if any(local(each) in OLD for each in revisions) else "inserted")
+    return f'{what} "{words}"' if (words := old or new or _words(revisions, "rPrChange")) else what
+
+
+def _words(revisions: list[Element], *names: str) -> str:
+    texts = []
+    for revision in (each for each in revisions if local(each) in names and not is_fallback(each)):
+        holder = next(revision.iterancestors("{*}r", "{*}pPr", "{*}p"), revision)
+        if local(holder) == "pPr":
+            texts.append(PARAGRAPH_END * (local(revision) != "rPrChange"))
+        else:
+            source = holder if local(holder) == "r" else revision
+            texts += (each.text or " " for each in descendants(source, "t", "delText", "tab", "br"))
+    return shortened("".join(texts))

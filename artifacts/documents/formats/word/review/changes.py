@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from lxml import etree
 
@@ -35,7 +36,7 @@ class Change:
     at: str = ""
     revisions: list[Element] = field(default_factory=list)
 
-    @property
+    @cached_property
     def date(self) -> str:
         """The day of the latest of its revisions, if they tell."""
         return max(attribute(each, "date")[:10] for each in self.revisions)

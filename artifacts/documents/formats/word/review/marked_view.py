@@ -55,24 +55,24 @@ class _Stretch(NamedTuple):
 
 class MarkedReader(Reader):
     def __init__(self, source: Source) -> None:
-        self._roots = {part: source.package.tree(part) for part in revisable_parts(source.package)}
-        self._changes = Changes(self._roots.values())
+        self.roots = {part: source.package.tree(part) for part in revisable_parts(source.package)}
+        self.changes = Changes(self.roots.values())
         self._stretches: dict[Line, list[_Stretch]] = defaultdict(list)
         self._labelled: set[Change] = set()
         self._is_in_deletion = False
         super().__init__(source.package, source.office, Numbering(), set())
 
     def opened(self, part: str) -> Element:
-        root = self._roots[part] if part in self._roots else self.package.tree(part)
+        root = self.roots[part] if part in self.roots else self.package.tree(part)
         self.bound |= self.bindings.texts(root)
         return root
 
     def document(self) -> Iterator[Block]:
-        if not self._changes.by_address:
+        if not self.changes.by_address:
             self.warn("The document has no tracked changes.")
         yield from super().document()
         # Those of a style, of the last section, or of a header that no page shows.
-        for change in self._changes.by_address.values():
+        for change in self.changes.by_address.values():
             if change not in self._labelled:
                 yield Paragraph(self._label(change, change.revisions), at=change.at)
 
@@ -186,12 +186,12 @@ class MarkedReader(Reader):
             elif signs and changes.isdisjoint(waiting) and (unseen := _unseen(members)):
                 words.append(marked(unseen, *signs))
             for revision in (each for _, revisions in members for each in revisions):
-                if revision in self._changes.of:
-                    waiting.setdefault(self._changes.of[revision], []).append(revision)
+                if revision in self.changes.of:
+                    waiting.setdefault(self.changes.of[revision], []).append(revision)
         return "".join([*words, *(self._label(each, own, line) for each, own in waiting.items())])
 
     def _of(self, revisions: list[Element]) -> set[Change]:
-        return {self._changes.of[each] for each in revisions if each in self._changes.of}
+        return {self.changes.of[each] for each in revisions if each in self.changes.of}
 
     def _label(self, change: Change, revisions: list[Element], line: Line | None = None) -> str:
         """That of a row or a column stands once, and not in each of its paragraphs."""
@@ -203,8 +203,8 @@ class MarkedReader(Reader):
     def _labels(self, revisions: list[Element]) -> str:
         grouped = defaultdict(list)
         for revision in revisions:
-            if revision in self._changes.of:
-                grouped[self._changes.of[revision]].append(revision)
+            if revision in self.changes.of:
+                grouped[self.changes.of[revision]].append(revision)
         return "".join(self._label(change, own) for change, own in grouped.items())
 
     def end_row(self, story: Story, row: Element, cells: list[str], at: str) -> None:
