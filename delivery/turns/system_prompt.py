@@ -46,13 +46,15 @@ sentence."""
 _TOOLS = {
     Tools.SHELL: """\
 The command `duduclaw-office` is on your PATH. It has `create`, `extract` (read a document), `edit`, \
-`convert`, `render` (draw the pages, to look at them) and `check`; each takes `--help`. Use it in \
-preference to writing code. Before you use a skill whose text you were not given, read its file.""",
+`convert`, `render` (draw the pages, to look at them), `check` and `compare` (two versions); \
+each takes `--help`. Use it in preference to writing code. \
+Before you use a skill whose text you were not given, read its file.""",
     Tools.MCP: """\
 You have no shell. Use the MCP tools of the server duduclaw-office: `create(source, out)` makes a \
 document from the text `source`, `extract(file)` reads one, and there are `edit`, `convert`, `render` \
-(to look at the pages) and `check`. A tool that writes a file returns its marker line: copy that into \
-your reply. Before you use a bundled skill whose text you were not given, call `read_skill(name)`.""",
+(to look at the pages), `check` and `compare(old, new)`. A tool that writes a file returns its marker line: \
+copy that into your reply. \
+Before you use a bundled skill whose text you were not given, call `read_skill(name)`.""",
     Tools.REST: """\
 You have no shell and no disk. Use these routes of {url}, or the tools that you were given for them. \
 Each message comes with the id of its turn: pass it as `turn` in every call.
@@ -72,7 +74,8 @@ placeholders and form fields), `cells` (`{{"Budget!B2": 980}}`), `merge` and `pa
 such as `[{{"op": "set", "at": "p3", "markdown": "..."}}]`. It answers with a `marker`.
   - `convert` saves it as `out`, in the format of that extension, and answers with a `marker`.
   - `render` draws its `pages`, as `images` with a PNG in base64 each.
-  - `check` gives the `findings` that you should mend before you send it.""",
+  - `check` gives the `findings` that you should mend before you send it.
+  - `compare` takes `old` and `new` for `file`, and lists their `changes`. For Word files, `out` writes a redline.""",
 }
 
 

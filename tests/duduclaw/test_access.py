@@ -139,6 +139,7 @@ TABLE = [
             "create": {"out": "a.xlsx", "source": "a,b\n1,2"},
             "edit": {"file": f"{SECRET}.pdf", "out": "a.pdf", "pages": 1},
             "convert": {"file": f"{SECRET}.pdf", "out": "a.md"},
+            "compare": {"old": f"{SECRET}.pdf", "new": f"{SECRET}.pdf"},
             **{command: {"file": f"{SECRET}.pdf"} for command in ("extract", "render", "check")},
         }.items()
     ),

@@ -20,6 +20,7 @@ COMMANDS = (
     "convert",
     "render",
     "check",
+    "compare",
 )
 
 

@@ -1,67 +1,103 @@
 """Pairs the paragraphs, rows or slides of an old and a new text, in order."""
 
-from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
+import re
+from collections.abc import Hashable, Iterable, Iterator, Sequence, Set
+from typing import NamedTuple
 
-# Texts that share less than this of their pairs of characters are not versions of each other.
+from artifacts.documents.content.equal_items import Match, equal_items
+
+# Texts that share less than this are not versions of each other.
 ALIKE = 0.4
-# How far from the diagonal a partner is looked for, which keeps a long rewritten stretch linear.
-_REACH = 40
+# How far from the diagonal a partner is looked for, and how many are tried in all: a long stretch stays linear.
+_REACH, _TRIES = 40, 200_000
+# Any two long texts in an alphabet share most of their pairs of letters, so only short ones are judged by them.
+_SHORT = 60
+_UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u2e80-\ua4cf\uac00-\ud7ff\uf900-\ufaff\uff66-\uffdc"
+_WORD = re.compile(rf"[^\W{_UNSPACED}]+")
+_UNSPACED_PAIR = re.compile(rf"(?=([{_UNSPACED}]{{2}}))")
 
 Pair = tuple[int | None, int | None]
 
 
-def paired(old: Sequence[str], new: Sequence[str]) -> list[Pair]:
-    """Each index once: with its partner, which is equal or alike, or with None. What goes comes before what comes."""
-    pairs: list[Pair] = []
-    matcher = SequenceMatcher(None, old, new, autojunk=len(new) > 2000)
-    for change, first, last, start, end in matcher.get_opcodes():
-        if change == "equal":
-            pairs += zip(range(first, last), range(start, end), strict=True)
-            continue
-        for one, other in _alike(old[first:last], new[start:end]):
-            pairs.append((None if one is None else first + one, None if other is None else start + other))
-    return pairs
+class Traits(NamedTuple):
+    """What a thing is recognised by after an edit. Things of different `kind` are never versions of each other."""
+
+    words: Set[Hashable]
+    letters: Set[str] = frozenset()
+    kind: Hashable = ""
+
+    @classmethod
+    def of(cls, text: str, kind: Hashable = "") -> "Traits":
+        """Pairs of characters stand for the words of Chinese and Japanese."""
+        text = f" {text.casefold()} "
+        letters = set(map(str.__add__, text, text[1:])) if len(text) <= _SHORT else set()
+        return cls({*_WORD.findall(text), *_UNSPACED_PAIR.findall(text)} or {text}, letters, kind)
+
+    def likeness(self, other: "Traits") -> float:
+        if self.kind != other.kind:
+            return 0
+        return max(_overlap(self.words, other.words), _overlap(self.letters, other.letters))
+
+
+def _overlap(one: Set[Hashable], other: Set[Hashable]) -> float:
+    return 2 * len(one & other) / (len(one) + len(other)) if one and other else 0
 
 
 def likeness(one: str, other: str) -> float:
-    """From 0 to 1. Pairs of characters serve Chinese and Japanese as well as English."""
-    return _overlap(_pairs_in(one), _pairs_in(other))
+    """From 0 to 1."""
+    return Traits.of(one).likeness(Traits.of(other))
 
 
-def _pairs_in(text: str) -> set[str]:
-    text = f" {text.casefold()} "
-    return set(map(str.__add__, text, text[1:]))
+def paired(old: Sequence[str], new: Sequence[str]) -> list[Pair]:
+    """Each index once: with its partner, which is equal or alike, or with None. What goes comes before what comes."""
+    matches = equal_items(old, new)
+    for ones, others in list(gaps(matches, len(old), len(new))):
+        found = alike([Traits.of(old[at]) for at in ones], [Traits.of(new[at]) for at in others])
+        matches += ((ones[one], others[other]) for one, other in found)
+    return with_the_rest(sorted(matches), len(old), len(new))
 
 
-def _overlap(one: set[str], other: set[str]) -> float:
-    return 2 * len(one & other) / (len(one) + len(other))
+def gaps(matches: Iterable[Match], old_count: int, new_count: int) -> Iterator[tuple[range, range]]:
+    """The stretches between rising matches that hold something on both sides."""
+    first = start = 0
+    for one, other in [*matches, (old_count, new_count)]:
+        if first < one and start < other:
+            yield range(first, one), range(start, other)
+        first, start = one + 1, other + 1
 
 
-def _alike(old: Sequence[str], new: Sequence[str]) -> Iterator[Pair]:
+def with_the_rest(matches: Iterable[Match], old_count: int, new_count: int) -> list[Pair]:
+    """Rising matches, and between them each index that has none."""
+    pairs: list[Pair] = []
+    first = start = 0
+    for one, other in [*matches, (old_count, new_count)]:
+        if first < one or start < other:
+            pairs += [(each, None) for each in range(first, one)]
+            pairs += [(None, each) for each in range(start, other)]
+        pairs.append((one, other))
+        first, start = one + 1, other + 1
+    return pairs[:-1]
+
+
+def alike(ones: Sequence[Traits], others: Sequence[Traits]) -> list[Match]:
     """The pairing in order whose likenesses add up to most."""
-    ones, others = ([_pairs_in(text) for text in texts] if old and new else [] for texts in (old, new))
     # For each count of new texts, the best total so far and the chain of pairs that gives it.
     best: list[tuple[float, tuple[object, int, int] | None]] = [(0.0, None)] * (len(others) + 1)
-    reached = 0
+    reached, reach = 0, max(min(_REACH, _TRIES // (len(ones) + 1)), 1)
+    # A few texts among many may stand anywhere.
+    reach += len(others) // (len(ones) + 1)
     for index, one in enumerate(ones):
         middle = index * len(others) // len(ones)
-        low, high = max(middle - _REACH, 0), min(middle + _REACH + 1, len(others))
+        low, high = max(middle - reach, 0), min(middle + reach + 1, len(others))
         best[reached + 1 : high + 1] = [best[reached]] * (high - reached)
         reached, diagonal = high, best[low]
         for at in range(low, high):
-            score = _overlap(one, others[at])
+            score = one.likeness(others[at])
             joined = (diagonal[0] + score, (diagonal[1], index, at)) if score >= ALIKE else diagonal
             diagonal = best[at + 1]
             best[at + 1] = max(diagonal, best[at], joined, key=lambda each: each[0])
-    found, chain = [(len(old), len(new))], best[reached][1]
+    found, chain = [], best[reached][1]
     while chain:
         found.append(chain[1:])
         chain = chain[0]  # type: ignore[assignment]
-    first = start = 0
-    for index, at in reversed(found):
-        yield from ((each, None) for each in range(first, index))
-        yield from ((None, each) for each in range(start, at))
-        if index < len(old):
-            yield index, at
-        first, start = index + 1, at + 1
+    return found[::-1]

@@ -41,8 +41,18 @@ def test_the_tools_are_described_and_say_whether_they_write(session):
         "edit",
         "convert",
         "render",
+        "compare",
     }
-    assert tools.keys() == {"read_skill", "create", "extract", "edit", "convert", "render", "check"}
+    assert tools.keys() == {
+        "read_skill",
+        "create",
+        "extract",
+        "edit",
+        "convert",
+        "render",
+        "check",
+        "compare",
+    }
     assert all(tool.description for tool in tools.values())
     assert "📎DELIVER:" in session.answer("read_skill", name="pptx")
 
@@ -135,6 +145,7 @@ def test_nothing_outside_the_fence_is_read(name, session, root):
         "extract": {"file": name},
         "check": {"file": name},
         "render": {"file": name},
+        "compare": {"old": "plain.pdf", "new": name},
         "convert": {"file": name, "out": "leak.md"},
         "edit": {"file": "plain.pdf", "out": "leak.pdf", "merge": [name]},
         "create": {"source": "Text", "out": "leak.docx", "template": name},

@@ -61,6 +61,7 @@ RESULTS = {
     },
     "check offer.docx": {"file": "offer.docx"},
     "check one.pdf": {"file": "one.pdf"},
+    "compare one.pdf two.pdf": {"old": "one.pdf", "new": "two.pdf"},
 }
 ERRORS = {
     "create offer.md -o a.odt": ({"source": SOURCE, "out": "a.odt"}, "unsupported_type", 415),
@@ -101,6 +102,8 @@ ERRORS = {
     "render one.pdf --pages 2": ({"file": "one.pdf", "pages": 2}, "no_such_part", 422),
     "render broken.docx": ({"file": "broken.docx"}, "unreadable", 422),
     "check broken.docx": ({"file": "broken.docx"}, "unreadable", 422),
+    "compare offer.docx gone.docx": ({"old": "offer.docx", "new": "gone.docx"}, "not_found", 404),
+    "compare offer.docx one.pdf": ({"old": "offer.docx", "new": "one.pdf"}, "unsupported_type", 415),
 }
 
 

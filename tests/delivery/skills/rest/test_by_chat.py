@@ -123,6 +123,18 @@ def test_every_command_reads_its_own_chats_files_and_no_others(command, run, tur
     assert run(command, file=name, turn=alice["id"], **READING[command]).status_code in (200, 201)
 
 
+def test_both_files_of_a_comparison_pass_the_fence(run, turn):
+    alice, bob = turn("alice", ("hers.pdf", pdf_bytes())), turn("bob", ("his.pdf", pdf_bytes()))
+    hers, his = (
+        f"{alice['directory']}/attachments/{alice['attachments'][0]['name']}",
+        bob["attachments"][0]["name"],
+    )
+    for old, new in ((hers, his), (his, hers)):
+        refused = run("compare", old=old, new=new, turn=bob["id"])
+        assert (refused.status_code, refused.json()["code"]) == (404, "other_chat")
+    assert run("compare", old=his, new=his, turn=bob["id"]).json()["identical"]
+
+
 def test_a_file_that_an_operation_names_passes_the_fence_too(run, turn):
     alice, bob = turn("alice", ("hers.pdf", pdf_bytes())), turn("bob", ("his.pdf", pdf_bytes()))
     hers = f"{alice['directory']}/attachments/{alice['attachments'][0]['name']}"

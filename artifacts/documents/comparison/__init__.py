@@ -1,0 +1,1 @@
+"""What differs between two documents, and the redline of two Word files."""

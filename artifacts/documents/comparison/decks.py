@@ -1,0 +1,75 @@
+"""Compares two decks slide by slide, wherever each slide now stands."""
+
+from collections.abc import Hashable, Iterator
+from typing import NamedTuple
+
+from artifacts.documents.comparison.changes import Change, Kind
+from artifacts.documents.comparison.moves import aligned
+from artifacts.documents.comparison.parts import Part, Reading
+from artifacts.documents.comparison.texts import text_changes
+from artifacts.documents.content.alignment import Traits
+
+
+class _Slide(NamedTuple):
+    at: str
+    is_hidden: bool
+    parts: list[Part]
+
+    @property
+    def title(self) -> str:
+        return next((part.text for part in self.parts if part.what == "title"), "")
+
+    @property
+    def name(self) -> str:
+        return self.title or next((part.text for part in self.parts if part.text), "")
+
+    @property
+    def text(self) -> str:
+        return "\n".join(filter(None, (part.shown for part in self.parts)))
+
+    def key(self) -> Hashable:
+        return ("slide", *(part.key for part in self.parts))
+
+    def traits(self) -> Traits:
+        """The title counts as much as all else, so either may be rewritten. Footers are on every slide."""
+        own = [part for part in self.parts if part.what not in ("title", "header", "footer")]
+        words = {*Traits.of(" ".join(part.all_words for part in own)).words, *(part.what for part in own[:1])}
+        title = Traits.of(self.title).words if self.title else set()
+        weight = max(round(len(words) / (len(title) or 1)), 1)
+        return Traits({*words, *((word, step) for word in title for step in range(weight))})
+
+
+def deck_changes(old: Reading, new: Reading) -> Iterator[Change]:
+    (ones, old_shared), (others, new_shared) = _slides(old), _slides(new)
+    alignment = aligned(ones, others, _Slide.key, _Slide.traits)
+    origins = {other: one for one, other in alignment.moves.items()}
+    for one, other in alignment.pairs:
+        if other is None:
+            if one is not None and one not in alignment.moves:
+                yield Change(Kind.DELETED, "slide", old_at=ones[one].at, old=ones[one].text)
+        elif (one := origins.get(other, one)) is None:
+            yield Change(Kind.INSERTED, "slide", new_at=others[other].at, new=others[other].text)
+        else:
+            yield from _edited(ones[one], others[other], is_moved=other in origins)
+    yield from text_changes(old_shared, new_shared)
+
+
+def _slides(reading: Reading) -> tuple[list[_Slide], list[Part]]:
+    """And the text of layouts and masters, which a view tells with the first slide that shows it."""
+    slides, shared = [], []
+    for division in reading.divisions:
+        at = division.section.at if division.section else ""
+        shared += (part for part in division.parts if not part.at.startswith(f"{at}."))
+        if division.section:
+            own = [part for part in division.parts if part.at.startswith(f"{at}.")]
+            slides.append(_Slide(at, division.section.hidden, own))
+    return slides, sorted(shared, key=lambda part: part.text)
+
+
+def _edited(old: _Slide, new: _Slide, *, is_moved: bool) -> Iterator[Change]:
+    if is_moved:
+        yield Change(Kind.MOVED, "slide", old.at, new.at, old.name, new.name)
+    if old.is_hidden != new.is_hidden:
+        states = ("hidden", "shown") if old.is_hidden else ("shown", "hidden")
+        yield Change(Kind.CHANGED, "slide", old.at, new.at, *states)
+    yield from text_changes(old.parts, new.parts)
