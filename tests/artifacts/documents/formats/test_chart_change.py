@@ -20,7 +20,7 @@ from artifacts.documents.formats.ooxml.chart_change import change_chart
 from artifacts.documents.formats.ooxml.chart_data import chart_rows
 from artifacts.documents.formats.ooxml.chart_sources import range_of, sources_of, stored_in
 from artifacts.documents.formats.validity.charts import faults
-from artifacts.documents.package.elements import child
+from artifacts.documents.package.elements import child, remove
 from artifacts.documents.package.parts import Package
 from tests.specimens import shared
 from tests.validity import schema_errors
@@ -125,7 +125,7 @@ def test_a_combination_keeps_each_series_in_its_part_and_drops_an_empty_part():
     line = child(bars.getparent(), "lineChart")
     bars.addnext(line)
     child(line, "grouping", val="standard")
-    bars.sers[1].remove(bars.sers[1].find("{*}invertIfNegative"))
+    remove(bars.sers[1].find("{*}invertIfNegative"))
     line.extend([bars.sers[1], *map(deepcopy, bars.findall("{*}axId"))])
     changed = Changed(deck, Plan=(1, 1, 1), Extra=(2, 2, 2), Actual=(3, 3, 3))
     assert (len(changed.all("barChart/ser")), len(changed.all("lineChart/ser"))) == (2, 1)
