@@ -10,15 +10,12 @@ from artifacts.documents.formats.ooxml.editor import PackageEditor
 from artifacts.documents.formats.word.accepting import has_changes
 from artifacts.documents.formats.word.editing.draft import Draft, Step
 from artifacts.documents.formats.word.editing.following import Following
-from artifacts.documents.formats.word.field_results import fields_in
-from artifacts.documents.formats.word.page_references import references
+from artifacts.documents.formats.word.page_references import page_numbers
 from artifacts.documents.formats.word.revisions import can_be_marked, insertion_around
 from artifacts.documents.formats.word.runs import is_on
 from artifacts.documents.formats.word.stories import STORIES, stories
 from artifacts.documents.formats.word.view import View
 from artifacts.documents.package.elements import attribute, find, local
-
-_PAGE_FIELDS = ("PAGE", "NUMPAGES", "SECTIONPAGES", "PAGEREF")
 
 
 class WordEditor(PackageEditor):
@@ -58,9 +55,7 @@ class WordEditor(PackageEditor):
 
     def view(self) -> Iterable[Item]:
         """What Word would write over again, or would change unmarked or under another's name, cannot be written."""
-        fields = (field for root in stories(self.package) for field in fields_in(root))
-        pages = {text for field in fields if field.kind in _PAGE_FIELDS for text in field.texts}
-        pages.update(text for each in references(self.package.tree(self.package.main)) for text in each.page)
+        pages = {text for root in stories(self.package) for text in page_numbers(root)}
         is_guarded = pages or self._is_tracked or self._has_changes
         for item in self._view.items():
             if isinstance(item, Passage) and is_guarded and not item.is_comment:
@@ -113,7 +108,6 @@ class WordEditor(PackageEditor):
 
     def store_staged(self) -> None:
         draft = self.draft
-        self._following.prepare()
         draft.later(Step.TEXT, partial(PackageEditor.store_staged, self))
         draft.finish(self._following.finish)
         if draft.is_tracked and draft.reviser.has_marked:

@@ -1,49 +1,55 @@
-"""Has a Word document's contents and cross-references follow an edit."""
+"""Has a Word document's contents, caption numbers and cross-references follow an edit.
 
-import io
+The final document is compared with the one that was read, so no operation needs to know of them.
+"""
 
-from artifacts.documents.content.text_map import Passage
-from artifacts.documents.errors import DocumentError, Problem
-from artifacts.documents.formats.word.contents import Contents
-from artifacts.documents.formats.word.cross_references import outdated_quotes, quoted_words
+import re
+
 from artifacts.documents.formats.word.editing.draft import Draft
+from artifacts.documents.formats.word.stories import STORIES
+from artifacts.documents.package.elements import Element, attribute
+
+_FOLLOWED = re.compile(r"(?i)\b(TOC|SEQ|(PAGE|NOTE|STYLE)?REF)\b|\\l\b|^\s*\w+\s*(\\|$)")
+_UNAFFECTED = re.compile(r"(?i)\s*(PAGE|NUMPAGES|SECTIONPAGES|DATE|TIME|FORM\w+)?\s*(\\|$)")
+KEYS = ("{*}p", "{*}fldChar", "{*}fldSimple")
+_REVISIONS = ("{*}ins", "{*}del", "{*}moveFrom", "{*}moveTo", "{*}pPrChange")
 
 
 class Following:
-    """Made before any operation is applied. `prepare` comes when all are, and before their text is stored."""
+    """Made before any operation is applied. It only notes which elements there were, which costs next to nothing."""
 
     def __init__(self, draft: Draft) -> None:
-        self._draft, self._root = draft, draft.package.tree(draft.package.main)
-        self._quoted = quoted_words(self._root)
-
-    def prepare(self) -> None:
-        self._contents = Contents(self._root, self._draft.lookup.passages, self._draft.report)
-        self._contents.follow_headings()
-        self._has_moved = self._contents.can_have_moved()
+        self._draft, package = draft, draft.package
+        parts = (package.main, *package.related(package.main, *STORIES))
+        self._roots = {part: package.tree(part) for part in parts}
+        self._as_read = {part: list(root.iter(*KEYS)) for part, root in self._roots.items()}
+        self._revisions = self._all(*_REVISIONS)
 
     def finish(self) -> None:
-        draft = self._draft
-        for text in list(outdated_quotes(self._root, self._quoted)):
-            draft.report.done.append(f'A cross-reference follows: "{text.text}" → "{text.after(text.edits)}"')
-            draft.store(Passage("", text, place="a cross-reference"))
-        if self._has_moved:
-            self._renumber(self._contents)
+        has_fields, has_mentions = self._has_fields(), self._has_mentions()
+        if not has_fields and not has_mentions:
+            return
+        from artifacts.documents.formats.word.following import contents, pages, results, typed_references
+        from artifacts.documents.formats.word.following.versions import Versions
 
-    def _renumber(self, contents: Contents) -> None:
-        from artifacts.documents.formats.word.writing.layout import pages_of
+        has_settled = not set(self._all(*_REVISIONS)).issuperset(self._revisions)
+        versions = Versions(self._draft, self._as_read, has_settled=has_settled)
+        if has_fields:
+            results.follow_results(versions)
+        typed_references.warn_of_typed(versions)
+        if has_fields:
+            pages.follow_pages(versions, contents.follow_contents(versions))
 
-        source = self._draft.source
-        source.package.save(edited := io.BytesIO())
-        source.stream.seek(0)
-        try:
-            before, after = (
-                pages_of(document, contents.bookmarks, source.office)
-                for document in (source.stream.read(), edited.getvalue())
-            )
-        except DocumentError as error:
-            is_missing = error.problem is Problem.LIBREOFFICE_MISSING
-            contents.leave_unnumbered(
-                "LibreOffice is missing" if is_missing else "LibreOffice could not lay out the pages"
-            )
-        else:
-            contents.renumber(before, after, self._draft.store)
+    def _all(self, *tags: str) -> list[Element]:
+        return [each for root in self._roots.values() for each in root.iter(*tags)]
+
+    def _has_fields(self) -> bool:
+        for each in self._all("{*}instrText", "{*}fldSimple", "{*}hyperlink"):
+            code = each.text or attribute(each, "instr")
+            if attribute(each, "anchor") or (_FOLLOWED.search(code) and not _UNAFFECTED.match(code)):
+                return True
+        return False
+
+    def _has_mentions(self) -> bool:
+        pieces = (piece for passage in self._draft.lookup.passages for piece in passage.map.pieces[:1])
+        return any(piece.kind == "automatic numbering" for piece in pieces)

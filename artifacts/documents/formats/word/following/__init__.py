@@ -1,0 +1,1 @@
+"""What Word works out from a document's text, kept true through an edit: contents, numbers and references."""

@@ -1,0 +1,70 @@
+"""A table of contents begins and ends inside its first and last entries, which an edit may replace."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from artifacts.documents.formats.word.editing import marks
+from artifacts.documents.formats.word.editing.properties import ensure, made, place
+from artifacts.documents.formats.word.following.survey import PlacedField
+from artifacts.documents.formats.word.following.versions import Versions
+from artifacts.documents.formats.word.revisions import Reviser
+from artifacts.documents.package.elements import Element, children, find, local, remove
+
+
+@contextmanager
+def edges_lifted(versions: Versions, contents: PlacedField) -> Iterator[tuple[Element, Element]]:
+    """Meanwhile all entries lie between two placeholders. Then the field's edges go to the first and the last."""
+    assert contents.separator is not None
+    assert contents.end is not None
+    reviser = versions.draft.reviser
+    first, last = (next(each.iterancestors("{*}p")) for each in (contents.separator, contents.end))
+    opening, closing = made(first, "p"), made(first, "p")
+    # Word ends the field in a paragraph of its own, which then stays as it is.
+    has_tail = contents.span.end.offset > 0
+    if has_tail:
+        edge = _cut(reviser, contents.end, is_after=False)
+        closing.extend([edge, *edge.itersiblings()])
+    edge = _cut(reviser, contents.separator, is_after=True)
+    head = [
+        each for each in (*reversed(list(edge.itersiblings(preceding=True))), edge) if local(each) != "pPr"
+    ]
+    opening.extend(head)
+    section = find(last, "pPr", "sectPr") if has_tail else None
+    remove(section)
+    first.addprevious(opening)
+    (last.addnext if has_tail else last.addprevious)(closing)
+    yield opening, closing
+    if opening.getnext() is closing and has_tail:
+        closing.addprevious(made(first, "p"))
+    first = next(each for each in opening.itersiblings("{*}p") if each is not closing)
+    first[len(children(first, "pPr")) : len(children(first, "pPr"))] = list(opening)
+    remove(opening)
+    if has_tail:
+        last = next(closing.itersiblings("{*}p", preceding=True))
+        last.extend(closing)
+    remove(closing)
+    if has_tail and versions.is_tracked:
+        marks.share_last_mark(reviser, last)
+    if section is not None:
+        place(ensure(last, "pPr"), section)
+
+
+def _cut(reviser: Reviser, edge: Element, *, is_after: bool) -> Element:
+    """The child of its paragraph that ends or begins with the edge, and has nothing of an entry."""
+    top = reviser.alone(edge)
+    while local(holder := next(top.iterancestors())) != "p":
+        moved = (
+            [*reversed(list(top.itersiblings(preceding=True))), top]
+            if is_after
+            else [top, *top.itersiblings()]
+        )
+        if len(moved) == len(holder) and local(holder) != "hyperlink":
+            top = holder
+            continue
+        if local(holder) != "hyperlink":
+            reviser.give_id(top := holder.makeelement(holder.tag, dict(holder.items())))
+            top.extend(moved)
+            moved = [top]
+        for each in moved if is_after else reversed(moved):
+            (holder.addprevious if is_after else holder.addnext)(each)
+    return top
