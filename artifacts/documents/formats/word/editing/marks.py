@@ -57,7 +57,7 @@ def _mark(reviser: Reviser, element: Element, kind: str) -> None:
         return
     if name in _GONE or name.endswith(("Pr", "PrEx")) or name == "tblGrid":
         return
-    for member in _spelled_out(element) if name == "fldSimple" else list(element):
+    for member in spelled_out(element) if name == "fldSimple" else list(element):
         if name == "tr" and local(member) == "tc":
             for each in list(member):
                 _mark(reviser, each, kind)
@@ -114,7 +114,7 @@ def _mark_control(reviser: Reviser, control: Element, kind: str) -> None:
     control.addnext(made(control, f"{name}End", id=attribute(closing, "id")))
 
 
-def _spelled_out(field: Element) -> list[Element]:
+def spelled_out(field: Element) -> list[Element]:
     """A simple field cannot be marked, so the runs of the same field take its place."""
     code = made(field, "instrText")
     code.text = attribute(field, "instr")
