@@ -1,5 +1,6 @@
 """The text of a document as a person would read it, for the `extract` command and for search."""
 
+import io
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -12,11 +13,11 @@ from artifacts.documents.content.excerpts import from_start, within
 from artifacts.documents.content.extraction import Extraction, collect
 from artifacts.documents.content.selection import MAX_CHARS, Selection
 from artifacts.documents.errors import DocumentError, Problem, SelectionError
-from artifacts.documents.formats.registry import READ_EXTENSIONS, Backend, backend_of, open_source
+from artifacts.documents.formats.registry import READ_EXTENSIONS, backend_of, open_source
 from artifacts.documents.formats.source import Source
 from artifacts.documents.office import Office
 from artifacts.documents.package.opening import container_of, damage_reported
-from artifacts.system.file_types import Container, Family, Format, format_of
+from artifacts.system.file_types import FORMATS, Container, Family, Format, format_of
 
 _TRACKING = (Container.OOXML, Container.ODF, Container.OLE, Container.RTF)
 
@@ -110,7 +111,7 @@ def _read(
     if selection.sheet is not None and not has_sheets:
         raise SelectionError("This file has no sheets" + ("; choose pages instead." if has_pages else "."))
     if selection.changes:
-        yield from addressed(_with_changes(backend, source, selection))
+        yield from addressed(_with_changes(source, selection))
     elif selection.pages is not None and backend.unit is None:
         from artifacts.documents.formats.converted import read_pages
 
@@ -119,7 +120,7 @@ def _read(
         yield from addressed(backend.read(source, selection))
 
 
-def _with_changes(backend: Backend, source: Source, selection: Selection) -> Iterator[Item]:
+def _with_changes(source: Source, selection: Selection) -> Iterator[Item]:
     if source.family is not Family.DOCUMENT or source.format.container not in _TRACKING:
         raise SelectionError(
             "Only a docx, odt, doc or rtf has tracked changes: leave out `changes`, or `compare` two versions.",
@@ -127,15 +128,16 @@ def _with_changes(backend: Backend, source: Source, selection: Selection) -> Ite
         )
     if selection.pages is not None:
         raise SelectionError("Tracked changes are not shown by page: choose a part with `at`.", "bad_input")
-    if source.opened is not None and container_of(source.opened) is Container.OOXML:
-        yield from backend.read(source, selection)
-    else:
-        from artifacts.documents.formats import converted
+    from artifacts.documents.formats.word import marked_view
 
+    if source.opened is None or container_of(source.opened) is not Container.OOXML:
         yield Caveat(
             "This is the file as a docx, addresses too; to accept or reject changes, `convert` it to one."
         )
-        yield from converted.read(source, selection)
+        source.stream.seek(0)
+        converted = source.office.converted(source.stream.read(), source.format, "docx")
+        _, source = open_source(io.BytesIO(converted), FORMATS["docx"], source.office)
+    yield from marked_view.read(source)
 
 
 def _whole(items: Iterable[Item]) -> Iterator[Item]:

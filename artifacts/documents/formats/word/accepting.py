@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from itertools import takewhile
 
 from artifacts.documents.formats.word.review.dropping import drop, remove_mark, unwrap
-from artifacts.documents.formats.word.review.joining import join_paragraphs
+from artifacts.documents.formats.word.review.joining import is_empty, join_paragraphs
 from artifacts.documents.formats.word.review.revision_kinds import (
     CONTROL_STARTS,
     FORMER_LOOKS,
@@ -59,7 +59,8 @@ def decide(package: Package, verdicts: Verdicts) -> None:
     if not verdicts:
         return
     roots, before = revisable(package), references(package)
-    companions, whole = Companions(roots), {}
+    companions = Companions(roots)
+    whole: dict[Element, bool] = {}
     for accept in (True, False):
         chosen = (revision for revision, verdict in verdicts.items() if verdict is accept)
         whole |= dict.fromkeys(companions.of(chosen), accept)
@@ -80,7 +81,8 @@ def decide_within(root: Element, verdicts: Verdicts) -> None:
             _restore(revision, going)
         elif local(revision) == "cellMerge":
             settle_merge(revision, accept=accept)
-    unmarked = {each for each in named(root, "p") if going.intersection(marks_of(each, *RUN_MARKS))}
+    marks = (each for each in going if holder_name(each) == "rPr" and local(each) in RUN_MARKS)
+    unmarked = {each: is_empty(each) for mark in marks if (each := _paragraph_ended_by(mark)) is not None}
     _settle_ranges(root, chosen, going)
     _settle_tables(root, going)
     # Inner ones first, so that each sees what is left in it.
@@ -99,6 +101,11 @@ def show_changes(package: Package) -> None:
 
 def _decide_all(package: Package, *, accept: bool) -> None:
     decide(package, {each: accept for root in revisable(package) for each in revisions_in(root)})
+
+
+def _paragraph_ended_by(mark: Element) -> Element | None:
+    holder = next(mark.iterancestors("{*}pPr", "{*}r"), None)
+    return holder.getparent() if holder is not None and local(holder) == "pPr" else None
 
 
 def _restore(change: Element, going: set[Element]) -> None:

@@ -38,17 +38,14 @@ from artifacts.documents.package.parts import Package
 if TYPE_CHECKING:
     from artifacts.documents.formats.word.review.comment_context import CommentContext
 
-_TRACKED = ("ins", "del", "moveTo", "moveFrom", "cellIns", "cellDel", "cellMerge")
-_TRACKED += tuple(f"{name}PrChange" for name in ("r", "p", "sect", "tbl", "tr", "tc"))
+_TRACKED = (
+    *("ins", "del", "moveTo", "moveFrom", "cellIns", "cellDel", "cellMerge"),
+    *(f"{name}PrChange" for name in ("r", "p", "sect", "tbl", "tr", "tc")),
+)
 
 
 def read(source: Source, selection: Selection) -> Iterator[Item]:
-    if not selection.changes:
-        return View(source).items()
-    from artifacts.documents.formats.word.review.marked_view import MarkedReader
-
-    reader = MarkedReader(source)
-    return with_unknown_named(reader.items(reader.document()))
+    return View(source).items()
 
 
 class View:

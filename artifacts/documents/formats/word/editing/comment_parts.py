@@ -116,7 +116,7 @@ class CommentParts:
         if (root := self._existing(name)) is not None:
             return root
         empty = etree.tostring(
-            etree.Element(tag, nsmap={prefix: etree.QName(tag).namespace}), encoding="unicode"
+            etree.Element(tag, nsmap={prefix: tag[1 : tag.index("}")]}), encoding="unicode"
         )
         main = self._package.main
         place = posixpath.join(posixpath.dirname(main), f"{name}.xml")
@@ -164,7 +164,7 @@ def _write(run: Element, line: str) -> None:
 
 def _declare_paragraph_ids(root: Element) -> None:
     """As something that older programs may pass over."""
-    needed = {"mc": COMPATIBILITY[1:-1], "w14": etree.QName(PARAGRAPH_ID).namespace}
+    needed = {"mc": COMPATIBILITY[1:-1], "w14": PARAGRAPH_ID[1 : PARAGRAPH_ID.index("}")]}
     if missing := {prefix: uri for prefix, uri in needed.items() if uri not in root.nsmap.values()}:
         prefixes = {prefix for each in root.iter(etree.Element) for prefix in each.nsmap if prefix}
         etree.cleanup_namespaces(root, top_nsmap=missing, keep_ns_prefixes=[*prefixes, *missing])

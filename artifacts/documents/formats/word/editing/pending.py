@@ -13,8 +13,8 @@ from artifacts.documents.errors import InputError, SelectionError
 from artifacts.documents.formats.word.editing.draft import Draft
 from artifacts.documents.formats.word.editing.targets import Kind
 from artifacts.documents.formats.word.lines import Located
+from artifacts.documents.formats.word.marked_view import MarkedReader
 from artifacts.documents.formats.word.review.changes import Change
-from artifacts.documents.formats.word.review.marked_view import MarkedReader
 from artifacts.documents.formats.word.review.revision_kinds import (
     RUN_MARKS,
     holder_name,

@@ -66,11 +66,18 @@ class Changes:
 
     def _walk(self, root: Element, revisions: set[Element]) -> None:
         names = ("r", "p", "tbl", "tr", "tc", *RUN_MARKS, *CONTROL_STARTS)
-        for event, element in etree.iterwalk(root, ("start", "end"), tag=["{*}" + name for name in names]):
+        holders = {holder for revision in revisions for holder in revision.iterancestors()}
+        walk = etree.iterwalk(root, ("start", "end"), tag=["{*}" + name for name in names])
+        for event, element in walk:
             name = local(element)
-            if (event == "end") != (name == "p") or is_fallback(element):
+            # Most of a document is as it was.
+            if name in ("p", "tbl") and element not in holders:
+                if event == "start":
+                    walk.skip_subtree()
+                    self._open.pop(next(element.iterancestors(*_FLOWS), None), None)
+            elif (event == "end") != (name == "p") or is_fallback(element):
                 continue
-            if name == "tbl":
+            elif name == "tbl":
                 self._open.pop(next(element.iterancestors(*_FLOWS), None), None)
                 self._plan(element)
             elif name in ("tr", "tc"):
@@ -94,7 +101,8 @@ class Changes:
     def _step(self, element: Element, revisions: list[Element], *, ends: bool) -> None:
         """Something with these revisions comes next. If it `ends` others, no other change goes on past it."""
         flow = next(element.iterancestors(*_FLOWS), None)
-        before, now = self._open.get(flow, {}), {}
+        before = self._open.get(flow, {})
+        now: dict[Hashable, Change] = {}
         for revision in revisions:
             name, author = local(revision), author_of(revision)
             kind = "move" if name.startswith("move") else name if name in FORMER_LOOKS else "text"
@@ -130,7 +138,7 @@ class Changes:
         marks = [{(local(each), author_of(each)) for each in marks_of(row, "ins", "del")} for row in rows]
         of_all = set.intersection(*marks) if marks else set()
         planned: dict[Hashable, Change] = {}
-        looks = []
+        looks: list[Element] = []
 
         def plan(revision: Element, part: str, *key: Hashable) -> None:
             author = author_of(revision)

@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from artifacts.documents.formats.word.review.revision_kinds import named
-from artifacts.documents.package.elements import Element, attribute, local, remove
+from artifacts.documents.formats.word.review.revision_kinds import RUN_MARKS, named
+from artifacts.documents.package.elements import Element, attribute, find, local, remove
 
 # Each has its other end elsewhere, which may stay.
 EDGES = tuple(
@@ -12,8 +12,7 @@ EDGES = tuple(
     for edge in ("Start", "End")
 )
 # Without content these mean nothing. A content control does: it asks to be filled in.
-_SHELLS = ("hyperlink", "fldSimple", "smartTag", "dir", "bdo", "oMath", "oMathPara")
-_SHELLS += ("ins", "del", "moveFrom", "moveTo")
+_SHELLS = ("hyperlink", "fldSimple", "smartTag", "dir", "bdo", "oMath", "oMathPara", *RUN_MARKS)
 
 
 def loose_edges(element: Element) -> list[Element]:
@@ -35,9 +34,11 @@ def drop(element: Element) -> None:
     remove(element)
     if local(holder) in _SHELLS and not _has_content(holder):
         drop(holder)
-    elif local(element) in ("p", "tbl", "tr", "tc", "sdt", "customXml") and not _has_content(holder):
-        control = holder.getparent() if local(holder) == "sdtContent" else holder
-        if control is not None and local(control) in ("sdt", "customXml"):
+    elif local(holder) in ("sdtContent", "customXml") and not _has_content(holder):
+        control = next(holder.iterancestors()) if local(holder) == "sdtContent" else holder
+        # Google Docs puts one around each suggestion.
+        is_wrapper = attribute(find(control, "sdtPr", "tag")).startswith("goog_rdk")
+        if is_wrapper or local(element) in ("p", "tbl", "tr", "tc", "sdt", "customXml"):
             drop(control)
 
 

@@ -1,6 +1,6 @@
 """Removes the marks that end paragraphs. A mark holds its paragraph's formatting, so the one that stays decides."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from copy import deepcopy
 from itertools import takewhile
 
@@ -12,8 +12,8 @@ _WRAPPERS = ("sdt", "sdtContent", "customXml", "ins", "moveTo")
 _MARGINS = ("headerReference", "footerReference")
 
 
-def join_paragraphs(root: Element, unmarked: set[Element]) -> None:
-    """What is left of each of these paragraphs begins the next one."""
+def join_paragraphs(root: Element, unmarked: Mapping[Element, bool]) -> None:
+    """What is left of each of these paragraphs begins the next one. `unmarked` says whether it was empty all along."""
     _hand_on_margins(root, unmarked)
     # From the end, so that nothing is moved twice.
     for paragraph in reversed([each for each in named(root, "p") if each in unmarked]):
@@ -21,21 +21,22 @@ def join_paragraphs(root: Element, unmarked: set[Element]) -> None:
         following = next(_neighbours(paragraph, backwards=False), None)
         is_last = following is None
         if following is not None and local(following) == "p":
-            _join(paragraph, following)
-        elif _is_empty(paragraph) and not (is_last and _is_needed(paragraph)):
+            _join(paragraph, following, was_empty=unmarked[paragraph])
+        elif is_empty(paragraph) and not (is_last and _is_needed(paragraph)):
             drop(paragraph)
 
 
-def _is_empty(paragraph: Element) -> bool:
+def is_empty(paragraph: Element) -> bool:
     shown = paragraph.iter("{*}r", "{*}fldSimple", "{*}subDoc")
     return all(local(each) == "r" and all(local(one) == "rPr" for one in each) for each in shown)
 
 
-def _join(paragraph: Element, following: Element) -> None:
+def _join(paragraph: Element, following: Element, *, was_empty: bool) -> None:
     is_beside = following.getparent() is paragraph.getparent()
-    if _is_empty(paragraph):
+    # Bookmarks and controls go with the words that they held.
+    if is_empty(paragraph) and not was_empty:
         content = loose_edges(paragraph)
-    elif not is_beside and _is_empty(following) and holder_name(following) not in _WRAPPERS:
+    elif not is_beside and not was_empty and is_empty(following) and holder_name(following) not in _WRAPPERS:
         # The words stay in their content control.
         if find(following, "pPr", "sectPr") is None:
             drop(following)
@@ -75,7 +76,7 @@ def _is_needed(last: Element) -> bool:
     return previous is None or local(previous) != "p" or find(previous, "pPr", "sectPr") is not None
 
 
-def _hand_on_margins(root: Element, unmarked: set[Element]) -> None:
+def _hand_on_margins(root: Element, unmarked: Mapping[Element, bool]) -> None:
     """A section without a header of its own showed that of the section before, whose break now goes."""
     inherited: dict[tuple[str, str], Element] = {}
     for section in named(root, "sectPr"):

@@ -8,7 +8,7 @@ from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from artifacts.documents.content.addresses import Numbering
-from artifacts.documents.content.blocks import Aside, Block, Note, Paragraph, Section, Table, flatten
+from artifacts.documents.content.blocks import Aside, Block, Item, Note, Paragraph, Section, Table, flatten
 from artifacts.documents.content.change_markup import (
     DELETED,
     FORMATTED,
@@ -18,6 +18,7 @@ from artifacts.documents.content.change_markup import (
     marked,
 )
 from artifacts.documents.content.text_map import Piece, TextMap
+from artifacts.documents.content.unseen import with_unknown_named
 from artifacts.documents.formats.ooxml.equations import equation
 from artifacts.documents.formats.source import Source
 from artifacts.documents.formats.word import runs
@@ -42,6 +43,11 @@ from artifacts.documents.package.elements import Element, attribute, find, local
 
 _OBJECTS = {"chart": "chart", "txbxContent": "text box", "pic": "picture", "imagedata": "picture"}
 _OBJECTS |= {"drawing": "drawing", "pict": "drawing", "object": "object"}
+
+
+def read(source: Source) -> Iterator[Item]:
+    reader = MarkedReader(source)
+    return with_unknown_named(reader.items(reader.document()))
 
 
 class _Stretch(NamedTuple):
