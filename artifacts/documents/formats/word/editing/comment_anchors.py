@@ -57,17 +57,22 @@ class Anchors:
     def put_beside(self, key: str, first: str) -> None:
         """A reply has the range of its thread, and its reference comes after theirs."""
         thread = self._parts.threads.with_replies([first])
-        for name in ANCHORS:
-            theirs = [self._existing[name, each] for each in thread if (name, each) in self._existing]
-            if not theirs:
-                continue
-            if name == "commentReference":
-                run = self._parts.mark(name, id=key)
-                next(theirs[-1].iterancestors("{*}r"), theirs[-1]).addnext(run)
-                self._existing[name, key] = run[-1]
-            else:
-                self._existing[name, key] = made(theirs[-1], name, id=key)
-                theirs[-1].addnext(self._existing[name, key])
+        start, end, reference = (
+            next(
+                (self._existing[name, each] for each in reversed(thread) if (name, each) in self._existing),
+                None,
+            )
+            for name in ANCHORS
+        )
+        if reference is None:
+            return
+        run = self._parts.mark("commentReference", id=key)
+        next(reference.iterancestors("{*}r"), reference).addnext(run)
+        self._existing["commentReference", key] = run[-1]
+        if start is not None and end is not None:
+            for name, put in (("commentRangeStart", start.addnext), ("commentRangeEnd", run.addprevious)):
+                self._existing[name, key] = made(start, name, id=key)
+                put(self._existing[name, key])
 
     @cached_property
     def _existing(self) -> dict[tuple[str, str], Element]:
