@@ -1,6 +1,7 @@
 """Gives a chart of a document or deck new categories, series or a title, and keeps its looks."""
 
 from collections.abc import Iterator, Sequence
+from itertools import filterfalse
 from typing import NamedTuple
 
 from artifacts.documents.content.charts import Series
@@ -9,7 +10,7 @@ from artifacts.documents.content.selection import some
 from artifacts.documents.errors import InputError
 from artifacts.documents.formats.ooxml import chart_axes, chart_series
 from artifacts.documents.formats.ooxml.chart_categories import as_number, categories_like, labels_of, spelled
-from artifacts.documents.formats.ooxml.chart_data import chart_rows
+from artifacts.documents.formats.ooxml.chart_data import chart_rows, is_for_shares
 from artifacts.documents.formats.ooxml.chart_sources import (
     GENERAL,
     Stored,
@@ -242,5 +243,5 @@ def _set_numbers(series: Element, name: str, values: Sequence[float | None]) -> 
     code = chart_axes.unrounding(old.code or GENERAL, old.numbers, values)
     store(source, Stored((tuple(map(spelled, values)),), code))
     for owner in (series, next(series.iterancestors())) if name != "bubbleSize" else ():
-        for format in owner.iterfind("{*}dLbls//{*}numFmt"):
+        for format in filterfalse(is_for_shares, owner.iterfind("{*}dLbls//{*}numFmt")):
             format.set("formatCode", chart_axes.unrounding(format.get("formatCode", ""), old.numbers, values))

@@ -98,8 +98,16 @@ def _newer(root: Element) -> Iterator[_Series]:
         yield _Series(categories, columns)
 
 
+def is_for_shares(format: Element | None) -> bool:
+    """A pie's labels may give each slice's share, and their format then says nothing of its value."""
+    share = find(None if format is None else format.getparent(), "showPercent")
+    return share is not None and is_true(attribute(share, default="1"))
+
+
 def _label_format(format: Element | None) -> str:
     code = attribute(format, "formatCode")
+    if "%" in code and is_for_shares(format):
+        return ""
     return code if not is_true(attribute(format, "sourceLinked")) and _UNIT.search(code) else ""
 
 

@@ -245,3 +245,10 @@ def test_a_workbook_that_cannot_be_written_is_not_replaced():
     chart.part.chart_workbook.update_from_xlsx_blob(b"not a workbook")
     with pytest.raises(InputError, match="not an xlsx workbook"):
         Changed(deck, Plan=(7, 8, 9))
+
+
+def test_the_format_of_a_pies_shares_is_not_taken_for_that_of_its_values():
+    deck, chart = drawn(Kind.PIE, Share=(1, 2, 3))
+    labels = chart.series[0].data_labels
+    labels.show_percentage, labels.number_format = True, "0%"
+    assert Changed(deck, Share=(4, 5, 6)).rows[1] == ["North", "4"]

@@ -156,4 +156,4 @@ def _changeable(draft: Draft, element: Element) -> Element:
 
 
 def _like(element: Element, run: Element, copy: Element) -> Element:
-    return list(copy.iter(element.tag))[list(run.iter(element.tag)).index(element)]
+    return list(copy.iter(str(element.tag)))[list(run.iter(str(element.tag))).index(element)]

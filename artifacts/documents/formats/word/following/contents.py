@@ -5,24 +5,24 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import count
 
 from artifacts.documents.content.selection import some
 from artifacts.documents.formats.word.editing import marks
-from artifacts.documents.formats.word.editing.properties import made
 from artifacts.documents.formats.word.following.entries import Entry, Maker, entries_of
-from artifacts.documents.formats.word.following.field_edges import edges_lifted
+from artifacts.documents.formats.word.following.former_contents import Past, squeezed, tables_in
 from artifacts.documents.formats.word.following.listing import Item, item_of, listed
-from artifacts.documents.formats.word.following.survey import Line, PlacedField, Survey, text_of
+from artifacts.documents.formats.word.following.rearranging import (
+    Bookmarks,
+    edges_lifted,
+    out_of_order,
+    remove_entry,
+)
+from artifacts.documents.formats.word.following.survey import Line, PlacedField, text_of
 from artifacts.documents.formats.word.following.versions import Versions
-from artifacts.documents.package.elements import Element, attribute, children, find, local, remove
+from artifacts.documents.package.elements import Element, local
 
 UPDATE = "in Word, right-click the contents and choose Update Field"
 _SHOWN = 20
-
-
-def tables_in(survey: Survey) -> list[PlacedField]:
-    return [field for field in survey.fields if field.kind == "TOC" and field.end is not None]
 
 
 def follow_contents(versions: Versions) -> set[Element]:
@@ -34,45 +34,10 @@ def follow_contents(versions: Versions) -> set[Element]:
     return new
 
 
-def _squeezed(text: str) -> str:
-    return "".join(text.split())
-
-
-class _Past:
-    """The same table in an earlier version: what it should have listed, and the line behind each entry that it had."""
-
-    def __init__(self, versions: Versions, survey: Survey, contents: PlacedField) -> None:
-        self.survey = survey
-        own = next((each for each in tables_in(survey) if each.key is contents.key), None)
-        self.entries = {each.line.key: each for each in entries_of(survey, own)} if own else {}
-        self.styles = self._unnamed_styles()
-        self.items = listed(survey, own, self.styles) if own else {}
-        self.successors = {line: versions.successor(line, survey) for line in self.items}
-        self.origins = {now: line for line, now in self.successors.items() if now}
-        by_words = defaultdict(list)
-        for line, item in reversed(self.items.items()):
-            for text in {_squeezed(item.label), _squeezed(item.words)}:
-                by_words[text].append(line)
-        self.sources: dict[Element, Line] = {}
-        for key, entry in self.entries.items():
-            alike = by_words[_squeezed(entry.text)]
-            if line := survey.target(entry.bookmark) or (alike.pop() if alike else None):
-                self.sources[key] = line
-
-    def _unnamed_styles(self) -> dict[str, int]:
-        """A switch may name a style in another language. One whose every paragraph has an entry is taken as named."""
-        levels = {self.survey.target(each.bookmark): each.level for each in self.entries.values()}
-        found: dict[str, set[int]] = defaultdict(set)
-        for line, name in self.survey.style_names.items() if levels else ():
-            if line.text.strip():
-                found[name].add(levels.get(line, 0))
-        return {name: own.pop() for name, own in found.items() if len(own) == 1 and 0 not in own}
-
-
 class _Table:
     def __init__(self, versions: Versions, contents: PlacedField) -> None:
         self.versions, self.after, self.contents = versions, versions.after, contents
-        self.pasts = [_Past(versions, survey, contents) for survey in versions.earlier]
+        self.pasts = [Past(versions, survey, contents) for survey in versions.earlier]
         self.items = listed(self.after, contents, self.pasts[0].styles)
         self.entries = entries_of(self.after, contents)
 
@@ -155,7 +120,7 @@ class _Table:
         """Spelled as this entry was: some programs leave out the number, or the tab after it."""
         item = self.items.get(line) or item_of(self.after, line, entry.level if entry else 1)
         for old, was in self._former(entry) if entry else ():
-            if old.number and _squeezed(was.text) == _squeezed(old.words):
+            if old.number and squeezed(was.text) == squeezed(old.words):
                 return item._replace(number="")
             if old.number and (gap := re.match(rf"\s*{re.escape(old.number)}(\s*)", was.text)):
                 return item._replace(gap=gap[1])
@@ -171,7 +136,7 @@ class _Table:
             list(self._former(entry)),
         )
         if line not in self.items and not any(
-            _squeezed(old.label) == _squeezed(was.text) for old, was in former
+            squeezed(old.label) == squeezed(was.text) for old, was in former
         ):
             return False
         is_affected = any(old.label != item.label for old, _ in former) or not former
@@ -197,18 +162,7 @@ class _Table:
         orders = [[now.index for now in past.successors.values() if now] for past in self.pasts]
         if all(order == sorted(order) for order in orders):
             return set()
-        ends: list[int] = []
-        depths = []
-        for _, line in pairs:
-            depths.append(depth := bisect_left(ends, line.index + 1))
-            ends[depth : depth + 1] = [line.index]
-        wanted, misplaced = len(ends) - 1, set()
-        for (entry, _), depth in zip(reversed(pairs), reversed(depths), strict=True):
-            if depth == wanted:
-                wanted -= 1
-            else:
-                misplaced.add(entry.line)
-        return misplaced
+        return {pairs[index][0].line for index in out_of_order([line.index for _, line in pairs])}
 
     def _say(
         self,
@@ -231,8 +185,9 @@ class _Table:
         self, staying: list[tuple[Entry, Line]], coming: list[tuple[Entry | None, Line]], gone: list[Entry]
     ) -> list[Element]:
         versions, new = self.versions, []
+        bookmarks = Bookmarks(versions)
         places = [line.index for _, line in staying]
-        maker = Maker(self.after, self.contents, self._style_ids())
+        maker = Maker(self.after, self.contents)
         for own, line in sorted(coming, key=lambda pair: pair[1].index):
             item = self._item(own, line)
             model, source, level = self._model(item, line)
@@ -242,7 +197,9 @@ class _Table:
             if own and line not in self.items:
                 item = Item(item.level, "", own.text)
             page = text_of(own.page) if own else ""
-            new.append((line, maker.entry(item, self._bookmark(line, own), model, level, page)))
+            new.append(
+                (line, maker.entry(item, bookmarks.of(line, own.bookmark if own else ""), model, level, page))
+            )
         with edges_lifted(versions, self.contents) as (opening, closing):
             for line, paragraph in new:
                 if (index := bisect_left(places, line.index)) < len(staying):
@@ -254,22 +211,9 @@ class _Table:
                 if versions.is_tracked:
                     marks.mark_inserted(versions.draft.reviser, [paragraph])
             for entry in (*gone, *(own for own, _ in coming if own)):
-                self._remove(entry)
+                remove_entry(versions, entry.line)
         versions.changed(self.contents.start)
         return [paragraph for _, paragraph in new]
-
-    def _remove(self, entry: Entry) -> None:
-        for paragraph in dict.fromkeys((entry.line.key, entry.line.paragraph)):
-            if self.versions.is_tracked:
-                marks.mark_deleted(self.versions.draft.reviser, [paragraph])
-            else:
-                for edge in list(
-                    paragraph.iter(
-                        "{*}bookmarkStart", "{*}bookmarkEnd", "{*}commentRangeStart", "{*}commentRangeEnd"
-                    )
-                ):
-                    paragraph.addprevious(edge)
-                remove(paragraph)
 
     @cached_property
     def _models(self) -> dict[tuple[int, bool], list[tuple[int, Entry, Line | None]]]:
@@ -289,27 +233,3 @@ class _Table:
         own = self._models[key]
         _, entry, source = own[max(bisect_left(own, line.index, key=lambda each: each[0]) - 1, 0)]
         return entry, source, key[0]
-
-    def _style_ids(self) -> dict[str, str]:
-        package = self.after.package
-        styles = (each for part in package.related(package.main, "styles") for each in package.tree(part))
-        return {attribute(find(each, "name")).lower(): attribute(each, "styleId") for each in styles}
-
-    @cached_property
-    def _free_names(self) -> Iterator[str]:
-        root = self.after.package.tree(self.after.package.main)
-        taken = {attribute(each, "name").casefold() for each in root.iter("{*}bookmarkStart")}
-        return (name for number in count(900_000_001) if (name := f"_Toc{number}").casefold() not in taken)
-
-    def _bookmark(self, line: Line, own: Entry | None) -> str:
-        names = self.after.marked.get(line, [])
-        usable = (
-            [own.bookmark] if own and own.bookmark in names else [n for n in names if n.startswith("_toc")]
-        )
-        if usable:
-            return self.after.names[usable[-1]]
-        name, key, paragraph = next(self._free_names), self.versions.draft.reviser.next_id(), line.paragraph
-        paragraph.insert(len(children(paragraph, "pPr")), made(paragraph, "bookmarkStart", id=key, name=name))
-        paragraph.append(made(paragraph, "bookmarkEnd", id=key))
-        self.versions.changed(paragraph)
-        return name

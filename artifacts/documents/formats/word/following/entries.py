@@ -89,10 +89,12 @@ def _entry(
 
 
 class Maker:
-    """Makes the paragraphs of new entries for one table. `style_ids` has each paragraph style's id by its name."""
+    """Makes the paragraphs of new entries for one table."""
 
-    def __init__(self, survey: Survey, contents: PlacedField, style_ids: dict[str, str]) -> None:
-        self._survey, self._like, self._ids = survey, contents.start, style_ids
+    def __init__(self, survey: Survey, contents: PlacedField) -> None:
+        self._survey, self._like, package = survey, contents.start, survey.package
+        styles = (each for part in package.related(package.main, "styles") for each in package.tree(part))
+        self._ids = {attribute(find(each, "name")).lower(): attribute(each, "styleId") for each in styles}
         self._switches = parsed(contents.code).switches
 
     def entry(self, item: Item, bookmark: str, model: Entry | None, model_level: int, page: str) -> Element:

@@ -13,7 +13,7 @@ class Level(NamedTuple):
 
     marker: str
     first: int
-    count: int
+    value: int
 
 
 class Number(NamedTuple):
@@ -42,7 +42,7 @@ class Number(NamedTuple):
             return 0
         pairs = zip(self.levels, other.levels, strict=False)
         return next(
-            (depth for depth, (own, theirs) in enumerate(pairs) if own.count != theirs.count),
+            (depth for depth, (own, theirs) in enumerate(pairs) if own.value != theirs.value),
             min(len(self.levels), len(other.levels)),
         )
 

@@ -10,8 +10,9 @@ from typing import NamedTuple
 from artifacts.documents.content.numerals import numeral
 from artifacts.documents.content.selection import some
 from artifacts.documents.errors import DocumentError, Problem
-from artifacts.documents.formats.word.following.contents import UPDATE, tables_in
+from artifacts.documents.formats.word.following.contents import UPDATE
 from artifacts.documents.formats.word.following.entries import entries_of
+from artifacts.documents.formats.word.following.former_contents import tables_in
 from artifacts.documents.formats.word.following.reflow import can_have_moved
 from artifacts.documents.formats.word.following.results import is_gone
 from artifacts.documents.formats.word.following.survey import Line, PlacedField, Survey, text_of

@@ -13,7 +13,15 @@ from artifacts.documents.package.elements import Element, find, local
 # A heading keeps with what follows it.
 _KEPT_TOGETHER = 3
 _WEIGHTLESS = frozenset(
-    ["del", "moveFrom", "Fallback", "bookmarkStart", "bookmarkEnd", "commentRangeStart", "commentRangeEnd", "commentReference", "proofErr", "moveFromRangeStart", "moveFromRangeEnd", "moveToRangeStart", "moveToRangeEnd", "lastRenderedPageBreak", "docPr", "cNvPr", "blip", "chart", "fldChar", "instrText", "sdtPr", "sdtEndPr"]
+    (
+        *(
+            name + edge
+            for name in ("bookmark", "commentRange", "moveFromRange", "moveToRange")
+            for edge in ("Start", "End")
+        ),
+        *("del", "moveFrom", "Fallback", "commentReference", "proofErr", "lastRenderedPageBreak"),
+        *("docPr", "cNvPr", "blip", "chart", "fldChar", "instrText", "sdtPr", "sdtEndPr"),
+    )
 )
 _COLOURS = ("color", "highlight", "shd", "u", "strike", "lang", "noProof")
 

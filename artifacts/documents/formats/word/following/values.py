@@ -158,7 +158,8 @@ class Values:
     @cached_property
     def _notes(self) -> dict[int, list[tuple[tuple[int, int], Spellings]]]:
         """By line. Numbers that begin anew on each page cannot be told."""
-        survey, found = self._survey, defaultdict(list)
+        survey = self._survey
+        found: dict[int, list[tuple[tuple[int, int], Spellings]]] = defaultdict(list)
         settings = survey.package.related_xml(survey.package.main, "settings")
         counts: dict[str, tuple[Element | None, int]] = {}
         for spot, reference in survey.notes:

@@ -1,14 +1,66 @@
-"""A table of contents begins and ends inside its first and last entries, which an edit may replace."""
+"""The steps by which entries come and go. Their field begins and ends inside the first and the last of them."""
 
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import count
 
 from artifacts.documents.formats.word.editing import marks
 from artifacts.documents.formats.word.editing.properties import ensure, made, place
-from artifacts.documents.formats.word.following.survey import PlacedField
+from artifacts.documents.formats.word.following.survey import Line, PlacedField
 from artifacts.documents.formats.word.following.versions import Versions
 from artifacts.documents.formats.word.revisions import Reviser
-from artifacts.documents.package.elements import Element, children, find, local, remove
+from artifacts.documents.package.elements import Element, attribute, children, find, local, remove
+
+_RANGES = tuple(f"{{*}}{name}{edge}" for name in ("bookmark", "commentRange") for edge in ("Start", "End"))
+
+
+class Bookmarks:
+    """Those by which entries lead to their lines."""
+
+    def __init__(self, versions: Versions) -> None:
+        self._versions, package = versions, versions.draft.package
+        starts = package.tree(package.main).iter("{*}bookmarkStart")
+        taken = {attribute(each, "name").casefold() for each in starts}
+        self._free = (
+            name for number in count(900_000_001) if (name := f"_Toc{number}").casefold() not in taken
+        )
+
+    def of(self, line: Line, wanted: str) -> str:
+        survey, paragraph = self._versions.after, line.paragraph
+        names = survey.marked.get(line, [])
+        if usable := [wanted] if wanted in names else [name for name in names if name.startswith("_toc")]:
+            return survey.names[usable[-1]]
+        name, key = next(self._free), self._versions.draft.reviser.next_id()
+        paragraph.insert(len(children(paragraph, "pPr")), made(paragraph, "bookmarkStart", id=key, name=name))
+        paragraph.append(made(paragraph, "bookmarkEnd", id=key))
+        self._versions.changed(paragraph)
+        return name
+
+
+def out_of_order(places: Sequence[int]) -> Iterator[int]:
+    """The indexes of the fewest that must move for all to ascend."""
+    ends: list[int] = []
+    depths = []
+    for each in places:
+        depths.append(depth := bisect_right(ends, each))
+        ends[depth : depth + 1] = [each]
+    wanted = len(ends) - 1
+    for index in reversed(range(len(places))):
+        if depths[index] == wanted:
+            wanted -= 1
+        else:
+            yield index
+
+
+def remove_entry(versions: Versions, line: Line) -> None:
+    for paragraph in dict.fromkeys((line.key, line.paragraph)):
+        if versions.is_tracked:
+            marks.mark_deleted(versions.draft.reviser, [paragraph])
+            continue
+        for edge in list(paragraph.iter(*_RANGES)):
+            paragraph.addprevious(edge)
+        remove(paragraph)
 
 
 @contextmanager
