@@ -37,6 +37,13 @@ class ChangeList:
         return [*lines, f"  and likewise in {_named(self._others)}"] if self._others else lines
 
 
+def shortened(text: str, length: int = 120) -> str:
+    """On one line. Both ends tell where a long stretch lies."""
+    if len(text) > length:
+        text = f"{text[: length * 2 // 3]} … {text[-(length // 3) :]}"
+    return " ".join(text.split())
+
+
 def _with_times(places: Sequence[str]) -> str:
     return ", ".join(at if times == 1 else f"{at} ({times} times)" for at, times in Counter(places).items())
 

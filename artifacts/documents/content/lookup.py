@@ -5,6 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import islice
 
 from artifacts.documents.content.addresses import (
     CHART_DATA,
@@ -29,7 +30,7 @@ from artifacts.documents.content.blocks import (
     Unit,
     plain,
 )
-from artifacts.documents.content.selection import sheet_index, some
+from artifacts.documents.content.selection import folded, sheet_index, some
 from artifacts.documents.content.text_map import NOTE_MARK, Passage
 from artifacts.documents.errors import SelectionError
 
@@ -38,6 +39,8 @@ _NOUNS = {"text": "paragraph", "row": "table row", "column": "column heading", "
 _REMARKS = (Aside.STRUCK_OUT, Aside.LINK)
 _MARGINS = (Aside.HEADER, Aside.FOOTER)
 _CELL = re.compile(r"(.*)\.r\d+(\.c\d+)")
+_TOP_LEVEL = re.compile(r"[pt]\d+")
+_STRETCH = re.compile(r"([pt]\d{1,9}) ?(?:[-–~:]|\.\.|to) ?([pt]\d{1,9})")
 _EXCERPT = 60
 _UNSPOKEN = re.compile(r"\\?\||<br>")
 
@@ -53,7 +56,10 @@ class Lookup:
     def __init__(self, items: Iterable[Item]) -> None:
         self.blocks: list[Block] = []
         self.passages: list[Passage] = []
+        self._read: list[str] = []
         for item in items:
+            if not isinstance(item, Caveat):
+                self._read.append(item.at)
             if isinstance(item, Passage):
                 self.passages.append(item)
             elif not isinstance(item, Caveat):
@@ -61,6 +67,8 @@ class Lookup:
 
     def locate(self, at: str) -> Place:
         """Raises `SelectionError` unless the address names exactly one place."""
+        if ends := _STRETCH.fullmatch(folded(at)):
+            return self._stretch(*map(self._existing, ends.groups()))
         if not (asked := by_words(at)):
             return Place(self._existing(spelled(at)))
         kind, words = asked
@@ -155,6 +163,18 @@ class Lookup:
     def _headings(self) -> dict[str, str]:
         return {block.at: searchable(block.text) for block in self.blocks if isinstance(block, Heading)}
 
+    def _stretch(self, first: str, last: str) -> Place:
+        start, end = self._order[first], self._order[last]
+        if start > end:
+            raise SelectionError(f"{last} comes before {first}: write {last}-{first}.", "bad_input")
+        return Place(*islice(self._order, start, end + 1))
+
+    @cached_property
+    def _order(self) -> dict[str, int]:
+        """The body's paragraphs and tables. An empty one has a passage and no block, so both are counted."""
+        tops = (next(lineage(at)) for at in self._read if at)
+        return {at: index for index, at in enumerate(dict.fromkeys(filter(_TOP_LEVEL.fullmatch, tops)))}
+
     def _section(self, at: str) -> Place:
         if at.startswith(Unit.SLIDE):
             return Place(next(lineage(at)))
@@ -225,6 +245,6 @@ def _nearest(texts: dict[str, str], words: str) -> list[str]:
     """Those that share the most pairs of characters, which serves Chinese and Japanese as well as English."""
     words = words.casefold()[:200]
     pairs = {words[index : index + 2] for index in range(max(len(words) - 1, 1))}
-    folded = ((at, text.casefold()) for at, text in texts.items())
-    scores = [(-sum(pair in text for pair in pairs), len(text), at) for at, text in folded]
+    lowered = ((at, text.casefold()) for at, text in texts.items())
+    scores = [(-sum(pair in text for pair in pairs), len(text), at) for at, text in lowered]
     return [at for score, _, at in sorted(scores)[:3] if score]

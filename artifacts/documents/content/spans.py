@@ -49,3 +49,10 @@ def cut(text: str, start: int, end: int) -> str:
             spans.append(replace(span, text=part))
         at += len(span.text)
     return joined(*spans)
+
+
+def lines_of(text: str) -> list[str]:
+    starts = [0, *(index + 1 for index, each in enumerate(text) if each == "\n")]
+    return [
+        cut(text, start, end - 1) for start, end in zip(starts, [*starts[1:], len(text) + 1], strict=True)
+    ]

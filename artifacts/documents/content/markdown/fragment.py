@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from artifacts.documents.content.blocks import Aside, Break, NewBlock, Note, Paragraph, Role
+from artifacts.documents.content.clause_numbers import UNKNOWN_TO_MARKDOWN
 from artifacts.documents.content.pictures import Pictures
 from artifacts.documents.content.spans import Span, joined, spans_of
 from artifacts.documents.content.text_map import NOTE_MARK
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 # What may mean something in Markdown. Without any of it, the parser need not even be loaded.
 _MARKUP = re.compile(r"[\\`*_~\[\]<>&|\n\r\t]|://|^\W|^\d+[.)]|^(?i:new ?page)")
 _RULE_ROW = re.compile(r"\s*\|?(\s*:?-+:?\s*\|)+(\s*:?-+:?\s*)?\s*")
+# A line that begins with a clause's number is a paragraph of its own, however it is indented, except in code.
+_CLAUSE = re.compile(rf"(^```(?s:.*?)^```)|^[ \t]*(?={UNKNOWN_TO_MARKDOWN})", re.MULTILINE)
 _BAR = re.compile(r"(?<!\\)\|")
 _NOTE_TEXT = re.compile(r"^ {0,3}\[\^([^\]\s]{1,20})\]:[ \t]*(.*(?:\n(?: {2,}|\t)\S.*)*)\n?", re.MULTILINE)
 
@@ -44,7 +47,9 @@ class Fragment:
             return [Paragraph(source)] if source else []
         from artifacts.documents.content.markdown.reader import read_markdown
 
-        return read_markdown(self._source, self._read, self._findings)
+        return read_markdown(
+            _CLAUSE.sub(lambda match: match[1] or "\n", self._source).lstrip("\n"), self._read, self._findings
+        )
 
     @property
     def is_one_paragraph(self) -> bool:
@@ -60,7 +65,7 @@ class Fragment:
     @cached_property
     def text(self) -> str:
         """All of it as one formatted text, in which `1.` and `#` are only text."""
-        return self.inline(self._source.strip())
+        return self.inline(re.sub(r"[ \t]*(?:\\|<br ?/?>)?\n", "<br>", self._source.strip()))
 
     @property
     def plain(self) -> str:
@@ -89,6 +94,14 @@ class Fragment:
             cells = cells[not cells[0] : len(cells) - (not cells[-1])]
             rows.append([self.inline(cell.strip().replace("\\|", "|")) for cell in cells])
         return rows
+
+    @property
+    def has_only_rows(self) -> bool:
+        """Rather than a whole table, which has a line of dashes."""
+        lines = self._source.strip().split("\n")
+        return all(line.lstrip().startswith("|") for line in lines) and not any(
+            _RULE_ROW.fullmatch(line) and "--" in line for line in lines[1:2]
+        )
 
     def inline(self, source: str) -> str:
         if not _MARKUP.search(source):

@@ -6,9 +6,10 @@ from contextlib import AbstractContextManager
 from enum import Enum, auto
 from functools import cached_property
 from itertools import count
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from artifacts.documents.content.lookup import Lookup
+from artifacts.documents.content.selection import folded
 from artifacts.documents.content.text_map import Passage
 from artifacts.documents.findings import Report
 from artifacts.documents.formats.ooxml.alternates import ALTERNATE
@@ -21,9 +22,13 @@ from artifacts.documents.formats.word.review.revision_kinds import revisable, re
 from artifacts.documents.formats.word.revisions import Reviser
 from artifacts.documents.formats.word.stories import stories
 from artifacts.documents.formats.word.view import View
-from artifacts.documents.package.elements import Element, find, integer, local
+from artifacts.documents.package.elements import Element, attribute, children, find, integer, local
 
 _Shared = TypeVar("_Shared")
+
+
+if TYPE_CHECKING:
+    from artifacts.documents.formats.word.writing.design import Design
 
 
 class Step(Enum):
@@ -74,6 +79,27 @@ class Draft:
     def drawing_ids(self) -> Iterator[int]:
         taken = {integer(each.get("id")) for root in stories(self.package) for each in root.iter("{*}docPr")}
         return (number for number in count(1000) if number not in taken)
+
+    @cached_property
+    def styles(self) -> dict[str, Element]:
+        """By their ids and by their names, in small letters and without blanks."""
+        styles = children(self.package.related_xml(self.package.main, "styles"), "style")
+        names = (
+            (name, style) for name_of in (_id_of, _name_of) for style in styles if (name := name_of(style))
+        )
+        return {folded(name).replace(" ", ""): style for name, style in names}
+
+    @cached_property
+    def design(self) -> "Design":
+        """For what the document has no model of."""
+        from artifacts.documents.content.details import Details
+        from artifacts.documents.content.language import language_of
+        from artifacts.documents.formats.word.writing.design import Design
+
+        sample = "".join(passage.map.text for passage in self.lookup.passages[:200])
+        design = Design(self.package, Details(language_of(sample)))
+        design.drawing_ids = self.drawing_ids
+        return design
 
     def locate(self, at: str) -> Target:
         return self.targets.locate(at)
@@ -143,6 +169,14 @@ class Draft:
         if len(choice) == len(fallback):
             for box, second in zip(choice, fallback, strict=True):
                 second[:] = list(map(self.reviser.copy, box))
+
+
+def _id_of(style: Element) -> str:
+    return attribute(style, "styleId")
+
+
+def _name_of(style: Element) -> str:
+    return attribute(find(style, "name"))
 
 
 def _text_boxes(branch: Element | None) -> list[Element]:

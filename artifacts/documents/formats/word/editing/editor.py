@@ -1,21 +1,29 @@
 """A docx that is open for change. Each operation's code is loaded only when it is asked for."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
 
 from artifacts.documents.content.blocks import Item, Picture
-from artifacts.documents.content.requests import ChartChange, Remark
+from artifacts.documents.content.markdown.fragment import Fragment
+from artifacts.documents.content.requests import Beside, ChartChange, Formatting, Remark
+from artifacts.documents.content.selection import folded
 from artifacts.documents.content.text_map import Passage, Piece
+from artifacts.documents.formats.editor import Editor
 from artifacts.documents.formats.ooxml.editor import PackageEditor
 from artifacts.documents.formats.word.accepting import has_changes
 from artifacts.documents.formats.word.editing.draft import Draft, Step
 from artifacts.documents.formats.word.editing.following import Following
+from artifacts.documents.formats.word.editing.targets import Kind
 from artifacts.documents.formats.word.page_references import page_numbers
 from artifacts.documents.formats.word.revisions import can_be_marked, insertion_around
 from artifacts.documents.formats.word.runs import is_on
 from artifacts.documents.formats.word.stories import STORIES, stories
 from artifacts.documents.formats.word.view import View
 from artifacts.documents.package.elements import attribute, find, local
+
+_FIRST_MARGIN = re.compile("(header|footer)1?")
+_ONLY_TEXT = (Kind.PICTURE, Kind.CHART, Kind.DRAWING, Kind.LABEL)
 
 
 class WordEditor(PackageEditor):
@@ -82,6 +90,43 @@ class WordEditor(PackageEditor):
         if self._is_tracked:
             return piece._replace(write=None, kind=f"{what} (no change to it can be tracked: use --no-track)")
         return piece
+
+    def set_content(self, at: str, content: Fragment) -> None:
+        from artifacts.documents.formats.word.editing.setting import set_content
+
+        if (margin := _FIRST_MARGIN.fullmatch(folded(at))) and f"{margin[1]}1" not in self._view.located:
+            from artifacts.documents.formats.word.editing.margins import add_margin
+
+            add_margin(self.draft, margin[1], content)
+        elif (target := self.draft.locate(at)).kind in _ONLY_TEXT:
+            super().set_content(at, content)
+        else:
+            set_content(self.draft, target, content)
+
+    def insert(self, beside: Beside, content: Fragment) -> None:
+        from artifacts.documents.formats.word.editing.inserting import insert
+
+        insert(self.draft, beside, content)
+
+    def delete(self, at: str) -> None:
+        from artifacts.documents.formats.word.editing.deleting import delete
+
+        delete(self.draft, at)
+
+    def move(self, at: str, beside: Beside) -> None:
+        from artifacts.documents.formats.word.editing.moving import move
+
+        move(self.draft, at, beside)
+
+    def copy(self, at: str, beside: Beside, origin: Editor | None) -> None:
+        from artifacts.documents.formats.word.editing.moving import copy
+
+        copy(self.draft, at, beside, origin.draft if isinstance(origin, WordEditor) else self.draft)
+
+    def format(self, at: str, words: str | None, formatting: Formatting) -> None:
+        from artifacts.documents.formats.word.editing.formatting import format
+
+        format(self.draft, at, words, formatting)
 
     def swap_picture(self, at: str, picture: Picture) -> None:
         from artifacts.documents.formats.word.editing.figures import swap_picture

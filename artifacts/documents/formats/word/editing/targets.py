@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from artifacts.documents.content.addresses import Place, by_words, lineage, table_column
-from artifacts.documents.content.blocks import Heading
+from artifacts.documents.content.blocks import Heading, Table
 from artifacts.documents.content.lookup import Lookup
 from artifacts.documents.content.text_map import Passage
 from artifacts.documents.errors import InputError
@@ -130,6 +130,11 @@ class Targets:
     @cached_property
     def levels(self) -> dict[str, int]:
         return {block.at: block.level for block in self.lookup.blocks if isinstance(block, Heading)}
+
+    @cached_property
+    def widths(self) -> dict[str, int]:
+        """How many columns of each table are shown."""
+        return {block.at: len(block.rows[0]) for block in self.lookup.blocks if isinstance(block, Table)}
 
     def _stretch(self, place: Place, *, is_section: bool) -> Target:
         """A section takes in the empty paragraphs at its end."""

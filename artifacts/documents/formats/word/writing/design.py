@@ -25,11 +25,7 @@ class Design:
         require_transitional(package)
         self.package, self.details, self.is_own = package, details, is_own
         self.main = package.main
-        section = find(package.tree(self.main), "body", "sectPr")
-        size, margins = find(section, "pgSz"), find(section, "pgMar")
-        across, down = PAPER_SIZES[details.paper]
-        self.width = _points(size, "w", across) - _points(margins, "left") - _points(margins, "right")
-        self.height = _points(size, "h", down) - _points(margins, "top") - _points(margins, "bottom")
+        self.width, self.height = text_area(find(package.tree(self.main), "body", "sectPr"), details.paper)
         accent = accent_of(package.related_xml(self.main, "theme")) or details.theme.accent
         self.theme = replace(details.theme, accents=(accent, *details.theme.accents[1:]))
         self.styles = self.part("styles", blank_styles(details.language, self.theme))
@@ -75,6 +71,15 @@ class Design:
     def _used(self, path: str) -> list[str]:
         parts = (self.main, *self.package.related(self.main, *SIDE_STORIES))
         return [value for part in parts for value in select(self.package.tree(part), path)]
+
+
+def text_area(section: Element | None, paper: Paper = Paper.A4) -> tuple[float, float]:
+    size, margins = find(section, "pgSz"), find(section, "pgMar")
+    across, down = PAPER_SIZES[paper]
+    return (
+        _points(size, "w", across) - _points(margins, "left") - _points(margins, "right"),
+        _points(size, "h", down) - _points(margins, "top") - _points(margins, "bottom"),
+    )
 
 
 def word_type(kind: str) -> str:

@@ -1,0 +1,218 @@
+"""Turns Markdown's blocks into paragraphs and tables that look as if the document's author had made them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from copy import deepcopy
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from artifacts.documents.content.blocks import (
+    Break,
+    Chart,
+    Heading,
+    ListItem,
+    NewBlock,
+    Note,
+    Paragraph,
+    Picture,
+    Role,
+    Table,
+)
+from artifacts.documents.content.spans import cut
+from artifacts.documents.formats.word.editing.choosing import Choice, Chooser
+from artifacts.documents.formats.word.editing.draft import Draft
+from artifacts.documents.formats.word.editing.looks import style_id
+from artifacts.documents.formats.word.editing.models import Model
+from artifacts.documents.formats.word.editing.new_text import Writer
+from artifacts.documents.formats.word.editing.properties import drop, ensure, looks_of, made, put
+from artifacts.documents.formats.word.editing.sites import Site, Sites
+from artifacts.documents.formats.word.field_results import fields_in
+from artifacts.documents.package.elements import Element, attribute, find, integer, local
+
+if TYPE_CHECKING:
+    from artifacts.documents.formats.word.editing.new_lists import NewLists
+    from artifacts.documents.formats.word.writing.builder import Builder
+
+_STYLES = {Role.QUOTE: "Quote", Role.CODE: "Code", Role.FOOTNOTE: "footnote text"}
+# A caption's label, its number, and what parts that from its words.
+_CAPTION = re.compile(r"([^\W\d]{1,12}\.?)\s*\d+(?:[-.–]\d+)*([\s.:：．、–—-]*)")
+_CELL_MARGINS = 11
+
+
+class Composer:
+    """Keep one for a draft."""
+
+    def __init__(self, draft: Draft) -> None:
+        self.draft, self.sites, self.writer = draft, draft.shared(Sites), draft.shared(Writer)
+
+    def chooser(self, site: Site) -> Chooser:
+        return Chooser(site, self.sites.flow(self.draft.body))
+
+    def insert(self, site: Site, blocks: Sequence[NewBlock], table: Model | None = None) -> list[Model]:
+        """Returns the models that were used. `table` is the one for any new tables."""
+        chooser, elements, models = self.chooser(site), [], []
+        if "lists" in self.__dict__:
+            self.lists.close()
+        for block in (block for block in blocks if not isinstance(block, Note)):
+            model, own = self._block(block, chooser, site, table)
+            is_after_blank = (
+                not elements and (near := site.flow.get(site.gap - 1)) is not None and near.is_blank
+            )
+            if model and (elements or (site.is_after and not is_after_blank)):
+                elements += self._blanks(site, model)
+            elements += own
+            models += [model] if model else []
+        if elements and (following := site.flow.get(site.gap)) and not following.is_blank:
+            elements += self._blanks(site, following)
+        if elements:
+            self.sites.insert(site, elements)
+        return models
+
+    def paragraph(self, choice: Choice, part: str) -> Element:
+        paragraph = self.writer.paragraph(choice.model, choice.text, part)
+        if choice.style:
+            put(ensure(paragraph, "pPr"), "pStyle", val=style_id(self.draft, choice.style))
+        if choice.depth is not None or choice.item:
+            self.lists.number(ensure(paragraph, "pPr"), choice)
+        return paragraph
+
+    @cached_property
+    def lists(self) -> "NewLists":
+        from artifacts.documents.formats.word.editing.new_lists import NewLists
+
+        return NewLists(self.draft)
+
+    def _blanks(self, site: Site, model: Model) -> list[Element]:
+        blanks = []
+        for own in site.flow.blanks_before(model) if model.element in site.flow.positions else ():
+            blanks.append(blank := self.writer.paragraph(self.sites.model(own), "", site.part))
+            for each in own.iter("{*}br"):
+                ensure(blank, "r").append(deepcopy(each))
+        return blanks
+
+    def _block(
+        self, block: NewBlock, chooser: Chooser, site: Site, table: Model | None
+    ) -> tuple[Model | None, list[Element]]:
+        if isinstance(block, Paragraph) and (caption := self._labelled(block.text, site)):
+            return caption, [self._caption(caption, block.text, site.part)]
+        choice = chooser.choose(block)
+        match block:
+            case Paragraph(text, role) if role in _STYLES:
+                name = _STYLES[role]
+                model = site.flow.nearest(
+                    site.gap, name, lambda each: each.text and each.style == name.lower()
+                )
+                return model, [self.paragraph(Choice(model, text, "" if model else name), site.part)]
+            case Heading() | ListItem() | Paragraph():
+                return choice.model, [self.paragraph(choice, site.part)]
+            case Table():
+                from artifacts.documents.formats.word.editing.new_tables import is_grid, like
+
+                table = table or site.flow.nearest(
+                    site.gap, "table", lambda each: each.is_table and is_grid(each.element)
+                )
+                if table:
+                    return table, [like(self.draft, table.element, block, site.part, self._width(site))]
+            case Picture() | Chart():
+                return choice.model, list(self._figure(block, choice.model, site))
+            case Break.PAGE:
+                ensure(paragraph := made(site.anchor, "p"), "r").append(made(paragraph, "br", type="page"))
+                return None, [paragraph]
+        self.draft.design.width = self._width(site)
+        built = self._builder.fragment([block], site.part)
+        if isinstance(block, Table) and not ((following := site.flow.get(site.gap)) and following.is_blank):
+            put(ensure(built[-1], "pPr"), "spacing", before=0, after=0, line=160, lineRule="exact")
+            return None, built
+        return None, built[:1]
+
+    @cached_property
+    def _builder(self) -> "Builder":
+        from artifacts.documents.formats.word.writing.builder import Builder
+
+        return Builder(self.draft.design, self.draft.report.findings)
+
+    def _width(self, site: Site) -> float:
+        """Of the text there, in points."""
+        stated = find(site.holder, "tcPr", "tcW")
+        if attribute(stated, "type", "dxa") == "dxa" and (twips := integer(attribute(stated, "w"))):
+            return max(twips / 20 - _CELL_MARGINS, _CELL_MARGINS)
+        from artifacts.documents.formats.word.writing.design import text_area
+
+        later = site.flow.elements[site.gap - site.is_after :] if local(site.holder) == "body" else []
+        sections = (find(each, "pPr", "sectPr") for each in later)
+        section = next((each for each in sections if each is not None), find(self.draft.body, "sectPr"))
+        return text_area(section)[0] / max(integer(attribute(find(section, "cols"), "num")), 1)
+
+    def _figure(self, block: Picture | Chart, ordinary: Model | None, site: Site) -> Iterator[Element]:
+        from artifacts.documents.formats.ooxml.markup import element
+        from artifacts.documents.formats.word.writing.figures import chart_run, picture_run
+
+        design, flow = self.draft.design, site.flow
+        design.width = self._width(site)
+        model = flow.nearest(
+            site.gap,
+            "figure",
+            lambda each: not each.text and find(each.element, "r", "drawing", "inline") is not None,
+        )
+        paragraph = self.writer.paragraph(model or ordinary, "", site.part)
+        properties = ensure(paragraph, "pPr")
+        if model is None:
+            drop(properties, "ind", "numPr")
+            put(properties, "spacing", line=240, lineRule="auto")
+            if local(site.holder) == "body":
+                put(properties, "jc", val="center")
+        paragraph.append(
+            element(
+                picture_run(design, site.part, block)
+                if isinstance(block, Picture)
+                else chart_run(design, site.part, block)
+            )
+        )
+        yield paragraph
+        if isinstance(block, Picture) and block.caption and local(site.holder) == "body":
+            put(properties, "keepNext")
+            own = flow.nearest(
+                site.gap, "figure's caption", lambda each: each.is_caption and _is_below_drawing(each, site)
+            )
+            if caption := self._labelled(block.caption, site) or own:
+                yield self._caption(caption, block.caption, site.part)
+            else:
+                yield self.paragraph(Choice(None, block.caption, "caption"), site.part)
+
+    def _labelled(self, text: str, site: Site) -> Model | None:
+        """A caption of the document that begins as this text does, with "Table 3" or "圖 2"."""
+        if not (match := _CAPTION.match(text)) or (match[2] == " " and text[match.end() :][:1].islower()):
+            return None
+        label = match[1]
+        if not match[2] and match.end() < len(text):
+            return None
+        return site.flow.nearest(
+            site.gap, ("caption", label), lambda each: each.text.startswith(label) and each.is_caption
+        )
+
+    def _caption(self, model: Model, text: str, part: str) -> Element:
+        """With the model's own label and counting field, whose number is worked out afterwards."""
+        counts = [field for field in fields_in(model.element) if field.kind == "SEQ" and field.texts]
+        own, typed = _CAPTION.match(model.text), _CAPTION.match(text)
+        if not counts or not own:
+            return self.writer.paragraph(model, text, part)
+        paragraph, last = self.writer.paragraph(model, "", part), counts[-1].texts[-1]
+        is_past = False
+        for member in model.element.xpath("*[local-name()='ins']/* | *"):  # type: ignore[union-attr]
+            assert isinstance(member, Element)
+            if local(member) in ("r", "fldSimple"):
+                paragraph.append(looks_of(member))
+                is_past = is_past or last in member.iter()
+                if is_past and (
+                    local(member) == "fldSimple" or attribute(find(member, "fldChar"), "fldCharType") == "end"
+                ):
+                    break
+        words = cut(text, typed.end(), len(text)) if typed and typed[1] == own[1] else text
+        paragraph.append(self.writer.run(own[2] or " ", model.looks))
+        paragraph.extend(self.writer.runs(words, model.looks, part))
+        return paragraph
+
+
+def _is_below_drawing(caption: Model, site: Site) -> bool:
+    above = site.flow.beside(caption, -1)
+    return above is not None and above.has_drawing

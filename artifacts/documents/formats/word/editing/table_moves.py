@@ -1,0 +1,125 @@
+"""Moves and copies the rows and columns of Word tables."""
+
+from functools import partial
+
+from lxml import etree
+
+from artifacts.documents.errors import InputError
+from artifacts.documents.formats.ooxml.claims import Use
+from artifacts.documents.formats.word.editing.columns import Columns
+from artifacts.documents.formats.word.editing.deleting import column_of, delete_column
+from artifacts.documents.formats.word.editing.draft import Draft, Step
+from artifacts.documents.formats.word.editing.grid import Grid, grid_of
+from artifacts.documents.formats.word.editing.moving import Transfers, left_behind, put_in_place
+from artifacts.documents.formats.word.editing.properties import drop, ensure, put
+from artifacts.documents.formats.word.editing.targets import Kind, Target
+from artifacts.documents.package.elements import Element, attribute, find, integer
+
+
+def copy_line(
+    draft: Draft, origin: Draft, target: Target, neighbour: Target, is_after: bool
+) -> dict[Element, Element]:
+    """Returns the copy of each of a column's cells."""
+    source, grid = grid_of(origin, target.element), grid_of(draft, neighbour.element)
+    transfer = draft.shared(Transfers).of(origin)
+    draft.claims.take([grid.table], Use.CHANGE, neighbour.at)
+    if target.kind is Kind.ROW:
+        _check_widths(source, grid, target, neighbour)
+        (row,) = transfer.copy([target.element], target.part, neighbour.part) or [None]
+        if row is None:
+            raise InputError(f"{target.at} is a deleted row.")
+        below = grid.row(grid.gap(neighbour.element, is_after))
+        for slot in source.slots(row):
+            drop(find(slot.cell, "tcPr"), "vMerge")
+            if (under := grid.slot_at(below, slot.start)) and under.is_covered and under[1:] == slot[1:]:
+                if any((each.text or "").strip() for each in slot.cell.iter("{*}t")):
+                    raise _within_merge(neighbour)
+                put(ensure(slot.cell, "tcPr"), "vMerge")
+        grid.put(neighbour.element, is_after, row)
+        draft.inserted([row])
+        return {}
+    if len(source.rows) != len(grid.rows):
+        raise InputError(
+            f"{target.at} has {len(source.rows)} rows and {neighbour.at} has {len(grid.rows)}: `insert` a column."
+        )
+    column, copies, cells = column_of(target), {}, {}
+    columns = draft.shared(Columns)
+    for own, row in zip(source.rows, grid.rows, strict=True):
+        slot = source.slot_at(own, column)
+        if slot and slot.end - slot.start == 1:
+            if columns.spanning(grid, row, column_of(neighbour), is_after) or not grid.slot_at(
+                row, column_of(neighbour)
+            ):
+                raise _within_merge(neighbour)
+            for copy in transfer.copy([slot.cell], target.part, neighbour.part):
+                cells[row] = copies[slot.cell] = copy
+    width = sum(integer(attribute(each, "w")) for each in source.columns[column : column + 1])
+    columns.put(grid, column_of(neighbour), is_after, cells, neighbour.part, width)
+    return copies
+
+
+def move_line(draft: Draft, target: Target, neighbour: Target, is_after: bool) -> None:
+    if target.at == neighbour.at:
+        raise InputError(f"{target.at} cannot be moved beside itself.")
+    if target.kind is Kind.COLUMN:
+        copies = copy_line(draft, draft, target, neighbour, is_after)
+        if not copies:
+            raise InputError(f"{target.at} has only merged cells, and cannot be moved alone.")
+        delete_column(draft, target)
+        if not draft.is_tracked and target.part == neighbour.part:
+            draft.later(Step.MOVE, partial(_exchange, copies))
+        return
+    source, grid, row = grid_of(draft, target.element), grid_of(draft, neighbour.element), target.element
+    _check_widths(source, grid, target, neighbour)
+    if target.part != neighbour.part or row in neighbour.element.iterancestors():
+        raise InputError(f"{target.at} cannot be moved to {neighbour.at}: `copy` and `delete` it.")
+    index = source.gap(row, is_after=True)
+    if any(
+        slot.is_covered
+        for each in (row, source.row(index))
+        if each is not None
+        for slot in source.slots(each)
+    ):
+        raise InputError(
+            f"{target.at} shares a merged cell with another row: `insert` a row and `delete` this one."
+        )
+    if (below := grid.row(grid.gap(neighbour.element, is_after))) is not None and any(
+        slot.is_covered for slot in grid.slots(below)
+    ):
+        raise _within_merge(neighbour)
+    if source is not grid and len(source.rows) == 1:
+        raise InputError(f"{target.at} is its table's only row: `copy` it, and `delete` the table.")
+    draft.claims.take([row], Use.MOVE, target.at)
+    draft.claims.take([grid.table], Use.CHANGE, neighbour.at)
+    grid.put(neighbour.element, is_after, marker := etree.Comment())
+    former = left_behind(draft, [row], target.part)
+    for each in former:
+        source.add(each)
+
+    def carry() -> None:
+        for each in former:
+            row.addprevious(each)
+        put_in_place(draft, target.at, [row], former, marker)
+
+    draft.later(Step.MOVE, carry)
+
+
+def _exchange(copies: dict[Element, Element]) -> None:
+    """The content itself goes to the new column, with its bookmarks and comments, and its copy is deleted."""
+    for cell, copy in copies.items():
+        own, other = (
+            [each for each in holder if each is not find(holder, "tcPr")] for holder in (cell, copy)
+        )
+        cell.extend(other)
+        copy.extend(own)
+
+
+def _check_widths(source: Grid, grid: Grid, target: Target, neighbour: Target) -> None:
+    if source.width != grid.width:
+        raise InputError(
+            f"{target.at} has {source.width} columns and {neighbour.at} has {grid.width}: `insert` a row instead."
+        )
+
+
+def _within_merge(neighbour: Target) -> InputError:
+    return InputError(f"That side of {neighbour.at} lies within a merged cell: choose a place outside it.")

@@ -1,0 +1,122 @@
+"""Copies of a docx's blocks, rows and cells, for the same document or another, with all that they refer to."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from copy import deepcopy
+
+from artifacts.documents.errors import InputError
+from artifacts.documents.formats.word.accepting import decide_within
+from artifacts.documents.formats.word.editing.draft import Draft
+from artifacts.documents.formats.word.editing.new_blocks import Composer
+from artifacts.documents.formats.word.editing.properties import made, set_value
+from artifacts.documents.formats.word.review.revision_kinds import REVISIONS, named, revisions_in
+from artifacts.documents.package.copying import relink
+from artifacts.documents.package.elements import Element, attribute, children, find, local, namespace, remove
+
+# These have an id or a name that there may be only once.
+_UNIQUE = ("bookmarkStart", "bookmarkEnd", "commentRangeStart", "commentRangeEnd", "permStart", "permEnd")
+_UNIQUE_ATTRIBUTES = ("}paraId", "}textId", "}anchorId", "}editId")
+_NOTES = ("footnoteReference", "endnoteReference")
+
+
+class Transfer:
+    """Copies have no bookmarks or comments, and notes and charts of their own. Keep one for each `origin`."""
+
+    def __init__(self, composer: Composer, origin: Draft) -> None:
+        self._composer, self._draft, self._origin = composer, composer.draft, origin
+        self._foreign = None
+        if origin is not composer.draft:
+            from artifacts.documents.formats.word.editing.foreign_styles import ForeignStyles
+
+            if origin.package.is_strict != self._draft.package.is_strict:
+                raise InputError(
+                    "Only one of the files is Strict Open XML: `convert` that one to a docx first."
+                )
+            self._foreign = ForeignStyles(composer, origin)
+
+    def copy(
+        self,
+        elements: Iterable[Element],
+        source: str,
+        part: str,
+        *,
+        keeps_revisions: bool = False,
+        lists: Mapping[str, str] | None = None,
+    ) -> list[Element]:
+        """From the origin's part `source`, for `part`, with tracked changes accepted unless it `keeps_revisions`.
+
+        `lists` names this document's list for any of another document's that is to join it.
+        """
+        elements = list(elements)
+        holder = _holder_for(elements, map(deepcopy, elements))
+        if not keeps_revisions:
+            decide_within(root_of(holder), dict.fromkeys(revisions_in(holder), True))
+            for section in named(holder, "sectPr"):
+                remove(section)
+        self._make_unique(holder)
+        relink(holder, self._origin.package, source, self._draft.package, part)
+        for reference in named(holder, *_NOTES):
+            self._copy_note(reference, part, keeps_revisions)
+        if self._foreign:
+            self._foreign.adopt(holder, lists or {})
+        return [each for each in holder if local(each)]
+
+    def _make_unique(self, holder: Element) -> None:
+        draft = self._draft
+        for each in named(holder, *_UNIQUE):
+            remove(each)
+        for reference in named(holder, "commentReference"):
+            run = next(reference.iterancestors())
+            remove(reference if len(run) > len(children(run, "rPr")) + 1 else run)
+        for each in holder.iter("{*}p", "{*}tr", "{*}inline", "{*}anchor"):
+            for key in [key for key in each.attrib if str(key).endswith(_UNIQUE_ATTRIBUTES)]:
+                del each.attrib[key]
+        for each in named(holder, "docPr"):
+            each.set("id", str(next(draft.drawing_ids)))
+        for each in named(holder, "sdtPr"):
+            remove(find(each, "id"))
+            if self._foreign:
+                remove(find(each, "dataBinding"))
+                remove(find(each, "placeholder"))
+        ids: dict[tuple[str, str], str] = {}
+        for each in holder.iter(namespace(holder) + "*"):
+            if (name := local(each)) in REVISIONS or name.endswith("RangeEnd"):
+                key = name.removesuffix("Start").removesuffix("End"), attribute(each, "id")
+                set_value(each, "id", ids.setdefault(key, draft.reviser.next_id()))
+
+    def _copy_note(self, reference: Element, part: str, keeps_revisions: bool) -> None:
+        kind, package = local(reference).removesuffix("Reference"), self._origin.package
+        if part != self._draft.package.main:
+            raise InputError(
+                f"It has a {kind}, which can stand only in the body: copy its words with `insert`."
+            )
+        for source in package.related(package.main, f"{kind}s"):
+            for note in children(package.tree(source), kind):
+                if attribute(note, "id") == attribute(reference, "id"):
+                    own_part, own = self._composer.writer.footnotes.new_note(kind)
+                    own.extend(self.copy(note, source, own_part, keeps_revisions=keeps_revisions))
+                    if not keeps_revisions:
+                        self._draft.inserted(own)
+                    set_value(reference, "id", attribute(own, "id"))
+                    return
+
+
+def _holder_for(like: list[Element], copies: Iterator[Element]) -> Element:
+    """A parent of the right kind, within a body of its own."""
+    model = next(each for each in like if local(each))
+    holder = made(model, "body")
+    for name in {"tr": ("tbl",), "tc": ("tbl", "tr")}.get(local(model), ()):
+        holder.append(inner := made(model, name))
+        holder = inner
+    holder.extend(copies)
+    return holder
+
+
+def root_of(element: Element) -> Element:
+    return (element, *element.iterancestors())[-1]
+
+
+def accepted(elements: list[Element]) -> list[Element]:
+    """These very elements, taken out of their tree, with their tracked changes accepted."""
+    holder = _holder_for(elements, iter(elements))
+    decide_within(root_of(holder), dict.fromkeys(revisions_in(holder), True))
+    return list(holder)
