@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property, partial
 
 from artifacts.documents.content.reading_order import Box
+from artifacts.documents.formats.ooxml.alternates import chosen
 from artifacts.documents.formats.ooxml.shape_text import Inheritance
 from artifacts.documents.formats.ooxml.theme_fonts import theme_fonts
 from artifacts.documents.package.elements import Element, attribute, children, find, integer, is_true, local
@@ -11,7 +12,8 @@ from artifacts.documents.package.parts import Package
 
 SHAPES = frozenset({"sp", "grpSp", "graphicFrame", "pic", "cxnSp"})
 TITLES = ("title", "ctrTitle")
-_OWN_KINDS = ("dt", "ftr", "hdr", "sldNum")
+MARGINS = ("dt", "ftr", "hdr", "sldNum")
+BODIES = ("obj", "body", "subTitle")
 
 
 def slide_parts(package: Package) -> list[str]:
@@ -25,18 +27,34 @@ def slide_size(package: Package) -> Box:
     return Box(0, 0, integer(attribute(size, "cx"), 9_144_000), integer(attribute(size, "cy"), 6_858_000))
 
 
-def _placeholder(shape: Element) -> Element | None:
-    return shape.find("*/{*}nvPr/{*}ph")
+def identity(shape: Element) -> Element | None:
+    """What holds a shape's id, name and description."""
+    return find(shape, "*", "cNvPr")
+
+
+def placeholder_of(shape: Element) -> Element | None:
+    return find(shape, "*", "nvPr", "ph")
 
 
 def placeholder_type(shape: Element) -> str:
     """Empty for a shape that is no placeholder."""
-    placeholder = _placeholder(shape)
+    placeholder = placeholder_of(shape)
     return "" if placeholder is None else placeholder.get("type", "obj")
 
 
-def _master_type(kind: str) -> str:
-    return "title" if kind in TITLES else kind if kind in _OWN_KINDS else "body"
+def family(kind: str) -> str:
+    """The kind of the master's placeholder that one of this kind takes after."""
+    return "title" if kind in TITLES else kind if kind in MARGINS else "body"
+
+
+def answered(comment: Element) -> Element | None:
+    """The comment that opens the thread in which this one is a reply."""
+    if local(comment) == "reply":
+        return next(comment.iterancestors("{*}cm"), None)
+    parent = next(comment.iter("{*}parentCm"), None)
+    key = [attribute(parent, name) for name in ("authorId", "idx")]
+    others = () if parent is None else (*comment.itersiblings(preceding=True), *comment.itersiblings())
+    return next((each for each in others if [each.get("authorId"), each.get("idx")] == key), None)
 
 
 class Slide:
@@ -47,8 +65,14 @@ class Slide:
         self.root = package.tree(part)
         self.tree = find(self.root, "cSld", "spTree")
         self._parsed = templates
-        self._lineages: dict[Element, list[Element]] = {}
+        self.named: dict[str, Element] = {}
         self.is_template = local(self.root) in ("sldLayout", "sldMaster")
+        self.follow_layout()
+
+    def follow_layout(self) -> None:
+        """Again when it is given another."""
+        package, part, templates = self.package, self.part, self._parsed
+        self._lineages: dict[Element, list[Element]] = {}
         self.templates: dict[str, Element] = {}
         for kind in () if self.is_template else ("slideLayout", "slideMaster"):
             part = next(iter(package.related(part, kind)), "")
@@ -58,6 +82,15 @@ class Slide:
                 templates[part] = package.xml(part)
             self.templates[part] = templates[part]
         self._master = next(reversed(self.templates.values()), None)
+
+    def name(self, element: Element, at: str) -> str:
+        """Notes the element that an address stands for."""
+        self.named[at] = element
+        return at
+
+    @property
+    def layout(self) -> str:
+        return next(iter(self.templates), "")
 
     def backdrops(self) -> Iterator[str]:
         """The layout and the master, as far as what is drawn on them shows on this slide."""
@@ -85,6 +118,15 @@ class Slide:
         name = attribute(find(self._master, "clrMap"), name, name)
         return find(self._theme, "themeElements", "clrScheme", name, "*") if name.isalnum() else None
 
+    def mapped_colour(self, name: str) -> Element | None:
+        """By the map of the slide, or else of its layout or master."""
+        maps = (
+            find(root, "clrMapOvr", "overrideClrMapping") for root in (self.root, *self.templates.values())
+        )
+        mapping = next((each for each in maps if each is not None), find(self._master, "clrMap"))
+        name = attribute(mapping, name, name)
+        return find(self._theme, "themeElements", "clrScheme", name, "*") if name.isalnum() else None
+
     @cached_property
     def _theme(self) -> Element | None:
         for part in self.package.related(next(reversed(self.templates), self.part), "theme"):
@@ -101,7 +143,7 @@ class Slide:
 
     def _traced(self, shape: Element) -> list[Element]:
         lineage = [shape]
-        placeholder = _placeholder(shape)
+        placeholder = placeholder_of(shape)
         if placeholder is None:
             return lineage
         for depth, template in enumerate(self.templates.values()):
@@ -109,10 +151,12 @@ class Slide:
                 other for other in children(find(template, "cSld", "spTree"), "sp") if placeholder_type(other)
             ]
             index = placeholder.get("idx", "0")
-            kind = _master_type(placeholder_type(lineage[-1]))
-            alike = [other for other in candidates if _master_type(placeholder_type(other)) == kind]
+            kind = family(placeholder_type(lineage[-1]))
+            alike = [other for other in candidates if family(placeholder_type(other)) == kind]
             same = [
-                other for other in alike if not depth and attribute(_placeholder(other), "idx", "0") == index
+                other
+                for other in alike
+                if not depth and attribute(placeholder_of(other), "idx", "0") == index
             ]
             lineage += (same or alike)[:1]
         return lineage
@@ -131,12 +175,32 @@ class Slide:
                     return Box(left, top, left + integer(extent.get("cx")), top + integer(extent.get("cy")))
         return None
 
+    def placed(self, group: Element | None = None) -> Iterator[tuple[Element, Box]]:
+        """What is shown, from back to front, with the box that each has on the slide once its groups have scaled it."""
+        for shape in chosen(self.tree if group is None else group, *SHAPES):
+            box = self.box(shape)
+            if box is None or is_true(attribute(identity(shape), "hidden")):
+                continue
+            if local(shape) != "grpSp":
+                yield shape, box
+                continue
+            origin, extent = (find(shape, "grpSpPr", "xfrm", name) for name in ("chOff", "chExt"))
+            across = box.width / (integer(attribute(extent, "cx")) or 1)
+            down = box.height / (integer(attribute(extent, "cy")) or 1)
+            x = box.left - integer(attribute(origin, "x")) * across
+            y = box.top - integer(attribute(origin, "y")) * down
+            for member, at in self.placed(shape):
+                yield (
+                    member,
+                    Box(x + at.left * across, y + at.top * down, x + at.right * across, y + at.bottom * down),
+                )
+
     def paragraph_properties(self, shape: Element, paragraph: Element) -> Iterator[Element]:
         """Every element that may set a property of the paragraph, the one that wins first."""
         own = find(paragraph, "pPr")
         level = f"lvl{integer(attribute(own, 'lvl')) + 1}pPr"
         sources = [own, *(find(source, "txBody", "lstStyle", level) for source in self.lineage(shape))]
         if kind := placeholder_type(shape):
-            style = {"title": "titleStyle", "body": "bodyStyle"}.get(_master_type(kind), "otherStyle")
+            style = {"title": "titleStyle", "body": "bodyStyle"}.get(family(kind), "otherStyle")
             sources.append(find(self._master, "txStyles", style, level))
         return (source for source in sources if source is not None)

@@ -8,6 +8,7 @@ from artifacts.documents.content.blocks import (
     Aside,
     Block,
     Caveat,
+    Comment,
     Heading,
     Item,
     ListItem,
@@ -28,6 +29,7 @@ from artifacts.documents.formats.slides.layouts import (
     SHAPES,
     TITLES,
     Slide,
+    answered,
     placeholder_type,
     slide_parts,
     slide_size,
@@ -41,10 +43,11 @@ _MARGINS = {"hdr": Aside.HEADER, "ftr": Aside.FOOTER, "dt": Aside.FOOTER}
 
 
 def read(source: Source, selection: Selection) -> Iterator[Item]:
-    return with_unknown_named(_slides(source.package, selection))
+    return with_unknown_named(slides(source.package, selection))
 
 
-def _slides(package: Package, selection: Selection) -> Iterator[Item]:
+def slides(package: Package, selection: Selection, kept: list[Slide] | None = None) -> Iterator[Item]:
+    """`kept` is given each slide that is read, which knows the elements behind its addresses."""
     parts, page = slide_parts(package), slide_size(package)
     authors = {
         author.get("id", ""): author.get("name", "")
@@ -60,6 +63,8 @@ def _slides(package: Package, selection: Selection) -> Iterator[Item]:
     for number in numbers:
         slide, at = Slide(package, parts[number - 1], templates), f"{Unit.SLIDE}{number}"
         numbering = Numbering(at)
+        if kept is not None:
+            kept.append(slide)
         yield Section(Unit.SLIDE, number, len(parts), hidden=slide.root.get("show") in ("0", "false"), at=at)
         yield from _caveats(slide, number, page)
         yield from _shapes(slide, slide.tree, numbering, page)
@@ -126,16 +131,22 @@ def _shape(slide: Slide, shape: Element, numbering: Numbering) -> Iterator[Item]
     if local(shape) == "grpSp":
         yield from _shapes(slide, shape, numbering, None)
     elif local(shape) == "pic" and not slide.is_template:
-        yield from drawing.description(find(shape, "nvPicPr", "cNvPr"), numbering.next("picture"))
+        yield from drawing.description(
+            find(shape, "nvPicPr", "cNvPr"), slide.name(shape, numbering.next("picture"))
+        )
     elif local(shape) == "graphicFrame":
         for content in descendants(shape, "tbl", "chart", "relIds"):
             if local(content) == "tbl":
-                yield from drawing.table(content, at := numbering.next("t"))
+                yield from drawing.table(content, at := slide.name(shape, numbering.next("t")))
                 yield from _links(slide, content, at)
             else:
-                yield from drawing.graphic(slide.package, slide.part, content, numbering)
+                yield from (items := list(drawing.graphic(slide.package, slide.part, content, numbering)))
+                if items and not isinstance(items[0], Caveat):
+                    slide.name(shape, ".".join(items[0].at.split(".")[:2]))
     elif local(shape) == "sp" and role != "sldNum":
-        yield from _text(slide, shape, numbering.next("title" if role in TITLES else "shape"))
+        yield from _text(
+            slide, shape, slide.name(shape, numbering.next("title" if role in TITLES else "shape"))
+        )
 
 
 def _text(slide: Slide, shape: Element, whole: str) -> Iterator[Item]:
@@ -197,23 +208,27 @@ def _speaker_notes(slide: Slide, numbering: Numbering) -> Iterator[Item]:
     for part in slide.package.related(slide.part, "notesSlide")[:1]:
         for shape in descendants(slide.package.tree(part), "sp", "tbl"):
             if local(shape) == "tbl":
-                at = numbering.next(Aside.SPEAKER_NOTES)
+                at = slide.name(shape, numbering.next(Aside.SPEAKER_NOTES))
                 yield from _as_note(drawing.table(shape, at), Aside.SPEAKER_NOTES, at)
                 continue
             # LibreOffice writes the page number of an old file's notes as a plain shape.
             is_field = shape.find(".//{*}fld") is not None and shape.find(".//{*}r") is None
             body = find(shape, "txBody")
             if not is_field and placeholder_type(shape) in ("body", "") and (text := body_text(body)):
-                yield Note(Aside.SPEAKER_NOTES, text, at=(at := numbering.next(Aside.SPEAKER_NOTES)))
+                at = slide.name(shape, numbering.next(Aside.SPEAKER_NOTES))
+                yield Note(Aside.SPEAKER_NOTES, text, at=at)
                 yield from passages(body, at)
 
 
 def _comments(slide: Slide, authors: dict[str, str], numbering: Numbering) -> Iterator[Item]:
     for part in slide.package.related(slide.part, "comments"):
         for comment in descendants(slide.package.tree(part), "cm", "reply"):
-            at = numbering.next(Aside.COMMENT)
+            at = slide.name(comment, numbering.next(Aside.COMMENT))
             paragraphs = [Passage(at, drawing.in_element(text)) for text in children(comment, "text")]
             paragraphs += passages(find(comment, "txBody"), at)
             if text := shown(paragraphs):
-                yield Note(Aside.COMMENT, text, authors.get(comment.get("authorId", ""), ""), at=at)
+                author, parent = authors.get(comment.get("authorId", ""), ""), answered(comment)
+                thread = next((place for place, each in slide.named.items() if each is parent), "")
+                is_resolved = comment.get("status") in ("resolved", "closed")
+                yield Comment(Aside.COMMENT, text, author, reply_to=thread, resolved=is_resolved, at=at)
             yield from paragraphs

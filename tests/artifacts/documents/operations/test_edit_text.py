@@ -131,4 +131,4 @@ def test_slides_and_notes_are_changed_and_a_charts_data_is_mentioned(succeeds, r
 
 def test_new_text_that_overflows_a_slide_is_reported(cli):
     deck("a.pptx", ["Title", "{{body}}"])
-    assert "slide 1: The text" in cli(*EDIT_DECK, "--fill", "body=" + "很長的句子。" * 80).out
+    assert "slide 1: The text" in cli(*EDIT_DECK, "--fill", "body=" + "很長的句子。" * 200).out

@@ -11,6 +11,8 @@ from artifacts.documents.findings import Finding
 from artifacts.documents.formats.ooxml.markup import select
 from artifacts.documents.formats.ooxml.properties import describe
 from artifacts.documents.formats.ooxml.template import Template
+from artifacts.documents.formats.slides.contrast import make_readable
+from artifacts.documents.formats.slides.layouts import Slide
 from artifacts.documents.formats.slides.writing.blank import blank
 from artifacts.documents.formats.slides.writing.builder import Builder, Planned
 from artifacts.documents.formats.slides.writing.design import Design
@@ -18,7 +20,7 @@ from artifacts.documents.formats.slides.writing.pages import Page, fit
 from artifacts.documents.formats.slides.writing.topics import Content, Topic, agenda, read_topics
 from artifacts.documents.formats.validity.mending import mend
 from artifacts.documents.office import Office
-from artifacts.documents.package.elements import remove
+from artifacts.documents.package.elements import Element, remove
 from artifacts.documents.package.parts import Package
 
 
@@ -41,10 +43,13 @@ def write_deck(
             design = Design(package, details)
     describe(design.package, details)
     contents = [agenda(topics, details.language.contents)] if details.toc and topics else []
-    cover, introduction = _cover(opening, design)
+    page, introduction = cover(opening, design)
     builder = Builder(design, findings)
-    first = [Planned(opening.title, cover, opening.notes)] if cover else []
-    builder.write(chain(first, builder.plan([*contents, *introduction, *topics])))
+    first = [Planned(opening.title, page, opening.notes)] if page else []
+    parts = builder.write(chain(first, builder.plan([*contents, *introduction, *topics])))
+    templates: dict[str, Element] = {}
+    for slide in (Slide(design.package, part, templates) for part in parts if template):
+        make_readable(slide, slide.root.iter("{*}sp", "{*}graphicFrame"))
     design.package.save(target)
 
 
@@ -59,7 +64,7 @@ def _empty(package: Package, findings: list[Finding]) -> None:
     package.drop(main, "slide", "commentAuthors", "authors", "viewProps", "changesInfo")
 
 
-def _cover(opening: Topic, design: Design) -> tuple[Page | None, list[Topic]]:
+def cover(opening: Topic, design: Design) -> tuple[Page | None, list[Topic]]:
     """The paragraphs that open the deck go under its title while they fit; the rest get a slide."""
     details, frames = design.details, design.cover.bodies[:1]
     byline = "\n".join(filter(None, (details.author, details.date)))

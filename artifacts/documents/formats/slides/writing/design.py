@@ -1,6 +1,10 @@
 """The layouts of the presentation that is written into, and how much text their placeholders hold."""
 
+from collections.abc import Mapping
+from copy import copy
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import count
 from typing import Any
 
 from artifacts.documents.content.details import Details
@@ -62,6 +66,11 @@ class Layout:
     margins: tuple[Frame, ...]
     other_placeholders: int
 
+    @property
+    def is_plain(self) -> bool:
+        """Neither a cover nor the opening of a section."""
+        return self.title.kind != "ctrTitle" and self.kind not in ("title", "secHead")
+
     def has_bodies(self, count: int) -> bool:
         return len(self.bodies) == count and all(min(one.box[2:]) >= _LEAST_BODY for one in self.bodies)
 
@@ -74,40 +83,82 @@ class Design:
         self.package, self.details = package, details
         self.main = package.main
         self.root = package.tree(self.main)
-        self._choose_layouts()
-        is_named = names_east_asian_font(package.related_xml(self.content.master, "theme"), details.language)
-        self.font = "" if is_named else details.language.font
+        # Looking for a free name from the first number each time would take quadratic time.
+        self._numbers = count(len(package.related(self.main, "slide")) + 1)
+        self._favour: Mapping[str, float] = {}
+
+    def favouring(self, favour: Mapping[str, float], content: Layout | None = None) -> "Design":
+        """For a design that has chosen nothing yet: one that prefers the layouts and masters with most favour.
+
+        With `content`, that is its layout for content.
+        """
+        design = copy(self)
+        design.layouts, design.font, design._favour = self.layouts, self.font, favour
+        if content:
+            design.content = content
+        return design
+
+    @cached_property
+    def font(self) -> str:
+        master = next(iter(self.package.related(self.main, "slideMaster")), "")
+        is_named = names_east_asian_font(self.package.related_xml(master, "theme"), self.details.language)
+        return "" if is_named else self.details.language.font
+
+    def slide_name(self) -> str:
+        return next(name for at in self._numbers if (name := f"ppt/slides/slide{at}.xml") not in self.package)
 
     def _listed(self, part: str, path: str) -> list[str]:
         return [self.package.target(part, entry) for entry in select(self.package.tree(part), path)]
 
-    def _choose_layouts(self) -> None:
-        layouts = [
+    @cached_property
+    def layouts(self) -> list[Layout]:
+        return [
             found
             for master in self._listed(self.main, "p:sldMasterIdLst/p:sldMasterId")
             for part in self._listed(master, "p:sldLayoutIdLst/p:sldLayoutId")
             if (found := _layout(self.package, part, master))
         ]
 
-        def best(kind: str, candidates: list[Layout]) -> Layout | None:
-            return min(candidates, key=lambda one: (one.kind != kind, one.other_placeholders), default=None)
+    def _best(self, kind: str, candidates: list[Layout]) -> Layout | None:
+        def rank(one: Layout) -> tuple[float, ...]:
+            favour = -self._favour.get(one.part, 0), -self._favour.get(one.master, 0)
+            return (
+                bool(self._favour and one.other_placeholders),
+                *favour,
+                one.kind != kind,
+                one.other_placeholders,
+            )
 
-        plain = [
-            one for one in layouts if one.title.kind != "ctrTitle" and one.kind not in ("title", "secHead")
-        ]
-        content = best("obj", [one for one in plain if one.has_bodies(1)])
+        return min(candidates, key=rank, default=None)
+
+    @cached_property
+    def content(self) -> Layout:
+        plain = [one for one in self.layouts if one.is_plain]
+        content = self._best("obj", [one for one in plain if one.has_bodies(1)])
         if content is None:
             boxed = (self._with_text_box(one) for one in plain if not one.bodies)
-            content = best("titleOnly", [one for one in boxed if one.has_bodies(1)])
+            content = self._best("titleOnly", [one for one in boxed if one.has_bodies(1)])
         if content is None:
             raise InputError("The presentation has no layout with a title and room for content below it.")
-        self.content = content
-        beside = [
-            one for one in plain if one.has_bodies(2) and one.bodies[0].box.top == one.bodies[1].box.top
-        ]
-        self.columns = best("twoObj", beside)
-        self.cover = best("title", [one for one in layouts if one not in plain]) or content
-        self.section = next((one for one in layouts if one.kind == "secHead"), self.cover)
+        return content
+
+    @cached_property
+    def columns(self) -> Layout | None:
+        pairs = (one for one in self._of_the_content_master if one.is_plain and one.has_bodies(2))
+        return self._best("twoObj", [one for one in pairs if one.bodies[0].box.top == one.bodies[1].box.top])
+
+    @cached_property
+    def cover(self) -> Layout:
+        return self._best("title", [one for one in self.layouts if not one.is_plain]) or self.content
+
+    @cached_property
+    def section(self) -> Layout:
+        return self._best("secHead", [one for one in self.layouts if one.kind == "secHead"]) or self.cover
+
+    @property
+    def _of_the_content_master(self) -> list[Layout]:
+        """A slide that is added to a deck must not bring in a design which its neighbours do not have."""
+        return [one for one in self.layouts if not self._favour or one.master == self.content.master]
 
     def _with_text_box(self, layout: Layout) -> Layout:
         """For a design whose slides have only a title: content goes where a person would draw it."""

@@ -1,6 +1,7 @@
 """The notes page of a new slide, and the master for it where the presentation has none."""
 
-from lxml import etree
+from importlib.util import find_spec
+from pathlib import Path
 
 from artifacts.documents.formats.ooxml.markup import element, escape, select
 from artifacts.documents.formats.ooxml.theme_part import THEME_TYPE
@@ -14,7 +15,7 @@ _NAMES = {"sldImg": "Slide Image", "body": "Notes", "sldNum": "Slide Number"}
 
 def add_notes(design: Design, slide: str, notes: str) -> bool:
     """False, and nothing is added, if the master has no place for text."""
-    package, master = design.package, _master(design)
+    package, master = design.package, notes_master(design)
     places = [one for one in select(package.tree(master), PLACEHOLDERS) if one.get("type") in _NAMES]
     body = next((one for one in places if one.get("type") == "body"), None)
     if body is None:
@@ -40,17 +41,17 @@ def add_notes(design: Design, slide: str, notes: str) -> bool:
     return True
 
 
-def _master(design: Design) -> str:
+def _default(name: str) -> bytes:
+    """One of python-pptx's own parts. The library itself is slow to load."""
+    library = find_spec("pptx")
+    assert library is not None
+    return (Path(library.origin or "").parent / "templates" / name).read_bytes()
+
+
+def notes_master(design: Design) -> str:
     package = design.package
     if not (masters := package.related(design.main, "notesMaster")):
-        # Imported late: most slides have no notes, and the library is slow to load.
-        from pptx.oxml.slide import CT_NotesMaster
-        from pptx.oxml.theme import CT_OfficeStyleSheet
-
-        page, theme = (
-            etree.tostring(one.new_default(), encoding="unicode")
-            for one in (CT_NotesMaster, CT_OfficeStyleSheet)
-        )
+        page, theme = _default("notesMaster.xml"), _default("theme.xml")
         name = "ppt/notesMasters/notesMaster1.xml"
         masters = [package.add(design.main, "notesMaster", name, slides_type("notesMaster"), page)[0]]
         package.add(masters[0], "theme", "ppt/theme/theme1.xml", THEME_TYPE, theme)

@@ -7,6 +7,7 @@ from artifacts.documents.content.language import east_asian_tag
 from artifacts.documents.content.spans import Span, restyled, spans_of
 from artifacts.documents.content.theme import Theme
 from artifacts.documents.formats.ooxml.markup import emu, escape
+from artifacts.documents.formats.slides.contrast import NO_STYLE
 from artifacts.documents.formats.slides.writing.design import LINE_HEIGHT, Design, Frame
 from artifacts.documents.formats.slides.writing.markup import fill
 from artifacts.documents.formats.slides.writing.pieces import (
@@ -18,7 +19,6 @@ from artifacts.documents.formats.slides.writing.pieces import (
     Row,
 )
 
-_NO_STYLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"
 _ALIGNS = {Align.LEFT: "l", Align.CENTER: "ctr", Align.RIGHT: "r"}
 _ROLE_COLOURS = {Role.QUOTE: "accent1"}
 _HIGHEST_START = 32_767
@@ -104,7 +104,7 @@ class Typesetter:
         columns = "".join(f'<a:gridCol w="{emu(width)}"/>' for width in grid.widths)
         return (
             f'<a:tbl><a:tblPr firstRow="{has_header:d}" lastRow="{rows[-1].is_total:d}">'
-            f"<a:tableStyleId>{_NO_STYLE}</a:tableStyleId></a:tblPr><a:tblGrid>{columns}</a:tblGrid>{xml}</a:tbl>"
+            f"<a:tableStyleId>{NO_STYLE}</a:tableStyleId></a:tblPr><a:tblGrid>{columns}</a:tblGrid>{xml}</a:tbl>"
         )
 
     def _row(self, row: Row, background: str, colour: str) -> str:

@@ -37,6 +37,7 @@ class Topic:
     content: list[Content] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     continues: bool = False
+    level: int = 2
 
 
 def read_topics(blocks: Sequence[NewBlock], given_title: str | None) -> tuple[Topic, list[Topic]]:
@@ -58,7 +59,7 @@ def read_topics(blocks: Sequence[NewBlock], given_title: str | None) -> tuple[To
         elif isinstance(block, Note):
             topics[-1].notes.append(_NOTES.sub("", block.text))
         elif isinstance(block, Heading) and (block.level <= slide_level or after_break):
-            topics.append(Topic(block.text))
+            topics.append(Topic(block.text, level=block.level))
             in_notes = after_break = False
         else:
             if after_break:

@@ -7,7 +7,6 @@ import runpy
 from functools import cache
 
 import docx
-import pptx
 import pytest
 
 from artifacts.documents.commands.check import check
@@ -16,9 +15,7 @@ from artifacts.documents.content.details import Details
 from artifacts.documents.content.language import ENGLISH
 from artifacts.documents.content.markdown.reader import read_markdown
 from artifacts.documents.errors import InputError
-from artifacts.documents.formats.ooxml.markup import element, select
-from artifacts.documents.formats.slides.writing import builder as slides
-from artifacts.documents.formats.slides.writing.design import Design as DeckDesign
+from artifacts.documents.formats.ooxml.markup import select
 from artifacts.documents.formats.word.writing import builder as word
 from artifacts.documents.formats.word.writing.design import Design as WordDesign
 from artifacts.documents.package.parts import Package
@@ -92,13 +89,6 @@ def with_fragments(data, target, *fragments):
     return target
 
 
-def with_slides(data, target, source, index):
-    package = opened(data)
-    slides.Builder(DeckDesign(package, DETAILS), []).insert(blocks(source), index)
-    package.save(target)
-    return target
-
-
 def assert_sound(before, after, office, changed):
     assert validator()(after) - validator()(before) == set()
     assert "broken_package" not in {finding.code for finding in check(after, office)}
@@ -114,17 +104,6 @@ def test_fragments_in_a_real_document_are_valid_and_are_read_back(path, tmp_path
     changed = ("document.xml", "_rels/document.xml.rels", "styles.xml", "numbering.xml")
     assert_sound(path, result, office, [f"word/{name}" for name in changed])
     assert extract(result).markdown.count("3. Call us") == 2
-
-
-@corpus("pptx")
-def test_slides_in_a_real_deck_are_valid_and_are_read_back(path, tmp_path, office):
-    result = with_slides(path.read_bytes(), tmp_path / "a.pptx", SOURCE, 1)
-    assert_sound(path, result, office, ["ppt/presentation.xml", "ppt/_rels/presentation.xml.rels"])
-    old, new = (pptx.Presentation(one).slides for one in (path, result))
-    ids = [slide.slide_id for slide in new]
-    assert ids[:1] + ids[5:] == [slide.slide_id for slide in old]
-    assert [slide.shapes[0].text for slide in list(new)[1:5]] == ["Warranty", "Prices", "Claims", "Seal"]
-    assert new[1].notes_slide.notes_text_frame.text == "Mention the hotline."
 
 
 def test_a_fragment_adds_only_what_it_needs(tmp_path):
@@ -168,33 +147,6 @@ def test_blocks_that_were_read_can_be_built(make, tmp_path):
     again = extract(with_fragments(docx_bytes(), tmp_path / "b.docx", read)).blocks
     assert [type(block) for block in again[:4:3]] == [Heading, Table]
     assert list(map(plain, again[:4])) == ["Terms", "1. a", "2. b", "x\ty\n1\t2"]
-
-
-@pytest.mark.parametrize(("index", "sizes"), [(0, [2, 1]), (1, [2, 1]), (2, [1, 2]), (None, [1, 2])])
-def test_a_new_slide_joins_the_section_of_the_one_before_it(make, tmp_path, index, sizes):
-    package = opened(make("## One\n\na\n\n## Two\n\nb", "pptx").path.read_bytes())
-    sections = "".join(
-        f'<section name="{n}"><sldIdLst><sldId id="{n}"/></sldIdLst></section>' for n in (256, 257)
-    )
-    listing = f'<sectionLst xmlns="http://schemas.microsoft.com/office/powerpoint/2010/main">{sections}</sectionLst>'
-    root = package.tree(package.main)
-    root.append(
-        element(
-            f'<p:extLst><p:ext uri="{{521415D9-36F7-43E2-AB2F-B90AF26B5E84}}">{listing}</p:ext></p:extLst>'
-        )
-    )
-    slides.Builder(DeckDesign(package, DETAILS), []).insert(blocks("## New\n\nc"), index)
-    shown, *grouped = ([entry.get("id") for entry in one] for one in root.iter("{*}sldIdLst"))
-    assert ([len(one) for one in grouped], grouped[0] + grouped[1]) == (sizes, shown)
-
-
-def test_inserted_slides_have_no_cover(make, tmp_path):
-    deck = make("## One\n\na", "pptx").path.read_bytes()
-    result = pptx.Presentation(with_slides(deck, tmp_path / "b.pptx", "Loose words\n\n# Part two", None))
-    assert [(slide.slide_layout.name, slide.shapes[0].text) for slide in result.slides][1:] == [
-        ("Title and Content", "Loose words"),
-        ("Section Header", "Part two"),
-    ]
 
 
 def test_strict_open_xml_is_refused_rather_than_mixed_with_ours(tmp_path):

@@ -1,0 +1,180 @@
+"""The `format` operation: type, colours and alignment, a table's style and a slide's layout."""
+
+from dataclasses import replace
+from functools import partial
+from itertools import zip_longest
+
+from artifacts.documents.content.requests import Formatting
+from artifacts.documents.content.selection import folded, quoted
+from artifacts.documents.content.text_map import TextMap
+from artifacts.documents.errors import InputError
+from artifacts.documents.formats.ooxml.claims import Use
+from artifacts.documents.formats.ooxml.drawn_properties import coloured, looks_of, made, put, solid
+from artifacts.documents.formats.ooxml.markup import element, insert_before, require_transitional
+from artifacts.documents.formats.slides.editing import runs, tables
+from artifacts.documents.formats.slides.editing.deck import Deck, Stage, counted
+from artifacts.documents.formats.slides.editing.fitting import Fitting
+from artifacts.documents.formats.slides.editing.grid import ROWS, cell_properties
+from artifacts.documents.formats.slides.editing.links import Links
+from artifacts.documents.formats.slides.editing.relayout import Layouts, placeholders
+from artifacts.documents.formats.slides.editing.targets import Kind, Target
+from artifacts.documents.formats.slides.editing.words import Stretch, found_in, passages_of
+from artifacts.documents.package.elements import Element, child, children, find, local, remove
+
+_ALIGNS = {"left": "l", "center": "ctr", "right": "r", "justify": "just"}
+_EAST_ASIAN_FONTS = (
+    "Hei",
+    "Ming",
+    "Song",
+    "Sun",
+    "Kai",
+    "Gothic",
+    "Mincho",
+    "Meiryo",
+    "CJK",
+    "PingFang",
+    " TC",
+    " SC",
+    " JP",
+)
+_CELLS = (Kind.TABLE, Kind.ROW, Kind.COLUMN, Kind.CELL)
+_FILLED = (Kind.SLIDE, Kind.TITLE, Kind.SHAPE, *_CELLS)
+
+
+def format_part(deck: Deck, target: Target, words: str | None, formatting: Formatting) -> None:
+    if target.kind in (Kind.PICTURE, Kind.COMMENT):
+        raise target.refusal()
+    if formatting.style is not None:
+        _restyle(deck, target, formatting.style, words)
+    of_text = replace(formatting, style=None)
+    passages = [each for each in passages_of(deck, target) if _paragraph(each.map) is not None]
+    if formatting.fill is not None and words is None and target.kind in _FILLED:
+        _fill(deck, target, formatting.fill)
+        of_text = replace(of_text, fill=None)
+    stretches = found_in(passages, words, target.at) if words else []
+    if of_text != Formatting():
+        if not passages:
+            raise InputError(f"{target.at} has no text to format.")
+        for passage, stretch in [(each.passage, each) for each in stretches] or zip_longest(passages, ()):
+            for text in (passage.map, *passage.copies):
+                _stage(deck, target, text, stretch, of_text)
+    what = f'"{words}" ({counted(len(stretches), "place")}) in ' if words else ""
+    deck.say(f"Formatted {what}{target.at}: {formatting}")
+
+
+def _paragraph(text: TextMap) -> Element | None:
+    node = next((piece.node for piece in text.pieces if piece.node is not None), None)
+    return node if node is None or local(node) == "p" else next(node.iterancestors("{*}p"), None)
+
+
+def _stage(
+    deck: Deck,
+    target: Target,
+    text: TextMap,
+    stretch: Stretch | None,
+    formatting: Formatting,
+) -> None:
+    if (paragraph := _paragraph(text)) is None:
+        return
+    # Of a whole slide, shape or table, whatever another operation deletes is simply not there to be formatted.
+    deck.claim(
+        target.slide,
+        [paragraph if stretch or target.kind is Kind.PARAGRAPH else target.element],
+        Use.CHANGE,
+        target.at,
+    )
+    deck.one(Fitting).watch(paragraph)
+    # After other operations have given their words the looks of the old ones.
+    deck.later(Stage.FORMAT, partial(_apply, paragraph, stretch, formatting))
+
+
+def _apply(paragraph: Element, stretch: Stretch | None, formatting: Formatting) -> None:
+    if stretch is None:
+        found = [looks_of(each) for each in paragraph if local(each) in ("r", "br", "fld")]
+        found += children(paragraph, "endParaRPr") or ([] if found else [child(paragraph, "endParaRPr")])
+    else:
+        found = [looks_of(each) for each in runs.runs_between(paragraph, *stretch.from_the_end())]
+    for looks in found:
+        _set_looks(looks, formatting)
+    if formatting.align:
+        own = find(paragraph, "pPr")
+        (child(paragraph, "pPr", 0) if own is None else own).set("algn", _ALIGNS[formatting.align])
+
+
+def _set_looks(looks: Element, formatting: Formatting) -> None:
+    for name, is_on, values in (
+        ("b", formatting.bold, "01"),
+        ("i", formatting.italic, "01"),
+        ("u", formatting.underline, ("none", "sng")),
+        ("strike", formatting.strike, ("noStrike", "sngStrike")),
+    ):
+        if is_on is not None:
+            looks.set(name, values[is_on])
+    if formatting.size:
+        looks.set("sz", str(round(formatting.size * 100)))
+    for name, colour in (("solidFill", formatting.color), ("highlight", formatting.fill)):
+        if colour is not None:
+            new = put(looks, coloured(made(looks, name), colour))
+            remove(None if colour else new)
+    if formatting.font:
+        # A Latin font has no East Asian letters, which keep their own.
+        is_wide = not formatting.font.isascii() or any(each in formatting.font for each in _EAST_ASIAN_FONTS)
+        for script in ("latin", "ea")[: 1 + is_wide]:
+            put(looks, made(looks, script, typeface=formatting.font))
+
+
+def _fill(deck: Deck, target: Target, colour: str) -> None:
+    require_transitional(deck.package)
+    deck.claim(target.slide, [target.shape], Use.CHANGE, target.at)
+    deck.one(Links).watch(target.slide)
+    like = element("<a:p/>")
+    if target.kind is Kind.SLIDE:
+        page = children(target.slide.root, "cSld")[0]
+        remove(find(page, "bg"))
+        if colour:
+            child(child(page, "bg", 0), "bgPr").extend([solid(like, colour), made(like, "effectLst")])
+        return
+    holders = [] if target.kind in _CELLS else children(target.shape, "spPr")
+    for cell in _cells(deck, target) if target.kind in _CELLS else ():
+        holders.append(cell_properties(cell))
+    deck.later(Stage.FORMAT, lambda: [put(each, solid(like, colour)) for each in holders])
+
+
+def _cells(deck: Deck, target: Target) -> list[Element]:
+    grid = tables.grid_of(deck, target)
+    rows = [grid.line(ROWS, target.row)] if target.row else grid.read[ROWS]
+    columns = [grid.line(1 - ROWS, target.column)] if target.column else grid.read[1 - ROWS]
+    cells = list(dict.fromkeys(grid.owners[row, column] for row in rows for column in columns))
+    grid.filled.update(cells)
+    return cells
+
+
+def _restyle(deck: Deck, target: Target, style: str, words: str | None) -> None:
+    if target.kind is Kind.SLIDE and not words:
+        layouts = deck.one(Layouts)
+        part = layouts.named(style, target.slide)
+        deck.claim(target.slide, [], Use.CHANGE, target.at)
+        deck.later(Stage.SHAPES, partial(layouts.change, target.slide, part))
+        for shape in placeholders(target.slide.root):
+            deck.one(Fitting).watch(shape)
+        return
+    if target.kind is not Kind.TABLE or words:
+        raise InputError(
+            f"In a deck `style` names a slide's layout or a table's style, and {target.at} is {target.kind}. "
+            "To make or unmake a list, `set` the shape."
+        )
+    styles = {
+        each.get("styleName", ""): each.get("styleId")
+        for each in children(deck.package.related_xml(deck.package.main, "tableStyles"), "tblStyle")
+    }
+    key = next((key for name, key in styles.items() if folded(name) == folded(style)), None)
+    if key is None:
+        raise InputError(
+            f'The deck has no table style "{style[:60]}"; it has {quoted(list(styles)) or "none"}.'
+        )
+    deck.claim(target.slide, [target.shape], Use.CHANGE, target.at)
+    table = next(target.shape.iter("{*}tbl"))
+    own = child(table, "tblPr", 0) if (found := find(table, "tblPr")) is None else found
+    for old in [each for each in own if local(each).startswith("tableStyle")]:
+        remove(old)
+    insert_before(own, made(own, "tableStyleId"), "extLst").text = key

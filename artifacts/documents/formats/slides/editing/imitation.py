@@ -1,0 +1,196 @@
+"""Gives what the slide builder drew the looks that the deck's author gave to the like by hand."""
+
+from collections.abc import Sequence
+from copy import deepcopy
+from functools import cached_property, partial
+
+from artifacts.documents.formats.ooxml.drawn_properties import made, put
+from artifacts.documents.formats.slides.editing import runs
+from artifacts.documents.formats.slides.editing.carrying import Carrier
+from artifacts.documents.formats.slides.editing.deck import Deck
+from artifacts.documents.formats.slides.editing.fitting import set_size
+from artifacts.documents.formats.slides.editing.habits import Habits, Sample, usual
+from artifacts.documents.formats.slides.editing.paragraphs import Models, with_starts
+from artifacts.documents.formats.slides.editing.prose import Marker, Wanted, wanted_in
+from artifacts.documents.formats.slides.layouts import MARGINS, Slide, placeholder_of, placeholder_type
+from artifacts.documents.formats.slides.measuring import TextFrame, has_text
+from artifacts.documents.formats.slides.writing.pieces import Passage
+from artifacts.documents.package.elements import (
+    Element,
+    attribute,
+    children,
+    find,
+    integer,
+    is_true,
+    remove,
+)
+
+
+def wanted_of(passages: Sequence[Passage]) -> list[Wanted]:
+    blocks = (each.block for each in passages)
+    pairs = zip(wanted_in(blocks, ""), passages, strict=True)
+    return with_starts([one._replace(marker=Marker.NONE) if each.is_rest else one for one, each in pairs])
+
+
+def retype(
+    deck: Deck,
+    slide: Slide,
+    shape: Element,
+    model: tuple[Sample, Element],
+    wanted: Sequence[Wanted],
+    scale: float,
+) -> None:
+    """Writes a shape's text anew as the model's is formatted, at this scale of its size."""
+    sample, pattern = model
+    old, body = find(pattern, "txBody"), children(shape, "txBody")[0]
+    paragraphs = children(old, "p")
+    models = Models(sample.slide, pattern, paragraphs)
+    link = partial(deck.package.relate, slide.part, "hyperlink", external=True)
+    first = next(index for index, each in enumerate(paragraphs) if has_text(each))
+    body[:] = [deepcopy(each) for name in ("bodyPr", "lstStyle") for each in children(old, name)]
+    deck.one(Carrier, deck.stored).relink(body, sample.slide.part, slide.part)
+    if not placeholder_type(shape):
+        body[0].set("wrap", "square")
+    for fit in body[0].iterchildren("{*}normAutofit"):
+        fit.attrib.clear()
+    for each in wanted:
+        paragraph = models.new(each, first, str)
+        if next(paragraph.iter("{*}blip"), None) is not None:
+            deck.one(Carrier, deck.stored).relink(
+                children(paragraph, "pPr")[0], sample.slide.part, slide.part
+            )
+        for found in paragraph.iter("{*}hlinkClick"):
+            found.attrib.update({name: link(address) for name, address in found.items()})
+        body.append(paragraph)
+    if scale < 1:
+        frame = TextFrame(slide, shape)
+        for paragraph in frame.paragraphs:
+            set_size(paragraph, max(round(frame.type_size(paragraph) * scale), 1))
+
+
+def reframe(deck: Deck, slide: Slide, shape: Element, model: tuple[Sample, Element]) -> None:
+    """With the model's fill and outline, and its place unless the shape was given one."""
+    sample, pattern = model
+    old, new = children(shape, "spPr")[0], deepcopy(children(pattern, "spPr")[0])
+    if (place := find(old, "xfrm")) is not None:
+        remove(find(new, "xfrm"))
+        new.insert(0, place)
+    shape.replace(old, new)
+    deck.one(Carrier, deck.stored).relink(new, sample.slide.part, slide.part)
+    for style in children(pattern, "style"):
+        new.addnext(deepcopy(style))
+
+
+def take_background(deck: Deck, slide: Slide, samples: Sequence[Sample]) -> None:
+    """With the colours that go with it, and the way in which the slide comes on."""
+    carrier = deck.one(Carrier, deck.stored)
+
+    def ground(sample: Sample) -> object:
+        root = sample.slide.root
+        return runs.signature(find(root, "cSld", "bg", "*", "solidFill")), find(root, "cSld", "bg") is None
+
+    if (model := usual(samples, ground)) and len(samples) > (
+        find(model.slide.root, "cSld", "bg") is not None and len(deck.slides) > 2
+    ):
+        root = model.slide.root
+        for each in map(deepcopy, children(find(root, "cSld"), "bg")):
+            carrier.relink(each, model.slide.part, slide.part)
+            children(slide.root, "cSld")[0].insert(0, each)
+        for each in children(root, "clrMapOvr"):
+            slide.root.replace(children(slide.root, "clrMapOvr")[0], deepcopy(each))
+        if root.get("showMasterSp"):
+            slide.root.set("showMasterSp", root.get("showMasterSp", ""))
+    effects = [(each, next(each.slide.root.iter("{*}transition"), None)) for each in samples]
+    found = usual(effects, lambda pair: pair[1] is not None and runs.signature(pair[1]))
+    if found and found[1] is not None and len(samples) > 1:
+        whole = next(
+            each for each in (found[1], *found[1].iterancestors()) if each.getparent() is found[0].slide.root
+        )
+        slide.root.append(copy := deepcopy(whole))
+        carrier.relink(copy, found[0].slide.part, slide.part)
+
+
+def take_margins(deck: Deck, slide: Slide, habits: Habits, *, is_plain: bool) -> None:
+    """The footer, date and number that its neighbours show, and no others."""
+    samples = habits.like(slide.layout) or [each for each in habits.near if each.is_plain or not is_plain]
+    if not samples or slide.tree is None:
+        return
+    for shape in [each for each in slide.tree if placeholder_type(each) in MARGINS]:
+        remove(shape)
+    own = {
+        placeholder_type(each): each
+        for each in children(find(slide.templates.get(slide.layout), "cSld", "spTree"), "sp")
+    }
+    for kind in MARGINS:
+        shown = [
+            (each, shape) for each in samples for shape in each.shapes if placeholder_type(shape) == kind
+        ]
+        if (
+            not shown
+            or len(shown) * 2 < len(samples)
+            or (kind not in own and shown[0][0].slide.layout != slide.layout)
+        ):
+            continue
+        sample, pattern = shown[0]
+        shape = deck.one(Carrier, deck.stored).shape(pattern, sample.slide, slide)
+        if sample.slide.layout != slide.layout:
+            remove(find(shape, "spPr", "xfrm"))
+            place = placeholder_of(shape)
+            assert place is not None
+            place.attrib.clear()
+            place.attrib.update(dict(children(find(own[kind], "nvSpPr", "nvPr"), "ph")[0].items()))
+
+
+class Tables:
+    """The deck's own tables, as patterns for new ones."""
+
+    def __init__(self, deck: Deck) -> None:
+        self._deck = deck
+
+    @cached_property
+    def _found(self) -> list[int]:
+        names = enumerate(slide.named for slide in self._deck.slides)
+        return [index for index, named in names if f"slide{index + 1}.t1" in named]
+
+    def imitate(self, table: Element, index: int) -> None:
+        nearest = min(self._found, key=lambda at: abs(at - index), default=None)
+        model = None if nearest is None else next(self._deck.one(Sample, nearest).slide.root.iter("{*}tbl"))
+        rows = children(model, "tr")
+        if len(rows) < 2 or model is None or next(model.iter("{*}blip"), None) is not None:
+            return
+        has_header, has_total = (
+            is_true(attribute(find(table, "tblPr"), name)) for name in ("firstRow", "lastRow")
+        )
+        style = find(model, "tblPr")
+        table[0] = style = made(table, "tblPr") if style is None else deepcopy(style)
+        style.attrib.update(
+            {"lastRow": f"{has_total:d}", "lastCol": "0"} | ({} if has_header else {"firstRow": "0"})
+        )
+        plain = [row for row in rows[1:] if not any(cell.get("hMerge") for cell in row)] or rows[1:]
+        stripes = plain[:2] if len(plain) > 2 else plain[:1]
+        for number, row in enumerate(children(table, "tr"), not has_header):
+            like = stripes[(number - 1) % len(stripes)] if number else rows[0]
+            row.set("h", str(min(integer(row.get("h")), integer(like.get("h")))))
+            patterns = children(like, "tc")
+            patterns = [each for each in patterns if has_text(each)] or patterns
+            for column, cell in enumerate(children(row, "tc")):
+                _imitate_cell(cell, patterns[min(column, 1, len(patterns) - 1)], is_header=not number)
+
+
+def _imitate_cell(cell: Element, pattern: Element, *, is_header: bool) -> None:
+    """It keeps its alignment, which suits its column, and its size if that is the smaller."""
+    remove(find(cell, "tcPr"))
+    cell.extend(map(deepcopy, children(pattern, "tcPr")))
+    model = find(pattern, "txBody", "p")
+    for old in list(cell.iter("{*}rPr")) if model is not None else ():
+        assert model is not None
+        look = runs.usual_look(model)
+        size = min(integer(old.get("sz"), 1800), integer(look.get("sz"), 1800))
+        kept = {name: value for name, value in old.items() if not (is_header and name == "b")}
+        look.attrib.update(kept | {"sz": str(size)})
+        for link in children(old, "hlinkClick"):
+            put(look, link)
+        old.addprevious(look)
+        remove(old)
+    for spacing in list(cell.iter("{*}lnSpc")):
+        remove(spacing)

@@ -1,0 +1,132 @@
+"""Slides from Markdown, on the layouts of their neighbours and with their habits."""
+
+from collections.abc import Sequence
+from itertools import chain
+
+from artifacts.documents.content.blocks import NewBlock, shown_text
+from artifacts.documents.content.requests import START, Beside
+from artifacts.documents.errors import InputError
+from artifacts.documents.formats.slides.contrast import make_readable
+from artifacts.documents.formats.slides.editing import imitation
+from artifacts.documents.formats.slides.editing.carrying import Carrier
+from artifacts.documents.formats.slides.editing.deck import Deck, counted
+from artifacts.documents.formats.slides.editing.designs import Designs, in_emu, place_model, text_model
+from artifacts.documents.formats.slides.editing.fitting import Fitting
+from artifacts.documents.formats.slides.editing.habits import Habits, Sample
+from artifacts.documents.formats.slides.editing.links import Links
+from artifacts.documents.formats.slides.editing.places import set_box
+from artifacts.documents.formats.slides.editing.prose import Wanted
+from artifacts.documents.formats.slides.editing.slide_list import SlideList
+from artifacts.documents.formats.slides.layouts import MARGINS, Slide, placeholder_type
+from artifacts.documents.formats.slides.writing import cover
+from artifacts.documents.formats.slides.writing import slide as writing
+from artifacts.documents.formats.slides.writing.builder import Builder, Planned, limited
+from artifacts.documents.formats.slides.writing.pages import Page
+from artifacts.documents.formats.slides.writing.pieces import Passage, fitted_size
+from artifacts.documents.formats.slides.writing.topics import Topic, read_topics
+from artifacts.documents.package.elements import Element, attribute, children, find
+
+
+def topics_in(blocks: Sequence[NewBlock]) -> list[Topic]:
+    """What precedes all headings is a slide with no title."""
+    opening, topics = read_topics(blocks, None)
+    if opening.content or not topics:
+        return [opening, *topics]
+    topics[0].notes[:0] = opening.notes
+    return topics
+
+
+def index_of(deck: Deck, beside: Beside, neighbour: Slide | None) -> int:
+    """How many of the slides that were read come before the place."""
+    if neighbour is None:
+        return 0 if beside.edge == START else len(deck.slides)
+    return deck.slides.index(neighbour) + beside.is_after
+
+
+def insert_slides(
+    deck: Deck, topics: list[Topic], beside: Beside, neighbour: Slide | None, where: str
+) -> None:
+    if not any(topic.title or topic.content for topic in topics):
+        raise InputError(
+            "A new slide needs a heading or some content; for notes, `set` an address like slide3.notes."
+        )
+    index = index_of(deck, beside, neighbour)
+    text = " ".join(f"{topic.title} {shown_text(topic.content)}" for topic in topics)
+    design, habits = deck.one(Designs).near(index, text), deck.one(Habits, index)
+    first: list[Planned] = []
+    is_first = all(slide.root in deck.gone for slide in deck.slides[:index])
+    if (
+        topics[0].level == 1
+        and is_first
+        and not habits.drawn_by_hand
+        and not deck.one(SlideList).has_new_start
+    ):
+        page, rest = cover(topics[0], design)
+        first, topics = (
+            [Planned(topics[0].title, page, topics[0].notes)] if page else [],
+            [*rest, *topics[1:]],
+        )
+    planned = limited(chain(first, Builder(design, deck.report.findings).plan(topics)))
+    listing = deck.one(SlideList)
+    for number, each in enumerate(planned, index + 1):
+        if habits.drawn_by_hand and not each.page.shapes and not habits.like(each.page.layout.part):
+            each = each._replace(page=Page(design.content, []))
+        written = writing.Slide(design, each.page.layout, number, deck.report.findings)
+        written.write(each.title, each.page.shapes, each.notes)
+        slide = deck.page(written.part)
+        _imitate(deck, slide, each, habits, index)
+        listing.add(slide, beside, neighbour)
+    deck.say(f"Inserted {counted(len(planned), 'slide')} {where}", *(each.title for each in planned))
+
+
+def _imitate(deck: Deck, slide: Slide, planned: Planned, habits: Habits, index: int) -> None:
+    layout, like = planned.page.layout, habits.like(slide.layout)
+    assert slide.tree is not None
+    drawn = [each for each in children(slide.tree, "sp") if placeholder_type(each) not in MARGINS]
+    if planned.title:
+        size = fitted_size(planned.title, layout.title) or layout.title.levels[0].size / 2
+        _dress(deck, slide, drawn[0], like, [Wanted(planned.title)], size / layout.title.levels[0].size)
+    texts = (each for each in drawn if attribute(find(each, "nvSpPr", "cNvPr"), "name").startswith("Text"))
+    placed = (each for each in planned.page.shapes if isinstance(each.pieces[0], Passage))
+    # Slides of two columns are seldom, and their text is formatted as that of the others.
+    patterns = like or habits.like(
+        next((each.slide.layout for each in habits.plain if each.is_only_text), "")
+    )
+    for shape, each in zip(texts, placed, strict=True):
+        passages = [piece for piece in each.pieces if isinstance(piece, Passage)]
+        levels = each.frame.levels
+        scale = max(one.size / levels[min(one.level, len(levels) - 1)].size for one in passages)
+        _dress(deck, slide, shape, patterns, imitation.wanted_of(passages), scale, is_title=False)
+        if (own := slide.box(shape)) and abs(own.area - in_emu(each.box).area) > own.area / 100:
+            set_box(shape, in_emu(each.box))
+    for table in slide.tree.iter("{*}tbl"):
+        deck.one(imitation.Tables).imitate(table, index)
+        deck.one(Fitting).watch(table)
+    content = list(slide.tree)
+    others = like or (habits.plain if layout.is_plain else [])
+    imitation.take_background(deck, slide, others)
+    area = in_emu(layout.bodies[0].box if layout.bodies else layout.title.box)
+    for place, (sample, shape) in enumerate(habits.fixtures(others, area), 2):
+        slide.tree.insert(place, deck.one(Carrier, deck.stored).shape(shape, sample.slide, slide))
+    imitation.take_margins(deck, slide, habits, is_plain=layout.is_plain)
+    make_readable(slide, content)
+    deck.one(Links).watch(slide)
+
+
+def _dress(
+    deck: Deck,
+    slide: Slide,
+    shape: Element,
+    like: list[Sample],
+    wanted: list[Wanted],
+    scale: float,
+    is_title: bool = True,
+) -> None:
+    """A placeholder follows its layout unless most slides agree on something else; a text box has only them."""
+    is_placeholder = bool(placeholder_type(shape))
+    text = text_model(like, is_title=is_title, least=0.5 * is_placeholder)
+    place = place_model(like, is_title=is_title) or (None if is_placeholder or not is_title else text)
+    if text and bool(placeholder_type(text[1])) == is_placeholder:
+        imitation.retype(deck, slide, shape, text, wanted, scale)
+    if place and place[0].slide.layout == slide.layout and bool(placeholder_type(place[1])) == is_placeholder:
+        imitation.reframe(deck, slide, shape, place)

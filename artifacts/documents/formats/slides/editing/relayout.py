@@ -1,0 +1,143 @@
+"""Puts a slide on another layout: one that is named, or the one that best stands in for another deck's."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from artifacts.documents.content.selection import folded, quoted
+from artifacts.documents.errors import InputError
+from artifacts.documents.formats.slides.editing.deck import Deck
+from artifacts.documents.formats.slides.editing.places import is_vacant, set_box
+from artifacts.documents.formats.slides.layouts import (
+    MARGINS,
+    Slide,
+    family,
+    placeholder_of,
+    placeholder_type,
+)
+from artifacts.documents.package.elements import Element, attribute, children, find, local, remove
+
+# The index by which PowerPoint marks a placeholder that its layout does not have.
+ORPHAN = "4294967295"
+_TEXT = ("obj", "body", "subTitle")
+
+
+def placeholders(root: Element) -> list[Element]:
+    """But for the footer, date and number."""
+    return [
+        each
+        for each in root.iter("{*}sp", "{*}pic", "{*}graphicFrame")
+        if placeholder_type(each) not in ("", *MARGINS)
+    ]
+
+
+def name_of(root: Element | None) -> str:
+    return attribute(find(root, "cSld"), "name")
+
+
+def matched(shapes: list[Element], layout: Element) -> dict[Element, Element]:
+    """The layout's placeholder for each of the shapes that finds one: the same, or else one that can hold it."""
+    free, found = placeholders(layout), {}
+    for least in (3, 2, 1):
+        for shape in (each for each in shapes if each not in found):
+            if (slot := next((each for each in free if _suits(shape, each) >= least), None)) is not None:
+                found[shape] = slot
+                free.remove(slot)
+    return found
+
+
+def _suits(shape: Element, slot: Element) -> int:
+    own, other = placeholder_type(shape), placeholder_type(slot)
+    if own == other:
+        return 2 + (attribute(placeholder_of(shape), "idx") == attribute(placeholder_of(slot), "idx"))
+    if "title" in (family(own), family(other)):
+        return family(own) == family(other)
+    return other == "obj" or (own in _TEXT and other in _TEXT and local(shape) == "sp")
+
+
+def take_slot(shape: Element, slot: Element) -> None:
+    own, other = placeholder_of(shape), placeholder_of(slot)
+    assert own is not None
+    assert other is not None
+    own.attrib.clear()
+    own.attrib.update({name: value for name, value in other.items() if name != "hasCustomPrompt"})
+
+
+class Layouts:
+    def __init__(self, deck: Deck) -> None:
+        self._deck = deck
+
+    @cached_property
+    def _all(self) -> dict[str, tuple[str, Element]]:
+        package = self._deck.stored
+        return {
+            part: (master, package.tree(part))
+            for master in package.related(package.main, "slideMaster")
+            for entry in children(find(package.tree(master), "sldLayoutIdLst"), "sldLayoutId")
+            if (part := package.target(master, entry)) in package
+        }
+
+    def _nearest_first(self, near: Slide | None) -> Iterator[tuple[str, Element]]:
+        used = near.templates if near else {}
+        ordered = sorted(self._all.items(), key=lambda pair: pair[1][0] not in used)
+        return ((part, root) for part, (_, root) in ordered)
+
+    def named(self, name: str, slide: Slide) -> str:
+        found = (part for part, root in self._nearest_first(slide) if folded(name_of(root)) == folded(name))
+        if part := next(found, ""):
+            return part
+        names = list(dict.fromkeys(name_of(root) for _, root in self._all.values()))
+        raise InputError(
+            f'A slide\'s `style` is its layout, and none is named "{name[:60]}"; there are {quoted(names[:40])}.'
+        )
+
+    def standing_in(self, foreign: Slide, near: Slide | None) -> str:
+        """One with a place for everything on a slide of another deck, or nothing if there is none."""
+        shapes, old = (
+            [each for each in placeholders(foreign.root) if not is_vacant(each)],
+            foreign.templates.get(foreign.layout),
+        )
+        used = near.templates if near else {}
+
+        def rank(part: str) -> tuple[object, ...]:
+            master, root = self._all[part]
+            is_same = folded(name_of(root)) == folded(name_of(old)) or attribute(
+                root, "type", "own"
+            ) == attribute(old, "type")
+            likeness = sum(_suits(*pair) > 1 for pair in matched(shapes, root).items())
+            return master not in used, not is_same, len(placeholders(root)), -likeness, part not in used
+
+        fitting = (
+            part for part, root in self._nearest_first(near) if len(matched(shapes, root)) == len(shapes)
+        )
+        return min(fitting, key=rank, default="")
+
+    def root(self, part: str) -> Element:
+        return self._all[part][1]
+
+    def change(self, slide: Slide, part: str) -> None:
+        """What has a placeholder there goes to it; the rest stays where it is."""
+        package, layout = self._deck.package, self.root(part)
+        shapes = [
+            each for each in slide.root.iter("{*}sp", "{*}pic", "{*}graphicFrame") if placeholder_type(each)
+        ]
+        slots = matched(sorted(placeholders(slide.root), key=is_vacant), layout)
+        margins = {
+            placeholder_type(each): each for each in layout.iter("{*}sp") if placeholder_type(each) in MARGINS
+        }
+        for shape in shapes:
+            slot, box = slots.get(shape, margins.get(placeholder_type(shape))), slide.box(shape)
+            if slot is None and is_vacant(shape):
+                remove(shape)
+                continue
+            if box and (slot is None or local(shape) != "sp"):
+                set_box(shape, box)
+            elif slot is not None:
+                remove(find(shape, "spPr", "xfrm"))
+            if slot is not None:
+                take_slot(shape, slot)
+            elif (own := placeholder_of(shape)) is not None:
+                own.set("idx", ORPHAN)
+        old = [key for key, one in package.relationships(slide.part).items() if one.kind == "slideLayout"]
+        new = package.relate(slide.part, "slideLayout", part)
+        package.unrelate(slide.part, *(key for key in old if key != new))
+        slide.follow_layout()

@@ -1,0 +1,170 @@
+"""A copy of a slide, from this deck as it was read or from another."""
+
+from copy import deepcopy
+from functools import cache
+
+from artifacts.documents.content.reading_order import Box
+from artifacts.documents.content.requests import Beside
+from artifacts.documents.formats.ooxml.markup import require_transitional
+from artifacts.documents.formats.slides.contrast import LOST, make_readable
+from artifacts.documents.formats.slides.editing import imitation, traces
+from artifacts.documents.formats.slides.editing.carrying import Carrier
+from artifacts.documents.formats.slides.editing.comments import Comments
+from artifacts.documents.formats.slides.editing.deck import Deck
+from artifacts.documents.formats.slides.editing.designs import Designs
+from artifacts.documents.formats.slides.editing.fitting import Fitting
+from artifacts.documents.formats.slides.editing.habits import Habits
+from artifacts.documents.formats.slides.editing.links import Links
+from artifacts.documents.formats.slides.editing.new_slides import index_of
+from artifacts.documents.formats.slides.editing.places import is_vacant
+from artifacts.documents.formats.slides.editing.relayout import (
+    Layouts,
+    matched,
+    name_of,
+    placeholders,
+    take_slot,
+)
+from artifacts.documents.formats.slides.editing.slide_list import SlideList
+from artifacts.documents.formats.slides.editing.targets import Target
+from artifacts.documents.formats.slides.layouts import Slide, slide_size
+from artifacts.documents.formats.slides.writing.notes import notes_master
+from artifacts.documents.package.elements import (
+    RELATIONSHIP_NAMESPACES,
+    Element,
+    child,
+    children,
+    integer,
+    remove,
+)
+from artifacts.documents.package.parts import Package, Relationship
+
+
+def copy_slide(
+    deck: Deck, origin: Package, target: Target, beside: Beside, neighbour: Slide | None, where: str
+) -> None:
+    carrier, package, source = deck.one(Carrier, origin), deck.package, target.slide
+    index = index_of(deck, beside, neighbour)
+    layout, is_brought = source.layout, False
+    if not carrier.is_own:
+        require_transitional(origin)
+        require_transitional(package)
+        near = deck.slides[max(index - 1, 0)] if deck.slides else None
+        layout = deck.one(Layouts).standing_in(source, near)
+        if is_brought := not layout:
+            layout = deck.one(_Masters, origin).layout(source.layout)
+    part = carrier.copies[source.part] = carrier.reserve(source.part)
+
+    def redirect(link: Relationship) -> str | None:
+        if link.kind == "notesSlide" and link.target in origin:
+            return carrier.part(link.target, redirect)
+        if link.kind == "notesMaster":
+            return link.target if carrier.is_own else notes_master(deck.one(Designs).plain(""))
+        return part if link.target == source.part else {"slideLayout": layout, "comments": ""}.get(link.kind)
+
+    slide = deck.page(carrier.part(source.part, redirect, part))
+    # PowerPoint tells slides apart by this mark, and gives one that has none a new one.
+    for mark in slide.root.findall("{*}cSld/{*}extLst/*/{*}creationId"):
+        remove(mark.getparent())
+    for extension in [each for each in slide.root.findall("{*}extLst/*") if not len(each)]:
+        remove(extension)
+    deck.one(SlideList).add(slide, beside, neighbour)
+    deck.one(Links).watch(slide)
+    if origin.related(source.part, "comments"):
+        deck.one(Comments).copy(origin, source.part, slide)
+    how = ""
+    if not carrier.is_own:
+        _settle_in(deck, origin, source, slide, None if is_brought else deck.one(Habits, index))
+        name = name_of(slide.templates.get(layout))
+        how = (
+            f', with its own layout "{name}", since none here fits'
+            if is_brought
+            else f', on the layout "{name}"'
+        )
+    deck.say(f"Copied {target.at} {where}{how}", traces.title_of(source))
+
+
+def _settle_in(deck: Deck, origin: Package, source: Slide, slide: Slide, habits: Habits | None) -> None:
+    """With `habits` it takes this deck's design."""
+    zooms = {each.get("sldId", each.get("sectionId", "")) for each in slide.root.iter(*traces.ZOOMS)}
+    if traces.drop_links(slide.root, (), zooms):
+        deck.report.warn("link_removed", "A zoom to a slide of the other deck was removed.")
+    rescale(slide.root, slide_size(origin), deck.size)
+    bring_table_styles(deck.package, origin, slide.root)
+    if habits:
+        for shape in filter(is_vacant, placeholders(slide.root)):
+            remove(shape)
+        for shape, slot in matched(placeholders(slide.root), slide.templates[slide.layout]).items():
+            take_slot(shape, slot)
+        imitation.take_margins(deck, slide, habits, is_plain=True)
+        if make_readable(slide, slide.root.iter("{*}sp", "{*}graphicFrame"), LOST):
+            message = (
+                "Text of a copied slide could not be read on this deck's background, and has another colour."
+            )
+            deck.report.warn("recoloured", message)
+    for shape in placeholders(slide.root):
+        deck.one(Fitting).watch(shape)
+
+
+def rescale(root: Element, old: Box, new: Box) -> None:
+    """For slides of another size: all is scaled alike, and centred."""
+    if old == new:
+        return
+    scale = min(new.width / old.width, new.height / old.height)
+    shifts = {"x": (new.width - old.width * scale) / 2, "y": (new.height - old.height * scale) / 2}
+    for each in root.iter("{*}off", "{*}chOff", "{*}ext", "{*}chExt", "{*}gridCol", "{*}tr"):
+        for name in ("x", "y", "cx", "cy", "w", "h"):
+            if each.get(name):
+                each.set(name, str(round(integer(each.get(name)) * scale + shifts.get(name, 0))))
+    for each in root.iter("{*}rPr", "{*}defRPr", "{*}endParaRPr"):
+        if each.get("sz"):
+            each.set("sz", str(min(max(round(integer(each.get("sz")) * scale / 50) * 50, 100), 400_000)))
+
+
+def bring_table_styles(package: Package, origin: Package, holder: Element) -> None:
+    wanted = {each.text for each in holder.iter("{*}tableStyleId")}
+    styles = origin.related_xml(origin.main, "tableStyles") if wanted else None
+    if styles is None:
+        return
+    if not package.related(package.main, "tableStyles"):
+        (part,) = origin.related(origin.main, "tableStyles")[:1]
+        package.add(
+            package.main, "tableStyles", "ppt/tableStyles.xml", origin.content_type(part), origin.read(part)
+        )
+    own = package.tree(package.related(package.main, "tableStyles")[0])
+    wanted -= {each.get("styleId") for each in own}
+    own.extend(deepcopy(each) for each in styles if each.get("styleId") in wanted)
+
+
+class _Masters:
+    """Those of another deck, each brought once and with only the layouts that are needed."""
+
+    def __init__(self, deck: Deck, origin: Package) -> None:
+        self._deck, self._origin, self._package = deck, origin, deck.package
+        self._carrier = deck.one(Carrier, origin)
+        self.layout, self._master = cache(self._bring_layout), cache(self._bring_master)
+
+    def _bring_layout(self, part: str) -> str:
+        master = self._master(self._origin.related(part, "slideMaster")[0])
+        new = self._carrier.part(part, lambda link: {"slideMaster": master, "slide": ""}.get(link.kind))
+        self._list(master, "sldLayout", "slideLayout", new)
+        return new
+
+    def _bring_master(self, part: str) -> str:
+        new = self._carrier.part(part, lambda link: "" if link.kind in ("slideLayout", "slide") else None)
+        self._list(self._package.main, "sldMaster", "slideMaster", new)
+        return new
+
+    def _list(self, owner: str, name: str, kind: str, part: str) -> None:
+        """Masters and layouts share one range of ids."""
+        package = self._package
+        rescale(package.tree(part), slide_size(self._origin), self._deck.size)
+        roots = map(package.tree, (package.main, *package.related(package.main, "slideMaster")))
+        taken = (
+            integer(each.get("id"))
+            for root in roots
+            for each in root.iter("{*}sldMasterId", "{*}sldLayoutId")
+        )
+        entry = child(
+            children(package.tree(owner), f"{name}IdLst")[0], f"{name}Id", id=str(max([2**31, *taken]) + 1)
+        )
+        entry.set(f"{RELATIONSHIP_NAMESPACES[0]}id", package.relate(owner, kind, part))

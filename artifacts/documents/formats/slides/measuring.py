@@ -1,0 +1,134 @@
+"""How much room the text of a shape or table takes. Line breaks are not stored, but estimated."""
+
+from collections.abc import Iterable, Iterator
+
+from artifacts.documents.content.reading_order import Box
+from artifacts.documents.content.text_width import line_count, text_width
+from artifacts.documents.formats.ooxml.alternates import descendants
+from artifacts.documents.formats.ooxml.markup import EMU_PER_POINT
+from artifacts.documents.formats.slides.layouts import Slide
+from artifacts.documents.package.elements import Element, attribute, children, find, integer, local
+
+WHOLE = 100_000  # DrawingML's hundred percent.
+DEFAULT_SIZE = 1800
+LINE_HEIGHT = 1.2
+# Widths are estimated on the wide side.
+WIDTH_SLACK = 1.08
+_INSETS = {"lIns": 91_440, "rIns": 91_440, "tIns": 45_720, "bIns": 45_720}
+
+
+def first_given(sources: Iterable[Element | None], name: str, default: str = "") -> str:
+    return next(filter(None, (attribute(source, name) for source in sources)), default)
+
+
+class TextFrame:
+    """The text of a shape or a table cell, with the settings that it inherits. Lengths are EMU."""
+
+    def __init__(self, slide: Slide, shape: Element) -> None:
+        self._slide = slide
+        self._shape = shape
+        self._settings = [find(source, "txBody", "bodyPr") for source in slide.lineage(shape)]
+        fits = (
+            fit
+            for settings in self._settings
+            if settings is not None
+            for fit in settings.iterchildren("{*}normAutofit", "{*}spAutoFit", "{*}noAutofit")
+        )
+        fit = next(fits, None)
+        self.shrinks = fit is not None and local(fit) == "normAutofit"
+        self.grows = fit is not None and local(fit) == "spAutoFit"
+        self.scale = _share(attribute(fit, "fontScale"), 1)
+        self.tightening = _share(attribute(fit, "lnSpcReduction"), 0)
+        self.paragraphs = children(find(shape, "txBody"), "p")
+        self._texts = [_typed(paragraph) for paragraph in self.paragraphs]
+        while len(self.paragraphs) > 1 and not self._texts[len(self.paragraphs) - 1]:
+            self.paragraphs.pop()
+        self.text = "\n".join(filter(None, self._texts))
+
+    def setting(self, name: str, default: str) -> str:
+        return first_given(self._settings, name, default)
+
+    def inner(self, box: Box) -> Box:
+        left, right, top, bottom = (integer(self.setting(name, str(size))) for name, size in _INSETS.items())
+        return Box(box.left + left, box.top + top, box.right - right, box.bottom - bottom)
+
+    def drawn(self, box: Box) -> Box:
+        """Where the text comes to lie."""
+        inner = self.inner(box)
+        room = inner.right - inner.left
+        columns = max(integer(self.setting("numCol", "1")), 1)
+        width, height = self.size(None if self.setting("wrap", "square") == "none" else room / columns)
+        height /= columns
+        alignment = first_given(self._slide.paragraph_properties(self._shape, self.paragraphs[0]), "algn")
+        x = inner.left + (room - width) * {"ctr": 0.5, "r": 1}.get(alignment, 0)
+        spare = inner.bottom - inner.top - height
+        y = inner.top + spare * {"ctr": 0.5, "b": 1}.get(self.setting("anchor", "t"), 0)
+        return Box(x, y, x + width, y + height)
+
+    def size(self, room: float | None) -> tuple[float, float]:
+        """The width and height of the text, wrapped to `room` if there is one."""
+        width = height = 0.0
+        for index, paragraph in enumerate(self.paragraphs):
+            properties = list(self._slide.paragraph_properties(self._shape, paragraph))
+            size = self.type_size(paragraph)
+            text = self._texts[index]
+            indent = integer(first_given(properties, "marL")) / EMU_PER_POINT
+            longest = indent + max(text_width(line, size) for line in text.split("\n")) / WIDTH_SLACK
+            lines = text.count("\n") + 1
+            if room is not None:
+                longest = min(longest, room / EMU_PER_POINT)
+                lines = line_count(text, size, max(room / EMU_PER_POINT - indent, size) * WIDTH_SLACK)
+            line = size * LINE_HEIGHT
+            height += lines * (_spacing(properties, "lnSpc", line, line) - line * self.tightening)
+            height += _spacing(properties, "spcBef", line, 0) * (index > 0)
+            height += _spacing(properties, "spcAft", line, 0) * (paragraph is not self.paragraphs[-1])
+            width = max(width, longest)
+        return width * EMU_PER_POINT, height * EMU_PER_POINT
+
+    def type_size(self, paragraph: Element) -> float:
+        """In points: that of the longest run, which decides where most lines break."""
+        properties = self._slide.paragraph_properties(self._shape, paragraph)
+        run = max(children(paragraph, "r"), key=lambda run: len(run.findtext("{*}t") or ""), default=None)
+        own = find(paragraph, "endParaRPr") if run is None else find(run, "rPr")
+        size = first_given([own, *(find(source, "defRPr") for source in properties)], "sz")
+        return max(integer(size, DEFAULT_SIZE) / 100 * self.scale, 1)
+
+
+def has_text(holder: Element) -> bool:
+    return any((each.text or "").strip() for each in holder.iter("{*}t"))
+
+
+def _typed(paragraph: Element) -> str:
+    """Near enough to what is shown, and far quicker to come by."""
+    nodes = descendants(paragraph, "t", "br")
+    return "".join("\n" if local(node) == "br" else node.text or "" for node in nodes).strip()
+
+
+def _share(text: str, default: float) -> float:
+    return float(text[:-1]) / 100 if text.endswith("%") else integer(text) / WHOLE if text else default
+
+
+def _spacing(properties: list[Element], name: str, line: float, default: float) -> float:
+    """In points. It is given either in points or as a share of the line."""
+    for source in properties:
+        if (points := find(source, name, "spcPts")) is not None:
+            return integer(points.get("val")) / 100
+        if (share := find(source, name, "spcPct")) is not None:
+            return line * _share(attribute(share), 1)
+    return default
+
+
+def row_heights(slide: Slide, table: Element) -> Iterator[float]:
+    """A row is as tall as it says, or as its fullest cell needs."""
+    widths = [integer(column.get("w")) for column in children(find(table, "tblGrid"), "gridCol")]
+    for row in children(table, "tr"):
+        heights = [float(integer(row.get("h")))]
+        for index, cell in enumerate(children(row, "tc")):
+            if integer(cell.get("rowSpan"), 1) == 1:
+                left, right, top, bottom = (
+                    integer(attribute(find(cell, "tcPr"), f"mar{name[0].upper()}"), size)
+                    for name, size in _INSETS.items()
+                )
+                room = sum(widths[index : index + integer(cell.get("gridSpan"), 1)]) - left - right
+                heights.append(TextFrame(slide, cell).size(room)[1] + top + bottom)
+        yield max(heights)
