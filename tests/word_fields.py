@@ -1,9 +1,12 @@
 """A Word report with numbered headings, contents, captions, a note and cross-references, all up to date."""
 
+import docx
+
 from tests.specimens import run
 from tests.word_specimens import document, field, p, story, style
 
 _LIST = '<w:num w:numId="90"><w:abstractNumId w:val="90"/></w:num>'
+_GALLERY = '<w:sdtPr><w:docPartObj><w:docPartGallery w:val="Table of Contents"/></w:docPartObj></w:sdtPr>'
 _TAB = "<w:r><w:tab/></w:r>"
 _LEVELS = (("decimal", "%1."), ("decimal", "%1.%2"), ("lowerLetter", "(%3)"))
 _STOPS = (
@@ -59,7 +62,7 @@ def contents(code, *entries, maker="word"):
         p(line, f'<w:pStyle w:val="toc {entry[0]}"/>{_STOPS}')
         for line, entry in zip(lines, entries, strict=True)
     )
-    return f"<w:sdt><w:sdtContent>{''.join(own)}{p(edge('end')) * (maker == 'word')}</w:sdtContent></w:sdt>"
+    return f"<w:sdt>{_GALLERY}<w:sdtContent>{''.join(own)}{p(edge('end')) * (maker == 'word')}</w:sdtContent></w:sdt>"
 
 
 def note(key):
@@ -69,7 +72,23 @@ def note(key):
 def written(*body, notes=(), levels=_LEVELS):
     own = "".join(f'<w:footnote w:id="{key}">{p(text)}</w:footnote>' for key, text in enumerate(notes, 1))
     parts = {"footnotes.xml": story("footnotes", own)} if notes else {}
-    return document("".join(body), styles=STYLES, lists=lists(levels), parts=parts)
+    made = docx.Document(path := document("".join(body), styles=STYLES, lists=lists(levels), parts=parts))
+    # The library's hundreds of styles take longer to validate than all the rest.
+    for each in list(made.styles.element)[1:]:
+        if getattr(each, "name_val", "") not in (
+            "Normal",
+            "heading 1",
+            "heading 2",
+            "caption",
+            "toc 1",
+            "toc 2",
+        ):
+            made.styles.element.remove(each)
+    for key, relationship in list(made.part.rels.items()):
+        if relationship.reltype.endswith("stylesWithEffects"):
+            del made.part.rels[key]
+    made.save(path)
+    return path
 
 
 def report(maker="word", *, has_pages=True):

@@ -203,7 +203,8 @@ class _Table:
         with edges_lifted(versions, self.contents) as (opening, closing):
             for line, paragraph in new:
                 if (index := bisect_left(places, line.index)) < len(staying):
-                    staying[index][0].line.paragraph.addprevious(paragraph)
+                    following = staying[index][0].line
+                    [*following.joined, following.paragraph][0].addprevious(paragraph)
                 elif closing.getparent() is opening.getparent():
                     closing.addprevious(paragraph)
                 else:

@@ -23,6 +23,8 @@ from artifacts.documents.package.elements import (
 # In twentieths of a point, as Word's own styles for contents have them.
 _INDENT = 220
 _TWIPS = 20
+# Until the pages are laid out.
+UNKNOWN_PAGE = "?"
 
 
 class Entry(NamedTuple):
@@ -67,7 +69,7 @@ def _entry(
     page: list[Element] = []
     if page_field:
         page, end = page_field.texts, page_field.span.start.offset - line.nodes.index(nodes[0])
-    elif tab is not None and PAGE_NUMBER.fullmatch(text_of(nodes[tab + 1 :]).strip()):
+    elif tab is not None and _is_page(text_of(nodes[tab + 1 :]).strip()):
         page, end = nodes[tab + 1 :], tab + 1
     start = end
     if separator and end and text_of(nodes[end - 1 : end]) == separator:
@@ -86,6 +88,10 @@ def _entry(
         any(links),
         int(level[1]) if level else 0,
     )
+
+
+def _is_page(text: str) -> bool:
+    return text == UNKNOWN_PAGE or PAGE_NUMBER.fullmatch(text) is not None
 
 
 class Maker:
@@ -137,14 +143,14 @@ class Maker:
             tab = self._add(holder, leader, "tab" if leader is None else local(leader))
             tab.attrib.update({} if leader is None else dict(leader.attrib))
         if model and not model.page_field and model.is_linked:
-            self._add(holder, like, "t", page or "?")
+            self._add(holder, like, "t", page or UNKNOWN_PAGE)
             return
         for edge in ("begin", "separate", "end"):
             set_value(self._add(holder, like, "fldChar"), "fldCharType", edge)
             if edge == "begin":
                 self._add(holder, like, "instrText", rf" PAGEREF {bookmark} \h ")
             elif edge == "separate":
-                self._add(holder, like, "t", page or "?")
+                self._add(holder, like, "t", page or UNKNOWN_PAGE)
 
     def _set_level(self, paragraph: Element, level: int, model: Entry | None, model_level: int) -> None:
         """Word adds the style of a level only when it first needs it. Until then an indent does."""

@@ -11,7 +11,7 @@ from artifacts.documents.content.numerals import numeral
 from artifacts.documents.content.selection import some
 from artifacts.documents.errors import DocumentError, Problem
 from artifacts.documents.formats.word.following.contents import UPDATE
-from artifacts.documents.formats.word.following.entries import entries_of
+from artifacts.documents.formats.word.following.entries import UNKNOWN_PAGE, entries_of
 from artifacts.documents.formats.word.following.former_contents import tables_in
 from artifacts.documents.formats.word.following.reflow import can_have_moved
 from artifacts.documents.formats.word.following.results import is_gone
@@ -99,7 +99,7 @@ def _renumber(
     for reference in references:
         name, shown, old = reference.bookmark, text_of(reference.nodes), reference.page
         is_new = reference.line.key in new_entries
-        if name not in after or (old is None and shown.strip() and not is_new):
+        if name not in after or (old is None and shown.strip() not in ("", UNKNOWN_PAGE)):
             if before != after or not before or is_new:
                 unknown.append(versions.address(reference.line))
             continue

@@ -54,7 +54,7 @@ def out_of_order(places: Sequence[int]) -> Iterator[int]:
 
 
 def remove_entry(versions: Versions, line: Line) -> None:
-    for paragraph in dict.fromkeys((line.key, line.paragraph)):
+    for paragraph in (*line.joined, line.paragraph):
         if versions.is_tracked:
             marks.mark_deleted(versions.draft.reviser, [paragraph])
             continue

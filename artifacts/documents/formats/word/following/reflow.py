@@ -1,5 +1,6 @@
 """Whether an edit can have moved anything to another page. Laying the pages out takes seconds, and this does not."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator
 from itertools import groupby, zip_longest
 from unicodedata import east_asian_width
@@ -35,7 +36,7 @@ def can_have_moved(before: Survey, after: Survey, bookmarks: Collection[str]) ->
         if part not in before.package:
             return True
         old, new = (_blocks(survey, part, bookmarks) for survey in (before, after))
-        common = set(old.values()) & set(new.values())
+        common = {digest for digest, _ in Counter(old.values()).items() & Counter(new.values()).items()}
         if any(one != other for one, other in zip_longest(_room(old, common), _room(new, common))):
             return True
     return False

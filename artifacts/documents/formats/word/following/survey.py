@@ -34,7 +34,7 @@ _READ = (
 
 @dataclass(eq=False)
 class Line:
-    """A paragraph, with any before it whose marks are deleted. `key` is the same before and after an edit."""
+    """A paragraph, with any `joined` to it by deleted marks. `key` is the same before and after an edit."""
 
     paragraph: Element
     key: Element
@@ -42,6 +42,7 @@ class Line:
     index: int
     nodes: list[Element] = field(default_factory=list)
     is_gone: bool = False
+    joined: list[Element] = field(default_factory=list)
 
     @property
     def properties(self) -> Element | None:
@@ -131,7 +132,7 @@ class Survey:
 
     @cached_property
     def numbers(self) -> dict[Line, Number]:
-        lists = Numbers(_AsItStands(self.package), self.styles, lambda _: None)
+        lists = Numbers(_AsItStands(self.package), self.styles)
         return {line: number for line in self.body if (number := lists.number(line.properties, line.part))}
 
     @cached_property
@@ -221,6 +222,7 @@ class Survey:
     def _line(self, paragraph: Element, part: str, running: Line | None) -> Line:
         if running is not None:
             del running.text
+            running.joined.append(running.paragraph)
             running.paragraph = paragraph
             return running
         self.lines.append(Line(paragraph, self._keys.get(paragraph, paragraph), part, len(self.lines)))

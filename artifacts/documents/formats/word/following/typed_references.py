@@ -75,8 +75,15 @@ def _numbered(survey: Survey) -> dict[Line, _Numbered]:
     return found
 
 
+def _counts(survey: Survey) -> list[object]:
+    numbers = [(line.key, number.scheme, number.counts) for line, number in survey.numbers.items()]
+    return [*numbers, *((field.key, count) for field, count in Values(survey).counts.items())]
+
+
 def warn_of_typed(versions: Versions) -> None:
     before, after = versions.before, versions.after
+    if _counts(before) == _counts(after):
+        return
     old, new = _numbered(before), _numbered(after)
     shifted: dict[Line, str] = {}
     by_key = defaultdict(list)

@@ -1,26 +1,38 @@
 """The document as it was read beside the document as it now stands, and the one way in which fields are rewritten."""
 
+from copy import deepcopy
 from functools import cached_property
+from itertools import pairwise, takewhile
 
 from artifacts.documents.content.text_map import Edit, Passage, TextMap
 from artifacts.documents.content.word_changes import edits_towards
 from artifacts.documents.formats.word import runs
 from artifacts.documents.formats.word.accepting import has_changes, reject_all
+from artifacts.documents.formats.word.editing import marks
 from artifacts.documents.formats.word.editing.draft import Draft
-from artifacts.documents.formats.word.editing.following import KEYS
+from artifacts.documents.formats.word.editing.following import KEYS, heirs, runs_by_paragraph
 from artifacts.documents.formats.word.editing.properties import looks_of, made
 from artifacts.documents.formats.word.following.survey import Line, PlacedField, Survey, story_parts
-from artifacts.documents.package.elements import Element, children, local
+from artifacts.documents.package.elements import XML_SPACE, Element, children, local
 from artifacts.documents.package.parts import Package
+
+_EDGES = ("begin", "separate", "end")
 
 
 class Versions:
     """`as_read` has each story's `KEYS` before the edit. It `has_settled` if it accepted or rejected changes."""
 
-    def __init__(self, draft: Draft, as_read: dict[str, list[Element]], *, has_settled: bool) -> None:
+    def __init__(
+        self,
+        draft: Draft,
+        as_read: dict[str, list[Element]],
+        joined: dict[Element, Element],
+        *,
+        has_settled: bool,
+    ) -> None:
         self.draft, self.report = draft, draft.report
         self._as_read, self._has_settled = as_read, has_settled
-        self._is_outdated = False
+        self._keys, self._is_outdated = joined, False
 
     @cached_property
     def before(self) -> Survey:
@@ -32,12 +44,14 @@ class Versions:
         if not self._has_settled:
             return [self.before]
         package, keys = self._reopened()
+        former = runs_by_paragraph(map(package.tree, story_parts(package)))
         reject_all(package)
+        keys |= {heir: keys[paragraph] for heir, paragraph in heirs(former).items()}
         return [self.before, Survey(package, keys)]
 
     @cached_property
     def after(self) -> Survey:
-        return Survey(self.draft.package, {})
+        return Survey(self.draft.package, self._keys)
 
     def look_again(self) -> None:
         if self._is_outdated:
@@ -72,28 +86,70 @@ class Versions:
         self._is_outdated = True
 
     def write(self, nodes: list[Element], text: str) -> None:
-        mapped = TextMap(runs.text(node, local(node)) for node in nodes)
-        for edit in list(edits_towards(mapped, text)) if mapped.text else [Edit(0, 0, text)]:
-            mapped.stage(edit)
         self.changed(nodes[0])
         if self.is_tracked == self.draft.is_tracked:
-            self.draft.store(Passage("", mapped, place="a field"))
+            self.draft.store(Passage("", _towards(nodes, text), place="a field"))
         else:
-            mapped.write()
+            _towards(nodes, text).write()
 
     def write_result(self, field: PlacedField, text: str) -> None:
-        if field.texts or field.end is None:
-            self.write(field.texts, text)
-            return
-        run, node = made(field.end, "r"), made(field.end, "t")
-        run.append(node)
-        if local(field.end) == "fldSimple":
-            field.end.append(run)
-        else:
-            last = self.draft.reviser.alone(field.end)
-            run[:0] = map(looks_of, children(last, "rPr"))
-            if field.separator is None:
-                last.addprevious(edge := made(last, "r"))
-                edge.append(made(last, "fldChar", fldCharType="separate"))
-            last.addprevious(run)
-        self.write([node], text)
+        if not (self.is_tracked and not field.is_in_contents and self._replace(field, text)):
+            self.write(field.texts or [self._room_in(field)], text)
+
+    def _replace(self, field: PlacedField, text: str) -> bool:
+        """With a whole new field. LibreOffice reads a deletion and an insertion within one as a single result."""
+        reviser, start, end = self.draft.reviser, field.start, field.end
+        old = [start]
+        if end is not None and end is not start:
+            first, last = reviser.alone(start), reviser.alone(end)
+            if first.getparent() is not last.getparent():
+                return False
+            old = [first, *takewhile(lambda each: each is not last, first.itersiblings()), last]
+        if (
+            reviser.is_own(old[0].getparent(), "ins")
+            or sum(len(list(each.iter("{*}fldChar"))) for each in old) > 3
+        ):
+            return False
+        like = next(iter(field.texts), start)
+        (code := made(start, "instrText")).text = field.code
+        code.set(XML_SPACE, "preserve")
+        begin, separate, close = (made(start, "fldChar", fldCharType=edge) for edge in _EDGES)
+        shown = [deepcopy(node) for node in field.texts] or [made(start, "t")]
+        new = [_run(node, like) for node in (begin, code, separate)]
+        new += [*map(_run, shown, field.texts or [like]), _run(close, like)]
+        _towards(shown, text).write()
+        new = [run for run in new if any(local(each) != "rPr" for each in run)]
+        reviser.put_after(old[-1], new[0])
+        for previous, run in pairwise(new):
+            previous.addnext(run)
+        marks.mark_inserted(reviser, new)
+        marks.mark_deleted(reviser, old)
+        self._keys[begin] = field.key
+        self.changed(begin)
+        return True
+
+    def _room_in(self, field: PlacedField) -> Element:
+        """For the first result of a field that has none."""
+        end, node = field.start if field.end is None else field.end, made(field.start, "t")
+        if local(end) == "fldSimple":
+            end.append(_run(node, end))
+            return node
+        last = self.draft.reviser.alone(end)
+        if field.separator is None:
+            last.addprevious(_run(made(end, "fldChar", fldCharType="separate"), end))
+        last.addprevious(_run(node, end))
+        return node
+
+
+def _run(node: Element, like: Element) -> Element:
+    """A new one that holds the node, and looks like the run of `like`."""
+    run = made(node, "r")
+    run.extend([*map(looks_of, children(like.getparent(), "rPr")), node])
+    return run
+
+
+def _towards(nodes: list[Element], text: str) -> TextMap:
+    mapped = TextMap(runs.text(node, local(node)) for node in nodes)
+    for edit in list(edits_towards(mapped, text)) if mapped.text else [Edit(0, 0, text)]:
+        mapped.stage(edit)
+    return mapped
