@@ -34,9 +34,17 @@ def mark_deleted(reviser: Reviser, elements: Iterable[Element]) -> None:
 
 
 def mark_moved(reviser: Reviser, former: list[Element], present: list[Element]) -> None:
-    """Word moves only paragraphs: with a table among them, it is a deletion and an insertion."""
+    """Word moves only paragraphs: with a table among them, it is a deletion and an insertion.
+
+    So it is with a field, of which LibreOffice would keep and count the copy that was moved away.
+    """
+    has_field = any(next(each.iter("{*}fldChar", "{*}fldSimple"), None) is not None for each in present)
     paragraphs = [[each for each in side if local(each) == "p"] for side in (former, present)]
-    if not all(paragraphs) or any(local(each) in ("tbl", "tr", "sdt") for each in (*former, *present)):
+    if (
+        has_field
+        or not all(paragraphs)
+        or any(local(each) in ("tbl", "tr", "sdt") for each in (*former, *present))
+    ):
         mark_deleted(reviser, former)
         mark_inserted(reviser, present)
         return
