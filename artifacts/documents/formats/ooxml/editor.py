@@ -65,12 +65,15 @@ class PackageEditor(Editor):
 
     def passages(self, at: str | None, wanted: Callable[[str], object]) -> Iterable[Passage]:
         """A change that is asked for everywhere does not mind what another operation deletes."""
-        for passage in self.everywhere if at is None else self.lookup.passages_at(self.lookup.locate(at)):
+        for passage in self.everywhere if at is None else self.passages_at(at):
             if wanted(passage.map.text):
                 staged = len(passage.map.edits)
                 yield passage
                 if at is not None and len(passage.map.edits) > staged:
                     self.claim_text(passage)
+
+    def passages_at(self, at: str) -> list[Passage]:
+        return self.lookup.passages_at(self.lookup.locate(at))
 
     def claim_text(self, passage: Passage) -> None:
         nodes = (piece.node for piece in passage.map.pieces if piece.node is not None)
