@@ -55,6 +55,8 @@ class Following:
         versions = Versions(self._draft, self._as_read, heirs(self._runs), has_settled=has_settled)
         if has_settled:
             moved_bookmarks.restore_bookmarks(versions)
+        if codes and reworded is None and versions.is_tracked:
+            moved_bookmarks.leave_bookmarks(versions)
         if codes:
             results.follow_results(versions)
         if reworded is None:

@@ -74,7 +74,9 @@ def follow_pages(versions: Versions, new_entries: Collection[Element]) -> None:
         # Where all that are stored are still right, the old layout has nothing to add.
         if any(each.page != after.get(each.bookmark, each.page) for each in old):
             source.stream.seek(0)
-            before = pages_of(source.stream.read(), names, source.office)
+            former = {name: versions.former_names.get(name, name) for name in names}
+            pages = pages_of(source.stream.read(), set(former.values()), source.office)
+            before = {name: pages[old] for name, old in former.items() if old in pages}
     except DocumentError as error:
         is_missing = error.problem is Problem.LIBREOFFICE_MISSING
         cause = "is missing" if is_missing else "could not lay out the pages"

@@ -21,17 +21,18 @@ class Bookmarks:
     def __init__(self, versions: Versions) -> None:
         self._versions, package = versions, versions.draft.package
         starts = package.tree(package.main).iter("{*}bookmarkStart")
-        taken = {attribute(each, "name").casefold() for each in starts}
-        self._free = (
-            name for number in count(900_000_001) if (name := f"_Toc{number}").casefold() not in taken
-        )
+        taken = {attribute(each, "name")[4:] for each in starts}
+        self._numbers = (number for number in map(str, count(900_000_001)) if number not in taken)
+
+    def free_name(self, prefix: str) -> str:
+        return prefix + next(self._numbers)
 
     def of(self, line: Line, wanted: str) -> str:
         survey, paragraph = self._versions.after, line.paragraph
         names = survey.marked.get(line, [])
         if usable := [wanted] if wanted in names else [name for name in names if name.startswith("_toc")]:
             return survey.names[usable[-1]]
-        name, key = next(self._free), self._versions.draft.reviser.next_id()
+        name, key = self.free_name("_Toc"), self._versions.draft.reviser.next_id()
         paragraph.insert(len(children(paragraph, "pPr")), made(paragraph, "bookmarkStart", id=key, name=name))
         paragraph.append(made(paragraph, "bookmarkEnd", id=key))
         self._versions.changed(paragraph)

@@ -77,6 +77,7 @@ class PlacedField(Field):
     key: Element
     span: Span
     within: "PlacedField | None"
+    instructions: list[Element] = field(default_factory=list)
     separator: Element | None = None
     end: Element | None = None
 
@@ -216,6 +217,7 @@ class Survey:
                     self.links.append((spot.line, anchor.casefold()))
             elif name == "instrText" and opened:
                 opened[-1].code += node.text or ""
+                opened[-1].instructions.append(node)
             elif name.startswith("fld"):
                 self._edge(node, attribute(node, "fldCharType") or event, spot, opened)
 

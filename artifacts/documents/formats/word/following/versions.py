@@ -11,8 +11,8 @@ from artifacts.documents.formats.word.accepting import has_changes, reject_all
 from artifacts.documents.formats.word.editing import marks
 from artifacts.documents.formats.word.editing.draft import Draft
 from artifacts.documents.formats.word.editing.following import KEYS, heirs, runs_by_paragraph
-from artifacts.documents.formats.word.editing.properties import looks_of, made
-from artifacts.documents.formats.word.following.survey import Line, PlacedField, Survey, story_parts
+from artifacts.documents.formats.word.editing.properties import looks_of, made, set_value
+from artifacts.documents.formats.word.following.survey import Line, PlacedField, Survey, story_parts, text_of
 from artifacts.documents.package.elements import XML_SPACE, Element, children, local
 from artifacts.documents.package.parts import Package
 
@@ -33,6 +33,8 @@ class Versions:
         self.draft, self.report = draft, draft.report
         self._as_read, self._has_settled = as_read, has_settled
         self._keys, self._is_outdated = joined, False
+        # For each bookmark that was renamed, its name in the document as it was read.
+        self.former_names: dict[str, str] = {}
 
     @cached_property
     def before(self) -> Survey:
@@ -93,10 +95,18 @@ class Versions:
             _towards(nodes, text).write()
 
     def write_result(self, field: PlacedField, text: str) -> None:
-        if not (self.is_tracked and not field.is_in_contents and self._replace(field, text)):
+        if not (self.is_tracked and not field.is_in_contents and self._replace(field, field.code, text)):
             self.write(field.texts or [self._room_in(field)], text)
 
-    def _replace(self, field: PlacedField, text: str) -> bool:
+    def redirect(self, field: PlacedField, code: str) -> None:
+        """Gives it another code. That of a field which cannot be replaced, such as a new one, changes unmarked."""
+        if not self._replace(field, code, text_of(field.texts)):
+            for node in field.instructions:
+                node.text, code = code, ""
+            if local(field.start) == "fldSimple":
+                set_value(field.start, "instr", code)
+
+    def _replace(self, field: PlacedField, code: str, text: str) -> bool:
         """With a whole new field. LibreOffice reads a deletion and an insertion within one as a single result."""
         reviser, start, end = self.draft.reviser, field.start, field.end
         old = [start]
@@ -111,11 +121,11 @@ class Versions:
         ):
             return False
         like = next(iter(field.texts), start)
-        (code := made(start, "instrText")).text = field.code
-        code.set(XML_SPACE, "preserve")
+        (instruction := made(start, "instrText")).text = code
+        instruction.set(XML_SPACE, "preserve")
         begin, separate, close = (made(start, "fldChar", fldCharType=edge) for edge in _EDGES)
         shown = [deepcopy(node) for node in field.texts] or [made(start, "t")]
-        new = [_run(node, like) for node in (begin, code, separate)]
+        new = [_run(node, like) for node in (begin, instruction, separate)]
         new += [*map(_run, shown, field.texts or [like]), _run(close, like)]
         _towards(shown, text).write()
         new = [run for run in new if any(local(each) != "rPr" for each in run)]
