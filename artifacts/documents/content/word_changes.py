@@ -11,11 +11,13 @@ from artifacts.documents.content.text_map import NOTE_MARK, Edit, Piece, TextMap
 
 # Beyond so many words, the most frequent ones are not matched on their own, which would take quadratic time.
 _MANY_WORDS = 2000
+# No word ends between two plain letters, which spares most of the asking.
+_MAY_PART = re.compile("(?<![A-Za-z])|(?![A-Za-z])")
 
 
 def _words(text: str) -> list[str]:
     edges = Edges(text)
-    ends = [index for index in range(len(text) + 1) if not edges.is_inside(index)]
+    ends = [at.start() for at in _MAY_PART.finditer(text) if not edges.is_inside(at.start())]
     return [text[start:end] for start, end in pairwise(ends)]
 
 
