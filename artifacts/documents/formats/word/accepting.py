@@ -6,6 +6,7 @@ from itertools import takewhile
 
 from artifacts.documents.formats.word.review.dropping import drop, remove_mark, unwrap
 from artifacts.documents.formats.word.review.joining import is_empty, join_paragraphs
+from artifacts.documents.formats.word.review.move_anchors import carry_anchors
 from artifacts.documents.formats.word.review.revision_kinds import (
     CONTROL_STARTS,
     FORMER_LOOKS,
@@ -81,6 +82,7 @@ def decide_within(root: Element, verdicts: Verdicts) -> None:
             _restore(revision, going)
         elif local(revision) == "cellMerge":
             settle_merge(revision, accept=accept)
+    carry_anchors(root, set(chosen), going)
     marks = (each for each in going if holder_name(each) == "rPr" and local(each) in RUN_MARKS)
     unmarked = {each: is_empty(each) for mark in marks if (each := _paragraph_ended_by(mark)) is not None}
     _settle_ranges(root, chosen, going)

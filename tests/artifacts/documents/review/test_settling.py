@@ -8,7 +8,7 @@ import pytest
 from artifacts.documents.errors import InputError
 from tests.editing import edit
 from tests.reading import extract
-from tests.specimens import changed_parts, run
+from tests.specimens import changed_parts, parts, run
 from tests.tracked_specimens import cell, ending, formerly, grid, mark, new, old, row, tracked_row, whole
 from tests.word_specimens import document, p, story
 
@@ -137,3 +137,16 @@ def test_what_cannot_be_settled_writes_nothing(contract, operations, words):
     with pytest.raises(InputError, match=re.escape(words)):
         edit(contract, "b.docx", *operations)
     assert not Path("b.docx").exists()
+
+
+@pytest.mark.parametrize(
+    ("verdict", "order"), [(accept, ["b", "one two three"]), (reject, ["one two three", "b"])]
+)
+def test_a_moved_paragraph_keeps_its_comment_and_bookmark_either_way(verdict, order):
+    marked = f'<w:bookmarkStart w:id="1" w:name="Clause"/>{run("one two three")}<w:bookmarkEnd w:id="1"/>'
+    source = document(p(marked) + p("b") + p(""))
+    edit(source, "c.docx", {"op": "comment", "at": "p1", "text": "two", "comment": "Why?"})
+    edit("c.docx", "d.docx", {"op": "move", "at": "p1", "after": "p2"}, track=True)
+    assert [line for line in after("d.docx", verdict()) if line != "Why?"] == order
+    assert '> Comment (DuDuClaw, on "two"): Why?' in extract(Path("b.docx")).markdown
+    assert re.search(rb'"Clause"/>.*one.*three.*<w:bookmarkEnd', parts("b.docx")["word/document.xml"])

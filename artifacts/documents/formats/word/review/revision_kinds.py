@@ -87,7 +87,7 @@ class Companions:
         moves: dict[str, list[Element]] = defaultdict(list)
         self._add(_notes(roots))
         for root in roots:
-            for name, revision in _moved(root):
+            for name, revision in moved(root):
                 moves[name].append(revision)
             self._add([*_fields(root), *_controls(root), *_copies(root)])
         self._add(moves.values())
@@ -110,7 +110,7 @@ class Companions:
         return found
 
 
-def _moved(root: Element) -> Iterator[tuple[str, Element]]:
+def moved(root: Element) -> Iterator[tuple[str, Element]]:
     """Both halves lie in ranges of one name. Without a range, the same words by the same author are a pair."""
     halves = ("moveFrom", "moveTo")
     if not named(root, *halves, *MOVE_STARTS):
