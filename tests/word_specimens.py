@@ -69,3 +69,21 @@ def document(body, *, styles="", lists="", section="", parts=None, even_pages=Fa
         made.part.rels.add_relationship(f"{KINDS}/{kind}", part, name)
     made.save(path)
     return Path(path)
+
+
+def heading(text, level=1):
+    return p(text, f'<w:pStyle w:val="Heading{level}"/>')
+
+
+def item(content, depth=0, key=90, properties=""):
+    return p(content, f'{properties}<w:numPr><w:ilvl w:val="{depth}"/><w:numId w:val="{key}"/></w:numPr>')
+
+
+def scheme(*levels, key=90):
+    """A list for `document`, whose levels are each a format and a pattern, such as ("decimal", "%1.")."""
+    own = "".join(
+        f'<w:lvl w:ilvl="{depth}"><w:start w:val="1"/><w:numFmt w:val="{format}"/><w:lvlText w:val="{text}"/></w:lvl>'
+        for depth, (format, text) in enumerate(levels)
+    )
+    instance = f'<w:num w:numId="{key}"><w:abstractNumId w:val="{key}"/></w:num>'
+    return f'<w:abstractNum w:abstractNumId="{key}">{own}</w:abstractNum>{instance}'

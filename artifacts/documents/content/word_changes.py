@@ -63,7 +63,21 @@ def by_piece(text: TextMap) -> list[tuple[Piece, list[Edit]]]:
             low, high = starts[index : index + 2]
             edit = Edit(max(start, low) - low, min(end, high) - low, new if index == receiver else "")
             edits[index].append(edit)
-    return [(text.pieces[index], own) for index, own in edits.items()]
+    return [(text.pieces[index], _phrases(text.pieces[index].text, own)) for index, own in edits.items()]
+
+
+def _phrases(text: str, edits: list[Edit]) -> list[Edit]:
+    """Replaced words that only a space parts are one change, as a person would have made it."""
+    joined = edits[:1]
+    for edit in edits[1:]:
+        last = joined[-1]
+        if text[last.end : edit.start] == " " and all(
+            each.new and each.start < each.end for each in (last, edit)
+        ):
+            joined[-1] = Edit(last.start, edit.end, f"{last.new} {edit.new}")
+        else:
+            joined.append(edit)
+    return joined
 
 
 def _in_words(text: TextMap, starts: list[int]) -> Iterator[tuple[Edit, int]]:

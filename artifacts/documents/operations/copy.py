@@ -4,6 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta, field
 
+from artifacts.documents.errors import SelectionError
 from artifacts.documents.operations.operation import Address, BaseOperation, Context, Neighbour, beside
 
 
@@ -19,4 +20,10 @@ class Copy(BaseOperation, frozen=True):
 
     def apply(self, context: Context) -> None:
         place = beside(self.before, self.after)
-        context.editor.copy(self.at, place, None if self.origin is None else context.opened(self.origin))
+        origin = None if self.origin is None else context.opened(self.origin)
+        try:
+            if origin:
+                list(origin.passages(self.at, lambda _: False))
+        except SelectionError as error:
+            raise SelectionError(f"{self.origin}: {error}", error.code) from error
+        context.editor.copy(self.at, place, origin)

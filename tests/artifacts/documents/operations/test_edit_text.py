@@ -7,7 +7,7 @@ from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
 from tests.reading import extract
-from tests.specimens import changed_parts, deck, parts, patch, png, run, text_box, word
+from tests.specimens import changed_parts, deck, parts, png, run, text_box, word
 
 pytestmark = pytest.mark.usefixtures("without_libreoffice")
 EDIT = ("edit", "a.docx", "--out", "b.docx")
@@ -98,16 +98,6 @@ def test_an_edit_that_cannot_be_made_writes_nothing(arguments, cause, refused):
     Path("list.json").write_text("[1]")
     Path("broken.json").write_text('{"name":\n}')
     assert cause in refused(*EDIT, *arguments)
-
-
-def test_an_edit_of_a_document_that_tracks_changes_says_that_it_is_unmarked(succeeds):
-    patch(
-        word("a.docx", "May"),
-        "word/settings.xml",
-        "<w:defaultTabStop",
-        "<w:trackRevisions/><w:defaultTabStop",
-    )
-    assert "[untracked]" in succeeds(*EDIT, "--replace", "May", "June")
 
 
 def test_slides_and_notes_are_changed_and_a_charts_data_is_mentioned(succeeds, refused):

@@ -1,6 +1,5 @@
 """Our words never stand under another's name."""
 
-import re
 from pathlib import Path
 
 import docx
@@ -50,7 +49,7 @@ def test_a_change_to_the_other_partys_sum_is_our_own_revision(succeeds):
     source = shared("cases/office/contract_tracked.docx")
     out = succeeds("edit", source, "--out", "b.docx", "--replace", "50,000", "800,000")
     assert "{-50,000-}]{+800,000+}." in redline()
-    assert re.search("p5 .* by Opposing Counsel, .* tracked change .* by DuDuClaw", out)
+    assert "tracked under the name DuDuClaw, since the document" in out
 
 
 @pytest.mark.parametrize(
@@ -70,7 +69,7 @@ def test_a_change_to_the_other_partys_sum_is_our_own_revision(succeeds):
         (theirs(run("30 days")), replace("30 days", "30 working days"), "[30 ]{+working +}[days]"),
         (theirs(run("pay now or later")), replace(" or later", ""), "[pay now{- or later-}]"),
         (run("5") + theirs(run("0,") + run("000")), replace("50,000", "7"), "{-5-}[{-0,000-}]{+7+}"),
-        (run("May, ") + theirs(run("June")), replace("May", "April"), "April, [June]"),
+        (run("May, ") + theirs(run("June")), replace("May", "April"), "{-May-}{+April+}, [June]"),
         (theirs(run("To {{name}}.")), {"op": "fill", "values": {"name": "Wu"}}, "[To {-{{name}}-}]{+Wu+}[.]"),
         (
             run("The Buyer ") + theirs(run("may pay")),
@@ -132,7 +131,7 @@ def test_headers_cells_and_both_copies_of_a_text_box_are_revised():
 def test_tracked_formatting_gets_an_id_of_its_own_in_each_part_of_a_split_run():
     looks = f'<w:vertAlign w:val="superscript"/><w:rPrChange w:id="1" {BY_MEI}><w:rPr/></w:rPrChange>'
     word("a.docx", run("10") + f"<w:r><w:rPr>{looks}</w:rPr><w:t>4</w:t><w:tab/><w:t>2</w:t></w:r>")
-    edit("a.docx", "b.docx", replace("10⁴", "10,000"))
+    edit("a.docx", "b.docx", replace("10⁴", "10,000"), track=False)
     assert redline() == "10,0002"
     assert parts("b.docx")["word/document.xml"].count(b'w:author="Mei"') > 1
 

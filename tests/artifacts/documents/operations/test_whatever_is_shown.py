@@ -103,7 +103,9 @@ def test_any_phrase_that_is_shown_can_be_changed_at_its_address(path):
             operations.append({"op": "replace", "at": at, "old": old, "new": f"«{len(operations)}»{old}"})
     while operations and (cause := refusal(path, out, operations)):
         failed = operations.pop(int(re.match(r"Operation (\d+)", cause)[1]) - 1)
-        assert re.search("automatic numbering|a field that|a page number|a chart's data", cause), failed
+        assert re.search(
+            "automatic numbering|a field that|a page number|a chart's data|can be tracked", cause
+        ), failed
     if not operations:
         return
     now = texts_of(blocks_of(Path(out)))

@@ -53,7 +53,7 @@ class Columns:
         """Rows that have none of `cells` get an empty one."""
         if grid.width >= MAX_COLUMNS:
             raise InputError(f"A table can have no more than {MAX_COLUMNS} columns in Word.")
-        self._draft.later(Step.WORDS, partial(self._put, grid, column, is_after, cells, part, width))
+        self._draft.later(Step.TEXT, partial(self._put, grid, column, is_after, cells, part, width))
 
     def spanning(self, grid: Grid, row: Element, column: int, is_after: bool) -> Slot | None:
         """The cell that reaches across the new column, as a title over the whole table does."""

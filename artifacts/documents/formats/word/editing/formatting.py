@@ -38,37 +38,29 @@ def format(draft: Draft, at: str, words: str | None, formatting: Formatting) -> 
     if kind == "table" and (target.kind is not Kind.TABLE or words):
         raise InputError(f'"{formatting.style}" is a style for a whole table, such as t1.')
     stretches = find_words(draft, target, words) if words else []
-    holders = _holders(draft, target)
-    if stretches:
-        holders = [
-            each
-            for at in dict.fromkeys(one.at for one in stretches)
-            for each in draft.view.located[at].elements
-        ]
-    draft.claims.take(
-        target.elements[:1] if target.kind is not Kind.PARAGRAPH and not words else holders,
-        Use.CHANGE,
-        target.at,
-    )
-    paragraphs = [each for holder in holders for each in _own(holder, "p")]
-    if kind == "paragraph":
-        for paragraph in paragraphs:
-            draft.later(Step.WORDS, partial(_set_style, draft, paragraph, style))
-    elif kind == "table":
-        draft.later(Step.WORDS, partial(_set, draft, target.element, "tblStyle", style))
-    if formatting.align:
-        for paragraph in paragraphs:
-            draft.later(
-                Step.WORDS, partial(_set, draft, paragraph, "jc", formatting.align.replace("justify", "both"))
-            )
+    holders = _holders(draft, target, stretches)
+    draft.claims.take(holders if words else target.elements[:1], Use.CHANGE, target.at)
     of_text = replace(formatting, style=style if kind == "character" else None, align=None)
-    if not words and formatting.fill is not None:
-        of_text = replace(of_text, fill=None)
-        cells = [each for holder in holders for each in _own(holder, "tc")]
-        for shaded in cells if target.kind in _IN_TABLES else paragraphs:
-            draft.later(Step.WORDS, partial(_fill, draft, shaded, formatting.fill))
-    if of_text != Formatting():
-        draft.later(Step.WORDS, partial(_format_text, draft, stretches, paragraphs, of_text))
+
+    def apply() -> None:
+        """Rows and columns that this edit adds are formatted with their table."""
+        holders = _holders(draft, target, stretches)
+        paragraphs = [each for holder in holders for each in _own(holder, "p")]
+        if kind == "table":
+            _set(draft, target.element, "tblStyle", style)
+        for paragraph in paragraphs:
+            if kind == "paragraph":
+                _set_style(draft, paragraph, style)
+            if formatting.align:
+                _set(draft, paragraph, "jc", formatting.align.replace("justify", "both"))
+        if not words and formatting.fill is not None:
+            cells = [each for holder in holders for each in _own(holder, "tc")]
+            for shaded in cells if target.kind in _IN_TABLES else paragraphs:
+                _fill(draft, shaded, formatting.fill)
+        if (own := of_text if words else replace(of_text, fill=None)) != Formatting():
+            _format_text(draft, stretches, paragraphs, own)
+
+    draft.later(Step.WORDS, apply)
     times = f" ({len(stretches):,} times)" * (len(stretches) > 1)
     what = f'"{words}" in {target.at}{times}' if words else described(draft, target)
     draft.report.done.append(f"Formatted {what}: {formatting}.")
@@ -95,13 +87,19 @@ def restyle(draft: Draft, paragraph: Element, properties: Element | None, looks:
                     place(own, each)
 
 
-def _holders(draft: Draft, target: Target) -> list[Element]:
+def _holders(draft: Draft, target: Target, stretches: list[Stretch]) -> list[Element]:
+    if stretches:
+        return [
+            each
+            for at in dict.fromkeys(one.at for one in stretches)
+            for each in draft.view.located[at].elements
+        ]
     if target.kind in _FIGURES:
         return [next(target.element.iterancestors("{*}p"))]
     if target.kind is not Kind.COLUMN:
         return target.elements
     grid, column = grid_of(draft, target.element), column_of(target)
-    slots = (grid.slot_at(row, column) for row in grid.rows)
+    slots = (grid.slot_at(row, column) for row in grid.all_rows)
     return [
         slot.cell
         for slot in slots

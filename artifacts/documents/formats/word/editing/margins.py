@@ -5,14 +5,14 @@ from artifacts.documents.content.spans import lines_of
 from artifacts.documents.formats.word.editing.draft import Draft
 from artifacts.documents.formats.word.editing.new_text import Writer
 from artifacts.documents.formats.word.editing.properties import ensure, made, place, put
+from artifacts.documents.formats.word.runs import is_on
 from artifacts.documents.formats.word.writing.design import word_type
-from artifacts.documents.package.elements import RELATIONSHIP_NAMESPACES, attribute, local, namespace
-from artifacts.documents.package.parts import Package
+from artifacts.documents.package.elements import RELATIONSHIP_NAMESPACES, attribute, find, local, namespace
 
 
 def add_margin(draft: Draft, kind: str, content: Fragment) -> None:
     """Later sections take it from the first."""
-    package: Package = draft.package
+    package = draft.package
     root = {"header": "hdr", "footer": "ftr"}[kind]
     blank = f'<w:{root} xmlns:w="{namespace(draft.body)[1:-1]}"/>'
     part, key = package.add(package.main, kind, f"word/{kind}1.xml", word_type(kind), blank)
@@ -35,4 +35,5 @@ def add_margin(draft: Draft, kind: str, content: Fragment) -> None:
         made(draft.body, f"{kind}Reference", type="default"),
     )
     reference.set(RELATIONSHIP_NAMESPACES[package.is_strict] + "id", key)
-    draft.report.done.append(f'Added a {kind}: "{content.text}"')
+    cover = ", from the second page on, since the first is set apart" * is_on(find(section, "titlePg"))
+    draft.report.done.append(f'Added a {kind}{cover}: "{content.text}"')

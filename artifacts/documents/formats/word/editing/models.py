@@ -13,7 +13,7 @@ from artifacts.documents.formats.word.editing.properties import signature
 from artifacts.documents.formats.word.editing.targets import members
 from artifacts.documents.formats.word.field_results import fields_in
 from artifacts.documents.formats.word.runs import is_on
-from artifacts.documents.package.elements import Element, attribute, find, integer, local
+from artifacts.documents.package.elements import Element, attribute, find, integer, local, namespace
 
 _SPECIAL_STYLE = re.compile(
     r"title|subtitle|byline|caption|toc .*|table of figures|index .*|.*quote|code|rule|figure|date|signature|closing"
@@ -21,6 +21,10 @@ _SPECIAL_STYLE = re.compile(
 # So many characters are more than a line that stands as a heading has.
 _SHORT = 70
 _SAMPLED = 300
+# Not those of links, deletions and text boxes.
+_OWN_TEXTS = (
+    "(. | w:ins | w:moveTo | w:smartTag | w:sdt/w:sdtContent | w:fldSimple)/w:r[not(w:rPr/w:vanish)]/w:t"
+)
 
 
 class Model:
@@ -113,13 +117,10 @@ class Model:
     @cached_property
     def stretches(self) -> list[tuple[Element | None, str]]:
         """The properties and the text of each run of ordinary text."""
-        runs = (
-            (piece.node.getparent(), piece.text) for piece in self.pieces if piece.write and not piece.kind
-        )
+        special = {piece.node for piece in self.pieces if piece.kind}
+        texts = self.element.xpath(_OWN_TEXTS, namespaces={"w": namespace(self.element)[1:-1]})
         return [
-            (find(run, "rPr"), text)
-            for run, text in runs
-            if local(run) == "r" and next(run.iterancestors("{*}hyperlink"), None) is None
+            (find(each.getparent(), "rPr"), each.text) for each in texts if each.text and each not in special
         ]
 
     @cached_property
@@ -190,7 +191,7 @@ class Flow:
         blanks = [
             each.element for each in islice(takewhile(lambda each: each.is_blank, self.beyond(index, -1)), 3)
         ]
-        if model.level or model.is_bold_line or model.is_table:
+        if index and (model.level or model.is_bold_line or model.is_table):
             return blanks[::-1] if len(blanks) < 3 else []
         return self.habitual_blank(model)
 

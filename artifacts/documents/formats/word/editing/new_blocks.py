@@ -37,6 +37,7 @@ _STYLES = {Role.QUOTE: "Quote", Role.CODE: "Code", Role.FOOTNOTE: "footnote text
 # A caption's label, its number, and what parts that from its words.
 _CAPTION = re.compile(r"([^\W\d]{1,12}\.?)\s*\d+(?:[-.–]\d+)*([\s.:：．、–—-]*)")
 _CELL_MARGINS = 11
+_BELOW_TABLE = 200
 
 
 class Composer:
@@ -58,12 +59,16 @@ class Composer:
             is_after_blank = (
                 not elements and (near := site.flow.get(site.gap - 1)) is not None and near.is_blank
             )
-            if model and (elements or (site.is_after and not is_after_blank)):
-                elements += self._blanks(site, model)
+            if elements or (site.is_after and not is_after_blank):
+                elements += self._space(site, model, elements)
             elements += own
-            models += [model] if model else []
+            models += (
+                [model]
+                if model and not (isinstance(block, ListItem) and self._is_apart(own[0], model))
+                else []
+            )
         if elements and (following := site.flow.get(site.gap)) and not following.is_blank:
-            elements += self._blanks(site, following)
+            elements += self._space(site, following, elements)
         if elements:
             self.sites.insert(site, elements)
         return models
@@ -82,12 +87,19 @@ class Composer:
 
         return NewLists(self.draft)
 
-    def _blanks(self, site: Site, model: Model) -> list[Element]:
+    def _is_apart(self, item: Element, model: Model) -> bool:
+        return attribute(find(item, "pPr", "numPr", "numId"), default=model.list_id) != model.list_id
+
+    def _space(self, site: Site, model: Model | None, above: list[Element]) -> list[Element]:
+        """The empty paragraphs before one like the model. A table has no space of its own below it."""
         blanks = []
-        for own in site.flow.blanks_before(model) if model.element in site.flow.positions else ():
+        for own in site.flow.blanks_before(model) if model and model.element in site.flow.positions else ():
             blanks.append(blank := self.writer.paragraph(self.sites.model(own), "", site.part))
             for each in own.iter("{*}br"):
                 ensure(blank, "r").append(deepcopy(each))
+        if not blanks and above and local(above[-1]) == "tbl" and not (model and model.level):
+            blanks.append(blank := made(site.anchor, "p"))
+            put(ensure(blank, "pPr"), "spacing", before=0, after=0, line=_BELOW_TABLE, lineRule="exact")
         return blanks
 
     def _block(
@@ -119,11 +131,7 @@ class Composer:
                 ensure(paragraph := made(site.anchor, "p"), "r").append(made(paragraph, "br", type="page"))
                 return None, [paragraph]
         self.draft.design.width = self._width(site)
-        built = self._builder.fragment([block], site.part)
-        if isinstance(block, Table) and not ((following := site.flow.get(site.gap)) and following.is_blank):
-            put(ensure(built[-1], "pPr"), "spacing", before=0, after=0, line=160, lineRule="exact")
-            return None, built
-        return None, built[:1]
+        return None, self._builder.fragment([block], site.part)[:1]
 
     @cached_property
     def _builder(self) -> "Builder":

@@ -1,12 +1,14 @@
 """The numbering of new list items that do not simply go on from one of the document's."""
 
+from copy import deepcopy
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from artifacts.documents.content.blocks import BULLET, ListItem
 from artifacts.documents.formats.word.editing.choosing import Choice
 from artifacts.documents.formats.word.editing.draft import Draft
 from artifacts.documents.formats.word.editing.properties import drop, ensure, made, place, put
-from artifacts.documents.package.elements import Element, attribute, children, find, integer
+from artifacts.documents.package.elements import Element, attribute, children, find, integer, namespace
 
 if TYPE_CHECKING:
     from artifacts.documents.formats.word.writing.lists import Lists
@@ -26,6 +28,13 @@ class NewLists:
 
     def number(self, properties: Element, choice: Choice) -> None:
         model, item = choice.model, choice.item
+        if (
+            model
+            and model.marker == BULLET
+            and choice.depth is not None
+            and not self._has_bullets(model.list_id, choice.depth)
+        ):
+            model, item = None, ListItem(choice.depth, BULLET, "")
         if item and not (model and model.is_item):
             from artifacts.documents.formats.ooxml.markup import element
 
@@ -44,6 +53,11 @@ class NewLists:
         put(numbering := ensure(properties, "numPr"), "ilvl", val=depth)
         put(numbering, "numId", val=key)
 
+    def _has_bullets(self, key: str, depth: int) -> bool:
+        path = "w:abstractNum[@w:abstractNumId = ../w:num[@w:numId = $key]/*/@w:val]/w:lvl[@w:ilvl = $depth]"
+        levels = self._root.xpath(path, namespaces={"w": namespace(self._root)[1:-1]}, key=key, depth=depth)
+        return all(attribute(find(level, "numFmt")) == "bullet" for level in levels)
+
     def restarted(self, key: str, depth: int, start: int) -> str:
         """A list like this one that counts from `start`. It has a scheme of its own, lest the other go on from it."""
         root = self._root
@@ -61,8 +75,6 @@ class NewLists:
 
     def added(self, source: Element, entry: Element) -> Element:
         """A copy, with its scheme, of a list in the numbering part `source`, which may be another document's."""
-        from copy import deepcopy
-
         root, schemes = self._root, children(source, "abstractNum")
         wanted = attribute(find(entry, "abstractNumId"))
         scheme = next((each for each in schemes if attribute(each, "abstractNumId") == wanted), None)
