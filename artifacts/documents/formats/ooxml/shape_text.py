@@ -60,10 +60,15 @@ _OWN = Inheritance()
 
 def text_map(paragraph: Element, inheritance: Inheritance = _OWN) -> TextMap:
     defaults = [each for source in inheritance.properties(paragraph) for each in children(source, "defRPr")]
+    inherited: dict[str, str] = {}
 
     def font(own: Element | None, script: str) -> str:
-        names = (attribute(find(source, script), "typeface") for source in (own, *defaults))
-        return inheritance.font(next(filter(None, names), ""))
+        if own is not None and len(own) and (name := attribute(find(own, script), "typeface")):
+            return inheritance.font(name)
+        if script not in inherited:
+            names = (attribute(find(source, script), "typeface") for source in defaults)
+            inherited[script] = inheritance.font(next(filter(None, names), ""))
+        return inherited[script]
 
     pieces: list[tuple[Piece, Shift | None]] = []
     for node in chosen(paragraph, "r", "fld", "br", "m"):

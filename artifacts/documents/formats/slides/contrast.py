@@ -9,7 +9,7 @@ from lxml import etree
 
 from artifacts.documents.content.reading_order import Box
 from artifacts.documents.formats.ooxml.drawn_properties import FILLS, looks_of, put, solid
-from artifacts.documents.formats.slides.layouts import Slide, placeholder_type
+from artifacts.documents.formats.slides.layouts import Slide, drawn_on
 from artifacts.documents.formats.slides.measuring import WHOLE
 from artifacts.documents.package.elements import Element, attribute, child, children, find, integer, local
 
@@ -105,8 +105,7 @@ def _behind(slide: Slide, below: list[tuple[Element, Box]], box: Box) -> Colour 
     drawn = (
         pair
         for part in reversed(list(slide.backdrops()))
-        for pair in slide.placed(find(slide.templates[part], "cSld", "spTree"))
-        if not placeholder_type(pair[0])
+        for pair in slide.placed(drawn_on(slide.templates[part]))
     )
     for shape, place in (*drawn, *below):
         if place.within(box).area > box.area / 2:

@@ -18,7 +18,7 @@ from artifacts.documents.formats.slides.editing.deck import Deck
 from artifacts.documents.formats.slides.editing.fitting import Fitting
 from artifacts.documents.formats.slides.editing.grid import COLUMNS
 from artifacts.documents.formats.slides.editing.slide_list import SlideList
-from artifacts.documents.formats.slides.editing.targets import FRAMES, Kind, target_of
+from artifacts.documents.formats.slides.editing.targets import FRAMES, Kind, Target, each_slide, target_of
 from artifacts.documents.formats.slides.layouts import placeholder_type
 from artifacts.documents.package.elements import Element
 
@@ -38,21 +38,30 @@ class SlidesEditor(PackageEditor):
         return Deck(self.package, self.report, self.claims)
 
     def view(self) -> Iterable[Item]:
-        return self.deck.items
+        return self.deck.reading.items
 
     @cached_property
     def lookup(self) -> Lookup:
-        return self.deck.lookup
+        return self.deck.reading.whole
+
+    def passages_at(self, at: str) -> list[Passage]:
+        lookup = self.deck.reading.lookup_for(at)
+        return lookup.passages_at(lookup.locate(at))
 
     def is_text(self, paragraph: Element, kind: str) -> bool:
         """A layout's "Click to add title" is only a prompt, which no slide shows."""
         holders = paragraph.iterancestors("{*}sp") if kind in _TEMPLATES else ()
-        return all(placeholder_type(shape) in ("", "ftr") for shape in holders)
+        return self.deck.reading.is_unshown(paragraph) and all(
+            placeholder_type(shape) in ("", "ftr") for shape in holders
+        )
 
     def unshown(self, shown: Iterable[Passage]) -> Iterator[Passage]:
         """Not what an earlier operation has added, which is not part of the deck as it was read."""
-        was_read = self.deck.as_read()
-        return (each for each in super().unshown(shown) if was_read(each.map.pieces[-1].node))
+        package, stored = self.package, self.deck.stored
+        added = {package.tree(part) for part in package if part.endswith(".xml") and part not in stored}
+        for passage in super().unshown(shown):
+            if passage.map.pieces[-1].node.getroottree().getroot() not in added:
+                yield passage
 
     def claim_text(self, passage: Passage) -> None:
         super().claim_text(passage)
@@ -88,12 +97,15 @@ class SlidesEditor(PackageEditor):
         inserting.insert(self.deck, beside, content)
 
     def delete(self, at: str) -> None:
-        deck, target = self.deck, target_of(self.deck, at)
+        for each in each_slide(at):
+            self._delete(self.deck, target_of(self.deck, each))
+
+    def _delete(self, deck: Deck, target: Target) -> None:
         if target.kind is Kind.SLIDE:
             deck.one(SlideList).delete(target)
             if self.package.related(target.slide.part, "comments"):
                 self._comments.forget_slide()
-            deck.say(f"Deleted {target.at}", traces.title_of(target.slide))
+            deck.say(f"Deleted {target.at}", traces.title_of(target.slide.root))
         elif target.kind in FRAMES:
             shapes.delete_shape(deck, target)
         elif target.kind is Kind.PARAGRAPH:
@@ -108,15 +120,20 @@ class SlidesEditor(PackageEditor):
             raise target.refusal('to empty it, `set` it to ""')
 
     def move(self, at: str, beside: Beside) -> None:
-        moving.transfer(self.deck, None, at, beside)
+        for each in each_slide(at):
+            moving.transfer(self.deck, None, each, beside)
 
     def copy(self, at: str, beside: Beside, origin: Editor | None) -> None:
-        moving.transfer(self.deck, origin.deck if isinstance(origin, SlidesEditor) else self.deck, at, beside)
+        for each in each_slide(at):
+            moving.transfer(
+                self.deck, origin.deck if isinstance(origin, SlidesEditor) else self.deck, each, beside
+            )
 
     def format(self, at: str, words: str | None, formatting: Formatting) -> None:
         from artifacts.documents.formats.slides.editing.formatting import format_part
 
-        format_part(self.deck, target_of(self.deck, at), words, formatting)
+        for each in each_slide(at):
+            format_part(self.deck, target_of(self.deck, each), words, formatting)
 
     def swap_picture(self, at: str, picture: Picture) -> None:
         from artifacts.documents.formats.slides.editing.figures import swap_picture
@@ -160,5 +177,7 @@ class SlidesEditor(PackageEditor):
         super().store(passage)
 
     def store_staged(self) -> None:
-        super().store_staged()
+        for passage in self.__dict__.get("everywhere") or self.deck.reading.every_passage:
+            if passage.map.edits:
+                self.store(passage)
         self.deck.finish()

@@ -1,7 +1,7 @@
 """A slide with what its shapes inherit from its layout and master: position, bullets, type size."""
 
-from collections.abc import Iterator
-from functools import cached_property, partial
+from collections.abc import Iterable, Iterator
+from functools import cached_property, lru_cache, partial
 
 from artifacts.documents.content.reading_order import Box
 from artifacts.documents.formats.ooxml.alternates import chosen
@@ -57,36 +57,73 @@ def answered(comment: Element) -> Element | None:
     return next((each for each in others if [each.get("authorId"), each.get("idx")] == key), None)
 
 
+@lru_cache(maxsize=64)
+def _counterpart(template: Element, kind: str, index: str | None) -> tuple[Element, ...]:
+    """The placeholder of this family, with this index if there is one. Every slide of a layout asks the same."""
+    shapes = children(find(template, "cSld", "spTree"), "sp")
+    alike = [each for each in shapes if placeholder_type(each) and family(placeholder_type(each)) == kind]
+    same = [each for each in alike if attribute(placeholder_of(each), "idx", "0") == index]
+    return tuple((same or alike)[:1])
+
+
+@lru_cache(maxsize=16)
+def drawn_on(template: Element) -> list[Element]:
+    """What a layout or master shows on its slides."""
+    return [each for each in chosen(find(template, "cSld", "spTree"), *SHAPES) if not placeholder_type(each)]
+
+
 class Slide:
     def __init__(self, package: Package, part: str, templates: dict[str, Element]) -> None:
         """`templates` keeps the layouts, masters and themes already parsed, for the next slide."""
         self.package = package
         self.part = part
-        self.root = package.tree(part)
-        self.tree = find(self.root, "cSld", "spTree")
-        self._parsed = templates
         self.named: dict[str, Element] = {}
-        self.is_template = local(self.root) in ("sldLayout", "sldMaster")
-        self.follow_layout()
-
-    def follow_layout(self) -> None:
-        """Again when it is given another."""
-        package, part, templates = self.package, self.part, self._parsed
+        self._parsed = templates
         self._lineages: dict[Element, list[Element]] = {}
-        self.templates: dict[str, Element] = {}
+        self._levels: dict[tuple[Element, str], list[Element]] = {}
+
+    @cached_property
+    def root(self) -> Element:
+        return self.package.tree(self.part)
+
+    @cached_property
+    def tree(self) -> Element | None:
+        return find(self.root, "cSld", "spTree")
+
+    @cached_property
+    def is_template(self) -> bool:
+        return local(self.root) in ("sldLayout", "sldMaster")
+
+    @cached_property
+    def templates(self) -> dict[str, Element]:
+        """Its layout, then its master."""
+        part, found = self.part, {}
         for kind in () if self.is_template else ("slideLayout", "slideMaster"):
-            part = next(iter(package.related(part, kind)), "")
-            if not part:
+            if not (part := next(iter(self.package.related(part, kind)), "")):
                 break
-            if part not in templates:
-                templates[part] = package.xml(part)
-            self.templates[part] = templates[part]
-        self._master = next(reversed(self.templates.values()), None)
+            if part not in self._parsed:
+                self._parsed[part] = self.package.xml(part)
+            found[part] = self._parsed[part]
+        return found
+
+    @property
+    def _master(self) -> Element | None:
+        return next(reversed(self.templates.values()), None)
+
+    def refresh(self) -> None:
+        """After it was given another layout, or a shape another placeholder or other list styles."""
+        self._lineages.clear()
+        self._levels.clear()
+        for name in ("templates", "_theme", "_theme_fonts"):
+            self.__dict__.pop(name, None)
 
     def name(self, element: Element, at: str) -> str:
         """Notes the element that an address stands for."""
         self.named[at] = element
         return at
+
+    def address_of(self, element: Element | None) -> str:
+        return next((at for at, each in self.named.items() if each is element), "")
 
     @property
     def layout(self) -> str:
@@ -147,18 +184,8 @@ class Slide:
         if placeholder is None:
             return lineage
         for depth, template in enumerate(self.templates.values()):
-            candidates = [
-                other for other in children(find(template, "cSld", "spTree"), "sp") if placeholder_type(other)
-            ]
-            index = placeholder.get("idx", "0")
-            kind = family(placeholder_type(lineage[-1]))
-            alike = [other for other in candidates if family(placeholder_type(other)) == kind]
-            same = [
-                other
-                for other in alike
-                if not depth and attribute(placeholder_of(other), "idx", "0") == index
-            ]
-            lineage += (same or alike)[:1]
+            index = None if depth else placeholder.get("idx", "0")
+            lineage += _counterpart(template, family(placeholder_type(lineage[-1])), index)
         return lineage
 
     def box(self, shape: Element) -> Box | None:
@@ -175,7 +202,7 @@ class Slide:
                     return Box(left, top, left + integer(extent.get("cx")), top + integer(extent.get("cy")))
         return None
 
-    def placed(self, group: Element | None = None) -> Iterator[tuple[Element, Box]]:
+    def placed(self, group: Iterable[Element] | None = None) -> Iterator[tuple[Element, Box]]:
         """What is shown, from back to front, with the box that each has on the slide once its groups have scaled it."""
         for shape in chosen(self.tree if group is None else group, *SHAPES):
             box = self.box(shape)
@@ -199,8 +226,10 @@ class Slide:
         """Every element that may set a property of the paragraph, the one that wins first."""
         own = find(paragraph, "pPr")
         level = f"lvl{integer(attribute(own, 'lvl')) + 1}pPr"
-        sources = [own, *(find(source, "txBody", "lstStyle", level) for source in self.lineage(shape))]
-        if kind := placeholder_type(shape):
-            style = {"title": "titleStyle", "body": "bodyStyle"}.get(family(kind), "otherStyle")
-            sources.append(find(self._master, "txStyles", style, level))
-        return (source for source in sources if source is not None)
+        if (shape, level) not in self._levels:
+            sources = [find(source, "txBody", "lstStyle", level) for source in self.lineage(shape)]
+            if kind := placeholder_type(shape):
+                style = {"title": "titleStyle", "body": "bodyStyle"}.get(family(kind), "otherStyle")
+                sources.append(find(self._master, "txStyles", style, level))
+            self._levels[shape, level] = [source for source in sources if source is not None]
+        return iter(self._levels[shape, level] if own is None else (own, *self._levels[shape, level]))

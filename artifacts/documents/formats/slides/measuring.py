@@ -1,10 +1,10 @@
 """How much room the text of a shape or table takes. Line breaks are not stored, but estimated."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from artifacts.documents.content.reading_order import Box
 from artifacts.documents.content.text_width import line_count, text_width
-from artifacts.documents.formats.ooxml.alternates import descendants
 from artifacts.documents.formats.ooxml.markup import EMU_PER_POINT
 from artifacts.documents.formats.slides.layouts import Slide
 from artifacts.documents.package.elements import Element, attribute, children, find, integer, local
@@ -73,11 +73,12 @@ class TextFrame:
             size = self.type_size(paragraph)
             text = self._texts[index]
             indent = integer(first_given(properties, "marL")) / EMU_PER_POINT
-            longest = indent + max(text_width(line, size) for line in text.split("\n")) / WIDTH_SLACK
+            longest = indent + max(map(_ems, text.split("\n"))) * size / WIDTH_SLACK
             lines = text.count("\n") + 1
             if room is not None:
+                if longest > room / EMU_PER_POINT:
+                    lines = line_count(text, size, max(room / EMU_PER_POINT - indent, size) * WIDTH_SLACK)
                 longest = min(longest, room / EMU_PER_POINT)
-                lines = line_count(text, size, max(room / EMU_PER_POINT - indent, size) * WIDTH_SLACK)
             line = size * LINE_HEIGHT
             height += lines * (_spacing(properties, "lnSpc", line, line) - line * self.tightening)
             height += _spacing(properties, "spcBef", line, 0) * (index > 0)
@@ -88,7 +89,9 @@ class TextFrame:
     def type_size(self, paragraph: Element) -> float:
         """In points: that of the longest run, which decides where most lines break."""
         properties = self._slide.paragraph_properties(self._shape, paragraph)
-        run = max(children(paragraph, "r"), key=lambda run: len(run.findtext("{*}t") or ""), default=None)
+        run = max(
+            children(paragraph, "r"), key=lambda run: len(run[-1].text or "") if len(run) else 0, default=None
+        )
         own = find(paragraph, "endParaRPr") if run is None else find(run, "rPr")
         size = first_given([own, *(find(source, "defRPr") for source in properties)], "sz")
         return max(integer(size, DEFAULT_SIZE) / 100 * self.scale, 1)
@@ -98,9 +101,14 @@ def has_text(holder: Element) -> bool:
     return any((each.text or "").strip() for each in holder.iter("{*}t"))
 
 
+@lru_cache(maxsize=4096)
+def _ems(line: str) -> float:
+    return text_width(line, 1)
+
+
 def _typed(paragraph: Element) -> str:
     """Near enough to what is shown, and far quicker to come by."""
-    nodes = descendants(paragraph, "t", "br")
+    nodes = paragraph.iter("{*}t", "{*}br")
     return "".join("\n" if local(node) == "br" else node.text or "" for node in nodes).strip()
 
 
@@ -110,11 +118,13 @@ def _share(text: str, default: float) -> float:
 
 def _spacing(properties: list[Element], name: str, line: float, default: float) -> float:
     """In points. It is given either in points or as a share of the line."""
-    for source in properties:
-        if (points := find(source, name, "spcPts")) is not None:
-            return integer(points.get("val")) / 100
-        if (share := find(source, name, "spcPct")) is not None:
-            return line * _share(attribute(share), 1)
+    for source in filter(len, properties):
+        if (given := find(source, name, "*")) is not None:
+            return (
+                integer(given.get("val")) / 100
+                if local(given) == "spcPts"
+                else line * _share(attribute(given), 1)
+            )
     return default
 
 

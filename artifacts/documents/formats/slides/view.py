@@ -43,17 +43,12 @@ _MARGINS = {"hdr": Aside.HEADER, "ftr": Aside.FOOTER, "dt": Aside.FOOTER}
 
 
 def read(source: Source, selection: Selection) -> Iterator[Item]:
-    return with_unknown_named(slides(source.package, selection))
+    return with_unknown_named(_slides(source.package, selection))
 
 
-def slides(package: Package, selection: Selection, kept: list[Slide] | None = None) -> Iterator[Item]:
-    """`kept` is given each slide that is read, which knows the elements behind its addresses."""
+def _slides(package: Package, selection: Selection) -> Iterator[Item]:
     parts, page = slide_parts(package), slide_size(package)
-    authors = {
-        author.get("id", ""): author.get("name", "")
-        for part in package.related(package.main, "commentAuthors", "authors")
-        for author in package.xml(part)
-    }
+    authors = comment_authors(package)
     templates: dict[str, Element] = {}
     numbers = selection.numbers(len(parts), Unit.SLIDE)
     yield from only_pictures([number for number in numbers if _is_only_pictures(package, parts[number - 1])])
@@ -62,18 +57,26 @@ def slides(package: Package, selection: Selection, kept: list[Slide] | None = No
     backdrops = {part for each in skipped for part in Slide(package, parts[each - 1], templates).backdrops()}
     for number in numbers:
         slide, at = Slide(package, parts[number - 1], templates), f"{Unit.SLIDE}{number}"
-        numbering = Numbering(at)
-        if kept is not None:
-            kept.append(slide)
         yield Section(Unit.SLIDE, number, len(parts), hidden=slide.root.get("show") in ("0", "false"), at=at)
         yield from _caveats(slide, number, page)
-        yield from _shapes(slide, slide.tree, numbering, page)
-        yield from _speaker_notes(slide, numbering)
-        yield from _comments(slide, authors, numbering)
+        yield from on_slide(slide, at, authors, page)
         for part in slide.backdrops():
             if part not in backdrops:
                 backdrops.add(part)
-                yield from _backdrop(Slide(package, part, templates), page)
+                yield from backdrop(Slide(package, part, templates), page)
+
+
+def comment_authors(package: Package) -> dict[str, str]:
+    lists = map(package.xml, package.related(package.main, "commentAuthors", "authors"))
+    return {author.get("id", ""): author.get("name", "") for authors in lists for author in authors}
+
+
+def on_slide(slide: Slide, at: str, authors: dict[str, str], page: Box) -> Iterator[Item]:
+    """Afterwards the slide knows the element behind each address."""
+    numbering = Numbering(at)
+    yield from _shapes(slide, slide.tree, numbering, page)
+    yield from _speaker_notes(slide, numbering)
+    yield from _comments(slide, authors, numbering)
 
 
 def _is_only_pictures(package: Package, part: str) -> bool:
@@ -192,7 +195,7 @@ def _as_note(items: Iterable[Item], kind: Aside, at: str, label: str = "") -> It
         yield from beside
 
 
-def _backdrop(template: Slide, page: Box) -> Iterator[Item]:
+def backdrop(template: Slide, page: Box) -> Iterator[Item]:
     """The text that a layout or master puts on its slides, told once. Its address is its part's name."""
     name = re.search(r"(?:slide)?([a-z]+\d{0,9})\.xml$", template.part.lower())
     at = name[1] if name else "layout"
@@ -228,7 +231,7 @@ def _comments(slide: Slide, authors: dict[str, str], numbering: Numbering) -> It
             paragraphs += passages(find(comment, "txBody"), at)
             if text := shown(paragraphs):
                 author, parent = authors.get(comment.get("authorId", ""), ""), answered(comment)
-                thread = next((place for place, each in slide.named.items() if each is parent), "")
+                thread = "" if parent is None else slide.address_of(parent)
                 is_resolved = comment.get("status") in ("resolved", "closed")
                 yield Comment(Aside.COMMENT, text, author, reply_to=thread, resolved=is_resolved, at=at)
             yield from paragraphs

@@ -17,7 +17,7 @@ from artifacts.documents.formats.slides.editing.designs import Designs, text_fra
 from artifacts.documents.formats.slides.editing.fitting import Fitting
 from artifacts.documents.formats.slides.editing.habits import Habits
 from artifacts.documents.formats.slides.editing.places import GAP, LEAST, set_box
-from artifacts.documents.formats.slides.editing.relayout import ORPHAN, placeholders, take_slot
+from artifacts.documents.formats.slides.editing.relayout import ORPHAN, placeholders, role_of, take_slot
 from artifacts.documents.formats.slides.editing.room import Room
 from artifacts.documents.formats.slides.editing.targets import Target
 from artifacts.documents.formats.slides.layouts import BODIES, TITLES, Slide, placeholder_of, placeholder_type
@@ -64,7 +64,7 @@ def add_content(deck: Deck, target: Target, content: Sequence[Content], is_after
             deck.one(Fitting).watch(table)
     make_readable(slide, new)
     nouns = dict.fromkeys(_NOUNS.get(type(each), "a text box") for each in content)
-    deck.say(f"Inserted {' and '.join(nouns)} {where}", shown_text(content))
+    deck.say(f"Inserted {' and '.join(nouns)} {where}", *shown_text(content).split("\n"))
 
 
 def _placeholder(slide: Slide, kind: str, name: str) -> Element:
@@ -77,9 +77,7 @@ def _placeholder(slide: Slide, kind: str, name: str) -> Element:
 
 def _slots(slide: Slide, kinds: Sequence[str]) -> list[Element]:
     layout = slide.templates.get(slide.layout)
-    return [
-        each for each in ([] if layout is None else placeholders(layout)) if placeholder_type(each) in kinds
-    ]
+    return [each for each in ([] if layout is None else placeholders(layout)) if role_of(each) in kinds]
 
 
 def new_title(deck: Deck, slide: Slide, at: str) -> Element:
@@ -102,7 +100,7 @@ def new_title(deck: Deck, slide: Slide, at: str) -> Element:
             continue
         if place.within(box).area > min(box.area, place.area) * 0.1:
             if place.top - box.top < box.height * 0.55:
-                name = next((key for key, each in slide.named.items() if each is other), "a shape")
+                name = slide.address_of(other) or "a shape"
                 advice = "`set` that if it serves as the title, or `delete` it in an earlier operation"
                 raise InputError(f"There is no {at}, and {name} stands where it would go: {advice}.")
             box = replace(box, bottom=min(box.bottom, place.top))

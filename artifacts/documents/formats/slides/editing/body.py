@@ -41,7 +41,7 @@ class Body:
     def passage(self, index: int) -> Passage:
         """A shape that is new, or held nothing, was not read, and gets passages of its own."""
         at = f"{self.at}.p{index + 1}"
-        return self.deck.passages.get(at) or Passage(at, text_map(self.paragraphs[index]))
+        return self.deck.reading.passages.get(at) or Passage(at, text_map(self.paragraphs[index]))
 
     @cached_property
     def texts(self) -> list[str]:
@@ -69,7 +69,9 @@ class Body:
         if indexes is None and self._is_set:
             raise InputError(f"An earlier operation already changes {self.at}.")
         self._is_set |= indexes is None
-        olds = list(self.written if indexes is None else indexes)
+        # An empty paragraph that was read is written into, since another operation may format it.
+        empty = [0] if wanted and f"{self.at}.p1" in self.deck.reading.passages else []
+        olds = list(self.written or empty if indexes is None else indexes)
         wanted, changes, told = self.in_its_manner(wanted), ChangeList(), []
         self.touch(self.at)
         pairs = aligned([self.texts[index] for index in olds], [each.text for each in wanted])
@@ -117,8 +119,9 @@ class Body:
         elif spans or (edits and not text.isascii()):
             blanks = len(passage.map.text) - len(passage.map.text.rstrip()) if passage.map.text.strip() else 0
             self.deck.later(Stage.LOOKS, partial(self._mark, paragraph, text, blanks))
-        what = "its level or marker" if is_reshaped else "its formatting" * bool(spans and not edits)
-        return [f"  {passage.at}: {what} as in the Markdown"] if what else []
+        what = "its level or marker" if is_reshaped else "its formatting"
+        is_untold = (is_reshaped or spans) and not edits
+        return [f"  {passage.at}: {what} as in the Markdown"] if is_untold else []
 
     def _write_anew(self, paragraph: Element, model: Element, text: str, skipped: int) -> None:
         runs.clear(paragraph)
@@ -163,7 +166,9 @@ class Body:
             paragraphs = [each for two in twos for each in two]
         self.deck.place(paragraphs, anchor, is_after)
         if not self.written:
-            self.deck.gone.update(self.paragraphs)
+            self.deck.gone.update(
+                each for at, each in enumerate(self.paragraphs) if not self.passage(at).map.edits
+            )
 
     def twin(self, index: int) -> Element:
         paragraph = deepcopy(self.paragraphs[index])
@@ -216,8 +221,8 @@ def aligned(old: Sequence[str], new: Sequence[str]) -> list[Pair]:
     pairs: list[Pair] = []
     for is_gap, stretch in groupby(paired(old, new), lambda pair: None in pair):
         found = list(stretch)
-        sides = ([pair[side] for pair in found if pair[side] is not None] for side in (0, 1))
-        pairs += zip_longest(*sides) if is_gap else found
+        olds, news = ([pair[side] for pair in found if pair[side] is not None] for side in (0, 1))
+        pairs += zip_longest(olds, news) if is_gap else found
     return pairs
 
 
@@ -226,10 +231,9 @@ def _is_all_new(passage: Passage, old: str, new: str) -> bool:
     pieces = [piece for piece in passage.map.pieces if piece.node is not None]
     if any(piece.kind or local(piece.node) not in ("r", "br") for piece in pieces):
         return False
-    if len({runs.signature(find(piece.node, "rPr")) for piece in pieces}) < 2:
+    if len(pieces) < 2 or any(len(words := piece.text.strip()) > 1 and words in new for piece in pieces):
         return False
-    stays = (len(words := piece.text.strip()) > 1 and words in new for piece in pieces)
-    return not any(stays) and likeness(old, new) < ALIKE
+    return len({runs.signature(find(each.node, "rPr")) for each in pieces}) > 1 and likeness(old, new) < ALIKE
 
 
 def _take_form(paragraph: Element, shaped: Element) -> None:

@@ -124,7 +124,8 @@ class Carrier:
         """Puts a copy of the shape, or else the shape itself, in front of all on the slide."""
         assert slide.tree is not None
         new = shape if is_moved else deepcopy(shape)
-        free, ids = count(next_id(slide)), {}
+        free = count(next_id(slide))
+        ids: dict[str, str] = {}
         for each in new.iter("{*}cNvPr"):
             if (old := each.get("id", "")) != "0":
                 each.set("id", ids.setdefault(old, str(next(free))))

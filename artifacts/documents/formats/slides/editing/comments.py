@@ -25,7 +25,14 @@ class Comments:
 
     def __init__(self, deck: Deck) -> None:
         self._deck, self._package = deck, deck.package
-        self._is_modern = bool(deck.package.related(deck.package.main, "authors"))
+        kinds = {
+            self._package.content_type(each)
+            for slide in deck.slides
+            for each in self._package.related(slide.part, "comments")
+        }
+        self._is_modern = threads.MODERN_TYPE in kinds or (
+            not kinds and bool(self._package.related(self._package.main, "authors"))
+        )
         self._resolved: set[Element] = set()
         self._slides = dict.fromkeys(deck.slides)
         self._has_deleted = False
@@ -88,7 +95,7 @@ class Comments:
         self._has_deleted = True
         count = len(replies) + len(comment.findall("{*}replyLst/*"))
         answers = f", with {count} {'reply' if count == 1 else 'replies'}" * bool(count)
-        words = (each.map.text for each in self._deck.lookup.passages_at(self._deck.lookup.locate(target.at)))
+        words = (each.map.text for each in self._deck.passages_at(target.slide, target.at))
         self._deck.say(f"Deleted {target.at}{answers}", *words)
 
     def forget_slide(self) -> None:
@@ -120,7 +127,7 @@ class Comments:
 
     def _finish(self) -> None:
         package, gone = self._package, self._deck.gone
-        slides = [slide for slide in self._slides if slide.root not in gone]
+        slides = [slide for slide in self._slides if slide not in self._deck.deleted]
         for slide in slides if self._has_deleted else ():
             for root in self._lists(slide):
                 for each in [each for each in root.iter("{*}cm", "{*}reply") if each in gone]:

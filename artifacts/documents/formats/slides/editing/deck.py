@@ -1,20 +1,17 @@
 """A deck that is being revised: its slides as they were read, and what is left to do when it is saved."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from enum import IntEnum, auto
 from functools import cached_property
 from typing import Any, TypeVar
 
-from artifacts.documents.content.lookup import Lookup
-from artifacts.documents.content.reading_order import Box
-from artifacts.documents.content.selection import Selection
+from artifacts.documents.content.addresses import Place
 from artifacts.documents.content.text_map import Passage
-from artifacts.documents.content.unseen import with_unknown_named
 from artifacts.documents.findings import Report
 from artifacts.documents.formats.ooxml.claims import Claims, Use
-from artifacts.documents.formats.slides import view
-from artifacts.documents.formats.slides.layouts import Slide, slide_size
+from artifacts.documents.formats.slides.editing.reading import Reading
+from artifacts.documents.formats.slides.layouts import Slide
 from artifacts.documents.package.elements import Element
 from artifacts.documents.package.parts import Package
 
@@ -40,30 +37,21 @@ class Stage(IntEnum):
 class Deck:
     def __init__(self, package: Package, report: Report, claims: Claims) -> None:
         self.package, self.report, self.claims = package, report, claims
-        self.slides: list[Slide] = []
-        self.items = list(with_unknown_named(view.slides(package, Selection(), self.slides)))
-        self.lookup = Lookup(self.items)
-        self.templates: dict[str, Element] = {}
-        for slide in self.slides:
-            self.templates |= slide.templates
-        self._pages = {slide.root: slide for slide in self.slides}
-        notes = (
-            package.tree(part) for slide in self.slides for part in package.related(slide.part, "notesSlide")
+        self.reading = Reading(package)
+        self.slides, self.size, self.templates = (
+            self.reading.slides,
+            self.reading.size,
+            self.reading.templates,
         )
-        self._paragraphs = {root: set(root.iter("{*}p")) for root in (*self._pages, *notes)}
+        self._pages = {slide.part: slide for slide in self.slides}
         self._waiting: dict[Stage, list[Callable[[], object]]] = defaultdict(list)
         self._kept: dict[tuple[object, ...], Any] = {}
         self._last_after: dict[Element, Element] = {}
         # What is deleted stays in its place until the end, since other operations may go beside it.
         self.gone: set[Element] = set()
-
-    @cached_property
-    def size(self) -> Box:
-        return slide_size(self.package)
-
-    @cached_property
-    def passages(self) -> dict[str, Passage]:
-        return {passage.at: passage for passage in self.lookup.passages}
+        self.deleted: set[Slide] = set()
+        # By how much each table will be taller, in EMU.
+        self.growth: Counter[Element] = Counter()
 
     @cached_property
     def stored(self) -> Package:
@@ -71,16 +59,8 @@ class Deck:
         assert self.package.zip.fp is not None
         return Package(self.package.zip.fp, editable=True)
 
-    def as_read(self) -> Callable[[Element], bool]:
-        """Tells text that was read from text that an operation has added since."""
-        package = self.package
-        added = {package.tree(part) for part in package if part.endswith(".xml") and part not in self.stored}
-
-        def was_read(node: Element) -> bool:
-            root, paragraph = node.getroottree().getroot(), next(node.iterancestors("{*}p"), node)
-            return root not in added and paragraph in self._paragraphs.get(root, (paragraph,))
-
-        return was_read
+    def passages_at(self, slide: Slide, at: str) -> list[Passage]:
+        return self.reading.of(slide).passages_at(Place(at))
 
     def one(self, kind: Callable[..., T], *key: object) -> T:
         """The same `kind(deck, *key)` each time that it is asked for."""
@@ -91,13 +71,14 @@ class Deck:
 
     def page(self, part: str) -> Slide:
         """A slide, also a new one, or a page of notes."""
-        root = self.package.tree(part)
-        if root not in self._pages:
-            self._pages[root] = Slide(self.package, part, self.templates)
-        return self._pages[root]
+        if part not in self._pages:
+            self._pages[part] = Slide(self.package, part, self.templates)
+        self.reading.roots[self._pages[part].root] = self._pages[part]
+        return self._pages[part]
 
     def page_of(self, element: Element) -> Slide | None:
-        return self._pages.get(element.getroottree().getroot())
+        """Among those that were read, or that `page` has given."""
+        return self.reading.roots.get(element.getroottree().getroot())
 
     def claim(self, slide: Slide, elements: Iterable[Element | None], use: Use, at: str) -> None:
         """With the slide itself, since its notes and comments lie in parts of their own."""

@@ -11,12 +11,11 @@ from artifacts.documents.formats.ooxml.markup import EMU_PER_POINT, escape
 from artifacts.documents.formats.slides.editing.deck import Deck
 from artifacts.documents.formats.slides.editing.habits import Habits, Sample, usual
 from artifacts.documents.formats.slides.editing.places import GAP
-from artifacts.documents.formats.slides.editing.runs import signature, usual_look
+from artifacts.documents.formats.slides.editing.runs import signature
 from artifacts.documents.formats.slides.layouts import placeholder_of, placeholder_type
-from artifacts.documents.formats.slides.measuring import has_text
 from artifacts.documents.formats.slides.writing import markup
 from artifacts.documents.formats.slides.writing.design import LINE_HEIGHT, Design, Frame, Layout, Level
-from artifacts.documents.package.elements import Element, children, find
+from artifacts.documents.package.elements import Element, find
 
 PADDING = (14.4, 7.2)
 _TEXT_SIZE = 18
@@ -30,9 +29,10 @@ class Designs:
 
     @cached_property
     def _own(self) -> Language:
-        runs = (each for slide in self._deck.slides[:20] for each in slide.root.iter("{*}rPr"))
+        roots = [self._deck.stored.tree(slide.part) for slide in self._deck.slides[:12]]
+        runs = (each for root in roots for each in root.iter("{*}rPr"))
         tag = next((tag for tag, _ in Counter(each.get("lang") for each in runs).most_common(2) if tag), "")
-        words = " ".join(passage.map.text for passage in self._deck.lookup.passages[:200])
+        words = " ".join(each.text or "" for root in roots for each in root.iter("{*}t"))
         found = language_of(words)
         return (
             found
@@ -53,7 +53,7 @@ class Designs:
         plain, habits = self.plain(text), self._deck.one(Habits, index)
         if (key := (plain.details.language, index)) not in self._near:
             model = habits.drawn_by_hand
-            design = plain.favouring(habits.favour, model and self._drawn_by_hand(model, habits))
+            design = plain.favouring(habits.favour, self._drawn_by_hand(model, habits) if model else None)
             if model is None:
                 design.content = _as_used(design.content, habits)
             else:
@@ -68,9 +68,9 @@ class Designs:
         margin = min(title.left, page.width * 0.1)
         box = Box(margin, title.bottom + GAP, page.width - margin, page.height * 0.88)
         if alone := usual(
-            [each for each in like if each.is_only_text], lambda each: each.shapes[each.body], 0
-        ):  # type: ignore[index]
-            own = alone.shapes[alone.body]  # type: ignore[index]
+            [each for each in like if each.is_only_text], lambda each: each.box_of(each.body), 0
+        ):
+            own = alone.box_of(alone.body)
             box = replace(own, bottom=max(own.bottom, box.bottom)) if own.width > box.width * 0.7 else box
         text = text_model(like, is_title=False, least=0)
         size = text[0].type_size(text[1]) if text else _TEXT_SIZE
@@ -102,10 +102,6 @@ def text_frame(box: Box, size: float = _TEXT_SIZE) -> Frame:
 def text_model(samples: list[Sample], *, is_title: bool, least: float = 0.5) -> tuple[Sample, Element] | None:
     """A title or body whose text is formatted as that of most is."""
 
-    def looks(pair: tuple[Sample, Element]) -> tuple[object, ...]:
-        paragraph = next(filter(has_text, children(find(pair[1], "txBody"), "p")))
-        return signature(usual_look(paragraph)), signature(find(pair[1], "txBody", "lstStyle"))
-
     pairs = [
         (each, shape) for each in samples if (shape := each.title if is_title else each.body) is not None
     ]
@@ -113,7 +109,11 @@ def text_model(samples: list[Sample], *, is_title: bool, least: float = 0.5) -> 
         pairs = [pair for pair in pairs if placeholder_type(pair[1])]
     alone = [pair for pair in pairs if pair[0].is_only_text]
     # One text that was made small to share its slide is no habit.
-    return usual(alone or pairs, looks, least) if alone or is_title or not least or len(pairs) > 1 else None
+    return (
+        usual(alone or pairs, lambda pair: pair[0].looks(pair[1]), least)
+        if alone or is_title or not least or len(pairs) > 1
+        else None
+    )
 
 
 def place_model(samples: list[Sample], *, is_title: bool) -> tuple[Sample, Element] | None:

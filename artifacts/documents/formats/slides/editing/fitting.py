@@ -41,7 +41,7 @@ class Fitting:
             if (
                 slide is None
                 or not slide.layout
-                or slide.root in self._deck.gone
+                or slide in self._deck.deleted
                 or shape not in self._placed(slide)
             ):
                 continue
@@ -64,7 +64,7 @@ class Fitting:
         return next(((old, each) for each in found if old), None)
 
     def _where(self, slide: Slide, shape: Element) -> str:
-        return next((at for at, each in slide.named.items() if each is shape), "a new shape")
+        return slide.address_of(shape) or "a new shape"
 
     def _text(self, slide: Slide, shape: Element) -> None:
         frame, box = TextFrame(slide, shape), self._placed(slide)[shape]
@@ -77,9 +77,13 @@ class Fitting:
         if height <= room + _SLACK / 2 and frame.scale == 1 and not frame.grows:
             return
         old = self._before(slide, shape)
-        had = TextFrame(*old).drawn(box).height if old and has_text(old[1]) else 0
-        if abs(height - had) < EMU_PER_POINT:
+        # What was too full already is left as full as it was.
+        spill = -room
+        if old and has_text(old[1]) and (place := self._placed(old[0]).get(old[1])):
+            spill = TextFrame(*old).drawn(place).height - TextFrame(*old).inner(place).height
+        if abs(height - room - spill) < EMU_PER_POINT:
             return
+        had = room + spill
         if is_free and frame.setting("anchor", "t") == "t" and shape.getparent() is slide.tree:
             room = max(room, self._floor(slide, shape, box) - box.top - (box.height - room))
         elif frame.grows and height > room:

@@ -14,7 +14,7 @@ from artifacts.documents.formats.ooxml.markup import element, insert_before, req
 from artifacts.documents.formats.slides.editing import runs, tables
 from artifacts.documents.formats.slides.editing.deck import Deck, Stage, counted
 from artifacts.documents.formats.slides.editing.fitting import Fitting
-from artifacts.documents.formats.slides.editing.grid import ROWS, cell_properties
+from artifacts.documents.formats.slides.editing.grid import COLUMNS, ROWS, cell_properties
 from artifacts.documents.formats.slides.editing.links import Links
 from artifacts.documents.formats.slides.editing.relayout import Layouts, placeholders
 from artifacts.documents.formats.slides.editing.targets import Kind, Target
@@ -44,6 +44,9 @@ _FILLED = (Kind.SLIDE, Kind.TITLE, Kind.SHAPE, *_CELLS)
 def format_part(deck: Deck, target: Target, words: str | None, formatting: Formatting) -> None:
     if target.kind in (Kind.PICTURE, Kind.COMMENT):
         raise target.refusal()
+    if target.kind in _CELLS:
+        # A damaged table is refused now, while the operation can be named.
+        _cells(deck, target)
     if formatting.style is not None:
         _restyle(deck, target, formatting.style, words)
     of_text = replace(formatting, style=None)
@@ -58,6 +61,9 @@ def format_part(deck: Deck, target: Target, words: str | None, formatting: Forma
         for passage, stretch in [(each.passage, each) for each in stretches] or zip_longest(passages, ()):
             for text in (passage.map, *passage.copies):
                 _stage(deck, target, text, stretch, of_text)
+        if not words and target.kind is not Kind.PARAGRAPH:
+            old = {each for passage in passages if (each := _paragraph(passage.map)) is not None}
+            deck.later(Stage.FORMAT, partial(_apply_to_new, deck, target, old, of_text))
     what = f'"{words}" ({counted(len(stretches), "place")}) in ' if words else ""
     deck.say(f"Formatted {what}{target.at}: {formatting}")
 
@@ -86,6 +92,14 @@ def _stage(
     deck.one(Fitting).watch(paragraph)
     # After other operations have given their words the looks of the old ones.
     deck.later(Stage.FORMAT, partial(_apply, paragraph, stretch, formatting))
+
+
+def _apply_to_new(deck: Deck, target: Target, old: set[Element], formatting: Formatting) -> None:
+    """To the paragraphs and cells that other operations have added to a place that is formatted whole."""
+    holders = _cells(deck, target) if target.kind in _CELLS else {each.getparent() for each in old}
+    for paragraph in [each for holder in holders if holder is not None for each in holder.iter("{*}p")]:
+        if paragraph not in old:
+            _apply(paragraph, None, formatting)
 
 
 def _apply(paragraph: Element, stretch: Stretch | None, formatting: Formatting) -> None:
@@ -134,19 +148,22 @@ def _fill(deck: Deck, target: Target, colour: str) -> None:
         if colour:
             child(child(page, "bg", 0), "bgPr").extend([solid(like, colour), made(like, "effectLst")])
         return
-    holders = [] if target.kind in _CELLS else children(target.shape, "spPr")
-    for cell in _cells(deck, target) if target.kind in _CELLS else ():
-        holders.append(cell_properties(cell))
-    deck.later(Stage.FORMAT, lambda: [put(each, solid(like, colour)) for each in holders])
+
+    def fill() -> None:
+        cells = _cells(deck, target) if target.kind in _CELLS else []
+        for holder in list(map(cell_properties, cells)) or children(target.shape, "spPr"):
+            put(holder, solid(like, colour))
+        if cells:
+            tables.grid_of(deck, target).filled.update(cells)
+
+    deck.later(Stage.FORMAT, fill)
 
 
 def _cells(deck: Deck, target: Target) -> list[Element]:
     grid = tables.grid_of(deck, target)
-    rows = [grid.line(ROWS, target.row)] if target.row else grid.read[ROWS]
-    columns = [grid.line(1 - ROWS, target.column)] if target.column else grid.read[1 - ROWS]
-    cells = list(dict.fromkeys(grid.owners[row, column] for row in rows for column in columns))
-    grid.filled.update(cells)
-    return cells
+    rows = [grid.line(ROWS, target.row)] if target.row else grid.lines[ROWS]
+    columns = [grid.line(COLUMNS, target.column)] if target.column else grid.lines[COLUMNS]
+    return list(dict.fromkeys(grid.owners[row, column] for row in rows for column in columns))
 
 
 def _restyle(deck: Deck, target: Target, style: str, words: str | None) -> None:

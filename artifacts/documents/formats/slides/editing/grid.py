@@ -110,7 +110,8 @@ class Grid:
         """An empty line that looks like `model`, and is merged as that is unless told not to be."""
         line = made(model, local(model), **dict(model.items()))
         index = self.position(axis, anchor, is_after, line)
-        through, made_for = self.merged_at(axis, index), {}
+        through = self.merged_at(axis, index)
+        made_for: dict[Element, Element] = {}
         for other in self.lines[1 - axis]:
             pattern = self.owners[self.key(axis, model, other)]
             cell = self.cells[self.key(axis, line, other)] = _emptied(pattern)
@@ -118,6 +119,7 @@ class Grid:
             self.owners[self.key(axis, line, other)] = through.get(other, own)
             self.patterns[cell] = self.patterns.get(pattern, pattern)
         self.lines[axis].insert(index, line)
+        self.deck.growth[self.frame] += integer(line.get("h"))
         return line
 
     def _write(self) -> None:

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TypeVar
 
 from artifacts.documents.content.reading_order import Box
 from artifacts.documents.formats.ooxml.alternates import chosen
 from artifacts.documents.formats.slides.editing.deck import Deck
 from artifacts.documents.formats.slides.editing.links import references
+from artifacts.documents.formats.slides.editing.runs import signature, usual_look
 from artifacts.documents.formats.slides.layouts import (
     BODIES,
     MARGINS,
@@ -18,7 +19,7 @@ from artifacts.documents.formats.slides.layouts import (
     placeholder_type,
 )
 from artifacts.documents.formats.slides.measuring import TextFrame, has_text
-from artifacts.documents.package.elements import Element, attribute, local
+from artifacts.documents.package.elements import Element, attribute, children, find, local
 
 T = TypeVar("T")
 
@@ -31,6 +32,7 @@ class Sample:
     def __init__(self, deck: Deck, index: int) -> None:
         self.slide = Slide(deck.stored, deck.slides[index].part, deck.templates)
         self._page = deck.size
+        self.looks = cache(self._looks)
         self.shapes = {
             shape: box
             for shape in chosen(self.slide.tree, *SHAPES)
@@ -61,6 +63,10 @@ class Sample:
         low = (each for each in high if self.shapes[each].height < self._page.height * 0.3)
         return max(low, key=self.type_size, default=None)
 
+    @property
+    def has_real_title(self) -> bool:
+        return self.title is not None and bool(placeholder_type(self.title))
+
     @cached_property
     def body(self) -> Element | None:
         others = (each for each in self.texts if each is not self.title)
@@ -77,6 +83,14 @@ class Sample:
             if self._page.area / 25 < box.area < self._page.area * 0.9
         )
         return self.body is not None and all(each in (self.title, self.body) for each in large)
+
+    def box_of(self, shape: Element | None) -> Box:
+        return Box(0, 0, 0, 0) if shape is None else self.shapes[shape]
+
+    def _looks(self, shape: Element) -> Hashable:
+        """Equal for shapes whose text is formatted alike."""
+        paragraph = next(filter(has_text, children(find(shape, "txBody"), "p")))
+        return signature(usual_look(paragraph)), signature(find(shape, "txBody", "lstStyle"))
 
     def type_size(self, shape: Element) -> float:
         frame = TextFrame(self.slide, shape)
@@ -123,8 +137,8 @@ class Habits:
         titled = [each for each in self.plain if each.title is not None]
         if any(each.body is not None and placeholder_type(each.body) in BODIES for each in titled):
             return None
-        boxed = [each for each in titled if each.body is not None or not placeholder_type(each.title)]  # type: ignore[arg-type]
-        return usual(boxed, lambda each: (each.slide.layout, each.shapes[each.title]), least=0)  # type: ignore[index]
+        boxed = [each for each in titled if each.body is not None or not each.has_real_title]
+        return usual(boxed, lambda each: (each.slide.layout, each.box_of(each.title)), least=0)
 
     def like(self, layout: str) -> list[Sample]:
         return [each for each in self.near if each.slide.layout == layout]

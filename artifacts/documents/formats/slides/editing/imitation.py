@@ -9,10 +9,10 @@ from artifacts.documents.formats.slides.editing import runs
 from artifacts.documents.formats.slides.editing.carrying import Carrier
 from artifacts.documents.formats.slides.editing.deck import Deck
 from artifacts.documents.formats.slides.editing.fitting import set_size
-from artifacts.documents.formats.slides.editing.habits import Habits, Sample, usual
+from artifacts.documents.formats.slides.editing.habits import Sample
 from artifacts.documents.formats.slides.editing.paragraphs import Models, with_starts
 from artifacts.documents.formats.slides.editing.prose import Marker, Wanted, wanted_in
-from artifacts.documents.formats.slides.layouts import MARGINS, Slide, placeholder_of, placeholder_type
+from artifacts.documents.formats.slides.layouts import Slide, placeholder_type
 from artifacts.documents.formats.slides.measuring import TextFrame, has_text
 from artifacts.documents.formats.slides.writing.pieces import Passage
 from artifacts.documents.package.elements import (
@@ -62,6 +62,7 @@ def retype(
         for found in paragraph.iter("{*}hlinkClick"):
             found.attrib.update({name: link(address) for name, address in found.items()})
         body.append(paragraph)
+    slide.refresh()
     if scale < 1:
         frame = TextFrame(slide, shape)
         for paragraph in frame.paragraphs:
@@ -81,66 +82,6 @@ def reframe(deck: Deck, slide: Slide, shape: Element, model: tuple[Sample, Eleme
         new.addnext(deepcopy(style))
 
 
-def take_background(deck: Deck, slide: Slide, samples: Sequence[Sample]) -> None:
-    """With the colours that go with it, and the way in which the slide comes on."""
-    carrier = deck.one(Carrier, deck.stored)
-
-    def ground(sample: Sample) -> object:
-        root = sample.slide.root
-        return runs.signature(find(root, "cSld", "bg", "*", "solidFill")), find(root, "cSld", "bg") is None
-
-    if (model := usual(samples, ground)) and len(samples) > (
-        find(model.slide.root, "cSld", "bg") is not None and len(deck.slides) > 2
-    ):
-        root = model.slide.root
-        for each in map(deepcopy, children(find(root, "cSld"), "bg")):
-            carrier.relink(each, model.slide.part, slide.part)
-            children(slide.root, "cSld")[0].insert(0, each)
-        for each in children(root, "clrMapOvr"):
-            slide.root.replace(children(slide.root, "clrMapOvr")[0], deepcopy(each))
-        if root.get("showMasterSp"):
-            slide.root.set("showMasterSp", root.get("showMasterSp", ""))
-    effects = [(each, next(each.slide.root.iter("{*}transition"), None)) for each in samples]
-    found = usual(effects, lambda pair: pair[1] is not None and runs.signature(pair[1]))
-    if found and found[1] is not None and len(samples) > 1:
-        whole = next(
-            each for each in (found[1], *found[1].iterancestors()) if each.getparent() is found[0].slide.root
-        )
-        slide.root.append(copy := deepcopy(whole))
-        carrier.relink(copy, found[0].slide.part, slide.part)
-
-
-def take_margins(deck: Deck, slide: Slide, habits: Habits, *, is_plain: bool) -> None:
-    """The footer, date and number that its neighbours show, and no others."""
-    samples = habits.like(slide.layout) or [each for each in habits.near if each.is_plain or not is_plain]
-    if not samples or slide.tree is None:
-        return
-    for shape in [each for each in slide.tree if placeholder_type(each) in MARGINS]:
-        remove(shape)
-    own = {
-        placeholder_type(each): each
-        for each in children(find(slide.templates.get(slide.layout), "cSld", "spTree"), "sp")
-    }
-    for kind in MARGINS:
-        shown = [
-            (each, shape) for each in samples for shape in each.shapes if placeholder_type(shape) == kind
-        ]
-        if (
-            not shown
-            or len(shown) * 2 < len(samples)
-            or (kind not in own and shown[0][0].slide.layout != slide.layout)
-        ):
-            continue
-        sample, pattern = shown[0]
-        shape = deck.one(Carrier, deck.stored).shape(pattern, sample.slide, slide)
-        if sample.slide.layout != slide.layout:
-            remove(find(shape, "spPr", "xfrm"))
-            place = placeholder_of(shape)
-            assert place is not None
-            place.attrib.clear()
-            place.attrib.update(dict(children(find(own[kind], "nvSpPr", "nvPr"), "ph")[0].items()))
-
-
 class Tables:
     """The deck's own tables, as patterns for new ones."""
 
@@ -149,12 +90,14 @@ class Tables:
 
     @cached_property
     def _found(self) -> list[int]:
-        names = enumerate(slide.named for slide in self._deck.slides)
-        return [index for index, named in names if f"slide{index + 1}.t1" in named]
+        stored = (self._deck.stored.read(slide.part) for slide in self._deck.slides)
+        return [index for index, xml in enumerate(stored) if b"tblGrid>" in xml]
 
     def imitate(self, table: Element, index: int) -> None:
         nearest = min(self._found, key=lambda at: abs(at - index), default=None)
-        model = None if nearest is None else next(self._deck.one(Sample, nearest).slide.root.iter("{*}tbl"))
+        model = (
+            None if nearest is None else next(self._deck.one(Sample, nearest).slide.root.iter("{*}tbl"), None)
+        )
         rows = children(model, "tr")
         if len(rows) < 2 or model is None or next(model.iter("{*}blip"), None) is not None:
             return

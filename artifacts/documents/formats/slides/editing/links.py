@@ -7,8 +7,20 @@ from artifacts.documents.formats.slides.layouts import Slide
 from artifacts.documents.package.elements import RELATIONSHIP_NAMESPACES, Element
 from artifacts.documents.package.parts import Package
 
-# A page has these without naming them in its XML.
-_IMPLICIT = ("slideLayout", "notesSlide", "notesMaster", "comments", "vmlDrawing", "themeOverride")
+# A page names these in its XML for as long as it uses them. Others, such as its layout, it just has.
+_NAMED = {
+    "image",
+    "hdphoto",
+    "media",
+    "video",
+    "audio",
+    "hyperlink",
+    "chart",
+    "chartEx",
+    "oleObject",
+    "package",
+}
+_NAMED |= {"tags", *(f"diagram{part}" for part in ("Data", "Layout", "QuickStyle", "Colors", "Drawing"))}
 
 
 def references(element: Element) -> Iterator[tuple[Element, str, str]]:
@@ -37,8 +49,8 @@ class Links:
         package = self._deck.package
         for page in self._pages:
             known = package.relationships(page.part) if page.part in package else {}
-            implicit = (*_IMPLICIT, "slide") if not page.layout else _IMPLICIT
-            if not (named := [key for key, one in known.items() if one.kind not in implicit]):
+            kinds = {*_NAMED, "slide"} if page.layout else _NAMED
+            if not (named := [key for key, one in known.items() if one.kind in kinds]):
                 continue
             used = {key for _, _, key in references(page.root)}
             for data in [

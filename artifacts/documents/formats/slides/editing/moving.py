@@ -55,7 +55,7 @@ def _slide(deck: Deck, origin: Deck | None, target: Target, place: Target | None
     neighbour, where = place.slide if place else None, beside.named(place.slide_at if place else "")
     if origin is None:
         deck.one(SlideList).move(target, beside, neighbour)
-        deck.say(f"Moved {target.at} {where}", traces.title_of(target.slide))
+        deck.say(f"Moved {target.at} {where}", traces.title_of(target.slide.root))
     else:
         from artifacts.documents.formats.slides.editing.slide_copies import copy_slide
 

@@ -7,8 +7,7 @@ from artifacts.documents.content.blocks import NewBlock, shown_text
 from artifacts.documents.content.requests import START, Beside
 from artifacts.documents.errors import InputError
 from artifacts.documents.formats.slides.contrast import make_readable
-from artifacts.documents.formats.slides.editing import imitation
-from artifacts.documents.formats.slides.editing.carrying import Carrier
+from artifacts.documents.formats.slides.editing import imitation, surroundings
 from artifacts.documents.formats.slides.editing.deck import Deck, counted
 from artifacts.documents.formats.slides.editing.designs import Designs, in_emu, place_model, text_model
 from artifacts.documents.formats.slides.editing.fitting import Fitting
@@ -54,7 +53,7 @@ def insert_slides(
     text = " ".join(f"{topic.title} {shown_text(topic.content)}" for topic in topics)
     design, habits = deck.one(Designs).near(index, text), deck.one(Habits, index)
     first: list[Planned] = []
-    is_first = all(slide.root in deck.gone for slide in deck.slides[:index])
+    is_first = deck.deleted.issuperset(deck.slides[:index])
     if (
         topics[0].level == 1
         and is_first
@@ -102,13 +101,9 @@ def _imitate(deck: Deck, slide: Slide, planned: Planned, habits: Habits, index: 
     for table in slide.tree.iter("{*}tbl"):
         deck.one(imitation.Tables).imitate(table, index)
         deck.one(Fitting).watch(table)
-    content = list(slide.tree)
-    others = like or (habits.plain if layout.is_plain else [])
-    imitation.take_background(deck, slide, others)
-    area = in_emu(layout.bodies[0].box if layout.bodies else layout.title.box)
-    for place, (sample, shape) in enumerate(habits.fixtures(others, area), 2):
-        slide.tree.insert(place, deck.one(Carrier, deck.stored).shape(shape, sample.slide, slide))
-    imitation.take_margins(deck, slide, habits, is_plain=layout.is_plain)
+    content, area = list(slide.tree), in_emu(layout.bodies[0].box if layout.bodies else layout.title.box)
+    surroundings.take_backdrop(deck, slide, habits, like or (habits.plain if layout.is_plain else []), area)
+    surroundings.take_margins(deck, slide, habits, is_plain=layout.is_plain)
     make_readable(slide, content)
     deck.one(Links).watch(slide)
 

@@ -7,7 +7,14 @@ from lxml import etree
 
 from artifacts.documents.content.reading_order import Box
 from artifacts.documents.formats.ooxml.markup import DRAWING, EMU_PER_POINT
-from artifacts.documents.formats.slides.layouts import BODIES, MARGINS, TITLES, Slide, placeholder_type
+from artifacts.documents.formats.slides.layouts import (
+    BODIES,
+    MARGINS,
+    TITLES,
+    Slide,
+    drawn_on,
+    placeholder_type,
+)
 from artifacts.documents.formats.slides.measuring import TextFrame, has_text
 from artifacts.documents.package.elements import Element, find, local, namespace
 
@@ -59,8 +66,8 @@ def obstacles(slide: Slide, area: Box, gone: Container[Element], moved: Element 
     drawn = (
         pair
         for part in slide.backdrops()
-        for pair in slide.placed(find(slide.templates[part], "cSld", "spTree"))
-        if not placeholder_type(pair[0]) and pair[1].within(area).area < area.area * 0.3
+        for pair in slide.placed(drawn_on(slide.templates[part]))
+        if pair[1].within(area).area < area.area * 0.3
     )
     found = []
     for shape, box in (*slide.placed(), *drawn):

@@ -9,15 +9,18 @@ from artifacts.documents.formats.slides.editing.deck import Deck
 from artifacts.documents.formats.slides.editing.places import is_vacant, set_box
 from artifacts.documents.formats.slides.layouts import (
     MARGINS,
+    TITLES,
     Slide,
     family,
     placeholder_of,
     placeholder_type,
 )
-from artifacts.documents.package.elements import Element, attribute, children, find, local, remove
+from artifacts.documents.package.elements import Element, attribute, children, find, integer, local, remove
 
 # The index by which PowerPoint marks a placeholder that its layout does not have.
 ORPHAN = "4294967295"
+# In EMU: a quarter of the usual slide's height.
+_HEAD = 1_714_500
 _TEXT = ("obj", "body", "subTitle")
 
 
@@ -45,8 +48,18 @@ def matched(shapes: list[Element], layout: Element) -> dict[Element, Element]:
     return found
 
 
+def role_of(shape: Element) -> str:
+    """Many a house design has a plain text placeholder, low and at the very top, where the title goes."""
+    kind, frame, tree = placeholder_type(shape), find(shape, "spPr", "xfrm"), shape.getparent()
+    if kind != "body" or frame is None or tree is None or local(shape.getroottree().getroot()) != "sldLayout":
+        return kind
+    bottom = integer(attribute(find(frame, "off"), "y")) + integer(attribute(find(frame, "ext"), "cy"))
+    has_title = any(placeholder_type(each) in TITLES for each in tree)
+    return "title" if bottom < _HEAD and not has_title else kind
+
+
 def _suits(shape: Element, slot: Element) -> int:
-    own, other = placeholder_type(shape), placeholder_type(slot)
+    own, other = role_of(shape), role_of(slot)
     if own == other:
         return 2 + (attribute(placeholder_of(shape), "idx") == attribute(placeholder_of(slot), "idx"))
     if "title" in (family(own), family(other)):
@@ -106,9 +119,9 @@ class Layouts:
             likeness = sum(_suits(*pair) > 1 for pair in matched(shapes, root).items())
             return master not in used, not is_same, len(placeholders(root)), -likeness, part not in used
 
-        fitting = (
-            part for part, root in self._nearest_first(near) if len(matched(shapes, root)) == len(shapes)
-        )
+        # A picture, table or chart has a place of its own.
+        texts = {each for each in shapes if local(each) == "sp"}
+        fitting = (part for part, root in self._nearest_first(near) if texts <= matched(shapes, root).keys())
         return min(fitting, key=rank, default="")
 
     def root(self, part: str) -> Element:
@@ -140,4 +153,4 @@ class Layouts:
         old = [key for key, one in package.relationships(slide.part).items() if one.kind == "slideLayout"]
         new = package.relate(slide.part, "slideLayout", part)
         package.unrelate(slide.part, *(key for key in old if key != new))
-        slide.follow_layout()
+        slide.refresh()

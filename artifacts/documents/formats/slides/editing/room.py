@@ -35,7 +35,12 @@ class Room:
         self._area = content_area(slide, deck.size)
 
     def _taken(self, area: Box, moved: Element | None = None) -> list[Box]:
-        return obstacles(self._slide, area, self._deck.gone, moved)
+        grown = (
+            replace(box, bottom=box.bottom + self._deck.growth[shape])
+            for shape, box in self._boxes.items()
+            if shape in self._deck.growth and shape is not moved
+        )
+        return [*obstacles(self._slide, area, self._deck.gone, moved), *grown]
 
     def is_free(self, box: Box) -> bool:
         return all(
@@ -70,8 +75,8 @@ class Room:
             if each.getparent() is self._slide.tree and placeholder_type(each) in ("", *BODIES)
         ]
         for shape in sorted(bodies, key=lambda each: (each is not anchor, -self._boxes[each].area))[:2]:
-            if box := self._share(shape, is_after if shape is anchor else True, width, height):
-                return box
+            if freed := self._share(shape, is_after or shape is not anchor, width, height):
+                return freed
         raise InputError(f"The slide has no room for it: {_ADVICE}.")
 
     def _share(self, shape: Element, is_after: bool, width: float, height: float) -> Box | None:
@@ -92,7 +97,7 @@ class Room:
             if all(each.within(freed).area < freed.area * 0.02 for each in self._taken(self._area, shape)):
                 set_box(shape, kept)
                 self._deck.one(Fitting).watch(shape)
-                name = next((at for at, each in self._slide.named.items() if each is shape), "a text")
+                name = self._slide.address_of(shape) or "a text"
                 self._deck.say(f"Made {name} smaller, to give room")
                 return freed
         return None

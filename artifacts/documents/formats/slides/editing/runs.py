@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from copy import deepcopy
 from functools import lru_cache
 
-from artifacts.documents.content.language import east_asian_tag, language_of
 from artifacts.documents.content.spans import Span, cut, joined, spans_of
 from artifacts.documents.content.theme import Theme
 from artifacts.documents.formats.ooxml.drawn_properties import looks_of, made, put
@@ -121,6 +120,8 @@ def name_language(run: Element, text: str) -> None:
 
 @lru_cache(maxsize=8)
 def _east_asian(text: str) -> str:
+    from artifacts.documents.content.language import east_asian_tag, language_of
+
     return east_asian_tag(language_of(text))
 
 

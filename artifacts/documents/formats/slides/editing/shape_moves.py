@@ -59,6 +59,7 @@ def transfer_shape(deck: Deck, origin: Deck | None, target: Target, place: Targe
         total = sum(integer(each.get("w")) for each in columns) or 1
         for each in columns:
             each.set("w", str(round(integer(each.get("w")) * box.width / total)))
+    slide.refresh()
     deck.one(Fitting).watch(new)
     if not is_within and make_readable(slide, [new], LOST):
         deck.report.warn(

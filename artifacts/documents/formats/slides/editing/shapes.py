@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from artifacts.documents.content.addresses import Place
 from artifacts.documents.formats.ooxml.alternates import ALTERNATE
 from artifacts.documents.formats.ooxml.claims import Use
 from artifacts.documents.formats.slides.editing import animations, traces
@@ -29,7 +28,7 @@ def whole_of(shape: Element) -> Element:
 
 
 def words_of(deck: Deck, target: Target) -> list[str]:
-    found = deck.lookup.passages_at(Place(target.at))
+    found = deck.passages_at(target.slide, target.at)
     return [each.map.text for each in found[:8]]
 
 

@@ -7,7 +7,7 @@ from artifacts.documents.content.reading_order import Box
 from artifacts.documents.content.requests import Beside
 from artifacts.documents.formats.ooxml.markup import require_transitional
 from artifacts.documents.formats.slides.contrast import LOST, make_readable
-from artifacts.documents.formats.slides.editing import imitation, traces
+from artifacts.documents.formats.slides.editing import surroundings, traces
 from artifacts.documents.formats.slides.editing.carrying import Carrier
 from artifacts.documents.formats.slides.editing.comments import Comments
 from artifacts.documents.formats.slides.editing.deck import Deck
@@ -16,7 +16,7 @@ from artifacts.documents.formats.slides.editing.fitting import Fitting
 from artifacts.documents.formats.slides.editing.habits import Habits
 from artifacts.documents.formats.slides.editing.links import Links
 from artifacts.documents.formats.slides.editing.new_slides import index_of
-from artifacts.documents.formats.slides.editing.places import is_vacant
+from artifacts.documents.formats.slides.editing.places import content_area, is_vacant
 from artifacts.documents.formats.slides.editing.relayout import (
     Layouts,
     matched,
@@ -26,13 +26,14 @@ from artifacts.documents.formats.slides.editing.relayout import (
 )
 from artifacts.documents.formats.slides.editing.slide_list import SlideList
 from artifacts.documents.formats.slides.editing.targets import Target
-from artifacts.documents.formats.slides.layouts import Slide, slide_size
+from artifacts.documents.formats.slides.layouts import Slide, placeholder_type, slide_size
 from artifacts.documents.formats.slides.writing.notes import notes_master
 from artifacts.documents.package.elements import (
     RELATIONSHIP_NAMESPACES,
     Element,
     child,
     children,
+    find,
     integer,
     remove,
 )
@@ -80,7 +81,10 @@ def copy_slide(
             if is_brought
             else f', on the layout "{name}"'
         )
-    deck.say(f"Copied {target.at} {where}{how}", traces.title_of(source))
+    deck.say(
+        f"Copied {target.at} {'' if carrier.is_own else 'of the other deck '}{where}{how}",
+        traces.title_of(source.root),
+    )
 
 
 def _settle_in(deck: Deck, origin: Package, source: Slide, slide: Slide, habits: Habits | None) -> None:
@@ -95,8 +99,14 @@ def _settle_in(deck: Deck, origin: Package, source: Slide, slide: Slide, habits:
             remove(shape)
         for shape, slot in matched(placeholders(slide.root), slide.templates[slide.layout]).items():
             take_slot(shape, slot)
-        imitation.take_margins(deck, slide, habits, is_plain=True)
-        if make_readable(slide, slide.root.iter("{*}sp", "{*}graphicFrame"), LOST):
+        slide.refresh()
+        is_plain = all(placeholder_type(each) != "ctrTitle" for each in placeholders(slide.root))
+        content = list(slide.root.iter("{*}sp", "{*}graphicFrame"))
+        if find(slide.root, "cSld", "bg") is None:
+            like = habits.like(slide.layout) or (habits.plain if is_plain else [])
+            surroundings.take_backdrop(deck, slide, habits, like, content_area(slide, deck.size))
+        surroundings.take_margins(deck, slide, habits, is_plain=is_plain)
+        if make_readable(slide, content, LOST):
             message = (
                 "Text of a copied slide could not be read on this deck's background, and has another colour."
             )

@@ -73,7 +73,7 @@ class SlideList:
 
     def delete(self, target: Target) -> None:
         self._deck.claims.take([self.entries[target.slide], target.slide.root], Use.DELETE, target.at)
-        self._deck.gone.add(target.slide.root)
+        self._deck.deleted.add(target.slide)
 
     def _place(self, entry: Element, beside: Beside, neighbour: Slide | None) -> None:
         if neighbour is not None:
@@ -87,7 +87,7 @@ class SlideList:
 
     def _finish(self) -> None:
         deck = self._deck
-        deleted = {slide: entry for slide, entry in self.entries.items() if slide.root in deck.gone}
+        deleted = {slide: entry for slide, entry in self.entries.items() if slide in deck.deleted}
         for entry in (self._start, self._end, *deleted.values()):
             remove(entry)
         slide_of = {entry: slide for slide, entry in self.entries.items()}
@@ -102,10 +102,7 @@ class SlideList:
         traces.forget(deck, list(deleted), dead)
         traces.describe(deck, slides)
         for number, slide in enumerate(slides, integer(self._root.get("firstSlideNum"), 1)):
-            fields = (each for each in slide.root.iter("{*}fld") if each.get("type") == "slidenum")
-            for text in (
-                (text for each in fields for text in children(each, "t")) if slide in self._new else ()
-            ):
+            for text in slide.root.iterfind(".//{*}fld[@type='slidenum']/{*}t") if slide in self._new else ():
                 text.text = str(number)
         new = [str(number) for number, slide in enumerate(slides, 1) if slide in self._new]
         places = (

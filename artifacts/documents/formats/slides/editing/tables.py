@@ -174,21 +174,19 @@ def _model(grid: Grid, axis: int, anchor: Element, is_after: bool, texts: Sequen
     is_total = is_total_label(next(filter(None, texts), ""))
     is_marked = is_true(attribute(find(grid.table, "tblPr"), ("lastRow", "lastCol")[axis]))
 
+    # A row with only its first cell filled is a heading, in a table that has such rows.
+    is_band = axis == ROWS and filled == 1 and bool(texts[0]) and not is_total
+    bands = [at for at, each in enumerate(lines) if is_band and len(set(grid.along(axis, each))) == 1]
+
     def rank(at: int) -> tuple[float, ...]:
         cells = list(dict.fromkeys(grid.along(axis, lines[at])))
         label = next((body_text(find(cell, "txBody")) for cell in cells if has_text(cell)), "")
         is_a_total = is_total_label(label) or (is_marked and at == len(lines) - 1)
         is_head = at == 0 and (index > 0 or is_after)
-        merging = len(cells) < filled or (len(texts) == 1 and len(cells) > 1)
-        return (
-            merging,
-            is_head,
-            is_a_total != is_total,
-            len(cells) == 1 < len(texts) > filled > 1,
-            abs(at - index),
-        )
+        is_too_merged = len(cells) < filled or (len(texts) == 1 and len(cells) > 1)
+        return is_too_merged, is_head, is_a_total != is_total, (len(cells) == 1) != is_band, abs(at - index)
 
-    return lines[min(range(max(index - 4, 0), min(index + 5, len(lines))), key=rank)]
+    return lines[min([*range(max(index - 4, 0), min(index + 5, len(lines))), *bands], key=rank)]
 
 
 def insert_lines(deck: Deck, target: Target, beside: Beside, rows: Rows) -> None:
@@ -200,15 +198,6 @@ def add_lines(grid: Grid, axis: int, anchor: Element, lines: Rows, is_after: boo
     for texts in lines:
         _write_line(grid, axis, _new_line(grid, axis, anchor, is_after, texts, grid.at), texts)
     grid.deck.say(f"Inserted {counted(len(lines), NOUNS[axis])} {where}", *map(_joined, lines))
-    _warn_of_total(grid, axis)
-
-
-def _warn_of_total(grid: Grid, axis: int) -> None:
-    from artifacts.documents.content.numbers.parsing import is_total_label
-
-    if is_total_label(next(filter(None, texts_of(grid, axis, grid.read[axis][-1])), "")):
-        message = "The table's total is typed, not calculated: `set` it, unless you have."
-        grid.deck.report.warn("total_not_updated", message, grid.at)
 
 
 def _take_out(grid: Grid, axis: int, line: Element, at: str) -> None:
@@ -225,8 +214,6 @@ def delete_line(deck: Deck, target: Target) -> None:
             f"{target.at} is the last {NOUNS[axis]} that is left: `delete` {target.whole} instead."
         )
     deck.say(f"Deleted {target.at}", _joined(texts_of(grid, axis, line)))
-    if line is not grid.read[axis][-1]:
-        _warn_of_total(grid, axis)
 
 
 def move_line(deck: Deck, target: Target, place: Target, beside: Beside) -> None:

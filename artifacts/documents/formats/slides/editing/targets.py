@@ -5,12 +5,14 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from artifacts.documents.content.addresses import by_words, spelled
+from artifacts.documents.content.selection import folded
 from artifacts.documents.errors import InputError
 from artifacts.documents.formats.slides.editing.deck import Deck
 from artifacts.documents.formats.slides.layouts import Slide
 from artifacts.documents.package.elements import Element
 
 _ADDRESS = re.compile(r"slide(\d+)(?:\.(([a-z]+)\d*)(?:\.r(\d+))?(?:\.c(\d+))?(?:\.p(\d+))?(\..*)?)?")
+_STRETCH = re.compile(r"slides? ?(\d{1,5}) ?(?:[-–~:]|\.\.|to) ?(?:slide ?)?(\d{1,5})")
 
 
 class Kind(StrEnum):
@@ -81,12 +83,22 @@ class Target(NamedTuple):
 
 
 def target_of(deck: Deck, at: str) -> Target:
-    address = deck.lookup.locate(at).first if by_words(at) else spelled(at)
+    address = deck.reading.lookup_for(at).locate(at).first if by_words(at) else spelled(at)
     found = _parsed(deck, address)
     # Whether a row, column or paragraph exists is asked of its table or shape.
     if found is None or found.kind is Kind.OTHER:
-        deck.lookup.locate(address)
+        deck.reading.lookup_for(address).locate(address)
     return found or Target(Kind.OTHER, address, deck.slides[0], address, None)
+
+
+def each_slide(at: str) -> list[str]:
+    """Those of a stretch such as slide2-slide5, or else the address itself."""
+    ends = _STRETCH.fullmatch(folded(at))
+    if not ends:
+        return [at]
+    if int(ends[1]) > int(ends[2]):
+        raise InputError(f"slide{ends[2]} comes before slide{ends[1]}: write slide{ends[2]}-slide{ends[1]}.")
+    return [f"slide{number}" for number in range(int(ends[1]), int(ends[2]) + 1)]
 
 
 def _parsed(deck: Deck, at: str) -> Target | None:
@@ -94,6 +106,7 @@ def _parsed(deck: Deck, at: str) -> Target | None:
     if not match or not 0 < int(match[1]) <= len(deck.slides):
         return None
     slide = deck.slides[int(match[1]) - 1]
+    deck.reading.items_of(slide)
     if not match[2]:
         return Target(Kind.SLIDE, at, slide, at, slide.root)
     whole = f"slide{int(match[1])}.{match[2]}"

@@ -52,7 +52,7 @@ def body_in(deck: Deck, slide: Slide, shape: Element, at: str) -> Body:
 
 def index_in(deck: Deck, body: Body, target: Target) -> int:
     if target.paragraph > len(body.paragraphs):
-        deck.lookup.locate(target.at)
+        deck.reading.whole.locate(target.at)
     return target.paragraph - 1
 
 
@@ -93,6 +93,9 @@ def _beside(wanted: list[Wanted], content: Fragment, body: Body, index: int) -> 
     paragraph = body.paragraphs[index]
     if prose.is_indented(content) or body.models.marker(paragraph) is Marker.NONE:
         return wanted
+    if all(each.marker is Marker.NONE for each in wanted) and "#" not in content.markdown:
+        # As when one presses Enter in a list.
+        return [line for each in wanted for line in Wanted(each.text).lines()]
     shifted = (each._replace(depth=min(each.depth + depth_of(paragraph), DEEPEST)) for each in wanted)
     return [new if new.marker is not Marker.NONE else old for old, new in zip(wanted, shifted, strict=True)]
 

@@ -23,6 +23,7 @@ from artifacts.documents.package.parts import Package
 
 _OFFICE = "http://schemas.microsoft.com/office"
 MODERN = f"{_OFFICE}/powerpoint/2018/8/main"
+MODERN_TYPE = "application/vnd.ms-powerpoint.comments+xml"
 _SLIDE_MARKS, _SHAPE_MARKS = f"{_OFFICE}/powerpoint/2013/main/command", f"{_OFFICE}/drawing/2013/main/command"
 _THREADING, _THREADING_URI = f"{_OFFICE}/powerpoint/2012/main", "{C676402C-5697-4E1C-873F-D02D1690AC5C}"
 _LINK_URI = "{6950BFC3-D8DA-4A85-94F7-54DA5524770B}"
@@ -116,8 +117,8 @@ def add_modern(
     package: Package, slide: Slide, slide_id: str, entry: Entry, shape: Element | None = None
 ) -> Element:
     kind, space = f"{_OFFICE}/2018/10/relationships/comments", f'xmlns:p188="{MODERN}" {declared("a")}'
-    name, content_type = "ppt/comments/modernComment_1.xml", "application/vnd.ms-powerpoint.comments+xml"
-    listing = _part(package, slide.part, kind, name, content_type, f"<p188:cmLst {space}/>")
+    name = "ppt/comments/modernComment_1.xml"
+    listing = _part(package, slide.part, kind, name, MODERN_TYPE, f"<p188:cmLst {space}/>")
     if next(slide.root.iter("{*}commentRel"), None) is None:
         part = next(each for each in package.related(slide.part, "comments") if package.tree(each) is listing)
         extensions = find(slide.root, "extLst")

@@ -3,11 +3,11 @@
 from collections.abc import Container, Sequence
 
 from artifacts.documents.formats.ooxml.alternates import ALTERNATE
+from artifacts.documents.formats.ooxml.shape_text import body_text
 from artifacts.documents.formats.slides.editing import animations
 from artifacts.documents.formats.slides.editing.deck import Deck
 from artifacts.documents.formats.slides.editing.links import references
 from artifacts.documents.formats.slides.layouts import TITLES, Slide, placeholder_type
-from artifacts.documents.formats.slides.measuring import TextFrame
 from artifacts.documents.package.elements import Element, child, children, find, integer, local, remove
 
 ZOOMS = ("{*}sldZmObj", "{*}sectionZmObj", "{*}summaryZmObj")
@@ -26,7 +26,7 @@ def forget(deck: Deck, slides: Sequence[Slide], ids: Container[str]) -> None:
             for key, one in package.relationships(owner).items()
             if one.target in parts and not one.external
         }
-        has_zooms = owner in numbers and next(package.tree(owner).iter(*ZOOMS), None) is not None
+        has_zooms = "/slides/" in owner and b"ZmObj" in package.read(owner)
         if owner == package.main or not (keys or has_zooms):
             continue
         root = package.tree(owner)
@@ -60,16 +60,15 @@ def drop_links(root: Element, keys: Container[str], ids: Container[str]) -> bool
         remove(zoom if len(list(whole.iter(*ZOOMS))) > 1 else whole)
     links = [each for each, _, key in references(root) if key in keys]
     for link in links:
-        whole = next(link.iterancestors(ALTERNATE), None)
-        is_zoom = whole is not None and next(whole.iter(*ZOOMS), None) is not None
+        is_zoom = any(list(each.iter(*ZOOMS)) for each in link.iterancestors(ALTERNATE))
         remove(next(link.iterancestors("{*}pic"), link) if is_zoom else link)
     animations.forget_shapes(root, shapes - {each.get("id") for each in root.iter("{*}cNvPr")})
     return bool(zooms) or any(local(link).startswith("hlink") for link in links)
 
 
-def title_of(slide: Slide) -> str:
-    titles = (each for each in slide.root.iter("{*}sp") if placeholder_type(each) in TITLES)
-    return next((" ".join(TextFrame(slide, each).text.split()) for each in titles), "")
+def title_of(root: Element) -> str:
+    titles = (each for each in root.iter("{*}sp") if placeholder_type(each) in TITLES)
+    return next((" ".join(body_text(find(each, "txBody")).split()) for each in titles), "")
 
 
 def describe(deck: Deck, slides: Sequence[Slide]) -> None:
@@ -77,15 +76,17 @@ def describe(deck: Deck, slides: Sequence[Slide]) -> None:
     package = deck.package
     for root in map(package.tree, package.related("", "extended-properties", "extendedProperties")):
         stored = integer(root.findtext("{*}Slides"), -1)
+        # Parsing is quicker for a slide that is only looked at.
+        pages = [each.root if "root" in vars(each) else package.parse(each.part) for each in slides]
         counts = {
             "Slides": len(slides),
             "Notes": sum(bool(package.related(slide.part, "notesSlide")) for slide in slides),
-            "HiddenSlides": sum(slide.root.get("show") in ("0", "false") for slide in slides),
+            "HiddenSlides": sum(each.get("show") in ("0", "false") for each in pages),
         }
         for name, value in counts.items():
             for each in children(root, name):
                 each.text = str(value)
-        _list_titles(root, stored, [title_of(slide) or "PowerPoint Presentation" for slide in slides])
+        _list_titles(root, stored, [title_of(each) or "PowerPoint Presentation" for each in pages])
 
 
 def _list_titles(root: Element, stored: int, titles: list[str]) -> None:

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from artifacts.documents.content.addresses import Place
 from artifacts.documents.content.blocks import Chart, Heading, Picture, Table
 from artifacts.documents.content.markdown.fragment import Fragment
 from artifacts.documents.content.requests import Beside, ChartChange
@@ -68,16 +67,19 @@ def _heading(deck: Deck, target: Target) -> Target:
     )
 
 
+def _shared(deck: Deck, target: Target) -> set[str]:
+    """The ids of the shapes that most of the slide's neighbours have too, such as a logo."""
+    index = deck.slides.index(target.slide)
+    near, own = deck.one(Habits, index).near, deck.one(Sample, index).fixtures
+    counts = Counter(key for sample in near for key in sample.fixtures)
+    shapes = (shape for key, shape in own.items() if counts[key] > max(len(near) / 2, 1))
+    return {each.get("id", "") for shape in shapes for each in shape.iter("{*}cNvPr")}
+
+
 def bodies_on(deck: Deck, target: Target, heading: Target) -> list[Body]:
     """The slide's own texts in the order in which they are read: not its title, nor what its neighbours have too."""
-    slide, index = target.slide, deck.slides.index(target.slide)
-    habits = deck.one(Habits, index)
-    counts = Counter(key for sample in habits.near for key in sample.fixtures)
-    own = deck.one(Sample, index).fixtures.items()
-    shared = {
-        attribute(identity(shape), "id") for key, shape in own if counts[key] > max(len(habits.near) / 2, 1)
-    }
-    passages = deck.lookup.passages_at(Place(target.at))
+    slide, shared = target.slide, _shared(deck, target)
+    passages = deck.passages_at(slide, target.at)
     wholes = dict.fromkeys(each.at.rpartition(".p")[0] for each in passages if each.map.text.strip())
     return [
         texts.body_in(deck, slide, shape, at)
@@ -125,13 +127,18 @@ def _set_words(deck: Deck, target: Target, heading: Target, blocks: Sequence[Con
 def _set_figures(deck: Deck, target: Target, content: Sequence[Content]) -> list[Content]:
     """Each takes the place of the slide's own of its kind, in order. Returns those for which there is none."""
     left: list[Content] = []
+    shared = _shared(deck, target)
     for kind, name in ((Table, "t"), (Picture, "picture"), (Chart, "chart")):
         olds = [
             target_of(deck, at)
             for at in target.slide.named
             if at.rstrip("0123456789") == f"{target.at}.{name}"
         ]
-        olds = [each for each in olds if each.element not in deck.gone]
+        olds = [
+            each
+            for each in olds
+            if each.shape not in deck.gone and attribute(identity(each.shape), "id") not in shared
+        ]
         news = [each for each in content if isinstance(each, kind)]
         for old, new in zip(olds, news, strict=False):
             if isinstance(new, Table):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from artifacts.documents.content.addresses import Place
 from artifacts.documents.content.match_edges import Edges, Fit
 from artifacts.documents.content.text_map import Passage
 from artifacts.documents.errors import InputError
@@ -28,13 +29,8 @@ class Stretch(NamedTuple):
 
 def passages_of(deck: Deck, target: Target) -> list[Passage]:
     """A slide's are those that it shows."""
-    if (
-        target.kind is Kind.SHAPE
-        and target.at not in deck.passages
-        and f"{target.at}.p1" not in deck.passages
-    ):
-        return []
-    found = deck.lookup.passages_at(deck.lookup.locate(target.at))
+    lookup = deck.reading.lookup_for(target.whole if target.kind is Kind.SHAPE else target.at)
+    found = lookup.passages_at(Place(target.at) if target.kind is Kind.SHAPE else lookup.locate(target.at))
     aside = re.compile(r"\.(notes|comment|picture)")
     return [each for each in found if target.kind is not Kind.SLIDE or not aside.search(each.at)]
 

@@ -60,7 +60,7 @@ def refusal(revise):
     def run(*operations, **options):
         with pytest.raises(InputError) as raised:
             revise(*operations, **options)
-        assert not Path("out.pptx").exists()
+        assert not Path(options.get("out", "out.pptx")).exists()
         return str(raised.value)
 
     return run

@@ -6,6 +6,7 @@ from pathlib import Path
 import pptx
 from pptx.util import Inches
 
+from artifacts.documents.commands.draft_faults import slide_faults
 from artifacts.documents.formats.ooxml.markup import element
 from tests.deck_specimens import drawn_by_hand
 from tests.editing import edit
@@ -225,3 +226,23 @@ def test_macros_are_kept(full):
     edit(macros, "b.pptm", {"op": "delete", "at": "slide4"}, insert("## A\n\na", after="end"))
     assert parts("b.pptm")["ppt/vbaProject.bin"] == b"macros"
     assert b"macroEnabled" in parts("b.pptm")["[Content_Types].xml"]
+
+
+def test_a_stretch_of_slides_is_moved_or_deleted(revise):
+    result = revise(
+        {"op": "move", "at": "slide5-slide6", "after": "slide1"}, {"op": "delete", "at": "slide2-3"}
+    )
+    assert result.titles == ["Annual review", "Our shop", "Next steps", "Sales"]
+
+
+def test_a_copy_is_not_blamed_for_the_overflow_of_its_original(revise, tmp_path):
+    source = deck(tmp_path / "a.pptx", ("Full", *["A line"] * 40))
+    result = revise({"op": "copy", "at": "slide1", "after": "end"}, source=source)
+    assert [finding.severity for finding in slide_faults(result.path, source)] == ["warning"]
+
+
+def test_a_text_placeholder_that_serves_as_the_title_takes_a_foreign_slides_title(revise, full):
+    copy = {"op": "copy", "at": "slide2", "from": str(full), "after": "end"}
+    result = revise(copy, source=shared("corpus/poi_bug68703.pptx"))
+    assert result[2].slide_layout == result[1].slide_layout
+    assert min(result[2].placeholders, key=lambda shape: shape.top).text == "Highlights"

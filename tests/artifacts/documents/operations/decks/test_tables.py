@@ -6,6 +6,7 @@ from pptx.dml.color import RGBColor
 
 from artifacts.documents.commands.draft_faults import slide_faults
 from tests.deck_specimens import PRICES
+from tests.specimens import shared
 
 T = "slide3.t1"
 
@@ -24,7 +25,6 @@ def test_a_row_inside_a_merged_cell_makes_that_taller(revise):
     result = revise({"op": "insert", "after": "row:Chair", "markdown": "| | Shelf | 80 |"})
     assert result.rows(T)[2] == ["", "Shelf", "80"]
     assert spans(result) == {"North": (3, 1), "Total": (1, 2)}
-    assert result.codes == ["total_not_updated"]
 
 
 def test_a_row_above_a_total_does_not_look_like_the_total(revise):
@@ -127,3 +127,9 @@ def test_a_row_is_filled_and_formatted(revise):
 )
 def test_what_does_not_suit_a_table_is_refused(refusal, operation, words):
     assert words in refusal(operation)
+
+
+def test_a_row_with_only_a_label_is_merged_as_the_tables_other_such_rows_are(revise):
+    rows = {"op": "insert", "after": "row:jullie", "markdown": "| Werkwoorden | |\n| zijn | zen |"}
+    table = revise(rows, source=shared("corpus/poi_bug68703.pptx"))[1].shapes[0].table
+    assert [table.cell(row, 0).is_merge_origin for row in (5, 6)] == [True, False]

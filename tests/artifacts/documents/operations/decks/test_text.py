@@ -225,3 +225,16 @@ def test_a_text_box_grows_where_nothing_is_in_its_way(revise, tmp_path):
 )
 def test_what_cannot_be_done_is_refused_with_what_to_do(refusal, operations, words):
     assert words in refusal(*operations)
+
+
+def test_formatting_a_shape_reaches_the_paragraphs_that_it_is_given(revise):
+    result = revise(
+        {"op": "format", "at": "slide6.shape1", "size": 20}, set_("slide6.shape1", "- a\n- b\n- c")
+    )
+    assert result[6].placeholders[1]._element.xpath(".//a:rPr/@sz") == ["2000"] * 3
+
+
+def test_words_are_found_and_found_twice_wherever_they_are_stored(revise, refusal, full):
+    assert "slide4.notes" in revise(set_("text:secret MARGIN", "Open")).done
+    assert "slide5.picture1" in revise(set_("text:image.png", "A shop")).done
+    assert "slide4.title.p1" in refusal(set_("text:ales", "A"), out="none.pptx")
