@@ -80,10 +80,16 @@ def slide_faults(draft: Path, source: Path) -> Iterator[Finding]:
     with draft.open("rb") as after, source.open("rb") as before, damage_reported():
         package = Package(after)
         found = list(faults_on(package, _written(package, source)))
-        earlier = faults_on(Package(before), {fault.part for fault in found})
+        source_package = Package(before)
+        earlier = faults_on(source_package, {fault.part for fault in found})
         had = {(fault.part, fault.shape): fault.points + _SAME_OVERFLOW_POINTS for fault in earlier}
+        # The copy of a slide is a new part, with the faults of the original.
+        has_new = any(fault.part not in source_package for fault in found)
+        said = {
+            fault.finding.message for fault in faults_on(source_package, source_package if has_new else ())
+        }
     for finding, part, shape, points in found:
-        if points > had.get((part, shape), -1):
+        if points > had.get((part, shape), -1) and (part in source_package or finding.message not in said):
             yield finding
         elif finding.severity is Severity.ERROR:
             yield finding.inherited()
