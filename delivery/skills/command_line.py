@@ -121,6 +121,8 @@ def _value(kind: kinds.Kind, given: Any, files: LocalFiles) -> object:
         content = files.read_argument(given, MAX_ARGUMENT_MIB)
     if isinstance(kind, kinds.SourceText):
         return kinds.Source(content, given)
+    if kind.is_unicode:
+        return content
     from artifacts.documents.findings import Finding
     from artifacts.documents.formats.text.decoding import decode
 

@@ -148,6 +148,9 @@ class Pairs(Kind):
 class Json(Kind):
     """Any JSON, which the command looks into. The command line names a file that holds it."""
 
+    # Whether that file is a program's, and so in Unicode as JSON's standard has it, or may be a person's.
+    is_unicode = False
+
     def schema(self) -> Schema:
         return {"type": "object"}
 
@@ -160,7 +163,9 @@ def _decoded(value: object) -> object:
 
     try:
         # A number stays as it was written: 1.50 is not 1.5 on an invoice.
-        return json.loads(value, parse_float=str) if isinstance(value, str) else value
+        return json.loads(value, parse_float=str) if isinstance(value, str | bytes) else value
+    except UnicodeDecodeError as error:
+        raise ValueError("the JSON is not in Unicode: save it as UTF-8") from error
     except json.JSONDecodeError as error:
         raise ValueError(f"line {error.lineno}: this is not valid JSON ({error.msg})") from error
     except (RecursionError, ValueError) as error:

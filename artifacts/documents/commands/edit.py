@@ -30,6 +30,8 @@ from artifacts.system.file_types import Container, format_of
 
 
 class Operations(Json):
+    is_unicode = True
+
     def schema(self) -> Schema:
         from artifacts.documents.commands.schemas import schema_of
 

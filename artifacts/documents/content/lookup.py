@@ -47,7 +47,10 @@ _UNSPOKEN = re.compile(r"\\?\||<br>")
 
 def searchable(text: str) -> str:
     """A text as words are looked for in it."""
-    return " ".join(_UNSPOKEN.sub(" ", re.sub(NOTE_MARK, "", unicodedata.normalize("NFKC", text))).split())
+    text = unicodedata.normalize("NFKC", text)
+    if "[" in text or "|" in text or "<" in text:
+        text = _UNSPOKEN.sub(" ", re.sub(NOTE_MARK, "", text))
+    return " ".join(text.split())
 
 
 class Lookup:
@@ -123,14 +126,14 @@ class Lookup:
         for block in self.blocks:
             if isinstance(block, Table) and not block.columns:
                 own += (at for at, _ in cells_of(block))
-        known = dict.fromkeys(holder for at in own for holder in lineage(at))
+        known = _holders_of(own)
         return known | dict.fromkeys(cell[1] + cell[2] for cell in map(_CELL.fullmatch, known) if cell)
 
     @cached_property
     def _texts(self) -> dict[str, str]:
         """Each paragraph's words. Where a format has no passages, its blocks and cells stand for them."""
         texts = {passage.at: passage.map.text for passage in self.passages if passage.at}
-        mapped = self._passages_by_holder
+        mapped = _holders_of(texts)
         for block in self.blocks:
             if isinstance(block, Table) and not block.at.endswith(f".{CHART_DATA}"):
                 texts.update(cell for cell in cells_of(block) if cell[0] not in mapped)
@@ -180,6 +183,18 @@ class Lookup:
             return Place(next(lineage(at)))
         index = next(index for index, block in enumerate(self.blocks) if block.at == at)
         return Place(*(block.at for block in under_heading(self.blocks, index)))
+
+
+def _holders_of(addresses: Iterable[str]) -> dict[str, None]:
+    """With the addresses themselves, each after all that holds it."""
+    known: dict[str, None] = {}
+    for at in addresses:
+        holder, _, _ = at.rpartition(".")
+        if holder in known and "!" not in at:
+            known[at] = None
+        elif at not in known:
+            known.update(dict.fromkeys(lineage(at)))
+    return known
 
 
 def under_heading(blocks: list[Block], index: int) -> Iterator[Block]:

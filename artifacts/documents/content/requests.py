@@ -2,11 +2,13 @@
 
 import re
 from dataclasses import dataclass, fields
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from artifacts.documents.content.charts import Series
 from artifacts.documents.content.selection import folded
 from artifacts.documents.errors import InputError
+
+if TYPE_CHECKING:
+    from artifacts.documents.content.charts import Series
 
 AUTHOR = "DuDuClaw"
 START, END = "start", "end"
@@ -59,7 +61,7 @@ class ChartChange(NamedTuple):
     """None leaves that side of the chart as it is."""
 
     categories: tuple[str, ...] | None
-    series: tuple[Series, ...] | None
+    series: "tuple[Series, ...] | None"
     title: str | None
 
 

@@ -15,13 +15,14 @@ from lxml import etree
 from artifacts.documents.errors import DocumentError, Problem
 from artifacts.documents.findings import Finding, Severity
 from artifacts.documents.package import limits
-from artifacts.documents.package.elements import COMPATIBILITY, RELATIONSHIP_NAMESPACES, children
+from artifacts.documents.package.elements import COMPATIBILITY, RELATIONSHIP_NAMESPACES, Element, children
 from artifacts.documents.package.opening import Opened, container_of, open_package
 from artifacts.documents.package.parts import CONTENT_TYPES, Package, relationships_part
 from artifacts.system.file_types import Container, Family, Format
 
 _MAIN_FOLDERS = {Family.DOCUMENT: "word", Family.SHEET: "xl", Family.SLIDES: "ppt"}
 MALFORMED = "Its XML, or that of its relationships, is broken"
+_SEARCHED_BYTES = 4 * 2**20
 _IGNORABLE = COMPATIBILITY + "Ignorable"
 # Office knows these by their content type, and the one that stands for any XML will not do.
 _TYPED_KINDS = re.compile(
@@ -136,10 +137,21 @@ def _broken_relationships(package: Package, part: str) -> Iterator[Finding]:
 
 def _broken_references(package: Package, part: str, xml: IO[bytes]) -> Iterator[Finding]:
     relationships = package.relationships(part)
-    for _, element in etree.iterparse(xml, resolve_entities=False):
+    for element in _with_references(xml, package.entry(part).file_size):
         for name, value in element.items():
             if name.startswith(RELATIONSHIP_NAMESPACES) and value and value not in relationships:
                 yield broken(f"It uses the relationship {value}, which is not defined.", part)
             elif name == _IGNORABLE and (undeclared := set(value.split()) - set(element.nsmap)):
                 yield broken(f"It names the prefix {min(undeclared)}, which is not declared.", part)
-        element.clear()
+
+
+def _with_references(xml: IO[bytes], size: int) -> Iterator[Element]:
+    """At least the elements that have one. A tree is quicker to search, but a large sheet is never held as one."""
+    if size > _SEARCHED_BYTES:
+        for _, element in etree.iterparse(xml, resolve_entities=False):
+            yield element
+            element.clear()
+        return
+    root = etree.parse(xml, etree.XMLParser(resolve_entities=False, no_network=True))
+    for space in (*RELATIONSHIP_NAMESPACES, COMPATIBILITY):
+        yield from root.xpath("/descendant::*/@n:*/..", namespaces={"n": space[1:-1]})

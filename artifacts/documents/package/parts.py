@@ -118,6 +118,10 @@ class Package:
             self._trees[key] = root, _serialized(root)
         return self._trees[key][0]
 
+    def live_trees(self) -> list[tuple[str, Element]]:
+        """The parts that may have been changed as trees, and their roots."""
+        return [(self._entries[key].filename, root) for key, (root, _) in self._trees.items()]
+
     def xml(self, part: str) -> Element:
         """The part for reading. What is stored twice, for new and for old programs, is there once."""
         root = self.parse(part)

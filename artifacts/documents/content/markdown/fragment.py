@@ -118,5 +118,7 @@ def _spans(pieces: Sequence["Inline"]) -> list[Span]:
         if not isinstance(piece, Span) and not (
             isinstance(piece, Note) and piece.kind is Aside.SPEAKER_NOTES
         ):
-            raise InputError("A picture cannot stand within this text: `insert` it, or `set` a cell to it.")
+            raise InputError(
+                "A picture cannot stand in this text: `insert` it, or swap one with `picture`."
+            )
     return [piece for piece in pieces if isinstance(piece, Span)]

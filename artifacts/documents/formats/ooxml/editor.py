@@ -15,7 +15,7 @@ from artifacts.documents.formats.ooxml.alternates import is_fallback
 from artifacts.documents.formats.ooxml.claims import Claims, Use
 from artifacts.documents.formats.ooxml.drawing import in_element, is_typed_title
 from artifacts.documents.formats.ooxml.shape_text import text_map
-from artifacts.documents.formats.ooxml.totals import Totals
+from artifacts.documents.formats.ooxml.totals import warn_of_totals
 from artifacts.documents.package.elements import Element, attribute, local, namespace
 from artifacts.documents.package.parts import Package
 
@@ -47,9 +47,6 @@ class PackageEditor(Editor):
     )
     # The kinds of part whose links lead out of the document.
     linking: tuple[str, ...] = ()
-    # The kinds of part that hold tables of text.
-    with_tables: tuple[str, ...] = ("slide",)
-    _totals: Totals | None = None
 
     @property
     def package(self) -> Package:
@@ -85,9 +82,6 @@ class PackageEditor(Editor):
 
     def begin(self, operation: int) -> None:
         self.claims.operation = operation
-        if self._totals is None:
-            roots = (self.package.tree(part) for _, part in self.package.parts(*self.with_tables))
-            self._totals = Totals(table for root in roots for table in root.iter("{*}tbl"))
 
     @cached_property
     def claims(self) -> Claims:
@@ -138,8 +132,7 @@ class PackageEditor(Editor):
 
     def save(self, target: Path) -> None:
         self.store_staged()
-        if self._totals:
-            self._totals.warn(self.report)
+        warn_of_totals(self.package, self.report)
         if any(self.package.parts("signature")):
             self.report.lost("The document's digital signature is no longer valid.")
         self.package.save(target)

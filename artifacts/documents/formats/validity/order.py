@@ -5,7 +5,7 @@ Names stand in order, and `a|b` share a place. `a!` is required, and `a*` may be
 than their parent's are extensions, and are passed over.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import cache
 from typing import NamedTuple
 
@@ -40,17 +40,27 @@ def places_in(order: str) -> Mapping[str, int]:
 
 
 def _governed(root: Element, orders: Orders, space: str) -> Iterator[tuple[Element, _Model]]:
+    plain = {space + name: _model(order) for name, order in orders.items() if "/" not in name}
     for element in root.iter(*{space + key.rpartition("/")[2] for key in orders}):
-        name, parent = local(element), element.getparent()
-        order = orders.get(name) or (parent is not None and orders.get(f"{local(parent)}/{name}"))
-        if order:
+        if model := plain.get(str(element.tag)):
+            yield element, model
+        elif (parent := element.getparent()) is not None and (
+            order := orders.get(f"{local(parent)}/{local(element)}")
+        ):
             yield element, _model(order)
 
 
-def disorder(root: Element, orders: Orders, space: str = "", *, is_closed: bool = False) -> Iterator[str]:
+def disorder(
+    root: Element,
+    orders: Orders,
+    space: str = "",
+    *,
+    is_closed: bool = False,
+    strays: Mapping[str, Collection[str]] | None = None,
+) -> Iterator[str]:
     """A sentence for each breach among the elements of the namespace `space`, by default the root's.
 
-    Where the orders are closed, they name every child that there may be.
+    Where the orders are closed, they name every child that there may be. Otherwise only `strays` are out of place.
     """
     space = space or namespace(root)
     # A long document has few different sequences of children.
@@ -59,7 +69,10 @@ def disorder(root: Element, orders: Orders, space: str = "", *, is_closed: bool 
         tags = [child.tag for child in element]
         if (key := (element.tag, id(model), *tags)) not in judged:
             names = [tag[len(space) :] for tag in tags if isinstance(tag, str) and tag.startswith(space)]
-            judged[key] = list(_breaches(local(element), names, model, is_closed))
+            parent = local(element)
+            judged[key] = list(_breaches(parent, names, model, is_closed))
+            misplaced = (name for name in names if name in (strays or {}).get(parent, ()))
+            judged[key] += (f"<{name}> does not belong in <{parent}>." for name in misplaced)
         yield from judged[key]
 
 

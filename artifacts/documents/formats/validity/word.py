@@ -67,7 +67,7 @@ def faults(scope: Scope) -> Iterator[Finding]:
         yield from doubled(ids, f"{kind} id", next(iter(package.related(package.main, _NOTES[kind])), ""))
     for part, root in stories.items():
         word = namespace(root)
-        yield from (broken(breach, part) for breach in order.disorder(root, STRUCTURE))
+        yield from (broken(breach, part) for breach in order.disorder(root, STRUCTURE, strays=_STRAYS))
         yield from (irregular(breach, part) for breach in order.disorder(root, PROPERTIES))
         yield from (broken(breach, part) for breach in (*_nesting(root), *_fields(root)))
         yield from doubled(
@@ -93,10 +93,6 @@ def _ids_of(kind: str, package: Package, stories: dict[str, Element]) -> list[st
 
 def _nesting(root: Element) -> Iterator[str]:
     word = namespace(root)
-    for parent, names in _STRAYS.items():
-        path = " | ".join(f"descendant::w:{parent}/w:{name}" for name in names)
-        for stray in root.xpath(path, namespaces={"w": word[1:-1]}):
-            yield f"<{local(stray)}> does not belong in <{parent}>."
     blocks = (word + "p", word + "tbl", word + "sdt", word + "customXml", word + "altChunk")
     for cell in root.iter(word + "tc"):
         last = next(cell.iterchildren(*blocks, reversed=True), None)

@@ -67,7 +67,7 @@ class Reviser:
         taken = {
             str(key)
             for root in stories(package)
-            for key in root.xpath("//@w:id", namespaces={"w": namespace(root)[1:-1]})  # type: ignore[union-attr]
+            for key in root.xpath("//@w:id", namespaces={"w": namespace(root)[1:-1]})
         }
         self._ids = (free for free in map(str, count(1)) if free not in taken)
         self._new: set[str] = set()

@@ -117,7 +117,7 @@ def _hand_down(draft: Draft, grid: Grid, row: Element) -> None:
             if below not in removal:
                 blocks, former = list(slot.cell.iterchildren(*BLOCKS)), list(heir.cell.iterchildren(*BLOCKS))
                 if draft.is_tracked:
-                    from artifacts.documents.formats.word.editing.moving import Transfers
+                    from artifacts.documents.formats.word.editing.transfer import Transfers
 
                     part = draft.targets.located[draft.targets.address_of(row)].part
                     blocks = draft.shared(Transfers).of(draft).copy(blocks, part, part)
@@ -134,7 +134,7 @@ def _delete_anchored(draft: Draft, target: Target) -> None:
     draft.claims.take([target.element], Use.DELETE, target.at)
     anchor = target.element
     if target.kind is Kind.NOTE:
-        references = draft.package.tree(draft.package.main).iter(f"{anchor.tag}Reference")
+        references = draft.package.tree(draft.package.main).iter(f"{{*}}{local(anchor)}Reference")
         anchor = next(
             (each for each in references if attribute(each, "id") == attribute(anchor, "id")), anchor
         )

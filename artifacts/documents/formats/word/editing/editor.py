@@ -28,7 +28,6 @@ _ONLY_TEXT = (Kind.PICTURE, Kind.CHART, Kind.DRAWING, Kind.LABEL)
 
 class WordEditor(PackageEditor):
     linking = STORIES
-    with_tables = ("officeDocument",)
     kept = (
         *PackageEditor.kept,
         (STORIES, "listItem", "displayText", "a drop-down's choices"),

@@ -45,13 +45,8 @@ class ForeignStyles:
 
     def _list(self, key: str) -> str:
         if key not in self._lists:
-            entry = next(
-                (each for each in children(self._numbering, "num") if attribute(each, "numId") == key), None
-            )
-            is_missing = entry is None or self._numbering is None
-            self._lists[key] = (
-                "0" if is_missing else attribute(self._composer.lists.added(self._numbering, entry), "numId")
-            )  # type: ignore[arg-type]
+            entries = (each for each in children(self._numbering, "num") if attribute(each, "numId") == key)
+            self._lists[key] = next((self._composer.lists.added(entry) for entry in entries), "0")
         return self._lists[key]
 
 

@@ -53,7 +53,7 @@ def insert(draft: Draft, beside: Beside, content: Fragment) -> None:
 
 
 def blocks_of(content: Fragment) -> list[NewBlock]:
-    blocks = [block for block in content.blocks if not isinstance(block, Note)]
+    blocks: list[NewBlock] = [block for block in content.blocks if not isinstance(block, Note)]
     for block in blocks:
         if isinstance(block, Paragraph) and block.role is Role.QUOTE and (kind := _remark_kind(block.text)):
             raise InputError(

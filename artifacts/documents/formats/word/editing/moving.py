@@ -10,38 +10,24 @@ from artifacts.documents.content.blocks import BULLET
 from artifacts.documents.content.requests import Beside
 from artifacts.documents.errors import InputError
 from artifacts.documents.formats.ooxml.claims import Use
-from artifacts.documents.formats.word.editing import marks
 from artifacts.documents.formats.word.editing.answers import described, warn_of_typed_numbers
 from artifacts.documents.formats.word.editing.draft import Draft, Step
 from artifacts.documents.formats.word.editing.models import Model, ends_section
-from artifacts.documents.formats.word.editing.new_blocks import Composer
 from artifacts.documents.formats.word.editing.properties import made
+from artifacts.documents.formats.word.editing.relocation import left_behind, put_in_place
 from artifacts.documents.formats.word.editing.removal import Removal, has_loose_field
 from artifacts.documents.formats.word.editing.sites import Site, Sites, keep_apart
+from artifacts.documents.formats.word.editing.table_moves import copy_line, move_line
 from artifacts.documents.formats.word.editing.targets import Kind, Target, members
-from artifacts.documents.formats.word.editing.transfer import Transfer, accepted
-from artifacts.documents.formats.word.review.revision_kinds import revisions_in
-from artifacts.documents.package.elements import Element, local, remove
+from artifacts.documents.formats.word.editing.transfer import Transfers
+from artifacts.documents.package.elements import Element, local
 
 _FIGURES = (Kind.PICTURE, Kind.CHART, Kind.DRAWING)
-
-
-class Transfers:
-    def __init__(self, draft: Draft) -> None:
-        self._composer = draft.shared(Composer)
-        self._known: dict[Draft, Transfer] = {}
-
-    def of(self, origin: Draft) -> Transfer:
-        if origin not in self._known:
-            self._known[origin] = Transfer(self._composer, origin)
-        return self._known[origin]
 
 
 def copy(draft: Draft, at: str, beside: Beside, origin: Draft) -> None:
     target, neighbour = origin.locate(at), None if beside.edge else draft.locate(beside.at)
     if target.kind in (Kind.ROW, Kind.COLUMN):
-        from artifacts.documents.formats.word.editing.table_moves import copy_line
-
         copy_line(draft, origin, target, _line_beside(target, neighbour), beside.is_after)
     else:
         blocks, site = _blocks(origin, target), _site(draft, beside, neighbour)
@@ -59,8 +45,6 @@ def copy(draft: Draft, at: str, beside: Beside, origin: Draft) -> None:
 def move(draft: Draft, at: str, beside: Beside) -> None:
     target, neighbour = draft.locate(at), None if beside.edge else draft.locate(beside.at)
     if target.kind in (Kind.ROW, Kind.COLUMN):
-        from artifacts.documents.formats.word.editing.table_moves import move_line
-
         move_line(draft, target, _line_beside(target, neighbour), beside.is_after)
     else:
         _move_blocks(draft, target, _site(draft, beside, neighbour))
@@ -151,13 +135,6 @@ def _move_blocks(draft: Draft, target: Target, site: Site) -> None:
     draft.later(Step.MOVE, partial(_carry, draft, target.at, blocks, former, marker))
 
 
-def left_behind(draft: Draft, elements: list[Element], part: str) -> list[Element]:
-    """What a tracked move strikes out. The elements themselves go, so that their bookmarks and comments do."""
-    if not draft.is_tracked:
-        return []
-    return draft.shared(Transfers).of(draft).copy(elements, part, part, keeps_revisions=True)
-
-
 def _carry(draft: Draft, at: str, blocks: list[Element], former: list[Element], marker: Element) -> None:
     sites = draft.shared(Sites)
     group = list(dict.fromkeys(_with_attached(sites, blocks)))
@@ -170,28 +147,6 @@ def _carry(draft: Draft, at: str, blocks: list[Element], former: list[Element], 
     draft.inserted(spacers)
     if not draft.is_tracked:
         draft.shared(Removal).add(former)
-
-
-def put_in_place(
-    draft: Draft, at: str, group: list[Element], former: list[Element], marker: Element
-) -> list[Element]:
-    """Puts the group where the marker is, and marks the move if the draft is tracked."""
-    draft.touch(group[0])
-    revisions = [each for element in group if local(element) for each in revisions_in(element)]
-    if draft.is_tracked and revisions:
-        if any("verdict" in each.attrib for each in revisions):
-            raise InputError(f"The tracked changes in {at} are settled, and it is moved: edit twice.")
-        group = accepted(group)
-    for element in group:
-        marker.addprevious(element)
-    remove(marker)
-    draft.reshaped([*group, *former])
-    if draft.is_tracked and revisions:
-        marks.mark_deleted(draft.reviser, former)
-        marks.mark_inserted(draft.reviser, group)
-    elif draft.is_tracked:
-        marks.mark_moved(draft.reviser, former, group)
-    return group
 
 
 def _with_attached(sites: Sites, blocks: list[Element]) -> Iterator[Element]:

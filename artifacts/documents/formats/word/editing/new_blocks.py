@@ -51,7 +51,8 @@ class Composer:
 
     def insert(self, site: Site, blocks: Sequence[NewBlock], table: Model | None = None) -> list[Model]:
         """Returns the models that were used. `table` is the one for any new tables."""
-        chooser, elements, models = self.chooser(site), [], []
+        chooser, models = self.chooser(site), []
+        elements: list[Element] = []
         if "lists" in self.__dict__:
             self.lists.close()
         for block in (block for block in blocks if not isinstance(block, Note)):
@@ -206,8 +207,7 @@ class Composer:
             return self.writer.paragraph(model, text, part)
         paragraph, last = self.writer.paragraph(model, "", part), counts[-1].texts[-1]
         is_past = False
-        for member in model.element.xpath("*[local-name()='ins']/* | *"):  # type: ignore[union-attr]
-            assert isinstance(member, Element)
+        for member in model.element.xpath("*[local-name()='ins']/* | *"):
             if local(member) in ("r", "fldSimple"):
                 paragraph.append(looks_of(member))
                 is_past = is_past or last in member.iter()

@@ -62,7 +62,7 @@ class NewLists:
         """A list like this one that counts from `start`. It has a scheme of its own, lest the other go on from it."""
         root = self._root
         entry = next(each for each in children(root, "num") if attribute(each, "numId").lstrip("0") == key)
-        new = self.added(root, entry)
+        new = self._copy(entry)
         for override in children(new, "lvlOverride"):
             drop(override, "startOverride")
         own = next(
@@ -73,9 +73,13 @@ class NewLists:
         own.insert(0, made(new, "startOverride", val=start))
         return attribute(new, "numId")
 
-    def added(self, source: Element, entry: Element) -> Element:
-        """A copy, with its scheme, of a list in the numbering part `source`, which may be another document's."""
-        root, schemes = self._root, children(source, "abstractNum")
+    def added(self, entry: Element) -> str:
+        """The id of a copy of another document's list."""
+        return attribute(self._copy(entry), "numId")
+
+    def _copy(self, entry: Element) -> Element:
+        """With its scheme."""
+        root, schemes = self._root, children(entry.getparent(), "abstractNum")
         wanted = attribute(find(entry, "abstractNumId"))
         scheme = next((each for each in schemes if attribute(each, "abstractNumId") == wanted), None)
         if link := attribute(find(scheme, "numStyleLink")):

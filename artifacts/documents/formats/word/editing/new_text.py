@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 from artifacts.documents.content.markdown.fragment import Fragment
 from artifacts.documents.content.spans import Span, cut, spans_of
@@ -14,6 +13,7 @@ from artifacts.documents.errors import InputError
 from artifacts.documents.formats.word.editing.draft import Draft
 from artifacts.documents.formats.word.editing.looks import apply_span, style_id
 from artifacts.documents.formats.word.editing.models import Model
+from artifacts.documents.formats.word.editing.notes import Notes
 from artifacts.documents.formats.word.editing.properties import drop, ensure, looks_of, made, put, set_value
 from artifacts.documents.package.elements import (
     RELATIONSHIP_NAMESPACES,
@@ -23,9 +23,6 @@ from artifacts.documents.package.elements import (
     find,
     local,
 )
-
-if TYPE_CHECKING:
-    from artifacts.documents.formats.word.editing.notes import Footnotes
 
 # As `extract` shows the fields that have no stored result.
 PAGE_FIELDS = {"[page]": "PAGE", "[pages]": "NUMPAGES"}
@@ -93,7 +90,7 @@ class Writer:
         if part != self._draft.package.main:
             raise InputError("A footnote can stand only in the body, not in a header, a note or a comment.")
         self._noted.add(mark)
-        return [self.footnotes.add(self.notes[mark])]
+        return [self._footnote(self.notes[mark])]
 
     def field_start(self, code: str, looks: Element | None) -> list[Element]:
         run = self.run("", looks)
@@ -137,11 +134,17 @@ class Writer:
         heading.append(made(heading, "bookmarkEnd", id=key))
         return name
 
-    @cached_property
-    def footnotes(self) -> "Footnotes":
-        from artifacts.documents.formats.word.editing.notes import Footnotes
-
-        return Footnotes(self._draft, self)
+    def _footnote(self, text: str) -> Element:
+        """Returns the run that refers to it."""
+        notes = self._draft.shared(Notes)
+        (part, note), model = notes.new_note("footnote"), notes.model
+        note.append(paragraph := self.paragraph(model, "", part))
+        if model is None:
+            put(ensure(paragraph, "pPr"), "pStyle", val=style_id(self._draft, "footnote text"))
+        looks = model.looks if model else None
+        paragraph.extend([notes.mark("footnoteRef"), self.run(" ", looks), *self.runs(text, looks, part)])
+        self._draft.inserted([paragraph])
+        return notes.mark("footnoteReference", id=attribute(note, "id"))
 
     @cached_property
     def _headings(self) -> dict[str, Element]:

@@ -2,36 +2,17 @@
 
 from functools import cached_property
 from itertools import count
-from typing import TYPE_CHECKING
 
 from artifacts.documents.formats.word.editing.draft import Draft
-from artifacts.documents.formats.word.editing.looks import style_id
 from artifacts.documents.formats.word.editing.models import Model
 from artifacts.documents.formats.word.editing.properties import ensure, looks_of, made, put
 from artifacts.documents.package.elements import Element, attribute, find, integer, local, namespace
 
-if TYPE_CHECKING:
-    from artifacts.documents.formats.word.editing.new_text import Writer
 
-
-class Footnotes:
-    def __init__(self, draft: Draft, writer: "Writer") -> None:
-        self._draft, self._writer = draft, writer
+class Notes:
+    def __init__(self, draft: Draft) -> None:
+        self._draft = draft
         self._parts: dict[str, tuple[str, count[int]]] = {}
-
-    def add(self, text: str) -> Element:
-        """Returns the run that refers to the new note."""
-        draft, model = self._draft, self._model
-        part, note = self.new_note("footnote")
-        note.append(paragraph := self._writer.paragraph(model, "", part))
-        if model is None:
-            put(ensure(paragraph, "pPr"), "pStyle", val=style_id(draft, "footnote text"))
-        looks = model.looks if model else None
-        paragraph.extend(
-            [self._mark("footnoteRef"), self._writer.run(" ", looks), *self._writer.runs(text, looks, part)]
-        )
-        draft.inserted([paragraph])
-        return self._mark("footnoteReference", id=attribute(note, "id"))
 
     def new_note(self, kind: str) -> tuple[str, Element]:
         """An empty footnote or endnote, and its part."""
@@ -56,9 +37,9 @@ class Footnotes:
             ensure(paragraph, "r").append(made(root, rule))
         return root
 
-    def _mark(self, name: str, **values: str) -> Element:
+    def mark(self, name: str, **values: str) -> Element:
         run = made(self._draft.body, "r")
-        story = self._draft.body if values or not self._model else self._model.element
+        story = self._draft.body if values or not self.model else self.model.element
         if (
             looks := find(next((each.getparent() for each in story.iter("{*}" + name)), None), "rPr")
         ) is not None:
@@ -71,6 +52,6 @@ class Footnotes:
         return run
 
     @cached_property
-    def _model(self) -> Model | None:
+    def model(self) -> Model | None:
         first = self._draft.targets.located.get("footnote1.p1")
         return Model(self._draft, first.elements[0]) if first and local(first.elements[0]) == "p" else None

@@ -10,9 +10,10 @@ from artifacts.documents.formats.word.editing.columns import Columns
 from artifacts.documents.formats.word.editing.deleting import column_of, delete_column
 from artifacts.documents.formats.word.editing.draft import Draft, Step
 from artifacts.documents.formats.word.editing.grid import Grid, grid_of
-from artifacts.documents.formats.word.editing.moving import Transfers, left_behind, put_in_place
 from artifacts.documents.formats.word.editing.properties import drop, ensure, put
+from artifacts.documents.formats.word.editing.relocation import left_behind, put_in_place
 from artifacts.documents.formats.word.editing.targets import Kind, Target
+from artifacts.documents.formats.word.editing.transfer import Transfers
 from artifacts.documents.package.elements import Element, attribute, find, integer
 
 
@@ -25,9 +26,9 @@ def copy_line(
     draft.claims.take([grid.table], Use.CHANGE, neighbour.at)
     if target.kind is Kind.ROW:
         _check_widths(source, grid, target, neighbour)
-        (row,) = transfer.copy([target.element], target.part, neighbour.part) or [None]
-        if row is None:
+        if not (copied := transfer.copy([target.element], target.part, neighbour.part)):
             raise InputError(f"{target.at} is a deleted row.")
+        row = copied[0]
         below = grid.row(grid.gap(neighbour.element, is_after))
         for slot in source.slots(row):
             drop(find(slot.cell, "tcPr"), "vMerge")
@@ -45,14 +46,13 @@ def copy_line(
     column, copies, cells = column_of(target), {}, {}
     columns = draft.shared(Columns)
     for own, row in zip(source.rows, grid.rows, strict=True):
-        slot = source.slot_at(own, column)
-        if slot and slot.end - slot.start == 1:
+        if (at := source.slot_at(own, column)) and at.end - at.start == 1:
             if columns.spanning(grid, row, column_of(neighbour), is_after) or not grid.slot_at(
                 row, column_of(neighbour)
             ):
                 raise _within_merge(neighbour)
-            for copy in transfer.copy([slot.cell], target.part, neighbour.part):
-                cells[row] = copies[slot.cell] = copy
+            for copy in transfer.copy([at.cell], target.part, neighbour.part):
+                cells[row] = copies[at.cell] = copy
     width = sum(integer(attribute(each, "w")) for each in source.columns[column : column + 1])
     columns.put(grid, column_of(neighbour), is_after, cells, neighbour.part, width)
     return copies

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import groupby, zip_longest
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from artifacts.documents.content.alignment import paired
 from artifacts.documents.content.blocks import Table
@@ -12,16 +12,26 @@ from artifacts.documents.errors import InputError
 from artifacts.documents.formats.word.editing.deleting import column_of, delete_blocks, delete_row
 from artifacts.documents.formats.word.editing.draft import Draft
 from artifacts.documents.formats.word.editing.grid import Slot, grid_of
+from artifacts.documents.formats.word.editing.models import Model
 from artifacts.documents.formats.word.editing.new_blocks import Composer
 from artifacts.documents.formats.word.editing.rows import insert_rows
 from artifacts.documents.formats.word.editing.targets import Kind, Target
 from artifacts.documents.package.elements import Element
 
-if TYPE_CHECKING:
-    from artifacts.documents.formats.word.editing.setting import Setter
+
+class Setter(Protocol):
+    """The `set` at hand, which rewrites the cells."""
+
+    draft: Draft
+    target: Target
+    lines: list[str]
+
+    def models(self, blocks: Element) -> list[Model]: ...
+
+    def set_text(self, holder: Element, text: str) -> None: ...
 
 
-def set_in_table(setter: "Setter", target: Target, content: Fragment) -> None:
+def set_in_table(setter: Setter, target: Target, content: Fragment) -> None:
     grid, rows = grid_of(setter.draft, target.element), content.rows
     if rows is None or (target.kind is Kind.ROW and len(rows) > 1):
         wanted = "one line" if target.kind is Kind.ROW else "a line for each row"
@@ -51,7 +61,7 @@ def words_of(draft: Draft, element: Element) -> str:
     return "\t".join(filter(None, (each.map.text for each in passages)))
 
 
-def set_table(setter: "Setter", table: Element, rows: Sequence[Sequence[str]]) -> None:
+def set_table(setter: Setter, table: Element, rows: Sequence[Sequence[str]]) -> None:
     """With other columns than it had, it is made anew in its old look."""
     draft, part = setter.draft, setter.target.part
     grid, at = grid_of(draft, table), draft.targets.address_of(table)
@@ -86,7 +96,7 @@ def set_table(setter: "Setter", table: Element, rows: Sequence[Sequence[str]]) -
                 setter.lines.append(f'  a new row of {at}: "{shortened(" | ".join(rows[other]))}"')
 
 
-def _set_row(setter: "Setter", row: Element, texts: Sequence[str]) -> None:
+def _set_row(setter: Setter, row: Element, texts: Sequence[str]) -> None:
     grid = grid_of(setter.draft, row)
     if (own := grid.texts_for(row, texts)) is None:
         raise grid.wrong_count(row, texts)
@@ -94,7 +104,7 @@ def _set_row(setter: "Setter", row: Element, texts: Sequence[str]) -> None:
         _set_cell(setter, slot, text)
 
 
-def _set_cell(setter: "Setter", slot: Slot, text: str) -> None:
+def _set_cell(setter: Setter, slot: Slot, text: str) -> None:
     if setter.draft.targets.address_of(slot.cell):
         if (
             text != "\n".join(each.text for each in setter.models(slot.cell) if each.text)

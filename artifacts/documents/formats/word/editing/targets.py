@@ -150,7 +150,8 @@ class Targets:
 
     def whole(self, elements: list[Element]) -> list[Element]:
         """The blocks, with the content control in place of those that fill one."""
-        inside, lifted = set(elements), {}
+        inside = set(elements)
+        lifted: dict[Element, None] = {}
         verdicts: dict[Element, bool] = {}
         for element in elements:
             for holder in element.iterancestors():

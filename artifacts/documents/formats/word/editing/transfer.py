@@ -7,6 +7,7 @@ from artifacts.documents.errors import InputError
 from artifacts.documents.formats.word.accepting import decide_within
 from artifacts.documents.formats.word.editing.draft import Draft
 from artifacts.documents.formats.word.editing.new_blocks import Composer
+from artifacts.documents.formats.word.editing.notes import Notes
 from artifacts.documents.formats.word.editing.properties import made, set_value
 from artifacts.documents.formats.word.review.revision_kinds import REVISIONS, named, revisions_in
 from artifacts.documents.package.copying import relink
@@ -80,8 +81,8 @@ class Transfer:
         ids: dict[tuple[str, str], str] = {}
         for each in holder.iter(namespace(holder) + "*"):
             if (name := local(each)) in REVISIONS or name.endswith("RangeEnd"):
-                key = name.removesuffix("Start").removesuffix("End"), attribute(each, "id")
-                set_value(each, "id", ids.setdefault(key, draft.reviser.next_id()))
+                old = name.removesuffix("Start").removesuffix("End"), attribute(each, "id")
+                set_value(each, "id", ids.setdefault(old, draft.reviser.next_id()))
 
     def _copy_note(self, reference: Element, part: str, keeps_revisions: bool) -> None:
         kind, package = local(reference).removesuffix("Reference"), self._origin.package
@@ -92,12 +93,23 @@ class Transfer:
         for source in package.related(package.main, f"{kind}s"):
             for note in children(package.tree(source), kind):
                 if attribute(note, "id") == attribute(reference, "id"):
-                    own_part, own = self._composer.writer.footnotes.new_note(kind)
+                    own_part, own = self._draft.shared(Notes).new_note(kind)
                     own.extend(self.copy(note, source, own_part, keeps_revisions=keeps_revisions))
                     if not keeps_revisions:
                         self._draft.inserted(own)
                     set_value(reference, "id", attribute(own, "id"))
                     return
+
+
+class Transfers:
+    def __init__(self, draft: Draft) -> None:
+        self._composer = draft.shared(Composer)
+        self._known: dict[Draft, Transfer] = {}
+
+    def of(self, origin: Draft) -> Transfer:
+        if origin not in self._known:
+            self._known[origin] = Transfer(self._composer, origin)
+        return self._known[origin]
 
 
 def _holder_for(like: list[Element], copies: Iterator[Element]) -> Element:

@@ -164,7 +164,8 @@ def test_a_macro_document_keeps_its_macros(succeeds):
         b"application/vnd.ms-word.document.macroEnabled.main+xml",
     )
     default = b'<Default Extension="bin" ContentType="application/vnd.ms-office.vbaProject"/><Default '
-    link = b'<Relationship Id="vba" Type="http://schemas.microsoft.com/office/2006/relationships/vbaProject" Target="vbaProject.bin"/>'
+    kind = b"http://schemas.microsoft.com/office/2006/relationships/vbaProject"
+    link = b'<Relationship Id="vba" Type="%s" Target="vbaProject.bin"/>' % kind
     listing = "word/_rels/document.xml.rels"
     macros = {
         "[Content_Types].xml": types.replace(b"<Default ", default, 1),
