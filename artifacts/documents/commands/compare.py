@@ -76,14 +76,16 @@ def run(arguments: Arguments, call: Call) -> Compared:
     paths = call.take(arguments.old), call.take(arguments.new)
     target = call.draft(arguments.out) if arguments.out else None
     old, new = (Version(path.name, path.read_bytes(), call.office) for path in paths)
+    if target:
+        from artifacts.documents.comparison.redline import writing
+
+        writing.check_inputs(old, new, target)
     comparison = compare(old, new)
     findings = [Finding("not_all_compared", warning) for warning in comparison.warnings]
     fields = _listed(comparison, arguments.max_chars)
     if target is None:
         return Compared("", "", findings, **fields)
-    from artifacts.documents.comparison.redline.writing import write_redline
-
-    findings += write_redline(old, new, target, arguments.author or AUTHOR)
+    findings += writing.write_redline(old, new, target, arguments.author or AUTHOR)
     return Compared.kept(call, target, findings, arguments.accept_errors, paths[1], **fields)
 
 

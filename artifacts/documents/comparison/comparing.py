@@ -149,7 +149,7 @@ _DOCUMENT = _Kind(
     "a text document",
     _texts,
     "text, tables, heading and list levels, headers, footers, notes, text boxes, comments, links, chart data",
-    "other formatting, empty paragraphs, page layout, shapes, hidden text",
+    "other formatting, empty paragraphs and rows, page layout, shapes, hidden text",
 )
 _DECK = _Kind(
     "a deck",
@@ -169,5 +169,7 @@ _PDF = _Kind(
     "text, running headers and footers, comments, links, form fields",
     "formatting, where lines and pages break, page numbers, drawings, the words in pictures and scans",
 )
-_TABLE = _Kind("a CSV or TSV file", _tables, "rows and cells", "quoting, spaces around values, encoding")
+_TABLE = _Kind(
+    "a CSV or TSV file", _tables, "rows and cells", "empty rows, quoting, spaces around values, encoding"
+)
 _PLAIN = _Kind("plain text", _texts, "text", "empty lines, line endings, encoding")

@@ -56,7 +56,8 @@ def deck_changes(old: Reading, new: Reading) -> Iterator[Change]:
 
 def _slides(reading: Reading) -> tuple[list[_Slide], list[Part]]:
     """And the text of layouts and masters, which a view tells with the first slide that shows it."""
-    slides, shared = [], []
+    slides: list[_Slide] = []
+    shared: list[Part] = []
     for division in reading.divisions:
         at = division.section.at if division.section else ""
         shared += (part for part in division.parts if not part.at.startswith(f"{at}."))

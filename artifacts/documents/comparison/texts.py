@@ -80,7 +80,8 @@ def _table_changes(old: TextGrid, new: TextGrid) -> Iterator[Change]:
         return
     columns = columns_aligned(old.rows, new.rows)
     rows = rows_aligned(old.rows, new.rows, columns)
-    yield from reshaped(old, new, rows, columns)
+    # A row that is deleted as a tracked change is read as an empty one.
+    yield from (each for each in reshaped(old, new, rows, columns) if not each.what.startswith("empty"))
     for first, second in sorted(rows.alignment.partners.items(), key=lambda pair: pair[1]):
         before, after = old.rows[first], new.rows[second]
         for column, left, right in facing_cells(before, after, columns):

@@ -61,6 +61,12 @@ RESULTS = {
     },
     "check offer.docx": {"file": "offer.docx"},
     "check one.pdf": {"file": "one.pdf"},
+    "compare offer.docx paid.docx -o a.docx --author Mei": {
+        "old": "offer.docx",
+        "new": "paid.docx",
+        "out": "a.docx",
+        "author": "Mei",
+    },
     "compare one.pdf two.pdf": {"old": "one.pdf", "new": "two.pdf"},
 }
 ERRORS = {
@@ -111,6 +117,7 @@ ERRORS = {
 def specimens(tmp_path_factory):
     folder = tmp_path_factory.mktemp("specimens")
     word(folder / "offer.docx", "Due in May, {{name}}")
+    word(folder / "paid.docx", "Paid in May")
     budget(folder / "budget.xlsx")
     deck(folder / "deck.pptx", ["One", "first"], ["Two", "second"])
     pdf(folder / "one.pdf", pdf_text("One"))

@@ -3,13 +3,11 @@ import textwrap
 
 from tests.specimens import PDF_PICTURE, pdf, pdf_text
 
-WORDS = (
-    "supplier buyer shall deliver goods within days notice price order invoice court agreed period".split()
-)  # noqa: SIM905
+WORDS = "supplier buyer shall deliver goods within days notice price order invoice court agreed period"
 
 
 def prose(seed):
-    return " ".join(random.Random(seed).choices(WORDS, k=45)).capitalize() + f" item {seed}00."
+    return " ".join(random.Random(seed).choices(WORDS.split(), k=45)).capitalize() + f" item {seed}00."
 
 
 def laid_out(name, paragraphs, width, per_page):
