@@ -55,7 +55,9 @@ def contents(code, *entries, maker="word"):
     for _, label, words, page in entries:
         shown = run(page) if maker == "libreoffice" else field(rf"PAGEREF _Toc{words} \h", page)
         parts = [*map(run, label.split("\t")), *[shown] * bool(page)]
-        lines.append(f'<w:hyperlink w:anchor="_Toc{words}">{_TAB.join(parts)}</w:hyperlink>')
+        whole = field(f"PAGEREF _Toc{words}", f"{label}\t{page}").replace("\t", "</w:t><w:tab/><w:t>")
+        content = whole if maker == "resaved" else _TAB.join(parts)
+        lines.append(f'<w:hyperlink w:anchor="_Toc{words}">{content}</w:hyperlink>')
     lines[0] = f"{edge('begin')}<w:r><w:instrText>{code}</w:instrText></w:r>{edge('separate')}{lines[0]}"
     lines[-1] += edge("end") * (maker != "word")
     own = (

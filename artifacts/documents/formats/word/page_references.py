@@ -17,7 +17,9 @@ def page_numbers(root: Element) -> Iterator[Element]:
     """The elements of a story that hold a page's number, which fills itself in."""
     for field in fields_in(root):
         if field.kind in _PAGE_FIELDS:
-            yield from field.texts
+            # LibreOffice saves a whole entry of the contents as its page's field.
+            tabs = (tab for text in field.texts[1:] for tab in text.itersiblings("{*}tab", preceding=True))
+            yield from field.texts if next(tabs, None) is None else ()
         elif field.kind == "TOC" and not field.is_locked:
             for paragraph, texts in groupby(field.texts, lambda node: next(node.iterancestors("{*}p"), node)):
                 yield from _typed_page(paragraph, list(texts))

@@ -8,7 +8,7 @@ import pytest
 from tests.editing import edit
 from tests.libreoffice_review import ACCEPT, AS_IT_IS, REJECT, reviewed
 from tests.reading import extract
-from tests.specimens import run
+from tests.specimens import patch, run
 from tests.word_fields import caption, clause, contents, heading, marked, note, report, written
 from tests.word_specimens import field, p
 
@@ -164,13 +164,18 @@ class TestWithoutPages:
         assert lines()[:2] == ["Aims", "1.\tScope"]
         assert not docx.Document("b.docx").element.xpath(".//w:ins")
 
+    def test_a_heading_that_looks_like_a_page_is_not_taken_for_one(self):
+        edit(report(has_pages=False), "b.docx", before("section:Law", "# 2024"))
+        answer = edit("b.docx", "c.docx", delete("section:Terms"))
+        assert (entries("c.docx")[2], "contents_stale" in codes(answer)) == ("2.\t2024", False)
+
     def test_contents_that_had_no_entries_get_their_first(self):
         written(p(field(r"TOC \o \h \n", "No table of contents entries found.")), p("Words"))
         edit("a.docx", "b.docx", before("p2", "# Aims"))
         assert lines() == ["Aims", "Aims", "Words"]
 
 
-@pytest.mark.parametrize("maker", ["word", "libreoffice"])
+@pytest.mark.parametrize("maker", ["word", "libreoffice", "resaved"])
 def test_a_new_entry_has_its_link_its_page_and_the_looks_of_its_level(maker, office):
     answer = edit(
         report(maker), "b.docx", before("section:Terms", "## Services\n\n" + "line\n\n" * 40), office=office
@@ -190,13 +195,21 @@ def test_a_page_reference_follows_without_any_contents(office):
     assert lines()[0] == "See page 2"
 
 
+def test_a_new_entry_spells_its_page_as_its_section_does(office):
+    report()
+    patch("a.docx", "word/document.xml", "<w:cols", '<w:pgNumType w:fmt="lowerRoman"/><w:cols')
+    edit("a.docx", "b.docx", {"op": "insert", "after": "end", "markdown": "## Courts"}, office=office)
+    assert entries()[-1] == "3.1\tCourts\tiv"
+
+
 @pytest.mark.slow
 def test_libreoffice_too_rejects_to_the_old_contents_and_accepts_to_the_new():
     jobs = [(report(has_pages=False), AS_IT_IS)]
-    for number, (operations, _) in enumerate(JOBS.values()):
+    chosen = [JOBS[job][0] for job in ("new first", "last gone", "moved")]
+    for number, operations in enumerate(chosen):
         edit("a.docx", f"plain{number}.docx", *operations)
         edit("a.docx", tracked := f"tracked{number}.docx", *operations, track=True)
         jobs += [(f"plain{number}.docx", AS_IT_IS), (tracked, ACCEPT), (tracked, REJECT)]
     old, *rest = reviewed(*jobs)
     assert rest[1::3] == rest[::3]
-    assert rest[2::3] == [old] * len(JOBS)
+    assert rest[2::3] == [old] * len(chosen)

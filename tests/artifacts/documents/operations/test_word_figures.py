@@ -150,3 +150,10 @@ class TestCharts:
     def test_a_place_without_one_is_refused_with_those_that_there_are(self):
         with pytest.raises(InputError, match="p1 holds no chart; name one of chart1"):
             edit("a.docx", "b.docx", {"op": "chart", "at": "p1", "title": "T"})
+
+
+def test_an_untracked_swap_is_not_credited_to_whoever_inserted_the_picture():
+    inserted = f'<w:ins w:id="1" w:author="Mei"><w:r><w:t>Look</w:t>{drawing(pic())}</w:r></w:ins>'
+    document(p(inserted), parts=OLD)
+    edit("a.docx", "b.docx", swap("picture1"), track=False)
+    assert [len(each.findall(".//{*}drawing")) for each in (*found("ins"), *found("body"))] == [0, 1]

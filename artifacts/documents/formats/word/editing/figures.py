@@ -19,6 +19,7 @@ from artifacts.documents.package.elements import (
     find,
     local,
     relationship_id,
+    remove,
 )
 
 
@@ -133,6 +134,7 @@ def _changeable(draft: Draft, element: Element) -> Element:
     """The element itself, or its like in a copy of its drawing."""
     draft.touch(element)
     if not draft.is_tracked:
+        _leave_insertion(draft, element)
         return element
     reviser, run = draft.reviser, next(element.iterancestors("{*}r"))
     holder = next(run.iterancestors())
@@ -153,6 +155,16 @@ def _changeable(draft: Draft, element: Element) -> Element:
     marks.mark_inserted(reviser, [reviser.put_after(run, copy)])
     marks.mark_deleted(reviser, [run])
     return shown
+
+
+def _leave_insertion(draft: Draft, element: Element) -> None:
+    """No change of ours goes under another's name."""
+    if local(next(next(element.iterancestors("{*}r")).iterancestors())) in ("ins", "moveTo"):
+        run = draft.reviser.alone(element)
+        holder, place = next(run.iterancestors()), draft.reviser.put_after(run, run.makeelement(run.tag))
+        place.addnext(run)
+        remove(place)
+        remove(None if len(holder) else holder)
 
 
 def _like(element: Element, run: Element, copy: Element) -> Element:

@@ -107,7 +107,11 @@ class Following:
 
 
 def runs_by_paragraph(roots: Iterable[Element]) -> dict[Element, list[Element]]:
-    return {each: list(each.iterfind(".//{*}r[{*}t]")) for root in roots for each in root.iter("{*}p")}
+    return {
+        each: [next(text.iterancestors()) for text in each.iter("{*}t", "{*}delText")]
+        for root in roots
+        for each in root.iter("{*}p")
+    }
 
 
 def heirs(runs: dict[Element, list[Element]]) -> dict[Element, Element]:

@@ -63,15 +63,17 @@ class _Table:
                 "contents_stale", f"The contents are out of date, since {obstacle}: {UPDATE}.", at
             )
             return []
+        again = [(entry, line) for entry, line in pairs if entry.line in remade]
+        self._say(added, gone, renamed, again)
+        # New entries are made first, while their models are whole.
+        new = self._made([*((None, line) for line in added), *again])
         for entry, line in renamed:
             if entry.line not in remade:
                 self.versions.write(entry.label, self._item(entry, line).label)
-        again = [(entry, line) for entry, line in pairs if entry.line in remade]
-        self._say(added, gone, renamed, again)
-        if not (added or gone or again):
-            return []
-        staying = [(entry, line) for entry, line in pairs if entry.line not in remade]
-        return self._rearrange(staying, [*((None, line) for line in added), *again], gone)
+        if new or gone:
+            staying = [(entry, line) for entry, line in pairs if entry.line not in remade]
+            self._rearrange(staying, new, [*gone, *(entry for entry, _ in again)])
+        return [paragraph for _, paragraph in new]
 
     @property
     def _is_unfilled(self) -> bool:
@@ -181,13 +183,9 @@ class _Table:
         words = "; ".join(f"{verb} {some(own, _SHOWN)}" for verb, own in said.items() if own)
         self.versions.report.done.append(f"The contents follow: {words}.".replace("\t", " "))
 
-    def _rearrange(
-        self, staying: list[tuple[Entry, Line]], coming: list[tuple[Entry | None, Line]], gone: list[Entry]
-    ) -> list[Element]:
-        versions, new = self.versions, []
-        bookmarks = Bookmarks(versions)
-        places = [line.index for _, line in staying]
-        maker = Maker(self.after, self.contents)
+    def _made(self, coming: list[tuple[Entry | None, Line]]) -> list[tuple[Line, Element]]:
+        """A paragraph for each line, which may have had an entry of its own."""
+        bookmarks, maker, new = Bookmarks(self.versions), Maker(self.after, self.contents), []
         for own, line in sorted(coming, key=lambda pair: pair[1].index):
             item = self._item(own, line)
             model, source, level = self._model(item, line)
@@ -200,6 +198,12 @@ class _Table:
             new.append(
                 (line, maker.entry(item, bookmarks.of(line, own.bookmark if own else ""), model, level, page))
             )
+        return new
+
+    def _rearrange(
+        self, staying: list[tuple[Entry, Line]], new: list[tuple[Line, Element]], gone: list[Entry]
+    ) -> None:
+        versions, places = self.versions, [line.index for _, line in staying]
         with edges_lifted(versions, self.contents) as (opening, closing):
             for line, paragraph in new:
                 if (index := bisect_left(places, line.index)) < len(staying):
@@ -211,10 +215,9 @@ class _Table:
                     next(opening.iterancestors()).append(paragraph)
                 if versions.is_tracked:
                     marks.mark_inserted(versions.draft.reviser, [paragraph])
-            for entry in (*gone, *(own for own, _ in coming if own)):
+            for entry in gone:
                 remove_entry(versions, entry.line)
         versions.changed(self.contents.start)
-        return [paragraph for _, paragraph in new]
 
     @cached_property
     def _models(self) -> dict[tuple[int, bool], list[tuple[int, Entry, Line | None]]]:

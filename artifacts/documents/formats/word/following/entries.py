@@ -49,35 +49,41 @@ def entries_of(survey: Survey, contents: PlacedField) -> list[Entry]:
     for field in survey.fields:
         if field.is_in_contents:
             inner.setdefault(field.line, []).append(field)
-    separator = parsed(contents.code).switches.get("p", "")
+    switches = parsed(contents.code).switches
     return [
-        _entry(survey, line, nodes, inner.get(line, []), separator)
+        _entry(survey, line, nodes, inner.get(line, []), switches)
         for line, nodes in survey.stretches(contents.span)
         if text_of(nodes).strip()
     ]
 
 
 def _entry(
-    survey: Survey, line: Line, nodes: list[Element], fields: list[PlacedField], separator: str
+    survey: Survey, line: Line, nodes: list[Element], fields: list[PlacedField], switches: dict[str, str]
 ) -> Entry:
     """LibreOffice and Google Docs write a link to the heading, and its page as plain text after a tab."""
     page_field = next((each for each in reversed(fields) if each.kind == "PAGEREF"), None)
     links = [attribute(link, "anchor") for link in nodes[0].iterancestors("{*}hyperlink")]
     links += (parsed(each.code).switches.get("l", "") for each in fields if each.kind == "HYPERLINK")
     tab = max((index for index, node in enumerate(nodes) if local(node) in ("tab", "ptab")), default=None)
+    bookmark = page_field.bookmark if page_field else next(filter(None, links), "").casefold()
+    # LibreOffice saves an entry that Word made with all of its words inside that field.
+    if page_field and tab is not None and nodes[tab] in page_field.texts:
+        page_field = None
+    styled = re.fullmatch(r"(?:toc|contents|目錄|目录|目次) ?([1-9])", survey.style_names.get(line, ""))
+    level, separator = int(styled[1]) if styled else 0, switches.get("p", "")
+    # Without pages, what follows a number's tab is a heading, even if it reads "2024" or "X".
+    is_paged = "n" not in switches or (level or 1) not in levels_in(switches["n"])
     end = len(nodes)
     page: list[Element] = []
     if page_field:
         page, end = page_field.texts, page_field.span.start.offset - line.nodes.index(nodes[0])
-    elif tab is not None and _is_page(text_of(nodes[tab + 1 :]).strip()):
+    elif is_paged and tab is not None and _is_page(text_of(nodes[tab + 1 :]).strip()):
         page, end = nodes[tab + 1 :], tab + 1
     start = end
     if separator and end and text_of(nodes[end - 1 : end]) == separator:
         start = end - 1
     elif (page or page_field) and tab is not None and tab < end and len(text_of(nodes[tab:end])) < 6:
         start = tab
-    level = re.fullmatch(r"(?:toc|contents|目錄|目录|目次) ?([1-9])", survey.style_names.get(line, ""))
-    bookmark = page_field.bookmark if page_field else next(filter(None, links), "").casefold()
     return Entry(
         line,
         bookmark,
@@ -86,7 +92,7 @@ def _entry(
         page,
         page_field,
         any(links),
-        int(level[1]) if level else 0,
+        level,
     )
 
 
@@ -101,7 +107,7 @@ class Maker:
         self._survey, self._like, package = survey, contents.start, survey.package
         styles = (each for part in package.related(package.main, "styles") for each in package.tree(part))
         self._ids = {attribute(find(each, "name")).lower(): attribute(each, "styleId") for each in styles}
-        self._switches = parsed(contents.code).switches
+        self._line, self._switches = contents.line, parsed(contents.code).switches
 
     def entry(self, item: Item, bookmark: str, model: Entry | None, model_level: int, page: str) -> Element:
         paragraph = made(self._like, "p")
@@ -156,7 +162,8 @@ class Maker:
         """Word adds the style of a level only when it first needs it. Until then an indent does."""
         properties = ensure(paragraph, "pPr")
         is_figures = bool(self._switches.keys() & set("ac"))
-        if style := self._ids.get("table of figures" if is_figures else f"toc {level}"):
+        names = ("table of figures",) if is_figures else (f"toc {level}", f"contents {level}")
+        if style := next(filter(None, map(self._ids.get, names)), ""):
             put(properties, "pStyle", val=style)
             remove(find(properties, "ind"))
         else:
@@ -201,6 +208,6 @@ class Maker:
             stops[:] = sorted(stops, key=lambda stop: integer(attribute(stop, "pos")))
 
     def _text_width(self) -> int:
-        section = next(iter(self._survey.sections.values()), None)
+        section = self._survey.sections.get(self._line)
         margins = (integer(attribute(find(section, "pgMar"), side), 1440) for side in ("left", "right"))
         return integer(attribute(find(section, "pgSz"), "w"), 11906) - sum(margins)

@@ -5,6 +5,7 @@ from collections import defaultdict
 from artifacts.documents.formats.word.following.entries import entries_of
 from artifacts.documents.formats.word.following.listing import listed
 from artifacts.documents.formats.word.following.survey import Line, PlacedField, Survey
+from artifacts.documents.formats.word.following.switches import parsed
 from artifacts.documents.formats.word.following.versions import Versions
 from artifacts.documents.package.elements import Element
 
@@ -24,7 +25,7 @@ class Past:
         self.survey = survey
         own = next((each for each in tables_in(survey) if each.key is contents.key), None)
         self.entries = {each.line.key: each for each in entries_of(survey, own)} if own else {}
-        self.styles = self._unnamed_styles()
+        self.styles = self._unnamed_styles() if "t" in parsed(contents.code).switches else {}
         self.items = listed(survey, own, self.styles) if own else {}
         self.successors = {line: versions.successor(line, survey) for line in self.items}
         self.origins = {now: line for line, now in self.successors.items() if now}

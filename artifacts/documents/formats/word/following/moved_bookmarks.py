@@ -19,7 +19,7 @@ _RUNS = ("{*}r", "{*}fldSimple")
 
 
 def leave_bookmarks(versions: Versions) -> None:
-    """Word's own bookmarks stay in the struck copy, and references are led to new ones in the moved paragraph."""
+    """Hidden bookmarks stay in the struck copy, and references are led to new ones in the moved paragraph."""
     before, after, reviser = versions.before, versions.after, versions.draft.reviser
     moved = [
         (line, now)
@@ -30,8 +30,10 @@ def leave_bookmarks(versions: Versions) -> None:
     ]
     struck = defaultdict(list)
     for line in reversed(after.lines) if moved else ():
-        if line.is_gone and not versions.draft.targets.address_of(line.paragraph):
-            struck[_stored_words(line.paragraph)].append(line.paragraph)
+        for paragraph in (line.paragraph, *reversed(line.joined)):
+            is_struck = any(map(reviser.is_new, paragraph.iterchildren("{*}del", "{*}moveFrom")))
+            if is_struck and not versions.draft.targets.address_of(paragraph):
+                struck[_stored_words(paragraph)].append(paragraph)
     if not struck:
         return
     fields: dict[str, list[PlacedField]] = defaultdict(list)
@@ -42,9 +44,7 @@ def leave_bookmarks(versions: Versions) -> None:
     linked, bookmarks = {name for _, name in after.links}, Bookmarks(versions)
     for line, now in moved:
         copies = struck[_stored_words(line.paragraph)]
-        names = {
-            name for name in before.marked[line] if name.startswith(("_toc", "_ref")) and name not in linked
-        }
+        names = {name for name in before.marked[line] if name.startswith("_") and name not in linked}
         own = _whole_bookmarks(now.paragraph)
         keys = {key for key, (start, _) in own.items() if attribute(start, "name").casefold() in names}
         if not copies or not keys:
@@ -66,12 +66,13 @@ def restore_bookmarks(versions: Versions) -> None:
     """After a move was rejected, those that went with the copy that is now gone."""
     before, after = versions.before, versions.after
     lost = [line for line in before.marked if not line.is_gone and line.text and line.key not in after.by_key]
-    back = [line for line in after.by_key.values() if line.key not in before.by_key and line.text]
+    as_read = versions.paragraphs_as_read.difference(before.by_key)
+    back = [line for line in after.by_key.values() if line.key in as_read and line.text]
     if not lost or not back:
         return
     # Several moves may have changed the order, which the same words need not keep.
     lost, back = (sorted(lines, key=_words) for lines in (lost, back))
-    wanted = {name for name in before.bookmarks if not name.startswith(("_toc", "_ref"))}
+    wanted = {name for name in before.bookmarks if not name.startswith("_")}
     wanted.update(name for _, name in after.links)
     wanted.update(field.bookmark for field in after.fields)
     wanted.update(entry.bookmark for contents in tables_in(after) for entry in entries_of(after, contents))

@@ -81,6 +81,8 @@ def _update(versions: Versions, earlier: list[_Earlier], kinds: tuple[str, ...])
             continue
         index = habits.get(field.key, habits.get(_kind(field), 0))
         text = spellings[index if index < len(spellings) else 0] if spellings else None
+        # What a reference quoted may be gone from a paragraph that stays.
+        text = None if text == "" and code.kind == "REF" else text
         if text is not None and (_same(text, shown) or (had[field] and _is_kept(had[field], index, text))):
             continue
         at = versions.address(field.line)
@@ -92,7 +94,8 @@ def _update(versions: Versions, earlier: list[_Earlier], kinds: tuple[str, ...])
                 versions.report.warn("field_stale", message, at)
         else:
             versions.write_result(field, text)
-            yield f'{at} "{shown[:_LONGEST]}" → "{text[:_LONGEST]}"'
+            place = versions.draft.targets.address_of(field.line.key) or "a new paragraph's"
+            yield f'{place} "{shown[:_LONGEST]}" → "{text[:_LONGEST]}"'
 
 
 def _is_kept(had: list[Spellings], index: int, text: str) -> bool:
@@ -132,8 +135,11 @@ def is_gone(bookmark: str, before: Survey, after: Survey) -> bool:
     """A bookmark may outlast what it marked."""
     if (line := after.target(bookmark)) is None:
         return True
-    if (old := before.target(bookmark)) is None or after.text(after.bookmarks[bookmark]):
+    if after.text(after.bookmarks[bookmark]):
         return False
+    if (old := before.target(bookmark)) is None:
+        # Its deletion was pending, and may have been rejected.
+        return bookmark in before.bookmarks and line.key is not before.bookmarks[bookmark].start.line.key
     if old.key is line.key:
         # Words may be rewritten from end to end, and their paragraph still be the one that is meant.
         return bool(old.text) and not line.text

@@ -95,8 +95,11 @@ class Values:
             own = self._note_in(span)
         elif code.switches.keys() & set("nrw"):
             own = self.of_line(span.start.line, code, field.line)
+        elif span.start.order <= field.span.start.order < span.end.order:
+            # It would quote itself.
+            own = ()
         else:
-            own = ("",) if "p" in code.switches else _dressed((survey.text(span),), code)
+            own = ("",) if "p" in code.switches else _dressed((survey.text(span).strip("\n"),), code)
         if "p" in code.switches and field.line.part == span.start.line.part:
             is_below = span.start.order > field.span.start.order
             return tuple(f"{text} {words[is_below]}".strip() for text in own for words in _POSITIONS)

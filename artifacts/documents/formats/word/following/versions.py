@@ -55,6 +55,10 @@ class Versions:
     def after(self) -> Survey:
         return Survey(self.draft.package, self._keys)
 
+    @property
+    def paragraphs_as_read(self) -> set[Element]:
+        return {each for keys in self._as_read.values() for each in keys if local(each) == "p"}
+
     def look_again(self) -> None:
         if self._is_outdated:
             del self.after
