@@ -24,8 +24,6 @@ from artifacts.documents.formats.ooxml.chart_title import set_title, title_of
 from artifacts.documents.formats.ooxml.chart_workbook import Layout, write_workbook
 from artifacts.documents.formats.ooxml.markup import insert_before
 from artifacts.documents.formats.ooxml.shape_text import body_text
-from artifacts.documents.formats.validity.charts import ORDERS
-from artifacts.documents.formats.validity.order import put_in_order
 from artifacts.documents.package.elements import (
     Element,
     attribute,
@@ -41,6 +39,7 @@ from artifacts.documents.package.parts import Package
 # How `extract` heads the column of a series' bubble sizes.
 _SIZE = "(size)"
 _QUOTED = 12
+_LAST = ("cat", "xVal", "val", "yVal", "smooth", "shape", "bubbleSize", "bubble3D", "extLst")
 _INSTEAD = "Delete the chart and insert a new one."
 
 
@@ -68,7 +67,6 @@ def change_chart(package: Package, chart_part: str, change: ChartChange) -> str:
         before, layout = _summary(root), Layout.of(series)
         data = _Data(package, root, area, series)
         notes = [*data.change(change), *write_workbook(package, chart_part, data.series, layout)]
-        put_in_order(root, ORDERS)
         said += [f"Data {before} → {_summary(root)}.", *dict.fromkeys(notes)]
     return " ".join(said)
 
@@ -235,7 +233,11 @@ def _has_x(series: Element) -> bool:
 
 def _source(series: Element, name: str) -> Element:
     found = find(series, name)
-    return child(series, name) if found is None else found
+    if found is not None:
+        return found
+    if name == "tx":
+        return child(series, name, len(children(series, "idx")) + len(children(series, "order")))
+    return insert_before(series, child(series, name), *_LAST[_LAST.index(name) + 1 :])
 
 
 def _set_numbers(series: Element, name: str, values: Sequence[float | None]) -> None:

@@ -252,3 +252,10 @@ def test_the_format_of_a_pies_shares_is_not_taken_for_that_of_its_values():
     labels = chart.series[0].data_labels
     labels.show_percentage, labels.number_format = True, "0%"
     assert Changed(deck, Share=(4, 5, 6)).rows[1] == ["North", "4"]
+
+
+def test_a_series_without_a_name_or_categories_is_given_them():
+    deck, chart = drawn(Kind.LINE, A=(1, 2, 3))
+    for name in ("tx", "cat"):
+        remove(chart.series[0]._element.find("{*}" + name))
+    assert Changed(deck, ("x", "y"), B=(4, 5)).rows == [["", "B"], ["x", "4"], ["y", "5"]]

@@ -8,17 +8,17 @@ from functools import cached_property
 
 from artifacts.documents.content.selection import some
 from artifacts.documents.formats.word.editing import marks
-from artifacts.documents.formats.word.following.entries import Entry, Maker, entries_of
-from artifacts.documents.formats.word.following.former_contents import Past, squeezed, tables_in
-from artifacts.documents.formats.word.following.listing import Item, item_of, listed
-from artifacts.documents.formats.word.following.rearranging import (
+from artifacts.documents.formats.word.editing.following.entries import Entry, Maker, entries_of
+from artifacts.documents.formats.word.editing.following.former_contents import Past, squeezed, tables_in
+from artifacts.documents.formats.word.editing.following.listing import Item, item_of, listed
+from artifacts.documents.formats.word.editing.following.rearranging import (
     Bookmarks,
     edges_lifted,
     out_of_order,
     remove_entry,
 )
-from artifacts.documents.formats.word.following.survey import Line, PlacedField, text_of
-from artifacts.documents.formats.word.following.versions import Versions
+from artifacts.documents.formats.word.editing.following.survey import Line, PlacedField, text_of
+from artifacts.documents.formats.word.editing.following.versions import Versions
 from artifacts.documents.package.elements import Element, local
 
 UPDATE = "in Word, right-click the contents and choose Update Field"

@@ -10,14 +10,14 @@ from typing import NamedTuple
 from artifacts.documents.content.numerals import numeral
 from artifacts.documents.content.selection import some
 from artifacts.documents.errors import DocumentError, Problem
-from artifacts.documents.formats.word.following.contents import UPDATE
-from artifacts.documents.formats.word.following.entries import UNKNOWN_PAGE, entries_of
-from artifacts.documents.formats.word.following.former_contents import tables_in
-from artifacts.documents.formats.word.following.reflow import can_have_moved
-from artifacts.documents.formats.word.following.results import is_gone
-from artifacts.documents.formats.word.following.survey import Line, PlacedField, Survey, text_of
-from artifacts.documents.formats.word.following.switches import parsed
-from artifacts.documents.formats.word.following.versions import Versions
+from artifacts.documents.formats.word.editing.following.contents import UPDATE
+from artifacts.documents.formats.word.editing.following.entries import UNKNOWN_PAGE, entries_of
+from artifacts.documents.formats.word.editing.following.former_contents import tables_in
+from artifacts.documents.formats.word.editing.following.reflow import can_have_moved
+from artifacts.documents.formats.word.editing.following.results import is_gone
+from artifacts.documents.formats.word.editing.following.survey import Line, PlacedField, Survey, text_of
+from artifacts.documents.formats.word.editing.following.switches import parsed
+from artifacts.documents.formats.word.editing.following.versions import Versions
 from artifacts.documents.formats.word.page_references import PAGE_NUMBER, parsed_page
 from artifacts.documents.package.elements import Element, attribute, find
 

@@ -10,9 +10,9 @@ from collections import defaultdict
 from functools import cached_property
 
 from artifacts.documents.content.numerals import numeral
-from artifacts.documents.formats.word.following.numbering import without_words
-from artifacts.documents.formats.word.following.survey import Line, PlacedField, Span, Survey
-from artifacts.documents.formats.word.following.switches import Code, parsed
+from artifacts.documents.formats.word.editing.following.numbering import without_words
+from artifacts.documents.formats.word.editing.following.survey import Line, PlacedField, Span, Survey
+from artifacts.documents.formats.word.editing.following.switches import Code, parsed
 from artifacts.documents.formats.word.styles import LEVELS
 from artifacts.documents.package.elements import Element, attribute, find, integer, is_true, local
 

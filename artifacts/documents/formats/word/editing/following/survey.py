@@ -9,8 +9,8 @@ from typing import NamedTuple
 from lxml import etree
 
 from artifacts.documents.formats.ooxml.alternates import ALTERNATE, FALLBACK
+from artifacts.documents.formats.word.editing.following.numbering import Number, Numbers
 from artifacts.documents.formats.word.field_results import Field
-from artifacts.documents.formats.word.following.numbering import Number, Numbers
 from artifacts.documents.formats.word.runs import CHARACTERS, is_on
 from artifacts.documents.formats.word.stories import STORIES
 from artifacts.documents.formats.word.styles import Styles

@@ -4,10 +4,10 @@ import re
 from typing import NamedTuple
 
 from artifacts.documents.content.text_width import text_width
+from artifacts.documents.formats.word.editing.following.listing import Item, levels_in
+from artifacts.documents.formats.word.editing.following.survey import Line, PlacedField, Survey, text_of
+from artifacts.documents.formats.word.editing.following.switches import parsed
 from artifacts.documents.formats.word.editing.properties import ensure, looks_of, made, put, set_value
-from artifacts.documents.formats.word.following.listing import Item, levels_in
-from artifacts.documents.formats.word.following.survey import Line, PlacedField, Survey, text_of
-from artifacts.documents.formats.word.following.switches import parsed
 from artifacts.documents.formats.word.page_references import PAGE_NUMBER
 from artifacts.documents.package.elements import (
     XML_SPACE,

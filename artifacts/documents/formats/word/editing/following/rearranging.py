@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from itertools import count
 
 from artifacts.documents.formats.word.editing import marks
+from artifacts.documents.formats.word.editing.following.survey import Line, PlacedField
+from artifacts.documents.formats.word.editing.following.versions import Versions
 from artifacts.documents.formats.word.editing.properties import ensure, made, place
-from artifacts.documents.formats.word.following.survey import Line, PlacedField
-from artifacts.documents.formats.word.following.versions import Versions
 from artifacts.documents.formats.word.revisions import Reviser
 from artifacts.documents.package.elements import Element, attribute, children, find, local, remove
 

@@ -9,11 +9,10 @@ from collections.abc import Iterable
 from lxml import etree
 
 from artifacts.documents.formats.word.editing.draft import Draft
+from artifacts.documents.formats.word.editing.following.identity import KEYS, heirs, runs_by_paragraph
 from artifacts.documents.formats.word.review.revision_kinds import revisable, revisions_in
 from artifacts.documents.formats.word.stories import STORIES
 from artifacts.documents.package.elements import Element, attribute
-
-KEYS = ("{*}p", "{*}fldChar", "{*}fldSimple")
 
 # A bookmark's name alone is a reference too.
 _FOLLOWED = re.compile(r"(?i)\b(TOC|SEQ|(PAGE|NOTE|STYLE)?REF)\b|\\l\b|^\s*\w+\s*(\\|$)")
@@ -42,14 +41,14 @@ class Following:
         reworded = self._reworded()
         if reworded is not None and not any(map(_FAR_SEEING.search, codes)) and not (codes and any(reworded)):
             return
-        from artifacts.documents.formats.word.following import (
+        from artifacts.documents.formats.word.editing.following import (
             contents,
             moved_bookmarks,
             pages,
             results,
             typed_references,
         )
-        from artifacts.documents.formats.word.following.versions import Versions
+        from artifacts.documents.formats.word.editing.following.versions import Versions
 
         has_settled = self._has_settled()
         versions = Versions(self._draft, self._as_read, heirs(self._runs), has_settled=has_settled)
@@ -104,27 +103,6 @@ class Following:
             return False
         pending = {each for root in revisable(self._draft.package) for each in revisions_in(root)}
         return not pending.issuperset(had)
-
-
-def runs_by_paragraph(roots: Iterable[Element]) -> dict[Element, list[Element]]:
-    return {
-        each: [next(text.iterancestors()) for text in each.iter("{*}t", "{*}delText")]
-        for root in roots
-        for each in root.iter("{*}p")
-    }
-
-
-def heirs(runs: dict[Element, list[Element]]) -> dict[Element, Element]:
-    """Of two paragraphs that were joined the later one stays. It stands for the one whose words it begins with."""
-    found: dict[Element, Element] = {}
-    for paragraph, own in runs.items():
-        for run in own if paragraph.getparent() is None else ():
-            if (
-                heir := next(run.iterancestors("{*}p"), paragraph)
-            ) is not paragraph and paragraph not in heir.iterancestors():
-                found.setdefault(heir, paragraph)
-                break
-    return found
 
 
 def _before_words(paragraph: bytes) -> bytes:

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from artifacts.documents.content.selection import some
-from artifacts.documents.formats.word.following.survey import Line, PlacedField, Survey, text_of
-from artifacts.documents.formats.word.following.switches import parsed
-from artifacts.documents.formats.word.following.values import Spellings, Values, code_of, style_named
-from artifacts.documents.formats.word.following.versions import Versions
+from artifacts.documents.formats.word.editing.following.survey import Line, PlacedField, Survey, text_of
+from artifacts.documents.formats.word.editing.following.switches import parsed
+from artifacts.documents.formats.word.editing.following.values import Spellings, Values, code_of, style_named
+from artifacts.documents.formats.word.editing.following.versions import Versions
 from artifacts.documents.package.elements import Element
 
 _REFERENCES = ("REF", "NOTEREF")

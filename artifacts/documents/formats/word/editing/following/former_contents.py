@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 
-from artifacts.documents.formats.word.following.entries import entries_of
-from artifacts.documents.formats.word.following.listing import listed
-from artifacts.documents.formats.word.following.survey import Line, PlacedField, Survey
-from artifacts.documents.formats.word.following.switches import parsed
-from artifacts.documents.formats.word.following.versions import Versions
+from artifacts.documents.formats.word.editing.following.entries import entries_of
+from artifacts.documents.formats.word.editing.following.listing import listed
+from artifacts.documents.formats.word.editing.following.survey import Line, PlacedField, Survey
+from artifacts.documents.formats.word.editing.following.switches import parsed
+from artifacts.documents.formats.word.editing.following.versions import Versions
 from artifacts.documents.package.elements import Element
 
 

@@ -10,9 +10,15 @@ from artifacts.documents.formats.word import runs
 from artifacts.documents.formats.word.accepting import has_changes, reject_all
 from artifacts.documents.formats.word.editing import marks
 from artifacts.documents.formats.word.editing.draft import Draft
-from artifacts.documents.formats.word.editing.following import KEYS, heirs, runs_by_paragraph
+from artifacts.documents.formats.word.editing.following.identity import KEYS, heirs, runs_by_paragraph
+from artifacts.documents.formats.word.editing.following.survey import (
+    Line,
+    PlacedField,
+    Survey,
+    story_parts,
+    text_of,
+)
 from artifacts.documents.formats.word.editing.properties import looks_of, made, set_value
-from artifacts.documents.formats.word.following.survey import Line, PlacedField, Survey, story_parts, text_of
 from artifacts.documents.package.elements import XML_SPACE, Element, children, local
 from artifacts.documents.package.parts import Package
 

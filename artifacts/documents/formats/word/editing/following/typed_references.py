@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from artifacts.documents.content.numerals import numeral
 from artifacts.documents.content.selection import some
-from artifacts.documents.formats.word.following.survey import Line, Survey, text_of
-from artifacts.documents.formats.word.following.switches import parsed
-from artifacts.documents.formats.word.following.values import Values
-from artifacts.documents.formats.word.following.versions import Versions
+from artifacts.documents.formats.word.editing.following.survey import Line, Survey, text_of
+from artifacts.documents.formats.word.editing.following.switches import parsed
+from artifacts.documents.formats.word.editing.following.values import Values
+from artifacts.documents.formats.word.editing.following.versions import Versions
 
 _HAN = "〇零一二三四五六七八九十百千壹貳參肆伍陸柒捌玖拾"
 _UNITS = "clause|section|article|paragraph|chapter|part|item|step|schedule|annex|appendix|exhibit"

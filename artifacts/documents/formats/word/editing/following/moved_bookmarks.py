@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from copy import deepcopy
 
 from artifacts.documents.content.alignment import paired
+from artifacts.documents.formats.word.editing.following.entries import entries_of
+from artifacts.documents.formats.word.editing.following.former_contents import tables_in
+from artifacts.documents.formats.word.editing.following.rearranging import Bookmarks
+from artifacts.documents.formats.word.editing.following.survey import Line, PlacedField
+from artifacts.documents.formats.word.editing.following.versions import Versions
 from artifacts.documents.formats.word.editing.marks import find_marks
 from artifacts.documents.formats.word.editing.properties import set_value
-from artifacts.documents.formats.word.following.entries import entries_of
-from artifacts.documents.formats.word.following.former_contents import tables_in
-from artifacts.documents.formats.word.following.rearranging import Bookmarks
-from artifacts.documents.formats.word.following.survey import Line, PlacedField
-from artifacts.documents.formats.word.following.versions import Versions
 from artifacts.documents.package.elements import Element, attribute, local, remove
 
 _EDGES = ("{*}bookmarkStart", "{*}bookmarkEnd")

@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
-from artifacts.documents.formats.word.following.survey import Line, PlacedField, Survey, text_of
-from artifacts.documents.formats.word.following.switches import Code, parsed
-from artifacts.documents.formats.word.following.values import style_named
+from artifacts.documents.formats.word.editing.following.survey import Line, PlacedField, Survey, text_of
+from artifacts.documents.formats.word.editing.following.switches import Code, parsed
+from artifacts.documents.formats.word.editing.following.values import style_named
 from artifacts.documents.formats.word.styles import LEVELS
 from artifacts.documents.package.elements import integer
 

@@ -7,8 +7,8 @@ from unicodedata import east_asian_width
 
 from lxml import etree
 
+from artifacts.documents.formats.word.editing.following.survey import Survey, story_parts
 from artifacts.documents.formats.word.editing.properties import signature
-from artifacts.documents.formats.word.following.survey import Survey, story_parts
 from artifacts.documents.package.elements import Element, find, local
 
 # A heading keeps with what follows it.

@@ -1,1 +1,0 @@
-"""What Word works out from a document's text, kept true through an edit: contents, numbers and references."""
