@@ -2,10 +2,14 @@
 
 from functools import cache
 
+from lxml import etree
+
 from artifacts.documents.formats.validity.drawing import ORDERS
 from artifacts.documents.package.elements import Element, child, find, local, namespace, remove
 
 FILLS = ("noFill", "solidFill", "gradFill", "blipFill", "pattFill", "grpFill")
+_OWN_LINK_COLOUR = "{A12FA001-AC4F-418D-AE19-62706E023703}"
+_LINK_COLOURS = "http://schemas.microsoft.com/office/drawing/2018/hyperlinkcolor"
 _ORDERS = ORDERS | {
     "spPr": f"xfrm custGeom|prstGeom {'|'.join(FILLS)} ln effectLst|effectDag scene3d sp3d extLst",
     "bodyPr": "prstTxWarp noAutofit|normAutofit|spAutoFit scene3d sp3d|flatTx extLst",
@@ -53,3 +57,10 @@ def coloured(holder: Element, colour: str) -> Element:
 
 def solid(like: Element, colour: str) -> Element:
     return coloured(made(like, "solidFill"), colour) if colour else made(like, "noFill")
+
+
+def show_own_colour(link: Element) -> None:
+    """A link has the theme's colour unless it says that its run's is meant."""
+    if find(link, "extLst") is None:
+        extension = child(child(link, "extLst"), "ext", uri=_OWN_LINK_COLOUR)
+        etree.SubElement(extension, f"{{{_LINK_COLOURS}}}hlinkClr", {"val": "tx"}, {"ahyp": _LINK_COLOURS})

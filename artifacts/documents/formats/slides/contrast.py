@@ -5,13 +5,11 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
-from lxml import etree
-
 from artifacts.documents.content.reading_order import Box
-from artifacts.documents.formats.ooxml.drawn_properties import FILLS, looks_of, put, solid
+from artifacts.documents.formats.ooxml.drawn_properties import FILLS, looks_of, put, show_own_colour, solid
 from artifacts.documents.formats.slides.layouts import Slide, drawn_on
 from artifacts.documents.formats.slides.measuring import WHOLE
-from artifacts.documents.package.elements import Element, attribute, child, children, find, integer, local
+from artifacts.documents.package.elements import Element, attribute, children, find, integer, local
 
 Colour = tuple[float, ...]
 
@@ -22,8 +20,6 @@ LOST = 1.8
 NO_STYLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"
 _INKS = ("tx1", "bg1", "FFFFFF", "000000")
 _NAMED = {"white": "FFFFFF", "black": "000000"}
-_OWN_LINK_COLOUR = "{A12FA001-AC4F-418D-AE19-62706E023703}"
-_LINK_COLOURS = "http://schemas.microsoft.com/office/drawing/2018/hyperlinkcolor"
 
 
 def make_readable(slide: Slide, shapes: Iterable[Element], least: float = READABLE) -> bool:
@@ -64,10 +60,8 @@ def _mend_run(slide: Slide, holder: Element, run: Element, paper: Colour, least:
         put(looks_of(run), solid(run, _ink(slide, paper)))
     if link is None or len(link) or _contrast(_named(slide, "hlink") or paper, paper) >= least:
         return is_faint
-    # A link has the theme's colour unless it says that its own is meant.
     put(looks_of(run), solid(run, _ink(slide, paper)))
-    extension = child(child(link, "extLst"), "ext", uri=_OWN_LINK_COLOUR)
-    etree.SubElement(extension, f"{{{_LINK_COLOURS}}}hlinkClr", {"val": "tx"}, {"ahyp": _LINK_COLOURS})
+    show_own_colour(link)
     return True
 
 

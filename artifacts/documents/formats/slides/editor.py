@@ -58,6 +58,7 @@ class SlidesEditor(PackageEditor):
     def unshown(self, shown: Iterable[Passage]) -> Iterator[Passage]:
         """Not what an earlier operation has added, which is not part of the deck as it was read."""
         package, stored = self.package, self.deck.stored
+        self.deck.replaces_everywhere = True
         added = {package.tree(part) for part in package if part.endswith(".xml") and part not in stored}
         for passage in super().unshown(shown):
             if passage.map.pieces[-1].node.getroottree().getroot() not in added:

@@ -1,6 +1,6 @@
 """Keeps a slide's animations true to its shapes and paragraphs. PowerPoint repairs a file in which they are not."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from copy import deepcopy
 from itertools import count
 
@@ -46,10 +46,11 @@ def follow_paragraphs(
     steps = {paragraph: _whole_click(effect) for paragraph, effect in steps.items()}
     if (order := [places[each] for each in old if each in places]) != sorted(order):
         _put_in_order({step: places[paragraph] for paragraph, step in steps.items() if paragraph in places})
+    ids, before = count(max(integer(each.get("id")) for each in root.iter("{*}cTn")) + 1), None
     for index, paragraph in enumerate(new):
         if patterns.get(paragraph) in steps:
-            before = next((steps[each] for each in reversed(new[:index]) if each in steps), None)
-            steps[paragraph] = _repeated(root, steps[patterns[paragraph]], before, index)
+            steps[paragraph] = _repeated(steps[patterns[paragraph]], before, index, ids)
+        before = steps.get(paragraph, before)
     for effect in lost:
         _remove(effect)
     _tidy(root)
@@ -72,9 +73,8 @@ def _put_in_order(steps: dict[Element, int]) -> None:
         parent[:] = [next(ordered) if each in steps else each for each in parent]
 
 
-def _repeated(root: Element, pattern: Element, before: Element | None, index: int) -> Element:
+def _repeated(pattern: Element, before: Element | None, index: int, ids: Iterator[int]) -> Element:
     step = deepcopy(pattern)
-    ids = count(max(integer(each.get("id")) for each in root.iter("{*}cTn")) + 1)
     for node in step.iter("{*}cTn"):
         node.set("id", str(next(ids)))
     for each in step.iter("{*}pRg"):

@@ -4,9 +4,8 @@ import re
 from collections.abc import Sequence
 from copy import deepcopy
 from functools import cached_property, partial
-from itertools import groupby, zip_longest
 
-from artifacts.documents.content.alignment import ALIKE, Pair, likeness, paired
+from artifacts.documents.content.alignment import ALIKE, likeness
 from artifacts.documents.content.change_list import ChangeList
 from artifacts.documents.content.spans import Span, cut, spans_of
 from artifacts.documents.content.staging import rewrite
@@ -19,7 +18,8 @@ from artifacts.documents.formats.slides.editing.deck import Deck, Stage
 from artifacts.documents.formats.slides.editing.fitting import Fitting
 from artifacts.documents.formats.slides.editing.links import Links
 from artifacts.documents.formats.slides.editing.paragraphs import Models, depth_of, with_starts
-from artifacts.documents.formats.slides.editing.prose import Marker, Wanted
+from artifacts.documents.formats.slides.editing.prose import Marker, Wanted, aligned
+from artifacts.documents.formats.slides.editing.typed_numbers import renumber
 from artifacts.documents.formats.slides.layouts import Slide
 from artifacts.documents.formats.slides.measuring import has_text
 from artifacts.documents.package.elements import Element, children, find, local, remove
@@ -203,6 +203,8 @@ class Body:
                 remove(paragraph)
         if kept != self.paragraphs:
             animations.follow_paragraphs(self.page.root, self.shape, self.paragraphs, kept, self._patterns)
+            if not self._is_set and renumber(self.texts, kept):
+                self.deck.say(f"The typed numbers of {self.at} were counted anew")
 
     @property
     def is_emptied(self) -> bool:
@@ -212,18 +214,6 @@ class Body:
 
 def _number(text: str, kind: str) -> str:
     return text if kind == "automatic numbering" else ""
-
-
-def aligned(old: Sequence[str], new: Sequence[str]) -> list[Pair]:
-    """Texts that are not alike still take each other's place, and so its formatting and animation."""
-    if len(old) == len(new) == 1:
-        return [(0, 0)]
-    pairs: list[Pair] = []
-    for is_gap, stretch in groupby(paired(old, new), lambda pair: None in pair):
-        found = list(stretch)
-        olds, news = ([pair[side] for pair in found if pair[side] is not None] for side in (0, 1))
-        pairs += zip_longest(olds, news) if is_gap else found
-    return pairs
 
 
 def _is_all_new(passage: Passage, old: str, new: str) -> bool:

@@ -50,6 +50,7 @@ class Deck:
         # What is deleted stays in its place until the end, since other operations may go beside it.
         self.gone: set[Element] = set()
         self.deleted: set[Slide] = set()
+        self.replaces_everywhere = False
         # By how much each table will be taller, in EMU.
         self.growth: Counter[Element] = Counter()
 

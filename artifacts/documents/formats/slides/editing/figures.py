@@ -110,6 +110,12 @@ def change_chart(deck: Deck, target: Target, change: ChartChange) -> None:
         raise target.refusal(f"`chart` takes an address like {target.slide_at}.chart1")
     deck.claim(target.slide, [target.shape], Use.REPLACE, target.whole)
     slide = deck.page_of(target.shape) or target.slide
+    for passage in (
+        deck.passages_at(target.slide, f"{target.whole}.title") if change.title is not None else ()
+    ):
+        if passage.map.edits:
+            raise InputError(f"An earlier operation already changes {passage.at}.")
+        passage.map.is_rewritten = True
     part = deck.package.target(slide.part, next(target.shape.iter("{*}chart")))
     deck.report.done.append(
         f"Changed {target.whole}. {chart_change.change_chart(deck.package, part, change)}"

@@ -9,7 +9,14 @@ from artifacts.documents.content.selection import folded, quoted
 from artifacts.documents.content.text_map import TextMap
 from artifacts.documents.errors import InputError
 from artifacts.documents.formats.ooxml.claims import Use
-from artifacts.documents.formats.ooxml.drawn_properties import coloured, looks_of, made, put, solid
+from artifacts.documents.formats.ooxml.drawn_properties import (
+    coloured,
+    looks_of,
+    made,
+    put,
+    show_own_colour,
+    solid,
+)
 from artifacts.documents.formats.ooxml.markup import element, insert_before, require_transitional
 from artifacts.documents.formats.slides.editing import runs, tables
 from artifacts.documents.formats.slides.editing.deck import Deck, Stage, counted
@@ -130,6 +137,8 @@ def _set_looks(looks: Element, formatting: Formatting) -> None:
         if colour is not None:
             new = put(looks, coloured(made(looks, name), colour))
             remove(None if colour else new)
+    for link in children(looks, "hlinkClick") if formatting.color else ():
+        show_own_colour(link)
     if formatting.font:
         # A Latin font has no East Asian letters, which keep their own.
         is_wide = not formatting.font.isascii() or any(each in formatting.font for each in _EAST_ASIAN_FONTS)

@@ -1,10 +1,12 @@
-"""Markdown as the paragraphs of a shape."""
+"""Markdown as the paragraphs of a shape, and which of the old ones each replaces."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
+from itertools import groupby, zip_longest
 from typing import NamedTuple
 
+from artifacts.documents.content.alignment import Pair, paired
 from artifacts.documents.content.blocks import Break, Heading, ListItem, NewBlock, Note, Paragraph, Role
 from artifacts.documents.content.markdown.fragment import Fragment
 from artifacts.documents.content.spans import cut, joined, restyled
@@ -86,3 +88,15 @@ def wanted_in(blocks: Iterable[NewBlock], at: str) -> list[Wanted]:
         else:
             raise InputError(f"{at} holds only text: `insert` a table, picture or chart beside a shape.")
     return wanted
+
+
+def aligned(old: Sequence[str], new: Sequence[str]) -> list[Pair]:
+    """Texts that are not alike still take each other's place, and so its formatting and animation."""
+    if len(old) == len(new) == 1:
+        return [(0, 0)]
+    pairs: list[Pair] = []
+    for is_gap, stretch in groupby(paired(old, new), lambda pair: None in pair):
+        found = list(stretch)
+        olds, news = ([pair[side] for pair in found if pair[side] is not None] for side in (0, 1))
+        pairs += zip_longest(olds, news) if is_gap else found
+    return pairs

@@ -43,7 +43,7 @@ def transfer_shape(deck: Deck, origin: Deck | None, target: Target, place: Targe
         anchor = place.element if place.kind is not Kind.SLIDE else None
         box = room.for_shape(target, box, anchor, beside.is_after, shape if is_within else None)
     if is_within:
-        if shape.getparent() is not slide.tree:
+        if whole_of(shape).getparent() is not slide.tree:
             raise InputError(
                 f"{target.at} is part of a group, in which it stays; it can move to another slide."
             )

@@ -2,15 +2,22 @@
 
 from collections.abc import Hashable, Sequence
 from copy import deepcopy
+from itertools import islice
 
 from artifacts.documents.content.reading_order import Box
 from artifacts.documents.formats.slides.editing import runs
 from artifacts.documents.formats.slides.editing.carrying import Carrier
-from artifacts.documents.formats.slides.editing.deck import Deck
+from artifacts.documents.formats.slides.editing.deck import Deck, Stage
 from artifacts.documents.formats.slides.editing.habits import Habits, Sample, usual
 from artifacts.documents.formats.slides.editing.links import references
-from artifacts.documents.formats.slides.layouts import MARGINS, Slide, placeholder_of, placeholder_type
-from artifacts.documents.package.elements import (
+from artifacts.documents.formats.slides.layouts import (
+    MARGINS,
+    Slide,
+    identity,
+    placeholder_of,
+    placeholder_type,
+)
+from artifacts.documents.package.elements import Element, attribute, (
     children,
     find,
     remove,
@@ -23,7 +30,23 @@ def take_backdrop(deck: Deck, slide: Slide, habits: Habits, samples: Sequence[Sa
     _take_background(deck, slide, samples)
     _take_transition(deck, slide, samples)
     for place, (sample, shape) in enumerate(habits.fixtures(samples, area), 2):
-        slide.tree.insert(place, deck.one(Carrier, deck.stored).shape(shape, sample.slide, slide))
+        slide.tree.insert(place, _repeated(deck, sample, shape, slide))
+
+
+def _repeated(deck: Deck, sample: Sample, shape: Element, slide: Slide) -> Element:
+    """A name that is replaced on all slides must not come back with the footer of a new one."""
+    new = deck.one(Carrier, deck.stored).shape(shape, sample.slide, slide)
+
+    def follow() -> None:
+        source, key = deck.page(sample.slide.part), attribute(identity(shape), "id")
+        found = (each for each in source.root.iter(str(shape.tag)) if attribute(identity(each), "id") == key)
+        for live in islice(found, 1):
+            for old, body in zip(list(new.iter("{*}txBody")), live.iter("{*}txBody"), strict=False):
+                old[:] = list(map(deepcopy, body))
+                deck.one(Carrier, deck.package).relink(old, source.part, slide.part, is_moved=True)
+
+    deck.later(Stage.LOOKS, lambda: deck.replaces_everywhere and follow())
+    return new
 
 
 def _take_background(deck: Deck, slide: Slide, samples: Sequence[Sample]) -> None:
@@ -83,7 +106,7 @@ def take_margins(deck: Deck, slide: Slide, habits: Habits, *, is_plain: bool) ->
         ):
             continue
         sample, pattern = shown[0]
-        shape = deck.one(Carrier, deck.stored).shape(pattern, sample.slide, slide)
+        shape = _repeated(deck, sample, pattern, slide)
         if sample.slide.layout != slide.layout:
             remove(find(shape, "spPr", "xfrm"))
             place = placeholder_of(shape)

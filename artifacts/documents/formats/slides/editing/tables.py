@@ -11,10 +11,10 @@ from artifacts.documents.errors import InputError
 from artifacts.documents.formats.ooxml.claims import Use
 from artifacts.documents.formats.ooxml.shape_text import body_text
 from artifacts.documents.formats.slides.editing import runs
-from artifacts.documents.formats.slides.editing.body import Body, aligned
+from artifacts.documents.formats.slides.editing.body import Body
 from artifacts.documents.formats.slides.editing.deck import Deck, counted
 from artifacts.documents.formats.slides.editing.grid import COLUMNS, NOUNS, ROWS, Grid
-from artifacts.documents.formats.slides.editing.prose import Wanted
+from artifacts.documents.formats.slides.editing.prose import Wanted, aligned
 from artifacts.documents.formats.slides.editing.targets import Kind, Target
 from artifacts.documents.formats.slides.measuring import has_text
 from artifacts.documents.package.elements import Element, attribute, children, find, is_true
@@ -87,6 +87,8 @@ def _fill_new(grid: Grid, cell: Element, text: str) -> None:
 def _spread(grid: Grid, axis: int, line: Element, texts: Sequence[str]) -> list[tuple[Element, str]]:
     """The text for each line that crosses this one. Merged and empty places may be left out, as `extract` does."""
     read, other = grid.read[1 - axis], 1 - axis
+    if len(read) == len(texts):
+        return list(zip(read, texts, strict=True))
     used = [each for each in read if any(map(has_text, grid.along(other, each)))]
     trimmed = read[: read.index(used[-1]) + 1] if used else read
     for lines in (read, grid.live(other), used if axis == COLUMNS else trimmed):

@@ -10,12 +10,12 @@ from artifacts.documents.content.requests import Beside, ChartChange
 from artifacts.documents.errors import InputError
 from artifacts.documents.formats.ooxml.claims import Use
 from artifacts.documents.formats.slides.editing import additions, figures, prose, tables, texts
-from artifacts.documents.formats.slides.editing.body import Body, aligned
+from artifacts.documents.formats.slides.editing.body import Body
 from artifacts.documents.formats.slides.editing.deck import Deck
 from artifacts.documents.formats.slides.editing.habits import Habits, Sample
 from artifacts.documents.formats.slides.editing.new_slides import insert_slides, topics_in
 from artifacts.documents.formats.slides.editing.places import is_vacant
-from artifacts.documents.formats.slides.editing.prose import Wanted
+from artifacts.documents.formats.slides.editing.prose import Wanted, aligned
 from artifacts.documents.formats.slides.editing.shapes import delete_shape
 from artifacts.documents.formats.slides.editing.targets import Target, target_of
 from artifacts.documents.formats.slides.layouts import BODIES, MARGINS, identity, placeholder_type

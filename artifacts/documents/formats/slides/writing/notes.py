@@ -20,7 +20,8 @@ def add_notes(design: Design, slide: str, notes: str) -> bool:
     body = next((one for one in places if one.get("type") == "body"), None)
     if body is None:
         return False
-    name = "ppt/notesSlides/notesSlide1.xml"
+    # Named after its slide, since looking for a free name from the first number takes long in a large deck.
+    name = f"ppt/notesSlides/notesSlide{''.join(filter(str.isdecimal, slide)) or 1}.xml"
     part, _ = package.add(slide, "notesSlide", name, slides_type("notesSlide"), b"")
     package.relate(part, "notesMaster", master)
     package.relate(part, "slide", slide)

@@ -12,6 +12,7 @@ from artifacts.documents.commands.draft_faults import package_errors
 from artifacts.documents.content.addresses import lineage
 from artifacts.documents.content.blocks import Table
 from artifacts.documents.errors import InputError
+from artifacts.documents.formats.slides.layouts import slide_parts
 from artifacts.documents.package.parts import Package
 from artifacts.system.file_types import format_of
 from tests.deck_specimens import drawn_by_hand, full, picture
@@ -126,6 +127,22 @@ def unreached(path):
         return parts(path).keys() - set(package)
 
 
+def untouched(path, operations):
+    """The designs, and the slides that no operation names or leaves with a dead link, with their notes and charts."""
+    if any(each.get("resolve") or (each["op"] == "replace" and "at" not in each) for each in operations):
+        return set()
+    named = set(map(int, re.findall(r"slide(\d+)", str(operations))))
+    with open(path, "rb") as stream:
+        package = Package(stream)
+        slides = [part for number, part in enumerate(slide_parts(package), 1) if number not in named]
+        slides = [part for part in slides if not package.related(part, "slide")]
+        own = [
+            each for part in slides for each in (part, *package.related(part, "notesSlide", "chart", "image"))
+        ]
+        designs = [part for _, part in package.parts("slideLayout", "slideMaster", "theme")]
+        return {*own, *(designs if not re.search("layout|master", str(operations)) else ())}
+
+
 @pytest.mark.parametrize("source", [full, drawn_by_hand, *REAL], ids=lambda one: getattr(one, "stem", None))
 def test_random_operations_leave_a_sound_deck(source, office):
     source = source if isinstance(source, Path) else source(Path("source.pptx"))
@@ -145,12 +162,7 @@ def test_random_operations_leave_a_sound_deck(source, office):
             ] == [], told
             assert unreached(after) <= unreached(before), told
             assert len(pptx.Presentation(after).slides) == extract(after).markdown.count("## Slide "), told
-            designs = [
-                name
-                for name in changed_parts(before, after) & parts(before).keys()
-                if "/theme" in name or "Layout" in name or "Master" in name
-            ]
-            assert designs == [], told
+            assert changed_parts(before, after) & untouched(before, operations) == set(), told
             before = after
         if seed % 10 == 0 and len(pptx.Presentation(before).slides):
             assert office.converted(before.read_bytes(), format_of(before), "pdf").startswith(b"%PDF")

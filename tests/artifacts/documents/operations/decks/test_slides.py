@@ -246,3 +246,10 @@ def test_a_text_placeholder_that_serves_as_the_title_takes_a_foreign_slides_titl
     result = revise(copy, source=shared("corpus/poi_bug68703.pptx"))
     assert result[2].slide_layout == result[1].slide_layout
     assert min(result[2].placeholders, key=lambda shape: shape.top).text == "Highlights"
+
+
+def test_a_name_that_is_replaced_everywhere_does_not_come_back_in_a_new_footer(revise):
+    result = revise(
+        {"op": "replace", "old": "Internal", "new": "Public"}, insert("## A\n\na", after="slide2")
+    )
+    assert [shape.text for shape in result[3].placeholders] == ["A", "a", "Public", "3"]

@@ -238,3 +238,9 @@ def test_words_are_found_and_found_twice_wherever_they_are_stored(revise, refusa
     assert "slide4.notes" in revise(set_("text:secret MARGIN", "Open")).done
     assert "slide5.picture1" in revise(set_("text:image.png", "A shop")).done
     assert "slide4.title.p1" in refusal(set_("text:ales", "A"), out="none.pptx")
+
+
+def test_typed_numbers_are_counted_anew(revise, tmp_path):
+    source = deck(tmp_path / "a.pptx", ("Title", "1. Call", "2. Pay", "3. Wait"))
+    result = revise({"op": "insert", "after": "text:Call", "markdown": "2. Agree"}, source=source)
+    assert result[1].placeholders[1].text == "1. Call\n2. Agree\n3. Pay\n4. Wait"
