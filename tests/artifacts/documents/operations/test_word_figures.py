@@ -157,3 +157,14 @@ def test_an_untracked_swap_is_not_credited_to_whoever_inserted_the_picture():
     document(p(inserted), parts=OLD)
     edit("a.docx", "b.docx", swap("picture1"), track=False)
     assert [len(each.findall(".//{*}drawing")) for each in (*found("ins"), *found("body"))] == [0, 1]
+
+
+def test_a_floating_picture_keeps_its_centre():
+    places = "".join(
+        f'<wp:position{axis} relativeFrom="page"><wp:posOffset>100</wp:posOffset></wp:position{axis}>'
+        for axis in "HV"
+    )
+    floating = drawing(pic()).replace("<wp:inline>", f"<wp:anchor>{places}").replace("wp:inline", "wp:anchor")
+    document(p(f"<w:r>{floating}</w:r>"), parts=OLD)
+    edit("a.docx", "b.docx", swap("picture1"))
+    assert ([each.text for each in found("posOffset")], sizes()) == (["100", "350"], [(1000, 500)])

@@ -4,7 +4,6 @@ The final document is compared with the one that was read, so no operation needs
 """
 
 import re
-from collections.abc import Iterable
 
 from lxml import etree
 
