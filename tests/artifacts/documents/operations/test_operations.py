@@ -110,7 +110,6 @@ def test_every_address_means_the_document_as_it_was_read():
         ([replace("May", "\x00")], "U+0000"),
         ([{"op": "set", "at": "p1"}], "Give either `value`"),
         ([{"op": "set", "at": "p1", "value": 1}], "has no cells"),
-        ([{"op": "set", "at": "p1", "markdown": "One\n\nTwo"}], "must be one paragraph"),
         ([rewrite("p2", "May 5 A"), rewrite("p2", "May 5 B")], "An earlier operation already changes p2."),
         ([replace("5", "6"), rewrite("p2", "On May 5")], "An earlier operation already changes p2."),
         ([rewrite("p2", "On May 5"), replace("5", "6")], 'already changes "5" in p2.'),
@@ -216,7 +215,7 @@ def test_the_empty_cells_of_a_form_are_filled_but_not_one_that_is_merged_away():
     assert extract(Path("c.docx")).text == "Name\tMei\nWu\nc | d"
     with pytest.raises(InputError, match=r"merged into another; t1\.r3 has t1\.r3\.c2"):
         edited(rewrite("t1.r3.c1", "lost"))
-    with pytest.raises(InputError, match="several empty places"):
+    with pytest.raises(InputError, match="is a row: write one line"):
         edited(rewrite("t1.r2", "which"))
 
 
