@@ -9,13 +9,16 @@ from artifacts.documents.formats.word.editing.draft import Draft
 from artifacts.documents.formats.word.editing.new_blocks import Composer
 from artifacts.documents.formats.word.editing.notes import Notes
 from artifacts.documents.formats.word.editing.properties import made, set_value
+from artifacts.documents.formats.word.review.dropping import unwrap
 from artifacts.documents.formats.word.review.revision_kinds import REVISIONS, named, revisions_in
 from artifacts.documents.package.copying import relink
 from artifacts.documents.package.elements import Element, attribute, children, find, local, namespace, remove
+from artifacts.documents.package.namespaces import declare_like
 
 # These have an id or a name that there may be only once.
 _UNIQUE = ("bookmarkStart", "bookmarkEnd", "commentRangeStart", "commentRangeEnd", "permStart", "permEnd")
 _UNIQUE_ATTRIBUTES = ("}paraId", "}textId", "}anchorId", "}editId")
+_PLAIN_CONTROLS = ("text", "date", "dropDownList", "comboBox", "dataBinding")
 _NOTES = ("footnoteReference", "endnoteReference")
 
 
@@ -53,12 +56,17 @@ class Transfer:
             decide_within(root_of(holder), dict.fromkeys(revisions_in(holder), True))
             for section in named(holder, "sectPr"):
                 remove(section)
+            # LibreOffice reads no tracked change within a control for plain text, and would keep its words.
+            for control in named(holder, "sdt") if self._draft.is_tracked else ():
+                if any(find(control, "sdtPr", kind) is not None for kind in _PLAIN_CONTROLS):
+                    unwrap(control, [each for content in children(control, "sdtContent") for each in content])
         self._make_unique(holder)
         relink(holder, self._origin.package, source, self._draft.package, part)
         for reference in named(holder, *_NOTES):
             self._copy_note(reference, part, keeps_revisions)
         if self._foreign:
             self._foreign.adopt(holder, lists or {})
+            declare_like(self._draft.package.tree(part), self._origin.package.tree(source))
         return [each for each in holder if local(each)]
 
     def _make_unique(self, holder: Element) -> None:

@@ -34,10 +34,14 @@ def test_libreoffice_opens_them_all_and_comes_to_the_same_texts():
             Path(f"{name}.docx").rename(f"{name}{number}.docx") for name in ("tracked", "plain")
         )
         jobs += [(tracked, REJECT), (path, REJECT), (tracked, ACCEPT), (plain, ACCEPT)]
-    texts = [words(lines) for lines in reviewed(*jobs)]
+    texts = [words(text) for text in reviewed(*jobs)]
     assert texts[::2] == texts[1::2]
 
 
-def words(lines):
-    """LibreOffice has no tracked cells, and leaves them empty."""
-    return [word for line in lines for word in line.split() if word not in "|/"]
+def words(text):
+    """Line by line. LibreOffice has no tracked cells, and leaves them empty; it anchors pictures with a blank."""
+    lines = (
+        [word for word in line.split() if word not in "|/"]
+        for line in text.replace("\u200b", "").splitlines()
+    )
+    return list(filter(None, lines))

@@ -35,7 +35,7 @@ class Following:
 
     def finish(self) -> None:
         codes = self._codes()
-        if not codes and not self._has_numbers():
+        if not codes and not self._has_typed_references():
             return
         reworded = self._reworded()
         if reworded is not None and not any(map(_FAR_SEEING.search, codes)) and not (codes and any(reworded)):
@@ -77,9 +77,15 @@ class Following:
         links = ("link" for each in self._all("{*}hyperlink") if attribute(each, "anchor"))
         return [*(code for code in codes if _FOLLOWED.search(code) and not _UNAFFECTED.match(code)), *links]
 
-    def _has_numbers(self) -> bool:
-        pieces = (piece for passage in self._draft.lookup.passages for piece in passage.map.pieces[:1])
-        return any(piece.kind == "automatic numbering" for piece in pieces)
+    def _has_typed_references(self) -> bool:
+        """Whether there are automatic numbers, and words that may cite them."""
+        passages, headings = self._draft.lookup.passages, self._draft.targets.levels
+        if not any(piece.kind == "automatic numbering" for each in passages for piece in each.map.pieces[:1]):
+            return False
+        from artifacts.documents.formats.word.editing.following.mentions import may_mention
+
+        # A heading that begins with "Part 2" names itself.
+        return may_mention("\n".join(each.map.text[each.at in headings :] for each in passages))
 
     def _reworded(self) -> list[bool] | None:
         """For each changed paragraph, whether a field may quote it. None unless only words changed, as most often."""
