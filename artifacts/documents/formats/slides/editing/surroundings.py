@@ -17,7 +17,9 @@ from artifacts.documents.formats.slides.layouts import (
     placeholder_of,
     placeholder_type,
 )
-from artifacts.documents.package.elements import Element, attribute, (
+from artifacts.documents.package.elements import (
+    Element,
+    attribute,
     children,
     find,
     remove,
