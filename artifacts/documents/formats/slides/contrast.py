@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
 from artifacts.documents.content.reading_order import Box
-from artifacts.documents.formats.ooxml.drawn_properties import FILLS, looks_of, put, show_own_colour, solid
 from artifacts.documents.formats.slides.layouts import Slide, drawn_on
 from artifacts.documents.formats.slides.measuring import WHOLE
+from artifacts.documents.formats.slides.properties import FILLS, looks_of, put, show_own_colour, solid
 from artifacts.documents.package.elements import Element, attribute, children, find, integer, local
 
 Colour = tuple[float, ...]

@@ -3,13 +3,13 @@
 from functools import cache
 
 from artifacts.documents.content.reading_order import Box
-from artifacts.documents.formats.ooxml.drawn_properties import looks_of, made, put
 from artifacts.documents.formats.ooxml.markup import EMU_PER_POINT
 from artifacts.documents.formats.slides.editing.deck import Deck, Stage
 from artifacts.documents.formats.slides.editing.places import set_box
 from artifacts.documents.formats.slides.faults import SLACK_POINTS
 from artifacts.documents.formats.slides.layouts import Slide, identity, placeholder_type
 from artifacts.documents.formats.slides.measuring import WHOLE, TextFrame, has_text, row_heights
+from artifacts.documents.formats.slides.properties import looks_of, made, put
 from artifacts.documents.package.elements import Element, attribute, children, find, integer, local
 
 # PowerPoint's own steps: the scale of the type, and how much closer its lines stand.

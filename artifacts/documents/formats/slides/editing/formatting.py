@@ -9,14 +9,6 @@ from artifacts.documents.content.selection import folded, quoted
 from artifacts.documents.content.text_map import TextMap
 from artifacts.documents.errors import InputError
 from artifacts.documents.formats.ooxml.claims import Use
-from artifacts.documents.formats.ooxml.drawn_properties import (
-    coloured,
-    looks_of,
-    made,
-    put,
-    show_own_colour,
-    solid,
-)
 from artifacts.documents.formats.ooxml.markup import element, insert_before, require_transitional
 from artifacts.documents.formats.slides.editing import runs, tables
 from artifacts.documents.formats.slides.editing.deck import Deck, Stage, counted
@@ -26,6 +18,14 @@ from artifacts.documents.formats.slides.editing.links import Links
 from artifacts.documents.formats.slides.editing.relayout import Layouts, placeholders
 from artifacts.documents.formats.slides.editing.targets import Kind, Target
 from artifacts.documents.formats.slides.editing.words import Stretch, found_in, passages_of
+from artifacts.documents.formats.slides.properties import (
+    coloured,
+    looks_of,
+    made,
+    put,
+    show_own_colour,
+    solid,
+)
 from artifacts.documents.package.elements import Element, child, children, find, local, remove
 
 _ALIGNS = {"left": "l", "center": "ctr", "right": "r", "justify": "just"}

@@ -6,12 +6,12 @@ from itertools import count
 
 from artifacts.documents.errors import InputError
 from artifacts.documents.formats.ooxml.claims import Use
-from artifacts.documents.formats.ooxml.drawn_properties import FILLS, made, put
 from artifacts.documents.formats.slides.editing import runs
 from artifacts.documents.formats.slides.editing.deck import Deck, Stage
 from artifacts.documents.formats.slides.editing.fitting import Fitting
 from artifacts.documents.formats.slides.editing.links import Links
 from artifacts.documents.formats.slides.layouts import Slide
+from artifacts.documents.formats.slides.properties import FILLS, made, put
 from artifacts.documents.package.elements import (
     Element,
     child,

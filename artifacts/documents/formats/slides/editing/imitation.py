@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from copy import deepcopy
 from functools import cached_property, partial
 
-from artifacts.documents.formats.ooxml.drawn_properties import made, put
 from artifacts.documents.formats.slides.editing import runs
 from artifacts.documents.formats.slides.editing.carrying import Carrier
 from artifacts.documents.formats.slides.editing.deck import Deck
@@ -14,6 +13,7 @@ from artifacts.documents.formats.slides.editing.paragraphs import Models, with_s
 from artifacts.documents.formats.slides.editing.prose import Marker, Wanted, wanted_in
 from artifacts.documents.formats.slides.layouts import Slide, placeholder_type
 from artifacts.documents.formats.slides.measuring import TextFrame, has_text
+from artifacts.documents.formats.slides.properties import made, put
 from artifacts.documents.formats.slides.writing.pieces import Passage
 from artifacts.documents.package.elements import (
     Element,

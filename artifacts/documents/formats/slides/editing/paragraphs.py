@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from copy import deepcopy
 from functools import cache
 
-from artifacts.documents.formats.ooxml.drawn_properties import made, put
 from artifacts.documents.formats.slides.editing.prose import Marker, Wanted
 from artifacts.documents.formats.slides.editing.runs import Linker, write_like
 from artifacts.documents.formats.slides.layouts import Slide, placeholder_type
 from artifacts.documents.formats.slides.measuring import first_given, has_text
+from artifacts.documents.formats.slides.properties import made, put
 from artifacts.documents.package.elements import Element, attribute, child, find, integer, local, remove
 
 # In EMU, as PowerPoint sets them in a text box.

@@ -8,9 +8,9 @@ from functools import lru_cache
 
 from artifacts.documents.content.spans import Span, cut, joined, spans_of
 from artifacts.documents.content.theme import Theme
-from artifacts.documents.formats.ooxml.drawn_properties import looks_of, made, put
 from artifacts.documents.formats.ooxml.shape_text import text_map
 from artifacts.documents.formats.slides.layouts import Slide
+from artifacts.documents.formats.slides.properties import looks_of, made, put
 from artifacts.documents.package.elements import (
     RELATIONSHIP_NAMESPACES,
     Element,

@@ -4,12 +4,12 @@ from itertools import count
 
 from artifacts.documents.content.requests import START, Beside
 from artifacts.documents.formats.ooxml.claims import Use
-from artifacts.documents.formats.ooxml.drawn_properties import made
 from artifacts.documents.formats.ooxml.markup import insert_before
 from artifacts.documents.formats.slides.editing import traces
 from artifacts.documents.formats.slides.editing.deck import Deck, Stage, counted
 from artifacts.documents.formats.slides.editing.targets import Target
 from artifacts.documents.formats.slides.layouts import Slide
+from artifacts.documents.formats.slides.properties import made
 from artifacts.documents.package.elements import (
     RELATIONSHIP_NAMESPACES,
     Element,

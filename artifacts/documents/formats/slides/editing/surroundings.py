@@ -40,6 +40,8 @@ def _repeated(deck: Deck, sample: Sample, shape: Element, slide: Slide) -> Eleme
     new = deck.one(Carrier, deck.stored).shape(shape, sample.slide, slide)
 
     def follow() -> None:
+        if not deck.replaces_everywhere:
+            return
         source, key = deck.page(sample.slide.part), attribute(identity(shape), "id")
         found = (each for each in source.root.iter(str(shape.tag)) if attribute(identity(each), "id") == key)
         for live in islice(found, 1):
@@ -47,7 +49,7 @@ def _repeated(deck: Deck, sample: Sample, shape: Element, slide: Slide) -> Eleme
                 old[:] = list(map(deepcopy, body))
                 deck.one(Carrier, deck.package).relink(old, source.part, slide.part, is_moved=True)
 
-    deck.later(Stage.LOOKS, lambda: deck.replaces_everywhere and follow())
+    deck.later(Stage.LOOKS, follow)
     return new
 
 
