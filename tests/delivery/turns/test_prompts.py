@@ -61,7 +61,14 @@ def test_with_no_shell_the_prompt_teaches_the_tools_and_never_the_command(turn, 
     whole = answer["system_prompt"] + answer["prompt"]
     for shell_talk in ("duduclaw-office create", "```bash", "cat >", "`--", "PATH", "SKILL.md"):
         assert shell_talk not in whole
-    for still_taught in ("```chart", '"formats"', "Notes:", "pagebreak"):
+    for still_taught in (
+        "```chart",
+        '"formats"',
+        "Notes:",
+        "pagebreak",
+        "`accept`, `reject`",
+        "slide3.notes",
+    ):
         assert still_taught in answer["prompt"]
 
 

@@ -81,12 +81,15 @@ def delete_row(draft: Draft, row: Element, at: str) -> None:
 def delete_column(draft: Draft, target: Target) -> None:
     grid, column = grid_of(draft, target.element), column_of(target)
 
+    grid.doomed.add(column)
+
     def cells() -> list[Element]:
-        slots = (grid.slot_at(row, column) for row in grid.all_rows)
+        """One that reaches across several columns goes with the last of them."""
+        slots = filter(None, (grid.slot_at(row, column) for row in grid.all_rows))
         return [
-            slot.cell
-            for slot in slots
-            if slot and slot.end - slot.start == 1 and slot.cell.getparent() is not None
+            each.cell
+            for each in slots
+            if grid.doomed.issuperset(range(each.start, each.end)) and each.is_as_read
         ]
 
     own = cells() or [
@@ -95,7 +98,7 @@ def delete_column(draft: Draft, target: Target) -> None:
     draft.claims.take(grid.columns[column : column + 1], Use.DELETE, target.at)
     removal = draft.shared(Removal)
     draft.claims.take(
-        [cell for cell in own if not draft.claims.has(next(cell.iterancestors()), Use.DELETE)],
+        [cell for cell in own if not draft.claims.has(cell, Use.DELETE)],
         Use.DELETE,
         target.at,
     )

@@ -24,6 +24,11 @@ class Slot(NamedTuple):
         return find(self.cell, "tcPr", "vMerge")
 
     @property
+    def is_as_read(self) -> bool:
+        """No new column runs through it."""
+        return max(integer(attribute(find(self.cell, "tcPr", "gridSpan"))), 1) == self.end - self.start
+
+    @property
     def is_covered(self) -> bool:
         """By the cell above, into which it is merged."""
         return self.merge is not None and attribute(self.merge) != "restart"
@@ -35,6 +40,8 @@ class Grid:
     def __init__(self, table: Element, shown: int = 0) -> None:
         """`extract` leaves out the empty columns at the right, and has `shown` the others."""
         self.table, self._shown = table, shown
+        # The columns that are to be deleted.
+        self.doomed: set[int] = set()
         self._last_put: dict[Element, Element] = {}
         self.all_rows = list(unwrapped(table, "tr"))
         self.rows = [row for row in self.all_rows if find(row, "trPr", "del") is None] or self.all_rows
@@ -95,6 +102,11 @@ class Grid:
         if row in self.positions:
             return self.positions[row] + is_after
         return sum(each in self.positions for each in self.all_rows[: self.all_rows.index(row)])
+
+    def can_stand(self, row: Element, gap: int, source: "Grid") -> bool:
+        """Whether a row like this one of `source` has a cell for each merged one that reaches across the gap."""
+        below, own = self.row(gap), {slot[1:] for slot in source.slots(row)}
+        return below is None or all(slot[1:] in own for slot in self.slots(below) if slot.is_covered)
 
     def top(self, index: int, slot: Slot) -> Slot:
         """The cell that shows where this one, in the row of this index, is merged into those above."""

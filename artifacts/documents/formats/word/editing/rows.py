@@ -30,6 +30,7 @@ def _row(
 ) -> Element:
     sides = [range(gap - 1, -1, -1), range(gap, len(grid.rows))][:: 1 if is_after else -1]
     near = [each for each in islice(chain.from_iterable(zip_longest(*sides)), 2 * _REACH) if each is not None]
+    near = [index for index in near if grid.can_stand(grid.rows[index], gap, grid)]
     fitting = (index for index in near if grid.texts_for(grid.rows[index], texts) is not None)
     index = first = next(fitting, -1)
     if first < 0:
@@ -45,7 +46,7 @@ def _row(
         and index > 2
         and grid.looks(index - 2) == grid.looks(index) != grid.looks(index - 1)
     ):
-        index -= grid.texts_for(grid.rows[index - 1], texts) is not None
+        index -= index - 1 in near and grid.texts_for(grid.rows[index - 1], texts) is not None
     model = grid.rows[index]
     row, own = row_like(model), grid.texts_for(model, texts) or []
     if gap and not (gap < len(grid.rows) and find(grid.rows[gap], "trPr", "tblHeader") is not None):

@@ -29,7 +29,9 @@ def copy_line(
         if not (copied := transfer.copy([target.element], target.part, neighbour.part)):
             raise InputError(f"{target.at} is a deleted row.")
         row = copied[0]
-        below = grid.row(grid.gap(neighbour.element, is_after))
+        below = grid.row(gap := grid.gap(neighbour.element, is_after))
+        if not grid.can_stand(row, gap, source):
+            raise _within_merge(neighbour)
         for slot in source.slots(row):
             drop(find(slot.cell, "tcPr"), "vMerge")
             if (under := grid.slot_at(below, slot.start)) and under.is_covered and under[1:] == slot[1:]:
@@ -62,6 +64,7 @@ def move_line(draft: Draft, target: Target, neighbour: Target, is_after: bool) -
     if target.at == neighbour.at:
         raise InputError(f"{target.at} cannot be moved beside itself.")
     if target.kind is Kind.COLUMN:
+        _check_spans(draft, target, neighbour)
         copies = copy_line(draft, draft, target, neighbour, is_after)
         if not copies:
             raise InputError(f"{target.at} has only merged cells, and cannot be moved alone.")
@@ -112,6 +115,18 @@ def _exchange(copies: dict[Element, Element]) -> None:
         )
         cell.extend(other)
         copy.extend(own)
+
+
+def _check_spans(draft: Draft, target: Target, neighbour: Target) -> None:
+    grid = grid_of(draft, target.element)
+    for row in grid.rows:
+        slot = grid.slot_at(row, column_of(target))
+        is_within = neighbour.element is grid.table and slot is grid.slot_at(row, column_of(neighbour))
+        if slot and slot.end - slot.start > 1 and not is_within:
+            at = draft.targets.address_of(row)
+            raise InputError(
+                f"{target.at} shares a merged cell in {at}: `insert` a column and `delete` this one."
+            )
 
 
 def _check_widths(source: Grid, grid: Grid, target: Target, neighbour: Target) -> None:

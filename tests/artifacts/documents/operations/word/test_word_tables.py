@@ -83,6 +83,14 @@ def test_a_row_within_or_below_a_merged_cell_joins_it(after, first, revised):
     assert len(docx.Document("b.docx").element.xpath("//w:t[. = 'North']")) == 1
 
 
+def test_a_row_of_another_layout_does_not_cut_a_merged_cell_in_two(refusal):
+    source = document(
+        table([TOP + p("North"), p("Taipei")], [UNDER, p("Keelung")], [ACROSS(2) + p("Remark")]) + p("End")
+    )
+    assert "where 2 are wanted" in refusal(source, {"op": "insert", "after": "t1.r1", "markdown": "| One |"})
+    assert "within a merged cell" in refusal(source, {"op": "copy", "at": "t1.r3", "after": "t1.r1"})
+
+
 def test_a_merged_cell_keeps_its_words_when_its_first_row_is_deleted(revised):
     lines = revised(regions(), {"op": "delete", "at": "row:Taipei"})
     assert rows(lines) == ["| Region | City |", "| North | Keelung |", "| South | Tainan |"]
@@ -118,6 +126,11 @@ def test_rows_and_columns_of_one_edit_all_mean_the_table_as_it_was_read(revised)
         "| Lamp | 80 |  |",
     ]
     assert [cell._tc.xpath(".//w:shd/@w:fill") for cell in cells(0)] == [["FF0000"]] * 3
+
+
+def test_a_merged_cell_goes_with_the_last_of_its_columns(revised):
+    lines = revised(prices(), {"op": "delete", "at": "t1.c1"}, {"op": "delete", "at": "t1.c2"})
+    assert rows(lines) == ["| Price |", "| 300 |", "| 1,200 |", "| 1,500 |"]
 
 
 def test_a_column_is_moved_and_a_row_copied(revised):
