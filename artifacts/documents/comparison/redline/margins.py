@@ -62,11 +62,11 @@ def mark_sections(
                 former = Story(body.old.package, old[before][slot])
                 mark_blocks(body.of(former, present), former.root, present.root)
             else:
-                mark_blocks(body.of(present, present), _empty(present.root, slot), present.root)
+                mark_blocks(body.of(body.old, present), _empty(present.root, slot), present.root)
     shown = {part for parts in new.values() for part in parts.values()}
     for part in sorted(shown - done):
         present = Story(body.new.package, part)
-        mark_blocks(body.of(present, present), _empty(present.root, ("header", "")), present.root)
+        mark_blocks(body.of(body.old, present), _empty(present.root, ("header", "")), present.root)
 
 
 def _empty(like: Element, slot: Slot) -> Element:

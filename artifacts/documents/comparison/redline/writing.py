@@ -19,6 +19,7 @@ from artifacts.documents.findings import Finding, Severity
 from artifacts.documents.formats.word.accepting import accept_all, has_changes, reject_all, show_changes
 from artifacts.documents.formats.word.bindings import Bindings
 from artifacts.documents.formats.word.editing.marks import spelled_out
+from artifacts.documents.formats.word.editing.neighbours import keep_insertions_apart
 from artifacts.documents.formats.word.editing.properties import drop
 from artifacts.documents.formats.word.stories import stories
 from artifacts.documents.package.elements import find
@@ -80,6 +81,8 @@ def _mark(former: Former) -> None:
     before, after = find(old.root, "body"), find(new.root, "body")
     if before is not None and after is not None:
         mark_sections(body, mark_blocks(body, before, after), *margins)
+    for root in stories(former.new):
+        keep_insertions_apart(former.reviser, root)
     show_changes(former.new)
 
 

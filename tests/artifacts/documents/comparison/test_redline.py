@@ -47,6 +47,7 @@ SOURCES = {
         "See [terms](https://a.example/2).",
     ),
     "a picture": ("Logo\n\n![](red.png)\n\nEnd.", "Logo\n\n![](blue.png)\n\nEnd."),
+    "a last word and a new paragraph": ("Pay in May\n\nEnd.", "Pay in June\n\nNo refunds.\n\nEnd."),
     "a heading": ("Scope\n\nText.", "## Scope\n\nText."),
 }
 
