@@ -20,12 +20,17 @@ _SAME_OVERFLOW_POINTS = 48
 
 def package_errors(draft: Path, edited: Path | None, inputs: Iterable[Path]) -> list[Finding]:
     """Of the parts that were written. One that an input, such as the source or a template, had too is a warning."""
-    with draft.open("rb") as stream:
-        package = Package(stream)
+    is_word_edit = edited is not None and format_of(draft).family is Family.DOCUMENT
+    with draft.open("rb") as stream, (edited or draft).open("rb") as former:
+        package, source = Package(stream), Package(former) if is_word_edit else None
         written = _written(package, edited) if edited else None
         try:
             with damage_reported():
-                errors = _errors(Scope(package, written, samples=True), draft)
+                # An error is rare, and is then judged beside all that the source had.
+                is_sound = source is not None and not _errors(
+                    Scope(package, written, samples=True, source=source), draft
+                )
+                errors = [] if is_sound else _errors(Scope(package, written, samples=True), draft)
         except DocumentError as error:
             if error.problem is not Problem.TOO_COMPLEX:
                 raise

@@ -8,6 +8,7 @@ import re
 import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import IO, BinaryIO
 
 from lxml import etree
@@ -22,6 +23,8 @@ from artifacts.system.file_types import Container, Family, Format
 
 _MAIN_FOLDERS = {Family.DOCUMENT: "word", Family.SHEET: "xl", Family.SLIDES: "ppt"}
 MALFORMED = "Its XML, or that of its relationships, is broken"
+Parsed = Callable[[str, Element], object]
+
 _SEARCHED_BYTES = 4 * 2**20
 _IGNORABLE = COMPATIBILITY + "Ignorable"
 # Office knows these by their content type, and the one that stands for any XML will not do.
@@ -90,8 +93,10 @@ def doubled(values: Iterable[str], what: str, part: str) -> Iterator[Finding]:
     return (broken(f"The {what} {value} is used twice.", part) for value in counts if counts[value] > 1)
 
 
-def broken_parts(package: Package, opened: Callable[[str], IO[bytes] | None]) -> Iterator[Finding]:
-    """Every relationship is followed. The XML of a part is read if `opened` gives it."""
+def broken_parts(
+    package: Package, opened: Callable[[str], IO[bytes] | None], parsed: Parsed = lambda part, root: None
+) -> Iterator[Finding]:
+    """Every relationship is followed. A part is read if `opened` gives it, and its tree handed to `parsed`."""
     names = Counter(name for name in package.zip.namelist() if not name.endswith("/"))
     spellings = Counter(map(str.lower, names.elements()))
     yield from (broken("The part is stored twice.", name) for name in names if spellings[name.lower()] > 1)
@@ -102,7 +107,7 @@ def broken_parts(package: Package, opened: Callable[[str], IO[bytes] | None]) ->
             yield from _broken_relationships(package, part)
             if part.endswith(".xml") and package.entry(part).file_size and (xml := opened(part)):
                 with xml:
-                    yield from _broken_references(package, part, xml)
+                    yield from _broken_references(package, part, xml, parsed)
         except etree.XMLSyntaxError as error:
             yield broken(f"{MALFORMED} ({error.msg}).", part)
             if part == CONTENT_TYPES:
@@ -135,9 +140,9 @@ def _broken_relationships(package: Package, part: str) -> Iterator[Finding]:
             yield broken("The part has no content type of its own.", target)
 
 
-def _broken_references(package: Package, part: str, xml: IO[bytes]) -> Iterator[Finding]:
+def _broken_references(package: Package, part: str, xml: IO[bytes], parsed: Parsed) -> Iterator[Finding]:
     relationships = package.relationships(part)
-    for element in _with_references(xml, package.entry(part).file_size):
+    for element in _with_references(xml, package.entry(part).file_size, partial(parsed, part)):
         for name, value in element.items():
             if name.startswith(RELATIONSHIP_NAMESPACES) and value and value not in relationships:
                 yield broken(f"It uses the relationship {value}, which is not defined.", part)
@@ -145,13 +150,15 @@ def _broken_references(package: Package, part: str, xml: IO[bytes]) -> Iterator[
                 yield broken(f"It names the prefix {min(undeclared)}, which is not declared.", part)
 
 
-def _with_references(xml: IO[bytes], size: int) -> Iterator[Element]:
+def _with_references(xml: IO[bytes], size: int, parsed: Callable[[Element], object]) -> Iterator[Element]:
     """At least the elements that have one. A tree is quicker to search, but a large sheet is never held as one."""
     if size > _SEARCHED_BYTES:
         for _, element in etree.iterparse(xml, resolve_entities=False):
             yield element
             element.clear()
         return
-    root = etree.parse(xml, etree.XMLParser(resolve_entities=False, no_network=True))
+    parser = etree.XMLParser(resolve_entities=False, no_network=True)
+    parsed(root := etree.fromstring(data := xml.read(), parser))
     for space in (*RELATIONSHIP_NAMESPACES, COMPATIBILITY):
-        yield from root.xpath("/descendant::*/@n:*/..", namespaces={"n": space[1:-1]})
+        if space[1:-1].encode() in data or b"\0" in data[:8]:
+            yield from root.xpath("/descendant::*/@n:*/..", namespaces={"n": space[1:-1]})

@@ -40,6 +40,12 @@ def relationships_part(part: str) -> str:
     return posixpath.join(folder, "_rels", name + ".rels")
 
 
+def stored_once(root: Element) -> Element:
+    etree.strip_elements(root, COMPATIBILITY + "Fallback", with_tail=False)
+    etree.strip_tags(root, COMPATIBILITY + "AlternateContent", COMPATIBILITY + "Choice")
+    return root
+
+
 class MissingPartError(LookupError):
     pass
 
@@ -122,12 +128,13 @@ class Package:
         """The parts that may have been changed as trees, and their roots."""
         return [(self._entries[key].filename, root) for key, (root, _) in self._trees.items()]
 
+    def as_opened(self, part: str) -> bytes:
+        """How its live tree serialized before anything was changed, without the declaration."""
+        return self._trees[_key(part)][1].partition(b"?>\n")[2]
+
     def xml(self, part: str) -> Element:
         """The part for reading. What is stored twice, for new and for old programs, is there once."""
-        root = self.parse(part)
-        etree.strip_elements(root, COMPATIBILITY + "Fallback", with_tail=False)
-        etree.strip_tags(root, COMPATIBILITY + "AlternateContent", COMPATIBILITY + "Choice")
-        return root
+        return stored_once(self.parse(part))
 
     def stream(self, part: str, *names: str) -> Iterator[Element]:
         """The elements with these local names, each forgotten when the next is read."""

@@ -14,7 +14,7 @@ _RULES = {Family.DOCUMENT: "word", Family.SHEET: "workbook", Family.SLIDES: "sli
 
 def faults_in(scope: Scope, format: Format) -> list[Finding]:
     """Of a file that is known to be a package of this format."""
-    broken = list(check.broken_parts(scope.package, scope.opened))
+    broken = list(check.broken_parts(scope.package, scope.opened, scope.remember))
     is_unreadable = any(check.MALFORMED in finding.message for finding in broken)
     return broken if is_unreadable else [*broken, *faults_in_parts(scope, format)]
 

@@ -3,10 +3,11 @@
 import io
 import re
 from collections.abc import Collection, Iterator
+from itertools import takewhile
 from typing import IO
 
 from artifacts.documents.package.elements import Element
-from artifacts.documents.package.parts import Package, relationships_part
+from artifacts.documents.package.parts import Package, relationships_part, stored_once
 
 # Some two thousand rows. One piece of code writes them all, and a second reading would double an edit's time.
 _SAMPLE_BYTES = 2**19
@@ -21,14 +22,24 @@ _LONG_PARTS = {
 
 
 class Scope:
-    """With no `parts`, all. A scope that `samples` reads only the first items of a long part, and all around them."""
+    """With no `parts`, all. A scope that `samples` reads only the first items of a long part, and all around them.
+
+    Given the `source` of an edit, the paragraphs before the first change and after the last may be passed over.
+    """
 
     def __init__(
-        self, package: Package, parts: Collection[str] | None = None, *, samples: bool = False
+        self,
+        package: Package,
+        parts: Collection[str] | None = None,
+        *,
+        samples: bool = False,
+        source: Package | None = None,
     ) -> None:
         self.package, self._parts, self.samples = package, parts, samples
         self._kinds = {part: kind for kind, part in package.parts(*_LONG_PARTS)} if samples else {}
         self._sampled: dict[str, bytes] = {}
+        self._source = source
+        self._parsed: dict[str, Element] = {}
 
     def __contains__(self, part: str) -> bool:
         return self._parts is None or part in self._parts or relationships_part(part) in self._parts
@@ -38,6 +49,26 @@ class Scope:
         for _, part in self.package.parts(*kinds):
             if part in self and self.package.entry(part).file_size:
                 yield part, self.package.xml(part)
+
+    def remember(self, part: str, root: Element) -> None:
+        """The main part is the one that is too long to be parsed twice."""
+        if part in self.package.related("", "officeDocument"):
+            self._parsed[part] = root
+
+    def xml(self, part: str) -> Element:
+        return stored_once(self._parsed.pop(part)) if part in self._parsed else self.package.xml(part)
+
+    def unchanged_paragraphs(self, part: str) -> tuple[int, int]:
+        """At least so many at the start of a Word story, and at its end, are as they were."""
+        if self._source is None or part not in self._source:
+            return 0, 0
+        old, new = (each.read(part).split(b"</w:p>") for each in (self._source, self.package))
+        if any(b"Fallback" in each for each in new):
+            return 0, 0
+        # The first holds the declaration, which each program spells in its own way.
+        old[0], new[0] = (each[0].partition(b"?>")[2].lstrip() for each in (old, new))
+        same = (sum(takewhile(bool, map(bytes.__eq__, old[::step], new[::step]))) for step in (1, -1))
+        return next(same), max(next(same) - 1, 0)
 
     def opened(self, part: str) -> IO[bytes] | None:
         """None for a part that is outside the scope."""

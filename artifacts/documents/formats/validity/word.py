@@ -6,7 +6,7 @@ from artifacts.documents.findings import Finding, Severity
 from artifacts.documents.formats.validity import order
 from artifacts.documents.formats.validity.scope import Scope
 from artifacts.documents.package.check import broken, doubled, irregular
-from artifacts.documents.package.elements import Element, attribute, children, local, namespace
+from artifacts.documents.package.elements import Element, attribute, children, find, local, namespace
 from artifacts.documents.package.parts import Package
 
 STORIES = ("header", "footer", "footnotes", "endnotes", "comments")
@@ -61,15 +61,18 @@ def faults(scope: Scope) -> Iterator[Finding]:
     # They refer to one another, so a change to one can break another.
     if not any(part in scope for part in parts):
         return
-    stories = {part: package.xml(part) for part in parts if package.entry(part).file_size}
+    stories = {part: scope.xml(part) for part in parts if package.entry(part).file_size}
     notes = {kind: _ids_of(kind, package, stories) for kind in _NOTES}
     for kind, ids in notes.items():
         yield from doubled(ids, f"{kind} id", next(iter(package.related(package.main, _NOTES[kind])), ""))
     for part, root in stories.items():
         word = namespace(root)
-        yield from (broken(breach, part) for breach in order.disorder(root, STRUCTURE, strays=_STRAYS))
-        yield from (irregular(breach, part) for breach in order.disorder(root, PROPERTIES))
-        yield from (broken(breach, part) for breach in (*_nesting(root), *_fields(root)))
+        changed = _changed_blocks(root, *scope.unchanged_paragraphs(part))
+        for block in changed:
+            breaches = order.disorder(block, STRUCTURE, word, strays=_STRAYS)
+            yield from (broken(breach, part) for breach in (*breaches, *_nesting(block, word)))
+            yield from (irregular(breach, part) for breach in order.disorder(block, PROPERTIES, word))
+        yield from (broken(breach, part) for breach in _fields(root))
         yield from doubled(
             (attribute(one, "id") for one in root.iter(word + "bookmarkStart")), "bookmark id", part
         )
@@ -91,8 +94,18 @@ def _ids_of(kind: str, package: Package, stories: dict[str, Element]) -> list[st
     return [attribute(note, "id") for part in parts for note in children(stories.get(part), kind)]
 
 
-def _nesting(root: Element) -> Iterator[str]:
-    word = namespace(root)
+def _changed_blocks(root: Element, leading: int, trailing: int) -> list[Element]:
+    """The whole story, unless all that changed lies in a few of the body's blocks."""
+    body, paragraphs = find(root, "body"), list(root.iter("{*}p")) if leading and trailing else []
+    if body is None or not paragraphs or len(paragraphs) - leading - trailing > len(paragraphs) // 10:
+        return [root]
+    ends = (paragraphs[min(leading, len(paragraphs)) - 1], paragraphs[-min(trailing, len(paragraphs))])
+    first, last = sorted(body.index([each, *each.iterancestors()][-3]) for each in ends)
+    blocks = body[first : last + 1]
+    return blocks if all(local(each) in ("p", "tbl", "sdt") for each in blocks) else [root]
+
+
+def _nesting(root: Element, word: str) -> Iterator[str]:
     blocks = (word + "p", word + "tbl", word + "sdt", word + "customXml", word + "altChunk")
     for cell in root.iter(word + "tc"):
         last = next(cell.iterchildren(*blocks, reversed=True), None)

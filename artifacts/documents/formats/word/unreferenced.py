@@ -10,7 +10,7 @@ from collections import defaultdict
 from artifacts.documents.formats.word.review.revision_kinds import named
 from artifacts.documents.formats.word.review.threads import forget, side_entries
 from artifacts.documents.formats.word.stories import STORIES
-from artifacts.documents.package.elements import RELATIONSHIP_NAMESPACES, attribute, local, remove
+from artifacts.documents.package.elements import RELATIONSHIP_NAMESPACES, Element, attribute, local, remove
 from artifacts.documents.package.parts import Package
 
 # The kind of note and its id, or a part and the id of one of its relationships.
@@ -32,6 +32,14 @@ def references(package: Package) -> References:
         for path in ("//@r:*", "//@strict:*", "//@o:relid"):
             found.update((part, str(key)) for key in root.xpath(path, namespaces=_SPACES))
     return found
+
+
+def refers(element: Element) -> bool:
+    """Whether anything within it is such a reference."""
+    return bool(
+        named(element, *_NOTES)
+        or element.xpath("boolean(.//@r:* | .//@strict:* | .//@o:relid)", namespaces=_SPACES)
+    )
 
 
 def drop_unreferenced(package: Package, before: References) -> None:

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from artifacts.documents.content.addresses import Place
+from artifacts.documents.content.change_list import shortened
 from artifacts.documents.content.text_map import Passage
 from artifacts.documents.findings import Report
 from artifacts.documents.formats.ooxml.claims import Claims, Use
@@ -16,8 +17,6 @@ from artifacts.documents.package.elements import Element
 from artifacts.documents.package.parts import Package
 
 T = TypeVar("T")
-
-_QUOTED = 80
 
 
 class Stage(IntEnum):
@@ -111,9 +110,7 @@ class Deck:
 
     def say(self, line: str, *words: str) -> None:
         told = " / ".join(" ".join(each.split()) for each in words if each.strip())
-        self.report.done.append(
-            f'{line}: "{told[:_QUOTED]}{"…" * (len(told) > _QUOTED)}"' if told else f"{line}."
-        )
+        self.report.done.append(f'{line}: "{shortened(told)}"' if told else f"{line}.")
 
 
 def counted(count: int, noun: str) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from artifacts.documents.content.addresses import change_address
+from artifacts.documents.content.change_list import shortened
 from artifacts.documents.content.requests import Remark
 from artifacts.documents.content.selection import some
 from artifacts.documents.errors import InputError
@@ -13,7 +14,6 @@ from artifacts.documents.formats.word.editing.comment_parts import CommentParts
 from artifacts.documents.formats.word.editing.draft import Draft, Step
 from artifacts.documents.formats.word.editing.targets import Target
 from artifacts.documents.formats.word.editing.words import Stretch, find_words, runs_of
-from artifacts.documents.formats.word.review.comment_context import shortened
 from artifacts.documents.formats.word.review.revision_kinds import RUN_MARKS, holder_name
 from artifacts.documents.formats.word.review.threads import forget
 from artifacts.documents.formats.word.unreferenced import drop_unreferenced, references

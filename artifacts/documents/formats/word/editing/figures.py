@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from copy import deepcopy
 
 from artifacts.documents.content.blocks import Aside, Note, Picture
 from artifacts.documents.content.requests import ChartChange
@@ -13,6 +14,7 @@ from artifacts.documents.formats.ooxml.media import references, release
 from artifacts.documents.formats.word.editing import frames, marks
 from artifacts.documents.formats.word.editing.draft import Draft, Step
 from artifacts.documents.formats.word.editing.targets import Kind
+from artifacts.documents.package.copying import relink
 from artifacts.documents.package.elements import (
     RELATIONSHIP_NAMESPACES,
     Element,
@@ -45,7 +47,6 @@ def swap_picture(draft: Draft, at: str, picture: Picture) -> None:
 
 def change_chart(draft: Draft, at: str, change: ChartChange) -> None:
     from artifacts.documents.formats.ooxml import chart_change
-    from artifacts.documents.formats.ooxml.chart_copy import copy_chart
 
     package = draft.package
     at, owner, old = _only(draft, at, Aside.CHART, lambda element: element.iter("{*}chart"))
@@ -57,7 +58,8 @@ def change_chart(draft: Draft, at: str, change: ChartChange) -> None:
     is_shared = any(each is not old and package.target(owner, each) == part for each in charts)
     names = _names(package.tree(part))
     if draft.is_tracked or is_shared:
-        part, key = copy_chart(package, owner, part)
+        relink(copy := deepcopy(old), package, owner, package, owner)
+        part, key = package.target(owner, copy), relationship_id(copy)
     # Data that does not fit is refused now. The title waits for what other operations staged on its words.
     said = chart_change.change_chart(package, part, change._replace(title=None))
     line = len(draft.report.done)

@@ -11,7 +11,7 @@ from artifacts.documents.formats.word.editing.targets import BLOCKS
 from artifacts.documents.formats.word.review.dropping import drop
 from artifacts.documents.formats.word.review.table_changes import drop_from_table
 from artifacts.documents.formats.word.review.table_changes import members as within
-from artifacts.documents.formats.word.unreferenced import drop_unreferenced, references
+from artifacts.documents.formats.word.unreferenced import drop_unreferenced, references, refers
 from artifacts.documents.package.elements import Element, attribute, children, find, local
 
 
@@ -32,10 +32,11 @@ class Removal:
         return any(each in self._doomed for each in (element, *element.iterancestors()))
 
     def _finish(self) -> None:
-        draft, before = self._draft, references(self._draft.package)
+        draft = self._draft
         doomed = [
             each for each in self._doomed if (holder := each.getparent()) is not None and holder not in self
         ]
+        before = references(draft.package) if any(map(refers, doomed)) else set()
         draft.reshaped(doomed)
         self._keep_fields_whole(doomed)
         tables = defaultdict(set)
@@ -56,7 +57,8 @@ class Removal:
             else:
                 for part in filter(parts.__contains__, table.iter("{*}tr", "{*}tc")):
                     self._take(part)
-        drop_unreferenced(draft.package, before)
+        if before:
+            drop_unreferenced(draft.package, before)
 
     def _take(self, element: Element) -> None:
         if self._draft.is_tracked:

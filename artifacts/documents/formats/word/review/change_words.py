@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 
 from lxml import etree
 
+from artifacts.documents.content.change_list import shortened
 from artifacts.documents.content.change_markup import PARAGRAPH_END
 from artifacts.documents.formats.ooxml.alternates import descendants, is_fallback
 from artifacts.documents.formats.word.review.changes import Change
-from artifacts.documents.formats.word.review.comment_context import shortened
 from artifacts.documents.formats.word.review.revision_kinds import CONTROL_STARTS, FORMER_LOOKS, NEW, OLD
 from artifacts.documents.formats.word.runs import is_on
 from artifacts.documents.package.elements import Element, attribute, find, integer, local

@@ -3,21 +3,14 @@
 from collections.abc import Iterable
 
 from artifacts.documents.content.blocks import Aside, Comment
+from artifacts.documents.content.change_list import shortened
 from artifacts.documents.formats.ooxml.alternates import descendants
 from artifacts.documents.formats.word.review.threads import Threads
 from artifacts.documents.formats.word.runs import is_on
 from artifacts.documents.package.elements import Element, attribute, find, local
 from artifacts.documents.package.parts import Package
 
-_QUOTED = 120
 _BLANKS = ("p", "br", "cr", "tab")
-
-
-def shortened(text: str, length: int = _QUOTED) -> str:
-    """Both ends tell where a long stretch lies."""
-    if len(text) > length:
-        text = f"{text[: length * 2 // 3]} … {text[-(length // 3) :]}"
-    return " ".join(text.split())
 
 
 class CommentContext:

@@ -31,7 +31,6 @@ class Following:
         self._roots = {part: package.tree(part) for part in parts}
         self._as_read = {part: list(root.iter(*KEYS)) for part, root in self._roots.items()}
         self._runs = runs_by_paragraph(self._roots.values()) if draft.revisions else {}
-        self._stored = {part: etree.tostring(root) for part, root in self._roots.items()}
 
     def finish(self) -> None:
         codes = self._codes()
@@ -91,7 +90,10 @@ class Following:
         """For each changed paragraph, whether a field may quote it. None unless only words changed, as most often."""
         found = []
         for part, root in self._roots.items():
-            old, new = (_PARAGRAPH_END.split(xml) for xml in (self._stored[part], etree.tostring(root)))
+            old, new = (
+                _PARAGRAPH_END.split(xml)
+                for xml in (self._draft.package.as_opened(part), etree.tostring(root, encoding="UTF-8"))
+            )
             if len(old) != len(new) or list(root.iter(*KEYS)) != self._as_read[part]:
                 return None
             marked = 0
