@@ -92,7 +92,7 @@ def test_a_link_in_the_place_of_the_folder_is_not_followed(withheld):
 def test_an_overflow_that_the_source_had_is_a_warning_until_it_grows(succeeds, withheld):
     deck("a.pptx", ["One", LONG + "short"])
     assert "warning: slide 1: " in succeeds(*OVERFLOWING[:-1], "a little longer")
-    assert withheld(*OVERFLOWING)[1] == {"text_overflow"}
+    assert withheld(*OVERFLOWING[:-1], LONG * 5)[1] == {"text_overflow"}
 
 
 def test_a_shape_that_overflows_beside_one_that_did_is_the_edits_error(withheld):

@@ -105,6 +105,8 @@ class Targets:
 
     def passages_in(self, target: Target) -> list[Passage]:
         """Those of its own paragraphs, without the notes, comments and drawings that are anchored in them."""
+        if target.kind is Kind.PARAGRAPH:
+            return [self._passages[target.at]]
         if target.kind is not Kind.SECTION:
             return self.lookup.passages_at(target.place)
         addresses = list(filter(None, map(self.address_of, members(target.elements))))
