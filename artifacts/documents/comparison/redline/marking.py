@@ -10,6 +10,7 @@ from artifacts.documents.formats.word.revisions import Reviser
 from artifacts.documents.package.elements import Element, children, find, local, remove
 
 _Mark = Callable[[Reviser, Iterable[Element]], None]
+_MARGINS = ("{*}headerReference", "{*}footerReference")
 _NOT_RECORDED = ("rPr", "headerReference", "footerReference")
 
 
@@ -25,21 +26,29 @@ class Marking:
         return self.former.bring(elements, self.old.part, self.new.part)
 
     def inserted(self, elements: Sequence[Element]) -> None:
-        self._with_notes(marks.mark_inserted, elements)
+        self._with_asides(marks.mark_inserted, elements)
 
     def deleted(self, elements: Sequence[Element]) -> None:
-        self._with_notes(marks.mark_deleted, elements)
+        """A deleted section came with headers and footers of its own, which go too."""
+        self._with_asides(marks.mark_deleted, elements)
+        package = self.new.package
+        for reference in (each for element in elements for each in element.iter(*_MARGINS)):
+            if (part := package.target(self.new.part, reference)) in package:
+                marks.mark_deleted(self.reviser, list(package.tree(part)))
 
     def moved(self, former: list[Element], present: list[Element]) -> None:
-        self._notes(marks.mark_deleted, former)
-        self._notes(marks.mark_inserted, present)
+        self._asides(marks.mark_deleted, former)
+        self._asides(marks.mark_inserted, present)
         marks.mark_moved(self.reviser, former, present)
 
-    def _with_notes(self, mark: _Mark, elements: Sequence[Element]) -> None:
-        self._notes(mark, elements)
+    def _with_asides(self, mark: _Mark, elements: Sequence[Element]) -> None:
+        self._asides(mark, elements)
         mark(self.reviser, elements)
 
-    def _notes(self, mark: _Mark, elements: Sequence[Element]) -> None:
+    def _asides(self, mark: _Mark, elements: Sequence[Element]) -> None:
+        """The text of their text boxes and notes comes and goes with them."""
+        for box in [each for element in elements for each in element.iter("{*}txbxContent")]:
+            mark(self.reviser, list(box))
         for reference in (each for element in elements for each in element.iter(*NOTE_REFERENCES)):
             if found := self.new.note(reference):
                 mark(self.reviser, list(found[1]))
