@@ -16,6 +16,7 @@ CHART_DATA = "data"
 
 _BY_WORDS = re.compile(r"\s*(text|row|column|section)\s*[:：](.*)", re.IGNORECASE | re.DOTALL)
 _DOTTED = re.compile(r"[a-z]+\d{0,9}(\.[a-z]+\d{0,9})*")
+_STRETCH = re.compile(r"((?:p|t|slide)\d{1,9}) ?(?:[-–~:]|\.\.|to) ?((?:p|t|slide)\d{1,9})")
 _COLUMN = re.compile(r"((?:.*\.)?t\d+)\.c(\d+)")
 # A slide has one of each as a rule, so the first goes without a number.
 _SINGULAR = ("title", "notes")
@@ -55,6 +56,12 @@ def change_address(at: str) -> str | None:
     """The address as it is spelled, if it is that of a tracked change, such as `change3`."""
     match = re.fullmatch(r"\[?change ?(\d{1,9})\]?", folded(at))
     return match and f"change{int(match[1])}"
+
+
+def stretch_ends(at: str) -> tuple[str, ...] | None:
+    """The first and last address of one such as `p3-p9` or `slide2-slide5`."""
+    match = _STRETCH.fullmatch(folded(at))
+    return match.groups() if match else None
 
 
 def split_sheet(at: str) -> tuple[str | None, str]:

@@ -32,6 +32,9 @@ class ChangeList:
                 return
             self._quoted.setdefault(_before_and_after(passage, cluster), []).append(at)
 
+    def add_whole(self, at: str, before: str, after: str) -> None:
+        self._quoted.setdefault(f'"{shortened(before)}" → "{shortened(after)}"', []).append(at)
+
     def lines(self) -> list[str]:
         lines = [f"  {_with_times(places)}: {words}" for words, places in self._quoted.items()]
         return [*lines, f"  and likewise in {_named(self._others)}"] if self._others else lines

@@ -16,6 +16,7 @@ from artifacts.documents.content.addresses import (
     sheet_area,
     spelled,
     split_sheet,
+    stretch_ends,
     table_column,
 )
 from artifacts.documents.content.blocks import (
@@ -30,7 +31,7 @@ from artifacts.documents.content.blocks import (
     Unit,
     plain,
 )
-from artifacts.documents.content.selection import folded, sheet_index, some
+from artifacts.documents.content.selection import sheet_index, some
 from artifacts.documents.content.text_map import NOTE_MARK, Passage
 from artifacts.documents.errors import SelectionError
 
@@ -39,8 +40,7 @@ _NOUNS = {"text": "paragraph", "row": "table row", "column": "column heading", "
 _REMARKS = (Aside.STRUCK_OUT, Aside.LINK)
 _MARGINS = (Aside.HEADER, Aside.FOOTER)
 _CELL = re.compile(r"(.*)\.r\d+(\.c\d+)")
-_TOP_LEVEL = re.compile(r"[pt]\d+")
-_STRETCH = re.compile(r"([pt]\d{1,9}) ?(?:[-–~:]|\.\.|to) ?([pt]\d{1,9})")
+_TOP_LEVEL = re.compile(r"(p|t|slide)\d+")
 _EXCERPT = 60
 _UNSPOKEN = re.compile(r"\\?\||<br>")
 
@@ -70,8 +70,8 @@ class Lookup:
 
     def locate(self, at: str) -> Place:
         """Raises `SelectionError` unless the address names exactly one place."""
-        if ends := _STRETCH.fullmatch(folded(at)):
-            return self._stretch(*map(self._existing, ends.groups()))
+        if ends := stretch_ends(at):
+            return self._stretch(*map(self._existing, ends))
         if not (asked := by_words(at)):
             return Place(self._existing(spelled(at)))
         kind, words = asked
@@ -174,7 +174,7 @@ class Lookup:
 
     @cached_property
     def _order(self) -> dict[str, int]:
-        """The body's paragraphs and tables. An empty one has a passage and no block, so both are counted."""
+        """The body's paragraphs and tables, or the slides. An empty paragraph has only a passage."""
         tops = (next(lineage(at)) for at in self._read if at)
         return {at: index for index, at in enumerate(dict.fromkeys(filter(_TOP_LEVEL.fullmatch, tops)))}
 

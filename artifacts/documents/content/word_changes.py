@@ -97,6 +97,15 @@ def _in_words(text: TextMap, starts: list[int]) -> Iterator[tuple[Edit, int]]:
             last, offset = first + len(rest) + 1, ends[first]
             changes = _differences(words[first:last], _words("".join(news[first:last]))) if is_near else ()
             for start, end, new in changes:
+                # Words that were put before a word may be found as a blank and words after the one before it.
+                before = offset + start - 1
+                if (
+                    start == end
+                    and new[0] == old[before + 1 : before + 2] == " "
+                    and before + 2 < ends[last]
+                    and characters[max(before, 0) : before + 2] == list(old[max(before, 0) : before + 2])
+                ):
+                    start, end, new = start + 1, end + 1, [*new[1:], " "]
                 at = offset + start
                 follows = start == end and start > 0 and (at == ends[last] or characters[at] == old[at])
                 yield Edit(at, offset + end, "".join(new)), at - follows

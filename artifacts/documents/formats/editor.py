@@ -49,6 +49,10 @@ class Editor(ABC):
         Stage a passage's edits before asking for the next: a workbook, which is streamed, stores them then.
         """
 
+    def is_deleted(self, passage: Passage) -> bool:
+        """By an earlier operation, in a format whose addresses still have it."""
+        return False
+
     def left_alone(self, old: str, new: str) -> Iterable[str]:
         """The kinds of place, such as "formulas", where `old` stands outside any passage."""
         return ()

@@ -6,7 +6,15 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import BinaryIO
 
-from artifacts.documents.content.addresses import Place, Start, addressed, by_words, change_address, spelled
+from artifacts.documents.content.addresses import (
+    Place,
+    Start,
+    addressed,
+    by_words,
+    change_address,
+    spelled,
+    stretch_ends,
+)
 from artifacts.documents.content.blocks import Caveat, Item, Table, Unit
 from artifacts.documents.content.cell_references import area_of
 from artifacts.documents.content.excerpts import from_start, within
@@ -71,7 +79,7 @@ def extract(
             return stack.enter_context(closing(_read(stream, format_of(name), selection, office)))
 
         items: Iterable[Item]
-        if is_by_words := change is not None or any(map(by_words, asked)):
+        if is_by_words := change is not None or any(map(by_words, asked)) or bool(stretch_ends(at or "")):
             from artifacts.documents.content.change_markup import MarkedLookup
             from artifacts.documents.content.lookup import Lookup
 

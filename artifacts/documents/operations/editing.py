@@ -16,6 +16,7 @@ from artifacts.documents.formats.registry import backend_of, open_source
 from artifacts.documents.office import Office
 from artifacts.documents.operations.operation import BaseOperation, Context
 from artifacts.documents.operations.registry import Options
+from artifacts.documents.operations.substitution import Substitution
 from artifacts.documents.package.opening import SUCCESSORS
 from artifacts.system.file_types import format_of
 
@@ -57,7 +58,10 @@ def edit(
             number += not isinstance(operation, Options)
             editor.begin(number)
             _apply(operation, number, context)
-        context.editor.save(target)
+        if number and any(finding.code == "leftover_placeholder" for finding in report.findings):
+            # A later operation may have rewritten or deleted them.
+            Substitution({}, {}).apply(editor)
+        editor.save(target)
     report.done = report.done or ["Nothing needed changing."]
     return report
 

@@ -59,6 +59,8 @@ class Substitution:
         self._look_for_whole_words(editor, at)
         changes, spares_comments = ChangeList(), not names_comment(at)
         for passage in self._passages(editor, at):
+            if not (self._replacements or self._fill) and editor.is_deleted(passage):
+                continue
             if edits := list(self._edits(passage, is_spared=spares_comments and passage.is_comment)):
                 if passage.place:
                     changes.add(passage, edits)

@@ -13,8 +13,9 @@ from artifacts.documents.comparison.redline.strands import Strand
 from artifacts.documents.comparison.redline.tables import mark_table
 from artifacts.documents.content.alignment import Traits
 from artifacts.documents.content.equal_items import Match
-from artifacts.documents.formats.word.editing.marks import find_marks, share_last_mark
+from artifacts.documents.formats.word.editing.marks import share_last_mark
 from artifacts.documents.formats.word.editing.properties import made
+from artifacts.documents.formats.word.editing.targets import BLOCKS
 from artifacts.documents.formats.word.tables import unwrapped
 from artifacts.documents.package.elements import Element, attribute, find, local, remove
 
@@ -88,24 +89,14 @@ def mark_blocks(marking: Marking, old: Element, new: Element) -> list[tuple[Elem
     for run in moves:
         _mark_move(marking, [(ones[one], copies[one], others[other]) for one, other in run])
     if went or came or moves:
-        _share_marks(marking, new)
+        _share_last_mark(marking, new)
     return [(before.element, after.element) for before, after in pairs]
 
 
-def _share_marks(marking: Marking, holder: Element) -> None:
-    """Besides the last mark, one before a floating shape: LibreOffice would drop the shape along with it."""
-    blocks = list(holder.iterchildren("{*}p", "{*}tbl", "{*}sdt", "{*}altChunk"))
-    for block, following in zip(blocks, [*blocks[1:], None], strict=False):
-        is_before_shape = (
-            following is not None and local(following) == "p" and following.find(".//{*}anchor") is not None
-        )
-        if local(block) == "p" and (following is None or (is_before_shape and _follows_paragraph(block))):
-            share_last_mark(marking.reviser, block)
-
-
-def _follows_paragraph(block: Element) -> bool:
-    earlier = block.itersiblings("{*}p", preceding=True)
-    return find(block, "pPr", "sectPr") is None and any(not find_marks(each) for each in earlier)
+def _share_last_mark(marking: Marking, holder: Element) -> None:
+    last = next(holder.iterchildren(*BLOCKS, reversed=True), None)
+    if last is not None and local(last) == "p":
+        share_last_mark(marking.reviser, last)
 
 
 def _moves(alignment: Alignment, ones: list[_Block], others: list[_Block]) -> Iterator[list[Match]]:

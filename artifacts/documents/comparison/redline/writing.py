@@ -18,9 +18,8 @@ from artifacts.documents.errors import InputError, Problem
 from artifacts.documents.findings import Finding, Severity
 from artifacts.documents.formats.word.accepting import accept_all, has_changes, reject_all, show_changes
 from artifacts.documents.formats.word.bindings import Bindings
+from artifacts.documents.formats.word.editing import for_libreoffice
 from artifacts.documents.formats.word.editing.marks import spelled_out
-from artifacts.documents.formats.word.editing.neighbours import keep_insertions_apart
-from artifacts.documents.formats.word.editing.properties import drop
 from artifacts.documents.formats.word.stories import stories
 from artifacts.documents.package.elements import find
 from artifacts.documents.package.parts import Package
@@ -57,7 +56,7 @@ def write_redline(old: Version, new: Version, target: Path, author: str) -> list
             _settle(package)
     with new.named():
         _mark(former := Former(sources[0], sources[1], author))
-        findings += _loosen_controls(former.new)
+        findings += _loosen_controls(former)
         former.new.save(target)
     if styles := former.redefined_styles():
         message = f"These styles are defined otherwise, and stay as in the new file: {some(styles)}."
@@ -82,20 +81,14 @@ def _mark(former: Former) -> None:
     if before is not None and after is not None:
         mark_sections(body, mark_blocks(body, before, after), *margins)
     for root in stories(former.new):
-        keep_insertions_apart(former.reviser, root)
+        for_libreoffice.keep_shapes(former.reviser, root)
+        for_libreoffice.keep_insertions_apart(former.reviser, root)
     show_changes(former.new)
 
 
-def _loosen_controls(package: Package) -> list[Finding]:
-    """Word would fill a bound control anew, over its changes, and LibreOffice sees none in a plain-text one."""
-    loosened = 0
-    for control in (each for root in stories(package) for each in root.iter("{*}sdt")):
-        if next(control.iter("{*}ins", "{*}del", "{*}moveFrom", "{*}moveTo"), None) is not None:
-            settings = find(control, "sdtPr")
-            loosened += any(find(settings, name) is not None for name in ("dataBinding", "text"))
-            drop(settings, "dataBinding", "text", "showingPlcHdr")
-    message = "Content controls with changes in them now take any text, and are tied to no stored data."
-    return [Finding("not_kept", message)] if loosened else []
+def _loosen_controls(former: Former) -> list[Finding]:
+    loosened = [for_libreoffice.loosen_controls(former.reviser, root) for root in stories(former.new)]
+    return [Finding("not_kept", for_libreoffice.LOOSENED)] if any(loosened) else []
 
 
 def _proof(old: Version, new: Version, target: Path) -> Iterator[Finding]:

@@ -103,6 +103,9 @@ class Fragment:
             _RULE_ROW.fullmatch(line) and "--" in line for line in lines[1:2]
         )
 
+    def unindented(self, blanks: int) -> "Fragment":
+        return Fragment(re.sub(f"(?m)^ {{1,{blanks}}}", "", self.markdown), self._read, self._findings)
+
     def inline(self, source: str) -> str:
         if not _MARKUP.search(source):
             return source
@@ -118,7 +121,5 @@ def _spans(pieces: Sequence["Inline"]) -> list[Span]:
         if not isinstance(piece, Span) and not (
             isinstance(piece, Note) and piece.kind is Aside.SPEAKER_NOTES
         ):
-            raise InputError(
-                "A picture cannot stand in this text: `insert` it, or swap one with `picture`."
-            )
+            raise InputError("A picture cannot stand in this text: `insert` it, or swap one with `picture`.")
     return [piece for piece in pieces if isinstance(piece, Span)]

@@ -28,6 +28,8 @@ _IGNORED_TAGS = ("div", "span", "p", "center", "font", "small", "mark")
 _TAG = re.compile(r"<(/?)([a-z]+)\b", re.IGNORECASE)
 _BARE_URL = re.compile(r"(https?://[!#-'*-;=?-Z_a-z~]*[\w/=#])", re.ASCII)
 _FOLLOWABLE = re.compile(r"(https?://|mailto:|tel:)\S", re.IGNORECASE)
+_POINTS = {"cm": 72 / 2.54, "mm": 72 / 25.4, "in": 72, "pt": 1, "px": 0.75}
+_SIZE = re.compile(rf"""\{{ ?(width|height)="?(\d{{1,4}}(?:\.\d+)?) ?({"|".join(_POINTS)})?"? ?\}}""")
 _WIDE_PAIR = re.compile(f"[{WIDE}]{{2}}")
 
 Inline = Span | Picture | Note
@@ -75,7 +77,7 @@ class InlineReader:
             styles = {style: True for style, count in active.items() if count > 0} | more
             return Span(storable(text), link=link, **styles)
 
-        for token in tokens:
+        for token, following in zip(tokens, [*tokens[1:], None], strict=False):
             tag = _TAG.match(token.content) if token.type == "html_inline" else None
             name = tag[2].lower() if tag else ""
             if token.type == "softbreak":
@@ -93,7 +95,7 @@ class InlineReader:
             elif token.type == "image":
                 alt = storable("".join(child.content for child in token.children or ()))
                 title = storable(str(token.attrs.get("title", "")))
-                yield self._pictures.load(str(token.attrs["src"]), alt, title)
+                yield _sized(self._pictures.load(str(token.attrs["src"]), alt, title), following)
             elif name == "img" and (source := _attribute(token.content, "src")):
                 yield self._pictures.load(source, _attribute(token.content, "alt"), "")
             elif token.nesting:
@@ -117,6 +119,15 @@ class InlineReader:
         message = f"A recipient could not follow {address[:80]!r}, so only the link's text was kept."
         self._findings.append(Finding("link_dropped", message, where))
         return ""
+
+
+def _sized(picture: Picture, following: Token | None) -> Picture:
+    """By a `{width=3cm}` that begins the following text, and is taken out of it."""
+    if following is None or following.type != "text" or not (size := _SIZE.match(following.content)):
+        return picture
+    following.content = following.content[size.end() :]
+    scale = max(float(size[2]) * _POINTS[size[3] or "px"], 1) / getattr(picture, size[1])
+    return replace(picture, width=picture.width * scale, height=picture.height * scale)
 
 
 def _attribute(tag: str, name: str) -> str:

@@ -80,6 +80,12 @@ class PackageEditor(Editor):
         nodes = (piece.node for piece in passage.map.pieces if piece.node is not None)
         self.claims.take(islice(nodes, 1), Use.CHANGE, passage.at)
 
+    def is_deleted(self, passage: Passage) -> bool:
+        nodes = (piece.node for piece in passage.map.pieces if piece.node is not None)
+        return any(
+            self.claims.has(node, Use.DELETE) for node in islice(nodes, 1) if isinstance(node, Element)
+        )
+
     def begin(self, operation: int) -> None:
         self.claims.operation = operation
 

@@ -11,6 +11,8 @@ from artifacts.documents.package.elements import Element, local
 _PAGE_FIELDS = ("PAGE", "NUMPAGES", "SECTIONPAGES", "PAGEREF")
 _NUMERALS = ("lowerRoman", "upperRoman", "taiwaneseCounting")
 PAGE_NUMBER = re.compile(r"(\d+|\b[ivxlc]+|\b[IVXLC]+|[一二三四五六七八九十]+)[\s\W]*$")
+# What an answer calls one.
+PAGE_KIND = "a page number that fills itself in"
 
 
 def page_numbers(root: Element) -> Iterator[Element]:

@@ -1,5 +1,6 @@
 """Which of a document's paragraphs each new heading, item and paragraph is to look like."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from artifacts.documents.content.blocks import BULLET, Heading, ListItem, NewBlock, Paragraph
@@ -20,6 +21,8 @@ class Choice(NamedTuple):
     style: str = ""
     depth: int | None = None
     item: ListItem | None = None
+    # The item, for a list that turns out to have no such level.
+    nested: ListItem | None = None
 
 
 class Chooser:
@@ -133,7 +136,9 @@ class Chooser:
         return rest if model.marker else joined(cut(text, 0, len(number)), model.typed_number[1], rest)
 
     def _for_item(self, item: ListItem) -> Choice:
-        if not item.depth and not (isinstance(self._previous, ListItem) and _is_of(self._list, item)):
+        if self._previous is None and item.depth and self._near and self._near.is_item:
+            self._list = self._near
+        elif not item.depth and not (isinstance(self._previous, ListItem) and _is_of(self._list, item)):
             self._list, self._is_apart = self._list_for(item)
         base = self._list
         if base is None:
@@ -150,7 +155,12 @@ class Chooser:
         )
         if base.marker and _is_of(own or base, item):
             return Choice(
-                own or base, item.text, depth=None if own else depth, item=item if self._is_apart else None
+                own or base,
+                item.text,
+                "",
+                None if own else depth,
+                item if self._is_apart else None,
+                replace(item, depth=depth),
             )
         other = self._any_list(item, item.depth)
         if other is None:

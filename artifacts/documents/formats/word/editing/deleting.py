@@ -26,6 +26,7 @@ _ANCHORED = {
 
 def delete(draft: Draft, at: str) -> None:
     target, verb = draft.locate(at), "Deleted"
+    draft.targets.refuse_one_line(at, target)
     if target.kind is Kind.COMMENT:
         from artifacts.documents.formats.word.editing import comments
 

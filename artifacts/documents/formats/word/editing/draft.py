@@ -15,7 +15,7 @@ from artifacts.documents.findings import Report
 from artifacts.documents.formats.ooxml.alternates import ALTERNATE
 from artifacts.documents.formats.ooxml.claims import Claims
 from artifacts.documents.formats.source import Source
-from artifacts.documents.formats.word.editing import marks
+from artifacts.documents.formats.word.editing import for_libreoffice, marks
 from artifacts.documents.formats.word.editing.storing import TextStore
 from artifacts.documents.formats.word.editing.targets import BLOCKS, Target, Targets
 from artifacts.documents.formats.word.review.revision_kinds import revisable, revisions_in
@@ -34,6 +34,8 @@ if TYPE_CHECKING:
 class Step(Enum):
     """New blocks, rows and cells are put in when their operation is applied. The rest waits, so that nothing shifts."""
 
+    # What needs to know of all new rows, before columns are added with the text.
+    ROWS = auto()
     TEXT = auto()
     # Formatting, comments and notes, which cut runs and so must wait for the staged text.
     WORDS = auto()
@@ -63,6 +65,7 @@ class Draft:
         self._shared: dict[object, Any] = {}
         self._waiting: dict[Step, list[Callable[[], object]]] = defaultdict(list)
         self._stored_twice: dict[Element, None] = {}
+        self.touched_boxes: dict[Element, None] = {}
         self._holders: dict[Element, None] = {}
         self._text = TextStore(self.package, report, lambda: self.reviser, is_tracked)
 
@@ -94,10 +97,12 @@ class Draft:
         """For what the document has no model of."""
         from artifacts.documents.content.details import Details
         from artifacts.documents.content.language import language_of
+        from artifacts.documents.content.theme import Theme
         from artifacts.documents.formats.word.writing.design import Design
 
         sample = "".join(passage.map.text for passage in self.lookup.passages[:200])
-        design = Design(self.package, Details(language_of(sample)))
+        # Our grey for notes and captions would be foreign to the document.
+        design = Design(self.package, Details(language_of(sample), theme=Theme(muted="000000")))
         design.drawing_ids = self.drawing_ids
         return design
 
@@ -121,6 +126,7 @@ class Draft:
 
     def touch(self, element: Element) -> None:
         """Say so of whatever is changed: if it lies in a text box, the box's second copy follows."""
+        self.touched_boxes.update(dict.fromkeys(element.iterancestors("{*}txbxContent")))
         self._stored_twice.update(dict.fromkeys(element.iterancestors(ALTERNATE)))
 
     def inserted(self, elements: Iterable[Element]) -> None:
@@ -152,6 +158,11 @@ class Draft:
                 action()
         following()
         self._share_last_marks()
+        for root in stories(self.package) if self.is_tracked else ():
+            for_libreoffice.keep_shapes(self.reviser, root)
+            for_libreoffice.keep_insertions_apart(self.reviser, root)
+            if for_libreoffice.loosen_controls(self.reviser, root):
+                self.report.lost(for_libreoffice.LOOSENED)
         self._text.finish()
         for alternate in sorted(self._stored_twice, key=lambda each: -len(list(each.iterancestors()))):
             self._copy_to_fallback(alternate)

@@ -15,7 +15,7 @@ from artifacts.documents.formats.word.accepting import has_changes
 from artifacts.documents.formats.word.editing.draft import Draft, Step
 from artifacts.documents.formats.word.editing.following import Following
 from artifacts.documents.formats.word.editing.targets import Kind
-from artifacts.documents.formats.word.page_references import page_numbers
+from artifacts.documents.formats.word.page_references import PAGE_KIND, page_numbers
 from artifacts.documents.formats.word.revisions import can_be_marked, insertion_around
 from artifacts.documents.formats.word.runs import is_on
 from artifacts.documents.formats.word.stories import STORIES, stories
@@ -80,7 +80,7 @@ class WordEditor(PackageEditor):
 
     def _guarded(self, piece: Piece, is_page: bool = False) -> Piece:
         if is_page:
-            return piece._replace(write=None, kind="a page number that fills itself in")
+            return piece._replace(write=None, kind=PAGE_KIND)
         if not piece.write or can_be_marked(piece):
             return piece
         what = piece.kind or "a drawing"
@@ -101,6 +101,8 @@ class WordEditor(PackageEditor):
         elif (target := self.draft.locate(at)).kind in _ONLY_TEXT:
             super().set_content(at, content)
         else:
+            if "\n" not in content.markdown.strip() and "<br" not in content.markdown:
+                self.draft.targets.refuse_one_line(at, target)
             set_content(self.draft, target, content)
 
     def insert(self, beside: Beside, content: Fragment) -> None:
@@ -155,6 +157,10 @@ class WordEditor(PackageEditor):
         draft = self.draft
         draft.later(Step.TEXT, partial(PackageEditor.store_staged, self))
         draft.finish(self._following.finish)
+        for box in draft.touched_boxes:
+            from artifacts.documents.formats.word.editing.text_boxes import warn_of_overflow
+
+            warn_of_overflow(draft, box)
         if draft.is_tracked and draft.reviser.has_marked:
             why = "" if self._asked_to_track else ", since the document tracks changes or has some pending"
             self.report.done.append(f"The changes are tracked under the name {self.author}{why}.")

@@ -39,7 +39,15 @@ def format(draft: Draft, at: str, words: str | None, formatting: Formatting) -> 
         raise InputError(f'"{formatting.style}" is a style for a whole table, such as t1.')
     stretches = find_words(draft, target, words) if words else []
     holders = _holders(draft, target, stretches)
-    draft.claims.take(holders if words else target.elements[:1], Use.CHANGE, target.at)
+    draft.claims.take(
+        holders if words or target.kind is Kind.COLUMN else target.elements[:1], Use.CHANGE, target.at
+    )
+    asked = formatting
+    if target.kind is Kind.TEXT_BOX and formatting.fill is not None and not words:
+        from artifacts.documents.formats.word.editing.text_boxes import fill_box
+
+        fill_box(draft, target, formatting.fill)
+        formatting = replace(formatting, fill=None)
     of_text = replace(formatting, style=style if kind == "character" else None, align=None)
 
     def apply() -> None:
@@ -63,7 +71,7 @@ def format(draft: Draft, at: str, words: str | None, formatting: Formatting) -> 
     draft.later(Step.WORDS, apply)
     times = f" ({len(stretches):,} times)" * (len(stretches) > 1)
     what = f'"{words}" in {target.at}{times}' if words else described(draft, target)
-    draft.report.done.append(f"Formatted {what}: {formatting}.")
+    draft.report.done.append(f"Formatted {what}: {asked}.")
 
 
 def restyle(draft: Draft, paragraph: Element, properties: Element | None, looks: Element | None) -> None:

@@ -1,7 +1,10 @@
 """The `insert` operation in a docx."""
 
+import math
+import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from artifacts.documents.content.blocks import (
     Break,
@@ -22,6 +25,7 @@ from artifacts.documents.formats.word.editing.answers import warn_of_typed_numbe
 from artifacts.documents.formats.word.editing.draft import Draft
 from artifacts.documents.formats.word.editing.grid import grid_of
 from artifacts.documents.formats.word.editing.new_blocks import Composer
+from artifacts.documents.formats.word.editing.sites import Site
 from artifacts.documents.formats.word.editing.targets import Kind, Target
 from artifacts.documents.package.elements import local
 
@@ -41,7 +45,8 @@ def insert(draft: Draft, beside: Beside, content: Fragment) -> None:
             raise InputError(
                 "Lines like `| a | b |` go beside a row, such as t1.r2; a new table needs `|---|---|` below its header."
             )
-        site, blocks = composer.sites.of(beside, target), blocks_of(content)
+        site = composer.sites.of(beside, target)
+        blocks = _at_their_depth(content, site)
         models = composer.insert(site, blocks)
     warn_of_typed_numbers(draft, site, models)
     numbered = next((each.at for each in models if each.marker not in ("", "-")), "")
@@ -60,6 +65,19 @@ def blocks_of(content: Fragment) -> list[NewBlock]:
                 f'"> {kind}" is how `extract` shows what stands beside the text: leave that line out.'
             )
     return blocks
+
+
+def _at_their_depth(content: Fragment, site: Site) -> list[NewBlock]:
+    """An item that is indented as `extract` shows it has that depth; one that is not has its neighbour's."""
+    indent = re.match(r"\n*( +)(?:[-*+]|\d+[.)]) ", content.markdown)
+    if not indent or len(indent[1]) < 2:
+        return blocks_of(content)
+    near = next((each for each in site.neighbours if each.is_item), None)
+    deeper = max(math.ceil(len(indent[1]) / 4) - near.depth, 0) if near else 0
+    blocks = blocks_of(content.unindented(len(indent[1])))
+    return [
+        replace(each, depth=each.depth + deeper) if isinstance(each, ListItem) else each for each in blocks
+    ]
 
 
 def _remark_kind(text: str) -> str:

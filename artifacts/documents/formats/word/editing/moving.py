@@ -12,7 +12,7 @@ from artifacts.documents.errors import InputError
 from artifacts.documents.formats.ooxml.claims import Use
 from artifacts.documents.formats.word.editing.answers import described, warn_of_typed_numbers
 from artifacts.documents.formats.word.editing.draft import Draft, Step
-from artifacts.documents.formats.word.editing.models import Model, ends_section
+from artifacts.documents.formats.word.editing.models import Model, ends_section, holder_of
 from artifacts.documents.formats.word.editing.properties import made
 from artifacts.documents.formats.word.editing.relocation import left_behind, put_in_place
 from artifacts.documents.formats.word.editing.removal import Removal, has_loose_field
@@ -120,6 +120,15 @@ def _move_blocks(draft: Draft, target: Target, site: Site) -> None:
         raise InputError(
             f"{target.at} cannot be moved between the body, a header and a note: `copy` and `delete` it."
         )
+    if blanks := _blanks_after(sites, blocks):
+        blocks = [*blocks, *blanks]
+        while (
+            site.is_after
+            and (near := site.flow.get(site.gap))
+            and near.is_blank
+            and near.element not in blanks
+        ):
+            site = site._replace(anchor=near.element, gap=site.gap + 1)
     own = set(blocks)
     if not own.isdisjoint((site.anchor, *site.anchor.iterancestors())):
         raise InputError(
@@ -133,6 +142,20 @@ def _move_blocks(draft: Draft, target: Target, site: Site) -> None:
     draft.shared(Removal)
     former = left_behind(draft, blocks, target.part) or [made(blocks[0], "p")]
     draft.later(Step.MOVE, partial(_carry, draft, target.at, blocks, former, marker))
+
+
+def _blanks_after(sites: Sites, blocks: list[Element]) -> list[Element]:
+    """What is set apart by empty paragraphs on both sides takes those below it along."""
+    flow = sites.flow(holder_of(blocks[0]))
+    if (
+        not all(each in flow.positions for each in (blocks[0], blocks[-1]))
+        or sites.model(blocks[-1]).is_blank
+    ):
+        return []
+    above, index = flow.get(flow.positions[blocks[0]] - 1), flow.positions[blocks[-1]]
+    blanks = [each.element for each in takewhile(lambda each: each.is_blank, flow.beyond(index, 1))]
+    is_parted = above and above.is_blank and flow.get(index + len(blanks) + 1)
+    return blanks if is_parted and all(each.getparent() is blocks[-1].getparent() for each in blanks) else []
 
 
 def _carry(draft: Draft, at: str, blocks: list[Element], former: list[Element], marker: Element) -> None:

@@ -4,7 +4,7 @@ from copy import deepcopy
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from artifacts.documents.content.blocks import BULLET, ListItem
+from artifacts.documents.content.blocks import ListItem
 from artifacts.documents.formats.word.editing.choosing import Choice
 from artifacts.documents.formats.word.editing.draft import Draft
 from artifacts.documents.formats.word.editing.properties import drop, ensure, made, place, put
@@ -30,11 +30,11 @@ class NewLists:
         model, item = choice.model, choice.item
         if (
             model
-            and model.marker == BULLET
+            and choice.nested
             and choice.depth is not None
-            and not self._has_bullets(model.list_id, choice.depth)
+            and not self._has_level(model.list_id, choice.nested)
         ):
-            model, item = None, ListItem(choice.depth, BULLET, "")
+            model, item = None, choice.nested
         if item and not (model and model.is_item):
             from artifacts.documents.formats.ooxml.markup import element
 
@@ -53,10 +53,15 @@ class NewLists:
         put(numbering := ensure(properties, "numPr"), "ilvl", val=depth)
         put(numbering, "numId", val=key)
 
-    def _has_bullets(self, key: str, depth: int) -> bool:
+    def _has_level(self, key: str, item: ListItem) -> bool:
+        """At the item's depth, with bullets or with numbers as the item has."""
         path = "w:abstractNum[@w:abstractNumId = ../w:num[@w:numId = $key]/*/@w:val]/w:lvl[@w:ilvl = $depth]"
-        levels = self._root.xpath(path, namespaces={"w": namespace(self._root)[1:-1]}, key=key, depth=depth)
-        return all(attribute(find(level, "numFmt")) == "bullet" for level in levels)
+        levels = self._root.xpath(
+            path, namespaces={"w": namespace(self._root)[1:-1]}, key=key, depth=item.depth
+        )
+        return any(
+            (attribute(find(level, "numFmt")) == "bullet") == (item.number is None) for level in levels
+        )
 
     def restarted(self, key: str, depth: int, start: int) -> str:
         """A list like this one that counts from `start`. It has a scheme of its own, lest the other go on from it."""

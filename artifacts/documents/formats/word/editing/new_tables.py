@@ -76,13 +76,21 @@ def like(draft: Draft, model: Element, content: Table, part: str, room: float) -
     body = [
         index for index in range(min(last + 1, 12)) if not (grid.is_header(index) or grid.is_footer(index))
     ]
-    bands = ([index for index in body if index] or body or [last])[:2]
+    bands = _bands(grid, [index for index in body if index] or body or [last])
     for number, texts in enumerate(content.rows):
         if number or any(texts):
             is_total = has_total and number == len(content.rows) - 1 and grid.is_footer(last)
             index = last if is_total else bands[(number - 1) % len(bands)] if number else 0
             table.append(_row(draft, grid, index, texts, content.column_aligns, widths, part, number == 0))
     return table
+
+
+def _bands(grid: Grid, body: list[int]) -> list[int]:
+    """The two rows whose looks take turns, or else one with the commonest."""
+    looks = [grid.looks(index) for index in body]
+    if len(looks) > 2 and looks[2:] == looks[:-2]:
+        return body[:2]
+    return [body[looks.index(max(looks, key=looks.count))]]
 
 
 def _row(
@@ -100,14 +108,24 @@ def _row(
     for column, (text, align, width) in enumerate(zip(texts, aligns, widths, strict=True)):
         # The cells at the edges may have borders of their own.
         at = -1 if column == len(texts) - 1 else min(column, max(len(slots) - 2, min(1, len(slots) - 1)))
+        at = column if len(slots) == len(texts) else at
+        # An empty corner says nothing of how a heading looks.
+        at = at if not is_header or slots[at].cell.findtext(".//{*}t") else -1
         row.append(cell := cell_like(draft, slots[at].cell, text, part))
         drop(properties := ensure(cell, "tcPr"), "gridSpan", "hMerge")
         put(properties, "tcW", w=width, type="dxa")
         for paragraph in children(cell, "p"):
             stated = attribute(find(paragraph, "pPr", "jc"))
-            if stated != "center" or not (is_header or align is Align.LEFT):
+            is_alike = len(slots) == len(texts) and (align is Align.RIGHT) == _has_figures(grid, column)
+            if not is_alike and (stated != "center" or not (is_header or align is Align.LEFT)):
                 put(ensure(paragraph, "pPr"), "jc", val=align.value)
     return row
+
+
+def _has_figures(grid: Grid, column: int) -> bool:
+    slot = grid.slot_at(grid.rows[-1], column)
+    text = "".join(each.text or "" for each in slot.cell.iter("{*}t")) if slot else ""
+    return sum(map(str.isdigit, text)) > sum(map(str.isalpha, text))
 
 
 def _drop_last_row_look(look: Element | None) -> None:

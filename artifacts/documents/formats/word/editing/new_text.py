@@ -15,6 +15,7 @@ from artifacts.documents.formats.word.editing.looks import apply_span, style_id
 from artifacts.documents.formats.word.editing.models import Model
 from artifacts.documents.formats.word.editing.notes import Notes
 from artifacts.documents.formats.word.editing.properties import drop, ensure, looks_of, made, put, set_value
+from artifacts.documents.formats.word.editing.sites import Sites
 from artifacts.documents.package.elements import (
     RELATIONSHIP_NAMESPACES,
     XML_SPACE,
@@ -52,6 +53,7 @@ class Writer:
             drop(properties, "framePr", "divId")
             drop(find(properties, "rPr"), *_NOT_INHERITED)
         looks, (label_looks, sign) = (model.looks, model.label or (None, "")) if model else (None, (None, ""))
+        looks = looks if model else self.body_font
         end = text.find(sign, 1, 60) + 1 if sign and not any(span.bold for span in spans_of(text)) else 0
         is_label = (
             0 < end < len(text) and len(text[:end].split()) < 6 and (text[end] == " " or not sign.isascii())
@@ -134,6 +136,15 @@ class Writer:
         heading.append(made(heading, "bookmarkEnd", id=key))
         return name
 
+    @cached_property
+    def body_font(self) -> Element | None:
+        """For text that has no model, where the author set the font by hand and not in the styles."""
+        commonest = self._draft.shared(Sites).flow(self._draft.body).commonest
+        if commonest is None or (fonts := find(commonest.looks, "rFonts")) is None:
+            return None
+        (looks := made(fonts, "rPr")).append(looks_of(fonts))
+        return looks
+
     def _footnote(self, text: str) -> Element:
         """Returns the run that refers to it."""
         notes = self._draft.shared(Notes)
@@ -141,7 +152,7 @@ class Writer:
         note.append(paragraph := self.paragraph(model, "", part))
         if model is None:
             put(ensure(paragraph, "pPr"), "pStyle", val=style_id(self._draft, "footnote text"))
-        looks = model.looks if model else None
+        looks = model.looks if model else self.body_font
         paragraph.extend([notes.mark("footnoteRef"), self.run(" ", looks), *self.runs(text, looks, part)])
         self._draft.inserted([paragraph])
         return notes.mark("footnoteReference", id=attribute(note, "id"))

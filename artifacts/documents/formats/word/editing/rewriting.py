@@ -1,24 +1,34 @@
 """Gives a Word paragraph a new text. Words that stay keep their formatting, and the Markdown may add to it."""
 
+import re
 from functools import partial
 from itertools import accumulate, groupby
 
 from artifacts.documents.content.change_list import ChangeList
+from artifacts.documents.content.match_edges import stands_whole
 from artifacts.documents.content.spans import Span, cut, joined, spans_of
 from artifacts.documents.content.staging import rewrite, warn_of_comment
 from artifacts.documents.content.text_map import Passage
 from artifacts.documents.errors import InputError
 from artifacts.documents.formats.ooxml.claims import Use
+from artifacts.documents.formats.ooxml.shape_text import SELF_FILLING
 from artifacts.documents.formats.word.editing.draft import Draft, Step
 from artifacts.documents.formats.word.editing.looks import apply_span
-from artifacts.documents.formats.word.editing.new_text import Writer
+from artifacts.documents.formats.word.editing.new_text import PAGE_FIELDS, Writer
 from artifacts.documents.formats.word.editing.properties import ensure
+from artifacts.documents.formats.word.editing.removal import Removal
 from artifacts.documents.formats.word.editing.words import Stretch, run_before, runs_of
+from artifacts.documents.formats.word.page_references import PAGE_KIND
 from artifacts.documents.package.elements import Element, find
+
+_KEPT = ("{*}drawing", "{*}pict", "{*}object", "{*}delText", "{*}delInstrText")
 
 
 def rewrite_paragraph(draft: Draft, passage: Passage, text: str, changes: ChangeList) -> None:
     located = draft.view.located[passage.at]
+    if _has_other_page_numbers(draft, passage, text):
+        _write_anew(draft, passage, text, changes)
+        return
     text, marks = _without_new_marks(draft, passage, text, located.part)
     edits = rewrite(passage, str(text))
     draft.claims.take(located.elements, Use.CHANGE, passage.at)
@@ -40,6 +50,40 @@ def rewrite_paragraph(draft: Draft, passage: Passage, text: str, changes: Change
             draft.later(Step.WORDS, partial(_link, draft, stretch, link))
     for index, runs in reversed(marks):
         draft.later(Step.WORDS, partial(_put, draft, whole._replace(start=index, end=index), runs))
+
+
+def _has_other_page_numbers(draft: Draft, passage: Passage, text: str) -> bool:
+    """Whether it is a header's or footer's line whose page numbers cannot simply stay among the new words."""
+    numbers = [piece.text for piece in passage.map.pieces if piece.kind in (PAGE_KIND, SELF_FILLING)]
+    if not numbers or not passage.at.startswith(("header", "footer")):
+        return False
+    has_words = any(piece.write for piece in passage.map.pieces)
+    is_named = any(mark in text and mark not in numbers for mark in PAGE_FIELDS)
+    return is_named or not has_words or not all(stands_whole(number, text) for number in numbers)
+
+
+def _write_anew(draft: Draft, passage: Passage, text: str, changes: ChangeList) -> None:
+    """Its pictures stay. A page's number that is repeated as it was shown is still the page's number."""
+    located, old = draft.view.located[passage.at], passage.map
+    if old.edits or old.is_rewritten:
+        raise InputError(f"An earlier operation already changes {passage.at}.")
+    old.is_rewritten, paragraph = True, located.elements[-1]
+    draft.claims.take(located.elements, Use.CHANGE, passage.at)
+    shown = next(piece.text for piece in old.pieces if piece.kind in (PAGE_KIND, SELF_FILLING))
+    if "[page]" not in text and (found := re.search(rf"(?<![\d,.]){re.escape(shown)}(?![\d,.]?\d)", text)):
+        text = joined(cut(text, 0, found.start()), "[page]", cut(text, found.end(), len(text)))
+    runs = [
+        each
+        for one in located.elements
+        for each in one.iter("{*}r")
+        if next(each.iterancestors("{*}p")) is one
+    ]
+    gone = [run for run in runs if next(run.iter(*_KEPT), None) is None]
+    looks = next((find(run, "rPr") for run in gone if find(run, "t") is not None), None)
+    paragraph.extend(new := list(draft.shared(Writer).runs(text, looks, located.part)))
+    draft.inserted(new)
+    draft.shared(Removal).add([*paragraph.iter("{*}fldSimple"), *gone])
+    changes.add_whole(passage.at, old.text, text)
 
 
 def _without_new_marks(

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
+from lxml import etree
+
 from artifacts.documents.content.requests import START, Beside
 from artifacts.documents.errors import InputError
 from artifacts.documents.formats.ooxml.claims import Use
@@ -13,7 +15,7 @@ from artifacts.documents.formats.word.editing.draft import Draft, Step
 from artifacts.documents.formats.word.editing.models import Flow, Model, ends_section, holder_of
 from artifacts.documents.formats.word.editing.properties import ensure, made, place
 from artifacts.documents.formats.word.editing.targets import BLOCKS, Kind, Target, members
-from artifacts.documents.package.elements import Element, attribute, find, local
+from artifacts.documents.package.elements import Element, attribute, find, local, remove
 
 
 class Site(NamedTuple):
@@ -25,6 +27,8 @@ class Site(NamedTuple):
     flow: Flow
     gap: int
     name: str
+    # Beside a whole section, and so beyond what is put beside its first or last paragraph.
+    is_outer: bool = False
 
     @property
     def neighbours(self) -> list[Model]:
@@ -46,6 +50,7 @@ class Sites:
         self._flows: dict[Element, Flow] = {}
         # What was put before and after each block.
         self.put_beside: dict[tuple[Element, bool], list[Element]] = defaultdict(list)
+        self._outer: set[Element] = set()
         # For the marker of each move that was carried out, what took its place.
         self.arrived: dict[Element, list[Element]] = {}
 
@@ -85,7 +90,7 @@ class Sites:
             blocks.pop()
         site = self.at(part, blocks[-is_after], is_after, beside.named(target.at if target else ""))
         draft.claims.take([site.holder], Use.CHANGE, target.at if target else "the document")
-        return site
+        return site._replace(is_outer=target is None or target.kind is Kind.SECTION)
 
     def at(self, part: str, block: Element, is_after: bool, name: str = "") -> Site:
         flow = self.flow(holder_of(block))
@@ -117,22 +122,29 @@ class Sites:
             and not self.model(site.anchor).is_blank
         ):
             self._draft.later(Step.WORDS, partial(self._hand_on_break, site.anchor))
-        last = earlier[-1] if earlier else _past_ends(site.anchor)
+        outer = [each for each in earlier if each in self._outer]
+        index = len(outer) if site.is_outer and not site.is_after else len(earlier)
+        index -= len(outer) if site.is_after and not site.is_outer else 0
+        if index < len(earlier):
+            successor = earlier[index]
+        elif site.is_after:
+            (earlier[-1] if earlier else _past_ends(site.anchor)).addnext(successor := etree.Comment())
+        else:
+            successor = site.anchor
         for element in elements:
-            if site.is_after:
-                last.addnext(element)
-                last = element
-            else:
-                site.anchor.addprevious(element)
-        earlier += elements
+            successor.addprevious(element)
+        if site.is_after and index == len(earlier):
+            remove(successor)
+        earlier[index:index] = elements
+        self._outer.update(elements if site.is_outer else ())
 
     def insert(self, site: Site, elements: Sequence[Element]) -> None:
         """Puts new blocks there, tracked if the draft is."""
         self.put(site, elements)
-        spacers = keep_apart(elements)
-        self.put_beside[site.anchor, site.is_after] += [
-            each for each in spacers if each.getprevious() is elements[-1]
-        ]
+        spacers, beside = keep_apart(elements), self.put_beside[site.anchor, site.is_after]
+        for spacer in (each for each in spacers if each.getprevious() is elements[-1]):
+            beside.insert(beside.index(elements[-1]) + 1, spacer)
+            self._outer.update([spacer] if site.is_outer else ())
         self._draft.inserted([*elements, *spacers])
 
     def _ends(self, holder: Element) -> list[Element]:

@@ -14,13 +14,14 @@ from artifacts.documents.formats.word.editing.properties import drop, ensure, pu
 from artifacts.documents.formats.word.editing.relocation import left_behind, put_in_place
 from artifacts.documents.formats.word.editing.targets import Kind, Target
 from artifacts.documents.formats.word.editing.transfer import Transfers
-from artifacts.documents.package.elements import Element, attribute, find, integer
+from artifacts.documents.formats.word.review.revision_kinds import revisions_in
+from artifacts.documents.package.elements import Element, attribute, find, integer, local
 
 
 def copy_line(
     draft: Draft, origin: Draft, target: Target, neighbour: Target, is_after: bool
 ) -> dict[Element, Element]:
-    """Returns the copy of each of a column's cells."""
+    """Returns the copy of each of a column's cells, which comes to include those of rows that this edit adds."""
     source, grid = grid_of(origin, target.element), grid_of(draft, neighbour.element)
     transfer = draft.shared(Transfers).of(origin)
     draft.claims.take([grid.table], Use.CHANGE, neighbour.at)
@@ -45,7 +46,9 @@ def copy_line(
         raise InputError(
             f"{target.at} has {len(source.rows)} rows and {neighbour.at} has {len(grid.rows)}: `insert` a column."
         )
-    column, copies, cells = column_of(target), {}, {}
+    column = column_of(target)
+    copies: dict[Element, Element] = {}
+    cells: dict[Element, Element] = {}
     columns = draft.shared(Columns)
     for own, row in zip(source.rows, grid.rows, strict=True):
         if (at := source.slot_at(own, column)) and at.end - at.start == 1:
@@ -55,6 +58,20 @@ def copy_line(
                 raise _within_merge(neighbour)
             for copy in transfer.copy([at.cell], target.part, neighbour.part):
                 cells[row] = copies[at.cell] = copy
+
+    def copy_new_rows() -> None:
+        for row in (each for each in grid.all_rows if each not in grid.positions):
+            at = grid.slot_at(row, column)
+            if (
+                at
+                and at.end - at.start == 1
+                and not columns.spanning(grid, row, column_of(neighbour), is_after)
+            ):
+                for copy in transfer.copy([at.cell], target.part, neighbour.part):
+                    cells[row] = copies[at.cell] = copy
+
+    if source is grid:
+        draft.later(Step.ROWS, copy_new_rows)
     width = sum(integer(attribute(each, "w")) for each in source.columns[column : column + 1])
     columns.put(grid, column_of(neighbour), is_after, cells, neighbour.part, width)
     return copies
@@ -69,8 +86,7 @@ def move_line(draft: Draft, target: Target, neighbour: Target, is_after: bool) -
         if not copies:
             raise InputError(f"{target.at} has only merged cells, and cannot be moved alone.")
         delete_column(draft, target)
-        if not draft.is_tracked and target.part == neighbour.part:
-            draft.later(Step.MOVE, partial(_exchange, copies))
+        draft.later(Step.MOVE, partial(_fill_copies, draft, copies, target.part, neighbour.part))
         return
     source, grid, row = grid_of(draft, target.element), grid_of(draft, neighbour.element), target.element
     _check_widths(source, grid, target, neighbour)
@@ -107,14 +123,16 @@ def move_line(draft: Draft, target: Target, neighbour: Target, is_after: bool) -
     draft.later(Step.MOVE, carry)
 
 
-def _exchange(copies: dict[Element, Element]) -> None:
-    """The content itself goes to the new column, with its bookmarks and comments, and its copy is deleted."""
+def _fill_copies(draft: Draft, copies: dict[Element, Element], source: str, part: str) -> None:
+    """With the content as the edit leaves it. Untracked, that itself goes, with its bookmarks and comments."""
     for cell, copy in copies.items():
-        own, other = (
-            [each for each in holder if each is not find(holder, "tcPr")] for holder in (cell, copy)
-        )
-        cell.extend(other)
-        copy.extend(own)
+        own, stale = ([each for each in holder if local(each) != "tcPr"] for holder in (cell, copy))
+        if not draft.is_tracked and source == part:
+            cell.extend(stale)
+            copy.extend(own)
+        elif any(map(draft.reviser.is_new, revisions_in(cell))) or not draft.is_tracked:
+            copy[len(copy) - len(stale) :] = fresh = draft.shared(Transfers).of(draft).copy(own, source, part)
+            draft.inserted(fresh)
 
 
 def _check_spans(draft: Draft, target: Target, neighbour: Target) -> None:

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from artifacts.documents.content.addresses import Place, by_words, lineage, table_column
 from artifacts.documents.content.blocks import Heading, Table
-from artifacts.documents.content.lookup import Lookup
+from artifacts.documents.content.lookup import Lookup, searchable
 from artifacts.documents.content.text_map import Passage
-from artifacts.documents.errors import InputError
+from artifacts.documents.errors import InputError, SelectionError
 from artifacts.documents.formats.word.lines import Located
 from artifacts.documents.package.elements import Element, local
 
@@ -81,7 +81,14 @@ class Targets:
         self.lookup, self.located = lookup, located
 
     def locate(self, at: str) -> Target:
-        place = self.lookup.locate(at)
+        try:
+            place = self.lookup.locate(at)
+        except SelectionError as error:
+            if error.code != "no_such_part" or (by_words(at) or ("",))[0] != "section":
+                raise
+            raise SelectionError(
+                f"{error} Under a line that only looks like a heading, name a stretch such as p3-p9."
+            ) from error
         first = place.first
         if len(place.addresses) > 1 or (by_words(at) or ("",))[0] == "section":
             return self._stretch(place, is_section=by_words(at) is not None)
@@ -95,6 +102,20 @@ class Targets:
         if holder != first and kind is Kind.PARAGRAPH:
             raise InputError(f"{first} only remarks on {holder}: name that, and its words as `text`.")
         return Target(first, kind if holder == first else Kind.LABEL, part, elements, place)
+
+    def refuse_one_line(self, at: str, target: Target) -> None:
+        """Lines that only breaks part look like paragraphs, so the words of one must not take away all."""
+        asked = by_words(at)
+        if asked and target.kind is Kind.PARAGRAPH:
+            lines = [line for line in self._passages[target.at].map.text.split("\n") if line.strip()]
+            own = [line for line in lines if searchable(asked[1]).casefold() in searchable(line).casefold()]
+            if len(lines) > 2 and own:
+                raise SelectionError(
+                    f'"{own[0].strip()[:60]}" is one of the {len(lines)} lines of the paragraph {target.at}. '
+                    f"For all of them, name {target.at}; for that line, `replace` it, "
+                    "with a \\n before it if it is to go.",
+                    "ambiguous",
+                )
 
     def passage_of(self, paragraph: Element) -> Passage | None:
         return self._passages.get(self.address_of(paragraph))

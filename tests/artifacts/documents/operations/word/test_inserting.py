@@ -208,3 +208,60 @@ def test_words_that_look_like_xml_stay_words(revised):
 )
 def test_an_insertion_that_cannot_be_made_says_how_to_mend_it(operation, cause, refusal):
     assert cause in refusal(contract(), operation)
+
+
+@pytest.mark.parametrize(
+    ("markdown", "after", "expected"),
+    [
+        ("  - x", "p1", "    - x"),
+        ("    - x", "p2", "    - x"),
+        ("- x", "p2", "    - x"),
+        ("        - x", "p2", "        - x"),
+    ],
+)
+def test_an_item_has_the_depth_that_its_indent_shows_or_else_its_neighbours(
+    markdown, after, expected, revised
+):
+    source = document(item("a") + item("b", 1), lists=scheme(*[("bullet", "•")] * 3))
+    assert expected in revised(source, insert(markdown, after=after))
+
+
+def test_a_list_with_one_level_gets_real_numbers_below_it(revised):
+    lines = revised(
+        shared("cases/office/contract_v1.docx"),
+        insert("5. Each shall:\n   1. keep; and\n   2. return.", after="p5"),
+    )
+    assert lines[5:9] == [
+        "5. Each shall:",
+        "    1. keep; and",
+        "    2. return.",
+        "6. The Supplier keeps all intellectual property.",
+    ]
+
+
+def test_what_goes_after_a_sections_last_paragraph_stays_in_that_section(revised):
+    operations = [
+        insert("# New", after="section:One"),
+        insert("More", after="p2"),
+        insert("Above", before="p1"),
+        insert("Top", before="start"),
+    ]
+    assert revised(document(heading("One") + p("Text")), *operations) == [
+        "Top",
+        "Above",
+        "# One",
+        "Text",
+        "More",
+        "# New",
+    ]
+
+
+def test_a_picture_takes_the_width_that_is_asked_for(revised):
+    Path("a.png").write_bytes(png().getvalue())
+    assert revised(document(p("Seal:")), insert("![](a.png){width=3cm}", after="p1")) == ["Seal:"]
+    assert docx.Document("b.docx").inline_shapes[0].width.cm == pytest.approx(3)
+
+
+def test_text_without_a_model_has_the_font_that_the_author_set_by_hand(revised):
+    revised(document(p(run("Text", SERIF))), {"op": "set", "at": "header1", "markdown": "Top"})
+    assert docx.Document("b.docx").sections[0].header.paragraphs[0].runs[0].font.name == "Georgia"

@@ -220,3 +220,23 @@ def test_a_replacement_everywhere_does_not_mind_what_is_deleted(revised):
     assert revised(source, {"op": "delete", "at": "p1"}, {"op": "replace", "old": "May", "new": "June"}) == [
         "June b"
     ]
+
+
+def test_the_words_of_one_line_do_not_take_away_all_the_lines_of_its_paragraph(refusal, revised):
+    source = document(p("<w:r><w:t>Fever</w:t><w:br/><w:t>Blisters</w:t><w:br/><w:t>Cough</w:t></w:r>"))
+    for operation in ({"op": "delete"}, {"op": "set", "markdown": "Rash"}):
+        assert "one of the 3 lines of the paragraph p1" in refusal(
+            source, operation | {"at": "text:Blisters"}
+        )
+    assert revised(source, {"op": "replace", "old": "\nBlisters", "new": ""}) == ["Fever", "Cough"]
+
+
+@pytest.mark.parametrize("where", [{"before": "p1"}, {"after": "p5"}])
+def test_what_empty_paragraphs_set_apart_is_still_so_after_a_move(where, revised):
+    revised(document("<w:p/>".join(map(p, "abcd"))), {"op": "move", "at": "p3", **where})
+    assert [bool(each.text) for each in docx.Document("b.docx").paragraphs] == [True, False] * 3 + [True]
+
+
+def test_a_stretch_can_be_read(succeeds):
+    document("".join(map(p, "abcd")))
+    assert succeeds("extract", "a.docx", "--at", "p2-p3").split() == ["b", "c"]

@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import docx
@@ -6,9 +7,9 @@ import pytest
 from docx.shared import Pt, RGBColor
 
 from tests.editing import edit
-from tests.specimens import budget, patch, png, run, shared
+from tests.specimens import budget, parts, patch, png, run, shared
 from tests.tracked_specimens import new
-from tests.word_specimens import document, heading, item, p, scheme, table
+from tests.word_specimens import document, field, heading, item, p, scheme, story, table
 
 
 def rewrite(at, markdown):
@@ -178,3 +179,57 @@ def test_an_operation_that_a_format_cannot_take_says_what_it_can(options, operat
     budget("a.xlsx")
     Path("ops.json").write_text(json.dumps([operation]))
     assert cause in refused("edit", "a.xlsx", "--out", "b.xlsx", "--ops", "ops.json", *options)
+
+
+@pytest.mark.parametrize("old", ["", "Draft "])
+@pytest.mark.parametrize(
+    ("markdown", "fields"), [("Page [page] of [pages]", 2), ("Page 2", 1), ("Confidential", 0)]
+)
+def test_a_footer_with_a_page_number_is_set_like_any_other(old, markdown, fields, revised):
+    footer = {"footer1.xml": story("footer", p(run(old) + field(" PAGE ", "2")))}
+    source = document(
+        p("Text"), parts=footer, section='<w:footerReference w:type="default" r:id="footer1.xml"/>'
+    )
+    assert re.sub(r"\d", "#", revised(source, rewrite("footer1", markdown))[-1]) == "> Footer: " + re.sub(
+        r"\d|\[\w+\]", "#", markdown
+    )
+    assert parts("b.docx")["word/footer1.xml"].count(b'"begin"') == fields
+
+
+def test_words_put_before_a_bold_word_are_bold_also_when_tracked(revised):
+    revised(
+        document(p(run("Tell the ") + run("Health Bureau", "<w:b/>"))),
+        {"op": "replace", "old": "Health Bureau", "new": "Public Health Office"},
+    )
+    assert docx.Document("tracked.docx").element.xpath("//w:ins/w:r[w:rPr/w:b]/w:t/text()") == [
+        "Public ",
+        "Office",
+    ]
+
+
+def test_a_placeholder_that_a_later_operation_removes_is_not_said_to_be_left(revised):
+    source = document(p("{{a}}") + p("{{b}}") + p("{{c}}") + p("{{d}}"))
+    revised(source, {"op": "fill", "values": {"a": 1}}, rewrite("p2", "x"), {"op": "delete", "at": "p3"})
+    assert [each.message for each in revised.report.findings] == ["Not filled in: {{d}}."]
+
+
+@pytest.mark.usefixtures("without_libreoffice")
+def test_a_text_box_is_filled_itself_and_text_that_outgrows_it_is_named():
+    operations = [
+        {"op": "format", "at": "textbox14", "fill": "C6EFCE"},
+        rewrite("textbox1", "Much longer words. " * 30),
+    ]
+    report = edit(shared("corpus/docling_textbox.docx"), "b.docx", *operations)
+    stored = parts("b.docx")["word/document.xml"]
+    assert (
+        stored.count(b'srgbClr val="C6EFCE"'),
+        stored.count(b'fillcolor="#C6EFCE"'),
+        stored.count(b'fill="C6EFCE"'),
+    ) == (1, 1, 0)
+    assert [(each.code, each.where) for each in report.findings] == [("text_box_full", "textbox1")]
+
+
+def test_a_replacement_that_tries_to_add_a_footnote_is_told_how(refusal):
+    assert "`set` the paragraph" in refusal(
+        document(p("a")), {"op": "replace", "old": "a", "new": "a[^1]\n\n[^1]: b"}
+    )

@@ -216,3 +216,13 @@ def test_deleting_what_parts_two_tables_does_not_join_them(revised):
 )
 def test_what_a_table_cannot_take_is_refused_with_the_way_out(operations, cause, refusal):
     assert cause in refusal(regions(), *operations)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_moved_column_takes_along_what_the_same_edit_writes_in_it(order, revised):
+    operations = [
+        {"op": "insert", "after": "row:South", "markdown": "| East | Hualien |"},
+        {"op": "move", "at": "t1.c2", "before": "t1.c1"},
+        {"op": "replace", "old": "Tainan", "new": "Chiayi"},
+    ]
+    assert rows(revised(regions(), *operations[::order]))[-2:] == ["| Chiayi | South |", "| Hualien | East |"]
