@@ -94,7 +94,9 @@ class Model:
         """It holds nothing but perhaps a page break."""
         if self.is_table or self.text or self.has_drawing:
             return False
-        return next(self.element.iter("{*}sectPr", "{*}fldChar", "{*}delText", "{*}t"), None) is None
+        if any((each.text or "").strip() for each in self.element.iter("{*}t")):
+            return False
+        return next(self.element.iter("{*}sectPr", "{*}fldChar", "{*}delText"), None) is None
 
     @cached_property
     def is_caption(self) -> bool:

@@ -6,7 +6,7 @@ from artifacts.documents.formats.word.editing.draft import Draft
 from artifacts.documents.formats.word.editing.grid import Grid
 from artifacts.documents.formats.word.editing.models import Model
 from artifacts.documents.formats.word.editing.new_text import Writer
-from artifacts.documents.formats.word.editing.properties import drop, ensure, looks_of, made, put
+from artifacts.documents.formats.word.editing.properties import drop, ensure, looks_of, made, put, signature
 from artifacts.documents.formats.word.editing.targets import members
 from artifacts.documents.package.elements import Element, attribute, children, find, integer, local
 
@@ -36,7 +36,13 @@ def cell_like(draft: Draft, model: Element, text: str, part: str) -> Element:
         or [each for each in paragraphs if targets.address_of(each.element)]
         or paragraphs
     )
-    for index, line in enumerate(lines_of(text) if len(paragraphs) > 1 else [text]):
+    lines = lines_of(text) if len(paragraphs) > 1 else [text]
+    if len(lines) != len(paragraphs):
+        looks = [signature(each.looks, "lang") for each in paragraphs]
+        paragraphs = [
+            each for each, own in zip(paragraphs, looks, strict=True) if own == max(looks, key=looks.count)
+        ]
+    for index, line in enumerate(lines):
         like = paragraphs[min(index, len(paragraphs) - 1)] if paragraphs else None
         cell.append(draft.shared(Writer).paragraph(like, line, part))
     return cell

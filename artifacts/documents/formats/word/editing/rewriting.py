@@ -14,6 +14,7 @@ from artifacts.documents.formats.ooxml.claims import Use
 from artifacts.documents.formats.ooxml.shape_text import SELF_FILLING
 from artifacts.documents.formats.word.editing.draft import Draft, Step
 from artifacts.documents.formats.word.editing.looks import apply_span
+from artifacts.documents.formats.word.editing.models import Model
 from artifacts.documents.formats.word.editing.new_text import PAGE_FIELDS, Writer
 from artifacts.documents.formats.word.editing.properties import ensure
 from artifacts.documents.formats.word.editing.removal import Removal
@@ -29,10 +30,13 @@ def rewrite_paragraph(draft: Draft, passage: Passage, text: str, changes: Change
     if _has_other_page_numbers(draft, passage, text):
         _write_anew(draft, passage, text, changes)
         return
+    typed = text
     text, marks = _without_new_marks(draft, passage, text, located.part)
     edits = rewrite(passage, str(text))
     draft.claims.take(located.elements, Use.CHANGE, passage.at)
-    if edits:
+    if marks:
+        changes.add_whole(passage.at, passage.map.text, typed)
+    elif edits:
         changes.add(passage, edits)
         warn_of_comment(passage, draft.report)
     spans = spans_of(text)
@@ -99,8 +103,8 @@ def _without_new_marks(
         if mark[0] not in passage.map.text and (mark[0] in writer.notes or not mark[0].startswith("[^")):
             kept.append(cut(text, position, mark.start()))
             position = mark.end()
-            runs = (piece.node.getparent() for piece in passage.map.pieces if piece.write and not piece.kind)
-            marks.append((sum(map(len, kept)), writer.for_mark(mark[0], find(next(runs, None), "rPr"), part)))
+            looks = Model(draft, draft.view.located[passage.at].elements[-1]).looks
+            marks.append((sum(map(len, kept)), writer.for_mark(mark[0], looks, part)))
     return (joined(*kept, cut(text, position, len(text))) if marks else text), marks
 
 
