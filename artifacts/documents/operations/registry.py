@@ -70,7 +70,8 @@ def _parsed(number: int, value: object) -> BaseOperation:
             f"Operation {number}: {given}it must be an object whose `op` is one of {', '.join(KINDS)}."
         )
     try:
-        return msgspec.convert(fields | {"op": name}, KINDS[name])
+        # Not strictly, since a fraction comes as the text that was written, and a model may quote a number.
+        return msgspec.convert(fields | {"op": name}, KINDS[name], strict=False)
     except msgspec.ValidationError as error:
         cause = re.sub(r" - at `\$\.", " for `", str(error)[:300])
         known = ", ".join(KINDS[name].__struct_encode_fields__) or "none"

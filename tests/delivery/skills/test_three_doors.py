@@ -19,6 +19,16 @@ pytestmark = pytest.mark.usefixtures("worker")
 
 SOURCE = "# Offer\n\n** Bold**\n\n![](logo.png)"
 OPS = [{"op": "replace", "old": "Due", "new": "Paid"}]
+REVISION = [
+    {"op": "copy", "from": "paid.docx", "at": "p1", "after": "end"},
+    {"op": "insert", "before": "start", "markdown": "![](logo.png)"},
+    {"op": "format", "at": "p1", "size": 10.5},
+    {"op": "comment", "at": "p1", "comment": "Why?"},
+]
+SLIDES = [
+    {"op": "move", "at": "slide1", "after": "end"},
+    {"op": "copy", "from": "deck.pptx", "at": "slide2", "after": "end"},
+]
 # The command line, and the same call as JSON.
 RESULTS = {
     "create offer.md -o new/a.docx --title T --toc": {
@@ -38,6 +48,19 @@ RESULTS = {
         "replace": {"May": "June"},
         "fill": {"name": "林"},
         "ops": OPS,
+    },
+    "edit offer.docx -o a.docx --ops revision.json --track --author Mei": {
+        "file": "offer.docx",
+        "out": "a.docx",
+        "ops": REVISION,
+        "track": True,
+        "author": "Mei",
+    },
+    "edit deck.pptx -o a.pptx --ops slides.json --no-track": {
+        "file": "deck.pptx",
+        "out": "a.pptx",
+        "ops": SLIDES,
+        "track": False,
     },
     "edit offer.docx -o a.docx --data data.json": {
         "file": "offer.docx",
@@ -125,6 +148,7 @@ def specimens(tmp_path_factory):
     (folder / "logo.png").write_bytes(png().getvalue())
     (folder / "folder.docx").mkdir()
     texts = {"offer.md": SOURCE, "ops.json": json.dumps(OPS), "data.json": '{"name": 1.50}'}
+    texts |= {"revision.json": json.dumps(REVISION), "slides.json": json.dumps(SLIDES)}
     for name, text in (texts | {"shred.json": '[{"op": "shred"}]', "broken.docx": "# Notes"}).items():
         (folder / name).write_text(text)
     return folder

@@ -144,6 +144,19 @@ def test_a_file_that_an_operation_names_passes_the_fence_too(run, turn):
     assert not Path(bob["directory"], "all.pdf").exists()
 
 
+def test_nothing_is_copied_from_another_chats_document(run, turn):
+    alice, bob = turn("alice", ("hers.docx", docx_bytes())), turn("bob", ("his.docx", docx_bytes("His")))
+    hers = f"{alice['directory']}/attachments/{alice['attachments'][0]['name']}"
+    for operation in (
+        {"op": "copy", "from": hers, "at": "p1", "after": "end"},
+        {"op": "picture", "at": "p1", "file": hers},
+    ):
+        refused = run(
+            "edit", file=bob["attachments"][0]["name"], out="all.docx", turn=bob["id"], ops=[operation]
+        )
+        assert (refused.status_code, refused.json()["code"]) == (422, "other_chat")
+
+
 def test_images_are_saved_in_no_other_workspace_and_no_archive(run, turn, agent):
     alice, bob = turn("alice"), turn("bob", ("his.pdf", pdf_bytes()))
     for out, code in ((alice["directory"], "other_chat"), ("attachments", "in_archive")):
