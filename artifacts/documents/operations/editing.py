@@ -21,6 +21,8 @@ from artifacts.documents.package.opening import SUCCESSORS
 from artifacts.system.file_types import format_of
 
 MAX_AUTHOR = 255
+# Of an answer. Its last lines tell what followed from the operations.
+MAX_LINES, _LAST_LINES = 2000, 50
 _UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffc\ufffe\uffff]")
 
 
@@ -62,6 +64,9 @@ def edit(
             # A later operation may have rewritten or deleted them.
             Substitution({}, {}).apply(editor)
         editor.save(target)
+    if len(report.done) > MAX_LINES:
+        left_out = f"… and {len(report.done) - MAX_LINES:,} more lines; `compare` lists all that changed …"
+        report.done[MAX_LINES - _LAST_LINES : -_LAST_LINES] = [left_out]
     report.done = report.done or ["Nothing needed changing."]
     return report
 

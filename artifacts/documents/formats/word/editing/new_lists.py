@@ -5,10 +5,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from artifacts.documents.content.blocks import ListItem
+from artifacts.documents.formats.ooxml.markup import declared, element, insert_before
 from artifacts.documents.formats.word.editing.choosing import Choice
 from artifacts.documents.formats.word.editing.draft import Draft
 from artifacts.documents.formats.word.editing.properties import drop, ensure, made, place, put
-from artifacts.documents.package.elements import Element, attribute, children, find, integer, namespace
+from artifacts.documents.package.elements import Element, attribute, children, find, integer
 
 if TYPE_CHECKING:
     from artifacts.documents.formats.word.writing.lists import Lists
@@ -36,8 +37,6 @@ class NewLists:
         ):
             model, item = None, choice.nested
         if item and not (model and model.is_item):
-            from artifacts.documents.formats.ooxml.markup import element
-
             drop(properties, "ind", "numPr")
             place(properties, element(self._own.properties(item)))
             put(properties, "contextualSpacing")
@@ -55,19 +54,17 @@ class NewLists:
 
     def _has_level(self, key: str, item: ListItem) -> bool:
         """At the item's depth, with bullets or with numbers as the item has."""
-        path = "w:abstractNum[@w:abstractNumId = ../w:num[@w:numId = $key]/*/@w:val]/w:lvl[@w:ilvl = $depth]"
-        levels = self._root.xpath(
-            path, namespaces={"w": namespace(self._root)[1:-1]}, key=key, depth=item.depth
+        levels = _levels_of(self._entries[key]) if key in self._entries else []
+        formats = (
+            attribute(find(each, "numFmt"))
+            for each in levels
+            if integer(attribute(each, "ilvl")) == item.depth
         )
-        return any(
-            (attribute(find(level, "numFmt")) == "bullet") == (item.number is None) for level in levels
-        )
+        return any((each == "bullet") == (item.number is None) for each in formats)
 
     def restarted(self, key: str, depth: int, start: int) -> str:
         """A list like this one that counts from `start`. It has a scheme of its own, lest the other go on from it."""
-        root = self._root
-        entry = next(each for each in children(root, "num") if attribute(each, "numId").lstrip("0") == key)
-        new = self._copy(entry)
+        new = self._copy(self._entries[key])
         for override in children(new, "lvlOverride"):
             drop(override, "startOverride")
         own = next(
@@ -84,27 +81,30 @@ class NewLists:
 
     def _copy(self, entry: Element) -> Element:
         """With its scheme."""
-        root, schemes = self._root, children(entry.getparent(), "abstractNum")
-        wanted = attribute(find(entry, "abstractNumId"))
-        scheme = next((each for each in schemes if attribute(each, "abstractNumId") == wanted), None)
-        if link := attribute(find(scheme, "numStyleLink")):
-            scheme = next((each for each in schemes if attribute(find(each, "styleLink")) == link), scheme)
-        taken = [attribute(each, "numId") or attribute(each, "abstractNumId") for each in root]
-        key = max(map(integer, taken), default=0) + 1
-        copy = made(root, "abstractNum", abstractNumId=key)
-        copy.extend(deepcopy(level) for level in children(scheme, "lvl"))
-        for level in copy:
+        root, last = self._root, next(self._root.iterchildren("{*}num", reversed=True), None)
+        key = self._last_id = max(self._last_id, integer(attribute(last, "numId"))) + 1
+        scheme = made(root, "abstractNum", abstractNumId=key)
+        scheme.extend(map(deepcopy, _levels_of(entry)))
+        for level in scheme:
             drop(level, "pStyle", "lvlPicBulletId")
         new = made(root, "num", numId=key)
         new.extend([made(root, "abstractNumId", val=key), *map(deepcopy, children(entry, "lvlOverride"))])
-        place(root, copy)
+        insert_before(root, scheme, "num", "numIdMacAtCleanup")
+        # Our own lists would go on from an id that is now taken.
         self.__dict__.pop("_own", None)
-        return place(root, new)
+        return insert_before(root, new, "numIdMacAtCleanup")
+
+    @cached_property
+    def _entries(self) -> dict[str, Element]:
+        return {attribute(each, "numId").lstrip("0"): each for each in children(self._root, "num")}
+
+    @cached_property
+    def _last_id(self) -> int:
+        taken = (attribute(each, "numId") or attribute(each, "abstractNumId") for each in self._root)
+        return max(map(integer, taken), default=0)
 
     @cached_property
     def _root(self) -> Element:
-        from artifacts.documents.formats.ooxml.markup import declared
-
         package = self._draft.package
         found = package.related(package.main, "numbering")
         return (
@@ -118,3 +118,14 @@ class NewLists:
         from artifacts.documents.formats.word.writing.lists import Lists
 
         return Lists(self._draft.design)
+
+
+def _levels_of(entry: Element) -> list[Element]:
+    """A list may take them from a list style, which has a scheme of its own."""
+    root, wanted = next(entry.iterancestors()), attribute(find(entry, "abstractNumId"))
+    schemes = root.iterchildren("{*}abstractNum")
+    scheme = next((each for each in schemes if attribute(each, "abstractNumId") == wanted), None)
+    if link := attribute(find(scheme, "numStyleLink")):
+        schemes = root.iterchildren("{*}abstractNum")
+        scheme = next((each for each in schemes if attribute(find(each, "styleLink")) == link), scheme)
+    return children(scheme, "lvl")

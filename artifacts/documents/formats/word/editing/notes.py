@@ -12,6 +12,7 @@ from artifacts.documents.package.elements import Element, attribute, find, integ
 class Notes:
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
+        self._looks: dict[str, Element | None] = {}
         self._parts: dict[str, tuple[str, count[int]]] = {}
 
     def new_note(self, kind: str) -> tuple[str, Element]:
@@ -39,10 +40,12 @@ class Notes:
 
     def mark(self, name: str, **values: str) -> Element:
         run = made(self._draft.body, "r")
-        story = self._draft.body if values or not self.model else self.model.element
-        if (
-            looks := find(next((each.getparent() for each in story.iter("{*}" + name)), None), "rPr")
-        ) is not None:
+        if name not in self._looks:
+            story = self._draft.body if values or not self.model else self.model.element
+            self._looks[name] = find(
+                next((each.getparent() for each in story.iter("{*}" + name)), None), "rPr"
+            )
+        if (looks := self._looks[name]) is not None:
             run.append(looks_of(looks))
         elif (style := self._draft.styles.get("footnotereference")) is not None:
             put(ensure(run, "rPr"), "rStyle", val=attribute(style, "styleId"))

@@ -6,6 +6,7 @@ import docx
 import pytest
 from docx.shared import Pt
 
+from tests.editing import edit
 from tests.specimens import changed_parts, parts, png, run, shared
 from tests.word_specimens import document, field, heading, item, p, scheme, table
 
@@ -265,3 +266,10 @@ def test_a_picture_takes_the_width_that_is_asked_for(revised):
 def test_text_without_a_model_has_the_font_that_the_author_set_by_hand(revised):
     revised(document(p(run("Text", SERIF))), {"op": "set", "at": "header1", "markdown": "Top"})
     assert docx.Document("b.docx").sections[0].header.paragraphs[0].runs[0].font.name == "Georgia"
+
+
+def test_a_very_long_answer_says_how_much_it_leaves_out():
+    operations = [insert(f"Line {number}", after="end") for number in range(2100)]
+    done = edit(document(p("a")), "b.docx", *operations, track=True).done
+    assert (len(done), done[1950]) == (2001, "… and 101 more lines; `compare` lists all that changed …")
+    assert done[-1].startswith("The changes are tracked")
