@@ -87,9 +87,10 @@ def text_map(paragraph: Element, inheritance: Inheritance = _OWN) -> TextMap:
         heights = (attribute(source, "baseline") for source in (own, *defaults))
         height = integer(next(filter(None, heights), "").rstrip("%"))
         pieces.append((piece, Shift.UP if height > 0 else Shift.DOWN if height < 0 else None))
-    texts = shifted([(piece.text, shift) for piece, shift in pieces])
     first = Piece("", paragraph, partial(_write_first, font(find(paragraph, "endParaRPr"), "latin")))
-    pairs = zip(pieces, texts, strict=True)
+    if not any(shift for _, shift in pieces):
+        return TextMap([*(piece for piece, _ in pieces), first])
+    pairs = zip(pieces, shifted([(piece.text, shift) for piece, shift in pieces]), strict=True)
     return TextMap(
         [*(shifted_piece(piece, text, shift, _put_on_line) for (piece, shift), text in pairs), first]
     )

@@ -2,13 +2,21 @@
 
 import colorsys
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from itertools import takewhile
 
 from artifacts.documents.content.reading_order import Box
 from artifacts.documents.formats.slides.layouts import Slide, drawn_on
 from artifacts.documents.formats.slides.measuring import WHOLE
-from artifacts.documents.formats.slides.properties import FILLS, looks_of, put, show_own_colour, solid
+from artifacts.documents.formats.slides.properties import (
+    FILLS,
+    colour_bullet_as_text,
+    looks_of,
+    put,
+    show_own_colour,
+    solid,
+)
+from artifacts.documents.formats.slides.table_styles import text_colour
 from artifacts.documents.package.elements import Element, attribute, children, find, integer, local
 
 Colour = tuple[float, ...]
@@ -22,39 +30,63 @@ _INKS = ("tx1", "bg1", "FFFFFF", "000000")
 _NAMED = {"white": "FFFFFF", "black": "000000"}
 
 
-def make_readable(slide: Slide, shapes: Iterable[Element], least: float = READABLE) -> bool:
-    """Whether any text had less than this contrast, and got another colour."""
-    boxes, wanted, changed = list(slide.placed()), set(shapes), False
+def make_readable(
+    slide: Slide, wanted: Iterable[Element], former: Colour | None = None, least: float = READABLE
+) -> bool:
+    """Whether any text in these shapes, cells or runs had less than this contrast, and got another colour.
+
+    Text that stood on the background `former`, and is now on another, is held to more than `least`.
+    """
+    boxes, given, changed = list(slide.placed()), set(wanted), False
+    holders = {each for one in given for each in (one, *one.iterancestors())}
+    runs = {run for each in given for run in each.iter("{*}r")}
+    ground = background_of(slide)
     for index, (shape, box) in enumerate(boxes):
-        if shape not in wanted:
+        if shape not in holders:
             continue
         behind = _behind(slide, boxes[:index], box)
-        for holder, paper in _papers(slide, shape, behind):
-            for run in holder.iter("{*}r") if paper else ():
-                changed |= _mend_run(slide, holder, run, paper or (), least)
-        for chart in shape.iter("{*}chart") if behind else ():
-            changed |= _mend_chart(slide, slide.package.target(slide.part, chart), behind or (), least)
+        for holder, paper, ink in _papers(slide, shape, behind, holders, shape in given):
+            limit = READABLE if former and paper == ground != former else least
+            for run in filter(runs.__contains__, holder.iter("{*}r")):
+                if own := _colour(slide, find(run, "rPr", "highlight", "*")) or paper:
+                    changed |= _mend_run(slide, holder, run, (ink, own), limit)
+            for paragraph in holder.iter("{*}p") if paper and not given.isdisjoint((shape, holder)) else ():
+                changed |= _mend_bullet(slide, holder, paragraph, paper or (), limit)
+        for chart in shape.iter("{*}chart") if behind and shape in given else ():
+            limit = READABLE if former and behind == ground != former else least
+            changed |= _mend_chart(slide, slide.package.target(slide.part, chart), behind or (), limit)
     return changed
 
 
-def _papers(slide: Slide, shape: Element, behind: Colour | None) -> Iterator[tuple[Element, Colour | None]]:
+def _papers(
+    slide: Slide, shape: Element, behind: Colour | None, named: Container[Element], is_whole: bool
+) -> Iterator[tuple[Element, Colour | None, Colour | None]]:
+    """Each holder of text, with its background and the colour of text that names none."""
+    plain = _named(slide, "tx1")
     if local(shape) == "sp":
-        yield shape, _over(slide, shape, behind)
-    # A table's style brings its own pairs of colours.
+        styled = find(shape, "style", "fontRef", "*")
+        yield shape, _over(slide, shape, behind), plain if styled is None else _colour(slide, styled)
     for table in shape.iter("{*}tbl"):
-        if table.findtext("{*}tblPr/{*}tableStyleId", NO_STYLE) == NO_STYLE:
-            yield from (
-                (cell, _filled(slide, _fill([find(cell, "tcPr")]), behind)) for cell in table.iter("{*}tc")
-            )
+        has_style = table.findtext("{*}tblPr/{*}tableStyleId", NO_STYLE) != NO_STYLE
+        styles = slide.package.related_xml(slide.package.main, "tableStyles") if table in named else None
+        for cell in (each for each in table.iter("{*}tc") if is_whole or each in named):
+            fill = _fill([find(cell, "tcPr")])
+            if not has_style:
+                yield cell, _filled(slide, fill, behind), plain
+            # A table's style brings its own pairs of colours, unless a cell was given another.
+            elif cell in named:
+                ink = text_colour(styles, table, cell)
+                yield cell, None if fill is None else _filled(slide, fill, behind), _colour(slide, ink)
 
 
-def _mend_run(slide: Slide, holder: Element, run: Element, paper: Colour, least: float) -> bool:
-    own, paragraph = find(run, "rPr"), run.getparent()
+def _mend_run(
+    slide: Slide, holder: Element, run: Element, colours: tuple[Colour | None, Colour], least: float
+) -> bool:
+    own, paragraph, (ink, paper) = find(run, "rPr"), run.getparent(), colours
     assert paragraph is not None
     link = find(own, "hlinkClick")
     fill = _fill([own, *(find(each, "defRPr") for each in slide.paragraph_properties(holder, paragraph))])
-    given = find(holder, "style", "fontRef", "*") if fill is None else find(fill, "*")
-    ink = _named(slide, "tx1") if fill is None and given is None else _colour(slide, given)
+    ink = ink if fill is None else _colour(slide, find(fill, "*"))
     is_faint = ink is not None and _contrast(ink, paper) < least
     if is_faint:
         put(looks_of(run), solid(run, _ink(slide, paper)))
@@ -63,6 +95,21 @@ def _mend_run(slide: Slide, holder: Element, run: Element, paper: Colour, least:
     put(looks_of(run), solid(run, _ink(slide, paper)))
     show_own_colour(link)
     return True
+
+
+def _mend_bullet(slide: Slide, holder: Element, paragraph: Element, paper: Colour, least: float) -> bool:
+    ink = _colour(slide, bullet_colour(slide, holder, paragraph))
+    if is_faint := ink is not None and _contrast(ink, paper) < least:
+        colour_bullet_as_text(paragraph)
+    return is_faint
+
+
+def bullet_colour(slide: Slide, holder: Element, paragraph: Element) -> Element | None:
+    """None for a bullet that has the colour of its text."""
+    sources = slide.paragraph_properties(holder, paragraph)
+    return find(
+        next((each for one in sources for each in one.iterchildren("{*}buClr", "{*}buClrTx")), None), "*"
+    )
 
 
 def _mend_chart(slide: Slide, part: str, paper: Colour, least: float) -> bool:
@@ -87,15 +134,18 @@ def _ink(slide: Slide, paper: Colour) -> str:
     )
 
 
-def _behind(slide: Slide, below: list[tuple[Element, Box]], box: Box) -> Colour | None:
+def background_of(slide: Slide) -> Colour | None:
     roots = (slide.root, *slide.templates.values())
     ground = next((each for root in roots for each in root.iterfind("{*}cSld/{*}bg/*")), None)
     if ground is None:
-        paper = _named(slide, "bg1")
-    elif local(ground) == "bgRef":
-        paper = _colour(slide, find(ground, "*")) if ground.get("idx") == "1001" else None
-    else:
-        paper = _filled(slide, _fill([ground]), _named(slide, "bg1"))
+        return _named(slide, "bg1")
+    if local(ground) == "bgRef":
+        return _colour(slide, find(ground, "*")) if ground.get("idx") == "1001" else None
+    return _filled(slide, _fill([ground]), _named(slide, "bg1"))
+
+
+def _behind(slide: Slide, below: list[tuple[Element, Box]], box: Box) -> Colour | None:
+    paper = background_of(slide)
     drawn = (
         pair
         for part in reversed(list(slide.backdrops()))

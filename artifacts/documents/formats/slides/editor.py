@@ -45,8 +45,8 @@ class SlidesEditor(PackageEditor):
         return self.deck.reading.whole
 
     def passages_at(self, at: str) -> list[Passage]:
-        lookup = self.deck.reading.lookup_for(at)
-        return lookup.passages_at(lookup.locate(at))
+        places = map(self.deck.reading.locate, each_slide(at))
+        return [passage for lookup, place in places for passage in lookup.passages_at(place)]
 
     def is_text(self, paragraph: Element, kind: str) -> bool:
         """A layout's "Click to add title" is only a prompt, which no slide shows."""
@@ -80,7 +80,10 @@ class SlidesEditor(PackageEditor):
         if target.kind in texts.TEXTS:
             texts.set_text(deck, target, content)
         elif target.kind is Kind.TABLE:
-            tables.set_table(deck, target, tables.rows_in(content, target.at))
+            from artifacts.documents.formats.slides.editing.columns import aligns_in
+            from artifacts.documents.formats.slides.editing.whole_table import set_table
+
+            set_table(deck, target, tables.rows_in(content, target.at), [*aligns_in(content.markdown), []][0])
         elif target.kind in (Kind.ROW, Kind.COLUMN):
             tables.set_line(deck, target, tables.rows_in(content, target.at))
         elif target.kind is Kind.SLIDE:

@@ -15,7 +15,7 @@ from artifacts.documents.formats.slides.layouts import (
     slide_parts,
     slide_size,
 )
-from artifacts.documents.formats.slides.measuring import TextFrame, has_text, row_heights
+from artifacts.documents.formats.slides.measuring import LINE_HEIGHT, TextFrame, has_text, row_heights
 from artifacts.documents.package.elements import Element, attribute, find, integer
 from artifacts.documents.package.parts import Package
 
@@ -49,8 +49,8 @@ def faults_on(package: Package, parts: Container[str]) -> Iterator[SlideFault]:
 
 def _on_slide(slide: Slide, where: str, page: Box) -> Iterator[SlideFault]:
     for shape, box in slide.placed():
-        for excess, message in excess_of(slide, shape, box, page):
-            finding = Finding("text_overflow", f"{message}; {_ADVICE}.", where, Severity.ERROR)
+        for excess, message, severity in excess_of(slide, shape, box, page):
+            finding = Finding("text_overflow", f"{message}; {_ADVICE}.", where, severity)
             yield SlideFault(finding, slide.part, attribute(shape.find("*/{*}cNvPr"), "id"), _points(excess))
     if any(map(_is_prompting, chosen(slide.tree, "sp"))):
         message = (
@@ -64,11 +64,16 @@ def _is_prompting(shape: Element) -> bool:
     return is_for_text and not has_text(shape)
 
 
-def excess_of(slide: Slide, shape: Element, box: Box, page: Box) -> Iterator[tuple[float, str]]:
+def excess_of(slide: Slide, shape: Element, box: Box, page: Box) -> Iterator[tuple[float, str, Severity]]:
     slack = SLACK_POINTS * EMU_PER_POINT
     if (table := shape.find(".//{*}tbl")) is not None:
         if (excess := box.top + sum(row_heights(slide, table)) - page.bottom) > slack:
-            yield excess, f"The table runs about {_points(excess)} pt off the slide"
+            is_sure = box.top + sum(row_heights(slide, table, LINE_HEIGHT)) - page.bottom > slack
+            message = f"The table runs about {_points(excess)} pt off the slide"
+            if is_sure:
+                yield excess, message, Severity.ERROR
+            else:
+                yield excess, f"{message} where East Asian lines are tall, as in a PDF", Severity.WARNING
         return
     frame = TextFrame(slide, shape)
     if not frame.text or frame.setting("vert", "horz") != "horz":
@@ -79,9 +84,9 @@ def excess_of(slide: Slide, shape: Element, box: Box, page: Box) -> Iterator[tup
     excess = drawn.bottom - drawn.top - room
     outside = max(-drawn.left, -drawn.top, drawn.right - page.right, drawn.bottom - page.bottom)
     if excess > max(slack, room / 10) and not frame.grows:
-        yield excess, f"The text {label} overflows its box by about {_points(excess)} pt"
+        yield excess, f"The text {label} overflows its box by about {_points(excess)} pt", Severity.ERROR
     elif outside > slack and not integer(attribute(find(shape, "spPr", "xfrm"), "rot")):
-        yield outside, f"The text {label} runs about {_points(outside)} pt off the slide"
+        yield outside, f"The text {label} runs about {_points(outside)} pt off the slide", Severity.ERROR
 
 
 def _points(length: float) -> int:

@@ -58,8 +58,21 @@ def answered(comment: Element) -> Element | None:
 
 
 @lru_cache(maxsize=64)
+def _ancestry(kind: str, index: str, *templates: Element) -> tuple[Element, ...]:
+    """The placeholders that one takes after. Every slide of a layout asks the same."""
+    found: tuple[Element, ...] = ()
+    for depth, template in enumerate(templates):
+        found += _counterpart(
+            template, family(placeholder_type(found[-1]) if found else kind), None if depth else index
+        )
+    return found
+
+
+_fonts_of = lru_cache(maxsize=16)(theme_fonts)
+
+
 def _counterpart(template: Element, kind: str, index: str | None) -> tuple[Element, ...]:
-    """The placeholder of this family, with this index if there is one. Every slide of a layout asks the same."""
+    """The placeholder of this family, with this index if there is one."""
     shapes = children(find(template, "cSld", "spTree"), "sp")
     alike = [each for each in shapes if placeholder_type(each) and family(placeholder_type(each)) == kind]
     same = [each for each in alike if attribute(placeholder_of(each), "idx", "0") == index]
@@ -145,7 +158,7 @@ class Slide:
 
     @cached_property
     def _theme_fonts(self) -> dict[tuple[str, str], str]:
-        return theme_fonts(self._theme)
+        return _fonts_of(self._theme)
 
     def theme_colour(self, name: str) -> Element | None:
         """None where a slide or its layout maps the colours in its own way."""
@@ -179,25 +192,17 @@ class Slide:
         return self._lineages[shape]
 
     def _traced(self, shape: Element) -> list[Element]:
-        lineage = [shape]
-        placeholder = placeholder_of(shape)
-        if placeholder is None:
-            return lineage
-        for depth, template in enumerate(self.templates.values()):
-            index = None if depth else placeholder.get("idx", "0")
-            lineage += _counterpart(template, family(placeholder_type(lineage[-1])), index)
-        return lineage
+        own = placeholder_of(shape)
+        if own is None:
+            return [shape]
+        return [shape, *_ancestry(own.get("type", "obj"), own.get("idx", "0"), *self.templates.values())]
 
     def box(self, shape: Element) -> Box | None:
         """In EMU, in the coordinates of the group that holds the shape."""
         for source in self.lineage(shape):
-            for frame in (
-                find(source, "spPr", "xfrm"),
-                find(source, "grpSpPr", "xfrm"),
-                find(source, "xfrm"),
-            ):
-                offset, extent = find(frame, "off"), find(frame, "ext")
-                if offset is not None and extent is not None:
+            for holder in source.iterchildren("{*}spPr", "{*}grpSpPr", "{*}xfrm"):
+                frame = holder if local(holder) == "xfrm" else find(holder, "xfrm")
+                if (offset := find(frame, "off")) is not None and (extent := find(frame, "ext")) is not None:
                     left, top = integer(offset.get("x")), integer(offset.get("y"))
                     return Box(left, top, left + integer(extent.get("cx")), top + integer(extent.get("cy")))
         return None

@@ -1,10 +1,11 @@
 """How much room the text of a shape or table takes. Line breaks are not stored, but estimated."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from artifacts.documents.content.reading_order import Box
-from artifacts.documents.content.text_width import line_count, text_width
+from artifacts.documents.content.text_width import WIDE, line_count, text_width
 from artifacts.documents.formats.ooxml.markup import EMU_PER_POINT
 from artifacts.documents.formats.slides.layouts import Slide
 from artifacts.documents.package.elements import Element, attribute, children, find, integer, local
@@ -12,6 +13,9 @@ from artifacts.documents.package.elements import Element, attribute, children, f
 WHOLE = 100_000  # DrawingML's hundred percent.
 DEFAULT_SIZE = 1800
 LINE_HEIGHT = 1.2
+# In a table LibreOffice, which makes the PDFs, spaces lines as their font says, and East Asian fonts are tall.
+WIDE_LINE_HEIGHT = 1.45
+_WIDE = re.compile(f"[{WIDE}]")
 # Widths are estimated on the wide side.
 WIDTH_SLACK = 1.08
 _INSETS = {"lIns": 91_440, "rIns": 91_440, "tIns": 45_720, "bIns": 45_720}
@@ -65,7 +69,7 @@ class TextFrame:
         y = inner.top + spare * {"ctr": 0.5, "b": 1}.get(self.setting("anchor", "t"), 0)
         return Box(x, y, x + width, y + height)
 
-    def size(self, room: float | None) -> tuple[float, float]:
+    def size(self, room: float | None, wide_line: float = LINE_HEIGHT) -> tuple[float, float]:
         """The width and height of the text, wrapped to `room` if there is one."""
         width = height = 0.0
         for index, paragraph in enumerate(self.paragraphs):
@@ -79,10 +83,11 @@ class TextFrame:
                 if longest > room / EMU_PER_POINT:
                     lines = line_count(text, size, max(room / EMU_PER_POINT - indent, size) * WIDTH_SLACK)
                 longest = min(longest, room / EMU_PER_POINT)
-            line = size * LINE_HEIGHT
-            height += lines * (_spacing(properties, "lnSpc", line, line) - line * self.tightening)
-            height += _spacing(properties, "spcBef", line, 0) * (index > 0)
-            height += _spacing(properties, "spcAft", line, 0) * (paragraph is not self.paragraphs[-1])
+            line = size * (LINE_HEIGHT if text.isascii() or not _WIDE.search(text) else wide_line)
+            spacings = {local(each): each for source in reversed(properties) for each in source if len(each)}
+            height += lines * (_spacing(spacings.get("lnSpc"), line, line) - line * self.tightening)
+            height += _spacing(spacings.get("spcBef"), line, 0) * (index > 0)
+            height += _spacing(spacings.get("spcAft"), line, 0) * (paragraph is not self.paragraphs[-1])
             width = max(width, longest)
         return width * EMU_PER_POINT, height * EMU_PER_POINT
 
@@ -116,29 +121,28 @@ def _share(text: str, default: float) -> float:
     return float(text[:-1]) / 100 if text.endswith("%") else integer(text) / WHOLE if text else default
 
 
-def _spacing(properties: list[Element], name: str, line: float, default: float) -> float:
+def _spacing(setting: Element | None, line: float, default: float) -> float:
     """In points. It is given either in points or as a share of the line."""
-    for source in filter(len, properties):
-        if (given := find(source, name, "*")) is not None:
-            return (
-                integer(given.get("val")) / 100
-                if local(given) == "spcPts"
-                else line * _share(attribute(given), 1)
-            )
-    return default
+    if setting is None:
+        return default
+    given = setting[0]
+    return integer(given.get("val")) / 100 if local(given) == "spcPts" else line * _share(attribute(given), 1)
 
 
-def row_heights(slide: Slide, table: Element) -> Iterator[float]:
+def cell_margins(cell: Element) -> list[int]:
+    """Left, right, top and bottom."""
+    own = find(cell, "tcPr")
+    return [integer(attribute(own, f"mar{name[0].upper()}"), size) for name, size in _INSETS.items()]
+
+
+def row_heights(slide: Slide, table: Element, wide_line: float = WIDE_LINE_HEIGHT) -> Iterator[float]:
     """A row is as tall as it says, or as its fullest cell needs."""
     widths = [integer(column.get("w")) for column in children(find(table, "tblGrid"), "gridCol")]
     for row in children(table, "tr"):
         heights = [float(integer(row.get("h")))]
         for index, cell in enumerate(children(row, "tc")):
             if integer(cell.get("rowSpan"), 1) == 1:
-                left, right, top, bottom = (
-                    integer(attribute(find(cell, "tcPr"), f"mar{name[0].upper()}"), size)
-                    for name, size in _INSETS.items()
-                )
+                left, right, top, bottom = cell_margins(cell)
                 room = sum(widths[index : index + integer(cell.get("gridSpan"), 1)]) - left - right
-                heights.append(TextFrame(slide, cell).size(room)[1] + top + bottom)
+                heights.append(TextFrame(slide, cell).size(room, wide_line)[1] + top + bottom)
         yield max(heights)

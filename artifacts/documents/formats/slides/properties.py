@@ -59,6 +59,11 @@ def solid(like: Element, colour: str) -> Element:
     return coloured(made(like, "solidFill"), colour) if colour else made(like, "noFill")
 
 
+def colour_bullet_as_text(paragraph: Element) -> None:
+    own = find(paragraph, "pPr")
+    put(child(paragraph, "pPr", 0) if own is None else own, made(paragraph, "buClrTx"))
+
+
 def show_own_colour(link: Element) -> None:
     """A link has the theme's colour unless it says that its run's is meant."""
     if find(link, "extLst") is None:

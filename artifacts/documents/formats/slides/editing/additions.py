@@ -60,7 +60,7 @@ def add_content(deck: Deck, target: Target, content: Sequence[Content], is_after
             scale = passages[0].size / frame.levels[0].size
             imitation.retype(deck, slide, new[-1], model, imitation.wanted_of(passages), scale)
         for table in new[-1].iter("{*}tbl"):
-            deck.one(imitation.Tables).imitate(table, index)
+            deck.one(imitation.Tables).imitate(slide, table, index)
             deck.one(Fitting).watch(table)
     make_readable(slide, new)
     nouns = dict.fromkeys(_NOUNS.get(type(each), "a text box") for each in content)

@@ -68,7 +68,9 @@ class Body:
         """All paragraphs, or those at `indexes`. Returns the lines that say what changed."""
         if indexes is None and self._is_set:
             raise InputError(f"An earlier operation already changes {self.at}.")
-        self._is_set |= indexes is None
+        if indexes is None:
+            self._is_set = True
+            self.deck.one(Fitting).rewritten.add(self.shape)
         # An empty paragraph that was read is written into, since another operation may format it.
         empty = [0] if wanted and f"{self.at}.p1" in self.deck.reading.passages else []
         olds = list(self.written or empty if indexes is None else indexes)

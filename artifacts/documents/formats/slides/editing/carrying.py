@@ -42,6 +42,7 @@ class Carrier:
         for entry in children(root, "Relationship"):
             link = known[key := entry.get("Id", "")]
             if link.external:
+                self._watch_outside(new, key, link)
                 continue
             target = redirect(link)
             if target := self._target(link, new, key) if target is None else target:
@@ -53,6 +54,12 @@ class Carrier:
         if lost and new.endswith(".xml"):
             traces.drop_links(package.tree(new), lost, ())
         return new
+
+    def _watch_outside(self, owner: str, key: str, link: Relationship) -> None:
+        if not self.is_own and link.kind != "hyperlink" and link.target != "NULL":
+            from artifacts.documents.formats.slides.editing.outside_links import settle
+
+            self._deck.later(Stage.SHAPES, lambda: settle(self._deck, owner, key, link))
 
     def reserve(self, part: str) -> str:
         """A free name like that of a part of the origin."""
@@ -110,7 +117,10 @@ class Carrier:
             for pointer in drawings_of(self._package, target) if link.kind == "diagramData" else ():
                 if pointer.get("relId") in known:
                     pointer.set("relId", carried(pointer.get("relId", "")))
-            return target and self._package.relate(owner, kinds[key], target, external=link.external)
+            new = target and self._package.relate(owner, kinds[key], target, external=link.external)
+            if link.external:
+                self._watch_outside(owner, new, link)
+            return new
 
         for each, name, key in found:
             if key not in keys:

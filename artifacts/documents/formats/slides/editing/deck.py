@@ -50,6 +50,8 @@ class Deck:
         self.gone: set[Element] = set()
         self.deleted: set[Slide] = set()
         self.replaces_everywhere = False
+        # The properties of the runs that an operation has given a colour.
+        self.coloured: set[Element] = set()
         # By how much each table will be taller, in EMU.
         self.growth: Counter[Element] = Counter()
 

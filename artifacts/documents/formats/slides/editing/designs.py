@@ -150,4 +150,20 @@ def _as_used(layout: Layout, habits: Habits) -> Layout:
         ):
             frame = replace(frame, box=box)
         frames.append(frame)
-    return replace(layout, title=frames[0], bodies=(frames[1],))
+    return replace(
+        layout, title=frames[0], bodies=(frames[1] if like else _in_line(frames[0], frames[1], habits),)
+    )
+
+
+def _in_line(title: Frame, body: Frame, habits: Habits) -> Frame:
+    """The body begins under its title where the author's do. LibreOffice writes layouts that ignore their master."""
+    boxes = [
+        in_points(each.box_of(each.body))
+        for each in habits.plain
+        if each.body is not None and placeholder_type(each.body)
+    ]
+    own = next((each for each in boxes if abs(each.left - title.box.left) < 2), None)
+    bottom = body.box.top + body.box.height
+    if own is None or body.box.left > title.box.left - 2 or bottom - own.top < body.box.height * 0.7:
+        return body
+    return replace(body, box=title.box._replace(top=own.top, height=bottom - own.top))

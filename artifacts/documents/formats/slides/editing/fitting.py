@@ -5,9 +5,9 @@ from functools import cache
 from artifacts.documents.content.reading_order import Box
 from artifacts.documents.formats.ooxml.markup import EMU_PER_POINT
 from artifacts.documents.formats.slides.editing.deck import Deck, Stage
-from artifacts.documents.formats.slides.editing.places import set_box
+from artifacts.documents.formats.slides.editing.places import is_seen, set_box
 from artifacts.documents.formats.slides.faults import SLACK_POINTS
-from artifacts.documents.formats.slides.layouts import Slide, identity, placeholder_type
+from artifacts.documents.formats.slides.layouts import BODIES, Slide, drawn_on, identity, placeholder_type
 from artifacts.documents.formats.slides.measuring import WHOLE, TextFrame, has_text, row_heights
 from artifacts.documents.formats.slides.properties import looks_of, made, put
 from artifacts.documents.package.elements import Element, attribute, children, find, integer, local
@@ -24,6 +24,8 @@ class Fitting:
     def __init__(self, deck: Deck) -> None:
         self._deck = deck
         self._shapes: dict[Element, None] = {}
+        # Those whose whole text was set.
+        self.rewritten: set[Element] = set()
         self._stored = cache(self._as_stored)
         self._placed = cache(lambda slide: dict(slide.placed()))
         deck.later(Stage.FIT, self._refit)
@@ -67,6 +69,8 @@ class Fitting:
         return slide.address_of(shape) or "a new shape"
 
     def _text(self, slide: Slide, shape: Element) -> None:
+        if shape in self.rewritten:
+            self._enlarge(slide, shape)
         frame, box = TextFrame(slide, shape), self._placed(slide)[shape]
         if frame.setting("vert", "horz") != "horz" or integer(attribute(find(shape, "spPr", "xfrm"), "rot")):
             return
@@ -94,6 +98,16 @@ class Fitting:
             more = min(needed, room + box.height - frame.inner(box).height) - box.height
             top = box.top - more * {"ctr": 0.5, "b": 1}.get(frame.setting("anchor", "t"), 0)
             set_box(shape, Box(box.left, top, box.right, top + box.height + more))
+
+    def _enlarge(self, slide: Slide, shape: Element) -> None:
+        if placeholder_type(shape) not in BODIES or shape.find(".//{*}rPr[@sz]") is None:
+            return
+        from artifacts.documents.formats.slides.editing.layout_look import regain_size
+
+        if (old := self._before(slide, shape)) and regain_size(self._deck, slide, shape, old):
+            self._deck.say(
+                f"The text of {self._where(slide, shape)} has room now, and the size of its layout"
+            )
 
     def _wrap_if_too_wide(self, slide: Slide, shape: Element, frame: TextFrame, box: Box) -> None:
         """A text box that never wraps grows sideways, off the slide if its line is long enough."""
@@ -136,6 +150,34 @@ class Fitting:
         around = [other.bottom for other in others if other.top <= box.top and other.bottom >= box.bottom]
         return max(min([self._deck.size.bottom * 0.96, *below, *around]), box.bottom)
 
+    def _ceiling(self, slide: Slide, shape: Element, box: Box) -> float:
+        """How far up a shape may go. One that has anything on it or beside it stays level with that."""
+        page = self._deck.size
+        others = [
+            other
+            for each, other in self._placed(slide).items()
+            if each is not shape and other.area < page.area * 0.9
+        ]
+        if any(
+            other.top < box.bottom - _SLACK
+            and other.bottom > box.top + _SLACK
+            and other.height < page.height * 0.9
+            for other in others
+        ):
+            return box.top
+        layout = list(slide.placed(find(slide.templates.get(slide.layout), "cSld", "spTree")))
+        drawn = [
+            other for part in slide.backdrops() for _, other in slide.placed(drawn_on(slide.templates[part]))
+        ]
+        above = [other.bottom + _GAP for other in (*others, *drawn) if other.bottom <= box.top + _SLACK]
+        # A band for the title may be part of the background's picture.
+        bodies = [
+            other.top
+            for each, other in layout
+            if placeholder_type(each) in BODIES and other.height > page.height * 0.3
+        ]
+        return float(max([page.height * 0.07, *above, min(bodies, default=0)]))
+
     def _clearance(self, slide: Slide, shape: Element, box: Box) -> float:
         above = [
             other.bottom for other in self._others(slide, shape, box) if other.bottom <= box.top + _SLACK
@@ -147,6 +189,16 @@ class Fitting:
         room, height = self._floor(slide, shape, box) - box.top, sum(row_heights(slide, table))
         if height > room and (old := self._before(slide, shape)):
             room = max(room, sum(row_heights(old[0], next(old[1].iter("{*}tbl")))))
+        rise = (
+            min(height - room, box.top - self._ceiling(slide, shape, box))
+            if height > room + _SLACK / 2
+            else 0
+        )
+        if rise > _GAP and shape.getparent() is slide.tree:
+            box, room = Box(box.left, box.top - rise, box.right, box.bottom - rise), room + rise
+            set_box(shape, box)
+            self._placed(slide)[shape] = box
+            self._deck.say(f"Moved {self._where(slide, shape)} up, to fit")
         if height > room + _SLACK / 2:
             where = self._where(slide, shape)
             height = self._shrink_table(slide, table, rows, room, where)
@@ -203,14 +255,3 @@ def set_size(paragraph: Element, points: float) -> None:
         paragraph.append(made(paragraph, "endParaRPr"))
     for each in (*looks, *children(paragraph, "endParaRPr")):
         each.set("sz", str(round(points * 100)))
-
-
-def is_seen(shape: Element) -> bool:
-    """Whether it has a fill or an outline."""
-    own = find(shape, "spPr")
-    painted = (
-        find(holder, name)
-        for holder in (own, find(own, "ln"))
-        for name in ("solidFill", "gradFill", "blipFill")
-    )
-    return find(shape, "style") is not None or any(each is not None for each in painted)

@@ -10,15 +10,18 @@ from artifacts.documents.content.text_map import TextMap
 from artifacts.documents.errors import InputError
 from artifacts.documents.formats.ooxml.claims import Use
 from artifacts.documents.formats.ooxml.markup import element, insert_before, require_transitional
+from artifacts.documents.formats.slides.contrast import NO_STYLE, bullet_colour, make_readable
 from artifacts.documents.formats.slides.editing import runs, tables
 from artifacts.documents.formats.slides.editing.deck import Deck, Stage, counted
 from artifacts.documents.formats.slides.editing.fitting import Fitting
 from artifacts.documents.formats.slides.editing.grid import COLUMNS, ROWS, cell_properties
 from artifacts.documents.formats.slides.editing.links import Links
-from artifacts.documents.formats.slides.editing.relayout import Layouts, placeholders
+from artifacts.documents.formats.slides.editing.places import is_seen
+from artifacts.documents.formats.slides.editing.relayout import Layouts
 from artifacts.documents.formats.slides.editing.targets import Kind, Target
 from artifacts.documents.formats.slides.editing.words import Stretch, found_in, passages_of
 from artifacts.documents.formats.slides.properties import (
+    colour_bullet_as_text,
     coloured,
     looks_of,
     made,
@@ -26,7 +29,7 @@ from artifacts.documents.formats.slides.properties import (
     show_own_colour,
     solid,
 )
-from artifacts.documents.package.elements import Element, child, children, find, local, remove
+from artifacts.documents.package.elements import Element, attribute, child, children, find, local, remove
 
 _ALIGNS = {"left": "l", "center": "ctr", "right": "r", "justify": "just"}
 _EAST_ASIAN_FONTS = (
@@ -61,6 +64,8 @@ def format_part(deck: Deck, target: Target, words: str | None, formatting: Forma
     if formatting.fill is not None and words is None and target.kind in _FILLED:
         _fill(deck, target, formatting.fill)
         of_text = replace(of_text, fill=None)
+    if formatting.fill and formatting.color is None:
+        deck.later(Stage.FIT, partial(_keep_readable, deck, target, formatting.fill, bool(of_text.fill)))
     stretches = found_in(passages, words, target.at) if words else []
     if of_text != Formatting():
         if not passages:
@@ -98,7 +103,7 @@ def _stage(
     )
     deck.one(Fitting).watch(paragraph)
     # After other operations have given their words the looks of the old ones.
-    deck.later(Stage.FORMAT, partial(_apply, paragraph, stretch, formatting))
+    deck.later(Stage.FORMAT, partial(_apply, deck, paragraph, stretch, formatting))
 
 
 def _apply_to_new(deck: Deck, target: Target, old: set[Element], formatting: Formatting) -> None:
@@ -106,10 +111,10 @@ def _apply_to_new(deck: Deck, target: Target, old: set[Element], formatting: For
     holders = _cells(deck, target) if target.kind in _CELLS else {each.getparent() for each in old}
     for paragraph in [each for holder in holders if holder is not None for each in holder.iter("{*}p")]:
         if paragraph not in old:
-            _apply(paragraph, None, formatting)
+            _apply(deck, paragraph, None, formatting)
 
 
-def _apply(paragraph: Element, stretch: Stretch | None, formatting: Formatting) -> None:
+def _apply(deck: Deck, paragraph: Element, stretch: Stretch | None, formatting: Formatting) -> None:
     if stretch is None:
         found = [looks_of(each) for each in paragraph if local(each) in ("r", "br", "fld")]
         found += children(paragraph, "endParaRPr") or ([] if found else [child(paragraph, "endParaRPr")])
@@ -117,6 +122,11 @@ def _apply(paragraph: Element, stretch: Stretch | None, formatting: Formatting) 
         found = [looks_of(each) for each in runs.runs_between(paragraph, *stretch.from_the_end())]
     for looks in found:
         _set_looks(looks, formatting)
+    if formatting.color:
+        deck.coloured.update(found)
+        page, holder = deck.page_of(paragraph), next(paragraph.iterancestors("{*}sp", "{*}tc"), None)
+        if not stretch and page and holder is not None and bullet_colour(page, holder, paragraph) is not None:
+            colour_bullet_as_text(paragraph)
     if formatting.align:
         own = find(paragraph, "pPr")
         (child(paragraph, "pPr", 0) if own is None else own).set("algn", _ALIGNS[formatting.align])
@@ -168,6 +178,31 @@ def _fill(deck: Deck, target: Target, colour: str) -> None:
     deck.later(Stage.FORMAT, fill)
 
 
+def _keep_readable(deck: Deck, target: Target, colour: str, is_highlight: bool) -> None:
+    """But for words that another operation has given a colour."""
+    holders = _cells(deck, target) if target.kind in _CELLS else [target.shape]
+    if target.kind is Kind.SLIDE:
+        holders = [shape for shape, _ in target.slide.placed() if is_highlight or not is_seen(shape)]
+    found = [run for each in holders for run in each.iter("{*}r")]
+    wanted = [run for run in found if find(run, "rPr") not in deck.coloured]
+    if is_highlight:
+        wanted = [run for run in wanted if attribute(find(run, "rPr", "highlight", "*")) == colour]
+    elif target.kind is Kind.SLIDE:
+        wanted = [run for run in wanted if not _has_own_ground(run)]
+    is_whole = len(wanted) == len(found) and not is_highlight
+    if make_readable(target.slide, holders if is_whole else wanted):
+        deck.say(
+            f"Text in {target.at} could not be read on that fill, and has another colour; `color` chooses one"
+        )
+
+
+def _has_own_ground(run: Element) -> bool:
+    """Whether it is in a cell that a slide's background does not show through."""
+    cell, table = (next(run.iterancestors(name), None) for name in ("{*}tc", "{*}tbl"))
+    is_styled = table is not None and table.findtext("{*}tblPr/{*}tableStyleId", NO_STYLE) != NO_STYLE
+    return is_styled or find(cell, "tcPr", "solidFill") is not None
+
+
 def _cells(deck: Deck, target: Target) -> list[Element]:
     grid = tables.grid_of(deck, target)
     rows = [grid.line(ROWS, target.row)] if target.row else grid.lines[ROWS]
@@ -181,8 +216,6 @@ def _restyle(deck: Deck, target: Target, style: str, words: str | None) -> None:
         part = layouts.named(style, target.slide)
         deck.claim(target.slide, [], Use.CHANGE, target.at)
         deck.later(Stage.SHAPES, partial(layouts.change, target.slide, part))
-        for shape in placeholders(target.slide.root):
-            deck.one(Fitting).watch(shape)
         return
     if target.kind is not Kind.TABLE or words:
         raise InputError(

@@ -11,6 +11,7 @@ from artifacts.documents.formats.slides.editing.deck import Deck, Stage
 from artifacts.documents.formats.slides.editing.fitting import Fitting
 from artifacts.documents.formats.slides.editing.links import Links
 from artifacts.documents.formats.slides.layouts import Slide
+from artifacts.documents.formats.slides.measuring import has_text
 from artifacts.documents.formats.slides.properties import FILLS, made, put
 from artifacts.documents.package.elements import (
     Element,
@@ -78,6 +79,27 @@ class Grid:
     def along(self, axis: int, line: Element) -> list[Element]:
         """The cell that is shown at each place of a line."""
         return [self.owners[self.key(axis, line, other)] for other in self.lines[1 - axis]]
+
+    def written_like(self, empty: Element) -> Element | None:
+        """The nearest cell with text in an empty one's column, or for one of the header in its row."""
+        rows, columns = self.read
+        places = (
+            (down, across)
+            for down, row in enumerate(rows)
+            for across, column in enumerate(columns)
+            if self.cells[row, column] is empty
+        )
+        down, across = next(places, (0, 0))
+        line, index = (
+            ([self.cells[row, columns[across]] for row in rows[1:]], down - 1)
+            if down
+            else ([self.cells[rows[0], column] for column in columns], across)
+        )
+        written = (at for at, cell in enumerate(line) if has_text(cell))
+        nearest = min(
+            written, key=lambda at: (not has_same_fill(line[at], empty), abs(at - index)), default=None
+        )
+        return None if nearest is None else line[nearest]
 
     def change(self, at: str) -> None:
         self.deck.claim(self.slide, [self.frame], Use.CHANGE, at)
@@ -173,6 +195,10 @@ class Grid:
 def cell_properties(cell: Element) -> Element:
     own = find(cell, "tcPr")
     return put(cell, made(cell, "tcPr")) if own is None else own
+
+
+def has_same_fill(one: Element, other: Element) -> bool:
+    return runs.signature(_fill(one)) == runs.signature(_fill(other))
 
 
 def _fill(cell: Element) -> Element | None:

@@ -4,16 +4,19 @@ from collections.abc import Sequence
 from copy import deepcopy
 from functools import cached_property, partial
 
+from artifacts.documents.content.reading_order import Box
 from artifacts.documents.formats.slides.editing import runs
 from artifacts.documents.formats.slides.editing.carrying import Carrier
+from artifacts.documents.formats.slides.editing.columns import align, set_width, share_width
 from artifacts.documents.formats.slides.editing.deck import Deck
 from artifacts.documents.formats.slides.editing.fitting import set_size
-from artifacts.documents.formats.slides.editing.habits import Sample
+from artifacts.documents.formats.slides.editing.habits import Sample, usual
 from artifacts.documents.formats.slides.editing.paragraphs import Models, with_starts
+from artifacts.documents.formats.slides.editing.places import GAP, set_box
 from artifacts.documents.formats.slides.editing.prose import Marker, Wanted, wanted_in
-from artifacts.documents.formats.slides.layouts import Slide, placeholder_type
-from artifacts.documents.formats.slides.measuring import TextFrame, has_text
-from artifacts.documents.formats.slides.properties import made, put
+from artifacts.documents.formats.slides.layouts import TITLES, Slide, placeholder_type
+from artifacts.documents.formats.slides.measuring import TextFrame, has_text, row_heights
+from artifacts.documents.formats.slides.properties import looks_of, made, put
 from artifacts.documents.formats.slides.writing.pieces import Passage
 from artifacts.documents.package.elements import (
     Element,
@@ -69,6 +72,19 @@ def retype(
             set_size(paragraph, max(round(frame.type_size(paragraph) * scale), 1))
 
 
+def take_font(slide: Slide, shape: Element, samples: Sequence[Sample]) -> None:
+    """The one that most titles or bodies name by hand, for a placeholder of a layout that no slide uses yet."""
+    is_title = placeholder_type(shape) in TITLES
+    master = list(slide.templates)[-1:]
+    near = [each for each in samples if list(each.slide.templates)[-1:] == master] or samples
+    models = [one for each in near if (one := each.title if is_title else each.body) is not None]
+    firsts = (next(filter(has_text, each.iter("{*}p"))) for each in models if placeholder_type(each))
+    looks = usual(list(map(runs.usual_look, firsts)), lambda each: attribute(find(each, "latin"), "typeface"))
+    for font in children(looks, "latin") if placeholder_type(shape) else ():
+        for run in [each for each in shape.iter("{*}r") if find(each, "rPr", "latin") is None]:
+            put(looks_of(run), deepcopy(font))
+
+
 def reframe(deck: Deck, slide: Slide, shape: Element, model: tuple[Sample, Element]) -> None:
     """With the model's fill and outline, and its place unless the shape was given one."""
     sample, pattern = model
@@ -93,7 +109,7 @@ class Tables:
         stored = (self._deck.stored.read(slide.part) for slide in self._deck.slides)
         return [index for index, xml in enumerate(stored) if b"tblGrid>" in xml]
 
-    def imitate(self, table: Element, index: int) -> None:
+    def imitate(self, slide: Slide, table: Element, index: int) -> None:
         nearest = min(self._found, key=lambda at: abs(at - index), default=None)
         model = (
             None if nearest is None else next(self._deck.one(Sample, nearest).slide.root.iter("{*}tbl"), None)
@@ -118,13 +134,47 @@ class Tables:
             patterns = [each for each in patterns if has_text(each)] or patterns
             for column, cell in enumerate(children(row, "tc")):
                 _imitate_cell(cell, patterns[min(column, 1, len(patterns) - 1)], is_header=not number)
+        assert nearest is not None
+        self._take_width(slide, table, self._deck.one(Sample, nearest), model)
+
+    def _take_width(self, slide: Slide, table: Element, sample: Sample, model: Element) -> None:
+        """That of a table which has its slide's width to itself, if no more text wraps in it."""
+        frame, pattern = (next(each.iterancestors("{*}graphicFrame")) for each in (table, model))
+        box, like, page = slide.box(frame), sample.shapes.get(pattern), self._deck.size
+        if (
+            not box
+            or not like
+            or like.width < page.width / 2
+            or not box.left - GAP <= like.left < like.right <= box.right + GAP
+        ):
+            return
+        if any(
+            each is not pattern
+            and other.top < like.bottom
+            and other.bottom > like.top
+            and page.area / 25 < other.area < page.area * 0.9
+            for each, other in sample.shapes.items()
+        ):
+            return
+        height, columns = sum(row_heights(slide, table)), deepcopy(table[1])
+        set_width(table, like.width)
+        share_width(slide, table)
+        if sum(row_heights(slide, table)) > height:
+            table[1] = columns
+        else:
+            set_box(frame, Box(like.left, box.top, like.right, box.bottom))
 
 
 def _imitate_cell(cell: Element, pattern: Element, *, is_header: bool) -> None:
-    """It keeps its alignment, which suits its column, and its size if that is the smaller."""
+    """It keeps its size if that is the smaller, and its alignment unless it has none and the pattern is centred."""
     remove(find(cell, "tcPr"))
     cell.extend(map(deepcopy, children(pattern, "tcPr")))
     model = find(pattern, "txBody", "p")
+    if (
+        attribute(find(model, "pPr"), "algn") == "ctr"
+        and attribute(find(cell, "txBody", "p", "pPr"), "algn", "l") == "l"
+    ):
+        align([cell], "ctr")
     for old in list(cell.iter("{*}rPr")) if model is not None else ():
         assert model is not None
         look = runs.usual_look(model)

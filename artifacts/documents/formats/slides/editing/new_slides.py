@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from itertools import chain
 
-from artifacts.documents.content.blocks import NewBlock, shown_text
+from artifacts.documents.content.blocks import NewBlock, Paragraph, shown_text
 from artifacts.documents.content.requests import START, Beside
 from artifacts.documents.errors import InputError
 from artifacts.documents.formats.slides.contrast import make_readable
-from artifacts.documents.formats.slides.editing import imitation, surroundings
+from artifacts.documents.formats.slides.editing import covers, imitation, surroundings
 from artifacts.documents.formats.slides.editing.deck import Deck, counted
 from artifacts.documents.formats.slides.editing.designs import Designs, in_emu, place_model, text_model
 from artifacts.documents.formats.slides.editing.fitting import Fitting
@@ -54,12 +54,9 @@ def insert_slides(
     design, habits = deck.one(Designs).near(index, text), deck.one(Habits, index)
     first: list[Planned] = []
     is_first = deck.deleted.issuperset(deck.slides[:index])
-    if (
-        topics[0].level == 1
-        and is_first
-        and not habits.drawn_by_hand
-        and not deck.one(SlideList).has_new_start
-    ):
+    is_cover = topics[0].level == 1 and is_first and not deck.one(SlideList).has_new_start
+    is_cover_text = is_cover and all(isinstance(each, Paragraph) for each in topics[0].content)
+    if is_cover and not habits.drawn_by_hand:
         page, rest = cover(topics[0], design)
         first, topics = (
             [Planned(topics[0].title, page, topics[0].notes)] if page else [],
@@ -73,12 +70,16 @@ def insert_slides(
         written = writing.Slide(design, each.page.layout, number, deck.report.findings)
         written.write(each.title, each.page.shapes, each.notes)
         slide = deck.page(written.part)
-        _imitate(deck, slide, each, habits, index)
+        drawn = _imitate(deck, slide, each, habits, index)
+        is_opening = number == index + 1 and is_cover_text and each.title
+        if is_opening and each.page.layout.is_plain and len(drawn) <= 2:
+            covers.centre(deck, slide, drawn[0], drawn[1] if drawn[1:] else None)
         listing.add(slide, beside, neighbour)
     deck.say(f"Inserted {counted(len(planned), 'slide')} {where}", *(each.title for each in planned))
 
 
-def _imitate(deck: Deck, slide: Slide, planned: Planned, habits: Habits, index: int) -> None:
+def _imitate(deck: Deck, slide: Slide, planned: Planned, habits: Habits, index: int) -> list[Element]:
+    """Returns the shapes with its title and text."""
     layout, like = planned.page.layout, habits.like(slide.layout)
     assert slide.tree is not None
     drawn = [each for each in children(slide.tree, "sp") if placeholder_type(each) not in MARGINS]
@@ -98,14 +99,17 @@ def _imitate(deck: Deck, slide: Slide, planned: Planned, habits: Habits, index: 
         _dress(deck, slide, shape, patterns, imitation.wanted_of(passages), scale, is_title=False)
         if (own := slide.box(shape)) and abs(own.area - in_emu(each.box).area) > own.area / 100:
             set_box(shape, in_emu(each.box))
+    for shape in drawn if not like else ():
+        imitation.take_font(slide, shape, habits.plain)
     for table in slide.tree.iter("{*}tbl"):
-        deck.one(imitation.Tables).imitate(table, index)
+        deck.one(imitation.Tables).imitate(slide, table, index)
         deck.one(Fitting).watch(table)
     content, area = list(slide.tree), in_emu(layout.bodies[0].box if layout.bodies else layout.title.box)
     surroundings.take_backdrop(deck, slide, habits, like or (habits.plain if layout.is_plain else []), area)
     surroundings.take_margins(deck, slide, habits, is_plain=layout.is_plain)
     make_readable(slide, content)
     deck.one(Links).watch(slide)
+    return drawn
 
 
 def _dress(

@@ -44,6 +44,17 @@ def is_vacant(shape: Element) -> bool:
     return local(shape) == "sp" and kind not in ("", *TITLES, *MARGINS) and not has_text(shape)
 
 
+def is_seen(shape: Element) -> bool:
+    """Whether it has a fill or an outline."""
+    own = find(shape, "spPr")
+    painted = (
+        find(holder, name)
+        for holder in (own, find(own, "ln"))
+        for name in ("solidFill", "gradFill", "blipFill")
+    )
+    return find(shape, "style") is not None or any(each is not None for each in painted)
+
+
 def content_area(slide: Slide, page: Box) -> Box:
     """Below the title and above the footer, within the margins that the design keeps."""
     shapes = [

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from artifacts.documents.content.addresses import by_words
+from artifacts.documents.content.addresses import Place, by_words
 from artifacts.documents.content.blocks import Item, Section, Unit
 from artifacts.documents.content.lookup import Lookup, searchable
 from artifacts.documents.content.symbol_fonts import is_symbol_font
@@ -45,6 +45,7 @@ class Reading:
         self._stored_texts: dict[str, str | None] = {}
         self._authors = view.comment_authors(package)
         self._searches = 0
+        self._places: dict[str, tuple[Lookup, Place]] = {}
 
     def items_of(self, slide: Slide) -> list[Item]:
         if slide not in self._items:
@@ -91,7 +92,14 @@ class Reading:
     def whole(self) -> Lookup:
         return Lookup(self.items)
 
-    def lookup_for(self, at: str) -> Lookup:
+    def locate(self, at: str) -> tuple[Lookup, Place]:
+        """An address means the deck as it was read, so its words are looked for only once."""
+        if at not in self._places:
+            lookup = self._lookup_for(at)
+            self._places[at] = lookup, lookup.locate(at)
+        return self._places[at]
+
+    def _lookup_for(self, at: str) -> Lookup:
         """The least of the deck that settles what an address names. Errors are worded from all of it."""
         if "whole" in self.__dict__:
             return self.whole

@@ -3,10 +3,22 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from artifacts.documents.content.selection import folded, quoted
+from artifacts.documents.content.reading_order import Box
+from artifacts.documents.content.selection import folded, quoted, some
 from artifacts.documents.errors import InputError
+from artifacts.documents.formats.slides.contrast import make_readable
 from artifacts.documents.formats.slides.editing.deck import Deck
+from artifacts.documents.formats.slides.editing.fitting import Fitting
+from artifacts.documents.formats.slides.editing.layout_look import take_look, take_place
 from artifacts.documents.formats.slides.editing.places import is_vacant, set_box
+from artifacts.documents.formats.slides.editing.prose import Marker
+from artifacts.documents.formats.slides.editing.text_boxes import (
+    content_of,
+    keep_markers,
+    loose_texts,
+    make_placeholder,
+    markers_of,
+)
 from artifacts.documents.formats.slides.layouts import (
     MARGINS,
     TITLES,
@@ -67,6 +79,12 @@ def _suits(shape: Element, slot: Element) -> int:
     return other == "obj" or (own in _TEXT and other in _TEXT and local(shape) == "sp")
 
 
+def _is_covered(slide: Slide, slot: Element, others: list[Box]) -> bool:
+    """Whether a body's place would lie partly under a picture or the like. A backdrop is meant to be written on."""
+    box = slide.box(slot) if role_of(slot) in _TEXT else None
+    return box is not None and any(box.area / 10 < each.within(box).area < box.area * 0.98 for each in others)
+
+
 def take_slot(shape: Element, slot: Element) -> None:
     own, other = placeholder_of(shape), placeholder_of(slot)
     assert own is not None
@@ -116,7 +134,8 @@ class Layouts:
             is_same = folded(name_of(root)) == folded(name_of(old)) or attribute(
                 root, "type", "own"
             ) == attribute(old, "type")
-            likeness = sum(_suits(*pair) > 1 for pair in matched(shapes, root).items())
+            same = [shape for shape, slot in matched(shapes, root).items() if _suits(shape, slot) > 1]
+            likeness = len(same) + sum(placeholder_type(each) == "subTitle" for each in same)
             return master not in used, not is_same, len(placeholders(root)), -likeness, part not in used
 
         # A picture, table or chart has a place of its own.
@@ -128,21 +147,33 @@ class Layouts:
         return self._all[part][1]
 
     def change(self, slide: Slide, part: str) -> None:
-        """What has a placeholder there goes to it; the rest stays where it is."""
+        """What has a placeholder there goes to it, as do text boxes if there is one for each. The rest stays."""
         package, layout = self._deck.package, self.root(part)
+        taken = self._take_text_boxes(slide, layout)
         shapes = [
             each for each in slide.root.iter("{*}sp", "{*}pic", "{*}graphicFrame") if placeholder_type(each)
         ]
-        slots = matched(sorted(placeholders(slide.root), key=is_vacant), layout)
+        filled = [each for each in placeholders(slide.root) if each not in taken and not is_vacant(each)]
+        slots = matched(
+            [*filled, *taken] if taken else sorted(placeholders(slide.root), key=is_vacant), layout
+        )
         margins = {
             placeholder_type(each): each for each in layout.iter("{*}sp") if placeholder_type(each) in MARGINS
         }
+        others = [
+            box for each, box in content_of(slide, self._deck.size).items() if not placeholder_type(each)
+        ]
         for shape in shapes:
             slot, box = slots.get(shape, margins.get(placeholder_type(shape))), slide.box(shape)
             if slot is None and is_vacant(shape):
                 remove(shape)
                 continue
-            if box and (slot is None or local(shape) != "sp"):
+            if box and slot is not None and shape in slots and _is_covered(slide, slot, others):
+                set_box(shape, box)
+                self._deck.say(
+                    f"{slide.address_of(shape) or 'A shape'} keeps its place, since the layout's is taken"
+                )
+            elif box and (slot is None or local(shape) != "sp"):
                 set_box(shape, box)
             elif slot is not None:
                 remove(find(shape, "spPr", "xfrm"))
@@ -154,3 +185,26 @@ class Layouts:
         new = package.relate(slide.part, "slideLayout", part)
         package.unrelate(slide.part, *(key for key in old if key != new))
         slide.refresh()
+        for shape, markers in taken.items():
+            keep_markers(slide, shape, markers)
+            take_place(shape)
+            take_look(slide, shape)
+        make_readable(slide, taken)
+        for shape in placeholders(slide.root):
+            self._deck.one(Fitting).watch(shape)
+        boxes = (each for each in content_of(slide, self._deck.size) if not placeholder_type(each))
+        if left := [at for each in boxes if (at := slide.address_of(each))]:
+            self._deck.say(f"The layout has no place for {some(left)}, which stayed as before")
+
+    def _take_text_boxes(self, slide: Slide, layout: Element) -> dict[Element, dict[Element, Marker]]:
+        title, bodies = loose_texts(slide, self._deck.size)
+        used = matched([each for each in placeholders(slide.root) if not is_vacant(each)], layout).values()
+        free = [role_of(each) for each in placeholders(layout) if each not in used]
+        kinds = dict.fromkeys(bodies if len(bodies) <= sum(each in _TEXT for each in free) else (), "obj")
+        if title is not None and any(family(each) == "title" for each in free):
+            kinds[title] = "title"
+        taken = {shape: markers_of(slide, shape) for shape in kinds}
+        for shape, kind in kinds.items():
+            make_placeholder(shape, kind)
+        slide.refresh()
+        return taken

@@ -5,8 +5,9 @@ from artifacts.documents.content.requests import Beside
 from artifacts.documents.errors import InputError
 from artifacts.documents.formats.ooxml.claims import Use
 from artifacts.documents.formats.ooxml.markup import require_transitional
-from artifacts.documents.formats.slides.contrast import LOST, make_readable
+from artifacts.documents.formats.slides.contrast import LOST, background_of, make_readable
 from artifacts.documents.formats.slides.editing.carrying import Carrier
+from artifacts.documents.formats.slides.editing.columns import set_width
 from artifacts.documents.formats.slides.editing.deck import Deck
 from artifacts.documents.formats.slides.editing.fitting import Fitting
 from artifacts.documents.formats.slides.editing.links import Links
@@ -20,7 +21,7 @@ from artifacts.documents.formats.slides.layouts import (
     Slide,
     placeholder_of,
 )
-from artifacts.documents.package.elements import Element, integer
+from artifacts.documents.package.elements import Element
 
 
 def transfer_shape(deck: Deck, origin: Deck | None, target: Target, place: Target, beside: Beside) -> None:
@@ -55,13 +56,10 @@ def transfer_shape(deck: Deck, origin: Deck | None, target: Target, place: Targe
             own.set("idx", ORPHAN)
     for each in list(whole_of(new).iter("{*}sp", "{*}pic", "{*}graphicFrame")):
         set_box(each, box)
-    if columns := list(new.iter("{*}gridCol")):
-        total = sum(integer(each.get("w")) for each in columns) or 1
-        for each in columns:
-            each.set("w", str(round(integer(each.get("w")) * box.width / total)))
+    set_width(new, box.width)
     slide.refresh()
     deck.one(Fitting).watch(new)
-    if not is_within and make_readable(slide, [new], LOST):
+    if not is_within and make_readable(slide, [new], background_of(source), LOST):
         deck.report.warn(
             "recoloured",
             "Its text could not be read on its new background, and has another colour.",

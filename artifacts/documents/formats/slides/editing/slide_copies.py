@@ -6,7 +6,7 @@ from functools import cache
 from artifacts.documents.content.reading_order import Box
 from artifacts.documents.content.requests import Beside
 from artifacts.documents.formats.ooxml.markup import require_transitional
-from artifacts.documents.formats.slides.contrast import LOST, make_readable
+from artifacts.documents.formats.slides.contrast import LOST, background_of, make_readable
 from artifacts.documents.formats.slides.editing import surroundings, traces
 from artifacts.documents.formats.slides.editing.carrying import Carrier
 from artifacts.documents.formats.slides.editing.comments import Comments
@@ -24,9 +24,15 @@ from artifacts.documents.formats.slides.editing.relayout import (
     placeholders,
     take_slot,
 )
+from artifacts.documents.formats.slides.editing.restyling import take_design, take_text_boxes
 from artifacts.documents.formats.slides.editing.slide_list import SlideList
 from artifacts.documents.formats.slides.editing.targets import Target
+from artifacts.documents.formats.slides.editing.text_boxes import (
+    keep_markers,
+    markers_of,
+)
 from artifacts.documents.formats.slides.layouts import Slide, placeholder_type, slide_size
+from artifacts.documents.formats.slides.measuring import has_text
 from artifacts.documents.formats.slides.writing.notes import notes_master
 from artifacts.documents.package.elements import (
     RELATIONSHIP_NAMESPACES,
@@ -35,6 +41,7 @@ from artifacts.documents.package.elements import (
     children,
     find,
     integer,
+    local,
     remove,
 )
 from artifacts.documents.package.parts import Package, Relationship
@@ -45,12 +52,17 @@ def copy_slide(
 ) -> None:
     carrier, package, source = deck.one(Carrier, origin), deck.package, target.slide
     index = index_of(deck, beside, neighbour)
-    layout, is_brought = source.layout, False
+    layout, is_brought, takes_boxes = source.layout, False, False
     if not carrier.is_own:
         require_transitional(origin)
         require_transitional(package)
         near = deck.slides[max(index - 1, 0)] if deck.slides else None
-        layout = deck.one(Layouts).standing_in(source, near)
+        # Asked of a copy, since the other deck may be read again.
+        trial = Slide(origin, source.part, {})
+        trial.root, trial.templates = deepcopy(source.root), source.templates
+        take_text_boxes(trial, slide_size(origin))
+        takes_boxes = bool(layout := deck.one(Layouts).standing_in(trial, near))
+        layout = layout or deck.one(Layouts).standing_in(source, near)
         if is_brought := not layout:
             layout = deck.one(_Masters, origin).layout(source.layout)
     part = carrier.copies[source.part] = carrier.reserve(source.part)
@@ -70,43 +82,58 @@ def copy_slide(
         remove(extension)
     deck.one(SlideList).add(slide, beside, neighbour)
     deck.one(Links).watch(slide)
-    if origin.related(source.part, "comments"):
+    has_comments = bool(origin.related(source.part, "comments"))
+    if has_comments and carrier.is_own:
         deck.one(Comments).copy(origin, source.part, slide)
     how = ""
     if not carrier.is_own:
-        _settle_in(deck, origin, source, slide, None if is_brought else deck.one(Habits, index))
+        _settle_in(deck, origin, source, slide, None if is_brought else deck.one(Habits, index), takes_boxes)
         name = name_of(slide.templates.get(layout))
         how = (
             f', with its own layout "{name}", since none here fits'
             if is_brought
             else f', on the layout "{name}"'
-        )
+        ) + ", without its comments" * has_comments
     deck.say(
         f"Copied {target.at} {'' if carrier.is_own else 'of the other deck '}{where}{how}",
         traces.title_of(source.root),
     )
 
 
-def _settle_in(deck: Deck, origin: Package, source: Slide, slide: Slide, habits: Habits | None) -> None:
+def _settle_in(
+    deck: Deck, origin: Package, source: Slide, slide: Slide, habits: Habits | None, takes_boxes: bool
+) -> None:
     """With `habits` it takes this deck's design."""
     zooms = {each.get("sldId", each.get("sectionId", "")) for each in slide.root.iter(*traces.ZOOMS)}
     if traces.drop_links(slide.root, (), zooms):
         deck.report.warn("link_removed", "A zoom to a slide of the other deck was removed.")
+    taken = {
+        new: dict(zip(children(find(new, "txBody"), "p"), markers_of(source, old).values(), strict=True))
+        for old, new in zip(placeholders(source.root), placeholders(slide.root), strict=False)
+        if has_text(old) and local(old) == "sp"
+    }
+    taken |= take_text_boxes(slide, slide_size(origin)) if takes_boxes else {}
     rescale(slide.root, slide_size(origin), deck.size)
     bring_table_styles(deck.package, origin, slide.root)
     if habits:
+        # LibreOffice writes the usual white onto each slide.
+        if background_of(source) == (1, 1, 1):
+            remove(find(slide.root, "cSld", "bg"))
         for shape in filter(is_vacant, placeholders(slide.root)):
             remove(shape)
         for shape, slot in matched(placeholders(slide.root), slide.templates[slide.layout]).items():
             take_slot(shape, slot)
         slide.refresh()
+        for shape, markers in taken.items():
+            keep_markers(slide, shape, markers)
+        take_design(deck, slide, abs(slide_size(origin).width / max(deck.size.width, 1) - 1) > 0.05)
         is_plain = all(placeholder_type(each) != "ctrTitle" for each in placeholders(slide.root))
         content = list(slide.root.iter("{*}sp", "{*}graphicFrame"))
         if find(slide.root, "cSld", "bg") is None:
             like = habits.like(slide.layout) or (habits.plain if is_plain else [])
             surroundings.take_backdrop(deck, slide, habits, like, content_area(slide, deck.size))
         surroundings.take_margins(deck, slide, habits, is_plain=is_plain)
-        if make_readable(slide, content, LOST):
+        if make_readable(slide, content, background_of(source), LOST):
             message = (
                 "Text of a copied slide could not be read on this deck's background, and has another colour."
             )

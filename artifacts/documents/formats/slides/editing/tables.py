@@ -13,8 +13,8 @@ from artifacts.documents.formats.ooxml.shape_text import body_text
 from artifacts.documents.formats.slides.editing import runs
 from artifacts.documents.formats.slides.editing.body import Body
 from artifacts.documents.formats.slides.editing.deck import Deck, counted
-from artifacts.documents.formats.slides.editing.grid import COLUMNS, NOUNS, ROWS, Grid
-from artifacts.documents.formats.slides.editing.prose import Wanted, aligned
+from artifacts.documents.formats.slides.editing.grid import COLUMNS, NOUNS, ROWS, Grid, has_same_fill
+from artifacts.documents.formats.slides.editing.prose import Wanted
 from artifacts.documents.formats.slides.editing.targets import Kind, Target
 from artifacts.documents.formats.slides.measuring import has_text
 from artifacts.documents.package.elements import Element, attribute, children, find, is_true
@@ -76,9 +76,13 @@ def write_cell(grid: Grid, row: Element, column: Element, text: str) -> list[str
 
 def _fill_new(grid: Grid, cell: Element, text: str) -> None:
     paragraph = children(find(cell, "txBody"), "p")[0]
-    models = [each for each in children(find(grid.patterns[cell], "txBody"), "p") if has_text(each)]
     if text:
-        look = models[0] if models else deepcopy(paragraph)
+        pattern, look = grid.patterns[cell], deepcopy(paragraph)
+        written = pattern if has_text(pattern) else grid.written_like(pattern)
+        for model in [each for each in children(find(written, "txBody"), "p") if has_text(each)][:1]:
+            paragraph[: len(children(paragraph, "pPr"))] = deepcopy(children(model, "pPr"))
+            # Its colour is for its own fill.
+            look = model if written is not None and has_same_fill(written, pattern) else look
         runs.clear(paragraph)
         link = partial(grid.deck.package.relate, grid.slide.part, "hyperlink", external=True)
         runs.write_like(paragraph, text, look, link)
@@ -123,42 +127,11 @@ def set_line(deck: Deck, target: Target, rows: Rows) -> None:
         add_lines(grid, axis, line, more, True, f"after {target.at}")
 
 
-def set_table(deck: Deck, target: Target, rows: Rows) -> None:
-    """Rows and columns that stay are known by their words, and keep their looks."""
-    grid, told = grid_of(deck, target), []
-    width = max(map(len, rows))
-    rows = [[*row, *[""] * (width - len(row))] for row in rows]
-    old = [texts_of(grid, ROWS, row) for row in grid.read[ROWS]]
-    texts = ((old, rows), (list(zip(*old, strict=True)), list(zip(*rows, strict=True))))
-    lines: list[list[Element]] = [[], []]
-    for axis in (COLUMNS, ROWS):
-        before, after = (["\t".join(line) for line in side] for side in texts[axis])
-        is_same_size = axis == COLUMNS and len(before) == len(after)
-        pairs = [(at, at) for at in range(len(after))] if is_same_size else aligned(before, after)
-        anchor, is_after = grid.read[axis][0], False
-        for one, other in pairs:
-            if one is not None:
-                anchor, is_after = grid.read[axis][one], True
-            if other is None:
-                at = f"{target.at}.{NOUNS[axis][0]}{(one or 0) + 1}"
-                told.append(f'  {at} is deleted: "{_joined(texts[axis][0][one or 0])}"')
-                _take_out(grid, axis, anchor, at)
-            elif one is None:
-                told.append(f'  a new {NOUNS[axis]}: "{_joined(texts[axis][1][other])}"')
-                lines[axis].append(_new_line(grid, axis, anchor, is_after, texts[axis][1][other], target.at))
-            else:
-                lines[axis].append(anchor)
-    for row, cells in zip(lines[ROWS], rows, strict=True):
-        for column, text in zip(lines[COLUMNS], cells, strict=True):
-            told += write_cell(grid, row, column, text)
-    deck.report.done += [f"Set {target.at}.", *told] if told else []
-
-
-def _joined(texts: Sequence[str]) -> str:
+def as_one_line(texts: Sequence[str]) -> str:
     return " ".join(" | ".join(texts).split())[:200]
 
 
-def _new_line(
+def new_line(
     grid: Grid, axis: int, anchor: Element, is_after: bool, texts: Sequence[str], at: str
 ) -> Element:
     grid.change(at)
@@ -198,11 +171,11 @@ def insert_lines(deck: Deck, target: Target, beside: Beside, rows: Rows) -> None
 
 def add_lines(grid: Grid, axis: int, anchor: Element, lines: Rows, is_after: bool, where: str) -> None:
     for texts in lines:
-        _write_line(grid, axis, _new_line(grid, axis, anchor, is_after, texts, grid.at), texts)
-    grid.deck.say(f"Inserted {counted(len(lines), NOUNS[axis])} {where}", *map(_joined, lines))
+        _write_line(grid, axis, new_line(grid, axis, anchor, is_after, texts, grid.at), texts)
+    grid.deck.say(f"Inserted {counted(len(lines), NOUNS[axis])} {where}", *map(as_one_line, lines))
 
 
-def _take_out(grid: Grid, axis: int, line: Element, at: str) -> None:
+def take_out_line(grid: Grid, axis: int, line: Element, at: str) -> None:
     grid.change(at)
     grid.deck.claims.take([line], Use.DELETE, at)
     grid.deck.gone.add(line)
@@ -210,12 +183,12 @@ def _take_out(grid: Grid, axis: int, line: Element, at: str) -> None:
 
 def delete_line(deck: Deck, target: Target) -> None:
     grid, axis, line = line_of(deck, target)
-    _take_out(grid, axis, line, target.at)
+    take_out_line(grid, axis, line, target.at)
     if not grid.live(axis):
         raise InputError(
             f"{target.at} is the last {NOUNS[axis]} that is left: `delete` {target.whole} instead."
         )
-    deck.say(f"Deleted {target.at}", _joined(texts_of(grid, axis, line)))
+    deck.say(f"Deleted {target.at}", as_one_line(texts_of(grid, axis, line)))
 
 
 def move_line(deck: Deck, target: Target, place: Target, beside: Beside) -> None:
@@ -238,7 +211,7 @@ def move_line(deck: Deck, target: Target, place: Target, beside: Beside) -> None
             f"Moving {target.at} there would part merged cells: `insert` a {NOUNS[axis]} and `delete` this."
         )
     lines.insert(index, line)
-    deck.say(f"Moved {target.at} {beside.named(place.at)}", _joined(texts_of(grid, axis, line)))
+    deck.say(f"Moved {target.at} {beside.named(place.at)}", as_one_line(texts_of(grid, axis, line)))
 
 
 def copy_line(deck: Deck, origin: Deck, target: Target, place: Target, beside: Beside) -> None:
@@ -259,4 +232,4 @@ def copy_line(deck: Deck, origin: Deck, target: Target, place: Target, beside: B
         cell, old = grid.cells[key := grid.key(axis, new, other)], grid.owners[grid.key(axis, line, other)]
         if grid.owners[key] is cell and (body := find(old, "txBody")) is not None:
             cell[0] = deepcopy(body)
-    deck.say(f"Copied {target.at} {beside.named(place.at)}", _joined(shown))
+    deck.say(f"Copied {target.at} {beside.named(place.at)}", as_one_line(shown))

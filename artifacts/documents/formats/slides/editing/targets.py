@@ -83,11 +83,11 @@ class Target(NamedTuple):
 
 
 def target_of(deck: Deck, at: str) -> Target:
-    address = deck.reading.lookup_for(at).locate(at).first if by_words(at) else spelled(at)
+    address = deck.reading.locate(at)[1].first if by_words(at) else spelled(at)
     found = _parsed(deck, address)
     # Whether a row, column or paragraph exists is asked of its table or shape.
     if found is None or found.kind is Kind.OTHER:
-        deck.reading.lookup_for(address).locate(address)
+        deck.reading.locate(address)
     return found or Target(Kind.OTHER, address, deck.slides[0], address, None)
 
 

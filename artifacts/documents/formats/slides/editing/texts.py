@@ -11,9 +11,9 @@ from artifacts.documents.formats.ooxml.markup import element, insert_before, req
 from artifacts.documents.formats.slides.editing import prose, runs, tables
 from artifacts.documents.formats.slides.editing.body import Body
 from artifacts.documents.formats.slides.editing.deck import Deck, Stage, counted
-from artifacts.documents.formats.slides.editing.fitting import is_seen
 from artifacts.documents.formats.slides.editing.grid import COLUMNS, ROWS
 from artifacts.documents.formats.slides.editing.paragraphs import depth_of
+from artifacts.documents.formats.slides.editing.places import is_seen
 from artifacts.documents.formats.slides.editing.prose import DEEPEST, Marker, Wanted
 from artifacts.documents.formats.slides.editing.shapes import take_out, words_of
 from artifacts.documents.formats.slides.editing.targets import Kind, Target

@@ -2,24 +2,29 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from artifacts.documents.content.blocks import Chart, Heading, Picture, Table
+from artifacts.documents.content.blocks import Chart, Heading, Paragraph, Picture, Table
 from artifacts.documents.content.markdown.fragment import Fragment
 from artifacts.documents.content.requests import Beside, ChartChange
 from artifacts.documents.errors import InputError
 from artifacts.documents.formats.ooxml.claims import Use
-from artifacts.documents.formats.slides.editing import additions, figures, prose, tables, texts
+from artifacts.documents.formats.slides.editing import additions, figures, prose, texts
 from artifacts.documents.formats.slides.editing.body import Body
+from artifacts.documents.formats.slides.editing.columns import aligns_in
 from artifacts.documents.formats.slides.editing.deck import Deck
+from artifacts.documents.formats.slides.editing.designs import Designs
 from artifacts.documents.formats.slides.editing.habits import Habits, Sample
 from artifacts.documents.formats.slides.editing.new_slides import insert_slides, topics_in
 from artifacts.documents.formats.slides.editing.places import is_vacant
 from artifacts.documents.formats.slides.editing.prose import Wanted, aligned
+from artifacts.documents.formats.slides.editing.relayout import Layouts, name_of, placeholders
 from artifacts.documents.formats.slides.editing.shapes import delete_shape
 from artifacts.documents.formats.slides.editing.targets import Target, target_of
+from artifacts.documents.formats.slides.editing.text_boxes import content_of
+from artifacts.documents.formats.slides.editing.whole_table import set_table
 from artifacts.documents.formats.slides.layouts import BODIES, MARGINS, identity, placeholder_type
-from artifacts.documents.formats.slides.writing.topics import Content
+from artifacts.documents.formats.slides.writing.topics import Content, Topic
 from artifacts.documents.package.elements import attribute
 
 
@@ -33,6 +38,7 @@ def set_slide(deck: Deck, target: Target, content: Fragment) -> None:
     if not (topic.title or topic.content or topic.notes):
         raise InputError(f"`markdown` is empty: to remove the slide, `delete` {target.at}.")
     deck.claim(target.slide, [], Use.CHANGE, target.at)
+    _give_layout(deck, target, topic)
     heading, told = _heading(deck, target), []
     if topic.title:
         told += texts.body_of(deck, heading).set([Wanted(topic.title)])
@@ -44,11 +50,29 @@ def set_slide(deck: Deck, target: Target, content: Fragment) -> None:
     left: list[Content] = []
     if topic.content or not topic.notes or topic.title:
         left += [] if _set_words(deck, target, heading, words) else words
-        left += _set_figures(deck, target, topic.content)
+        left += _set_figures(deck, target, topic.content, iter(aligns_in(content.markdown)))
     if left:
         additions.add_content(deck, target, left, True, f"on {target.at}")
     if more:
         insert_slides(deck, more, Beside(target.at, True), target.slide, f"after {target.at}")
+
+
+def _give_layout(deck: Deck, target: Target, topic: Topic) -> None:
+    """An empty slide whose layout has no title goes on the one that a new slide would have."""
+    slide, index = target.slide, deck.slides.index(target.slide)
+    layout = slide.templates.get(slide.layout)
+    if not topic.title or layout is None or placeholders(layout) or placeholders(slide.root):
+        return
+    if content_of(slide, deck.size) or deck.one(Habits, index).drawn_by_hand:
+        return
+    design = deck.one(Designs).near(index, topic.title)
+    try:
+        is_opening = topic.level == 1 and all(isinstance(each, Paragraph) for each in topic.content)
+        part = (design.content if not is_opening else design.section if index else design.cover).part
+    except InputError:
+        return
+    deck.one(Layouts).change(slide, part)
+    deck.say(f'{target.at} is now on the layout "{name_of(slide.templates[part])}"')
 
 
 def _heading(deck: Deck, target: Target) -> Target:
@@ -124,7 +148,9 @@ def _set_words(deck: Deck, target: Target, heading: Target, blocks: Sequence[Con
     return True
 
 
-def _set_figures(deck: Deck, target: Target, content: Sequence[Content]) -> list[Content]:
+def _set_figures(
+    deck: Deck, target: Target, content: Sequence[Content], aligns: Iterator[list[str]]
+) -> list[Content]:
     """Each takes the place of the slide's own of its kind, in order. Returns those for which there is none."""
     left: list[Content] = []
     shared = _shared(deck, target)
@@ -142,7 +168,7 @@ def _set_figures(deck: Deck, target: Target, content: Sequence[Content]) -> list
         news = [each for each in content if isinstance(each, kind)]
         for old, new in zip(olds, news, strict=False):
             if isinstance(new, Table):
-                tables.set_table(deck, old, new.rows)
+                set_table(deck, old, new.rows, next(aligns, []))
             elif isinstance(new, Picture):
                 figures.swap_picture(deck, old, new)
             elif isinstance(new, Chart):

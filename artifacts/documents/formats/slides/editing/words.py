@@ -29,8 +29,8 @@ class Stretch(NamedTuple):
 
 def passages_of(deck: Deck, target: Target) -> list[Passage]:
     """A slide's are those that it shows."""
-    lookup = deck.reading.lookup_for(target.whole if target.kind is Kind.SHAPE else target.at)
-    found = lookup.passages_at(Place(target.at) if target.kind is Kind.SHAPE else lookup.locate(target.at))
+    lookup, place = deck.reading.locate(target.whole if target.kind is Kind.SHAPE else target.at)
+    found = lookup.passages_at(Place(target.at) if target.kind is Kind.SHAPE else place)
     aside = re.compile(r"\.(notes|comment|picture)")
     return [each for each in found if target.kind is not Kind.SLIDE or not aside.search(each.at)]
 

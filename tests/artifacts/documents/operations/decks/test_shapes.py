@@ -138,6 +138,6 @@ def test_a_modern_comment_goes_with_its_shape(revise):
 
 def test_a_copied_slide_brings_its_threads_with_their_authors(revise):
     other = str(shared("corpus/docling_powerpoint_comments.pptx"))
-    result = revise({"op": "copy", "at": "slide1", "from": other, "after": "end"})
-    found = [(each.label, each.reply_to) for each in result.blocks if ".comment" in each.at]
-    assert found == [("John Reviewer", ""), ("Jane Smith", "slide7.comment1")]
+    result = revise({"op": "copy", "at": "slide1", "before": "start"}, source=other)
+    found = [(each.label, each.reply_to) for each in result.blocks if each.at.startswith("slide1.comment")]
+    assert found == [("John Reviewer", ""), ("Jane Smith", "slide1.comment1")]
