@@ -122,7 +122,7 @@ def _tables(old: Version, new: Version) -> Iterable[Change]:
 def _decks(old: Version, new: Version) -> Iterable[Change]:
     from artifacts.documents.comparison.decks import deck_changes
 
-    return deck_changes(old.reading(), new.reading())
+    return deck_changes(old.reading(), new.reading(), (old.package, new.package))
 
 
 def _workbooks(old: Version, new: Version) -> Iterable[Change]:

@@ -1,13 +1,18 @@
 """Compares two decks slide by slide, wherever each slide now stands."""
 
-from collections.abc import Hashable, Iterator
+import re
+from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 from artifacts.documents.comparison.changes import Change, Kind
-from artifacts.documents.comparison.moves import aligned
+from artifacts.documents.comparison.moves import Alignment, aligned
 from artifacts.documents.comparison.parts import Part, Reading
 from artifacts.documents.comparison.texts import text_changes
 from artifacts.documents.content.alignment import Traits
+from artifacts.documents.package.elements import children, find
+from artifacts.documents.package.parts import Package
+
+_MARK = re.compile(rb'creationId [^>]*\bval="(\d+)"')
 
 
 class _Slide(NamedTuple):
@@ -39,9 +44,58 @@ class _Slide(NamedTuple):
         return Traits({*words, *((word, step) for word in title for step in range(weight))})
 
 
-def deck_changes(old: Reading, new: Reading) -> Iterator[Change]:
+class Identity(NamedTuple):
+    """What a slide keeps through an edit. `mark` is PowerPoint's random number for it, which few others write."""
+
+    id: str
+    part: str
+    mark: str
+
+
+def identities(package: Package | None) -> list[Identity]:
+    if package is None:
+        return []
+    entries = children(find(package.xml(package.main), "sldIdLst"), "sldId")
+    parts = [(entry.get("id", ""), package.target(package.main, entry)) for entry in entries]
+    marks = (_MARK.search(package.read(part)) for _, part in parts)
+    return [
+        Identity(*pair, mark[1].decode() if mark else "") for pair, mark in zip(parts, marks, strict=True)
+    ]
+
+
+def _same_slides(old: Sequence[Identity], new: Sequence[Identity], alike: dict[int, int]) -> dict[int, int]:
+    """Every deck counts its ids from 256, so they are believed only where the slides that are `alike` bear them out."""
+    places = {each.id: at for at, each in enumerate(new)}
+    shared = {at: places[each.id] for at, each in enumerate(old) if each.id in places}
+    marked = {
+        one: other for one, other in shared.items() if old[one].mark and old[one].mark == new[other].mark
+    }
+    unmarked = {one: other for one, other in shared.items() if old[one] == new[other] and one not in marked}
+    if len(alike) * 3 < len(unmarked) or any(shared.get(one) != other for one, other in alike.items()):
+        return marked
+    return marked | unmarked
+
+
+def _aligned(
+    ones: list[_Slide], others: list[_Slide], old: Sequence[Identity], new: Sequence[Identity]
+) -> Alignment:
+    by_words = aligned(ones, others, _Slide.key, _Slide.traits)
+    same = _same_slides(old, new, by_words.partners)
+    if same.items() <= by_words.partners.items():
+        return by_words
+    keys: dict[int, Hashable] = {
+        id(each): one for one, other in same.items() for each in (ones[one], others[other])
+    }
+    return aligned(
+        ones, others, lambda each: ("same", keys[id(each)]) if id(each) in keys else each.key(), _Slide.traits
+    )
+
+
+def deck_changes(
+    old: Reading, new: Reading, packages: tuple[Package | None, Package | None]
+) -> Iterator[Change]:
     (ones, old_shared), (others, new_shared) = _slides(old), _slides(new)
-    alignment = aligned(ones, others, _Slide.key, _Slide.traits)
+    alignment = _aligned(ones, others, identities(packages[0]), identities(packages[1]))
     origins = {other: one for one, other in alignment.moves.items()}
     for one, other in alignment.pairs:
         if other is None:
@@ -73,4 +127,7 @@ def _edited(old: _Slide, new: _Slide, *, is_moved: bool) -> Iterator[Change]:
     if old.is_hidden != new.is_hidden:
         states = ("hidden", "shown") if old.is_hidden else ("shown", "hidden")
         yield Change(Kind.CHANGED, "slide", old.at, new.at, *states)
-    yield from text_changes(old.parts, new.parts)
+    # A title, which is read first, stands for the other however little they share.
+    count = int(bool(old.title and new.title) and old.parts[0].what == new.parts[0].what == "title")
+    yield from text_changes(old.parts[:count], new.parts[:count])
+    yield from text_changes(old.parts[count:], new.parts[count:])

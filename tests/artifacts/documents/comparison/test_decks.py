@@ -48,3 +48,11 @@ def test_a_charts_value_counts_even_where_its_format_hides_the_change(changes):
         "changed cell slide1.chart1.data.r2.c2 (Q1): {--10.2--}{++10.4++}",
         "changed cell slide1.chart1.data.r3.c2 (Q2): {--20--}{++25++}",
     ]
+
+
+def test_a_rewritten_slide_is_known_by_its_id_but_only_in_a_version_of_the_same_deck(changes):
+    old = deck("a.pptx", *SLIDES[:3])
+    rewritten = changes(old, deck("b.pptx", SLIDES[0], ["Outcome", "Better than hoped"], SLIDES[2]))
+    assert "changed title slide2.title: {--Results--}{++Outcome++}" in rewritten
+    unrelated = changes(old, deck("c.pptx", ["Menu", "Soup"], ["Wine", "Red"], ["Bill", "Cash only"]))
+    assert sorted(line.partition(" slide ")[0] for line in unrelated) == ["deleted"] * 3 + ["inserted"] * 3
