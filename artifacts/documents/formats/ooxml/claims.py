@@ -11,17 +11,21 @@ class Use(StrEnum):
     CHANGE = "changes"
     MOVE = "moves"
     DELETE = "deletes"
+    # A cell goes with its column, whatever becomes of its row.
+    TRIM = "deletes the column"
     # As a picture or a chart's data is: what is replaced twice has no one outcome.
     REPLACE = "replaces"
 
 
 _Claim = tuple[int, Use, str]
+_GONE, _KEPT = (Use.DELETE, Use.TRIM), (Use.CHANGE, Use.MOVE, Use.REPLACE)
 # For each use: those that clash with it on the same element, on one around it, and on one within it.
 _CLASHES = {
-    Use.CHANGE: ((Use.DELETE,), (Use.DELETE,), ()),
-    Use.MOVE: ((Use.DELETE, Use.MOVE), (Use.DELETE, Use.MOVE), (Use.MOVE,)),
-    Use.DELETE: (tuple(Use), (Use.DELETE,), tuple(Use)),
-    Use.REPLACE: ((Use.DELETE, Use.REPLACE), (Use.DELETE,), ()),
+    Use.CHANGE: (_GONE, _GONE, ()),
+    Use.MOVE: ((*_GONE, Use.MOVE), (*_GONE, Use.MOVE), (Use.MOVE,)),
+    Use.DELETE: ((*_KEPT, Use.DELETE), (Use.DELETE,), (*_KEPT, Use.DELETE)),
+    Use.TRIM: (_KEPT, (), _KEPT),
+    Use.REPLACE: ((*_GONE, Use.REPLACE), _GONE, ()),
 }
 
 
@@ -53,4 +57,5 @@ class Claims:
 
     def has(self, element: Element, use: Use) -> bool:
         """Whether it, or an element around it, was taken for this."""
-        return any((each, use) in self._on for each in (element, *element.iterancestors()))
+        uses = _GONE if use is Use.DELETE else (use,)
+        return any((each, one) in self._on for each in (element, *element.iterancestors()) for one in uses)

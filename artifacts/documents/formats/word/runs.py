@@ -125,6 +125,8 @@ def _release_controls(node: Element, new: str) -> None:
     for control in node.iterancestors("{*}sdt"):
         remove(find(control, "sdtPr", "dataBinding"))
         remove(find(control, "sdtPr", "showingPlcHdr"))
+        if (date := find(control, "sdtPr", "date")) is not None:
+            date.attrib.pop(namespace(date) + "fullDate", None)
         if (state := find(control, "sdtPr", "checkbox", "checked")) is not None:
             _set(state, int(any(mark in new for mark in _TICKED)))
 

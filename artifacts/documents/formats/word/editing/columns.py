@@ -53,6 +53,7 @@ class Columns:
         """Rows that have none of `cells` get an empty one."""
         if grid.width >= MAX_COLUMNS:
             raise InputError(f"A table can have no more than {MAX_COLUMNS} columns in Word.")
+        grid.coming.append((column + is_after, cells))
         self._draft.later(Step.TEXT, partial(self._put, grid, column, is_after, cells, part, width))
 
     def spanning(self, grid: Grid, row: Element, column: int, is_after: bool) -> Slot | None:

@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Iterator
+from copy import deepcopy
 from functools import cached_property
 from itertools import count
 
@@ -53,6 +54,24 @@ class CommentParts:
             if len(comment) == 1:
                 paragraph.append(self.mark("annotationRef"))
             _write(child(paragraph, "r"), line)
+        self._enter(key, comment, parent)
+        self._name_author()
+        return key
+
+    def copied(self, keys: list[str]) -> dict[str, str]:
+        """The id of a copy of each of these comments, in threads of their own."""
+        threads, copies = self.threads, {}
+        for key in sorted(filter(threads.comments.__contains__, keys), key=threads.parents.__contains__):
+            self._comments.append(comment := deepcopy(threads.comments[key]))
+            set_value(comment, "id", own := self._draft.reviser.next_id())
+            for paragraph in named(comment, "p"):
+                paragraph.attrib.clear()
+            copies[key] = own
+            self._enter(own, comment, copies.get(threads.parents.get(key, "")))
+            set_value(self._entry_of(own), "done", int(threads.is_resolved(key)))
+        return copies
+
+    def _enter(self, key: str, comment: Element, parent: str | None) -> None:
         self.threads.comments[key] = comment
         if parent is not None:
             earlier = self._entry_of(parent)
@@ -61,8 +80,6 @@ class CommentParts:
             self.threads.parents[key] = parent
             self.threads.replies[parent].append(key)
         self._entry_of(key)
-        self._name_author()
-        return key
 
     def resolve(self, first: str, *, is_done: bool) -> None:
         for key in self.threads.with_replies([first]):

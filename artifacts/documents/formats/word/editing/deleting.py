@@ -59,7 +59,7 @@ def delete(draft: Draft, at: str) -> None:
 
 def delete_blocks(draft: Draft, blocks: list[Element], at: str) -> None:
     draft.claims.take(blocks, Use.DELETE, at)
-    draft.shared(Removal).add(blocks)
+    draft.shared(Removal).add(draft.targets.whole(blocks))
     read = [each for each in members(blocks) if draft.targets.address_of(each)]
     sites = draft.shared(Sites)
     for block in read[-1:]:
@@ -98,11 +98,7 @@ def delete_column(draft: Draft, target: Target) -> None:
     ]
     draft.claims.take(grid.columns[column : column + 1], Use.DELETE, target.at)
     removal = draft.shared(Removal)
-    draft.claims.take(
-        [cell for cell in own if not draft.claims.has(cell, Use.DELETE)],
-        Use.DELETE,
-        target.at,
-    )
+    draft.claims.take(own, Use.TRIM, target.at)
     draft.later(Step.MOVE, lambda: removal.add(cells() or own))
 
 

@@ -22,7 +22,7 @@ from artifacts.documents.formats.word.review.revision_kinds import revisable, re
 from artifacts.documents.formats.word.revisions import Reviser
 from artifacts.documents.formats.word.stories import stories
 from artifacts.documents.formats.word.view import View
-from artifacts.documents.package.elements import Element, attribute, children, find, integer, local
+from artifacts.documents.package.elements import Element, attribute, children, find, integer, local, remove
 
 _Shared = TypeVar("_Shared")
 
@@ -93,6 +93,11 @@ class Draft:
         return {folded(name).replace(" ", ""): style for name, style in names}
 
     @cached_property
+    def list_ids(self) -> set[str]:
+        numbering = self.package.related_xml(self.package.main, "numbering")
+        return {attribute(each, "numId").lstrip("0") for each in children(numbering, "num")} - {""}
+
+    @cached_property
     def design(self) -> "Design":
         """For what the document has no model of."""
         from artifacts.documents.content.details import Details
@@ -140,6 +145,9 @@ class Draft:
         """Say so before marking blocks in any other way."""
         for element in elements:
             self.touch(element)
+            # Word would fill a bound content control from its stored data again.
+            for control in element.iterancestors("{*}sdt"):
+                remove(find(control, "sdtPr", "dataBinding"))
             if local(element) == "p" and (holder := element.getparent()) is not None:
                 self._holders[holder] = None
 

@@ -40,6 +40,8 @@ class Grid:
     def __init__(self, table: Element, shown: int = 0) -> None:
         """`extract` leaves out the empty columns at the right, and has `shown` the others."""
         self.table, self._shown = table, shown
+        # The columns that are to be added: how many come before each, and its cell in each row.
+        self.coming: list[tuple[int, dict[Element, Element]]] = []
         # The columns that are to be deleted.
         self.doomed: set[int] = set()
         self._last_put: dict[Element, Element] = {}

@@ -33,21 +33,20 @@ def mark_deleted(reviser: Reviser, elements: Iterable[Element]) -> None:
         _mark(reviser, element, "del")
 
 
-def mark_moved(reviser: Reviser, former: list[Element], present: list[Element]) -> None:
-    """Word moves only paragraphs: with a table among them, it is a deletion and an insertion.
+def can_be_moved(blocks: list[Element]) -> bool:
+    """Word moves only paragraphs. Of a field, LibreOffice would keep and count the copy that was moved away."""
+    has_field = any(next(each.iter("{*}fldChar", "{*}fldSimple"), None) is not None for each in blocks)
+    kinds = set(map(local, blocks))
+    return "p" in kinds and not has_field and kinds.isdisjoint(("tbl", "tr", "sdt"))
 
-    So it is with a field, of which LibreOffice would keep and count the copy that was moved away.
-    """
-    has_field = any(next(each.iter("{*}fldChar", "{*}fldSimple"), None) is not None for each in present)
-    paragraphs = [[each for each in side if local(each) == "p"] for side in (former, present)]
-    if (
-        has_field
-        or not all(paragraphs)
-        or any(local(each) in ("tbl", "tr", "sdt") for each in (*former, *present))
-    ):
+
+def mark_moved(reviser: Reviser, former: list[Element], present: list[Element]) -> None:
+    """Or else as a deletion and an insertion. In a move, the reviser's changes to the moved words stay its own."""
+    if not (can_be_moved(former) and can_be_moved(present)):
         mark_deleted(reviser, former)
         mark_inserted(reviser, present)
         return
+    paragraphs = [[each for each in side if local(each) == "p"] for side in (former, present)]
     name = f"move{reviser.next_id()}"
     for kind, side in zip(("moveFrom", "moveTo"), paragraphs, strict=True):
         for paragraph in side:
@@ -60,8 +59,10 @@ def mark_moved(reviser: Reviser, former: list[Element], present: list[Element]) 
 
 def _mark(reviser: Reviser, element: Element, kind: str) -> None:
     name = local(element)
-    if name in _CONTENT:
+    if name in _CONTENT or (name, kind) == ("del", "moveTo"):
         _mark_run(reviser, element, kind)
+        return
+    if kind == "moveTo" and "ins" in (name, *map(local, find_marks(element))):
         return
     if name in _GONE or name.endswith(("Pr", "PrEx")) or name == "tblGrid":
         return

@@ -31,7 +31,7 @@ class Model:
     """A paragraph or table as it was read."""
 
     def __init__(self, draft: Draft, element: Element) -> None:
-        self._styles, self.element = draft.view.styles, element
+        self._draft, self._styles, self.element = draft, draft.view.styles, element
         self.at = draft.targets.address_of(element)
         self.is_table = local(element) == "tbl"
         self.properties = find(element, "pPr")
@@ -62,7 +62,7 @@ class Model:
     @cached_property
     def marker(self) -> str:
         """Its automatic number, or a hyphen for any bullet."""
-        return self._number or (BULLET if self.list_id and not self.level else "")
+        return self._number or (BULLET if self.list_id in self._draft.list_ids and not self.level else "")
 
     @cached_property
     def typed_number(self) -> tuple[str, str]:
@@ -191,10 +191,11 @@ class Flow:
         """Some authors set headings, or all paragraphs, apart with empty ones."""
         index = self.positions[model.element]
         blanks = [
-            each.element for each in islice(takewhile(lambda each: each.is_blank, self.beyond(index, -1)), 3)
+            each.element for each in islice(takewhile(lambda each: each.is_blank, self.beyond(index, -1)), 2)
         ]
         if index and (model.level or model.is_bold_line or model.is_table):
-            return blanks[::-1] if len(blanks) < 3 else []
+            # More than two only fill a page.
+            return blanks[::-1]
         return self.habitual_blank(model)
 
     def habitual_blank(self, model: Model) -> list[Element]:

@@ -35,7 +35,9 @@ if TYPE_CHECKING:
 
 _STYLES = {Role.QUOTE: "Quote", Role.CODE: "Code", Role.FOOTNOTE: "footnote text"}
 # A caption's label, its number, and what parts that from its words.
-_CAPTION = re.compile(r"([^\W\d]{1,12}\.?)\s*\d+(?:[-.–]\d+)*([\s.:：．、–—-]*)")
+_CAPTION = re.compile(r"([^\W\d]{1,12}\.?)(?:\s*\d+(?:[-.–]\d+)*|(?=[:：]))([\s.:：．、–—-]*)")
+# It is filled in with the other fields that follow the edit.
+_CONTENTS = r'TOC \o "1-3" \h \z \u'
 _CELL_MARGINS = 11
 _BELOW_TABLE = 200
 
@@ -106,6 +108,10 @@ class Composer:
     def _block(
         self, block: NewBlock, chooser: Chooser, site: Site, table: Model | None
     ) -> tuple[Model | None, list[Element]]:
+        if isinstance(block, Paragraph) and block.text.upper() == "[TOC]" and local(site.holder) == "body":
+            paragraph = self.writer.paragraph(None, "", site.part)
+            paragraph.extend([*self.writer.field_start(_CONTENTS, None), self.writer.field_edge("end", None)])
+            return None, [paragraph]
         if isinstance(block, Paragraph) and (caption := self._labelled(block.text, site)):
             return caption, [self._caption(caption, block.text, site.part)]
         choice = chooser.choose(block)

@@ -8,11 +8,15 @@ from artifacts.documents.content.blocks import ListItem
 from artifacts.documents.formats.ooxml.markup import declared, element, insert_before
 from artifacts.documents.formats.word.editing.choosing import Choice
 from artifacts.documents.formats.word.editing.draft import Draft
+from artifacts.documents.formats.word.editing.models import Model
 from artifacts.documents.formats.word.editing.properties import drop, ensure, made, place, put
 from artifacts.documents.package.elements import Element, attribute, children, find, integer
 
 if TYPE_CHECKING:
     from artifacts.documents.formats.word.writing.lists import Lists
+
+# In twentieths of a point.
+_STEP = 360
 
 
 class NewLists:
@@ -29,13 +33,6 @@ class NewLists:
 
     def number(self, properties: Element, choice: Choice) -> None:
         model, item = choice.model, choice.item
-        if (
-            model
-            and choice.nested
-            and choice.depth is not None
-            and not self._has_level(model.list_id, choice.nested)
-        ):
-            model, item = None, choice.nested
         if item and not (model and model.is_item):
             drop(properties, "ind", "numPr")
             place(properties, element(self._own.properties(item)))
@@ -47,6 +44,8 @@ class NewLists:
             if key not in self._apart or (item.number == 1 and not item.depth):
                 self._apart[key] = self.restarted(key, depth, item.number)
             key = self._apart[key]
+        if choice.nested and choice.depth is not None and not self._has_level(model.list_id, choice.nested):
+            key = self._with_level(model, choice.nested)
         if depth != model.depth:
             drop(properties, "ind")
         put(numbering := ensure(properties, "numPr"), "ilvl", val=depth)
@@ -61,6 +60,33 @@ class NewLists:
             if integer(attribute(each, "ilvl")) == item.depth
         )
         return any((each == "bullet") == (item.number is None) for each in formats)
+
+    def _with_level(self, model: Model, item: ListItem) -> str:
+        """A list like the model's that has the item's level, a step further in than the model."""
+        name = f"{model.list_id} {item.depth} {item.number is None}"
+        if name not in self._apart or item.number == 1:
+            new = self._copy(self._entries[model.list_id])
+            own = (
+                find(each, "pPr", "ind")
+                for each in _levels_of(new)
+                if integer(attribute(each, "ilvl")) == model.depth
+            )
+            indent = next((each for each in (find(model.properties, "ind"), *own) if each is not None), None)
+            left = integer(attribute(indent, "left") or attribute(indent, "start"), _STEP)
+            level = made(new, "lvl", ilvl=item.depth)
+            format, text = ("bullet", "–") if item.number is None else ("decimal", f"%{item.depth + 1}.")
+            level.extend(
+                made(new, key, val=value)
+                for key, value in (("start", item.number or 1), ("numFmt", format), ("lvlText", text))
+            )
+            level.append(layout := made(new, "pPr"))
+            put(layout, "ind", left=left + _STEP * (item.depth - model.depth), hanging=_STEP)
+            scheme = next(each for each in self._root.iterchildren("{*}abstractNum", reversed=True))
+            others = [each for each in scheme if integer(attribute(each, "ilvl")) != item.depth]
+            scheme[:] = sorted([*others, level], key=lambda each: integer(attribute(each, "ilvl")))
+            del new[1:]
+            self._apart[name] = attribute(new, "numId")
+        return self._apart[name]
 
     def restarted(self, key: str, depth: int, start: int) -> str:
         """A list like this one that counts from `start`. It has a scheme of its own, lest the other go on from it."""

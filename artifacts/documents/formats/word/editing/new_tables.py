@@ -16,10 +16,9 @@ _SIZE, _PADDING = 11, 12
 def is_grid(table: Element) -> bool:
     """Rather than a frame or a layout, such as that of a letterhead or of the signatures."""
     grid = Grid(table)
-    has_rules = (
-        find(table, "tblPr", "tblStyle") is not None
-        or next(table.iter("{*}tblBorders", "{*}tcBorders"), None) is not None
-    )
+    sides = (side for borders in table.iter("{*}tblBorders", "{*}tcBorders") for side in borders)
+    style = attribute(find(table, "tblPr", "tblStyle"), default="TableNormal")
+    has_rules = style != "TableNormal" or any(attribute(side) not in ("nil", "none") for side in sides)
     return has_rules and len(grid.rows) > 1 and len(grid.slots(grid.rows[1])) > 1
 
 

@@ -9,10 +9,15 @@ from artifacts.documents.package.elements import Element, local, remove
 
 
 def left_behind(draft: Draft, elements: list[Element], part: str) -> list[Element]:
-    """What a tracked move strikes out. The elements themselves go, so that their bookmarks and comments do."""
+    """What a tracked move strikes out. The elements themselves go, so that their bookmarks and comments do.
+
+    Where nothing will tie the two places together, each has the comments, lest rejecting the move lose them.
+    """
     if not draft.is_tracked:
         return []
-    return draft.shared(Transfers).of(draft).copy(elements, part, part, keeps_revisions=True)
+    is_move = marks.can_be_moved(elements) and not any(map(revisions_in, elements))
+    transfer = draft.shared(Transfers).of(draft)
+    return transfer.copy(elements, part, part, keeps_revisions=True, keeps_comments=not is_move)
 
 
 def put_in_place(
@@ -21,7 +26,10 @@ def put_in_place(
     """Puts the group where the marker is, and marks the move if the draft is tracked."""
     draft.touch(group[0])
     revisions = [each for element in group if local(element) for each in revisions_in(element)]
-    if draft.is_tracked and revisions:
+    is_move = (
+        marks.can_be_moved(group) and marks.can_be_moved(former) and all(map(draft.reviser.is_new, revisions))
+    )
+    if draft.is_tracked and revisions and not is_move:
         if any("verdict" in each.attrib for each in revisions):
             raise InputError(f"The tracked changes in {at} are settled, and it is moved: edit twice.")
         group = accepted(group)
@@ -29,7 +37,7 @@ def put_in_place(
         marker.addprevious(element)
     remove(marker)
     draft.reshaped([*group, *former])
-    if draft.is_tracked and revisions:
+    if draft.is_tracked and not is_move:
         marks.mark_deleted(draft.reviser, former)
         marks.mark_inserted(draft.reviser, group)
     elif draft.is_tracked:

@@ -3,10 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from artifacts.documents.formats.ooxml.markup import insert_before
 from artifacts.documents.formats.word.editing import marks
 from artifacts.documents.formats.word.editing.draft import Draft, Step
 from artifacts.documents.formats.word.editing.models import ends_section
 from artifacts.documents.formats.word.editing.properties import drop as drop_properties
+from artifacts.documents.formats.word.editing.properties import made
 from artifacts.documents.formats.word.editing.targets import BLOCKS
 from artifacts.documents.formats.word.review.dropping import drop
 from artifacts.documents.formats.word.review.table_changes import drop_from_table
@@ -71,10 +73,10 @@ class Removal:
         if (
             local(element) == "sdt"
             and holder is not None
-            and local(holder) in ("tc", "hdr", "ftr", "footnote", "endnote", "txbxContent")
+            and local(holder) in ("body", "tc", "hdr", "ftr", "footnote", "endnote", "txbxContent")
             and (last is None or local(last) == "tbl")
         ):
-            holder.append(holder.makeelement(str(element.tag).replace("}sdt", "}p")))
+            insert_before(holder, made(holder, "p"), "sectPr")
 
     def _is_needed(self, paragraph: Element) -> bool:
         """It ends a section, keeps two tables apart, or would leave its cell or body with no paragraph at the end."""

@@ -19,7 +19,20 @@ def insert_rows(
 ) -> None:
     grid = grid_of(draft, anchor)
     gap = grid.gap(anchor, is_after)
-    new = [_row(draft, grid, gap, is_after, texts, offset, part) for offset, texts in enumerate(rows)]
+    new = []
+    for offset, texts in enumerate(rows):
+        own, coming = list(texts), sorted(grid.coming, key=lambda each: each[0])
+        # A row may also have its words for the columns that earlier operations add.
+        more = (
+            [(own.pop(at), at, cells) for at, cells in coming] if len(own) == grid.width + len(coming) else []
+        )
+        new.append(row := _row(draft, grid, gap, is_after, own, offset, part))
+        for text, at, cells in more:
+            left, right = (grid.slot_at(row, max(column, 0)) for column in (at - 1, at))
+            if text and at and left is right:
+                raise InputError(f'"{text[:40]}" would stand within a merged cell: leave that cell empty.')
+            if text and (like := left or right):
+                cells[row] = cell_like(draft, like.cell, text, part)
     for row in new:
         grid.put(anchor, is_after, row)
     draft.inserted(new)

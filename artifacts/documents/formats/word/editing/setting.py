@@ -224,7 +224,7 @@ _Step = tuple[Model | None, NewBlock | None]
 
 
 def _matched(steps: list[_Step]) -> list[_Step]:
-    """Only like is rewritten as like. Where one goes and one of its kind comes, the one becomes the other."""
+    """Only like is rewritten as like. Where as many go as come, or only one goes, old become new in place."""
     parted: list[_Step] = []
     for model, block in steps:
         is_unlike = model and block and not _can_become(model, block)
@@ -233,7 +233,13 @@ def _matched(steps: list[_Step]) -> list[_Step]:
     for is_pair, group in groupby(parted, all):
         own = list(group)
         gone, new = [model for model, _ in own if model], [block for _, block in own if block]
-        if not is_pair and len(gone) == 1 and not gone[0].is_caption:
+        if (
+            not is_pair
+            and len(gone) == len(new)
+            and all(_can_become(*each) and not each[0].is_caption for each in zip(gone, new, strict=True))
+        ):
+            own = list(zip(gone, new, strict=True))
+        elif not is_pair and len(gone) == 1 and not gone[0].is_caption:
             index = next((at for at, block in enumerate(new) if _can_become(gone[0], block)), None)
             own = (
                 own

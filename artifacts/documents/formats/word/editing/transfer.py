@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from copy import deepcopy
+from itertools import filterfalse
 
 from artifacts.documents.errors import InputError
 from artifacts.documents.formats.word.accepting import decide_within
@@ -9,8 +10,9 @@ from artifacts.documents.formats.word.editing.draft import Draft
 from artifacts.documents.formats.word.editing.new_blocks import Composer
 from artifacts.documents.formats.word.editing.notes import Notes
 from artifacts.documents.formats.word.editing.properties import made, set_value
-from artifacts.documents.formats.word.review.dropping import unwrap
-from artifacts.documents.formats.word.review.revision_kinds import REVISIONS, named, revisions_in
+from artifacts.documents.formats.word.review.dropping import loose_edges, unwrap
+from artifacts.documents.formats.word.review.revision_kinds import RANGE_ENDS, REVISIONS, named, revisions_in
+from artifacts.documents.formats.word.review.threads import ANCHORS
 from artifacts.documents.package.copying import relink
 from artifacts.documents.package.elements import Element, attribute, children, find, local, namespace, remove
 from artifacts.documents.package.namespaces import declare_like
@@ -44,6 +46,7 @@ class Transfer:
         part: str,
         *,
         keeps_revisions: bool = False,
+        keeps_comments: bool = False,
         lists: Mapping[str, str] | None = None,
     ) -> list[Element]:
         """From the origin's part `source`, for `part`, with tracked changes accepted unless it `keeps_revisions`.
@@ -60,7 +63,7 @@ class Transfer:
             for control in named(holder, "sdt") if self._draft.is_tracked else ():
                 if any(find(control, "sdtPr", kind) is not None for kind in _PLAIN_CONTROLS):
                     unwrap(control, [each for content in children(control, "sdtContent") for each in content])
-        self._make_unique(holder)
+        self._make_unique(holder, self._copy_comments(holder) if keeps_comments else set())
         relink(holder, self._origin.package, source, self._draft.package, part)
         for reference in named(holder, *_NOTES):
             self._copy_note(reference, part, keeps_revisions)
@@ -69,11 +72,23 @@ class Transfer:
             declare_like(self._draft.package.tree(part), self._origin.package.tree(source))
         return [each for each in holder if local(each)]
 
-    def _make_unique(self, holder: Element) -> None:
+    def _copy_comments(self, holder: Element) -> set[Element]:
+        """Returns the marks of the copies."""
+        if not (keys := [attribute(each, "id") for each in named(holder, "commentReference")]):
+            return set()
+        from artifacts.documents.formats.word.editing.comment_parts import CommentParts
+
+        copies = self._draft.shared(CommentParts).copied(keys)
+        anchors = [each for each in named(holder, *ANCHORS) if attribute(each, "id") in copies]
+        for anchor in anchors:
+            set_value(anchor, "id", copies[attribute(anchor, "id")])
+        return set(anchors) - set(loose_edges(holder))
+
+    def _make_unique(self, holder: Element, own: set[Element]) -> None:
         draft = self._draft
-        for each in named(holder, *_UNIQUE):
+        for each in filterfalse(own.__contains__, named(holder, *_UNIQUE)):
             remove(each)
-        for reference in named(holder, "commentReference"):
+        for reference in filterfalse(own.__contains__, named(holder, "commentReference")):
             run = next(reference.iterancestors())
             remove(reference if len(run) > len(children(run, "rPr")) + 1 else run)
         for each in holder.iter("{*}p", "{*}tr", "{*}inline", "{*}anchor"):
@@ -88,7 +103,7 @@ class Transfer:
                 remove(find(each, "placeholder"))
         ids: dict[tuple[str, str], str] = {}
         for each in holder.iter(namespace(holder) + "*"):
-            if (name := local(each)) in REVISIONS or name.endswith("RangeEnd"):
+            if (name := local(each)) in (*REVISIONS, *RANGE_ENDS):
                 old = name.removesuffix("Start").removesuffix("End"), attribute(each, "id")
                 set_value(each, "id", ids.setdefault(old, draft.reviser.next_id()))
 

@@ -273,3 +273,9 @@ def test_a_very_long_answer_says_how_much_it_leaves_out():
     done = edit(document(p("a")), "b.docx", *operations, track=True).done
     assert (len(done), done[1950]) == (2001, "… and 101 more lines; `compare` lists all that changed …")
     assert done[-1].startswith("The changes are tracked")
+
+
+def test_contents_are_added_to_a_document_that_has_none(office):
+    source = document(p("Cover") + heading("One") + p('<w:r><w:br w:type="page"/></w:r>') + heading("Two", 2))
+    edit(source, "b.docx", insert("[TOC]", after="p1"), office=office)
+    assert [each.text for each in docx.Document("b.docx").paragraphs][1:3] == ["One\t1", "Two\t2"]

@@ -1,15 +1,17 @@
 """Deleting, moving and copying in a docx."""
 
 import json
+import re
 from pathlib import Path
 
 import docx
 import pytest
 
 from tests.editing import edit
+from tests.reading import extract
 from tests.specimens import parts, patch, png, run, shared, text_box, word, zipped
 from tests.tracked_specimens import new, old
-from tests.word_specimens import document, field, heading, item, p, scheme, style
+from tests.word_specimens import document, field, heading, item, p, scheme, style, table
 
 BREAK = '<w:sectPr><w:pgSz w:w="16838" w:h="11906" w:orient="landscape"/></w:sectPr>'
 
@@ -240,3 +242,30 @@ def test_what_empty_paragraphs_set_apart_is_still_so_after_a_move(where, revised
 def test_a_stretch_can_be_read(succeeds):
     document("".join(map(p, "abcd")))
     assert succeeds("extract", "a.docx", "--at", "p2-p3").split() == ["b", "c"]
+
+
+def test_a_move_with_words_changed_in_it_is_still_a_move_and_shows_them(revised):
+    revised(
+        document(p("Pay in May.") + p("b") + p("c")),
+        {"op": "move", "at": "p1", "after": "p2"},
+        {"op": "replace", "old": "May", "new": "June"},
+    )
+    tracked = docx.Document("tracked.docx").element
+    assert [
+        tracked.xpath(f"//w:{path}/text()") for path in ("moveFrom//w:t", "moveTo//w:delText", "ins//w:t")
+    ] == [["Pay in May."], ["May"], ["June"]]
+
+
+@pytest.mark.parametrize("verdict", ["accept", "reject"])
+@pytest.mark.parametrize("at", ["p2", "p2-t1"])
+def test_a_comment_outlives_a_tracked_move_however_that_is_settled(at, verdict):
+    edit(
+        document(p("a") + p("b") + table([p("c")]) + p("d") + p("e")),
+        "c.docx",
+        {"op": "comment", "at": "p2", "comment": "Why?"},
+    )
+    edit("c.docx", "d.docx", {"op": "move", "at": at, "after": "p3"}, track=True)
+    edit("d.docx", "e.docx", {"op": verdict})
+    assert re.findall("> Comment.*", extract(Path("e.docx")).markdown) == [
+        '> Comment (DuDuClaw, on "b"): Why?'
+    ]

@@ -233,3 +233,12 @@ def test_a_replacement_that_tries_to_add_a_footnote_is_told_how(refusal):
     assert "`set` the paragraph" in refusal(
         document(p("a")), {"op": "replace", "old": "a", "new": "a[^1]\n\n[^1]: b"}
     )
+
+
+@pytest.mark.usefixtures("without_libreoffice")
+@pytest.mark.parametrize("markdown", ["Annual Report\n\nCoastal Survey", "One\n\nTwo\n\nThree", ""])
+def test_a_cover_page_is_not_filled_again_from_the_files_properties(markdown):
+    edit(shared("corpus/tika_testWORD_2006ml.docx"), "b.docx", rewrite("textbox4", markdown), track=False)
+    bound = "//w:txbxContent//w:sdtPr[w:alias/@w:val = 'Title' or w:alias/@w:val = 'Subtitle']/w:dataBinding"
+    assert docx.Document(shared("corpus/tika_testWORD_2006ml.docx")).element.xpath(bound)
+    assert not docx.Document("b.docx").element.xpath(bound)

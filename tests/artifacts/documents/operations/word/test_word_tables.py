@@ -226,3 +226,17 @@ def test_a_moved_column_takes_along_what_the_same_edit_writes_in_it(order, revis
         {"op": "replace", "old": "Tainan", "new": "Chiayi"},
     ]
     assert rows(revised(regions(), *operations[::order]))[-2:] == ["| Chiayi | South |", "| Hualien | East |"]
+
+
+def test_a_new_row_may_have_words_for_a_new_column(revised):
+    column = {"op": "insert", "after": "t1.c1", "markdown": "Code"}
+    lines = revised(
+        regions(), column, {"op": "insert", "after": "t1.r4", "markdown": "| East | E | Hualien |"}
+    )
+    assert rows(lines)[-1] == "| East | E | Hualien |"
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_row_and_a_column_that_cross_are_both_deleted(order, revised):
+    operations = [{"op": "delete", "at": at} for at in ("t1.c1", "t1.r4")[::order]]
+    assert rows(revised(regions(), *operations)) == ["| City |", "| Taipei |", "| Keelung |"]

@@ -52,7 +52,8 @@ class _Table:
             entry.line for entry, line in pairs if self._needs_remaking(entry, line)
         }
         if self._is_unfilled:
-            is_changed = list(self.items.values()) != list(self.pasts[0].items.values())
+            is_new = all(each.key is not self.contents.key for each in self.pasts[0].survey.fields)
+            is_changed = is_new or list(self.items.values()) != list(self.pasts[0].items.values())
             added = list(self.items) if is_changed else []
             gone = self.entries if added else []
         if not (added or gone or renamed or remade):
