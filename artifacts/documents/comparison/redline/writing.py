@@ -20,6 +20,7 @@ from artifacts.documents.formats.word.accepting import accept_all, has_changes, 
 from artifacts.documents.formats.word.bindings import Bindings
 from artifacts.documents.formats.word.editing import for_libreoffice
 from artifacts.documents.formats.word.editing.marks import spelled_out
+from artifacts.documents.formats.word.note_order import put_notes_in_order
 from artifacts.documents.formats.word.stories import stories
 from artifacts.documents.package.elements import find
 from artifacts.documents.package.parts import Package
@@ -83,6 +84,7 @@ def _mark(former: Former) -> None:
     for root in stories(former.new):
         for_libreoffice.keep_shapes(former.reviser, root)
         for_libreoffice.keep_insertions_apart(former.reviser, root)
+    put_notes_in_order(former.new)
     show_changes(former.new)
 
 

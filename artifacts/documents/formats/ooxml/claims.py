@@ -23,8 +23,8 @@ _GONE, _KEPT = (Use.DELETE, Use.TRIM), (Use.CHANGE, Use.MOVE, Use.REPLACE)
 _CLASHES = {
     Use.CHANGE: (_GONE, _GONE, ()),
     Use.MOVE: ((*_GONE, Use.MOVE), (*_GONE, Use.MOVE), (Use.MOVE,)),
-    Use.DELETE: ((*_KEPT, Use.DELETE), (Use.DELETE,), (*_KEPT, Use.DELETE)),
-    Use.TRIM: (_KEPT, (), _KEPT),
+    Use.DELETE: ((*_KEPT, Use.DELETE), _GONE, (*_KEPT, Use.DELETE)),
+    Use.TRIM: (_KEPT, (), (*_KEPT, Use.DELETE)),
     Use.REPLACE: ((*_GONE, Use.REPLACE), _GONE, ()),
 }
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from itertools import takewhile
 
+from artifacts.documents.formats.word.note_order import note_marks, put_notes_in_order
 from artifacts.documents.formats.word.review.dropping import drop, remove_mark, unwrap
 from artifacts.documents.formats.word.review.joining import is_empty, join_paragraphs
 from artifacts.documents.formats.word.review.move_anchors import carry_anchors
@@ -102,7 +103,10 @@ def show_changes(package: Package) -> None:
 
 
 def _decide_all(package: Package, *, accept: bool) -> None:
+    marks = note_marks(package)
     decide(package, {each: accept for root in revisable(package) for each in revisions_in(root)})
+    if note_marks(package) != marks:
+        put_notes_in_order(package)
 
 
 def _paragraph_ended_by(mark: Element) -> Element | None:

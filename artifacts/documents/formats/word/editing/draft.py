@@ -18,6 +18,7 @@ from artifacts.documents.formats.source import Source
 from artifacts.documents.formats.word.editing import for_libreoffice, marks
 from artifacts.documents.formats.word.editing.storing import TextStore
 from artifacts.documents.formats.word.editing.targets import BLOCKS, Target, Targets
+from artifacts.documents.formats.word.note_order import note_marks, put_notes_in_order
 from artifacts.documents.formats.word.review.revision_kinds import revisable, revisions_in
 from artifacts.documents.formats.word.revisions import Reviser
 from artifacts.documents.formats.word.stories import stories
@@ -62,6 +63,7 @@ class Draft:
         self.author, self.is_tracked = author, is_tracked
         self.targets = Targets(lookup, view.located)
         self.revisions = [each for root in revisable(self.package) for each in revisions_in(root)]
+        self._note_marks = note_marks(self.package)
         self._shared: dict[object, Any] = {}
         self._waiting: dict[Step, list[Callable[[], object]]] = defaultdict(list)
         self._stored_twice: dict[Element, None] = {}
@@ -172,6 +174,8 @@ class Draft:
             if for_libreoffice.loosen_controls(self.reviser, root):
                 self.report.lost(for_libreoffice.LOOSENED)
         self._text.finish()
+        if note_marks(self.package) != self._note_marks:
+            put_notes_in_order(self.package)
         for alternate in sorted(self._stored_twice, key=lambda each: -len(list(each.iterancestors()))):
             self._copy_to_fallback(alternate)
 

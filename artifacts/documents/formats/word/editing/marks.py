@@ -80,7 +80,7 @@ def _mark(reviser: Reviser, element: Element, kind: str) -> None:
         _mark_cell(reviser, element, kind)
     elif name == "sdt":
         _mark_control(reviser, element, kind)
-    elif name in ("ins", "moveTo") and not len(element):
+    elif name in ("ins", "moveTo", "hyperlink") and not len(element):
         remove(element)
 
 

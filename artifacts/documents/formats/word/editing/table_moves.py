@@ -14,7 +14,7 @@ from artifacts.documents.formats.word.editing.properties import drop, ensure, pu
 from artifacts.documents.formats.word.editing.relocation import left_behind, put_in_place
 from artifacts.documents.formats.word.editing.targets import Kind, Target
 from artifacts.documents.formats.word.editing.transfer import Transfers
-from artifacts.documents.formats.word.review.revision_kinds import revisions_in
+from artifacts.documents.formats.word.review.revision_kinds import named, revisions_in
 from artifacts.documents.package.elements import Element, attribute, find, integer, local
 
 
@@ -130,8 +130,14 @@ def _fill_copies(draft: Draft, copies: dict[Element, Element], source: str, part
         if not draft.is_tracked and source == part:
             cell.extend(stale)
             copy.extend(own)
-        elif any(map(draft.reviser.is_new, revisions_in(cell))) or not draft.is_tracked:
-            copy[len(copy) - len(stale) :] = fresh = draft.shared(Transfers).of(draft).copy(own, source, part)
+        elif (
+            any(map(draft.reviser.is_new, revisions_in(cell)))
+            or named(cell, "commentReference")
+            or source != part
+        ):
+            copy[len(copy) - len(stale) :] = fresh = (
+                draft.shared(Transfers).of(draft).copy(own, source, part, keeps_comments=True)
+            )
             draft.inserted(fresh)
 
 

@@ -104,6 +104,10 @@ def _restart_merges(
 
 def _close_columns(table: Element, rows: list[list[Slot]], gone: set[Element]) -> None:
     """A column goes once no cell needs it. A cell that reached across it becomes narrower."""
+    grid = children(find(table, "tblGrid"), "gridCol")
+    # Where the former grid and spans were recorded, they are back already.
+    if all(sum(len(slot.columns) for slot in slots if slot.cell not in gone) == len(grid) for slots in rows):
+        return
     count = max(slots[-1].columns.stop for slots in rows)
     emptied = {column for slots in rows for slot in slots if slot.cell in gone for column in slot.columns}
     for slots in rows:
@@ -114,7 +118,6 @@ def _close_columns(table: Element, rows: list[list[Slot]], gone: set[Element]) -
                     emptied.discard(slot.columns.start)
     if not emptied:
         return
-    grid = children(find(table, "tblGrid"), "gridCol")
     # With another number of columns, it is the grid that was recorded for the table without these cells.
     widths = [integer(attribute(column, "w")) for column in grid] if len(grid) == count else []
     kept = [0 if column in emptied else width for column, width in enumerate(widths)]

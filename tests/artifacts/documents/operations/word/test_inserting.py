@@ -7,6 +7,7 @@ import pytest
 from docx.shared import Pt
 
 from tests.editing import edit
+from tests.libreoffice_review import AS_IT_IS, reviewed
 from tests.specimens import changed_parts, parts, png, run, shared
 from tests.word_specimens import document, field, heading, item, p, scheme, table
 
@@ -279,3 +280,11 @@ def test_contents_are_added_to_a_document_that_has_none(office):
     source = document(p("Cover") + heading("One") + p('<w:r><w:br w:type="page"/></w:r>') + heading("Two", 2))
     edit(source, "b.docx", insert("[TOC]", after="p1"), office=office)
     assert [each.text for each in docx.Document("b.docx").paragraphs][1:3] == ["One\t1", "Two\t2"]
+
+
+@pytest.mark.slow
+def test_libreoffice_shows_each_footnote_at_its_own_mark():
+    edit(document(p("a")), "b.docx", insert("b[^b]\n\nc[^c]\n\n[^b]: Second\n[^c]: Third", after="p1"))
+    edit("b.docx", "c.docx", insert("z[^z]\n\n[^z]: First", before="p1"), {"op": "delete", "at": "p2"})
+    (text,) = reviewed(("c.docx", AS_IT_IS))
+    assert text.split()[-2:] == ["First", "Third"]

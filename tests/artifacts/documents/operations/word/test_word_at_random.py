@@ -1,5 +1,6 @@
 """Seeded random operations on real documents. The schemas are held against all that is written, as in every test."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -39,9 +40,9 @@ def test_libreoffice_opens_them_all_and_comes_to_the_same_texts():
 
 
 def words(text):
-    """Line by line. LibreOffice has no tracked cells, and leaves them empty; it anchors pictures with a blank."""
+    """Line by line, without the empty cells and unseen blanks that LibreOffice leaves."""
     lines = (
         [word for word in line.split() if word not in "|/"]
-        for line in text.replace("\u200b", "").splitlines()
+        for line in re.sub("[\u200b\u200d]", "", text).splitlines()
     )
     return list(filter(None, lines))
