@@ -91,7 +91,8 @@ def slide_faults(draft: Path, source: Path) -> Iterator[Finding]:
         # The copy of a slide is a new part, with the faults of the original.
         has_new = any(fault.part not in source_package for fault in found)
         said = {
-            fault.finding.message for fault in faults_on(source_package, source_package if has_new else ())
+            fault.finding.message
+            for fault in faults_on(source_package, set(source_package if has_new else ()))
         }
     for finding, part, shape, points in found:
         if points > had.get((part, shape), -1) and (part in source_package or finding.message not in said):

@@ -39,6 +39,12 @@ def shape_of(number: str) -> str:
     return number if number == "①" else unicodedata.normalize("NFKC", number).replace(" ", "").rstrip(".:")
 
 
+def is_first(number: str) -> bool:
+    """Whether it begins a count, as 3.1 and (a) do."""
+    counts = re.findall(rf"\d+|[{_HAN}]+|\b{_LETTER}\b|[①-⑳]", number)
+    return bool(counts) and counts[-1] in ("1", "一", "壹", "①", "a", "A", "i", "I")
+
+
 def could_follow(number: str, neighbour: str, reach: int) -> bool:
     """Whether bare digits are a clause's number rather than a figure, as in "30 days" or "2.5 tons"."""
     if not re.fullmatch(r"[\d.]*\d", number):

@@ -13,7 +13,7 @@ def declare_like(root: Element, origin: Element) -> None:
     lacking = {prefix: name for prefix, name in origin.nsmap.items() if prefix and prefix not in own}
     if lacking:
         # A prefix may be in use only within an attribute's value, where lxml does not see it.
-        kept = {str(found[0]) for _, found in etree.iterwalk(root, events=("start-ns",))}
+        kept = {found[0] for _, found in etree.iterwalk(root, events=("start-ns",)) if found}
         etree.cleanup_namespaces(root, top_nsmap=lacking, keep_ns_prefixes=[*filter(None, kept), *lacking])
     wanted = {origin.nsmap.get(prefix) for prefix in origin.get(_IGNORABLE, "").split()}
     listed = root.get(_IGNORABLE, "").split()

@@ -116,10 +116,6 @@ def shown(paragraphs: Iterable[Passage]) -> str:
     return "\n".join(filter(None, (passage.map.text.strip() for passage in paragraphs)))
 
 
-def paragraph_text(paragraph: Element) -> str:
-    return text_map(paragraph).text.strip()
-
-
 def body_text(body: Element | None) -> str:
     return shown(passages(body, ""))
 

@@ -39,11 +39,6 @@ def made(like: Element, name: str, /, **attributes: str) -> Element:
     return like.makeelement(namespace(like) + name, attributes)
 
 
-def ensured(parent: Element, name: str) -> Element:
-    found = find(parent, name)
-    return put(parent, made(parent, name)) if found is None else found
-
-
 def looks_of(run: Element) -> Element:
     own = find(run, "rPr")
     return child(run, "rPr", 0) if own is None else own

@@ -1,8 +1,10 @@
 """How the answer to an edit of a docx speaks of what was inserted, moved or deleted."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from artifacts.documents.content.change_list import shortened
+from artifacts.documents.content.clause_numbers import is_first
 from artifacts.documents.formats.ooxml.claims import Use
 from artifacts.documents.formats.word.editing.draft import Draft, Step
 from artifacts.documents.formats.word.editing.models import Model
@@ -28,12 +30,8 @@ def warn_of_typed_numbers(draft: Draft, site: Site, changed: Sequence[Model]) ->
     for shape in {model.shape for model in changed if model.typed_number[0]}:
         near = zip(range(200), site.flow.beyond(site.gap - 1, 1), strict=False)
         later = next((each for _, each in near if each.shape == shape and not each.marker), None)
-        if (
-            later
-            and later.number.strip("第條条章()（）.、") not in ("1", "一", "a", "A", "i", "I")
-            and not later.number.rstrip(".").endswith(".1")
-        ):
-            draft.later(Step.TEXT, lambda model=later: _warn(draft, model))  # type: ignore[misc]
+        if later and not is_first(later.number):
+            draft.later(Step.TEXT, partial(_warn, draft, later))
 
 
 def _warn(draft: Draft, model: Model) -> None:

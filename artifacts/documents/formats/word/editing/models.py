@@ -219,11 +219,13 @@ class Flow:
         ordinary = [
             each for each in map(self.__getitem__, range(0, len(self.elements), step)) if each.is_ordinary
         ]
-        keys = [(signature(each.properties, "rPr"), signature(each.looks, "lang")) for each in ordinary]
+        keys: list[object] = [
+            (signature(each.properties, "rPr"), signature(each.looks, "lang")) for each in ordinary
+        ]
         weights: Counter[object] = Counter()
         for key, model in zip(keys, ordinary, strict=True):
             weights[key] += len(model.text)
-        return ordinary[keys.index(weights.most_common(1)[0][0])] if ordinary else None  # type: ignore[arg-type]
+        return ordinary[keys.index(weights.most_common(1)[0][0])] if ordinary else None
 
 
 def holder_of(block: Element) -> Element:

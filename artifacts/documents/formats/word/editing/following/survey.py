@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from artifacts.documents.formats.ooxml.alternates import ALTERNATE, FALLBACK
+from artifacts.documents.formats.ooxml.alternates import FALLBACK
 from artifacts.documents.formats.word.editing.following.numbering import Number, Numbers
 from artifacts.documents.formats.word.field_results import Field
 from artifacts.documents.formats.word.runs import CHARACTERS, is_on
 from artifacts.documents.formats.word.stories import STORIES
 from artifacts.documents.formats.word.styles import Styles
-from artifacts.documents.package.elements import COMPATIBILITY, Element, attribute, find, local, namespace
-from artifacts.documents.package.parts import Package
+from artifacts.documents.package.elements import Element, attribute, find, local, namespace
+from artifacts.documents.package.parts import Package, stored_once
 
 _TEXTS = ("t", *CHARACTERS)
 _NOTES = ("footnoteReference", "endnoteReference")
@@ -101,10 +101,7 @@ class _AsItStands(Package):
         self.__dict__ = package.__dict__
 
     def xml(self, part: str) -> Element:
-        root = deepcopy(self.tree(part))
-        etree.strip_elements(root, FALLBACK, with_tail=False)
-        etree.strip_tags(root, ALTERNATE, COMPATIBILITY + "Choice")
-        return root
+        return stored_once(deepcopy(self.tree(part)))
 
 
 class Survey:
