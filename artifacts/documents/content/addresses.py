@@ -17,6 +17,7 @@ CHART_DATA = "data"
 _BY_WORDS = re.compile(r"\s*(text|row|column|section)\s*[:：](.*)", re.IGNORECASE | re.DOTALL)
 _DOTTED = re.compile(r"[a-z]+\d{0,9}(\.[a-z]+\d{0,9})*")
 _STRETCH = re.compile(r"((?:p|t|slide)\d{1,9}) ?(?:[-–~:]|\.\.|to) ?((?:p|t|slide)\d{1,9})")
+_LINES = re.compile(r"((?:[a-z\d.]+\.)?t\d+\.)([rc])(\d{1,5}) ?(?:[-–~:]|\.\.|to) ?\1?\2(\d{1,5})")
 _COLUMN = re.compile(r"((?:.*\.)?t\d+)\.c(\d+)")
 # A slide has one of each as a rule, so the first goes without a number.
 _SINGULAR = ("title", "notes")
@@ -62,6 +63,14 @@ def stretch_ends(at: str) -> tuple[str, ...] | None:
     """The first and last address of one such as `p3-p9` or `slide2-slide5`."""
     match = _STRETCH.fullmatch(folded(at))
     return match.groups() if match else None
+
+
+def each_line(at: str) -> list[str]:
+    """The rows or columns of a stretch such as `t1.r3-r9`, or else the address itself."""
+    if not (match := _LINES.fullmatch(folded(at))):
+        return [at]
+    first, last = sorted(map(int, match.group(3, 4)))
+    return [f"{match[1]}{match[2]}{number}" for number in range(first, last + 1)]
 
 
 def split_sheet(at: str) -> tuple[str | None, str]:

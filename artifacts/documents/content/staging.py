@@ -12,6 +12,7 @@ from artifacts.documents.errors import InputError
 from artifacts.documents.findings import Report
 
 _LONGEST = 200
+_APART = "Give a `replace` an `at` that leaves this place out, or edit twice."
 
 
 def stage(passage: Passage, edits: Sequence[Edit]) -> None:
@@ -20,14 +21,14 @@ def stage(passage: Passage, edits: Sequence[Edit]) -> None:
             passage.map.stage(edit)
         elif passage.at:
             words = passage.map.text[edit.start : edit.end][:_LONGEST]
-            raise InputError(f'An earlier operation already changes "{words}" in {passage.at}.')
+            raise InputError(f'An earlier operation already changes "{words}" in {passage.at}. {_APART}')
 
 
 def rewrite(passage: Passage, text: str) -> list[Edit]:
     """Stages a whole new text, in which the words that stay keep their formatting."""
     old = passage.map
     if old.edits or old.is_rewritten:
-        raise InputError(f"An earlier operation already changes {passage.at}.")
+        raise InputError(f"An earlier operation already changes {passage.at}. {_APART}")
     if not any(piece.write for piece in old.pieces):
         raise InputError(f"{passage.at} holds no text that can be rewritten.")
     first = old.pieces[0]

@@ -1,5 +1,6 @@
 """The `delete` operation."""
 
+from artifacts.documents.content.addresses import each_line
 from artifacts.documents.operations.operation import Address, BaseOperation, Context
 
 
@@ -9,4 +10,5 @@ class Delete(BaseOperation, frozen=True):
     at: Address
 
     def apply(self, context: Context) -> None:
-        context.editor.delete(self.at)
+        for at in each_line(self.at):
+            context.editor.delete(at)

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from artifacts.documents.content.addresses import each_line
 from artifacts.documents.content.requests import Formatting, colour
 from artifacts.documents.content.selection import folded
 from artifacts.documents.errors import InputError
@@ -46,4 +47,5 @@ class Format(BaseOperation, frozen=True):
         )
         if formatting == Formatting():
             raise InputError(f"Say what to change: {', '.join(self.__struct_fields__[2:])}.")
-        context.editor.format(self.at, self.text, formatting)
+        for at in each_line(self.at):
+            context.editor.format(at, self.text, formatting)

@@ -84,6 +84,8 @@ class Chooser:
             model = model or flow.nearest(
                 gap, "bold", lambda each: each.is_bold_line and not is_centred(each)
             )
+            if model is None and (body := flow.commonest):
+                model = flow.nearest(gap, "large", lambda each: each.is_larger_line(body))
         if model is None:
             return Choice(None, heading.text, f"heading {min(level, 6)}")
         return Choice(model, self._renumbered(heading.text, model) or heading.text)

@@ -21,6 +21,7 @@ _SPECIAL_STYLE = re.compile(
 # So many characters are more than a line that stands as a heading has.
 _SHORT = 70
 _SAMPLED = 300
+_LARGER, _DEFAULT_SIZE = 1.25, 20
 # Not those of links, deletions and text boxes.
 _OWN_TEXTS = (
     "(. | w:ins | w:moveTo | w:smartTag | w:sdt/w:sdtContent | w:fldSimple)/w:r[not(w:rPr/w:vanish)]/w:t"
@@ -110,6 +111,16 @@ class Model:
         if not 0 < len(self.text) < _SHORT or self.level or self.text.endswith(("。", ".", ":", "：")):
             return False
         return all(is_on(find(looks, "b")) for looks, text in self.stretches if text.strip())
+
+    def is_larger_line(self, body: "Model") -> bool:
+        """A heading only by the size of its type."""
+        return self.is_ordinary and len(self.text) < _SHORT and self._size >= _LARGER * body._size
+
+    @cached_property
+    def _size(self) -> int:
+        styled = (find(style, "rPr") for style in self._styles.of(self.properties))
+        sizes = (attribute(find(each, "sz")) for each in (self.looks, *styled, self._styles.run_defaults))
+        return integer(next(filter(None, sizes), ""), _DEFAULT_SIZE)
 
     @cached_property
     def is_ordinary(self) -> bool:

@@ -1,6 +1,5 @@
 """Turns Markdown's blocks into paragraphs and tables that look as if the document's author had made them."""
 
-import re
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from functools import cached_property
@@ -18,15 +17,14 @@ from artifacts.documents.content.blocks import (
     Role,
     Table,
 )
-from artifacts.documents.content.spans import cut
+from artifacts.documents.formats.word.editing.captions import Captions
 from artifacts.documents.formats.word.editing.choosing import Choice, Chooser
 from artifacts.documents.formats.word.editing.draft import Draft
 from artifacts.documents.formats.word.editing.looks import style_id
 from artifacts.documents.formats.word.editing.models import Model
 from artifacts.documents.formats.word.editing.new_text import Writer
-from artifacts.documents.formats.word.editing.properties import drop, ensure, looks_of, made, put
+from artifacts.documents.formats.word.editing.properties import drop, ensure, made, put
 from artifacts.documents.formats.word.editing.sites import Site, Sites
-from artifacts.documents.formats.word.field_results import fields_in
 from artifacts.documents.package.elements import Element, attribute, find, integer, local
 
 if TYPE_CHECKING:
@@ -34,8 +32,7 @@ if TYPE_CHECKING:
     from artifacts.documents.formats.word.writing.builder import Builder
 
 _STYLES = {Role.QUOTE: "Quote", Role.CODE: "Code", Role.FOOTNOTE: "footnote text"}
-# A caption's label, its number, and what parts that from its words.
-_CAPTION = re.compile(r"([^\W\d]{1,12}\.?)(?:\s*\d+(?:[-.–]\d+)*|(?=[:：]))([\s.:：．、–—-]*)")
+
 # It is filled in with the other fields that follow the edit.
 _CONTENTS = r'TOC \o "1-3" \h \z \u'
 _CELL_MARGINS = 11
@@ -47,6 +44,7 @@ class Composer:
 
     def __init__(self, draft: Draft) -> None:
         self.draft, self.sites, self.writer = draft, draft.shared(Sites), draft.shared(Writer)
+        self._captions = Captions(draft)
 
     def chooser(self, site: Site) -> Chooser:
         return Chooser(site, self.sites.flow(self.draft.body))
@@ -112,8 +110,8 @@ class Composer:
             paragraph = self.writer.paragraph(None, "", site.part)
             paragraph.extend([*self.writer.field_start(_CONTENTS, None), self.writer.field_edge("end", None)])
             return None, [paragraph]
-        if isinstance(block, Paragraph) and (caption := self._labelled(block.text, site)):
-            return caption, [self._caption(caption, block.text, site.part)]
+        if isinstance(block, Paragraph) and (caption := self._captions.for_text(block.text, site)):
+            return caption[0], [caption[1]]
         choice = chooser.choose(block)
         match block:
             case Paragraph(text, role) if role in _STYLES:
@@ -186,47 +184,4 @@ class Composer:
         yield paragraph
         if isinstance(block, Picture) and block.caption and local(site.holder) == "body":
             put(properties, "keepNext")
-            own = flow.nearest(
-                site.gap, "figure's caption", lambda each: each.is_caption and _is_below_drawing(each, site)
-            )
-            if caption := self._labelled(block.caption, site) or own:
-                yield self._caption(caption, block.caption, site.part)
-            else:
-                yield self.paragraph(Choice(None, block.caption, "caption"), site.part)
-
-    def _labelled(self, text: str, site: Site) -> Model | None:
-        """A caption of the document that begins as this text does, with "Table 3" or "圖 2"."""
-        if not (match := _CAPTION.match(text)) or (match[2] == " " and text[match.end() :][:1].islower()):
-            return None
-        label = match[1]
-        if not match[2] and match.end() < len(text):
-            return None
-        return site.flow.nearest(
-            site.gap, ("caption", label), lambda each: each.text.startswith(label) and each.is_caption
-        )
-
-    def _caption(self, model: Model, text: str, part: str) -> Element:
-        """With the model's own label and counting field, whose number is worked out afterwards."""
-        counts = [field for field in fields_in(model.element) if field.kind == "SEQ" and field.texts]
-        own, typed = _CAPTION.match(model.text), _CAPTION.match(text)
-        if not counts or not own:
-            return self.writer.paragraph(model, text, part)
-        paragraph, last = self.writer.paragraph(model, "", part), counts[-1].texts[-1]
-        is_past = False
-        for member in model.element.xpath("*[local-name()='ins']/* | *"):
-            if local(member) in ("r", "fldSimple"):
-                paragraph.append(looks_of(member))
-                is_past = is_past or last in member.iter()
-                if is_past and (
-                    local(member) == "fldSimple" or attribute(find(member, "fldChar"), "fldCharType") == "end"
-                ):
-                    break
-        words = cut(text, typed.end(), len(text)) if typed and typed[1] == own[1] else text
-        paragraph.append(self.writer.run(own[2] or " ", model.looks))
-        paragraph.extend(self.writer.runs(words, model.looks, part))
-        return paragraph
-
-
-def _is_below_drawing(caption: Model, site: Site) -> bool:
-    above = site.flow.beside(caption, -1)
-    return above is not None and above.has_drawing
+            yield self._captions.for_picture(block.caption, site)

@@ -288,3 +288,31 @@ def test_libreoffice_shows_each_footnote_at_its_own_mark():
     edit("b.docx", "c.docx", insert("z[^z]\n\n[^z]: First", before="p1"), {"op": "delete", "at": "p2"})
     (text,) = reviewed(("c.docx", AS_IT_IS))
     assert text.split()[-2:] == ["First", "Third"]
+
+
+@pytest.mark.parametrize(("label", "gap"), [("Table", ": "), ("表", "：")])
+def test_the_first_captions_of_a_kind_are_counted_and_a_sentence_about_one_is_not(label, gap, revised):
+    markdown = f"{label} 1{gap}A\n\n{label} 1 shows it.\n\n{label} 1{gap}B"
+    assert revised(document(p("Text")), insert(markdown, after="p1"))[1:] == [
+        f"{label} 1{gap}A",
+        f"{label} 1 shows it.",
+        f"{label} 2{gap}B",
+    ]
+    assert [each.style.name for each in docx.Document("b.docx").paragraphs][1:] == [
+        "Caption",
+        "Normal",
+        "Caption",
+    ]
+
+
+def test_a_caption_among_typed_ones_keeps_its_typed_number(revised):
+    assert (
+        revised(document(p("Table 1: A") + p("Table 2: B")), insert("Table 3: C", after="end"))[-1]
+        == "Table 3: C"
+    )
+
+
+def test_a_heading_is_as_large_as_the_lines_that_stand_for_headings(revised):
+    source = document(p(run("Fruit", '<w:sz w:val="36"/>')) + p("A longer sentence of ordinary text."))
+    revised(source, insert("## Order\n\nCall us.", after="end"))
+    assert [paragraph(words).runs[0].font.size for words in ("Order", "Call")] == [Pt(18), None]

@@ -240,3 +240,8 @@ def test_a_new_row_may_have_words_for_a_new_column(revised):
 def test_a_row_and_a_column_that_cross_are_both_deleted(order, revised):
     operations = [{"op": "delete", "at": at} for at in ("t1.c1", "t1.r4")[::order]]
     assert rows(revised(regions(), *operations)) == ["| City |", "| Taipei |", "| Keelung |"]
+
+
+@pytest.mark.parametrize("at", ["t1.r2-r3", "t1.r2-t1.r3", "T1.R3:R2"])
+def test_a_stretch_of_rows_has_an_address(at, revised):
+    assert rows(revised(regions(), {"op": "delete", "at": at})) == ["| Region | City |", "| South | Tainan |"]
