@@ -10,6 +10,7 @@ from artifacts.documents.content.change_list import ChangeList
 from artifacts.documents.content.spans import Span, cut, spans_of
 from artifacts.documents.content.staging import rewrite
 from artifacts.documents.content.text_map import Passage
+from artifacts.documents.content.text_width import WIDE
 from artifacts.documents.errors import InputError
 from artifacts.documents.formats.ooxml.claims import Use
 from artifacts.documents.formats.ooxml.shape_text import text_map
@@ -25,6 +26,8 @@ from artifacts.documents.formats.slides.measuring import has_text
 from artifacts.documents.package.elements import Element, children, find, local, remove
 
 _TYPED = {Marker.BULLET: re.compile(r"\s*[-*+] "), Marker.NUMBER: re.compile(r"\s*\d+[.)] ")}
+# East Asian text has no blanks, so any two characters in a row count as a word.
+_WORD = re.compile(rf"([^\W{WIDE}]+)|(?=([{WIDE}]{{2}}))")
 
 
 class Body:
@@ -110,6 +113,15 @@ class Body:
         is_reshaped = not self.models.has_form(paragraph, wanted)
         if edits or spans or is_reshaped:
             self.touch(passage.at, paragraph)
+        if (
+            edits
+            and text
+            and paragraph in self.models.one_offs
+            and _keeps_no_word(passage, self.texts[index], text)
+        ):
+            shaped = self.new(wanted._replace(text=cut(text, len(number) * is_repeated, len(text))), index)
+            self.deck.later(Stage.LOOKS, partial(_take_all, paragraph, shaped))
+            return [f"  {passage.at} now looks like the other items of its list"]
         if is_reshaped:
             shaped = self.new(wanted, index)
             self.deck.later(Stage.LOOKS, partial(_take_form, paragraph, shaped))
@@ -226,6 +238,20 @@ def _is_all_new(passage: Passage, old: str, new: str) -> bool:
     if len(pieces) < 2 or any(len(words := piece.text.strip()) > 1 and words in new for piece in pieces):
         return False
     return len({runs.signature(find(each.node, "rPr")) for each in pieces}) > 1 and likeness(old, new) < ALIKE
+
+
+def _keeps_no_word(passage: Passage, old: str, new: str) -> bool:
+    pieces = passage.map.pieces
+    is_plain = all(
+        local(piece.node) in ("r", "br")
+        for piece in pieces
+        if piece.node is not None and not _number(piece.text, piece.kind)
+    )
+    return is_plain and not set(_WORD.findall(old.casefold())) & set(_WORD.findall(new.casefold()))
+
+
+def _take_all(paragraph: Element, shaped: Element) -> None:
+    paragraph[:] = list(shaped)
 
 
 def _take_form(paragraph: Element, shaped: Element) -> None:

@@ -1,5 +1,6 @@
 """A table as rows, columns and merged regions. Its XML is written once, when all operations are known."""
 
+from collections import Counter
 from collections.abc import Sequence
 from copy import deepcopy
 from itertools import count
@@ -7,6 +8,7 @@ from itertools import count
 from artifacts.documents.errors import InputError
 from artifacts.documents.formats.ooxml.claims import Use
 from artifacts.documents.formats.slides.editing import runs
+from artifacts.documents.formats.slides.editing.columns import make_room
 from artifacts.documents.formats.slides.editing.deck import Deck, Stage
 from artifacts.documents.formats.slides.editing.fitting import Fitting
 from artifacts.documents.formats.slides.editing.links import Links
@@ -147,8 +149,10 @@ class Grid:
     def _write(self) -> None:
         rows, columns = self.live(ROWS), self.live(COLUMNS)
         width = sum(integer(each.get("w")) for each in self.read[COLUMNS])
-        if len(columns) != len(self.read[COLUMNS]) or set(columns) != set(self.read[COLUMNS]):
-            total = sum(integer(each.get("w")) for each in columns) or 1
+        total = sum(integer(each.get("w")) for each in columns) or 1
+        for axis in (COLUMNS, ROWS):
+            self._extend_bands(axis)
+        if set(columns) != set(self.read[COLUMNS]):
             for column in columns:
                 column.set("w", str(round(integer(column.get("w")) * width / total)))
         places: dict[Element, list[tuple[int, int]]] = {}
@@ -168,6 +172,23 @@ class Grid:
             _replace(row, "tc", [self.cells[row, column] for column in columns])
         _replace(self.table, "tr", rows)
         self._restripe(rows, columns)
+        if total > width and make_room(self.slide, self.frame, total, self.deck.size, self.deck.gone):
+            self.deck.say(f"The columns of {self.at} have new widths, to suit their text")
+
+    def _extend_bands(self, axis: int) -> None:
+        """A cell that was merged across the whole table takes in the empty places of new lines."""
+        read, bands = set(self.read[axis]), dict[Element, list[tuple[Element, Element]]]()
+        new = [each for each in self.lines[axis] if each not in read]
+        for other in self.lines[1 - axis] if new and len(read) > 1 else ():
+            band, *more = {self.owners[self.key(axis, line, other)] for line in read}
+            if not more:
+                keys = (self.key(axis, line, other) for line in new)
+                bands.setdefault(band, []).extend(key for key in keys if self.owners[key] is not band)
+        sizes = Counter(self.owners.values())
+        for band, places in bands.items():
+            cells = Counter(self.owners[key] for key in places)
+            if all(not has_text(cell) and sizes[cell] == inside for cell, inside in cells.items()):
+                self.owners.update(dict.fromkeys(places, band))
 
     def _found_stripes(self) -> tuple[list[Element], list[list[Element | None]]]:
         """Where the author coloured every other row by hand: those rows, and the fills of the first two."""

@@ -40,8 +40,12 @@ class Sample:
         }
         kinds = set(map(placeholder_type, self.shapes))
         layout = attribute(self.slide.templates.get(self.slide.layout), "type")
-        is_cover = "ctrTitle" in kinds or (
-            not index and len(deck.slides) > 1 and not kinds & {*TITLES, *BODIES}
+        # LibreOffice writes a cover with a plain title, and on any layout.
+        is_low = self.box_of(self.title).top > self._page.height * 0.2 if "subTitle" in kinds else False
+        is_cover = (
+            "ctrTitle" in kinds
+            or is_low
+            or (not index and len(deck.slides) > 1 and not kinds & {*TITLES, *BODIES})
         )
         self.is_plain = not is_cover and layout not in ("title", "secHead")
 
@@ -141,7 +145,9 @@ class Habits:
         return usual(boxed, lambda each: (each.slide.layout, each.box_of(each.title)), least=0)
 
     def like(self, layout: str) -> list[Sample]:
-        return [each for each in self.near if each.slide.layout == layout]
+        """Without a cover that shares the layout of plain slides."""
+        found = [each for each in self.near if each.slide.layout == layout]
+        return [each for each in found if each.is_plain] or found
 
     def fixtures(self, samples: Sequence[Sample], body: Box) -> list[tuple[Sample, Element]]:
         """From back to front. What would lie among the content is content, however often it is repeated."""

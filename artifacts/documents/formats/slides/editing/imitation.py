@@ -9,8 +9,9 @@ from artifacts.documents.formats.slides.editing import runs
 from artifacts.documents.formats.slides.editing.carrying import Carrier
 from artifacts.documents.formats.slides.editing.columns import align, set_width, share_width
 from artifacts.documents.formats.slides.editing.deck import Deck
+from artifacts.documents.formats.slides.editing.designs import text_model
 from artifacts.documents.formats.slides.editing.fitting import set_size
-from artifacts.documents.formats.slides.editing.habits import Sample, usual
+from artifacts.documents.formats.slides.editing.habits import Habits, Sample, usual
 from artifacts.documents.formats.slides.editing.paragraphs import Models, with_starts
 from artifacts.documents.formats.slides.editing.places import GAP, set_box
 from artifacts.documents.formats.slides.editing.prose import Marker, Wanted, wanted_in
@@ -21,6 +22,7 @@ from artifacts.documents.formats.slides.writing.pieces import Passage
 from artifacts.documents.package.elements import (
     Element,
     attribute,
+    child,
     children,
     find,
     integer,
@@ -74,15 +76,38 @@ def retype(
 
 def take_font(slide: Slide, shape: Element, samples: Sequence[Sample]) -> None:
     """The one that most titles or bodies name by hand, for a placeholder of a layout that no slide uses yet."""
+    for font in _usual_font(slide, shape, samples):
+        for run in [each for each in shape.iter("{*}r") if find(each, "rPr", "latin") is None]:
+            put(looks_of(run), deepcopy(font))
+
+
+def _usual_font(slide: Slide, shape: Element, samples: Sequence[Sample]) -> list[Element]:
     is_title = placeholder_type(shape) in TITLES
     master = list(slide.templates)[-1:]
     near = [each for each in samples if list(each.slide.templates)[-1:] == master] or samples
     models = [one for each in near if (one := each.title if is_title else each.body) is not None]
     firsts = (next(filter(has_text, each.iter("{*}p"))) for each in models if placeholder_type(each))
     looks = usual(list(map(runs.usual_look, firsts)), lambda each: attribute(find(each, "latin"), "typeface"))
-    for font in children(looks, "latin") if placeholder_type(shape) else ():
-        for run in [each for each in shape.iter("{*}r") if find(each, "rPr", "latin") is None]:
-            put(looks_of(run), deepcopy(font))
+    return children(looks, "latin") if placeholder_type(shape) else []
+
+
+def prepare_title(deck: Deck, slide: Slide, shape: Element) -> None:
+    """Words put in an empty title will look as most titles on its layout do, or else have the font of most."""
+    if (paragraph := find(shape, "txBody", "p")) is None:
+        return
+    habits = deck.one(Habits, deck.slides.index(slide))
+    like = [each for each in habits.like(slide.layout) if each.has_real_title and each.is_plain]
+    look = runs.usual_look(paragraph)
+    if (title := text_model(like, is_title=True)) and title[1].find(".//{*}blip") is None:
+        model = next(filter(has_text, title[1].iter("{*}p")))
+        look = runs.usual_look(model)
+        paragraph[: len(children(paragraph, "pPr"))] = deepcopy(children(model, "pPr"))
+    else:
+        for font in _usual_font(slide, shape, habits.plain):
+            put(look, deepcopy(font))
+    if len(look) or look.attrib:
+        remove(find(paragraph, "endParaRPr"))
+        child(paragraph, "endParaRPr", None, **dict(look.items())).extend(look)
 
 
 def reframe(deck: Deck, slide: Slide, shape: Element, model: tuple[Sample, Element]) -> None:

@@ -96,6 +96,9 @@ def _imitate(deck: Deck, slide: Slide, planned: Planned, habits: Habits, index: 
         passages = [piece for piece in each.pieces if isinstance(piece, Passage)]
         levels = each.frame.levels
         scale = max(one.size / levels[min(one.level, len(levels) - 1)].size for one in passages)
+        if not like and (model := text_model(patterns, is_title=False)):
+            # Its room was measured for the size of its own layout.
+            scale *= min(levels[0].size / model[0].type_size(model[1]), 1)
         _dress(deck, slide, shape, patterns, imitation.wanted_of(passages), scale, is_title=False)
         if (own := slide.box(shape)) and abs(own.area - in_emu(each.box).area) > own.area / 100:
             set_box(shape, in_emu(each.box))

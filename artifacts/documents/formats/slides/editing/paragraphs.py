@@ -1,11 +1,12 @@
 """New paragraphs that look like those which a shape has."""
 
+from collections import Counter
 from collections.abc import Sequence
 from copy import deepcopy
-from functools import cache
+from functools import cache, cached_property
 
 from artifacts.documents.formats.slides.editing.prose import Marker, Wanted
-from artifacts.documents.formats.slides.editing.runs import Linker, write_like
+from artifacts.documents.formats.slides.editing.runs import Linker, signature, usual_look, write_like
 from artifacts.documents.formats.slides.layouts import Slide, placeholder_type
 from artifacts.documents.formats.slides.measuring import first_given, has_text
 from artifacts.documents.formats.slides.properties import made, put
@@ -39,6 +40,21 @@ class Models:
         )
         return next(filter(None, (_MARKERS.get(local(each)) for each in settings)), Marker.NONE)
 
+    @cached_property
+    def one_offs(self) -> dict[Element, Element]:
+        """List items that look like no other of their level, each with one that looks as most do."""
+        levels: dict[tuple[Marker, int], dict[Element, object]] = {}
+        for each in self._paragraphs:
+            if has_text(each) and (marker := self.marker(each)) is not Marker.NONE:
+                levels.setdefault((marker, depth_of(each)), {})[each] = signature(usual_look(each))
+        found: dict[Element, Element] = {}
+        for looks in levels.values():
+            counts = Counter(looks.values())
+            usual = max(looks, key=lambda each: counts[looks[each]])
+            if counts[looks[usual]] > len(looks) / 2:
+                found |= {each: usual for each, look in looks.items() if counts[look] == 1 < len(looks)}
+        return found
+
     def has_form(self, paragraph: Element, wanted: Wanted) -> bool:
         return wanted.marker is None or (self.marker(paragraph), depth_of(paragraph)) == wanted[1:3]
 
@@ -57,6 +73,7 @@ class Models:
 
     def new(self, wanted: Wanted, index: int, link: Linker) -> Element:
         model = self.nearest(wanted, index)
+        model = self.one_offs.get(model, model)
         paragraph = self.shaped(model, wanted)
         write_like(paragraph, wanted.text, model, link)
         if depth_of(paragraph) != depth_of(model):

@@ -14,7 +14,7 @@ from artifacts.documents.formats.slides.editing import runs
 from artifacts.documents.formats.slides.editing.body import Body
 from artifacts.documents.formats.slides.editing.deck import Deck, counted
 from artifacts.documents.formats.slides.editing.grid import COLUMNS, NOUNS, ROWS, Grid, has_same_fill
-from artifacts.documents.formats.slides.editing.prose import Wanted
+from artifacts.documents.formats.slides.editing.prose import Marker, Wanted
 from artifacts.documents.formats.slides.editing.targets import Kind, Target
 from artifacts.documents.formats.slides.measuring import has_text
 from artifacts.documents.package.elements import Element, attribute, children, find, is_true
@@ -69,9 +69,22 @@ def write_cell(grid: Grid, row: Element, column: Element, text: str) -> list[str
     wanted = [Wanted(text)] if text else []
     if len(body.written) > 1:
         wanted = [line for each in wanted for line in each.lines()]
+    if wanted:
+        drop_stray_marker(grid, body)
     if told := body.set(wanted):
         grid.deck.claims.take([column], Use.CHANGE, body.at)
     return told
+
+
+def drop_stray_marker(grid: Grid, body: Body) -> None:
+    """An empty cell may hide a bullet, which its first words would show although the cells near it have none."""
+    paragraph = body.paragraphs[0]
+    if body.written or body.models.marker(paragraph) is Marker.NONE:
+        return
+    model = next(filter(has_text, children(find(grid.written_like(body.shape), "txBody"), "p")), None)
+    if model is not None and body.models.marker(model) is Marker.NONE:
+        paragraph[: len(children(paragraph, "pPr"))] = deepcopy(children(model, "pPr"))
+        body.models.marker.cache_clear()
 
 
 def _fill_new(grid: Grid, cell: Element, text: str) -> None:

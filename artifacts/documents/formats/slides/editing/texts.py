@@ -18,6 +18,7 @@ from artifacts.documents.formats.slides.editing.prose import DEEPEST, Marker, Wa
 from artifacts.documents.formats.slides.editing.shapes import take_out, words_of
 from artifacts.documents.formats.slides.editing.targets import Kind, Target
 from artifacts.documents.formats.slides.layouts import Slide
+from artifacts.documents.formats.slides.measuring import has_text
 from artifacts.documents.package.elements import Element, find, local
 
 TEXTS = (Kind.TITLE, Kind.SHAPE, Kind.NOTES, Kind.CELL, Kind.PARAGRAPH)
@@ -34,6 +35,10 @@ def body_of(deck: Deck, target: Target) -> Body:
 
         add = additions.new_title if target.kind is Kind.TITLE else additions.new_notes
         shape = deck.one(add, target.slide, target.whole)
+    if target.kind is Kind.TITLE and not has_text(shape):
+        from artifacts.documents.formats.slides.editing.imitation import prepare_title
+
+        deck.one(prepare_title, target.slide, shape)
     return body_in(deck, target.slide, shape, target.whole)
 
 
@@ -104,6 +109,8 @@ def set_text(deck: Deck, target: Target, content: Fragment) -> None:
     if target.element is None and not content.markdown.strip():
         return
     body = body_of(deck, target)
+    if target.holder is Kind.TABLE and content.markdown.strip() and not prose.is_item(content):
+        tables.drop_stray_marker(tables.grid_of(deck, target), body)
     if target.kind is Kind.PARAGRAPH:
         index = index_in(deck, body, target)
         wanted = _beside(_wanted(content, target, body, [index]), content, body, index)
