@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import islice
+from itertools import accumulate, islice
 
 from artifacts.documents.content.addresses import (
     CHART_DATA,
@@ -53,6 +54,21 @@ def searchable(text: str) -> str:
     return " ".join(text.split())
 
 
+class _Joined:
+    """Many texts as one, which is far quicker to search than each in turn."""
+
+    def __init__(self, texts: dict[str, str]) -> None:
+        self._addresses, self._all = list(texts), "\n".join(texts.values())
+        self._ends = list(accumulate(len(text) + 1 for text in texts.values()))
+
+    def only(self, words: str) -> str:
+        """The address of the text that holds them, if just one does."""
+        if not words or (first := self._all.find(words)) < 0:
+            return ""
+        index = bisect_right(self._ends, first)
+        return self._addresses[index] if self._all.find(words, self._ends[index]) < 0 else ""
+
+
 class Lookup:
     """A document's addresses, indexed once for any number of questions."""
 
@@ -60,6 +76,8 @@ class Lookup:
         self.blocks: list[Block] = []
         self.passages: list[Passage] = []
         self._read: list[str] = []
+        self._joined: dict[str, _Joined] = {}
+        self._places: dict[str, Place] = {}
         for item in items:
             if not isinstance(item, Caveat):
                 self._read.append(item.at)
@@ -70,6 +88,11 @@ class Lookup:
 
     def locate(self, at: str) -> Place:
         """Raises `SelectionError` unless the address names exactly one place."""
+        if at not in self._places:
+            self._places[at] = self._place(at)
+        return self._places[at]
+
+    def _place(self, at: str) -> Place:
         if ends := stretch_ends(at):
             return self._stretch(*map(self._existing, ends))
         if not (asked := by_words(at)):
@@ -78,7 +101,10 @@ class Lookup:
         if kind == "column":
             return Place(_holder(self._columns, words, kind))
         if kind != "section":
-            return Place(_holder(self._texts if kind == "text" else self._rows, words, kind))
+            texts = self._texts if kind == "text" else self._rows
+            if kind not in self._joined:
+                self._joined[kind] = _Joined(texts)
+            return Place(self._joined[kind].only(searchable(words)) or _holder(texts, words, kind))
         if (address := words.strip()) in self._headings:
             return self._section(address)
         if address in self._addresses:
@@ -94,8 +120,14 @@ class Lookup:
     def passages_at(self, place: Place) -> list[Passage]:
         if column := table_column(place.first):
             return [each for each in self._passages_by_holder.get(column[0], ()) if place.covers(each.at)]
+        if len(place.addresses) == 1 and re.fullmatch(r"p\d+", place.first):
+            return self._paragraphs.get(place.first, [])
         found = (passage for at in place.addresses for passage in self._passages_by_holder.get(at, ()))
         return list({id(passage): passage for passage in found}.values())
+
+    @cached_property
+    def _paragraphs(self) -> dict[str, list[Passage]]:
+        return {passage.at: [passage] for passage in self.passages}
 
     @cached_property
     def _passages_by_holder(self) -> dict[str, list[Passage]]:

@@ -11,13 +11,15 @@ from artifacts.documents.content.text_map import NOTE_MARK, Edit, Piece, TextMap
 
 # Beyond so many words, the most frequent ones are not matched on their own, which would take quadratic time.
 _MANY_WORDS = 2000
-# No word ends between two plain letters, which spares most of the asking.
-_MAY_PART = re.compile("(?<![A-Za-z])|(?![A-Za-z])")
+# No word ends between two plain letters, and each does at a blank beside one, which spares most of the asking.
+_MAY_PART = re.compile(
+    "(?P<sure>(?<=[A-Za-z])(?= [A-Za-z])|(?<=[A-Za-z] )(?=[A-Za-z]))|(?<![A-Za-z])|(?![A-Za-z])"
+)
 
 
 def _words(text: str) -> list[str]:
     edges = Edges(text)
-    ends = [at.start() for at in _MAY_PART.finditer(text) if not edges.is_inside(at.start())]
+    ends = [at.start() for at in _MAY_PART.finditer(text) if at.lastgroup or not edges.is_inside(at.start())]
     return [text[start:end] for start, end in pairwise(ends)]
 
 

@@ -21,7 +21,6 @@ from artifacts.documents.content.blocks import (
     Role,
     Table,
 )
-from artifacts.documents.content.markdown.charts import read_chart
 from artifacts.documents.content.markdown.dialect import MAX_NESTING, mended, parser
 from artifacts.documents.content.markdown.inline import Inline, InlineReader, trimmed
 from artifacts.documents.content.numbers.parsing import NO_VALUE, is_year, looks_numeric, names_an_identifier
@@ -102,6 +101,8 @@ class _Reader:
             case "blockquote_open" | "blockquote_close":
                 self._quotes += token.nesting
             case "fence" if token.info.strip().lower() == "chart":
+                from artifacts.documents.content.markdown.charts import read_chart
+
                 yield (chart := read_chart(token.content, "the chart"))
                 if chart.style.kind.is_round and min(chart.values, default=0) < 0:
                     self._warn("negative_slice", "A negative value is drawn as a positive slice: use bars.")

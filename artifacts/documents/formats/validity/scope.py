@@ -62,9 +62,10 @@ class Scope:
         """At least so many at the start of a Word story, and at its end, are as they were."""
         if self._source is None or part not in self._source:
             return 0, 0
-        old, new = (each.read(part).split(b"</w:p>") for each in (self._source, self.package))
-        if any(b"Fallback" in each for each in new):
+        before, after = (each.read(part) for each in (self._source, self.package))
+        if b"Fallback" in after:
             return 0, 0
+        old, new = before.split(b"</w:p>"), after.split(b"</w:p>")
         # The first holds the declaration, which each program spells in its own way.
         old[0], new[0] = (each[0].partition(b"?>")[2].lstrip() for each in (old, new))
         same = (sum(takewhile(bool, map(bytes.__eq__, old[::step], new[::step]))) for step in (1, -1))
