@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 from artifacts.documents.content.lookup import Lookup
 from artifacts.documents.content.selection import folded
 from artifacts.documents.content.text_map import Passage
+from artifacts.documents.errors import InputError
 from artifacts.documents.findings import Report
 from artifacts.documents.formats.ooxml.alternates import ALTERNATE
 from artifacts.documents.formats.ooxml.claims import Claims
@@ -19,7 +20,7 @@ from artifacts.documents.formats.word.editing import for_libreoffice, marks
 from artifacts.documents.formats.word.editing.storing import TextStore
 from artifacts.documents.formats.word.editing.targets import BLOCKS, Target, Targets
 from artifacts.documents.formats.word.note_order import note_marks, put_notes_in_order
-from artifacts.documents.formats.word.review.revision_kinds import revisable, revisions_in
+from artifacts.documents.formats.word.review.revision_kinds import named, revisable, revisions_in
 from artifacts.documents.formats.word.revisions import Reviser
 from artifacts.documents.formats.word.stories import stories
 from artifacts.documents.formats.word.view import View
@@ -139,9 +140,18 @@ class Draft:
     def inserted(self, elements: Iterable[Element]) -> None:
         """Say so of new runs, blocks, rows and cells, once they are in the tree."""
         elements = list(elements)
+        self.refuse_boxed_notes(elements)
         self.reshaped(elements)
         if self.is_tracked:
             marks.mark_inserted(self.reviser, elements)
+
+    def refuse_boxed_notes(self, elements: Iterable[Element]) -> None:
+        """Word allows none, and LibreOffice would not open the file."""
+        for element in elements:
+            box = next(element.iterancestors("{*}txbxContent"), None)
+            if box is not None and named(element, "footnoteReference", "endnoteReference"):
+                at = self.targets.address_of(box)
+                raise InputError(f"A note cannot stand in a text box, as {at} is: put its words in the text.")
 
     def reshaped(self, elements: Iterable[Element]) -> None:
         """Say so before marking blocks in any other way."""

@@ -36,6 +36,7 @@ def put_in_place(
     for element in group:
         marker.addprevious(element)
     remove(marker)
+    draft.refuse_boxed_notes(filter(local, group))
     draft.reshaped([*group, *former])
     if draft.is_tracked and not is_move:
         marks.mark_deleted(draft.reviser, former)

@@ -10,7 +10,7 @@ from artifacts.documents.formats.word import runs
 from artifacts.documents.formats.word.field_results import Field, fields_in
 from artifacts.documents.formats.word.revisions import Reviser, insertion_around
 from artifacts.documents.formats.word.stories import stories
-from artifacts.documents.package.elements import Element, attribute, find, namespace, remove
+from artifacts.documents.package.elements import Element, attribute, children, find, local, namespace, remove
 from artifacts.documents.package.parts import Package
 
 _CLOCK_FIELDS = ("DATE", "TIME")
@@ -25,6 +25,7 @@ class TextStore:
 
     def store(self, passage: Passage) -> None:
         changed = [piece.node for piece, _ in passage.map.changed()]
+        links = {link for node in changed for link in node.iterancestors("{*}hyperlink")}
         self._stop_clocks(changed, passage.at)
         for node in changed:
             _drop_prompt_style(node)
@@ -36,6 +37,10 @@ class TextStore:
             losses = self._reviser().write_unmarked(passage.map)
         else:
             losses = passage.write()
+        # A link without words cannot be seen or clicked.
+        for link in links:
+            if all(local(each) == "r" and len(each) == len(children(each, "rPr")) for each in link):
+                remove(link)
         for loss in losses:
             self._report.lost(loss, passage.at)
 

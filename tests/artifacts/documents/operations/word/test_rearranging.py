@@ -269,3 +269,18 @@ def test_a_comment_outlives_a_tracked_move_however_that_is_settled(at, verdict):
     assert re.findall("> Comment.*", extract(Path("e.docx")).markdown) == [
         '> Comment (DuDuClaw, on "b"): Why?'
     ]
+
+
+@pytest.mark.parametrize(
+    "operation",
+    [
+        {"op": "set", "at": "textbox1", "markdown": "Boxed[^a]\n\n[^a]: Note"},
+        {"op": "insert", "after": "textbox1.p1", "markdown": "More[^a]\n\n[^a]: Note"},
+        {"op": "copy", "at": "p2", "after": "textbox1.p1"},
+        {"op": "move", "at": "p2", "after": "textbox1.p1"},
+    ],
+)
+def test_no_footnote_gets_into_a_text_box(operation, refusal):
+    source = word("a.docx", run("Text") + text_box("Boxed"))
+    edit(source, "c.docx", {"op": "insert", "after": "p1", "markdown": "Noted[^a]\n\n[^a]: Note"})
+    assert "cannot stand in a text box, as textbox1 is" in refusal("c.docx", operation)

@@ -242,3 +242,12 @@ def test_a_cover_page_is_not_filled_again_from_the_files_properties(markdown):
     bound = "//w:txbxContent//w:sdtPr[w:alias/@w:val = 'Title' or w:alias/@w:val = 'Subtitle']/w:dataBinding"
     assert docx.Document(shared("corpus/tika_testWORD_2006ml.docx")).element.xpath(bound)
     assert not docx.Document("b.docx").element.xpath(bound)
+
+
+def test_a_link_goes_with_its_words(revised):
+    edit(
+        document(p("a")),
+        "c.docx",
+        {"op": "insert", "after": "p1", "markdown": "See [here](https://example.com)."},
+    )
+    assert revised("c.docx", rewrite("p2", "See.")) == ["a", "See."]
