@@ -121,13 +121,13 @@ class Lookup:
         if column := table_column(place.first):
             return [each for each in self._passages_by_holder.get(column[0], ()) if place.covers(each.at)]
         if len(place.addresses) == 1 and re.fullmatch(r"p\d+", place.first):
-            return self._paragraphs.get(place.first, [])
+            return [self.passage_at[place.first]] if place.first in self.passage_at else []
         found = (passage for at in place.addresses for passage in self._passages_by_holder.get(at, ()))
         return list({id(passage): passage for passage in found}.values())
 
     @cached_property
-    def _paragraphs(self) -> dict[str, list[Passage]]:
-        return {passage.at: [passage] for passage in self.passages}
+    def passage_at(self) -> dict[str, Passage]:
+        return {passage.at: passage for passage in self.passages}
 
     @cached_property
     def _passages_by_holder(self) -> dict[str, list[Passage]]:

@@ -3,6 +3,7 @@
 Slicing and `+` give a plain `str` again: `cut` and `joined` keep the styles.
 """
 
+import re
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -56,3 +57,8 @@ def lines_of(text: str) -> list[str]:
     return [
         cut(text, start, end - 1) for start, end in zip(starts, [*starts[1:], len(text) + 1], strict=True)
     ]
+
+
+def anchor_of(heading: str) -> str:
+    """What a link to this heading says after its `#`."""
+    return re.sub(r"[^\w -]", "", heading.casefold()).replace(" ", "-")

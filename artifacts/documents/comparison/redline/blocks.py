@@ -8,7 +8,7 @@ from artifacts.documents.comparison.moves import Alignment, aligned
 from artifacts.documents.comparison.redline.marking import Marking
 from artifacts.documents.comparison.redline.paragraphs import kept_objects, mark_paragraph, stretches
 from artifacts.documents.comparison.redline.placing import Sequel, whole
-from artifacts.documents.comparison.redline.stories import Story, text_boxes, text_in
+from artifacts.documents.comparison.redline.stories import Story, text_in
 from artifacts.documents.comparison.redline.strands import Strand
 from artifacts.documents.comparison.redline.tables import mark_table
 from artifacts.documents.content.alignment import Traits
@@ -16,6 +16,7 @@ from artifacts.documents.content.equal_items import Match
 from artifacts.documents.formats.word.editing.marks import share_last_mark
 from artifacts.documents.formats.word.editing.properties import made
 from artifacts.documents.formats.word.editing.targets import BLOCKS
+from artifacts.documents.formats.word.stories import text_boxes
 from artifacts.documents.formats.word.tables import unwrapped
 from artifacts.documents.package.elements import Element, attribute, find, local, remove
 

@@ -6,6 +6,7 @@ from artifacts.documents.comparison.attached import digest
 from artifacts.documents.comparison.redline.strands import Strand, open_fields, plain_identity
 from artifacts.documents.formats.ooxml.alternates import descendants
 from artifacts.documents.formats.ooxml.chart_data import chart_rows
+from artifacts.documents.formats.word.stories import text_boxes
 from artifacts.documents.package.elements import (
     RELATIONSHIP_NAMESPACES,
     Element,
@@ -73,13 +74,6 @@ class Story:
             return digest(self.package.read(part))
         root = self.package.parse(part)
         return str(chart_rows(root)), *(each.text for each in root.iter("{*}t", "{*}v"))
-
-
-def text_boxes(node: Element) -> list[Element]:
-    """With the copies that are stored for old programs, and without those that lie in another."""
-    holder = next(node.iterancestors("{*}txbxContent"), None)
-    boxes = node.iter("{*}txbxContent")
-    return [box for box in boxes if next(box.iterancestors("{*}txbxContent"), None) is holder]
 
 
 def text_in(element: Element) -> str:

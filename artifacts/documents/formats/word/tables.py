@@ -10,6 +10,8 @@ from artifacts.documents.formats.word.cascade import Cell
 from artifacts.documents.formats.word.lines import LineReader, Story
 from artifacts.documents.package.elements import Element, attribute, find, integer, is_true, local
 
+MAX_COLUMNS = 63  # Word's own limit.
+
 _WRAPPERS = frozenset({"sdt", "sdtContent", "customXml", "ins", "moveTo", "smartTag"})
 # The parts of a table that its style may format apart, the one that wins first, with their bits in `tblLook`.
 _REGIONS = {"firstRow": 0x20, "lastRow": 0x40, "firstCol": 0x80, "lastCol": 0x100}

@@ -8,9 +8,8 @@ from artifacts.documents.formats.word.editing.draft import Draft, Step
 from artifacts.documents.formats.word.editing.grid import Grid, Slot
 from artifacts.documents.formats.word.editing.new_tables import cell_like
 from artifacts.documents.formats.word.editing.properties import drop, ensure, looks_of, made, put, set_value
+from artifacts.documents.formats.word.tables import MAX_COLUMNS
 from artifacts.documents.package.elements import Element, attribute, children, find, integer
-
-MAX_COLUMNS = 63  # Word's own limit.
 
 
 class Columns:
@@ -29,7 +28,8 @@ class Columns:
                 "such as `| text |` for each row, the heading first, or the heading alone."
             )
         given = dict(zip(rows, texts, strict=False))
-        if lost := next((text for row, text in given.items() if text and row not in set(open_rows)), ""):
+        spanned = set(grid.rows) - set(open_rows)
+        if lost := next((text for row, text in given.items() if text and row in spanned), ""):
             raise InputError(
                 f'"{lost[:40]}" would stand within a merged cell: leave that line empty, as `| |`.'
             )

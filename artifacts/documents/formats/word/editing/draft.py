@@ -22,7 +22,7 @@ from artifacts.documents.formats.word.editing.targets import BLOCKS, Target, Tar
 from artifacts.documents.formats.word.note_order import note_marks, put_notes_in_order
 from artifacts.documents.formats.word.review.revision_kinds import named, revisable, revisions_in
 from artifacts.documents.formats.word.revisions import Reviser
-from artifacts.documents.formats.word.stories import stories
+from artifacts.documents.formats.word.stories import stories, text_boxes
 from artifacts.documents.formats.word.view import View
 from artifacts.documents.package.elements import Element, attribute, children, find, integer, local, remove
 
@@ -128,9 +128,10 @@ class Draft:
 
     def store(self, passage: Passage) -> None:
         """Writes its staged edits, tracked if the draft is."""
-        for piece, _ in passage.map.changed()[:1]:
-            self.touch(piece.node)
-        self._text.store(passage)
+        changed = [piece.node for piece, _ in passage.map.changed()]
+        for node in changed[:1]:
+            self.touch(node)
+        self._text.store(passage, changed)
 
     def touch(self, element: Element) -> None:
         """Say so of whatever is changed: if it lies in a text box, the box's second copy follows."""
@@ -198,7 +199,8 @@ class Draft:
 
     def _copy_to_fallback(self, alternate: Element) -> None:
         """Word stores each text box a second time, for old programs, with the same content."""
-        choice, fallback = (_text_boxes(find(alternate, name)) for name in ("Choice", "Fallback"))
+        branches = (find(alternate, name) for name in ("Choice", "Fallback"))
+        choice, fallback = ([] if each is None else text_boxes(each) for each in branches)
         if len(choice) == len(fallback):
             for box, second in zip(choice, fallback, strict=True):
                 second[:] = list(map(self.reviser.copy, box))
@@ -210,8 +212,3 @@ def _id_of(style: Element) -> str:
 
 def _name_of(style: Element) -> str:
     return attribute(find(style, "name"))
-
-
-def _text_boxes(branch: Element | None) -> list[Element]:
-    boxes = [] if branch is None else list(branch.iter("{*}txbxContent"))
-    return [box for box in boxes if next(box.iterancestors("{*}txbxContent"), None) not in boxes]

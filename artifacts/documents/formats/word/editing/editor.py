@@ -23,7 +23,6 @@ from artifacts.documents.formats.word.view import View
 from artifacts.documents.package.elements import attribute, find, local
 
 _FIRST_MARGIN = re.compile("(header|footer)1?")
-_ONLY_TEXT = (Kind.PICTURE, Kind.CHART, Kind.DRAWING, Kind.LABEL)
 
 
 class WordEditor(PackageEditor):
@@ -98,7 +97,7 @@ class WordEditor(PackageEditor):
             from artifacts.documents.formats.word.editing.margins import add_margin
 
             add_margin(self.draft, margin[1], content)
-        elif (target := self.draft.locate(at)).kind in _ONLY_TEXT:
+        elif (target := self.draft.locate(at)).is_figure or target.kind is Kind.LABEL:
             super().set_content(at, content)
         else:
             if "\n" not in content.markdown.strip() and "<br" not in content.markdown:

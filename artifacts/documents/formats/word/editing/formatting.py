@@ -20,7 +20,6 @@ from artifacts.documents.formats.word.editing.words import Stretch, find_words, 
 from artifacts.documents.package.elements import Element, attribute, find, local, remove
 
 _IN_TABLES = (Kind.TABLE, Kind.ROW, Kind.COLUMN, Kind.CELL)
-_FIGURES = (Kind.PICTURE, Kind.CHART, Kind.DRAWING)
 # What a paragraph keeps when it is given another style, and what the style then decides for its text.
 _BEYOND_STYLE = ("rPr", "sectPr", "pPrChange", "pageBreakBefore", "bidi", "cnfStyle", "framePr")
 _OF_THE_STYLE = ("rFonts", "b", "bCs", "i", "iCs", "color", "sz", "szCs", "u")
@@ -28,11 +27,9 @@ _OF_THE_STYLE = ("rFonts", "b", "bCs", "i", "iCs", "color", "sz", "szCs", "u")
 
 def format(draft: Draft, at: str, words: str | None, formatting: Formatting) -> None:
     target = draft.locate(at)
-    if target.kind is Kind.LABEL or (
-        target.kind in _FIGURES and replace(formatting, align=None) != Formatting()
-    ):
+    if target.kind is Kind.LABEL or (target.is_figure and replace(formatting, align=None) != Formatting()):
         raise InputError(
-            f"{target.at} is {target.kind}, and takes {'only `align`' if target.kind in _FIGURES else 'no format'}."
+            f"{target.at} is {target.kind}, and takes {'only `align`' if target.is_figure else 'no format'}."
         )
     style, kind = named_style(draft, formatting.style) if formatting.style is not None else ("", "")
     if kind == "table" and (target.kind is not Kind.TABLE or words):
@@ -102,7 +99,7 @@ def _holders(draft: Draft, target: Target, stretches: list[Stretch]) -> list[Ele
             for at in dict.fromkeys(one.at for one in stretches)
             for each in draft.view.located[at].elements
         ]
-    if target.kind in _FIGURES:
+    if target.is_figure:
         return [next(target.element.iterancestors("{*}p"))]
     if target.kind is not Kind.COLUMN:
         return target.elements

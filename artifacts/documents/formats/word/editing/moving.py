@@ -22,8 +22,6 @@ from artifacts.documents.formats.word.editing.targets import Kind, Target, membe
 from artifacts.documents.formats.word.editing.transfer import Transfers
 from artifacts.documents.package.elements import Element, local
 
-_FIGURES = (Kind.PICTURE, Kind.CHART, Kind.DRAWING)
-
 
 def copy(draft: Draft, at: str, beside: Beside, origin: Draft) -> None:
     target, neighbour = origin.locate(at), None if beside.edge else draft.locate(beside.at)
@@ -74,7 +72,7 @@ def _site(draft: Draft, beside: Beside, neighbour: Target | None) -> Site:
 def _blocks(draft: Draft, target: Target) -> list[Element]:
     """A figure goes with its paragraph and caption. The break that ends a section of pages stays."""
     sites = draft.shared(Sites)
-    if target.kind in _FIGURES:
+    if target.is_figure:
         paragraph = next(target.element.iterancestors("{*}p"))
         if sites.model(paragraph).text:
             raise InputError(

@@ -8,6 +8,7 @@ from artifacts.documents.formats.word.editing.models import Model
 from artifacts.documents.formats.word.editing.new_text import Writer
 from artifacts.documents.formats.word.editing.properties import drop, ensure, looks_of, made, put, signature
 from artifacts.documents.formats.word.editing.targets import members
+from artifacts.documents.formats.word.tables import MAX_COLUMNS
 from artifacts.documents.package.elements import Element, attribute, children, find, integer, local
 
 _SIZE, _PADDING = 11, 12
@@ -58,7 +59,6 @@ def like(draft: Draft, model: Element, content: Table, part: str, room: float) -
     from artifacts.documents.content.table_layout import by_column, ends_in_total
     from artifacts.documents.content.text_width import column_widths
     from artifacts.documents.errors import InputError
-    from artifacts.documents.formats.word.writing.tables import MAX_COLUMNS
 
     grid, count = Grid(model), len(content.rows[0])
     if count > MAX_COLUMNS:

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import groupby
 
 from artifacts.documents.content.markdown.fragment import Fragment
-from artifacts.documents.content.spans import Span, cut, spans_of
+from artifacts.documents.content.spans import Span, anchor_of, cut, spans_of
 from artifacts.documents.content.text_map import NOTE_MARK
 from artifacts.documents.errors import InputError
 from artifacts.documents.formats.word.editing.draft import Draft
@@ -163,10 +163,7 @@ class Writer:
         elements = [
             targets.located[at].elements[0] for at in reversed(targets.levels) if at in targets.located
         ]
-        return {
-            re.sub(r"[^\w -]", "", Model(self._draft, each).text.casefold()).replace(" ", "-"): each
-            for each in elements
-        }
+        return {anchor_of(Model(self._draft, each).text): each for each in elements}
 
     def lead(self, holder: Element, link: str, part: str) -> bool:
         """Has a `hyperlink` lead there, if it can."""

@@ -4,7 +4,7 @@ from artifacts.documents.errors import InputError
 from artifacts.documents.formats.word.editing import marks
 from artifacts.documents.formats.word.editing.draft import Draft
 from artifacts.documents.formats.word.editing.transfer import Transfers, accepted
-from artifacts.documents.formats.word.review.revision_kinds import revisions_in
+from artifacts.documents.formats.word.review.revision_kinds import VERDICT, revisions_in
 from artifacts.documents.package.elements import Element, local, remove
 
 
@@ -30,7 +30,7 @@ def put_in_place(
         marks.can_be_moved(group) and marks.can_be_moved(former) and all(map(draft.reviser.is_new, revisions))
     )
     if draft.is_tracked and revisions and not is_move:
-        if any("verdict" in each.attrib for each in revisions):
+        if any(VERDICT in each.attrib for each in revisions):
             raise InputError(f"The tracked changes in {at} are settled, and it is moved: edit twice.")
         group = accepted(group)
     for element in group:

@@ -16,6 +16,8 @@ from artifacts.documents.formats.word.review.table_changes import members as wit
 from artifacts.documents.formats.word.unreferenced import drop_unreferenced, references, refers
 from artifacts.documents.package.elements import Element, attribute, children, find, local
 
+_ENDING_IN_PARAGRAPH = ("body", "tc", "hdr", "ftr", "footnote", "endnote", "txbxContent")
+
 
 class Removal:
     """All that one edit deletes is deleted together, since what must stay depends on what else goes."""
@@ -68,15 +70,11 @@ class Removal:
             return
         holder = element.getparent()
         drop(element)
-        last = None if holder is None else next(holder.iterchildren(*BLOCKS, reversed=True), None)
         # A cell or note may have held nothing but a content control.
-        if (
-            local(element) == "sdt"
-            and holder is not None
-            and local(holder) in ("body", "tc", "hdr", "ftr", "footnote", "endnote", "txbxContent")
-            and (last is None or local(last) == "tbl")
-        ):
-            insert_before(holder, made(holder, "p"), "sectPr")
+        if local(element) == "sdt" and holder is not None and local(holder) in _ENDING_IN_PARAGRAPH:
+            last = next(holder.iterchildren(*BLOCKS, reversed=True), None)
+            if last is None or local(last) == "tbl":
+                insert_before(holder, made(holder, "p"), "sectPr")
 
     def _is_needed(self, paragraph: Element) -> bool:
         """It ends a section, keeps two tables apart, or would leave its cell or body with no paragraph at the end."""

@@ -17,6 +17,7 @@ from artifacts.documents.formats.word.review.changes import Change
 from artifacts.documents.formats.word.review.revision_kinds import (
     NEW,
     OLD,
+    VERDICT,
     holder_name,
     marks_of,
     revisable,
@@ -24,9 +25,6 @@ from artifacts.documents.formats.word.review.revision_kinds import (
 )
 from artifacts.documents.formats.word.unreferenced import drop_unreferenced, references
 from artifacts.documents.package.elements import Element, local
-
-# Other operations split and copy revisions. Each part takes this attribute along, until it is settled.
-_VERDICT = "verdict"
 
 
 class _Reach(IntEnum):
@@ -107,7 +105,7 @@ class _Settlement:
             if local(live := self._pending.live[revision]) in ("rPrChange", "pPrChange"):
                 looks[live] = order.accept
             else:
-                live.set(_VERDICT, order.verb)
+                live.set(VERDICT, order.verb)
         for root in revisable(self._draft.package) if looks else ():
             decide_within(root, looks)
 
@@ -175,10 +173,10 @@ class _Settlement:
         package, done = self._draft.package, self._draft.report.done
         before = references(package)
         for root in revisable(package):
-            marked = [each for each in revisions_in(root) if _VERDICT in each.attrib]
-            verdicts = {each: each.get(_VERDICT) == "accept" for each in marked}
-            for each in root.iterfind(f".//*[@{_VERDICT}]"):
-                del each.attrib[_VERDICT]
+            marked = [each for each in revisions_in(root) if VERDICT in each.attrib]
+            verdicts = {each: each.get(VERDICT) == "accept" for each in marked}
+            for each in root.iterfind(f".//*[@{VERDICT}]"):
+                del each.attrib[VERDICT]
             decide_within(root, verdicts)
         drop_unreferenced(package, before)
         self._report_rest(before - references(package))

@@ -23,8 +23,8 @@ class TextStore:
         self._package, self._report, self._reviser, self._is_tracked = package, report, reviser, is_tracked
         self._reformatted: dict[Element, None] = {}
 
-    def store(self, passage: Passage) -> None:
-        changed = [piece.node for piece, _ in passage.map.changed()]
+    def store(self, passage: Passage, changed: list[Element]) -> None:
+        """`changed` are the nodes whose text the staged edits change."""
         links = {link for node in changed for link in node.iterancestors("{*}hyperlink")}
         self._stop_clocks(changed, passage.at)
         for node in changed:

@@ -69,6 +69,10 @@ class Target(NamedTuple):
         return self.kind in (Kind.PARAGRAPH, Kind.SECTION, Kind.TABLE)
 
     @property
+    def is_figure(self) -> bool:
+        return self.kind in (Kind.PICTURE, Kind.CHART, Kind.DRAWING)
+
+    @property
     def is_holder(self) -> bool:
         """Whether its element's children are paragraphs and tables."""
         return self.kind in (Kind.CELL, Kind.TEXT_BOX, Kind.NOTE, Kind.COMMENT, Kind.MARGIN)
@@ -107,7 +111,7 @@ class Targets:
         """Lines that only breaks part look like paragraphs, so the words of one must not take away all."""
         asked = by_words(at)
         if asked and target.kind is Kind.PARAGRAPH:
-            lines = [line for line in self._passages[target.at].map.text.split("\n") if line.strip()]
+            lines = [line for line in self.lookup.passage_at[target.at].map.text.split("\n") if line.strip()]
             own = [line for line in lines if searchable(asked[1]).casefold() in searchable(line).casefold()]
             if len(lines) > 2 and own:
                 raise SelectionError(
@@ -118,7 +122,7 @@ class Targets:
                 )
 
     def passage_of(self, paragraph: Element) -> Passage | None:
-        return self._passages.get(self.address_of(paragraph))
+        return self.lookup.passage_at.get(self.address_of(paragraph))
 
     def address_of(self, element: Element) -> str:
         """Empty for one that has none, such as a new one."""
@@ -127,7 +131,7 @@ class Targets:
     def passages_in(self, target: Target) -> list[Passage]:
         """Those of its own paragraphs, without the notes, comments and drawings that are anchored in them."""
         if target.kind is Kind.PARAGRAPH:
-            return [self._passages[target.at]]
+            return [self.lookup.passage_at[target.at]]
         if target.kind is not Kind.SECTION:
             return self.lookup.passages_at(target.place)
         addresses = list(filter(None, map(self.address_of, members(target.elements))))
@@ -136,10 +140,6 @@ class Targets:
     @cached_property
     def _addresses(self) -> dict[Element, str]:
         return {element: at for at, (_, elements) in self.located.items() for element in elements}
-
-    @cached_property
-    def _passages(self) -> dict[str, Passage]:
-        return {passage.at: passage for passage in self.lookup.passages}
 
     @cached_property
     def body(self) -> list[str]:

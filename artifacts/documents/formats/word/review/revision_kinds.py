@@ -23,6 +23,8 @@ FORMER_LOOKS = (
 RUN_MARKS = ("ins", "del", "moveFrom", "moveTo")
 NOTES = ("footnote", "endnote", "comment")
 REVISIONS = (*NEW, *OLD, *FORMER_LOOKS, *MOVE_STARTS, "cellMerge")
+# Other operations split and copy revisions. Each part takes this attribute along, until it is settled.
+VERDICT = "verdict"
 
 _SILENT = ("rPr", "commentReference", "lastRenderedPageBreak", "fldChar", "instrText", "delInstrText")
 

@@ -3,7 +3,6 @@
 They are written as XML text: a library's objects would take seconds over a long table.
 """
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import groupby
@@ -21,7 +20,7 @@ from artifacts.documents.content.blocks import (
     Role,
     Table,
 )
-from artifacts.documents.content.spans import Span, spans_of
+from artifacts.documents.content.spans import Span, anchor_of, spans_of
 from artifacts.documents.findings import Finding
 from artifacts.documents.formats.ooxml.markup import element_for, escape
 from artifacts.documents.formats.word.writing import styles
@@ -65,7 +64,7 @@ class Builder:
             Bookmarked(block, *next(self._design.bookmarks)) for block in shown if isinstance(block, Heading)
         ]
         for heading, _, name in self.headings:
-            self._anchors.setdefault(_anchor(heading), name)
+            self._anchors.setdefault(anchor_of(heading.text), name)
         if any(isinstance(block, ListItem) for block in shown):
             self._lists.close()
         root = self._design.package.tree(self._part)
@@ -164,11 +163,6 @@ class Builder:
             .replace("\t", f"</w:t><w:tab/>{opening}")
         )
         return f"<w:r><w:rPr>{look}</w:rPr>{opening}{text}</w:t></w:r>"
-
-
-def _anchor(heading: Heading) -> str:
-    """What a link to this heading says after its `#`."""
-    return re.sub(r"[^\w -]", "", heading.text.casefold()).replace(" ", "-")
 
 
 def _space(before: float, after: float = 0) -> str:

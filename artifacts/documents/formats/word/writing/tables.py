@@ -8,10 +8,10 @@ from artifacts.documents.content.text_width import column_widths, line_count
 from artifacts.documents.errors import InputError
 from artifacts.documents.findings import Finding
 from artifacts.documents.formats.ooxml.markup import escape
+from artifacts.documents.formats.word.tables import MAX_COLUMNS
 from artifacts.documents.formats.word.writing.design import Design
 from artifacts.documents.formats.word.writing.styles import CELL_PADDING, TABLE_SIZE, header_fill, twips
 
-MAX_COLUMNS = 63  # Word's own limit.
 # A table of up to this many rows is not split between pages, and nor is a row of up to this many lines.
 _SHORT_TABLE, _SHORT_ROW = 8, 12
 _SMALLEST_SIZE = 7
