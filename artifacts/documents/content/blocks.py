@@ -4,8 +4,8 @@ Every text is a `str`, which may carry formatting (see `spans`). `extract` loads
 imports nothing that only a builder needs.
 """
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import KW_ONLY, dataclass, field
 from enum import Enum, StrEnum, auto
 from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
@@ -14,6 +14,7 @@ from artifacts.documents.content.text_map import Passage
 
 if TYPE_CHECKING:
     from artifacts.documents.content.charts import ChartStyle, Series
+    from artifacts.documents.content.flowcharts import Flowchart
 
 
 class Unit(StrEnum):
@@ -52,6 +53,36 @@ class Align(StrEnum):
     RIGHT = "right"
 
 
+class Rules(StrEnum):
+    """The lines that a new table has."""
+
+    THEME = "theme"
+    GRID = "grid"
+    NONE = "none"
+
+
+class Merge(NamedTuple):
+    """A cell that spans others, counted from 0."""
+
+    row: int
+    column: int
+    rows: int
+    columns: int
+
+
+class Caption(NamedTuple):
+    """`text` is without the `word` and `number`, such as Table and 3, which an unnumbered one lacks."""
+
+    text: str
+    word: str = ""
+    number: int = 0
+    anchor: str = ""
+
+    @property
+    def label(self) -> str:
+        return f"{self.word} {self.number}".strip() if self.number else ""
+
+
 @dataclass(frozen=True, init=False, eq=False, repr=False)
 class Addressed:
     """`at` says where a block that was read stands in its document. A new one has no address."""
@@ -75,8 +106,16 @@ class Section(Addressed):
 
 @dataclass(frozen=True)
 class Heading(Addressed):
+    """A new one's `number`, such as `2.1` or `第三條`, is not part of its text. `layout` is asked of a slide."""
+
     level: int
     text: str
+    _: KW_ONLY
+    number: str = ""
+    anchor: str = ""
+    align: Align | None = None
+    layout: str = ""
+    is_unnumbered: bool = False
 
 
 @dataclass(frozen=True)
@@ -86,6 +125,7 @@ class Paragraph(Addressed):
     text: str
     role: Role = Role.BODY
     depth: int = 0
+    align: Align | None = None
 
 
 @dataclass(frozen=True)
@@ -109,13 +149,22 @@ class Table(Addressed):
 
     Empty rows are left out, so `row_numbers` says which these are. A sheet also leaves out empty
     columns, and gives its formulas by cell. Its cells may be `Figure`s.
+
+    Only a new one has the fields from `aligns` on. `widths` are shares, and `pictures` stand in cells, by row and column.
     """
 
     rows: list[list[str]]
     columns: list[str] = field(default_factory=list)
     row_numbers: list[int] = field(default_factory=list, compare=False)
     formulas: dict[str, str] = field(default_factory=dict)
-    aligns: tuple[Align, ...] = field(default=(), kw_only=True)
+    _: KW_ONLY
+    aligns: tuple[Align, ...] = ()
+    has_header: bool = True
+    rules: Rules = Rules.THEME
+    merges: tuple[Merge, ...] = ()
+    widths: tuple[float, ...] = ()
+    pictures: dict[tuple[int, int], "Picture"] = field(default_factory=dict)
+    caption: Caption | None = None
 
     @property
     def column_aligns(self) -> tuple[Align, ...]:
@@ -142,13 +191,19 @@ class Comment(Note):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Picture:
-    """PNG or JPEG bytes, the right way up, and their natural size in points."""
+    """PNG or JPEG bytes, the right way up, and their size in points: the natural one, unless `is_sized`.
+
+    `share` is a width that was asked for as a part of the text's.
+    """
 
     data: bytes
     width: float
     height: float
     description: str
-    caption: str
+    caption: Caption | None = None
+    align: Align | None = None
+    is_sized: bool = False
+    share: float = 0
 
 
 @dataclass(frozen=True, repr=False)
@@ -158,6 +213,7 @@ class Chart:
     style: "ChartStyle"
     categories: tuple[str, ...]
     series: tuple["Series", ...]
+    caption: Caption | None = None
 
     @property
     def values(self) -> list[float]:
@@ -175,9 +231,42 @@ class Chart:
         return self.style.title or ", ".join(series.name for series in self.series)
 
 
+class Diagram(NamedTuple):
+    flowchart: "Flowchart"
+    caption: Caption | None = None
+
+
+class Equation(NamedTuple):
+    """On a line of its own. Its caption has no text, only a number."""
+
+    tex: str
+    caption: Caption | None = None
+
+
+class Callout(NamedTuple):
+    """`kind` is note, tip, important, warning or caution. `title` may be empty."""
+
+    kind: str
+    title: str
+    blocks: tuple["NewBlock", ...]
+
+
+class Columns(NamedTuple):
+    """Side by side; `widths` are shares. In a signature block each is one party's, and is signed by hand."""
+
+    columns: tuple[tuple["NewBlock", ...], ...]
+    widths: tuple[float, ...] = ()
+    is_signatures: bool = False
+
+
 class Break(Enum):
+    """The last three say that a new page is turned that way, and that the contents stand here."""
+
     RULE = auto()
     PAGE = auto()
+    LANDSCAPE = auto()
+    PORTRAIT = auto()
+    CONTENTS = auto()
 
 
 class Caveat(NamedTuple):
@@ -188,7 +277,20 @@ class Caveat(NamedTuple):
 
 Block = Section | Heading | Paragraph | ListItem | Table | Note
 # A reader describes a picture or a chart in a note, where a builder needs the thing itself.
-NewBlock = Heading | Paragraph | ListItem | Table | Note | Picture | Chart | Break
+NewBlock = (
+    Heading
+    | Paragraph
+    | ListItem
+    | Table
+    | Note
+    | Picture
+    | Chart
+    | Diagram
+    | Equation
+    | Callout
+    | Columns
+    | Break
+)
 Item = Block | Caveat | Passage
 
 BULLET = "-"
@@ -220,14 +322,32 @@ def plain(block: Block | NewBlock) -> str:
             return "\n".join("\t".join(row).rstrip() for row in block.rows)
         case ListItem() if block.marker != BULLET:
             return f"{block.marker} {block.text}"
-        case Picture():
-            return block.caption
+        case Picture(caption=caption):
+            return caption.text if caption else ""
+        case Diagram(flowchart):
+            return flowchart.text
+        case Equation(tex):
+            return tex
+        case Callout(_, title, blocks):
+            return "\n".join((title, shown_text(blocks)))
+        case Columns(columns):
+            return "\n".join(map(shown_text, columns))
         case Chart(style, categories, series):
             names = (one.name for one in series)
             return "\n".join((style.title, style.x_title, style.y_title, *categories, *names))
         case Break():
             return ""
     return block.text
+
+
+def every_block(blocks: Iterable[NewBlock]) -> Iterator[NewBlock]:
+    """In reading order, each callout or set of columns before what it holds."""
+    for block in blocks:
+        yield block
+        if isinstance(block, Callout):
+            yield from every_block(block.blocks)
+        elif isinstance(block, Columns):
+            yield from every_block(each for column in block.columns for each in column)
 
 
 def shown_text(blocks: Iterable[NewBlock]) -> str:

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import NamedTuple
 
+from artifacts.documents.content.blocks import Picture
 from artifacts.documents.content.language import Language
 from artifacts.documents.content.theme import Theme
 
@@ -10,6 +12,14 @@ from artifacts.documents.content.theme import Theme
 class Paper(StrEnum):
     A4 = "a4"
     LETTER = "letter"
+
+
+class Company(NamedTuple):
+    """Whose document it is. `lines` are its address and the like."""
+
+    name: str = ""
+    lines: tuple[str, ...] = ()
+    logo: Picture | None = None
 
 
 @dataclass(frozen=True)
@@ -25,6 +35,10 @@ class Details:
     landscape: bool = False
     decimal: str = ""
     theme: Theme = field(default_factory=Theme)
+    header: str = ""
+    # None leaves it to the writer.
+    cover: bool | None = None
+    company: Company = Company()
 
     @property
     def byline(self) -> str:

@@ -62,6 +62,12 @@ def east_asian_tag(language: Language) -> str:
     return next((known.tag for known in (*_EVERYDAY, KOREAN) if known.font == language.font), "")
 
 
+def serif_font(language: Language) -> str:
+    """What Office has in place of the language's font, in a Ming or Mincho style."""
+    fonts = {"zh-TW": "PMingLiU", "zh-CN": "SimSun", "ja-JP": "Yu Mincho", "ko-KR": "Batang"}
+    return fonts.get(east_asian_tag(language), "")
+
+
 def _named(tag: str) -> Language:
     if not re.fullmatch(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8}){0,3}", tag):
         raise InputError(f"{tag!r} is not a language tag: use one such as en, zh-TW, zh-CN, ja or ko.")

@@ -6,7 +6,7 @@ import warnings
 from pathlib import PurePath
 from urllib.parse import unquote
 
-from artifacts.documents.content.blocks import Picture
+from artifacts.documents.content.blocks import Caption, Picture
 from artifacts.documents.errors import InputError
 from artifacts.documents.files import ReadFile
 
@@ -32,7 +32,8 @@ class Pictures:
             self._loaded[address] = _prepared(self._bytes(address), address)
         name = PurePath(address)
         is_filler = alt.casefold() in ("image", "img", "alt", "alt text") or alt in (name.name, name.stem)
-        return Picture(*self._loaded[address], alt or title, title or ("" if is_filler else alt))
+        caption = title or ("" if is_filler else alt)
+        return Picture(*self._loaded[address], alt or title, Caption(caption) if caption else None)
 
     def _bytes(self, address: str) -> bytes:
         path = re.sub("^file://(localhost)?(?=/)", "", address)

@@ -10,7 +10,11 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Span:
-    """Text in one style. A newline in it is a line break."""
+    """Text in one style. A newline in it is a line break.
+
+    The text of `math` is TeX. A footnote's mark is its number, with the `note` that it stands for. A `reference` is
+    the label or number of the caption or heading whose anchor its `link` names.
+    """
 
     text: str
     bold: bool = False
@@ -21,6 +25,11 @@ class Span:
     superscript: bool = False
     subscript: bool = False
     link: str = ""
+    color: str = ""
+    highlight: bool = False
+    math: bool = False
+    note: str = ""
+    reference: bool = False
 
 
 class _Formatted(str):

@@ -103,7 +103,7 @@ def _lines(blocks: Sequence[NewBlock]) -> Iterator[Row]:
             case Picture(caption=caption):
                 yield block
                 if caption:
-                    yield Line(caption)
+                    yield Line(caption.text)
 
 
 def _split(text: str) -> Iterator[str]:

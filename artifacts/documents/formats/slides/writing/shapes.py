@@ -106,7 +106,7 @@ class Shapes:
         self._graphic("chart", head, box, content)
 
     def _picture(self, picture: Picture, box: Box, reference: str) -> None:
-        lines = line_count(picture.caption, _CAPTION_SIZE, box.width) if picture.caption else 0
+        lines = line_count(picture.caption.text, _CAPTION_SIZE, box.width) if picture.caption else 0
         caption = min(lines * _CAPTION_SIZE * LINE_HEIGHT + 8 * bool(lines), box.height / 2)
         scale = min(box.width / picture.width, (box.height - caption) / picture.height, _MAX_ENLARGEMENT)
         width, height = picture.width * scale, picture.height * scale
@@ -120,7 +120,7 @@ class Shapes:
         )
         if picture.caption:
             below = box._replace(top=box.top + height, height=caption)
-            runs = self._type.runs(picture.caption, _CAPTION_SIZE, "tx1")
+            runs = self._type.runs(picture.caption.text, _CAPTION_SIZE, "tx1")
             self.xml.append(
                 f'<p:sp><p:nvSpPr>{self._identity("Caption")}<p:cNvSpPr txBox="1"/><p:nvPr/></p:nvSpPr>'
                 f'<p:spPr><a:xfrm>{below.xml}</a:xfrm><a:prstGeom prst="rect"/></p:spPr><p:txBody>'

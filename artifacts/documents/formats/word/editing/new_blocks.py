@@ -184,4 +184,4 @@ class Composer:
         yield paragraph
         if isinstance(block, Picture) and block.caption and local(site.holder) == "body":
             put(properties, "keepNext")
-            yield self._captions.for_picture(block.caption, site)
+            yield self._captions.for_picture(block.caption.text, site)

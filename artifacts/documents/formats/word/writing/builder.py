@@ -103,7 +103,7 @@ class Builder:
                         "Figure", picture_run(self._design, self._part, block), keep=bool(caption)
                     )
                     if caption:
-                        yield self.paragraph("caption", self.runs(caption))
+                        yield self.paragraph("caption", self.runs(caption.text))
                 case Chart():
                     yield self.paragraph("Figure", chart_run(self._design, self._part, block), _space(before))
                 case Table():

@@ -123,7 +123,7 @@ def test_a_photo_is_turned_upright_and_loses_its_metadata():
     Image.new("RGB", (80, 40)).save(saved, "JPEG", exif=exif)
     (picture,) = read("![Site](photo)", photo=saved.getvalue())
     assert isinstance(picture, Picture)
-    assert (picture.height, picture.caption) == (2 * picture.width, "Site")
+    assert (picture.height, picture.caption.text) == (2 * picture.width, "Site")
     assert b"camera" not in picture.data
 
 

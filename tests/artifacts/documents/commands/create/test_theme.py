@@ -1,5 +1,3 @@
-from dataclasses import astuple
-
 import pytest
 
 from artifacts.documents.content.details import Details
@@ -27,8 +25,14 @@ SOURCE = """# Plan
 ```
 """
 ACCENTS = tuple(f"A0000{number}" for number in range(6))
+COLOURS = ("ink", "muted", "line", "wash", "paper", "link")
 BRAND = Theme(
-    "Tea & Co", "B00001", "B00002", "B00003", "B00004", "B00005", "B00006", ACCENTS, "Georgia", "Menlo"
+    "Tea & Co",
+    **dict(zip(COLOURS, ("100001", "500002", "D0C0C3", "F8F0F4", "FFFFF5", "B00006"), strict=True)),
+    accents=ACCENTS,
+    text_font="Georgia",
+    heading_font="Georgia",
+    code_font="Menlo",
 )
 
 
@@ -50,7 +54,14 @@ def test_another_theme_leaves_no_colour_of_the_default_one(extension, tmp_path, 
         if name.endswith(".xml") and "xl/theme" not in name
     )
     assert [
-        value for value in (*astuple(Theme())[:7], *Theme().accents, Theme().code_font) if value in xml
+        value
+        for value in (
+            Theme.name,
+            *(getattr(Theme, name) for name in COLOURS),
+            *Theme().accents,
+            Theme().code_font,
+        )
+        if value in xml
     ] == []
     assert [
         value for value in (BRAND.accent, BRAND.line, BRAND.link, BRAND.text_font) if value not in xml
