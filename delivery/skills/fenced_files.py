@@ -3,6 +3,7 @@
 No parser is given a path in a fenced folder, where anything can be swapped for a link at any moment.
 """
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import BinaryIO
 
@@ -37,6 +38,11 @@ class FencedFiles(Files):
         with self.open(name) as file:
             self._has_read(file.path)
             return file.stream.read(MAX_FILE_SIZE)
+
+    def own_file(self, name: str, near: Sequence[str]) -> str:
+        """Not by its link in the workspace, beside which a chat's file could stand in for one that it names."""
+        path = str(self.source(name))
+        return str(self.readable.canonical(path)) if self.readable.holds(path) else ""
 
     def locate(self, name: str) -> tuple[Path, tuple[str, ...]]:
         """Where `name` is written: a root, and the parts below it."""

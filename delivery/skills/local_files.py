@@ -3,11 +3,13 @@
 import os
 import stat
 import sys
+from collections.abc import Sequence
 from contextlib import nullcontext
 from pathlib import Path
 from typing import BinaryIO
 
 from artifacts.documents.commands.call import Files
+from artifacts.system.places import AGENTS_FOLDER
 from artifacts.system.refusal import Cause, Refusal
 
 # Above what can be delivered: an agent may well need to read, or split, a file that is too large to send.
@@ -32,6 +34,16 @@ class LocalFiles(Files):
 
     def read(self, name: str) -> bytes:
         return self.in_place(name).read_bytes()
+
+    def own_file(self, name: str, near: Sequence[str]) -> str:
+        """In the working directory, beside those files, or in the directory of an agent that holds one of these."""
+        folders = [
+            Path.cwd(),
+            *(Path(os.path.abspath(each)).parent for each in near if each not in ("", "-")),
+        ]
+        agents = (each for one in folders for each in one.parents if each.parent.name == AGENTS_FOLDER)
+        found = (folder / name for folder in (*folders, *agents) if os.path.lexists(folder / name))
+        return next(map(os.path.realpath, found), "")
 
     def read_argument(self, name: str, limit_mib: int) -> bytes:
         """A file that holds an argument may be a pipe, and `-` is standard input."""

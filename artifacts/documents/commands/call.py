@@ -3,7 +3,7 @@
 import errno
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -31,6 +31,10 @@ class Files:
 
     def read(self, name: str) -> bytes:
         raise NotImplementedError
+
+    def own_file(self, name: str, near: Sequence[str]) -> str:
+        """The name by which to read the agent's own file, or an empty one. `near` are files that the call names."""
+        return ""
 
     def check_output(self, name: str) -> None:
         """Refuse a place that cannot be written, before any work is done."""
@@ -69,6 +73,7 @@ class Call(ExitStack):
         super().__init__()
         self.office = office
         self.shows_pictures = files.shows_pictures
+        self.own_file = files.own_file
         self._files = files
         self._folder = ""
         self._names: dict[Path, str] = {}

@@ -77,7 +77,8 @@ def _recalculated(source: Path, target: Path, call: Call) -> list[Finding]:
 
 def _to_workbook(source: Path, target: Path, call: Call, decimal: str | None) -> list[Finding]:
     """Cells get their types in one way, whatever the kind of workbook."""
-    from artifacts.documents.commands.create import Options, create
+    from artifacts.documents.commands.create import create
+    from artifacts.documents.commands.create_settings import Options
 
     extension, options = format_of(target).extension, Options(source_format="csv", decimal=decimal)
     typed = target if extension == "xlsx" else target.with_suffix(".xlsx")

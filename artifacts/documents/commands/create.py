@@ -4,26 +4,20 @@ import io
 import os
 import re
 from dataclasses import dataclass, replace
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 from artifacts.documents.commands.arguments import (
-    Choice,
-    File,
-    Flag,
     Format,
     Output,
     Source,
     SourceText,
-    Text,
 )
 from artifacts.documents.commands.call import Call
+from artifacts.documents.commands.create_settings import BRAND_FILES, Inputs, Options, Settings, SourceFormat
 from artifacts.documents.commands.output import AcceptErrors, Written
-from artifacts.documents.commands.text_options import DecimalMark, Encoding
 from artifacts.documents.content.blocks import Break, Note, shown_text
-from artifacts.documents.content.details import Details, Paper
-from artifacts.documents.content.language import SAMPLE_CHARACTERS, language_of
+from artifacts.documents.content.language import SAMPLE_CHARACTERS
 from artifacts.documents.content.markdown.front_matter import split_front_matter
 from artifacts.documents.content.markdown.text import read_json, storable
 from artifacts.documents.errors import InputError
@@ -44,29 +38,6 @@ _TABLE_RULE = re.compile(r"^[ |:-]*(\|[ :]*-|-[ :]*\|)[ |:-]*$", re.MULTILINE)
 
 # Models often put the whole source in a code fence.
 _WRAPPED = re.compile(r"\A(\s*+)(`{3,})(?:markdown|md|csv|tsv|json|source)[ \t]*(\n.*\n)\2\s*\Z", re.DOTALL)
-
-
-class SourceFormat(StrEnum):
-    MARKDOWN = "md"
-    CSV = "csv"
-    JSON = "json"
-
-
-@dataclass(kw_only=True)
-class Options:
-    """What is given here wins over front matter."""
-
-    source_format: Annotated[
-        str | None, Choice("Default: by the source's name or content", *map(str, SourceFormat), flag="--from")
-    ] = None
-    lang: Annotated[
-        str | None, Text("zh-TW, zh-CN, ja, ko, en or another tag; default: found in the text", metavar="TAG")
-    ] = None
-    template: Annotated[str | None, File("A docx, dotx, pptx or potx whose design is used")] = None
-    toc: Annotated[bool, Flag("Add a table of contents, or an agenda slide")] = False
-    title: Annotated[str | None, Text("Default: the front matter's title, or the opening heading")] = None
-    decimal: DecimalMark = None
-    encoding: Encoding = None
 
 
 @dataclass(kw_only=True)
@@ -90,23 +61,22 @@ def run(arguments: Arguments, call: Call) -> Written:
         raise InputError(f"{source.name}: it is not the separated text that its name claims; `convert` it.")
 
     def read(name: str) -> bytes:
-        """What a source file names lies beside it; what the caller names does not."""
-        beside = "" if name == arguments.template else os.path.dirname(source.name)
-        content = call.read(os.path.join(beside, name))
-        if len(content) > MAX_FILE_SIZE:
+        if len(content := call.read(name)) > MAX_FILE_SIZE:
             raise InputError(f"{name}: {too_large()}", "too_large")
         return content
 
+    found = (call.own_file(name, [source.name, arguments.out]) for name in BRAND_FILES)
+    inputs = Inputs(read, os.path.dirname(source.name), next(filter(None, found), ""))
     options = replace(arguments, source_format=arguments.source_format or _BY_EXTENSION.get(format.extension))
-    findings = create(source.content, target, read, call.office, options)
+    findings = create(source.content, target, inputs, call.office, options)
     return Written.kept(call, target, findings, arguments.accept_errors)
 
 
 def create(
-    source: str | bytes, target: Path, read: ReadFile, office: Office, options: Options | None = None
+    source: str | bytes, target: Path, read: ReadFile | Inputs, office: Office, options: Options | None = None
 ) -> list[Finding]:
     """Write `target` in the format of its extension. Raises one of `errors.EXPECTED`."""
-    options = options or Options()
+    options, inputs = options or Options(), read if isinstance(read, Inputs) else Inputs(read)
     output = format_of(target).extension
     if output not in OUTPUTS:
         raise InputError(
@@ -120,29 +90,30 @@ def create(
     if output == "xlsx" and options.template:
         raise InputError("A template is for docx, pptx and pdf; fill in a workbook with `edit`.")
     if source_format is SourceFormat.MARKDOWN:
-        _from_markdown(text, target, read, office, options, findings)
+        _from_markdown(text, target, inputs, office, options, findings)
     elif source_format is SourceFormat.CSV:
         from artifacts.documents.formats.sheets.writing import from_csv
 
-        from_csv(text, target.stem, target, _details({}, text[:SAMPLE_CHARACTERS], options), findings)
+        details = Settings({}, options, inputs, findings).details(text[:SAMPLE_CHARACTERS])
+        from_csv(text, target.stem, target, details, findings)
     else:
-        _from_spec(text, target, read, office, options, findings)
+        _from_spec(text, target, inputs, office, options, findings)
     return list(dict.fromkeys(findings))
 
 
 def _from_spec(
-    text: str, target: Path, read: ReadFile, office: Office, options: Options, findings: list[Finding]
+    text: str, target: Path, inputs: Inputs, office: Office, options: Options, findings: list[Finding]
 ) -> None:
     from artifacts.documents.formats.sheets.writing import Spec, from_spec, read_spec
 
     spec = Spec(read_json(text, "The source"))
-    details = _details(spec.settings, spec.sample, options)
+    details = Settings(spec.settings, options, inputs, findings).details(spec.sample)
     drafts = read_spec(spec, details, findings)
     if not spec.additions:
         return from_spec(drafts, target, details, office, findings)
     from artifacts.documents.operations.spec_workbook import create_workbook
 
-    return create_workbook(drafts, spec.additions, target, details, read, office, findings)
+    return create_workbook(drafts, spec.additions, target, details, inputs.beside, office, findings)
 
 
 def _require_within(source: str | bytes, *, may_be_csv: bool) -> None:
@@ -180,31 +151,8 @@ def _format_of(text: str, output: str, asked: str | None) -> SourceFormat:
     return found
 
 
-def _details(settings: dict[str, str], text: str, options: Options) -> Details:
-    def choice(key: str, *choices: str) -> str:
-        value = settings.get(key, "").lower() or choices[0]
-        if value not in choices:
-            raise InputError(f"Front matter {key} is {value!r}, but must be one of {', '.join(choices)}.")
-        return value
-
-    words = {key: settings.get(key, "") for key in ("title", "subtitle", "author", "date", "footer")}
-    title = storable(options.title or words["title"])
-    return Details(
-        language_of("\n".join((title, *words.values(), text)), options.lang or settings.get("lang")),
-        title,
-        words["subtitle"],
-        words["author"],
-        words["date"],
-        words["footer"],
-        toc=options.toc or choice("toc", "false", "no", "true", "yes") in ("true", "yes"),
-        paper=Paper(choice("paper", *Paper)),
-        landscape=choice("orientation", "portrait", "landscape") == "landscape",
-        decimal=options.decimal or "",
-    )
-
-
 def _from_markdown(
-    text: str, target: Path, read: ReadFile, office: Office, options: Options, findings: list[Finding]
+    text: str, target: Path, inputs: Inputs, office: Office, options: Options, findings: list[Finding]
 ) -> None:
     # Each writer's library takes a tenth of a second to import, so only the one that is needed is.
     from artifacts.documents.content.markdown.reader import read_markdown
@@ -212,20 +160,21 @@ def _from_markdown(
     if len(text) > MAX_MARKDOWN_CHARACTERS:
         limit = f"{MAX_MARKDOWN_CHARACTERS:,} characters"
         raise InputError(f"The Markdown is longer than {limit}: split it, or give data as CSV.", "too_large")
-    settings, text = split_front_matter(text, findings)
-    blocks = read_markdown(text, read, findings)
-    details = _details(settings, shown_text(blocks), options)
+    given, text = split_front_matter(text, findings)
+    settings, output = Settings(given, options, inputs, findings), format_of(target).extension
+    family = "docx" if output == "pdf" else output
+    name = "" if output == "xlsx" else settings.template(family)
+    blocks = read_markdown(text, inputs.beside, findings)
+    details = settings.details(shown_text(blocks), has_template=bool(name))
     if not details.title and all(isinstance(block, Note | Break) for block in blocks):
         raise InputError("The source holds nothing that would show on a page.")
-    output = format_of(target).extension
     if output == "xlsx":
         from artifacts.documents.formats.sheets import writing as sheets
 
         return sheets.from_blocks(blocks, target, details, findings)
     from artifacts.documents.formats.ooxml.template import read_template
 
-    name = options.template or settings.get("template")
-    template = read_template(name, read, "pptx" if output == "pptx" else "docx") if name else None
+    template = read_template(name, inputs.read, family) if name else None
     if output == "pptx":
         from artifacts.documents.formats.slides.writing import write_deck as write
     elif output == "docx":

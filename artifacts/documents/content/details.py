@@ -38,7 +38,7 @@ class Details:
     header: str = ""
     # None leaves it to the writer.
     cover: bool | None = None
-    company: Company = Company()
+    company: Company = field(default_factory=Company)
 
     @property
     def byline(self) -> str:

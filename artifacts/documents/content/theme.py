@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from artifacts.documents.content.colours import READABLE, contrast, mixed, readable
 from artifacts.documents.content.language import Language, serif_font
+from artifacts.documents.errors import InputError
 
 
 class Manner(StrEnum):
@@ -20,7 +21,7 @@ class Manner(StrEnum):
 
 @dataclass(frozen=True)
 class Theme:
-    """Colours are six hexadecimal digits. `paper` is the background. A brand's accents may be pale: see `on` and `strong`."""
+    """Colours are six hexadecimal digits. `paper` is the background. Accents may be pale: see `on` and `strong`."""
 
     name: str = "DuDuClaw"
     manner: Manner = Manner.MODERN
@@ -95,3 +96,9 @@ THEMES = {
         heading_font="Arial",
     ),
 }
+
+
+def theme_named(name: str) -> Theme:
+    if name.lower() not in ("", *Manner):
+        raise InputError(f"there is no theme {name[:40]!r}; the themes are {', '.join(Manner)}.")
+    return THEMES[Manner(name.lower() or Manner.MODERN)]

@@ -6,6 +6,7 @@ Its standard input is a pipe to its worker, which it asks for every file and eve
 import json
 import resource
 import sys
+from collections.abc import Sequence
 from dataclasses import asdict
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -38,6 +39,9 @@ class Worker(Files):
 
     def read(self, name: str) -> bytes:
         return self._ask("read", name=name)
+
+    def own_file(self, name: str, near: Sequence[str]) -> str:
+        return self._ask("own_file", name=name).decode()
 
     def check_output(self, name: str) -> None:
         self._ask("check_output", name=name)

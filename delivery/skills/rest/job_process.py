@@ -85,6 +85,8 @@ def _with_file(said: dict[str, Any], content: bytes, order: Order, files: Files)
     with naming(name):
         if said.get("asks") == "read":
             return files.read(name)
+        if said.get("asks") == "own_file":
+            return files.own_file(name, ()).encode()
         if not {Path(name), Path(name).parent} & set(map(Path, order.outputs)):
             raise Refusal(Cause.OUTSIDE_FENCE)
         if said.get("asks") == "put":

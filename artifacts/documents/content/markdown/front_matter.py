@@ -7,7 +7,32 @@ import re
 
 from artifacts.documents.findings import Finding
 
-KEYS = ("title", "subtitle", "author", "date", "footer", "lang", "toc", "template", "paper", "orientation")
+KEYS: tuple[str, ...] = (
+    "title",
+    "subtitle",
+    "author",
+    "date",
+    "header",
+    "footer",
+    "lang",
+    "toc",
+    "cover",
+    "numbered",
+)
+KEYS += ("theme", "brand", "template", "paper", "orientation")
+# As pandoc and Quarto spell them.
+_SPELLINGS = {
+    "numbersections": "numbered",
+    "number-sections": "numbered",
+    "titlepage": "cover",
+    "language": "lang",
+}
+_SPELLINGS |= {
+    "table-of-contents": "toc",
+    "papersize": "paper",
+    "authors": "author",
+    "reference-doc": "template",
+}
 _BLOCK = re.compile(r"\A\s*---[ \t]*\n((?:.*\n){1,100}?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
 _ENTRY = re.compile(r"([A-Za-z][\w-]*)[ \t]*[:：](.*)")
 
@@ -21,7 +46,7 @@ def split_front_matter(text: str, findings: list[Finding]) -> tuple[dict[str, st
     key = ""
     for line in filter(str.strip, block[1].split("\n")):
         if entry := _ENTRY.fullmatch(line):
-            key = entry[1].lower()
+            key = _SPELLINGS.get(entry[1].lower(), entry[1].lower())
             settings[key] = "" if re.fullmatch("[>|][-+]?", entry[2].strip()) else _unquoted(entry[2])
         elif key and line[0] in " \t-":
             joint = ", " if line.lstrip().startswith("- ") else " "

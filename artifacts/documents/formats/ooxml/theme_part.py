@@ -15,15 +15,17 @@ def theme_xml(theme: Theme, language: Language) -> str:
     colours |= {f"accent{number}": colour for number, colour in enumerate(theme.accents, 1)}
     colours |= {"hlink": theme.link, "folHlink": theme.muted}
     scheme = "".join(f'<a:{name}><a:srgbClr val="{colour}"/></a:{name}>' for name, colour in colours.items())
-    fonts = f'<a:latin typeface="{escape(theme.text_font)}"/><a:ea typeface="{language.font}"/>'
-    fonts += '<a:cs typeface=""/>'
+    others = f'<a:ea typeface="{escape(theme.east_asian_font(language))}"/><a:cs typeface=""/>'
+    major, minor = (
+        f'<a:latin typeface="{escape(font)}"/>{others}' for font in (theme.heading_font, theme.text_font)
+    )
     named = f'name="{escape(theme.name)}"'
     fill = '<a:solidFill><a:schemeClr val="phClr"/></a:solidFill>'
     line, effect = f'<a:ln w="9525">{fill}</a:ln>', "<a:effectStyle><a:effectLst/></a:effectStyle>"
     return (
         f'<a:theme xmlns:a="{DRAWING}" {named}><a:themeElements>'
         f"<a:clrScheme {named}>{scheme}</a:clrScheme><a:fontScheme {named}>"
-        f"<a:majorFont>{fonts}</a:majorFont><a:minorFont>{fonts}</a:minorFont></a:fontScheme>"
+        f"<a:majorFont>{major}</a:majorFont><a:minorFont>{minor}</a:minorFont></a:fontScheme>"
         f"<a:fmtScheme {named}><a:fillStyleLst>{fill * 3}</a:fillStyleLst>"
         f"<a:lnStyleLst>{line * 3}</a:lnStyleLst><a:effectStyleLst>{effect * 3}</a:effectStyleLst>"
         f"<a:bgFillStyleLst>{fill * 3}</a:bgFillStyleLst></a:fmtScheme></a:themeElements></a:theme>"

@@ -39,7 +39,7 @@ from artifacts.documents.formats.sheets.writing.spec_additions import (
 )
 from artifacts.documents.formats.sheets.writing.spec_names import with_names
 
-BOOK_KEYS = ("sheets", "title", "author", "footer", "lang", "paper", "orientation")
+BOOK_KEYS = ("sheets", "title", "author", "footer", "lang", "theme", "brand", "paper", "orientation")
 SHEET_KEYS = ("name", "rows", "columns", "header", "formats", "widths", "charts", "filter")
 CELL_KEYS = ("value", "formula", "format", "bold")
 MAX_SPEC_CELLS = 1_000_000

@@ -6,7 +6,8 @@ import pytest
 from lxml import etree
 from PIL import Image
 
-from artifacts.documents.commands.create import Options, create
+from artifacts.documents.commands.create import create
+from artifacts.documents.commands.create_settings import Options
 from artifacts.documents.files import local_files
 
 
