@@ -1,0 +1,116 @@
+"""TeX as Office Math, for a paragraph of Word or of a slide. TeX that is not understood is an InputError."""
+
+from collections.abc import Callable
+from itertools import groupby
+
+from artifacts.documents.content.spans import Span
+from artifacts.documents.content.tex.formula import TEXT, Layout, Row, Run
+from artifacts.documents.content.tex.linear import linear
+from artifacts.documents.content.tex.reader import read_tex
+from artifacts.documents.formats.ooxml.markup import WORD, escape
+
+MATH = "http://schemas.openxmlformats.org/officeDocument/2006/math"
+_FONT = "Cambria Math"
+_ALIGNS = {"l": "left", "c": "center", "r": "right"}
+
+# The properties of a run in its host's own markup, given the run.
+Looks = Callable[[Run], str]
+
+
+def math_xml(tex: str, display: bool = False, properties: str = "") -> str:
+    """A child for a `w:p`: `m:oMathPara` if `display`, else `m:oMath`. It declares its own namespaces.
+
+    `properties` are children of `w:rPr` from `w:color` on, such as a colour and a size.
+    """
+
+    def looks(run: Run) -> str:
+        font = "" if run.is_words else f'<w:rFonts w:ascii="{_FONT}" w:hAnsi="{_FONT}"/>'
+        weight = {f"{TEXT} b": "<w:b/>", f"{TEXT} i": "<w:i/>"}.get(run.style, "")
+        return f"<w:rPr>{font}{weight}{properties}</w:rPr>"
+
+    return _math(tex, display, looks, f' xmlns:w="{WORD}"')
+
+
+def slide_math_xml(tex: str, display: bool = False, attributes: str = "", fill: str = "") -> str:
+    """A child for an `a:p`, in place of a run. The prefix `a` is left for the paragraph to declare.
+
+    `attributes` are those of `a:rPr`, such as `lang` and `sz` but not `b` or `i`, and `fill` is its `a:solidFill`.
+    """
+
+    def looks(run: Run) -> str:
+        is_italic = run.style in ("", "i", "bi", f"{TEXT} i")
+        is_bold = run.style in ("b", "bi", f"{TEXT} b")
+        font = "" if run.is_words else f'<a:latin typeface="{_FONT}"/>'
+        return f'<a:rPr {attributes} b="{is_bold:d}" i="{is_italic:d}">{fill}{font}</a:rPr>'
+
+    def plain(span: Span) -> str:
+        if span.text == "\n":
+            return f"<a:br><a:rPr {attributes}/></a:br>"
+        height = 30000 if span.superscript else -25000 if span.subscript else 0
+        own = f'{attributes} b="{span.bold:d}" i="{span.italic:d}" baseline="{height}"'
+        return f"<a:r><a:rPr {own}>{fill}</a:rPr><a:t>{escape(span.text)}</a:t></a:r>"
+
+    # LibreOffice takes any choice that requires "a14", by that spelling, and then drops an equation that has
+    # words beside it. Under another prefix it shows the fallback, while PowerPoint goes by the namespace.
+    drawing = "http://schemas.microsoft.com/office/drawing/2010/main"
+    return (
+        '<mc:AlternateContent xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006">'
+        f'<mc:Choice xmlns:a14m="{drawing}" Requires="a14m"><a14m:m>{_math(tex, display, looks)}</a14m:m>'
+        f"</mc:Choice><mc:Fallback>{''.join(map(plain, linear(read_tex(tex), display)))}</mc:Fallback>"
+        "</mc:AlternateContent>"
+    )
+
+
+def math_text(tex: str) -> str:
+    """The formula on one line, to be measured, or shown where no equation can stand."""
+    return "".join(span.text for span in linear(read_tex(tex), False))
+
+
+def _math(tex: str, display: bool, looks: Looks, namespaces: str = "") -> str:
+    inner, declared = _row(read_tex(tex), looks), f'xmlns:m="{MATH}"{namespaces}'
+    if display:
+        return f"<m:oMathPara {declared}><m:oMath>{inner}</m:oMath></m:oMathPara>"
+    return f"<m:oMath {declared}>{inner}</m:oMath>"
+
+
+def _row(row: Row, looks: Looks) -> str:
+    written = []
+    for style, group in groupby(row, lambda node: node.style if isinstance(node, Run) else None):
+        nodes = list(group)
+        if style is None:
+            written += [_layout(node, looks) for node in nodes if isinstance(node, Layout)]
+        elif text := "".join(node.text for node in nodes if isinstance(node, Run)):
+            written.append(_run(Run(text, style), looks))
+    return "".join(written)
+
+
+def _run(run: Run, looks: Looks) -> str:
+    if run.is_words:
+        style = "<m:nor/>"
+    elif len(run.style) > 2:
+        style = f'<m:scr m:val="{run.style}"/><m:sty m:val="p"/>'
+    else:
+        style = run.style and f'<m:sty m:val="{run.style}"/>'
+    style = style and f"<m:rPr>{style}</m:rPr>"
+    return f'<m:r>{style}{looks(run)}<m:t xml:space="preserve">{escape(run.text)}</m:t></m:r>'
+
+
+def _layout(node: Layout, looks: Looks) -> str:
+    if node.kind == "m":
+        column = '<m:mc><m:mcPr><m:count m:val="1"/><m:mcJc m:val="{}"/></m:mcPr></m:mc>'
+        columns = "".join(column.format(_ALIGNS[each]) for each in node.settings["columns"])
+        rows = _row(node.part("rows"), looks)
+        return f'<m:m><m:mPr><m:plcHide m:val="1"/><m:mcs>{columns}</m:mcs></m:mPr>{rows}</m:m>'
+    hidden = {f"{name}Hide": "1" for name, row in node.parts if name in ("sub", "sup", "deg") and not row}
+    settings = node.settings | (hidden if node.kind in ("nary", "rad") else {})
+    own = "".join(f'<m:{name} m:val="{escape(value)}"/>' for name, value in settings.items())
+    # The bar of a fraction and the like take their colour from here.
+    own += f"<m:ctrlPr>{looks(Run(''))}</m:ctrlPr>"
+    properties = "" if node.kind == "mr" else f"<m:{node.kind}Pr>{own}</m:{node.kind}Pr>"
+    # An empty part would be drawn as a dotted box.
+    blank = _run(Run("\u200b", TEXT), looks)
+    parts = (
+        f"<m:{name}>{_row(row, looks) or ('' if f'{name}Hide' in settings else blank)}</m:{name}>"
+        for name, row in node.parts
+    )
+    return f"<m:{node.kind}>{properties}{''.join(parts)}</m:{node.kind}>"
