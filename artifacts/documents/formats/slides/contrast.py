@@ -1,33 +1,42 @@
 """Gives new text a colour that can be read on whatever lies behind it. Where that is not known, nothing is changed."""
 
-import colorsys
-import re
-from collections.abc import Container, Iterable, Iterator
-from itertools import takewhile
+from collections.abc import Iterable
+from copy import deepcopy
 
-from artifacts.documents.content.reading_order import Box
-from artifacts.documents.formats.slides.layouts import Slide, drawn_on
-from artifacts.documents.formats.slides.measuring import WHOLE
+from artifacts.documents.content.colours import READABLE
+from artifacts.documents.formats.slides.backgrounds import Layers, Paper, background_of
+from artifacts.documents.formats.slides.inks import (
+    NO_STYLE,
+    Holder,
+    chart_in,
+    chart_texts,
+    contrast_on,
+    holders_in,
+    runs_in,
+)
+from artifacts.documents.formats.slides.layouts import Slide
+from artifacts.documents.formats.slides.measuring import WHOLE, has_text
+from artifacts.documents.formats.slides.paint import Colour, colour_of, contrast, named
 from artifacts.documents.formats.slides.properties import (
-    FILLS,
     colour_bullet_as_text,
     looks_of,
+    made,
     put,
     show_own_colour,
     solid,
 )
-from artifacts.documents.formats.slides.table_styles import text_colour
-from artifacts.documents.package.elements import Element, attribute, children, find, integer, local
+from artifacts.documents.package.elements import Element, child, find
 
-Colour = tuple[float, ...]
+__all__ = ["LARGE", "LOST", "NO_STYLE", "background_of", "bullet_colour", "make_readable"]
 
-# What the accessibility guidelines ask of large type.
-READABLE = 3
+# What the guidelines ask of large type and of lines. Text that follows the look of a deck's own is held to no more.
+LARGE = 3
 # Text with less contrast than this was not meant to be so, but has lost the background that it was coloured for.
 LOST = 1.8
-NO_STYLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"
 _INKS = ("tx1", "bg1", "FFFFFF", "000000")
-_NAMED = {"white": "FFFFFF", "black": "000000"}
+_WHITE = (1.0, 1.0, 1.0)
+# Programs round shades in their own ways.
+_MARGIN = 1.03
 
 
 def make_readable(
@@ -37,71 +46,59 @@ def make_readable(
 
     Text that stood on the background `former`, and is now on another, is held to more than `least`.
     """
-    boxes, given, changed = list(slide.placed()), set(wanted), False
-    holders = {each for one in given for each in (one, *one.iterancestors())}
-    runs = {run for each in given for run in each.iter("{*}r")}
-    ground = background_of(slide)
-    for index, (shape, box) in enumerate(boxes):
-        if shape not in holders:
+    layers, given, changed = Layers(slide), set(wanted), False
+    concerned = {each for one in given for each in (one, *one.iterancestors())}
+    runs = {run for each in given for run in each.iter("{*}r", "{*}fld")}
+    is_moved = former is not None and former != background_of(slide)
+
+    def limit(paper: Paper) -> float:
+        return LARGE if is_moved and background_of(slide) in paper else least
+
+    for shape, box in layers.own:
+        if shape not in concerned:
             continue
-        behind = _behind(slide, boxes[:index], box)
-        for holder, paper, ink in _papers(slide, shape, behind, holders, shape in given):
-            limit = READABLE if former and paper == ground != former else least
-            for run in filter(runs.__contains__, holder.iter("{*}r")):
-                if own := _colour(slide, find(run, "rPr", "highlight", "*")) or paper:
-                    changed |= _mend_run(slide, holder, run, (ink, own), limit)
-            for paragraph in holder.iter("{*}p") if paper and not given.isdisjoint((shape, holder)) else ():
-                changed |= _mend_bullet(slide, holder, paragraph, paper or (), limit)
-        for chart in shape.iter("{*}chart") if behind and shape in given else ():
-            limit = READABLE if former and behind == ground != former else least
-            changed |= _mend_chart(slide, slide.package.target(slide.part, chart), behind or (), limit)
+        for holder in holders_in(layers, shape, box):
+            is_whole = not given.isdisjoint((shape, holder.element))
+            if is_whole and least >= READABLE and (deeper := _deepened(slide, holder)):
+                holder, changed = holder._replace(paper=deeper), True
+                layers.forget(shape)
+            for run, ink, paper in runs_in(slide, holder):
+                changed |= run in runs and _mend_run(slide, run, ink, paper, limit(holder.paper))
+            for paragraph in holder.element.iter("{*}p") if is_whole else ():
+                ink = bullet_colour(slide, holder.element, paragraph)
+                if contrast_on(colour_of(slide, ink), holder.paper) < min(limit(holder.paper), LARGE):
+                    colour_bullet_as_text(paragraph)
+                    changed = True
+        if shape in given and (chart := chart_in(layers, shape, box)):
+            changed |= _mend_chart(slide, *chart, limit(chart[1]))
     return changed
 
 
-def _papers(
-    slide: Slide, shape: Element, behind: Colour | None, named: Container[Element], is_whole: bool
-) -> Iterator[tuple[Element, Colour | None, Colour | None]]:
-    """Each holder of text, with its background and the colour of text that names none."""
-    plain = _named(slide, "tx1")
-    if local(shape) == "sp":
-        styled = find(shape, "style", "fontRef", "*")
-        yield shape, _over(slide, shape, behind), plain if styled is None else _colour(slide, styled)
-    for table in shape.iter("{*}tbl"):
-        has_style = table.findtext("{*}tblPr/{*}tableStyleId", NO_STYLE) != NO_STYLE
-        styles = slide.package.related_xml(slide.package.main, "tableStyles") if table in named else None
-        for cell in (each for each in table.iter("{*}tc") if is_whole or each in named):
-            fill = _fill([find(cell, "tcPr")])
-            if not has_style:
-                yield cell, _filled(slide, fill, behind), plain
-            # A table's style brings its own pairs of colours, unless a cell was given another.
-            elif cell in named:
-                ink = text_colour(styles, table, cell)
-                yield cell, None if fill is None else _filled(slide, fill, behind), _colour(slide, ink)
+def _deepened(slide: Slide, holder: Holder) -> Paper:
+    """White on a slightly darker fill looks meant, where black on a middling one does not. Empty if it is left."""
+    fill = find(holder.element, "spPr", "solidFill")
+    fill = find(holder.element, "tcPr", "solidFill") if fill is None else fill
+    colour = colour_of(slide, find(fill, "*"))
+    if fill is None or not colour or colour[3] < 1 or not LARGE <= contrast(colour, _WHITE) < READABLE:
+        return ()
+    inks = (contrast_on(colour_of(slide, ink), paper) for _, ink, paper in runs_in(slide, holder))
+    if not has_text(holder.element) or min(inks, default=READABLE) >= READABLE:
+        return ()
+    if (darker := _shade(slide, fill[0], (_WHITE,), READABLE)) is None:
+        return ()
+    fill[0] = darker
+    return ((colour_of(slide, darker) or colour)[:3],)
 
 
-def _mend_run(
-    slide: Slide, holder: Element, run: Element, colours: tuple[Colour | None, Colour], least: float
-) -> bool:
-    own, paragraph, (ink, paper) = find(run, "rPr"), run.getparent(), colours
-    assert paragraph is not None
-    link = find(own, "hlinkClick")
-    fill = _fill([own, *(find(each, "defRPr") for each in slide.paragraph_properties(holder, paragraph))])
-    ink = ink if fill is None else _colour(slide, find(fill, "*"))
-    is_faint = ink is not None and _contrast(ink, paper) < least
-    if is_faint:
-        put(looks_of(run), solid(run, _ink(slide, paper)))
-    if link is None or len(link) or _contrast(_named(slide, "hlink") or paper, paper) >= least:
+def _mend_run(slide: Slide, run: Element, ink: Element | None, paper: Paper, least: float) -> bool:
+    link = find(run, "rPr", "hlinkClick")
+    if is_faint := contrast_on(colour_of(slide, ink), paper) < least:
+        put(looks_of(run), _readable_fill(slide, run, ink, paper, least))
+    if link is None or len(link) or contrast_on(named(slide, "hlink"), paper) >= least:
         return is_faint
-    put(looks_of(run), solid(run, _ink(slide, paper)))
+    put(looks_of(run), _readable_fill(slide, run, made(run, "schemeClr", val="hlink"), paper, least))
     show_own_colour(link)
     return True
-
-
-def _mend_bullet(slide: Slide, holder: Element, paragraph: Element, paper: Colour, least: float) -> bool:
-    ink = _colour(slide, bullet_colour(slide, holder, paragraph))
-    if is_faint := ink is not None and _contrast(ink, paper) < least:
-        colour_bullet_as_text(paragraph)
-    return is_faint
 
 
 def bullet_colour(slide: Slide, holder: Element, paragraph: Element) -> Element | None:
@@ -112,107 +109,46 @@ def bullet_colour(slide: Slide, holder: Element, paragraph: Element) -> Element 
     )
 
 
-def _mend_chart(slide: Slide, part: str, paper: Colour, least: float) -> bool:
-    if part not in slide.package or _contrast(_named(slide, "tx1") or paper, paper) >= least:
-        return False
-    root = slide.package.tree(part)
-    if find(root, "spPr", "solidFill") is not None:
-        return False
-    found = [
-        each for each in root.iter("{*}rPr", "{*}defRPr") if attribute(find(each, "solidFill", "*")) == "tx1"
-    ]
-    for looks in found:
-        put(looks, solid(looks, _ink(slide, paper)))
-    return bool(found)
+def _mend_chart(slide: Slide, root: Element, ground: Paper, least: float) -> bool:
+    changed = False
+    # A line is thin: a colour that will do for a bar is lost on a dark slide.
+    if least >= READABLE and contrast_on(_WHITE, ground) >= READABLE:
+        for ink in root.findall(".//{*}lineChart/{*}ser//{*}spPr//{*}solidFill/{*}schemeClr"):
+            is_faint = contrast_on(colour_of(slide, ink), ground) < LARGE and "accent" in ink.get("val", "")
+            if is_faint and (lighter := _shade(slide, ink, ground, READABLE)) is not None:
+                ink[:] = list(lighter)
+    for looks, paper in chart_texts(slide, root, ground):
+        ink = find(looks, "solidFill", "*")
+        if contrast_on(colour_of(slide, ink), paper) < least:
+            put(looks, _readable_fill(slide, looks, ink, paper, least))
+            changed = True
+    return changed
 
 
-def _ink(slide: Slide, paper: Colour) -> str:
-    """One of the theme's if that will do."""
-    contrasts = {name: _contrast(_named(slide, name) or paper, paper) for name in _INKS}
-    return next(
-        (name for name in _INKS if contrasts[name] >= READABLE * 1.2), max(_INKS, key=contrasts.__getitem__)
-    )
+def _readable_fill(slide: Slide, like: Element, ink: Element | None, paper: Paper, least: float) -> Element:
+    """A shade of the colour that was meant, or else one of the theme's if that will do."""
+    colour = colour_of(slide, ink) or _WHITE
+    is_meant = max(colour[:3]) - min(colour[:3]) > 0.15 or 0.25 < colour[0] < 0.8
+    is_meant &= not any(colour[:3] == named(slide, name) for name in _INKS)
+    shade = _shade(slide, ink, paper, least) if ink is not None and is_meant and least >= READABLE else None
+    if shade is not None:
+        fill = made(like, "solidFill")
+        fill.append(shade)
+        return fill
+    contrasts = {name: contrast_on(named(slide, name) or paper[0], paper) for name in _INKS}
+    best = max(_INKS, key=contrasts.__getitem__)
+    return solid(like, next((name for name in _INKS if contrasts[name] >= max(least, LARGE * 1.2)), best))
 
 
-def background_of(slide: Slide) -> Colour | None:
-    roots = (slide.root, *slide.templates.values())
-    ground = next((each for root in roots for each in root.iterfind("{*}cSld/{*}bg/*")), None)
-    if ground is None:
-        return _named(slide, "bg1")
-    if local(ground) == "bgRef":
-        return _colour(slide, find(ground, "*")) if ground.get("idx") == "1001" else None
-    return _filled(slide, _fill([ground]), _named(slide, "bg1"))
-
-
-def _behind(slide: Slide, below: list[tuple[Element, Box]], box: Box) -> Colour | None:
-    paper = background_of(slide)
-    drawn = (
-        pair
-        for part in reversed(list(slide.backdrops()))
-        for pair in slide.placed(drawn_on(slide.templates[part]))
-    )
-    for shape, place in (*drawn, *below):
-        if place.within(box).area > box.area / 2:
-            paper = _over(slide, shape, paper) if local(shape) == "sp" else None
-    return paper
-
-
-def _over(slide: Slide, shape: Element, behind: Colour | None) -> Colour | None:
-    fill, styled = _fill(find(each, "spPr") for each in slide.lineage(shape)), find(shape, "style", "fillRef")
-    if fill is None and integer(attribute(styled, "idx")):
-        return _colour(slide, find(styled, "*"))
-    return _filled(slide, fill, behind)
-
-
-def _fill(sources: Iterable[Element | None]) -> Element | None:
-    given = (each for source in sources if source is not None for each in source)
-    return next((each for each in given if local(each) in FILLS), None)
-
-
-def _filled(slide: Slide, fill: Element | None, behind: Colour | None) -> Colour | None:
-    if fill is None or local(fill) == "noFill":
-        return behind
-    if local(fill) == "gradFill":
-        stops = [_colour(slide, find(stop, "*")) for stop in children(find(fill, "gsLst"), "gs")]
-        known = list(takewhile(bool, stops))
-        return tuple(sum(each) / len(stops) for each in zip(*filter(None, known), strict=True)) or None
-    colour = _colour(slide, find(fill, "*")) if local(fill) == "solidFill" else None
-    cover = integer(attribute(find(fill, "*", "alpha")), WHOLE) / WHOLE
-    if cover >= 1 or not colour:
-        return colour
-    return behind and tuple(
-        top * cover + under * (1 - cover) for top, under in zip(colour, behind, strict=True)
-    )
-
-
-def _named(slide: Slide, name: str) -> Colour | None:
-    return _channels(name) or _colour(slide, slide.mapped_colour(name), is_the_themes=True)
-
-
-def _channels(digits: str) -> Colour | None:
-    return (
-        tuple(each / 255 for each in bytes.fromhex(digits))
-        if re.fullmatch("[0-9A-Fa-f]{6}", digits)
-        else None
-    )
-
-
-def _colour(slide: Slide, given: Element | None, *, is_the_themes: bool = False) -> Colour | None:
-    name = attribute(given, "lastClr", attribute(given))
-    colour = _channels(_NAMED.get(name, name)) or (None if is_the_themes or not name else _named(slide, name))
-    if given is None or colour is None:
-        return None
-    hue, light, saturation = colorsys.rgb_to_hls(*colour)
-    for step in given:
-        share = integer(attribute(step)) / WHOLE
-        steps = {"lumOff": light + share, "tint": 1 - (1 - light) * share}
-        light = light * share if local(step) in ("lumMod", "shade") else steps.get(local(step), light)
-    return colorsys.hls_to_rgb(hue, min(max(light, 0), 1), saturation)
-
-
-def _contrast(one: Colour, other: Colour) -> float:
-    dark, light = sorted(
-        0.05 + sum(weight * value**2.2 for weight, value in zip((0.2126, 0.7152, 0.0722), each, strict=True))
-        for each in (one, other)
-    )
-    return float(light / dark)
+def _shade(slide: Slide, ink: Element, paper: Paper, least: float) -> Element | None:
+    """The nearest that has this contrast. It still follows the theme."""
+    is_on_dark = contrast_on(_WHITE, paper) > contrast_on((0, 0, 0), paper)
+    for percent in range(90, 20, -5):
+        shade = deepcopy(ink)
+        shade[:] = [step for step in shade if not step.tag.endswith("}alpha")]
+        child(shade, "lumMod", val=str(percent * WHOLE // 100))
+        if is_on_dark:
+            child(shade, "lumOff", val=str(WHOLE - percent * WHOLE // 100))
+        if contrast_on(colour_of(slide, shade), paper) >= least * _MARGIN:
+            return shade
+    return None

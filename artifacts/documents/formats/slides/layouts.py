@@ -127,7 +127,7 @@ class Slide:
         """After it was given another layout, or a shape another placeholder or other list styles."""
         self._lineages.clear()
         self._levels.clear()
-        for name in ("templates", "_theme", "_theme_fonts"):
+        for name in ("templates", "theme", "_theme_fonts"):
             self.__dict__.pop(name, None)
 
     def name(self, element: Element, at: str) -> str:
@@ -158,7 +158,7 @@ class Slide:
 
     @cached_property
     def _theme_fonts(self) -> dict[tuple[str, str], str]:
-        return _fonts_of(self._theme)
+        return _fonts_of(self.theme)
 
     def theme_colour(self, name: str) -> Element | None:
         """None where a slide or its layout maps the colours in its own way."""
@@ -166,7 +166,7 @@ class Slide:
         if any(find(root, "clrMapOvr", "overrideClrMapping") is not None for root in roots):
             return None
         name = attribute(find(self._master, "clrMap"), name, name)
-        return find(self._theme, "themeElements", "clrScheme", name, "*") if name.isalnum() else None
+        return find(self.theme, "themeElements", "clrScheme", name, "*") if name.isalnum() else None
 
     def mapped_colour(self, name: str) -> Element | None:
         """By the map of the slide, or else of its layout or master."""
@@ -175,10 +175,10 @@ class Slide:
         )
         mapping = next((each for each in maps if each is not None), find(self._master, "clrMap"))
         name = attribute(mapping, name, name)
-        return find(self._theme, "themeElements", "clrScheme", name, "*") if name.isalnum() else None
+        return find(self.theme, "themeElements", "clrScheme", name, "*") if name.isalnum() else None
 
     @cached_property
-    def _theme(self) -> Element | None:
+    def theme(self) -> Element | None:
         for part in self.package.related(next(reversed(self.templates), self.part), "theme"):
             if part not in self._parsed:
                 self._parsed[part] = self.package.xml(part)

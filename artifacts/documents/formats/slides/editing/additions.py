@@ -9,7 +9,7 @@ from artifacts.documents.content.reading_order import Box
 from artifacts.documents.errors import InputError
 from artifacts.documents.formats.ooxml.claims import Use
 from artifacts.documents.formats.ooxml.markup import element, insert_before, require_transitional
-from artifacts.documents.formats.slides.contrast import make_readable
+from artifacts.documents.formats.slides.contrast import LARGE, make_readable
 from artifacts.documents.formats.slides.editing import imitation
 from artifacts.documents.formats.slides.editing.carrying import next_id
 from artifacts.documents.formats.slides.editing.deck import Deck, Stage
@@ -62,7 +62,7 @@ def add_content(deck: Deck, target: Target, content: Sequence[Content], is_after
         for table in new[-1].iter("{*}tbl"):
             deck.one(imitation.Tables).imitate(slide, table, index)
             deck.one(Fitting).watch(table)
-    make_readable(slide, new)
+    make_readable(slide, new, least=LARGE)
     nouns = dict.fromkeys(_NOUNS.get(type(each), "a text box") for each in content)
     deck.say(f"Inserted {' and '.join(nouns)} {where}", *shown_text(content).split("\n"))
 
@@ -109,7 +109,7 @@ def new_title(deck: Deck, slide: Slide, at: str) -> Element:
     if not _slots(slide, TITLES) and (own := placeholder_of(shape)) is not None:
         own.set("idx", ORPHAN)
     slide.tree.insert(2, shape)
-    deck.later(Stage.SHAPES, lambda: make_readable(slide, [shape]))
+    deck.later(Stage.SHAPES, lambda: make_readable(slide, [shape], least=LARGE))
     return shape
 
 

@@ -10,7 +10,7 @@ from artifacts.documents.content.text_map import TextMap
 from artifacts.documents.errors import InputError
 from artifacts.documents.formats.ooxml.claims import Use
 from artifacts.documents.formats.ooxml.markup import element, insert_before, require_transitional
-from artifacts.documents.formats.slides.contrast import NO_STYLE, bullet_colour, make_readable
+from artifacts.documents.formats.slides.contrast import LARGE, NO_STYLE, bullet_colour, make_readable
 from artifacts.documents.formats.slides.editing import runs, tables
 from artifacts.documents.formats.slides.editing.deck import Deck, Stage, counted
 from artifacts.documents.formats.slides.editing.fitting import Fitting
@@ -190,7 +190,7 @@ def _keep_readable(deck: Deck, target: Target, colour: str, is_highlight: bool) 
     elif target.kind is Kind.SLIDE:
         wanted = [run for run in wanted if not _has_own_ground(run)]
     is_whole = len(wanted) == len(found) and not is_highlight
-    if make_readable(target.slide, holders if is_whole else wanted):
+    if make_readable(target.slide, holders if is_whole else wanted, least=LARGE):
         deck.say(
             f"Text in {target.at} could not be read on that fill, and has another colour; `color` chooses one"
         )

@@ -6,7 +6,7 @@ from itertools import chain
 from artifacts.documents.content.blocks import NewBlock, Paragraph, shown_text
 from artifacts.documents.content.requests import START, Beside
 from artifacts.documents.errors import InputError
-from artifacts.documents.formats.slides.contrast import make_readable
+from artifacts.documents.formats.slides.contrast import LARGE, make_readable
 from artifacts.documents.formats.slides.editing import covers, imitation, surroundings
 from artifacts.documents.formats.slides.editing.deck import Deck, counted
 from artifacts.documents.formats.slides.editing.designs import Designs, in_emu, place_model, text_model
@@ -110,7 +110,7 @@ def _imitate(deck: Deck, slide: Slide, planned: Planned, habits: Habits, index: 
     content, area = list(slide.tree), in_emu(layout.bodies[0].box if layout.bodies else layout.title.box)
     surroundings.take_backdrop(deck, slide, habits, like or (habits.plain if layout.is_plain else []), area)
     surroundings.take_margins(deck, slide, habits, is_plain=layout.is_plain)
-    make_readable(slide, content)
+    make_readable(slide, content, least=LARGE)
     deck.one(Links).watch(slide)
     return drawn
 

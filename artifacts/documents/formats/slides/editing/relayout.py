@@ -6,7 +6,7 @@ from functools import cached_property
 from artifacts.documents.content.reading_order import Box
 from artifacts.documents.content.selection import folded, quoted, some
 from artifacts.documents.errors import InputError
-from artifacts.documents.formats.slides.contrast import make_readable
+from artifacts.documents.formats.slides.contrast import LARGE, make_readable
 from artifacts.documents.formats.slides.editing.deck import Deck
 from artifacts.documents.formats.slides.editing.fitting import Fitting
 from artifacts.documents.formats.slides.editing.layout_look import take_look, take_place
@@ -189,7 +189,7 @@ class Layouts:
             keep_markers(slide, shape, markers)
             take_place(shape)
             take_look(slide, shape)
-        make_readable(slide, taken)
+        make_readable(slide, taken, least=LARGE)
         for shape in placeholders(slide.root):
             self._deck.one(Fitting).watch(shape)
         boxes = (each for each in content_of(slide, self._deck.size) if not placeholder_type(each))
