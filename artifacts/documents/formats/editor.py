@@ -15,6 +15,7 @@ from artifacts.documents.formats.source import Source
 
 if TYPE_CHECKING:
     from artifacts.documents.content.markdown.fragment import Fragment
+    from artifacts.documents.content.templates.filling import Filling
 
 _NO_CELLS = "It has no cells: only a workbook does."
 _NO_PDF = "It is no PDF, and only PDFs are merged and split; `convert` it first."
@@ -56,6 +57,16 @@ class Editor(ABC):
 
     def fill_form(self, values: Mapping[str, str]) -> bool:
         """Fills the form fields. False for a format that is filled in by placeholders in its text instead."""
+        return False
+
+    def expand(self, filling: "Filling") -> None:  # noqa: B027
+        """Does what a template needs beyond new words: repeats and removes units, and places pictures.
+
+        It writes every `Filled` that is not plain, with its values. See `content/templates/`.
+        """
+
+    def is_expanded(self, passage: Passage) -> bool:
+        """Whether `expand` made or filled it, so that what looks like a tag in it is a value's own text."""
         return False
 
     def set_cell(self, at: str, typed: str) -> None:
