@@ -39,9 +39,13 @@ def _properties(**values: object) -> tuple[Any, ...]:
 
 
 class Bridge:
-    def __init__(self, desktop: Any) -> None:
-        self.desktop = desktop
+    def __init__(self, context: Any) -> None:
+        self.context = context
+        self.desktop = self._service("com.sun.star.frame.Desktop")
         self.document: Any = None
+
+    def _service(self, name: str) -> Any:
+        return self.context.ServiceManager.createInstanceWithContext(name, self.context)
 
     def warm(self) -> None:
         """Load each application's libraries and the fonts now, rather than during somebody's first click."""
@@ -109,6 +113,17 @@ class Bridge:
                     own.setPropertyValue(kept, value)
                 sheet.PageStyle = name
             taken.add(sheet.PageStyle)
+
+    def tag(self, is_on: bool) -> dict[str, Any]:
+        """In the profile: an export that is given one setting of its own ignores all those there."""
+        provider = self._service("com.sun.star.configuration.ConfigurationProvider")
+        settings = provider.createInstanceWithArguments(
+            "com.sun.star.configuration.ConfigurationUpdateAccess",
+            _properties(nodepath="/org.openoffice.Office.Common/Filter/PDF/Export"),
+        )
+        settings.setPropertyValue("UseTaggedPDF", is_on)
+        settings.commitChanges()
+        return {}
 
     def store(self, url: str, filter: str, options: str) -> dict[str, Any]:
         extra = {"FilterOptions": options} if options else {}
@@ -190,7 +205,7 @@ def _last_column(sheet: Any, span: int) -> int:
     return first
 
 
-def _start(soffice: list[str]) -> Any:
+def _start(soffice: list[str]) -> Bridge:
     connection = f"pipe,name=duduclaw-{uuid.uuid4().hex};urp;"
     process = subprocess.Popen(
         [*soffice, "--nodefault", f"--accept={connection}"],
@@ -203,15 +218,14 @@ def _start(soffice: list[str]) -> Any:
     resolver = local.ServiceManager.createInstanceWithContext("com.sun.star.bridge.UnoUrlResolver", local)
     while True:
         try:
-            context = resolver.resolve(f"uno:{connection}StarOffice.ComponentContext")
-            return context.ServiceManager.createInstanceWithContext("com.sun.star.frame.Desktop", context)
+            return Bridge(resolver.resolve(f"uno:{connection}StarOffice.ComponentContext"))
         except (NoConnectException, DisposedException):
             time.sleep(0.02)
 
 
 def main(arguments: list[str]) -> None:
     warm = arguments[0] == "--warm"
-    bridge = Bridge(_start(arguments[warm:]))
+    bridge = _start(arguments[warm:])
     if warm:
         bridge.warm()
     for line in sys.stdin:

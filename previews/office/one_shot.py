@@ -10,7 +10,7 @@ from previews.office.scratch import Scratch
 
 
 def convert_once(installation: Installation, order: Order, allowance: Allowance) -> bytes:
-    scratch = Scratch(recalculate=order.recalculates)
+    scratch = Scratch(recalculate=order.recalculates, tagged=order.is_tagged)
 
     def run(source: Path, conversion: str) -> None:
         command = [*scratch.soffice(installation), "--convert-to", conversion, "--outdir", str(scratch.job)]

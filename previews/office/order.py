@@ -71,6 +71,11 @@ class Order:
         return self.format.family is Family.SHEET and self.extension == "pdf"
 
     @property
+    def is_tagged(self) -> bool:
+        """Tags are for screen readers, which a preview's page images do not reach."""
+        return self.extension == "pdf" and self.abridged is None
+
+    @property
     def recalculates(self) -> bool:
         """Stored results are trusted, as Excel trusts them. A conversion to the same format has no other purpose."""
         is_workbook = self.format.family is Family.SHEET and self.format.container is not Container.DELIMITED

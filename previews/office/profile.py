@@ -6,6 +6,7 @@ Everything that decides what a PDF looks like is set here too, so resident and o
 from pathlib import Path
 
 _ALWAYS, _NEVER = 0, 1
+_PDF = "Office.Common/Filter/PDF/Export"
 _SETTINGS: dict[str, dict[str, bool | int | str]] = {
     "Office.Common/Security/Scripting": {
         "DisableMacrosExecution": True,
@@ -17,11 +18,10 @@ _SETTINGS: dict[str, dict[str, bool | int | str]] = {
     # Writer and Calc number "never" differently.
     "Office.Writer/Content/Update": {"Link": 2},
     "Office.Calc/Content/Update": {"Link": 1},
-    "Office.Common/Filter/PDF/Export": {
+    _PDF: {
         "ExportBookmarks": True,
         "EmbedStandardFonts": True,
         "ExportFormFields": False,
-        "UseTaggedPDF": False,
     },
     "Office.Common/Misc": {"UseLocking": False, "UseOpenCL": False, "FirstRun": False},
     "Office.Common/History": {"PickListSize": 0},
@@ -36,9 +36,10 @@ _SETTINGS: dict[str, dict[str, bool | int | str]] = {
 }
 
 
-def write_profile(folder: Path, *, recalculate: bool = False) -> None:
+def write_profile(folder: Path, *, recalculate: bool = False, tagged: bool = False) -> None:
     mode = _ALWAYS if recalculate else _NEVER
     settings = _SETTINGS | {"Office.Calc/Formula/Load": {"OOXMLRecalcMode": mode, "ODFRecalcMode": mode}}
+    settings[_PDF] = settings[_PDF] | {"UseTaggedPDF": tagged}
     items = (
         f'<item oor:path="/org.openoffice.{path}"><prop oor:name="{name}" oor:op="fuse">'
         f"<value>{str(value).lower() if isinstance(value, bool) else value}</value></prop></item>"

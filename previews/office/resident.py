@@ -17,6 +17,7 @@ class Resident:
     def __init__(self, installation: Installation, *, warm: bool) -> None:
         self.installation = installation
         self.conversions = 0
+        self._tags = False
         self._scratch = Scratch()
         bridge = [str(installation.python), "-I", "-B", str(BRIDGE), *(["--warm"] if warm else [])]
         self.tree = ProcessTree([*bridge, *self._scratch.soffice(installation)], installation, self._scratch)
@@ -49,6 +50,9 @@ class Resident:
                 ]
                 pages = [asdict(page) for page in plan(extents, order.abridged)]
                 ask("lay_out", pages=pages, preview=order.abridged is not None)
+            if order.is_tagged != self._tags:
+                ask("tag", is_on=order.is_tagged)
+                self._tags = order.is_tagged
             name, _, options = order.export_filter.partition(":")
             ask("store", url=order.output(job).as_uri(), filter=name, options=options)
             return order.collect(job)

@@ -13,12 +13,12 @@ from previews.office.profile import write_profile
 class Scratch(TemporaryFolder):
     """The only folder that a LibreOffice can write to. `job` holds the one file being converted."""
 
-    def __init__(self, *, recalculate: bool = False) -> None:
+    def __init__(self, *, recalculate: bool = False, tagged: bool = False) -> None:
         super().__init__()
         self.job = self.path / "job"
         self.job.mkdir()
         (self.path / "tmp").mkdir()
-        write_profile(self.path / "profile", recalculate=recalculate)
+        write_profile(self.path / "profile", recalculate=recalculate, tagged=tagged)
         (self.path / "fonts.conf").write_text(fontconfig(), encoding="utf-8")
 
     def soffice(self, installation: Installation) -> list[str]:

@@ -29,7 +29,9 @@ def export(source: Path, target: Path, office: Office, *, markup: bool) -> list[
         target.write_bytes(office.converted(data, given, extension))
     if format_of(target).family is Family.PDF:
         from artifacts.documents.commands.check import check
+        from artifacts.documents.formats.pdf_origin import finished_from
 
+        target.write_bytes(finished_from(target.read_bytes(), data, given, target.stem))
         return findings + [
             each for each in check(target, office) if each.code in ("missing_glyph", "no_text")
         ]

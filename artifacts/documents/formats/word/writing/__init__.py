@@ -81,9 +81,12 @@ def write_pdf(
     office: Office,
     findings: list[Finding],
 ) -> None:
+    from artifacts.documents.formats.pdf_origin import finished_from
+
     document = _Document(blocks, details, template, findings)
     document.number_contents(office)
-    target.write_bytes(office.converted(document.saved(), FORMATS["docx"], "pdf"))
+    data, docx = document.saved(), FORMATS["docx"]
+    target.write_bytes(finished_from(office.converted(data, docx, "pdf"), data, docx, target.stem))
     words = (details.title, details.subtitle, details.byline, details.footer, shown_text(blocks))
     if missing := missing_glyphs("".join(words)):
         listed = ", ".join(f"{character} (U+{ord(character):04X})" for character in missing[:_LISTED_GLYPHS])
