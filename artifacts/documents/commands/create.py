@@ -94,7 +94,7 @@ def create(
     elif source_format is SourceFormat.CSV:
         from artifacts.documents.formats.sheets.writing import from_csv
 
-        details = Settings({}, options, inputs, findings).details(text[:SAMPLE_CHARACTERS])
+        details = Settings({}, options, inputs, findings).details(text[:SAMPLE_CHARACTERS], "xlsx")
         from_csv(text, target.stem, target, details, findings)
     else:
         _from_spec(text, target, inputs, office, options, findings)
@@ -107,7 +107,7 @@ def _from_spec(
     from artifacts.documents.formats.sheets.writing import Spec, from_spec, read_spec
 
     spec = Spec(read_json(text, "The source"))
-    details = Settings(spec.settings, options, inputs, findings).details(spec.sample)
+    details = Settings(spec.settings, options, inputs, findings).details(spec.sample, "xlsx")
     drafts = read_spec(spec, details, findings)
     if not spec.additions:
         return from_spec(drafts, target, details, office, findings)
@@ -163,9 +163,8 @@ def _from_markdown(
     given, text = split_front_matter(text, findings)
     settings, output = Settings(given, options, inputs, findings), format_of(target).extension
     family = "docx" if output == "pdf" else output
-    name = "" if output == "xlsx" else settings.template(family)
     blocks = read_markdown(text, inputs.beside, findings)
-    details = settings.details(shown_text(blocks), has_template=bool(name))
+    details = settings.details(shown_text(blocks), family)
     if not details.title and all(isinstance(block, Note | Break) for block in blocks):
         raise InputError("The source holds nothing that would show on a page.")
     if output == "xlsx":
@@ -174,6 +173,7 @@ def _from_markdown(
         return sheets.from_blocks(blocks, target, details, findings)
     from artifacts.documents.formats.ooxml.template import read_template
 
+    name = settings.template(family)
     template = read_template(name, inputs.read, family) if name else None
     if output == "pptx":
         from artifacts.documents.formats.slides.writing import write_deck as write

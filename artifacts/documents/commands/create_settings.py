@@ -93,8 +93,10 @@ class Settings:
             )
             self._brand = read_brand(decoded.text, name, self._theme, inputs.read, findings)
 
-    def template(self, extension: str) -> str:
-        usual = self._brand.templates.get(extension, "") if self._brand else ""
+    def template(self, family: str) -> str:
+        if family == "xlsx":
+            return ""
+        usual = self._brand.templates.get(family, "") if self._brand else ""
         return self._inputs.chosen(self._options.template, self._given.get("template"), usual)
 
     def is_on(self, key: str) -> bool:
@@ -106,19 +108,20 @@ class Settings:
             raise InputError(f"Front matter {key} is {value!r}, but must be one of {', '.join(choices)}.")
         return value
 
-    def details(self, text: str, *, has_template: bool = False) -> Details:
+    def details(self, text: str, family: str) -> Details:
         """A template has a letterhead and a footer of its own."""
-        options, brand = self._options, None if has_template else self._brand
+        options, brand = self._options, None if self.template(family) else self._brand
         words = {key: self._given.get(key, "") for key in ("subtitle", "author", "date", "header", "footer")}
         title = storable(options.title or self._given.get("title", ""))
         language = language_of(
             "\n".join((title, *words.values(), text)), options.lang or self._given.get("lang")
         )
         company = brand.company if brand else Company()
-        # The firm's name may need an East Asian font, but does not decide the document's language.
-        font = language.font or language_of("\n".join((company.name, *company.lines))).font
+        if not language.font and family != "xlsx":
+            # The firm's name may need an East Asian font, but does not decide the document's language.
+            language = replace(language, font=language_of("\n".join((company.name, *company.lines))).font)
         return Details(
-            replace(language, font=font),
+            language,
             title,
             words["subtitle"],
             words["author"],

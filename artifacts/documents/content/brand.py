@@ -19,8 +19,8 @@ from artifacts.documents.findings import Finding
 
 MAX_CHARACTERS = 20_000
 MAX_LINES = 6
-# Office's own limit.
-_MAX_FONT_NAME = 31
+# Office takes no longer name.
+_FONT = re.compile(r"[\w .+-]{0,31}")
 _GREY = "A9B1B8"
 
 # Each key, and the other spellings that it has.
@@ -146,10 +146,7 @@ class _Reader:
         fonts = {
             key: _text(value, f"fonts.{key}") for key, value in self._keys(given, _FONTS, "fonts.").items()
         }
-        if bad := next(
-            (font for font in fonts.values() if not re.fullmatch(rf"[\w .+-]{{0,{_MAX_FONT_NAME}}}", font)),
-            "",
-        ):
+        if bad := next((font for font in fonts.values() if not _FONT.fullmatch(font)), ""):
             raise InputError(f"{bad[:60]!r} is not the name of one font.")
         return replace(
             theme,

@@ -101,5 +101,6 @@ def _details(workbook: OpenWorkbook) -> Details:
     """The workbook's own font and paper. Widths are counted in the digits of that font, whatever its size."""
     setups = (find(sheet.frame, "pageSetup") for sheet in workbook.sheets)
     paper = next(filter(None, (attribute(setup, "paperSize") for setup in setups)), "")
-    theme = Theme(text_font=normal_font(workbook)[0])
+    font = normal_font(workbook)[0]
+    theme = Theme(text_font=font, heading_font=font)
     return Details(ENGLISH, paper=Paper.LETTER if paper == "1" else Paper.A4, theme=theme)

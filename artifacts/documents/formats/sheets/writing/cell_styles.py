@@ -7,7 +7,7 @@ from artifacts.documents.content.blocks import Align
 from artifacts.documents.content.language import Language
 from artifacts.documents.content.spans import Span
 from artifacts.documents.content.text_width import text_width
-from artifacts.documents.content.theme import Theme
+from artifacts.documents.content.theme import Manner, Theme
 
 POINTS_PER_CHARACTER = 5.25
 _HEADING_SIZES = {1: 16, 2: 12}
@@ -25,21 +25,35 @@ class Part(Enum):
 _BLACKS = ("#000000", "#000001")
 
 
+def _header_and_total(theme: Theme) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The numbers are Excel's kinds of line: thin, medium and double."""
+    accent, ink, wash = (f"#{colour}" for colour in (theme.accent, theme.ink, theme.wash))
+    if theme.manner is Manner.MODERN:
+        return {"font_color": f"#{theme.on(theme.accent)}", "bg_color": accent}, {"bg_color": wash}
+    if theme.manner is Manner.MINIMAL:
+        return {"font_color": ink, "bottom": 2, "bottom_color": accent}, {"bg_color": wash}
+    rules = {"top_color": accent, "bottom_color": accent}
+    header = {"font_color": f"#{theme.strong}", "bg_color": wash, "top": 2, "bottom": 1}
+    return rules | header, rules | {"top": 1, "bottom": 6}
+
+
 class Looks:
     def __init__(self, workbook: Any, language: Language, theme: Theme) -> None:
         self._workbook = workbook
         self.theme = theme
         self._cells: dict[tuple[object, ...], Any] = {}
-        # A cell has one font for every script. The East Asian ones are larger, and wider in Latin letters.
-        self.font = language.font or theme.text_font
-        self.size, self._widening = (10, 1.14) if language.font else (11, 1.04)
+        # A cell has one font for every script. Most are larger than ours, and wider in Latin letters.
+        self.font = theme.east_asian_font(language) or theme.text_font
+        self._heading_font = theme.east_asian_font(language) or theme.heading_font
+        self.size, self._widening = (11, 1.04) if self.font == Theme.text_font else (10, 1.14)
         self._base = {"font_name": self.font, "font_size": self.size, "valign": "vcenter"}
         self._link = {"font_color": f"#{theme.link}", "underline": 1}
         ruled = {"bottom": 1, "bottom_color": f"#{theme.line}"}
+        header, total = _header_and_total(theme)
         self._parts: dict[Part, dict[str, Any]] = {
-            Part.HEADER: {"bold": True, "font_color": f"#{theme.paper}", "bg_color": f"#{theme.accent}"},
+            Part.HEADER: header | {"bold": True},
             Part.BODY: ruled,
-            Part.TOTAL: ruled | {"bold": True, "bg_color": f"#{theme.wash}"},
+            Part.TOTAL: ruled | total | {"bold": True},
             Part.OUTSIDE: {},
         }
 
@@ -76,7 +90,8 @@ class Looks:
                 own |= {
                     "bold": True,
                     "font_size": _HEADING_SIZES[level],
-                    "font_color": f"#{self.theme.accent}",
+                    "font_name": self._heading_font,
+                    "font_color": f"#{self.theme.ink if self.theme.manner is Manner.MINIMAL else self.theme.strong}",
                 }
             own |= {"text_wrap": wraps} | (self._link if span.link else {})
             self._cells[key] = self._workbook.add_format(self._base | own)

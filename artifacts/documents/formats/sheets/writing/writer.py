@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,11 +11,14 @@ from typing import Any
 import xlsxwriter
 
 from artifacts.documents.content.blocks import Picture
-from artifacts.documents.content.details import Details, Paper
+from artifacts.documents.content.details import Details
+from artifacts.documents.content.language import ENGLISH
 from artifacts.documents.content.numbers.parsing import is_total_label
 from artifacts.documents.content.spans import Span, spans_of
 from artifacts.documents.content.text_width import line_count
+from artifacts.documents.content.theme import Theme
 from artifacts.documents.errors import InputError
+from artifacts.documents.formats.ooxml.theme_part import theme_xml
 from artifacts.documents.formats.sheets.writing import charts
 from artifacts.documents.formats.sheets.writing.cell_styles import POINTS_PER_CHARACTER, Looks, Part
 from artifacts.documents.formats.sheets.writing.grid import (
@@ -25,13 +29,19 @@ from artifacts.documents.formats.sheets.writing.grid import (
     write_text,
 )
 from artifacts.documents.formats.sheets.writing.model import MAX_SHEETS, Cell, Line, Row, Sheet
+from artifacts.documents.formats.sheets.writing.page_setup import (
+    LOGO_HEIGHT,
+    LOGO_WIDTH,
+    PAGE_WIDTH,
+    WIDEST_UPRIGHT,
+    set_page,
+)
 from artifacts.documents.formats.sheets.writing.streamed_grid import StreamedGrid
 
 # More than this, frozen, would leave a laptop's screen no room for the table.
 MAX_FROZEN_ROWS = 11
-# In points: what an upright page prints at full size, and what is still legible when it is shrunk to fit.
-_PAGE_WIDTH, _WIDEST_UPRIGHT, _WIDEST_ON_ONE_PAGE = 490, 680, 1500
-_PAPER_CODES = {Paper.A4: 9, Paper.LETTER: 1}
+# What Excel adds to each column, in points.
+_COLUMN_PADDING = 3.75
 
 
 def write_workbook(
@@ -43,8 +53,12 @@ def write_workbook(
     with TemporaryDirectory(prefix="duduclaw-create-") as folder, target.open("wb") as stream:
         options = {"constant_memory": streamed, "tmpdir": folder, "date_1904": date1904}
         workbook = xlsxwriter.Workbook(stream, options)
-        workbook.set_properties(
-            {"title": details.title, "subject": details.subtitle, "author": details.author}
+        described = {"title": details.title, "subject": details.subtitle, "author": details.author}
+        workbook.set_properties(described | {"company": details.company.name})
+        # Columns are measured in the theme's text font, so that one stays the library's.
+        palette = theme_xml(replace(details.theme, text_font=Theme.text_font), ENGLISH)
+        workbook.use_custom_theme(
+            io.StringIO(f'<?xml version="1.0" encoding="UTF-8" standalone="yes"?>{palette}')
         )
         looks = Looks(workbook, details.language, details.theme)
         book = charts.NewBook(sheets, _totals)
@@ -89,14 +103,15 @@ class _Layout:
         for row, prose in self._prose:
             self._write_prose(row, prose, widths)
         if sheet.header:
-            self._keep_header_in_view(len(widths), data_end, is_wide=sum(widths) > _WIDEST_UPRIGHT)
+            self._keep_header_in_view(len(widths), data_end, is_wide=sum(widths) > WIDEST_UPRIGHT)
         width = charts.place(
             self._workbook, worksheet, sheet, book, end + len(sheet.below), widths, self._looks
         )
         worksheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
         if sheet.above or sheet.charts:
             worksheet.hide_gridlines(2)
-        self._set_page(details, width)
+        has_logo = self._place_logo(details.company.logo, widths)
+        set_page(worksheet, details, width, self._looks.font, with_logo=not has_logo)
 
     def _outside(self, rows: Sequence[Row], first: int) -> None:
         for number, row in enumerate(rows, first):
@@ -109,11 +124,11 @@ class _Layout:
 
     def _widths(self) -> list[float]:
         """A narrow table among prose is stretched towards the page, so that both share their margins."""
-        if not (widths := self._grid.widths() or [_PAGE_WIDTH] * bool(self._prose)):
+        if not (widths := self._grid.widths() or [PAGE_WIDTH] * bool(self._prose)):
             return []
         lines = [line for _, line in self._prose if isinstance(line, Line)]
         wanted = max((self._looks.width(line.text, line.level) for line in lines), default=0)
-        wanted = _PAGE_WIDTH if self._sheet.charts or len(lines) > 3 else min(wanted + 8, _PAGE_WIDTH)
+        wanted = PAGE_WIDTH if self._sheet.charts or len(lines) > 3 else min(wanted + 8, PAGE_WIDTH)
         scale = 1 if self._sheet.widths else max(1, wanted / sum(widths))
         return [width * scale for width in widths]
 
@@ -121,11 +136,8 @@ class _Layout:
         worksheet = self._worksheet
         if isinstance(prose, Picture):
             scale = min(1, sum(widths) / prose.width, (MAX_ROW_HEIGHT - 9) / prose.height)
-            image = xlsxwriter.image.Image(io.BytesIO(prose.data))
-            image.x_scale, image.y_scale = (scale * dpi / 96 for dpi in (image.x_dpi, image.y_dpi))
-            image.description = prose.description
             worksheet.set_row(row, prose.height * scale + 6)
-            worksheet.insert_image(row, 0, image)
+            _insert(worksheet, row, prose, scale, {})
             return
         spans = [span for span in spans_of(prose.text) if span.text]
         size = self._looks.measured_size(prose.level)
@@ -152,17 +164,28 @@ class _Layout:
         if self._sheet.filter and data_end > top:
             self._worksheet.autofilter(top - 1, 0, data_end - 1, columns - 1)
 
-    def _set_page(self, details: Details, width: float) -> None:
-        worksheet = self._worksheet
-        worksheet.set_paper(_PAPER_CODES[details.paper])
-        worksheet.set_margins(left=0.6, right=0.6, top=0.75, bottom=0.8)
-        if details.landscape or width > _WIDEST_UPRIGHT:
-            worksheet.set_landscape()
-        if width <= _WIDEST_ON_ONE_PAGE:
-            worksheet.fit_to_pages(1, 0)
-        font = f'&8&"{self._looks.font},Regular"'
-        words = details.footer[:80].replace("&", "&&") or "&A"
-        worksheet.set_footer(f"&L{font}{words}&R{font}&P / &N")
+    def _place_logo(self, logo: Picture | None, widths: Sequence[float]) -> bool:
+        """At the end of the title's row, if there is one and it has room: no cell may move for it."""
+        title = next(iter(self._sheet.above), None)
+        if not logo or self._streamed or not isinstance(title, Line):
+            return False
+        scale = min(LOGO_HEIGHT / logo.height, LOGO_WIDTH / logo.width)
+        left = sum(widths) + _COLUMN_PADDING * (len(widths) - 1) - logo.width * scale
+        if left < self._looks.width(title.text, title.level) + 12:
+            return False
+        self._worksheet.set_row(0, LOGO_HEIGHT + 12)
+        offsets = {
+            "x_offset": round(left * 4 / 3),
+            "y_offset": round((LOGO_HEIGHT + 12 - logo.height * scale) * 2 / 3),
+        }
+        _insert(self._worksheet, 0, logo, scale, offsets)
+        return True
+
+
+def _insert(worksheet: Any, row: int, picture: Picture, scale: float, offsets: dict[str, int]) -> None:
+    image = xlsxwriter.image.Image(io.BytesIO(picture.data))
+    scales = {"x_scale": scale * image.x_dpi / 96, "y_scale": scale * image.y_dpi / 96}
+    worksheet.insert_image(row, 0, image, {**scales, **offsets, "description": picture.description})
 
 
 def written(sheets: Sequence[Sheet], details: Details, *, date1904: bool = False) -> io.BytesIO:

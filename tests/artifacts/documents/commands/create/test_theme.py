@@ -25,10 +25,10 @@ SOURCE = """# Plan
 ```
 """
 ACCENTS = tuple(f"A0000{number}" for number in range(6))
-COLOURS = ("ink", "muted", "line", "wash", "paper", "link")
+COLOURS = ("ink", "muted", "line", "wash", "link")
 BRAND = Theme(
     "Tea & Co",
-    **dict(zip(COLOURS, ("100001", "500002", "D0C0C3", "F8F0F4", "FFFFF5", "B00006"), strict=True)),
+    **dict(zip(COLOURS, ("100001", "500002", "D0C0C3", "F8F0F4", "B00006"), strict=True)),
     accents=ACCENTS,
     text_font="Georgia",
     heading_font="Georgia",
@@ -47,12 +47,7 @@ def test_another_theme_leaves_no_colour_of_the_default_one(extension, tmp_path, 
         from_blocks(blocks, target, details, [])
     else:
         (write_docx if extension == "docx" else write_deck)(blocks, target, details, None, office, [])
-    # A workbook's theme part is the library's own, and nothing that we write refers to its colours.
-    xml = "".join(
-        data.decode()
-        for name, data in parts(target).items()
-        if name.endswith(".xml") and "xl/theme" not in name
-    )
+    xml = "".join(data.decode() for name, data in parts(target).items() if name.endswith(".xml"))
     assert [
         value
         for value in (
