@@ -22,7 +22,7 @@ def workspace(agent, turn):
     """Its own logo.png is no picture at all."""
     begun = turn("alice")
     (agent.directory / "brand.yaml").write_text(BRAND)
-    (agent.directory / "logo.png").write_bytes(png())
+    (agent.directory / "logo.png").write_bytes(png().getvalue())
     folder = Path(begun["directory"])
     (folder / "brand.yaml").symlink_to("../../brand.yaml")
     (folder / "logo.png").write_text("Alice's")
