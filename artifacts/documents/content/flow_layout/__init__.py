@@ -1,0 +1,1 @@
+"""Where the boxes and arrows of a flowchart go. `fitting.lay_out` is the way in."""
