@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
+from statistics import fmean
 
 from artifacts.documents.content.flow_layout.layers import Item, Link
 
@@ -39,7 +40,8 @@ class Columns:
     def _walled(self, group: Item) -> Iterator[Item]:
         for item in group.inside:
             if item.inside:
-                left, right = self.walls[item.key] = tuple(Item("", item.first, item.last) for _ in "lr")  # type: ignore[assignment]
+                left, right = Item("", item.first, item.last), Item("", item.first, item.last)
+                self.walls[item.key] = left, right
                 yield from (left, *self._walled(item), right)
             else:
                 yield item
@@ -91,17 +93,17 @@ class Columns:
         column, order = self.column, self._order(self.column)
         place = {item: index for index, item in enumerate(order)}
         apart = sorted((place[column[a]], place[column[b]], need) for (a, b), need in self.apart.items())
+        # A loop goes round what is there, and does not draw it aside.
         loops = {link.lane for link in links if link.is_back}
         near: list[list[int]] = [[] for _ in order]
-        for a, b in [*pulls, *self.walls.values()]:
-            if (one := place[column[a]]) != (other := place[column[b]]):
+        for a, b in pulls:
+            if a not in loops and (one := place[column[a]]) != (other := place[column[b]]):
                 near[one].append(other)
-                near[other] += [] if a in loops else [one]
+                near[other].append(one)
         xs = [0.0] * len(order)
         for _ in range(_ROUNDS):
             xs = [
-                (x + sum(xs[at] for at in own) / len(own)) / 2 if own else x
-                for x, own in zip(xs, near, strict=True)
+                (x + fmean(xs[at] for at in own)) / 2 if own else x for x, own in zip(xs, near, strict=True)
             ]
             # Pushed apart to the right and to the left. The mean of two that fit also fits.
             right, left = xs[:], xs[:]
@@ -110,6 +112,18 @@ class Columns:
             for a, b, need in reversed(apart):
                 left[a] = min(left[a], left[b] - need)
             xs = [(one + other) / 2 for one, other in zip(left, right, strict=True)]
+        for a, b in [*((a, b) for a, b in pulls if a in loops), *self.walls.values()]:
+            near[place[column[a]]].append(place[column[b]])
+            near[place[column[b]]] += [] if a in loops else [place[column[a]]]
+        # Then each goes as near to the middle of its neighbours as there is room.
+        lefts, rights = defaultdict(list), defaultdict(list)
+        for a, b, need in apart:
+            lefts[b].append((a, need))
+            rights[a].append((b, need))
+        for at in [*range(len(xs)), *reversed(range(len(xs)))] * 3:
+            if own := [xs[each] for each in near[at]]:
+                x = max([(min(own) + max(own)) / 2, *(xs[a] + need for a, need in lefts[at])])
+                xs[at] = min([x, *(xs[b] - need for b, need in rights[at])])
         for item, own in column.items():
             item.x = xs[place[own]]
 

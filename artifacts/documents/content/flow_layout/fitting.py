@@ -10,23 +10,26 @@ from artifacts.documents.content.flow_layout.sizes import label_size, node_sizes
 from artifacts.documents.content.flowcharts import Direction, Edge, Flowchart
 
 # Widths at which text is wrapped, each with how much of its type size it is worth.
-_WRAPS = ((13, 1.0), (8, 0.97), (5, 0.88))
+_WRAPS = ((13, 1.0), (8, 0.97), (22, 0.94), (5, 0.9))
 # What the author did not ask for has to make the type this much larger.
 _FOLDED, _TURNED = 0.86, 0.76
+_LEGIBLE = 0.78
 _ROW_GAP = 26.0
 
 
 def lay_out(chart: Flowchart, width: float, height: float, size: float) -> Drawing:
     """With type of at most `size`. A long row is folded, and a chart that is still too long is turned."""
-    best, best_worth = None, 0.0
+    best, best_worth, rank = None, 0.0, ranks(chart)
     for worth, arranged, ems, rows in sorted(_arrangements(chart), key=lambda each: -each[0]):
-        if best_worth >= worth * size:
+        if best_worth >= worth:
             break
-        if drawing := _folded(arranged, ems, rows):
+        if drawing := _folded(arranged, rank, ems, rows):
             drawing = _titled(drawing, chart.title)
             fit = min(size, TYPE * width / drawing.bounds.width, TYPE * height / drawing.bounds.height)
-            if fit * worth > best_worth:
-                best, best_worth = drawing._replace(size=fit), fit * worth
+            # A little smaller hardly matters, but type that is hard to read outweighs any wish.
+            worth *= (fit / size) ** 0.7 * min(fit / size / _LEGIBLE, 1) ** 1.5
+            if worth > best_worth:
+                best, best_worth = drawing._replace(size=fit), worth
     assert best is not None
     size = max(int(best.size * 2) / 2, min(best.size, 1))
     (left, top), _ = best.bounds.corners
@@ -38,7 +41,7 @@ def _arrangements(chart: Flowchart) -> Iterator[tuple[float, Flowchart, int, int
     for arranged, liking in ((chart, 1.0), (turned, _TURNED)):
         for ems, worth in _WRAPS:
             for rows in range(1, 6) if arranged.direction.is_across else (1,):
-                yield liking * worth * (1 if rows == 1 else _FOLDED * 0.96 ** (rows - 2)), arranged, ems, rows
+                yield liking * worth * (1 if rows == 1 else _FOLDED * 0.92 ** (rows - 2)), arranged, ems, rows
 
 
 def _titled(drawing: Drawing, title: str) -> Drawing:
@@ -72,14 +75,13 @@ def _cuts(chart: Flowchart, rank: dict[str, int], rows: int) -> dict[int, Edge]:
     }
 
 
-def _folded(chart: Flowchart, ems: int, rows: int) -> Drawing | None:
+def _folded(chart: Flowchart, rank: dict[str, int], ems: int, rows: int) -> Drawing | None:
     """Each row runs back under the one before."""
     if rows == 1:
-        return routed(chart, node_sizes(chart, ems), ems)
-    rank = ranks(chart)
+        return routed(chart, node_sizes(chart, rank, ems), ems)
     if len(cuts := _cuts(chart, rank, rows)) != rows - 1:
         return None
-    sizes, whole, direction = node_sizes(chart, ems), None, chart.direction
+    sizes, whole, direction = node_sizes(chart, rank, ems), None, chart.direction
     for low, high in zip([0, *cuts], [*cuts, len(rank)], strict=True):
         nodes = tuple(node for node in chart.nodes if low <= rank[node.key] < high)
         groups = tuple(group for group in chart.groups if low <= rank[chart.members(group.key)[0]] < high)

@@ -93,9 +93,8 @@ class _Router:
     def _choose_ports(self, link: Link) -> None:
         for node, key, is_leaving in ((link.start, link.edge.start, True), (link.end, link.edge.end, False)):
             side = (node, link.lane.x > node.x)
-            turns = link.is_back or self.shapes[node.key] is Shape.DECISION if is_leaving else link.is_back
             # A long way round is easier to follow if it comes in at the side.
-            turns = turns or len(link.lane.layers) > 1
+            turns = link.is_back or len(link.lane.layers) > 1 or (is_leaving and self._branches(node))
             if (
                 turns
                 and key == node.key
@@ -108,6 +107,14 @@ class _Router:
                 self.jogs[link, is_leaving] = _Jog(
                     node.first - (not is_leaving), node, link.lane, is_leaving, link
                 )
+
+    def _branches(self, node: Item) -> bool:
+        """Whether it is a decision whose answers can each leave by a corner."""
+        offsets = [
+            abs(link.lane.x - node.x) for link in self.links if link.start is node and not link.is_back
+        ]
+        is_wide = all(each < 0.01 or each >= self.sizes[node][0] / 2 + _LEAD for each in offsets)
+        return self.shapes[node.key] is Shape.DECISION and is_wide and len(offsets) <= 3
 
     def _is_clear(self, link: Link, node: Item, is_leaving: bool) -> bool:
         """Whether the arrow can run straight between the side of the node and its lane."""

@@ -46,14 +46,14 @@ def label_size(text: str, ems: float) -> Point:
     return (width + 4, height + 1) if text else (0, 0)
 
 
-def node_sizes(chart: Flowchart, ems: float) -> dict[str, Point]:
+def node_sizes(chart: Flowchart, rank: dict[str, int], ems: float) -> dict[str, Point]:
     """Plain boxes are as wide as each other, and in a row as tall, unless that would take much more room."""
     sizes = {}
     for key, text, shape, _ in chart.nodes:
         wider, taller = _OUTSIDE.get(shape, (1, 1))
         width, height = text_size(text, ems if wider < 1.4 else max(ems * 0.62, 4.5))
         if shape in PLAIN:
-            sizes[key] = (max(width + 2 * INSET + 8, 54), height + 15)
+            sizes[key] = (max(width + 2 * INSET + 8, 54), height + 13)
         elif shape is Shape.CIRCLE:
             sizes[key] = (max(width, height, 26) * wider,) * 2
         else:
@@ -62,9 +62,14 @@ def node_sizes(chart: Flowchart, ems: float) -> dict[str, Point]:
                 max((width + padding[0]) * wider, 60),
                 max((height + padding[1]) * taller, 21 * taller),
             )
-    plain = [node.key for node in chart.nodes if node.shape in PLAIN]
-    widest, tallest = (max((sizes[key][axis] for key in plain), default=0) for axis in (0, 1))
-    for key in plain:
-        height = sizes[key][1]
-        sizes[key] = (widest, tallest if tallest < height * 1.55 else height)
-    return sizes
+    plain = [node for node in chart.nodes if node.shape in PLAIN]
+    widest, is_across = max((sizes[node.key][0] for node in plain), default=0), chart.direction.is_across
+    even = {}
+    for key, _, shape, _ in plain:
+        width, height = sizes[key]
+        tallest = max(sizes[node.key][1] for node in plain if is_across or rank[node.key] == rank[key])
+        even[key] = (
+            width if is_across and widest > width * 1.5 else widest,
+            height if shape is Shape.STADIUM or tallest > height * 2 else tallest,
+        )
+    return sizes | even

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from artifacts.documents.content.flow_layout.fitting import lay_out
 from artifacts.documents.content.flowcharts import Flowchart
 from artifacts.documents.content.theme import Theme
+from artifacts.documents.formats.ooxml.fallbacks import COMPATIBILITY, for_powerpoint
 from artifacts.documents.formats.ooxml.flow_shapes import Figure, figures
 from artifacts.documents.formats.ooxml.markup import DRAWINGS, declared, emu, escape
 
@@ -32,7 +33,7 @@ def word_flowchart(
     width, height = drawing.bounds[2:]
     extent, margin = f'cx="{emu(width)}" cy="{emu(height)}"', emu(_MARGIN)
     xml = (
-        '<mc:AlternateContent xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006"'
+        f"<mc:AlternateContent {COMPATIBILITY}"
         f' {declared("aw")} xmlns:wp="{DRAWINGS}/wordprocessingDrawing" xmlns:wpg="{_WORD_2010}Group"'
         f' xmlns:wps="{_WORD_2010}Shape"><mc:Choice Requires="wpg"><w:drawing>'
         f'<wp:inline distT="0" distB="0" distL="0" distR="0"><wp:extent {extent}/>'
@@ -50,7 +51,7 @@ def slide_flowchart(
     theme: Theme,
     box: tuple[float, float, float, float],
     first_id: int,
-    size: float = 20,
+    size: float = 18,
     language: str = "",
 ) -> Drawn:
     """A `p:grpSp` in the middle of `box`: left, top, width and height in points. `language` is a tag.
@@ -106,7 +107,11 @@ def _slide_shape(shape: Figure, language: str) -> str:
     named, properties = f"<p:cNvPr {_named(shape)}/>", f"<p:spPr>{shape.properties}</p:spPr>"
     if shape.glue is not None:
         kind = f"<p:cNvCxnSpPr>{shape.glue}</p:cNvCxnSpPr>"
-        return f"<p:cxnSp><p:nvCxnSpPr>{named}{kind}<p:nvPr/></p:nvCxnSpPr>{properties}</p:cxnSp>"
+        # LibreOffice finds its own way for a connector, through boxes and away from labels. It gets a plain line.
+        return for_powerpoint(
+            f"<p:cxnSp><p:nvCxnSpPr>{named}{kind}<p:nvPr/></p:nvCxnSpPr>{properties}</p:cxnSp>",
+            f"<p:sp><p:nvSpPr>{named}<p:cNvSpPr/><p:nvPr/></p:nvSpPr>{properties}</p:sp>",
+        )
     tag = language and f' lang="{language}"'
     looks = (
         f'<a:rPr{tag} sz="{max(round(shape.size * 100), 100)}" b="{shape.is_bold:d}">{shape.ink.fill}</a:rPr>'

@@ -7,6 +7,7 @@ from artifacts.documents.content.spans import Span
 from artifacts.documents.content.tex.formula import TEXT, Layout, Row, Run
 from artifacts.documents.content.tex.linear import linear
 from artifacts.documents.content.tex.reader import read_tex
+from artifacts.documents.formats.ooxml.fallbacks import for_powerpoint
 from artifacts.documents.formats.ooxml.markup import WORD, escape
 
 MATH = "http://schemas.openxmlformats.org/officeDocument/2006/math"
@@ -50,15 +51,9 @@ def slide_math_xml(tex: str, display: bool = False, attributes: str = "", fill: 
         own = f'{attributes} b="{span.bold:d}" i="{span.italic:d}" baseline="{height}"'
         return f"<a:r><a:rPr {own}>{fill}</a:rPr><a:t>{escape(span.text)}</a:t></a:r>"
 
-    # LibreOffice takes any choice that requires "a14", by that spelling, and then drops an equation that has
-    # words beside it. Under another prefix it shows the fallback, while PowerPoint goes by the namespace.
-    drawing = "http://schemas.microsoft.com/office/drawing/2010/main"
-    return (
-        '<mc:AlternateContent xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006">'
-        f'<mc:Choice xmlns:a14m="{drawing}" Requires="a14m"><a14m:m>{_math(tex, display, looks)}</a14m:m>'
-        f"</mc:Choice><mc:Fallback>{''.join(map(plain, linear(read_tex(tex), display)))}</mc:Fallback>"
-        "</mc:AlternateContent>"
-    )
+    # LibreOffice would drop an equation that has words beside it.
+    fallback = "".join(map(plain, linear(read_tex(tex), display)))
+    return for_powerpoint(f"<a2010:m>{_math(tex, display, looks)}</a2010:m>", fallback)
 
 
 def math_text(tex: str) -> str:
