@@ -156,6 +156,7 @@ def _from_markdown(
 ) -> None:
     # Each writer's library takes a tenth of a second to import, so only the one that is needed is.
     from artifacts.documents.content.markdown.reader import read_markdown
+    from artifacts.documents.content.numbering import numbered
 
     if len(text) > MAX_MARKDOWN_CHARACTERS:
         limit = f"{MAX_MARKDOWN_CHARACTERS:,} characters"
@@ -167,6 +168,8 @@ def _from_markdown(
     details = settings.details(shown_text(blocks), family)
     if not details.title and all(isinstance(block, Note | Break) for block in blocks):
         raise InputError("The source holds nothing that would show on a page.")
+    counts = settings.is_on("numbered")
+    blocks = numbered(blocks, text, details, findings, is_report=family == "docx", numbers_headings=counts)
     if output == "xlsx":
         from artifacts.documents.formats.sheets import writing as sheets
 

@@ -17,6 +17,11 @@ class Language:
     continued: str = " (cont.)"
     notes: str = "Notes"
     sheet: str = "Sheet"
+    table: str = "Table"
+    figure: str = "Figure"
+    equation: str = "Equation"
+    section: str = "Section {}"
+    callouts: tuple[str, ...] = ("Note", "Tip", "Important", "Warning", "Caution")
 
     @property
     def is_east_asian(self) -> bool:
@@ -29,10 +34,58 @@ class Language:
 
 
 ENGLISH = Language("en-US")
-TRADITIONAL = Language("zh-TW", "Microsoft JhengHei", "目錄", "（續）", "說明", "工作表")
-SIMPLIFIED = Language("zh-CN", "Microsoft YaHei", "目录", "（续）", "说明", "工作表")
-JAPANESE = Language("ja-JP", "Yu Gothic", "目次", "（続き）", "説明", "シート")
-KOREAN = Language("ko-KR", "Malgun Gothic", "목차", " (계속)", "설명", "시트")
+TRADITIONAL = Language(
+    "zh-TW",
+    "Microsoft JhengHei",
+    "目錄",
+    "（續）",
+    "說明",
+    "工作表",
+    "表",
+    "圖",
+    "式",
+    "第 {} 節",
+    ("備註", "提示", "重要", "警告", "注意"),
+)
+SIMPLIFIED = Language(
+    "zh-CN",
+    "Microsoft YaHei",
+    "目录",
+    "（续）",
+    "说明",
+    "工作表",
+    "表",
+    "图",
+    "式",
+    "第 {} 节",
+    ("备注", "提示", "重要", "警告", "注意"),
+)
+JAPANESE = Language(
+    "ja-JP",
+    "Yu Gothic",
+    "目次",
+    "（続き）",
+    "説明",
+    "シート",
+    "表",
+    "図",
+    "式",
+    "第{}節",
+    ("補足", "ヒント", "重要", "警告", "注意"),
+)
+KOREAN = Language(
+    "ko-KR",
+    "Malgun Gothic",
+    "목차",
+    " (계속)",
+    "설명",
+    "시트",
+    "표",
+    "그림",
+    "식",
+    "{}절",
+    ("참고", "팁", "중요", "경고", "주의"),
+)
 
 SAMPLE_CHARACTERS = 50_000
 _CLAUSE = re.compile("[\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af\uff66-\uff9f]+")

@@ -2,18 +2,20 @@
 
 import re
 from functools import cache
+from itertools import pairwise
 
 from markdown_it import MarkdownIt, rules_block, rules_inline
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 
+from artifacts.documents.content.markdown import block_rules
+from artifacts.documents.content.markdown.block_rules import MAX_NESTING, line_at
+from artifacts.documents.content.markdown.inline_rules import TEMPLATE_TAG, extensions
 from artifacts.documents.content.text_width import WIDE
-
-MAX_NESTING = 40
 
 _IS_WIDE = re.compile(f"[{WIDE}“”‘’…—]")
 _FENCE = re.compile(r"\s*(`{3,}(?!.*`)|~{3,})(.*)")
-_FOOTNOTE = re.compile(r"\[\^([^\]\s]{1,20})\]")
+_TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[\s>|:-]+")
 _DEFINITION = re.compile(r"\[[^\]^][^\]]*\]:\s*($|<|[a-z]+:|[./#]|\S+\.\w{2,4}\b)", re.ASCII)
 _MENDS = (
     (re.compile(rf"^(#{{1,6}})[\u3000\xa0]+|^(#{{2,6}})(?=[^#\s])|^(#)(?=[{WIDE}])"), r"\1\2\3 "),
@@ -27,8 +29,8 @@ _MENDS = (
 
 def mended(text: str) -> str:
     """The same lines, with near misses such as `##標題` and `• item` spelled as Markdown."""
-    lines, fence = [], ""
-    for line in text.split("\n"):
+    lines, fence, is_row = [], "", False
+    for line, below in pairwise([*text.split("\n"), ""]):
         marks = _FENCE.match(line)
         if fence:
             if marks and marks[1].startswith(fence) and not marks[2].strip():
@@ -39,8 +41,15 @@ def mended(text: str) -> str:
             line = line if line.strip() else ""
             for pattern, replacement in _MENDS:
                 line = pattern.sub(replacement, line)
+            is_row = bool(line) and (is_row or ("|" in below and bool(_TABLE_RULE.fullmatch(below))))
+            line = with_filters_escaped(line) if is_row else line
         lines.append(line)
     return "\n".join(lines)
+
+
+def with_filters_escaped(row: str) -> str:
+    """The bar in `{{ price | money }}` parts no cells."""
+    return TEMPLATE_TAG.sub(lambda tag: re.sub(r"(?<!\\)\|", r"\\|", tag[0]), row)
 
 
 def _emphasis(state: StateInline, silent: bool) -> bool:
@@ -61,27 +70,16 @@ def _emphasis(state: StateInline, silent: bool) -> bool:
     return True
 
 
-def _footnote_mark(state: StateInline, silent: bool) -> bool:
-    mark = _FOOTNOTE.match(state.src, state.pos)
-    if not mark or silent:
-        return False
-    state.push("footnote", "", 0).content = mark[1]
-    state.pos = mark.end()
-    return True
-
-
-def _line(state: StateBlock, number: int) -> str:
-    return state.src[state.bMarks[number] + state.tShift[number] : state.eMarks[number]]
-
-
 def _comment(state: StateBlock, first: int, last: int, silent: bool) -> bool:
     """Of HTML blocks, only comments: any other would swallow the Markdown below it."""
-    return _line(state, first).startswith("<!--") and rules_block.html_block(state, first, last, silent)
+    return line_at(state, first).startswith("<!--") and rules_block.html_block(state, first, last, silent)
 
 
 def _definition(state: StateBlock, first: int, last: int, silent: bool) -> bool:
     """To CommonMark `[備註]: 含稅` defines a link, and so disappears."""
-    return bool(_DEFINITION.match(_line(state, first))) and rules_block.reference(state, first, last, silent)
+    return bool(_DEFINITION.match(line_at(state, first))) and rules_block.reference(
+        state, first, last, silent
+    )
 
 
 class _Parser(MarkdownIt):
@@ -99,7 +97,20 @@ def parser() -> MarkdownIt:
     markdown = _Parser("commonmark", {"maxNesting": MAX_NESTING}).enable(["table", "strikethrough"])
     markdown.inline.ruler.at("emphasis", _emphasis)
     markdown.inline.ruler.at("strikethrough", _emphasis)
-    markdown.inline.ruler.before("link", "footnote", _footnote_mark)
+    markdown.inline.ruler.before("escape", "extensions", extensions)
+    markdown.disable("html_inline")
+    ends_text = ["paragraph", "reference", "blockquote", "list"]
+    markdown.block.ruler.before("table", "grid_table", block_rules.grid_table, {"alt": ["paragraph"]})
+    markdown.block.ruler.before("code", "div", block_rules.div, {"alt": ends_text})
+    markdown.block.ruler.before("code", "html", block_rules.html, {"alt": ends_text})
+    for rule in (
+        block_rules.admonition,
+        block_rules.note,
+        block_rules.definition,
+        block_rules.attribute_line,
+    ):
+        markdown.block.ruler.before("fence", rule.__name__, rule, {"alt": ends_text})
+    markdown.block.ruler.before("fence", "own_paragraph", block_rules.own_paragraph, {"alt": ["paragraph"]})
     markdown.block.ruler.at("html_block", _comment, {"alt": ["paragraph", "reference", "blockquote"]})
     markdown.block.ruler.at("reference", _definition)
     return markdown

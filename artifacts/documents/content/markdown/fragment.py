@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from artifacts.documents.content.blocks import Aside, Break, NewBlock, Note, Paragraph, Role
+from artifacts.documents.content.blocks import Break, NewBlock, Paragraph, Picture, Role
 from artifacts.documents.content.clause_numbers import UNKNOWN_TO_MARKDOWN
-from artifacts.documents.content.pictures import Pictures
+from artifacts.documents.content.plain_blocks import lowered, lowered_text
 from artifacts.documents.content.spans import Span, joined, spans_of
 from artifacts.documents.content.text_map import NOTE_MARK
 from artifacts.documents.errors import InputError
@@ -18,11 +18,12 @@ if TYPE_CHECKING:
     from artifacts.documents.content.markdown.inline import Inline
 
 # What may mean something in Markdown. Without any of it, the parser need not even be loaded.
-_MARKUP = re.compile(r"[\\`*_~\[\]<>&|\n\r\t]|://|^\W|^\d+[.)]|^(?i:new ?page)")
+_MARKUP = re.compile(r"[\\`*_~\[\]<>&|\n\r\t]|://|==|\^|\{[:.#]|^\W|^\d+[.)]|^(?i:new ?page)")
 _RULE_ROW = re.compile(r"\s*\|?(\s*:?-+:?\s*\|)+(\s*:?-+:?\s*)?\s*")
 # A line that begins with a clause's number is a paragraph of its own, however it is indented, except in code.
 _CLAUSE = re.compile(rf"(^```(?s:.*?)^```)|^[ \t]*(?={UNKNOWN_TO_MARKDOWN})", re.MULTILINE)
-_BAR = re.compile(r"(?<!\\)\|")
+# That of a filter, as in {{ price | money }}, parts no cells.
+_BAR = re.compile(r"(?<!\\)\|(?![^{}]{0,200}[}%]\})")
 _NOTE_TEXT = re.compile(r"^ {0,3}\[\^([^\]\s]{1,20})\]:[ \t]*(.*(?:\n(?: {2,}|\t)\S.*)*)\n?", re.MULTILINE)
 
 
@@ -43,19 +44,27 @@ class Fragment:
 
     @cached_property
     def blocks(self) -> list[NewBlock]:
+        """For an editor that takes only the plain kinds."""
+        return lowered(self.rich_blocks)
+
+    @cached_property
+    def rich_blocks(self) -> list[NewBlock]:
         if not _MARKUP.search(source := self._source.strip()):
             return [Paragraph(source)] if source else []
         from artifacts.documents.content.markdown.reader import read_markdown
 
-        return read_markdown(
-            _CLAUSE.sub(lambda match: match[1] or "\n", self._source).lstrip("\n"), self._read, self._findings
-        )
+        text = _CLAUSE.sub(lambda match: match[1] or "\n", self._source).lstrip("\n")
+        return read_markdown(text, self._read, self._findings, is_edit=True)
 
     @property
     def is_one_paragraph(self) -> bool:
         """Whether `text` loses nothing, even if the line begins like a heading or an item."""
         source = self._source.strip()
-        if "\n" not in source and "![" not in source and not source.startswith(("|", "<!--", "```")):
+        if (
+            "\n" not in source
+            and "![" not in source
+            and not source.startswith(("|", "<!--", "```", "<table", "<img"))
+        ):
             return not any(isinstance(block, Break) for block in self.blocks)
         return [(type(block), getattr(block, "role", None)) for block in self.blocks] in (
             [],
@@ -109,17 +118,15 @@ class Fragment:
     def inline(self, source: str) -> str:
         if not _MARKUP.search(source):
             return source
-        from artifacts.documents.content.markdown.dialect import parser
         from artifacts.documents.content.markdown.inline import InlineReader, trimmed
+        from artifacts.documents.content.markdown.source import Source
 
-        tokens = parser().parseInline(source)[0].children or []
-        return joined(*trimmed(_spans(InlineReader(Pictures(self._read), self._findings).read(tokens, ""))))
+        context = Source(source, self._read, self._findings, is_edit=True)
+        context.line = -1
+        return lowered_text(joined(*trimmed(_spans(InlineReader(context).read(source, is_one_text=True)))))
 
 
 def _spans(pieces: Sequence["Inline"]) -> list[Span]:
-    for piece in pieces:
-        if not isinstance(piece, Span) and not (
-            isinstance(piece, Note) and piece.kind is Aside.SPEAKER_NOTES
-        ):
-            raise InputError("A picture cannot stand in this text: `insert` it, or swap one with `picture`.")
+    if any(isinstance(piece, Picture) for piece in pieces):
+        raise InputError("A picture cannot stand in this text: `insert` it, or swap one with `picture`.")
     return [piece for piece in pieces if isinstance(piece, Span)]

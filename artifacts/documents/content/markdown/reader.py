@@ -5,40 +5,39 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from markdown_it.rules_block.table import escapedSplit
 from markdown_it.token import Token
 
-from artifacts.documents.content.blocks import (
-    BULLET,
-    Align,
-    Aside,
-    Break,
-    Heading,
-    ListItem,
-    NewBlock,
-    Note,
-    Paragraph,
-    Role,
-    Table,
+from artifacts.documents.content.blocks import BULLET, Break, ListItem, NewBlock, Paragraph, Role
+from artifacts.documents.content.markdown.attributes import (
+    GROUP,
+    Attributes,
+    html_attributes,
+    read_attributes,
+    split_attributes,
 )
-from artifacts.documents.content.markdown.dialect import MAX_NESTING, mended, parser
-from artifacts.documents.content.markdown.inline import Inline, InlineReader, trimmed
-from artifacts.documents.content.numbers.parsing import NO_VALUE, is_year, looks_numeric, names_an_identifier
-from artifacts.documents.content.pictures import Pictures
+from artifacts.documents.content.markdown.block_rules import MAX_NESTING, TOO_DEEP
+from artifacts.documents.content.markdown.boxes import Box, Definition, Item, Loose, NoteText, Tree
+from artifacts.documents.content.markdown.containers import MAX_LIST_LEVEL, Containers, aligned, styled
+from artifacts.documents.content.markdown.dialect import mended, parser
+from artifacts.documents.content.markdown.fences import read_fence
+from artifacts.documents.content.markdown.headings import read_heading, turned_back, without_note_texts
+from artifacts.documents.content.markdown.images import Layout
+from artifacts.documents.content.markdown.inline import Inline, InlineReader, comment, trimmed
+from artifacts.documents.content.markdown.neighbours import with_layouts
+from artifacts.documents.content.markdown.source import Source
+from artifacts.documents.content.markdown.tables import read_pipe_table
 from artifacts.documents.content.spans import Span, joined
 from artifacts.documents.errors import InputError
 from artifacts.documents.files import ReadFile
 from artifacts.documents.findings import Finding
 
-MAX_LIST_LEVEL = 8  # Word and PowerPoint both have nine.
-
-_PAGE_BREAK = re.compile(r"\\?(page[ -]?break|new ?page)", re.IGNORECASE)
+_CONTENTS = re.compile(r"\[toc\]|\[\[_?toc_?\]\]|\{:toc\}", re.IGNORECASE)
+_PAGE_BREAK = re.compile(r"\\(page[ -]?break|new ?page)|\{\{< ?pagebreak ?>\}\}", re.IGNORECASE)
 _TASK = re.compile(r"\[([ xX])\] ")
-_ALERT = re.compile(r"\[!(NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]\s*")
 _LEFTOVER = re.compile(
-    r"(?<![\w*])\*\*(?!\*)[^\s*]|[^\s*]\*\*(?![\w*])|[^\x00-\x7f]\*\*(?!\*)|^\|.*\|$|</(?:table|ul|ol|a|h\d)>",
-    re.MULTILINE,
+    r"(?<![\w*])\*\*(?!\*)[^\s*]|[^\s*]\*\*(?![\w*])|[^\x00-\x7f]\*\*(?!\*)|^\|(?!\|\|$).*\|$", re.MULTILINE
 )
+_DIV = re.compile(r"([\w-]*)\s*(?:\[(.*)\]|(?!\{)([^{]*))?\s*(\{.*)?")
 
 
 @dataclass
@@ -49,47 +48,51 @@ class _List:
     awaits_item: bool = False
 
 
-def read_markdown(text: str, read: ReadFile, findings: list[Finding]) -> list[NewBlock]:
-    return _Reader(mended(text), read, findings).blocks()
+def read_markdown(
+    text: str, read: ReadFile, findings: list[Finding], is_edit: bool = False
+) -> list[NewBlock]:
+    """Captions, references and headings' numbers stay as typed: see `numbering`."""
+    text = mended(text.replace("\r\n", "\n").replace("\r", "\n"))
+    return _Reader(text, Source(text, read, findings, is_edit)).blocks()
 
 
 class _Reader:
-    def __init__(self, text: str, read: ReadFile, findings: list[Finding]) -> None:
+    def __init__(self, text: str, source: Source) -> None:
         self._lines = text.split("\n")
-        self._tokens = parser().parse(text)
-        self._inline = InlineReader(Pictures(read), findings)
-        self._findings = findings
+        self._source = source
+        self._tokens = parser().block.parse(text, parser(), source.env, []) or []
+        self._inline = InlineReader(source, self._tokens)
+        self._tree = Tree(source)
         self._lists: list[_List] = []
         self._just_closed: _List | None = None
-        self._quotes = 0
-        self._line = 0
-
-    @property
-    def _where(self) -> str:
-        return f"line {self._line + 1}"
 
     def blocks(self) -> list[NewBlock]:
-        blocks: list[NewBlock] = []
-        tokens = iter(self._tokens)
-        for token in tokens:
-            self._line = token.map[0] if token.map else self._line
-            try:
+        source, tokens = self._source, iter(self._tokens)
+        try:
+            for token in tokens:
+                source.line = token.map[0] if token.map else source.line
                 if token.level >= MAX_NESTING - 1:
-                    raise InputError("lists or quotes are nested too deeply.")
-                blocks += self._read(token, tokens)
-            except InputError as error:
-                raise InputError(f"{self._where.capitalize()}: {error}", error.code) from error
-        return blocks
+                    raise InputError(TOO_DEEP)
+                for item in self._read(token, tokens):
+                    self._tree.add(item)
+            items = without_note_texts(self._tree.finish(), self._inline.footnotes, source)
+            return turned_back(with_layouts(Containers(source).flat(items), source))
+        except InputError as error:
+            raise InputError(f"{source.where.capitalize()}: {error}", error.code) from error
 
-    def _read(self, token: Token, rest: Iterator[Token]) -> Iterator[NewBlock]:
+    def _read(self, token: Token, rest: Iterator[Token]) -> Iterator[Item]:
         closed, self._just_closed = self._just_closed, None
+        source, line = self._source, self._source.line
         match token.type:
             case "heading_open":
-                text, others = self._cell(next(rest))
-                yield Heading(int(token.tag[1]), text) if text else Break.RULE
+                markdown, given = split_attributes(next(rest).content, is_heading=True)
+                if named := re.search(r"""<(?:a|span) (?:name|id)=["']([^"'<>]+)""", markdown):
+                    given.anchor = given.anchor or named[1]
+                text, others = self._cell(markdown)
+                yield from read_heading(int(token.tag[1]), text, given, source)
                 yield from others
             case "inline":
-                yield from self._paragraphs(self._inline.read(token.children or (), self._where))
+                yield from self._paragraphs(token.content)
             case "bullet_list_open" | "ordered_list_open":
                 self._open_list(token, closed)
             case "bullet_list_close" | "ordered_list_close":
@@ -98,40 +101,66 @@ class _Reader:
                 self._lists[-1].awaits_item = True
             case "list_item_close" if self._lists[-1].awaits_item:
                 yield self._item([])
-            case "blockquote_open" | "blockquote_close":
-                self._quotes += token.nesting
-            case "fence" if token.info.strip().lower() == "chart":
-                from artifacts.documents.content.markdown.charts import read_chart
-
-                yield (chart := read_chart(token.content, "the chart"))
-                if chart.style.kind.is_round and min(chart.values, default=0) < 0:
-                    self._warn("negative_slice", "A negative value is drawn as a positive slice: use bars.")
+            case "blockquote_open":
+                self._tree.open(Box(">", line=line))
+            case "blockquote_close":
+                self._tree.close(">")
+            case "open":
+                self._tree.open(self._box(token))
+            case "close":
+                self._tree.close(token.tag)
             case "fence" | "code_block":
-                if token.info.strip().lower() == "mermaid":
-                    self._warn("diagram_as_code", "Mermaid is shown as code: use a chart block or a picture.")
-                yield Paragraph(token.content.rstrip("\n").expandtabs(4), Role.CODE, self._depth)
+                yield from read_fence(token.info.strip(), token.content, self._depth, source)
+            case "raw" if token.tag == "pre":
+                from html import unescape
+
+                code = unescape(re.sub(r"</?(code|span)\b[^<>]*>", "", token.content))
+                yield Paragraph(code.strip("\n").expandtabs(4), Role.CODE, self._depth)
+            case "raw":
+                source.skip(f"<{token.tag}> with all that it holds")
             case "hr":
                 yield Break.RULE
             case "html_block":
-                comment, closing, after = token.content.strip()[4:].partition("-->")
+                remark, closing, after = token.content.strip()[4:].partition("-->")
                 if not closing:
                     raise InputError("a comment is opened with <!-- and never closed.")
-                tokens = parser().parseInline(after.strip())[0].children or ()
-                yield from self._paragraphs(
-                    [Note(Aside.SPEAKER_NOTES, comment.strip()), *self._inline.read(tokens, self._where)]
-                )
+                for piece in comment(remark.strip(), source):
+                    is_layout = isinstance(piece, Layout) and not self._has_text(line - 1)
+                    yield piece._replace(is_above=self._has_text(line + 1)) if is_layout else piece  # type: ignore[union-attr,call-arg,misc]
+                yield from self._paragraphs(after.strip())
+            case "note":
+                yield NoteText(line, token.tag, token.content)
+            case "definition":
+                markdown, given = split_attributes(token.content)
+                text, others = self._cell(markdown)
+                yield Definition(text, self._has_text(line - 1), Loose(given, line, 0))
+                yield from others
+            case "attributes":
+                is_above = not self._has_text(line - 1) and self._has_text(line + 1)
+                yield Loose(read_attributes(token.content), line, 1 if is_above else -1)
             case "table_open":
-                yield from self._table(rest)
+                yield from read_pipe_table(rest, self._lines, self._cell, self._paragraphs, source)
 
-    def _warn(self, code: str, message: str) -> None:
-        self._findings.append(Finding(code, message, self._where))
+    def _has_text(self, line: int) -> bool:
+        return 0 <= line < len(self._lines) and bool(self._lines[line].strip())
+
+    def _box(self, token: Token) -> Box:
+        if token.tag not in (":::", "!!!"):
+            return Box(token.tag, html_attributes(token.content), self._source.line)
+        parts = _DIV.match(token.content)
+        assert parts is not None
+        name, title, group = parts[1], (parts[2] or parts[3] or "").strip(), parts[4] or ""
+        if GROUP.fullmatch(f"{{{title}}}"):
+            title, group = "", f"{title} {group}"
+        title = self._inline.text(re.sub(r"""^["'“](.*)["'”]$""", r"\1", title))
+        return Box(token.tag, read_attributes(f"{name} {group}"), self._source.line, title)
 
     @property
     def _depth(self) -> int:
         return self._lists[-1].level + 1 if self._lists else 0
 
     def _open_list(self, token: Token, closed: _List | None) -> None:
-        line = self._lines[self._line]
+        line = self._lines[self._source.line]
         indent, level = len(line) - len(line.lstrip()), self._depth
         # Two spaces under "1." are one too few for CommonMark, but plainly mean a nested list.
         if closed and indent >= closed.indent + 2:
@@ -151,88 +180,35 @@ class _Reader:
                 return Paragraph(joined(*spans), depth=self._depth)
         return ListItem(current.level, BULLET if number is None else f"{number}.", joined(*spans))
 
-    def _paragraphs(self, pieces: Sequence[Inline]) -> Iterator[NewBlock]:
-        for is_text, group in groupby(pieces, lambda piece: isinstance(piece, Span)):
+    def _paragraphs(self, markdown: str) -> Iterator[Item]:
+        if _CONTENTS.fullmatch(markdown) or _PAGE_BREAK.fullmatch(markdown):
+            yield Break.CONTENTS if _CONTENTS.fullmatch(markdown) else Break.PAGE
+            return
+        markdown, given = split_attributes(markdown)
+        has_attributes, align = given != Attributes(), given.take_align()
+        for is_text, group in groupby(self._inline.read(markdown), lambda piece: isinstance(piece, Span)):
             run = list(group)
             if not is_text:
-                yield from _standalone(run)
+                yield from (piece for piece in run if not isinstance(piece, Span))
             elif spans := self._spans(run):
-                yield self._paragraph(spans)
-
-    def _paragraph(self, spans: list[Span]) -> NewBlock:
-        if self._lists and self._lists[-1].awaits_item:
-            return self._item(spans)
-        if spans[0].text.startswith("\\") and _PAGE_BREAK.fullmatch(joined(*spans)):
-            return Break.PAGE
-        if self._quotes and (alert := _ALERT.match(spans[0].text)):
-            rest = replace(spans[0], text=spans[0].text[alert.end() :])
-            spans = [Span(f"{alert[1].capitalize()}: ", bold=True), rest, *spans[1:]]
-        if spans[0].superscript and len(spans) > 1 and spans[1].text.startswith(":"):
-            pairs = zip((Span(""), *spans), spans, strict=False)
-            notes = (replace(b, text=b.text.removeprefix(":")) if a.superscript else b for a, b in pairs)
-            return Paragraph(joined(*notes), Role.FOOTNOTE)
-        return Paragraph(joined(*spans), Role.QUOTE if self._quotes else Role.BODY, self._depth)
+                is_item = self._lists and self._lists[-1].awaits_item
+                block = self._item(spans) if is_item else Paragraph(joined(*spans), depth=self._depth)
+                yield from styled([aligned(block, align)], given) if has_attributes else [block]
+        if has_attributes:
+            yield Loose(given, self._source.line, 0)
 
     def _spans(self, pieces: Sequence[Inline]) -> list[Span]:
         spans = trimmed([piece for piece in pieces if isinstance(piece, Span)])
-        if leftover := _LEFTOVER.search("".join("…" if span.code else span.text for span in spans)):
-            self._warn(
+        text = "".join("…" if span.code or span.math else span.text for span in spans)
+        if leftover := _LEFTOVER.search(re.sub(r"\{\{[^{}]*\}\}", "…", text)):
+            self._source.warn(
                 "leftover_markdown",
-                f"{leftover[0][:40]!r} will show as typed. Put ** tight against its text, give a table a"
-                " |---| line with one cell for each header, and use Markdown rather than HTML.",
+                f"{leftover[0][:40]!r} will show as typed. Put ** tight against its text, and give a table a"
+                " |---| line with one cell for each header.",
             )
         return spans
 
-    def _cell(self, token: Token) -> tuple[str, list[NewBlock]]:
-        """The text of a cell or heading, and the pictures in it, which are placed after it."""
-        pieces = self._inline.read(token.children or (), self._where)
-        return joined(*self._spans(pieces)), list(_standalone(pieces))
-
-    def _table(self, tokens: Iterator[Token]) -> Iterator[NewBlock]:
-        rows: list[list[str]] = []
-        asked: list[str] = []
-        after: list[NewBlock] = []
-        for token in tokens:
-            if token.type == "table_close":
-                break
-            if token.type == "tr_open" and token.map:
-                self._line = token.map[0]
-                rows.append([])
-            elif token.type == "th_open":
-                asked.append(str(token.attrs.get("style", "")).removeprefix("text-align:"))
-            elif token.type == "inline":
-                text, others = self._cell(token)
-                rows[-1].append(text)
-                after += others
-            elif token.type == "tr_close":
-                line = self._lines[self._line].lstrip("> \t").strip()
-                if "|" not in line:
-                    # A sentence right below the table, which would otherwise become a row.
-                    after.append(Paragraph(rows.pop()[0], depth=self._depth))
-                elif any(map(str.strip, escapedSplit(line.removeprefix("|"))[len(asked) :])):
-                    raise InputError(
-                        f"the row has more cells than the {len(asked)} of its header;"
-                        " write a | inside a cell as \\|."
-                    )
-        columns = zip(*rows, strict=True)
-        aligns = (
-            Align(align) if align else _natural(cells) for align, cells in zip(asked, columns, strict=True)
-        )
-        yield Table(rows, aligns=tuple(aligns))
-        yield from after
-
-
-def _standalone(pieces: Sequence[Inline]) -> Iterator[NewBlock]:
-    for piece in pieces:
-        if isinstance(piece, Note) and _PAGE_BREAK.fullmatch(piece.text):
-            yield Break.PAGE
-        elif not isinstance(piece, Span):
-            yield piece
-
-
-def _natural(column: Sequence[str]) -> Align:
-    """Figures line up on the right."""
-    values = [cell for cell in column[1:] if cell not in NO_VALUE]
-    is_years = all(map(is_year, values))
-    is_figures = not is_years and not names_an_identifier(column[0]) and all(map(looks_numeric, values))
-    return Align.RIGHT if is_figures else Align.LEFT
+    def _cell(self, markdown: str) -> tuple[str, list[Item]]:
+        """The text of a cell or heading, and what else is in it."""
+        pieces = self._inline.read(markdown, is_one_text=True)
+        return joined(*self._spans(pieces)), [piece for piece in pieces if not isinstance(piece, Span)]

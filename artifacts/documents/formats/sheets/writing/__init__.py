@@ -6,6 +6,7 @@ from pathlib import Path
 
 from artifacts.documents.content.blocks import Chart, NewBlock, Table
 from artifacts.documents.content.details import Details
+from artifacts.documents.content.plain_blocks import lowered
 from artifacts.documents.content.title import split_title
 from artifacts.documents.findings import Finding
 from artifacts.documents.formats.sheets.grammar.names import Names
@@ -37,7 +38,7 @@ def from_csv(text: str, name: str, target: Path, details: Details, findings: lis
 
 
 def from_blocks(blocks: Sequence[NewBlock], target: Path, details: Details, findings: list[Finding]) -> None:
-    title, content = split_title(blocks, details.title)
+    title, content = split_title(lowered(blocks), details.title)
     details = replace(details, title=title)
     if not any(isinstance(block, Table | Chart) for block in content):
         message = (

@@ -89,7 +89,7 @@ def test_figures_line_up_on_the_right_but_years_and_identifiers_do_not():
         ("| a | b |\n| 1 | 2 |", "leftover_markdown"),
         ("[run](javascript:alert(1))", "link_dropped"),
         ("[open](file:///etc/hosts)", "link_dropped"),
-        ("```mermaid\ngraph TD\n```", "diagram_as_code"),
+        ("```mermaid\ngantt\n```", "diagram_not_drawn"),
     ],
 )
 def test_what_cannot_be_shown_as_meant_is_reported_with_its_line(source, code):
