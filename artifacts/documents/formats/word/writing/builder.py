@@ -3,14 +3,19 @@
 They are written as XML text: a library's objects would take seconds over a long table.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import groupby
 from typing import NamedTuple
 
 from artifacts.documents.content.blocks import (
+    Align,
     Break,
+    Callout,
     Chart,
+    Columns,
+    Diagram,
+    Equation,
     Heading,
     ListItem,
     NewBlock,
@@ -19,154 +24,211 @@ from artifacts.documents.content.blocks import (
     Picture,
     Role,
     Table,
+    every_block,
 )
-from artifacts.documents.content.spans import Span, anchor_of, spans_of
+from artifacts.documents.content.spans import anchor_of
 from artifacts.documents.findings import Finding
-from artifacts.documents.formats.ooxml.markup import element_for, escape
-from artifacts.documents.formats.word.writing import styles
+from artifacts.documents.formats.ooxml.markup import element_for
+from artifacts.documents.formats.word.writing.boxes import callout_xml, columns_xml
+from artifacts.documents.formats.word.writing.captioned import caption_xml, equation_xml, figure_xml
 from artifacts.documents.formats.word.writing.design import Design
-from artifacts.documents.formats.word.writing.figures import chart_run, picture_run
+from artifacts.documents.formats.word.writing.fields import bookmarked, text_run
+from artifacts.documents.formats.word.writing.figures import is_mark
+from artifacts.documents.formats.word.writing.heading_numbers import Number, heading_numbers, level_of
+from artifacts.documents.formats.word.writing.labels import Labelled, labelled_xml, with_labels
 from artifacts.documents.formats.word.writing.lists import Lists
-from artifacts.documents.formats.word.writing.styles import twips
+from artifacts.documents.formats.word.writing.properties import KEEP, aligned, gap, indent, spacing
+from artifacts.documents.formats.word.writing.signatures import signature_grid, signatures_xml
 from artifacts.documents.formats.word.writing.tables import table_xml
+from artifacts.documents.formats.word.writing.text import Text
+from artifacts.documents.formats.word.writing.typography import INDENT
 from artifacts.documents.package.elements import Element
 
 _ROLE_STYLES = {Role.QUOTE: "Quote", Role.CODE: "Code", Role.FOOTNOTE: "footnote text"}
-_KEEP = "<w:keepNext/>"
+_NEW_PAGE = "<w:pageBreakBefore/>"
+_FLOW = re.compile(f"<w:p><w:pPr>(<w:pStyle [^>]*>)?({KEEP})?")
+# Where a Japanese letter has these words, each on its own line.
+_CUSTOMARY = {
+    "記": Align.CENTER,
+    "以上": Align.RIGHT,
+    "敬具": Align.RIGHT,
+    "敬白": Align.RIGHT,
+    "草々": Align.RIGHT,
+}
+# Justified, a line that ends in a break or before a long word would be stretched.
+_RAGGED = re.compile(r"\n|[!-~]{16}")
+_SHORT_LINE, _SHORT_TEXT = 60, 400
+
+_Block = NewBlock | Labelled
 
 
 class Bookmarked(NamedTuple):
     heading: Heading
     id: int
     name: str
+    number: Number
 
 
 class Builder:
     """Keep one for a package: it knows which ids it has given to fragments that are not yet placed."""
 
     def __init__(self, design: Design, findings: list[Finding]) -> None:
-        self._design = design
-        self._findings = findings
-        self._part = design.main
-        self._anchors: dict[str, str] = {}
-        self._starts_page = False
+        self._design, self.text = design, Text(design, findings)
         # Those of the latest fragment.
         self.headings: list[Bookmarked] = []
+        self._unwritten = iter(self.headings)
 
     def fragment(self, blocks: Sequence[NewBlock], part: str = "") -> list[Element]:
         """Elements for the caller to place in `part`, which is the body unless it is named.
 
         The package gains the styles, numbering, links, pictures and charts that they need, and nothing else.
         """
-        shown = [block for block in blocks if not isinstance(block, Note)]
-        self._part = part or self._design.main
+        self.text.part = part or self._design.main
+        self.survey(blocks)
+        return self.elements(blocks)
+
+    def survey(self, blocks: Sequence[NewBlock]) -> None:
+        """Notes all that may be referred to. The same blocks then go through `elements`, in any number of parts."""
+        every, references = list(every_block(blocks)), self.text.references
+        headings = [each for each in every if isinstance(each, Heading)]
         self.headings = [
-            Bookmarked(block, *next(self._design.bookmarks)) for block in shown if isinstance(block, Heading)
+            Bookmarked(heading, *next(self._design.bookmarks), number)
+            for heading, number in zip(headings, heading_numbers(headings, self._design), strict=True)
         ]
-        for heading, _, name in self.headings:
-            self._anchors.setdefault(anchor_of(heading.text), name)
-        if any(isinstance(block, ListItem) for block in shown):
+        self._unwritten = iter(self.headings)
+        for heading, _, name, number in self.headings:
+            anchors = [heading.anchor, anchor_of(f"{heading.number} {heading.text}".strip())]
+            references.add_heading(
+                [*anchors, anchor_of(heading.text)], name, heading.number * (not number.typed)
+            )
+        for block in every:
+            if caption := getattr(block, "caption", None):
+                references.add_caption(caption._replace(word="") if isinstance(block, Equation) else caption)
+        if any(isinstance(block, ListItem) for block in every):
             self._lists.close()
-        root = self._design.package.tree(self._part)
-        return [element_for(root, xml) for xml in self._blocks(shown)]
+
+    def elements(self, blocks: Sequence[NewBlock]) -> list[Element]:
+        root = self._design.package.tree(self.text.part)
+        return [element_for(root, xml) for xml in self._blocks(blocks, "")]
 
     @cached_property
     def _lists(self) -> Lists:
         return Lists(self._design)
 
-    def _blocks(self, blocks: Sequence[NewBlock]) -> Iterator[str]:
-        marks = iter(self.headings)
-        for index, block in enumerate(blocks):
-            previous = blocks[index - 1] if index else None
-            following = blocks[index + 1] if index + 1 < len(blocks) else None
-            # A table has no space of its own below it, and a list has little.
-            before = 12 if isinstance(previous, Table) else 0
-            match block:
-                case Heading(level, text):
-                    _, number, name = next(marks)
-                    start = f'<w:bookmarkStart w:id="{number}" w:name="{name}"/>'
-                    runs = f'{start}{self.runs(text)}<w:bookmarkEnd w:id="{number}"/>'
-                    yield self.paragraph(f"heading {min(level, 6)}", runs)
-                case ListItem(text=text):
-                    after = 0 if isinstance(following, ListItem) else 8
-                    layout = self._lists.properties(block) + _space(before, after)
-                    layout += '<w:contextualSpacing w:val="0"/>'
-                    style = "List Bullet" if block.number is None else "List Number"
-                    yield self.paragraph(style, self.runs(text), layout)
-                case Paragraph(text, role, depth):
-                    indent = f'<w:ind w:left="{twips(styles.INDENT * depth)}"/>' if depth else ""
-                    introduces = isinstance(following, ListItem | Table) and text.endswith((":", "："))
-                    style = _ROLE_STYLES.get(role, "List Paragraph" if depth else "")
-                    yield self.paragraph(style, self.runs(text), _space(before) + indent, keep=introduces)
-                case Picture(caption=caption):
-                    yield self.paragraph(
-                        "Figure", picture_run(self._design, self._part, block), keep=bool(caption)
+    def _within(self, blocks: Sequence[NewBlock], style: str) -> str:
+        return "".join(self._blocks([each for each in blocks if each is not Break.PAGE], style))
+
+    def _blocks(self, blocks: Sequence[NewBlock], style: str) -> Iterator[str]:
+        shown = list(with_labels([block for block in blocks if not isinstance(block, Note)]))
+        below_table, starts_page = 14 * self._design.scale.spaces, False
+        is_below_table = False
+        for index, block in enumerate(shown):
+            starts_page = starts_page or block is Break.PAGE
+            previous, following = shown[index - 1] if index else None, shown[index + 1 : index + 3]
+            # A table has no space of its own below it.
+            before = below_table * (is_below_table and not isinstance(previous, Equation))
+            for xml in self._block(block, previous, following, style, before):
+                is_table = xml.startswith("<w:tbl>")
+                if is_table and (is_below_table or starts_page):
+                    is_tied = _is_signed(block) and not starts_page
+                    yield gap(
+                        1 if starts_page else below_table * (1 + is_tied / 2),
+                        KEEP * is_tied + _NEW_PAGE * starts_page,
                     )
-                    if caption:
-                        yield self.paragraph("caption", self.runs(caption.text))
-                case Chart():
-                    yield self.paragraph("Figure", chart_run(self._design, self._part, block), _space(before))
-                case Table():
-                    # Word joins tables that touch, and wants a paragraph at the end of a document.
-                    if isinstance(previous, Table) or self._starts_page:
-                        yield self.paragraph("Table Text", "")
-                    yield table_xml(block, self._design, self._cell, self._findings)
-                    if following is None:
-                        yield '<w:p><w:pPr><w:spacing w:after="0" w:line="20" w:lineRule="exact"/></w:pPr></w:p>'
-                case Break.PAGE:
-                    self._starts_page = True
-                case Break.RULE if not isinstance(following, Heading):
-                    yield self.paragraph("Rule", "", _space(before))
-        if self._starts_page:
-            self._starts_page = False
+                elif starts_page:
+                    xml = _FLOW.sub(rf"\g<0>{_NEW_PAGE}", xml, count=1)
+                yield xml
+                starts_page, is_below_table = False, is_table
+        if starts_page:
             yield '<w:p><w:r><w:br w:type="page"/></w:r></w:p>'
+        elif is_below_table:
+            yield gap()
 
-    def paragraph(self, style: str, runs: str, layout: str = "", keep: bool = False) -> str:
-        named = f'<w:pStyle w:val="{escape(self._design.style(style))}"/>' if style else ""
-        flow = _KEEP * keep + "<w:pageBreakBefore/>" * self._starts_page
-        self._starts_page = False
-        return f"<w:p><w:pPr>{named}{flow}{layout}</w:pPr>{runs}</w:p>"
+    def _block(
+        self, block: _Block, previous: _Block | None, later: Sequence[_Block], style: str, before: float
+    ) -> Iterator[str]:
+        text, following = self.text, next(iter(later), None)
+        # A signature never stands alone on a page, and nor does a last line, such as the date below it.
+        is_tied = _is_signed(following) or (len(later) == 1 and _is_short(following) and not style)
+        match block:
+            case Heading():
+                yield self._heading(next(self._unwritten))
+            case ListItem():
+                is_last = not isinstance(following, ListItem)
+                after = self._after(following, style) or self._design.body.after * (0.5 if style else 1)
+                layout = self._lists.properties(block) + spacing(before or None, after if is_last else None)
+                layout += '<w:contextualSpacing w:val="0"/>'
+                name = "List Bullet" if block.number is None else "List Number"
+                runs = text.runs(block.text, self._design.type[style].size if style else 0)
+                yield text.paragraph(name, runs, layout, is_tied)
+            case Paragraph():
+                room = spacing(before or None, self._after(following, style) or None)
+                yield self._paragraph(block, following, style, room, is_tied)
+            case Labelled():
+                yield from labelled_xml(block, text, before)
+            case Picture() | Chart() | Diagram():
+                yield from figure_xml(block, text, _side_of(previous, block), before)
+            case Equation():
+                yield equation_xml(block, text)
+            case Table() | Columns() if grid := signature_grid(block):
+                yield signatures_xml(grid, block.widths, text, is_tied)
+            case Table(caption=caption):
+                if caption:
+                    yield caption_xml(caption, text, "Table Caption")
+                yield table_xml(block, text, is_tied)
+            case Callout():
+                yield callout_xml(block, text, self._within)
+            case Columns():
+                yield columns_xml(block, text, self._within)
+            case Break.RULE if not isinstance(following, Heading):
+                yield text.paragraph("Rule", "", spacing(before or None))
 
-    def _cell(self, style: str, text: str, size: str, layout: str, keep: bool) -> str:
-        return self.paragraph(style, self.runs(text, size), layout, keep)
+    def _after(self, following: _Block | None, style: str) -> float:
+        """The space below a text, where it needs more than its own: a table has none above it."""
+        if _is_signed(following):
+            return 22 * self._design.scale.spaces
+        return 11 * self._design.scale.spaces * (isinstance(following, Callout | Table) and not style)
 
-    def runs(self, text: str, size: str = "") -> str:
-        xml = ""
-        for link, spans in groupby(spans_of(text), lambda span: span.link):
-            target = self._target(link) if link else ""
-            runs = "".join(self._run(span, size, linked=bool(target)) for span in spans)
-            xml += f"<w:hyperlink {target}>{runs}</w:hyperlink>" if target else runs
-        return xml
+    def _heading(self, one: Bookmarked) -> str:
+        heading, key, name, number = one
+        typed = text_run(number.typed + number.gap) if number.typed else ""
+        runs = bookmarked(key, name, typed + self.text.runs(heading.text))
+        layout = number.numbering + number.inset + aligned(heading.align)
+        return self.text.paragraph(f"heading {level_of(heading)}", runs, layout)
 
-    def _target(self, link: str) -> str:
-        if not link.startswith("#"):
-            key = self._design.package.relate(self._part, "hyperlink", link, external=True)
-            return f'r:id="{key}"'
-        if mark := self._anchors.get(link[1:].casefold()):
-            return f'w:anchor="{mark}"'
-        self._findings.append(
-            Finding("link_dropped", f"No heading is called {link!r}; the link's text was kept.")
+    def _paragraph(
+        self, block: Paragraph, following: _Block | None, style: str, room: str, keep: bool
+    ) -> str:
+        words, align = block.text, block.align or _CUSTOMARY.get(block.text)
+        style = _ROLE_STYLES.get(block.role, "List Paragraph" if block.depth else style)
+        if _side_of(block, following):
+            room, keep = (
+                re.sub(r' w:after="\d+"', "", room or "<w:spacing/>").replace("/>", ' w:after="40"/>'),
+                True,
+            )
+        elif not align and not style and self._design.body.align == "both" and _RAGGED.search(words):
+            align = Align.LEFT
+        introduces = words.endswith((":", "：")) or (align is Align.CENTER and words in _CUSTOMARY)
+        keep = (keep and len(words) < _SHORT_TEXT) or (
+            introduces and not isinstance(following, Heading | None)
         )
-        return ""
-
-    def _run(self, span: Span, size: str = "", linked: bool = False) -> str:
-        style = "Hyperlink" if linked else "Inline Code" if span.code else ""
-        look = f'<w:rStyle w:val="{escape(self._design.style(style))}"/>' if style else ""
-        look += "<w:b/>" * span.bold + "<w:i/>" * span.italic + "<w:strike/>" * span.strike + size
-        look += '<w:u w:val="single"/>' * span.underline
-        if span.superscript or span.subscript:
-            look += f'<w:vertAlign w:val="{"superscript" if span.superscript else "subscript"}"/>'
-        opening = '<w:t xml:space="preserve">'
-        text = (
-            escape(span.text)
-            .replace("\n", f"</w:t><w:br/>{opening}")
-            .replace("\t", f"</w:t><w:tab/>{opening}")
-        )
-        return f"<w:r><w:rPr>{look}</w:rPr>{opening}{text}</w:t></w:r>"
+        layout = room + indent(INDENT * block.depth) + aligned(align)
+        return self.text.paragraph(style, self.text.runs(words), layout, keep)
 
 
-def _space(before: float, after: float = 0) -> str:
-    sides = "".join(
-        f' w:{side}="{twips(gap)}"' for side, gap in (("before", before), ("after", after)) if gap
-    )
-    return f"<w:spacing{sides}/>" if sides else ""
+def _is_signed(block: _Block | None) -> bool:
+    return isinstance(block, Table | Columns) and signature_grid(block) is not None
+
+
+def _is_short(block: _Block | None) -> bool:
+    return isinstance(block, Paragraph) and len(block.text) <= _SHORT_LINE
+
+
+def _side_of(line: _Block | None, picture: _Block | None) -> Align | None:
+    """That of a line which this picture goes with, as a seal or a signature does with a name."""
+    if not isinstance(line, Paragraph) or not isinstance(picture, Picture):
+        return None
+    is_small = picture.is_sized and picture.width <= 150 and not picture.caption
+    if line.align is Align.RIGHT and (is_small or is_mark(picture)):
+        return Align.RIGHT
+    return (line.align or Align.LEFT) if is_mark(picture) and _is_short(line) else None

@@ -1,6 +1,7 @@
 """What new content takes from the Word document that it goes into: its page, colour, styles and free ids."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 from itertools import count
@@ -10,6 +11,13 @@ from artifacts.documents.formats.ooxml.markup import CONTENT, element, require_t
 from artifacts.documents.formats.ooxml.theme_part import accent_of
 from artifacts.documents.formats.word.stories import SIDE_STORIES
 from artifacts.documents.formats.word.writing.styles import blank_styles, definitions
+from artifacts.documents.formats.word.writing.typography import (
+    UNKNOWN_WIDTH,
+    Scale,
+    body_style,
+    font_width,
+    paragraph_styles,
+)
 from artifacts.documents.package.elements import Element, attribute, children, find, integer
 from artifacts.documents.package.parts import Package
 
@@ -21,20 +29,33 @@ _POINTS = {"mm": 72 / 25.4, "cm": 72 / 2.54, "in": 72, "pt": 1, "pc": 12, "pi": 
 class Design:
     """`width` and `height` are those of the last section's text area, in points. `is_own`: we know its fonts."""
 
-    def __init__(self, package: Package, details: Details, *, is_own: bool = False) -> None:
+    def __init__(
+        self, package: Package, details: Details, scale: Scale | None = None, *, is_own: bool = False
+    ) -> None:
         require_transitional(package)
         self.package, self.details, self.is_own = package, details, is_own
-        self.main = package.main
+        self.main, self.scale = package.main, scale or Scale()
+        # By how much text is wider than it is estimated to be.
+        self.widening = font_width(details.theme.text_font) if is_own else UNKNOWN_WIDTH
         self.width, self.height = text_area(find(package.tree(self.main), "body", "sectPr"), details.paper)
         accent = accent_of(package.related_xml(self.main, "theme")) or details.theme.accent
         self.theme = replace(details.theme, accents=(accent, *details.theme.accents[1:]))
-        self.styles = self.part("styles", blank_styles(details.language, self.theme))
+        self.body = body_style(details, self.scale)
+        self.styles = self.part("styles", blank_styles(self.body, self.theme))
         # Only a style's name is fixed: a Chinese Word numbers the ids.
         self._ids = {
             attribute(find(style, "name")).lower(): attribute(style, "styleId")
             for style in children(self.styles, "style")
         }
-        self.definitions = definitions(details.language, self.width, self.theme, self._ids.get("normal", ""))
+        self.type = paragraph_styles(details, self.theme, self.scale, self.width)
+        self.definitions = definitions(self.type, self.theme, self._ids.get("normal", ""), is_own=is_own)
+
+    @contextmanager
+    def narrowed(self, width: float) -> Iterator[None]:
+        """While what stands in a cell is written."""
+        former, self.width = self.width, width
+        yield
+        self.width = former
 
     def part(self, kind: str, blank: str) -> Element:
         """The document's one part of this kind, which starts as `blank` where it has none."""
@@ -56,6 +77,10 @@ class Design:
             self._ids[name.lower()] = key
         return self._ids[name.lower()]
 
+    def defined(self, name: str) -> Element:
+        key = self.style(name)
+        return next(each for each in children(self.styles, "style") if attribute(each, "styleId") == key)
+
     @cached_property
     def drawing_ids(self) -> Iterator[int]:
         taken = set(map(integer, self._used("//w:drawing/*/*[local-name()='docPr']/@id")))
@@ -63,10 +88,11 @@ class Design:
 
     @cached_property
     def bookmarks(self) -> Iterator[tuple[int, str]]:
-        """Free ids and names. Bookmarks share their ids with revisions and comments."""
+        """Free ids, which revisions and comments share, and names that are free too with _Ref for _Toc."""
         ids, names = set(map(integer, self._used("//@w:id"))), set(self._used("//w:bookmarkStart/@w:name"))
         marks = ((number, f"_Toc{number + 1:09}") for number in count())
-        return ((number, name) for number, name in marks if number not in ids and name not in names)
+        taken = {name.replace("_Ref", "_Toc") for name in names}
+        return ((number, name) for number, name in marks if number not in ids and name not in taken)
 
     def _used(self, path: str) -> list[str]:
         parts = (self.main, *self.package.related(self.main, *SIDE_STORIES))

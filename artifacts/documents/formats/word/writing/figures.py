@@ -1,16 +1,45 @@
-"""The runs that show pictures and charts in a part of a Word document."""
+"""The runs that show pictures, charts and diagrams in a part of a Word document."""
 
-from artifacts.documents.content.blocks import Chart, Picture
+import re
+
+from artifacts.documents.content.blocks import Chart, Diagram, Picture
 from artifacts.documents.formats.ooxml.markup import DRAWING, DRAWINGS, emu, escape
 from artifacts.documents.formats.ooxml.media import add_picture
 from artifacts.documents.formats.word.writing.design import Design
 
-_CHART_HEIGHT = 210
+_CHART_HEIGHT = 220
+_MOST_SHAPES = 1000
+_MARK = re.compile(
+    r"(?i)(\w+ ){0,2}(seal|stamp|logo|signature)|.{0,8}(印|印章|印鑑|公司章|大小章|簽名|签名|署名|標誌|ロゴ)"
+)
+# The room of a seal, a logo or a signature whose size is not given, and the most that its file measures.
+_MARK_ROOM, _LARGEST_MARK = (150, 72), 600
+_PNG_KIND, _WITH_ALPHA = 25, (b"\x04", b"\x06")
 
 
-def picture_run(design: Design, part: str, picture: Picture) -> str:
+def is_mark(picture: Picture) -> bool:
+    """A seal, logo or signature, rather than a figure: it is called one, or is small, square and cut out."""
+    if picture.caption and picture.caption.number:
+        return False
+    is_cut_out = (
+        picture.data.startswith(b"\x89PNG") and picture.data[_PNG_KIND : _PNG_KIND + 1] in _WITH_ALPHA
+    )
+    is_square = 0.9 < picture.width / picture.height < 1.1 and picture.width <= _LARGEST_MARK
+    return bool(_MARK.fullmatch(picture.description)) or (
+        is_cut_out and is_square and not picture.description
+    )
+
+
+def picture_run(design: Design, part: str, picture: Picture, room: tuple[float, float] | None = None) -> str:
+    """At the size that was asked for, if the page allows. Otherwise within its `room`, and never enlarged."""
+    scale = picture.share * design.width / picture.width or 1
+    if not (picture.is_sized or picture.share):
+        # A photograph that takes half a page leaves as large a hole when it moves to the next.
+        tallest = design.height * (0.6 if picture.height > picture.width else 0.45)
+        across, down = room or (_MARK_ROOM if is_mark(picture) else (design.width, max(tallest, 300)))
+        scale = min(1, across / picture.width, down / picture.height)
     # Room is left for the heading and the caption that have to stay with it.
-    scale = min(1, design.width / picture.width, design.height * 0.8 / picture.height)
+    scale = min(scale, design.width / picture.width, design.height * 0.8 / picture.height)
     width, height = picture.width * scale, picture.height * scale
     link = add_picture(design.package, part, picture)
     content = (
@@ -27,7 +56,20 @@ def chart_run(design: Design, part: str, chart: Chart) -> str:
     from artifacts.documents.formats.ooxml.chart_writer import add_chart
 
     content = add_chart(design.package, part, chart, design.details, size=9, width=design.width)
-    return _inline(design, "chart", content, (design.width, _CHART_HEIGHT), chart.description)
+    return _inline(
+        design, "chart", content, (design.width, min(_CHART_HEIGHT, design.width * 0.8)), chart.description
+    )
+
+
+def diagram_run(design: Design, diagram: Diagram) -> str:
+    from artifacts.documents.formats.ooxml.flow_writer import word_flowchart
+
+    # Each of its shapes has an id too, from a range that nothing else reaches.
+    first = next(design.drawing_ids) * _MOST_SHAPES
+    drawn = word_flowchart(
+        diagram.flowchart, design.theme, design.width, design.height * 0.7, first, size=9.5
+    )
+    return f"<w:r>{drawn.xml}</w:r>"
 
 
 def _inline(design: Design, kind: str, content: str, size: tuple[float, float], description: str) -> str:

@@ -1,69 +1,192 @@
 """A table in a Word document: fitted to the page, with a header that repeats, and no row left alone."""
 
-from collections.abc import Callable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
-from artifacts.documents.content.blocks import Table
-from artifacts.documents.content.table_layout import by_column, ends_in_total, insets_of
-from artifacts.documents.content.text_width import column_widths, line_count
+from artifacts.documents.content.blocks import Align, Merge, Rules, Table
+from artifacts.documents.content.spans import restyled
+from artifacts.documents.content.text_width import line_count
+from artifacts.documents.content.theme import Manner
 from artifacts.documents.errors import InputError
 from artifacts.documents.findings import Finding
 from artifacts.documents.formats.ooxml.markup import escape
 from artifacts.documents.formats.word.tables import MAX_COLUMNS
 from artifacts.documents.formats.word.writing.design import Design
-from artifacts.documents.formats.word.writing.styles import CELL_PADDING, TABLE_SIZE, header_fill, twips
+from artifacts.documents.formats.word.writing.figures import picture_run
+from artifacts.documents.formats.word.writing.properties import aligned, fill_xml, indent, spacing, twips
+from artifacts.documents.formats.word.writing.styles import CELL_PADDING, header_look, total_look
+from artifacts.documents.formats.word.writing.table_rows import SUMS, Row, is_bold, kinds_of, spans_for
+from artifacts.documents.formats.word.writing.table_widths import fitted
+from artifacts.documents.formats.word.writing.text import Text
 
-# A table of up to this many rows is not split between pages, and nor is a row of up to this many lines.
-_SHORT_TABLE, _SHORT_ROW = 8, 12
-_SMALLEST_SIZE = 7
-# A font that we did not choose may be as wide as Verdana, and a figure must not break.
-_TEMPLATE_WIDENING = 1.25
-
-# Takes a style, a text, the properties of its runs and of its paragraph, and whether it stays with the next.
-WriteCell = Callable[[str, str, str, str, bool], str]
+# A table of up to this many lines is not split between pages, and nor is a row of up to this many.
+_SHORT_TABLE, _SHORT_ROW = 14, 12
+_STYLES = {Rules.THEME: "Ruled Table", Rules.GRID: "Boxed Table", Rules.NONE: "Layout Table"}
+# Between the columns of a table without lines, and the height of a row that is left for a seal or a signature.
+GUTTER, _BLANK_ROW = 12, 48
+_LONGEST_DESCRIPTION = 200
 
 
-def table_xml(table: Table, design: Design, write: WriteCell, findings: list[Finding]) -> str:
-    if len(table.column_aligns) > MAX_COLUMNS:
-        raise InputError(f"A table has more than the {MAX_COLUMNS} columns that Word allows: make an xlsx.")
-    insets = insets_of(table, CELL_PADDING * 1.5)
-    size, widths = _fitted(table, insets, design, findings)
-    small = "" if size == TABLE_SIZE else f'<w:sz w:val="{size * 2}"/>'
-    layouts = [
-        f'<w:ind w:left="{twips(inset)}"/>' * bool(inset) + f'<w:jc w:val="{align}"/>'
-        for inset, align in zip(insets, table.column_aligns, strict=True)
-    ]
-    last, has_header, has_total = len(table.rows) - 1, any(table.rows[0]), ends_in_total(table)
-    rows = []
-    for index, row in list(enumerate(table.rows))[not has_header :] or [(1, table.rows[0])]:
-        lines = max(line_count(cell, size, width) for cell, width in zip(row, widths, strict=True))
-        keep = index < last and lines <= _SHORT_ROW and (last <= _SHORT_TABLE or index in (1, last - 1))
-        style, fill = ("Table Text", "") if index else ("Table Heading", header_fill(design.theme.accent))
-        cells = "".join(
-            f'<w:tc><w:tcPr><w:tcW w:w="{twips(width)}" w:type="dxa"/>{fill}</w:tcPr>'
-            f"{write(style, cell, small, layout, keep)}</w:tc>"
-            for cell, width, layout in zip(row, widths, layouts, strict=True)
-        )
-        flow = "<w:cantSplit/>" * (lines <= _SHORT_ROW) + "<w:tblHeader/>" * (index == 0)
-        rows.append(f"<w:tr><w:trPr>{flow}</w:trPr>{cells}</w:tr>")
+def cell_xml(width: float, content: str, properties: str = "") -> str:
+    return f'<w:tc><w:tcPr><w:tcW w:w="{twips(width)}" w:type="dxa"/>{properties}</w:tcPr>{content}</w:tc>'
+
+
+def margins_xml(holder: str, **sides: float) -> str:
+    """Give them in the order top, left, bottom, right."""
+    given = "".join(f'<w:{side} w:w="{twips(room)}" w:type="dxa"/>' for side, room in sides.items())
+    return f"<w:{holder}>{given}</w:{holder}>"
+
+
+def grid_xml(design: Design, style: str, widths: Sequence[float], rows: Iterable[str], more: str = "") -> str:
+    """`more` are the table's properties from its cells' margins on."""
     grid = "".join(f'<w:gridCol w:w="{twips(width)}"/>' for width in widths)
-    look = f'w:val="{0x600 + 0x20 * has_header + 0x40 * has_total:04X}"'
-    look += f' w:firstRow="{has_header:d}" w:lastRow="{has_total:d}"'
     return (
-        f'<w:tbl><w:tblPr><w:tblStyle w:val="{escape(design.style("Ruled Table"))}"/>'
-        f'<w:tblW w:w="{twips(sum(widths))}" w:type="dxa"/><w:tblLayout w:type="fixed"/><w:tblLook {look}/>'
+        f'<w:tbl><w:tblPr><w:tblStyle w:val="{escape(design.style(style))}"/>'
+        f'<w:tblW w:w="{sum(map(twips, widths))}" w:type="dxa"/><w:tblLayout w:type="fixed"/>{more}'
         f"</w:tblPr><w:tblGrid>{grid}</w:tblGrid>{''.join(rows)}</w:tbl>"
     )
 
 
-def _fitted(
-    table: Table, insets: list[float], design: Design, findings: list[Finding]
-) -> tuple[int, list[float]]:
-    """The size of its type and the widths of its columns."""
-    widening = 1 if design.is_own else _TEMPLATE_WIDENING
-    paddings = [(2 * CELL_PADDING + inset) / widening for inset in insets]
-    sizes = range(TABLE_SIZE, _SMALLEST_SIZE - 1, -1)
-    size, widths, fits = column_widths(by_column(table), sizes, design.width / widening, paddings)
-    if not fits:
-        message = "A table has too many columns for the page: set `orientation: landscape`, or split it."
-        findings.append(Finding("table_too_wide", message))
-    return size, [width * widening for width in widths]
+def table_xml(table: Table, text: Text, keep: bool = False) -> str:
+    """`keep`: its end stays on the page of what follows."""
+    if len(table.column_aligns) > MAX_COLUMNS:
+        raise InputError(f"A table has more than the {MAX_COLUMNS} columns that Word allows: make an xlsx.")
+    return _Writer(without_empty_header(table), text).xml(keep)
+
+
+def without_empty_header(table: Table) -> Table:
+    """Markdown has no other way to write a table that has none."""
+    if any(table.rows[0]) or any(place[0] == 0 for place in (*table.pictures, *table.merges)):
+        return table
+    if not table.has_header or len(table.rows) == 1:
+        return replace(table, has_header=False)
+    return replace(
+        table,
+        rows=table.rows[1:],
+        has_header=False,
+        merges=tuple(each._replace(row=each.row - 1) for each in table.merges),
+        pictures={(row - 1, column): each for (row, column), each in table.pictures.items()},
+    )
+
+
+class _Writer:
+    def __init__(self, table: Table, text: Text) -> None:
+        self._table, self._text, self._design, self._theme = table, text, text.design, text.design.theme
+        self._is_ruled, self._aligns = table.rules is not Rules.NONE, table.column_aligns
+        self._kinds = kinds_of(table)
+        merges = [*table.merges, *spans_for(table, self._kinds)]
+        # A heading that spans rows makes them all the header.
+        for each in (each for each in merges if each.row == 0 and table.has_header):
+            self._kinds[: each.rows] = [Row.HEADER] * each.rows
+        self._merges = {
+            (row, each.column): each for each in merges for row in range(each.row, each.row + each.rows)
+        }
+        spanning = {place for place, each in self._merges.items() if each.columns > 1}
+        self._fit = fitted(table, spanning, self._design, CELL_PADDING if self._is_ruled else GUTTER / 2)
+        self._size = 0 if self._fit.size == self._design.type["Table Text"].size else self._fit.size
+        # With no header, bold words down the first column are the labels of a form.
+        self._has_labels = not table.has_header and all(
+            is_bold(row[0]) and "\n" not in row[0] for row in table.rows if row[0]
+        )
+        if not self._fit.fits:
+            message = (
+                "A table has too many columns for the page: put `<!-- landscape -->` before it, or split it."
+            )
+            text.findings.append(Finding("table_too_wide", message))
+
+    def xml(self, keep: bool) -> str:
+        table, kinds, fit = self._table, self._kinds, self._fit
+        lines = [
+            max(
+                line_count(table.rows[index][merge.column], fit.size, width)
+                for merge, width in self._cells(index)
+            )
+            for index in range(len(kinds))
+        ]
+        last, is_short, rows = len(kinds) - 1, sum(lines) <= _SHORT_TABLE, []
+        for index, kind in enumerate(kinds):
+            is_whole = lines[index] <= _SHORT_ROW
+            is_near_end = index in (table.has_header, last - 1) or (index < last and kinds[index + 1] in SUMS)
+            stays = is_whole and (is_short or is_near_end or kind in (Row.HEADER, Row.GROUP))
+            cells = "".join(
+                self._cell(index, *each, stays if index < last else keep) for each in self._cells(index)
+            )
+            is_blank = last == 1 and index == 1 and not any(table.rows[1]) and not table.pictures
+            flow = "<w:cantSplit/>" * is_whole + f'<w:trHeight w:val="{twips(_BLANK_ROW)}"/>' * is_blank
+            rows.append(
+                f"<w:tr><w:trPr>{flow}{'<w:tblHeader/>' * (kind is Row.HEADER)}</w:trPr>{cells}</w:tr>"
+            )
+        has_header, has_total = table.has_header, kinds[-1] is Row.TOTAL
+        is_narrow = self._is_ruled and fit.padding != CELL_PADDING
+        more = margins_xml("tblCellMar", left=fit.padding, right=fit.padding) * is_narrow
+        more += f'<w:tblLook w:val="{0x600 + 0x20 * has_header + 0x40 * has_total:04X}"'
+        more += f' w:firstRow="{has_header:d}" w:lastRow="{has_total:d}"/>'
+        if table.caption and table.caption.text:
+            more += f'<w:tblCaption w:val="{escape(table.caption.text[:_LONGEST_DESCRIPTION])}"/>'
+        return grid_xml(self._design, _STYLES[table.rules], fit.widths, rows, more)
+
+    def _cells(self, index: int) -> list[tuple[Merge, float]]:
+        cells, column, widths = [], 0, self._fit.widths
+        while column < len(widths):
+            merge = self._merges.get((index, column)) or Merge(index, column, 1, 1)
+            cells.append((merge, sum(widths[column : column + merge.columns])))
+            column += merge.columns
+        return cells
+
+    def _cell(self, index: int, merge: Merge, width: float, keep: bool) -> str:
+        kind, column, text = self._kinds[index], merge.column, self._text
+        words = self._table.rows[index][column] if merge.row == index else ""
+        is_header = kind is Row.HEADER and self._is_ruled
+        is_label = (self._has_labels and column == 0) or kind is Row.GROUP
+        is_label = is_label or (kind is Row.HEADER and not self._is_ruled)
+        if (kind is Row.SUBTOTAL and self._kinds[-1] not in SUMS[1:]) or (
+            kind is Row.TOTAL and self._is_direct(index)
+        ):
+            words = restyled(words, bold=True)
+        fill = self._theme.accent if is_header and self._theme.manner is Manner.MODERN else ""
+        runs = text.runs(words, self._size, "Label" * is_label, fill)
+        align = self._align(kind, merge)
+        layout = indent(self._fit.insets[column] * (align is Align.LEFT)) + aligned(align)
+        style, content = "Table Heading" if is_header else "Table Text", ""
+        if not self._is_ruled:
+            style, layout = "Labelled Line", spacing(after=3) + layout
+        if picture := self._table.pictures.get((index, column)) if merge.row == index else None:
+            with self._design.narrowed(max(width - 2 * self._fit.padding, 12)):
+                drawing = picture_run(self._design, text.part, picture)
+            content = text.paragraph(style, drawing, aligned(picture.align or align), keep)
+        if words or not content:
+            content += text.paragraph(style, runs, layout, keep)
+        spans = f'<w:gridSpan w:val="{merge.columns}"/>' * (merge.columns > 1)
+        if merge.rows > 1:
+            spans += '<w:vMerge w:val="restart"/>' if merge.row == index else "<w:vMerge/>"
+        return cell_xml(width, content, spans + self._look(index, merge, is_label))
+
+    def _is_direct(self, index: int) -> bool:
+        """Whether a total's look must be its own, since the table's style does not give it."""
+        return index < len(self._kinds) - 1 or not self._is_ruled
+
+    def _align(self, kind: Row, merge: Merge) -> Align:
+        if merge.columns > 1 and kind is Row.HEADER:
+            return Align.CENTER
+        if merge.columns > 1 and kind in (*SUMS, Row.GROUP):
+            return Align.LEFT if kind is Row.GROUP else Align.RIGHT
+        return self._aligns[merge.column]
+
+    def _look(self, index: int, merge: Merge, is_label: bool) -> str:
+        """A header's and a total's are stated again, since LibreOffice shows little of a table's style."""
+        kind, kinds, theme = self._kinds[index], self._kinds, self._theme
+        if not self._is_ruled:
+            return margins_xml("tcMar", right=GUTTER) * (merge.column + merge.columns < len(self._aligns))
+        if kind is Row.HEADER:
+            return header_look(theme) + f'<w:vAlign w:val="{"center" if merge.rows > 1 else "bottom"}"/>'
+        if kind is Row.TOTAL:
+            return total_look(theme)
+        if is_label:
+            return fill_xml(theme.wash, theme)
+        if kind in SUMS and self._table.rules is Rules.THEME:
+            # The sums read as one block, with no lines between them.
+            sides = {"top": kind is Row.ADJUSTMENT and kinds[index - 1] in SUMS[:2]}
+            sides["bottom"] = kinds[index + 1 : index + 2] == [Row.ADJUSTMENT]
+            none = "".join(f'<w:{side} w:val="nil"/>' for side, is_open in sides.items() if is_open)
+            return f"<w:tcBorders>{none}</w:tcBorders>" * bool(none)
+        return '<w:vAlign w:val="center"/>' * (merge.rows > 1)

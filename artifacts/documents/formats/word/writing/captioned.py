@@ -1,0 +1,61 @@
+"""Pictures, charts, diagrams and equations on lines of their own, and the captions of these and of tables."""
+
+from collections.abc import Iterator
+
+from artifacts.documents.content.blocks import Align, Caption, Chart, Diagram, Equation, Picture
+from artifacts.documents.formats.word.writing.fields import text_run
+from artifacts.documents.formats.word.writing.figures import chart_run, diagram_run, is_mark, picture_run
+from artifacts.documents.formats.word.writing.properties import aligned, spacing
+from artifacts.documents.formats.word.writing.tables import cell_xml, grid_xml
+from artifacts.documents.formats.word.writing.text import EAST_ASIAN, Text
+
+_NUMBER_WIDTH = 40
+
+
+def caption_xml(caption: Caption, text: Text, style: str = "caption", layout: str = "") -> str:
+    label = ""
+    if caption.number:
+        look = text.style("Label")
+        parting = "\u3000" if EAST_ASIAN.search(caption.word) else ". "
+        label = text.references.label(caption, look) + text_run(parting, look) * bool(caption.text)
+    return text.paragraph(style, label + text.runs(caption.text), layout)
+
+
+def drawing_run(block: Picture | Chart | Diagram, text: Text) -> str:
+    if isinstance(block, Diagram):
+        return diagram_run(text.design, block)
+    if isinstance(block, Chart):
+        return chart_run(text.design, text.part, block)
+    return picture_run(text.design, text.part, block)
+
+
+def shown_caption(block: Picture | Chart | Diagram) -> Caption | None:
+    """The words that only describe a seal or a logo are no caption."""
+    is_described = isinstance(block, Picture) and block.caption and block.caption.text == block.description
+    return None if is_described and isinstance(block, Picture) and is_mark(block) else block.caption
+
+
+def figure_xml(
+    block: Picture | Chart | Diagram, text: Text, beside: Align | None, before: float
+) -> Iterator[str]:
+    """`beside` is the alignment of the line that it belongs to, as a seal does to a name."""
+    caption, align = shown_caption(block), (block.align if isinstance(block, Picture) else None) or beside
+    room = spacing(0, 2) if beside else spacing(before or None, None if caption else 12)
+    yield text.paragraph("Figure", drawing_run(block, text), room + aligned(align), keep=bool(caption))
+    if caption:
+        yield caption_xml(caption, text, layout=aligned(align))
+
+
+def equation_xml(equation: Equation, text: Text) -> str:
+    """With a number it is a table: beside any other text, Word would set it as small as one within a line."""
+    from artifacts.documents.formats.ooxml.math_writer import math_xml
+
+    formula = text.paragraph("Equation", math_xml(equation.tex, display=True), aligned("center"))
+    if not (caption := equation.caption) or not caption.number:
+        return formula
+    number = text_run("(") + text.references.label(caption._replace(word=""), "") + text_run(")")
+    widths = [_NUMBER_WIDTH, max(text.design.width - 2 * _NUMBER_WIDTH, _NUMBER_WIDTH), _NUMBER_WIDTH]
+    contents = (text.paragraph("Equation", ""), formula, text.paragraph("Equation", number, aligned("right")))
+    cells = (cell_xml(*each, '<w:vAlign w:val="center"/>') for each in zip(widths, contents, strict=True))
+    row = f"<w:tr><w:trPr><w:cantSplit/></w:trPr>{''.join(cells)}</w:tr>"
+    return grid_xml(text.design, "Layout Table", widths, [row], '<w:tblLook w:val="0600"/>')

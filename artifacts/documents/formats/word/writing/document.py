@@ -1,0 +1,208 @@
+"""A whole new Word document: its opening, contents and sections, on no more pages than it needs."""
+
+import io
+import math
+from collections.abc import Sequence
+from copy import deepcopy
+from dataclasses import replace
+
+from artifacts.documents.content.blocks import (
+    Break,
+    Chart,
+    Diagram,
+    Heading,
+    NewBlock,
+    Note,
+    Picture,
+    Table,
+    every_block,
+    plain,
+)
+from artifacts.documents.content.details import Details
+from artifacts.documents.content.title import split_title
+from artifacts.documents.findings import Finding
+from artifacts.documents.formats.ooxml.markup import WORD, element, insert_before, select
+from artifacts.documents.formats.ooxml.template import Template
+from artifacts.documents.formats.word.writing.builder import Builder
+from artifacts.documents.formats.word.writing.contents import Contents
+from artifacts.documents.formats.word.writing.design import PAPER_SIZES, text_area
+from artifacts.documents.formats.word.writing.heights import Heights
+from artifacts.documents.formats.word.writing.margins import Margins
+from artifacts.documents.formats.word.writing.opening import cover, cover_border, title_block
+from artifacts.documents.formats.word.writing.page_setup import empty_document
+from artifacts.documents.formats.word.writing.properties import gap, twips
+from artifacts.documents.formats.word.writing.typography import Scale
+from artifacts.documents.office import Office
+from artifacts.documents.package.elements import Element, children, find, local, remove
+
+_TURNS = (Break.LANDSCAPE, Break.PORTRAIT)
+_CONTENTS_TITLES = ("contents", "table of contents", "目錄", "目录", "目次", "목차")
+# In pages, and in the bytes of text that fill one in any language.
+_LONG, _PAGE_BYTES = 5, 3000
+# A last page with less than this on it is worth saving, and so much is left free for what the estimate missed.
+_NEARLY_EMPTY, _SLACK = 0.36, 0.035
+_AFTER_BORDERS = (
+    "lnNumType",
+    "pgNumType",
+    "cols",
+    "formProt",
+    "vAlign",
+    "titlePg",
+    "textDirection",
+    "docGrid",
+)
+
+
+def laid_out(
+    blocks: Sequence[NewBlock], details: Details, template: Template | None, findings: list[Finding]
+) -> "Document":
+    title, content = split_title(blocks, details.title)
+    content = [each for each in content if not isinstance(each, Note)]
+    # A break at the very end would leave an empty page.
+    while content and content[-1] in (Break.PAGE, *_TURNS):
+        content.pop()
+    is_long = _rough_pages(content) >= _LONG
+    has_headings = any(isinstance(each, Heading) for each in content)
+    has_contents = has_headings and (details.toc or Break.CONTENTS in content)
+    has_cover = is_long and has_contents and template is None if details.cover is None else details.cover
+    details = replace(details, title=title, toc=has_contents, cover=has_cover and bool(title))
+
+    def built(tightness: int) -> Document:
+        return Document(content, details, Scale(is_long, tightness), template)
+
+    best = built(0)
+    is_plain = not (template or is_long or details.cover or has_contents)
+    if is_plain and not any(each in (Break.PAGE, *_TURNS) for each in content):
+        pages = best.pages() + _SLACK
+        if pages > 1 and pages % 1 < _NEARLY_EMPTY:
+            tighter = map(built, (1, 2))
+            best = next((each for each in tighter if each.pages() + _SLACK <= math.floor(pages)), best)
+    findings += best.findings
+    best.findings = findings
+    return best
+
+
+def _rough_pages(blocks: Sequence[NewBlock]) -> float:
+    """Of a document that is read like a report. A long list of items does not make one of an invoice."""
+    pages = 0.0
+    for block in every_block(blocks):
+        if isinstance(block, Table):
+            pages += min(len(block.rows) / 30, 1)
+        elif isinstance(block, Picture | Chart | Diagram):
+            pages += min(block.height / 700, 0.4) if isinstance(block, Picture) else 0.4
+        elif hasattr(block, "text"):
+            pages += len(plain(block).encode()) / _PAGE_BYTES + (0.05 if isinstance(block, Heading) else 0.02)
+    return pages
+
+
+class Document:
+    """`details` say whether it has contents and a cover."""
+
+    def __init__(
+        self, blocks: list[NewBlock], details: Details, scale: Scale, template: Template | None
+    ) -> None:
+        self.findings: list[Finding] = []
+        self._design = design = empty_document(details, scale, template, self.findings)
+        self.package, self._builder = design.package, Builder(design, self.findings)
+        self._contents: Contents | None = None
+        (self._end,) = select(self.package.tree(design.main), "w:body/w:sectPr")
+        blocks, contents_title = _with_contents(blocks, details, scale)
+        text = self._builder.text
+        self._builder.survey(blocks)
+        if details.cover:
+            self._add([element(each) for each in cover(text)])
+            self._end_cover(cover_border(text))
+        self._margins = Margins(text, self._end)
+        self._margins.write(is_turned=any(each in _TURNS for each in blocks))
+        if not details.cover:
+            self._add([element(each) for each in title_block(text)])
+        start = 0
+        for index, block in enumerate(blocks):
+            if block is Break.CONTENTS or block in _TURNS:
+                part, start = blocks[start:index], index + 1
+                starts_page = (
+                    block is Break.CONTENTS and bool(part) and (scale.is_long or part[-1] is Break.PAGE)
+                )
+                self._add(self._builder.elements(part[: len(part) - (part[-1:] == [Break.PAGE])]))
+                if block is Break.CONTENTS:
+                    self._contents = Contents(self._builder, contents_title, starts_page=starts_page)
+                    self._add([self._contents.element])
+                else:
+                    self._turn(to_landscape=block is Break.LANDSCAPE)
+                    start += blocks[start : start + 1] == [Break.PAGE]
+        self._add(self._builder.elements(blocks[start:]))
+
+    def _add(self, elements: list[Element]) -> None:
+        for each in elements:
+            self._end.addprevious(each)
+
+    def _end_section(self) -> Element:
+        """Returns the properties of the section that ends here. The next starts on a new page."""
+        last = self._end.getprevious()
+        if last is None or local(last) != "p" or find(last, "pPr") is None:
+            self._add([last := element(gap())])
+        last[0].append(ended := deepcopy(self._end))
+        for each in select(self._end, "w:type | w:titlePg"):
+            remove(each)
+        return ended
+
+    def _end_cover(self, border: str) -> None:
+        """It has no header or footer, but for those that a template has for a first page."""
+        ended = self._end_section()
+        for each in select(ended, "(w:headerReference | w:footerReference)[@w:type != 'first']"):
+            remove(each)
+        if border:
+            insert_before(ended, element(border), *_AFTER_BORDERS)
+
+    def _turn(self, *, to_landscape: bool) -> None:
+        if (size := find(self._end, "pgSz")) is None:
+            size = insert_before(self._end, element("<w:pgSz/>"), "pgMar", "pgBorders", *_AFTER_BORDERS)
+        names, paper = [f"{{{WORD}}}{side}" for side in "wh"], PAPER_SIZES[self._design.details.paper]
+        lengths = [size.get(name) or str(twips(usual)) for name, usual in zip(names, paper, strict=True)]
+        across, down = (float(each.rstrip("cimnpt")) for each in lengths)
+        if (across > down) == to_landscape:
+            return
+        last = self._end.getprevious()
+        if last is not None and find(last, "pPr", "sectPr") is None:
+            self._end_section()
+            # The same ones serve every later section.
+            for each in select(self._end, "w:headerReference | w:footerReference"):
+                remove(each)
+        size.attrib.update(dict(zip(names, reversed(lengths), strict=True)))
+        size.set(f"{{{WORD}}}orient", "landscape" if to_landscape else "portrait")
+        self._design.width, self._design.height = text_area(self._end)
+
+    def pages(self) -> float:
+        """An estimate, for one of a single section."""
+        design, heights, taken = self._design, Heights(self._design), 0.0
+        if part := self._margins.letterhead:
+            taken = max(heights.of(self.package.tree(part), design.width) - design.scale.margin / 2, 0)
+        for notes in map(self.package.tree, self.package.related(design.main, "footnotes")):
+            taken += sum(heights.of(each, design.width) for each in children(notes, "footnote")[1:])
+        return heights.pages(next(self._end.iterancestors()), taken)
+
+    def saved(self) -> bytes:
+        self.package.save(draft := io.BytesIO())
+        return draft.getvalue()
+
+    def number_contents(self, office: Office) -> None:
+        if self._contents:
+            from artifacts.documents.formats.word.writing.layout import pages_of
+
+            self._contents.set_pages(pages_of(self.saved(), self._contents.bookmarks, office), self.findings)
+
+
+def _with_contents(blocks: list[NewBlock], details: Details, scale: Scale) -> tuple[list[NewBlock], str]:
+    """The blocks with one mark where the contents stand, if there are any, and the title of those."""
+    title, others = details.language.contents, [each for each in blocks if each is not Break.CONTENTS]
+    if not details.toc:
+        return others, title
+    if Break.CONTENTS not in blocks:
+        return [Break.CONTENTS, Break.PAGE, *others], title
+    start = end = blocks.index(Break.CONTENTS)
+    above = blocks[start - 1] if start else None
+    is_titled = isinstance(above, Heading) and above.text.casefold() in _CONTENTS_TITLES
+    if is_titled and isinstance(above, Heading) and sum(isinstance(each, Heading) for each in blocks) > 1:
+        title, start = above.text, start - 1
+    is_page = (scale.is_long or bool(details.cover)) and bool(others[end:])
+    return [*others[:start], Break.CONTENTS, *[Break.PAGE] * is_page, *others[end:]], title

@@ -1,0 +1,88 @@
+"""What the rows of a new table are: its items, the headings of groups, and the sums below them."""
+
+import re
+from enum import Enum, auto
+
+from artifacts.documents.content.blocks import Merge, Table
+from artifacts.documents.content.numbers.parsing import is_total_label
+from artifacts.documents.content.spans import spans_of
+
+_SUBTOTAL = re.compile(r"(?i)\bsub-?\s?total\b|小[計计]|未稅|税抜")
+_TOTAL = re.compile(
+    r"(?i)^\W*((grand|invoice|order|net) )?total\b|\b(amount|balance) (due|payable)|[合總总総][計计]|[總总総][額额價价]"
+    r"|請求(金)?額|見積(金)?額|應付金額|합계"
+)
+_ADJUSTMENT = re.compile(
+    r"(?i)\b(tax|vat|gst|discount|shipping|delivery|deposit|paid|less)\b|[稅税]|折[扣讓]|優惠|[値割]引|運費|送料|訂金|対象"
+)
+_LONGEST_LABEL = 48
+
+
+class Row(Enum):
+    HEADER = auto()
+    ITEM = auto()
+    GROUP = auto()
+    SUBTOTAL = auto()
+    # A tax or a discount, between the sums.
+    ADJUSTMENT = auto()
+    TOTAL = auto()
+
+
+SUMS = (Row.SUBTOTAL, Row.ADJUSTMENT, Row.TOTAL)
+
+
+def kinds_of(table: Table) -> list[Row]:
+    kinds = [Row.GROUP if _is_group(row) else Row.ITEM for row in table.rows]
+    kinds[0] = Row.HEADER if table.has_header else kinds[0]
+    first = table.has_header + 1
+    for index in range(first, len(kinds)):
+        if is_total_label(next(filter(None, table.rows[index]), "")) and kinds[index] is Row.ITEM:
+            kinds[index] = Row.SUBTOTAL
+    last: list[tuple[int, Row]] = []
+    for index in reversed(range(first, len(kinds))):
+        if (kind := _sum_kind(table.rows[index])) is None:
+            break
+        last.append((index, kind))
+    # "Delivery" above the first sum is an item like any other, unless it has no quantity or price.
+    while (
+        last
+        and last[-1][1] is Row.ADJUSTMENT
+        and sum(map(bool, table.rows[last[-1][0]])) >= sum(map(bool, table.rows[first - 1]))
+    ):
+        last.pop()
+    final = next((index for index, kind in last if kind is Row.TOTAL), None)
+    for index, kind in last if any(kind is not Row.ADJUSTMENT for _, kind in last) else ():
+        kinds[index] = Row.SUBTOTAL if kind is Row.TOTAL and index != final else kind
+    return kinds
+
+
+def spans_for(table: Table, kinds: list[Row]) -> list[Merge]:
+    """A group's heading lies across its row. The label of a sum reaches to its figure, if it has only one."""
+    merged = {row for each in table.merges for row in range(each.row, each.row + each.rows)}
+    merges = []
+    for index, (row, kind) in enumerate(zip(table.rows, kinds, strict=True)):
+        if kind is Row.ITEM or index in merged:
+            continue
+        filled = [column for column, text in enumerate(row) if text]
+        if kind is Row.GROUP:
+            merges.append(Merge(index, 0, 1, len(row)))
+        elif kind in SUMS and len(filled) == 2 and filled[1] - filled[0] > 1:
+            merges.append(Merge(index, filled[0], 1, filled[1] - filled[0]))
+    return merges
+
+
+def is_bold(text: str) -> bool:
+    return bool(text) and all(span.bold or span.note or span.text.isspace() for span in spans_of(text))
+
+
+def _is_group(row: list[str]) -> bool:
+    return len(row) > 2 and not any(row[1:]) and is_bold(row[0])
+
+
+def _sum_kind(row: list[str]) -> Row | None:
+    label, *others = [text for text in row if text] or [""]
+    if len(label) > _LONGEST_LABEL or not any(re.search(r"\d", text) for text in others):
+        return None
+    patterns = ((_SUBTOTAL, Row.SUBTOTAL), (_TOTAL, Row.TOTAL), (_ADJUSTMENT, Row.ADJUSTMENT))
+    kind = next((kind for pattern, kind in patterns if pattern.search(label)), None)
+    return kind or (Row.TOTAL if is_total_label(label) else None)

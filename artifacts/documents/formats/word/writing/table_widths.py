@@ -1,0 +1,95 @@
+"""The widths of a new table's columns, at which no figure, date or code has to break."""
+
+import math
+import re
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from artifacts.documents.content.blocks import Align, Table
+from artifacts.documents.content.spans import spans_of
+from artifacts.documents.content.table_layout import insets_of
+from artifacts.documents.content.text_width import column_widths, text_width
+from artifacts.documents.formats.word.writing.design import Design
+from artifacts.documents.formats.word.writing.styles import CELL_PADDING
+
+_SMALLEST_SIZE, _NARROW_PADDING = 7, 3
+# A text with a digit that is no wider than this, in ems, stays on one line.
+_LONGEST_VALUE = 11
+_BOLD, _DIGIT = 1.06, text_width("0", 1)
+_PICTURE = "0" * 12
+
+
+class Fit(NamedTuple):
+    """In points. `insets` are the extra room before each column's words."""
+
+    size: float
+    padding: float
+    widths: list[float]
+    insets: list[float]
+    fits: bool
+
+
+def fitted(table: Table, spanning: Collection[tuple[int, int]], design: Design, padding: float) -> Fit:
+    """`spanning` are the cells that lie across columns, and so say nothing of any one."""
+    columns = [
+        list(
+            {
+                _PICTURE if (row, column) in table.pictures else _measured(cells[column])
+                for row, cells in enumerate(table.rows)
+                if (row, column) not in spanning
+            }
+        )
+        or [""]
+        for column in range(len(table.rows[0]))
+    ]
+    usual, widening = design.type["Table Text"].size, design.widening
+    insets = insets_of(table, CELL_PADDING * 1.5)
+    if table.widths:
+        return Fit(usual, padding, shared(table.widths, len(columns), design.width), insets, True)
+    naturals = [
+        _natural(column) * usual * widening + 2 * padding + inset
+        for column, inset in zip(columns, insets, strict=True)
+    ]
+    if sum(naturals) <= design.width:
+        return Fit(usual, padding, _spread(naturals, table.column_aligns, design.width), insets, True)
+    smaller = range(math.ceil(usual) - 1, _SMALLEST_SIZE - 1, -1)
+    for room, sizes in ((padding, [usual, smaller[0]]), (min(padding, _NARROW_PADDING), list(smaller))):
+        paddings = [(2 * room + inset) / widening for inset in insets]
+        size, widths, fits = column_widths(columns, sizes, design.width / widening, paddings)  # type: ignore[arg-type]
+        if fits:
+            break
+    return Fit(size, room, [width * widening for width in widths], insets, fits)
+
+
+def shared(shares: Sequence[float], count: int, total: float) -> list[float]:
+    """Equal widths, unless each has a share."""
+    shares = shares if len(shares) == count and min(shares) > 0 else [1] * count
+    return [total * share / sum(shares) for share in shares]
+
+
+def _measured(text: str) -> str:
+    """The text as far as its width goes: a short value is one unbreakable word."""
+    if any(span.math for span in spans_of(text)):
+        from artifacts.documents.formats.ooxml.math_writer import math_text
+
+        text = "".join(math_text(span.text) if span.math else span.text for span in spans_of(text))
+    if len(text) < 24 and "\n" not in text and re.search(r"\d", text):
+        ems = text_width(text, 1)
+        return "0" * math.ceil(ems / _DIGIT - 0.2) if ems <= _LONGEST_VALUE else text
+    return text
+
+
+def _natural(column: Sequence[str]) -> float:
+    return _BOLD * max(1, *(text_width(line, 1) for text in column for line in text.split("\n")))
+
+
+def _spread(naturals: list[float], aligns: Sequence[Align], total: float) -> list[float]:
+    """Columns of figures are alike where there is room, and the widest columns get most of what is left."""
+    figures = max(
+        (width for width, align in zip(naturals, aligns, strict=True) if align is Align.RIGHT), default=0
+    )
+    alike = [
+        figures if align is Align.RIGHT and width > figures * 0.65 else width
+        for width, align in zip(naturals, aligns, strict=True)
+    ]
+    return shared(alike if sum(alike) <= total else naturals, len(naturals), total)
