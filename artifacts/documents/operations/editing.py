@@ -14,9 +14,9 @@ from artifacts.documents.findings import Report
 from artifacts.documents.formats.editor import Editor
 from artifacts.documents.formats.registry import backend_of, open_source
 from artifacts.documents.office import Office
+from artifacts.documents.operations.fill import fill
 from artifacts.documents.operations.operation import BaseOperation, Context
 from artifacts.documents.operations.registry import Options
-from artifacts.documents.operations.substitution import Substitution
 from artifacts.documents.package.opening import SUCCESSORS
 from artifacts.system.file_types import format_of
 
@@ -62,7 +62,7 @@ def edit(
             _apply(operation, number, context)
         if number and any(finding.code == "leftover_placeholder" for finding in report.findings):
             # A later operation may have rewritten or deleted them.
-            Substitution({}, {}).apply(editor)
+            fill(context, {}, {})
         editor.save(target)
     if len(report.done) > MAX_LINES:
         left_out = f"… and {len(report.done) - MAX_LINES:,} more lines; `compare` lists all that changed …"

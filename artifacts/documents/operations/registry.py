@@ -14,7 +14,7 @@ from artifacts.documents.operations.chart import Chart
 from artifacts.documents.operations.comment import Comment
 from artifacts.documents.operations.copy import Copy
 from artifacts.documents.operations.delete import Delete
-from artifacts.documents.operations.fill import Fill
+from artifacts.documents.operations.fill import Fill, fill
 from artifacts.documents.operations.format import Format
 from artifacts.documents.operations.highlight import Highlight
 from artifacts.documents.operations.insert import Insert
@@ -32,7 +32,6 @@ from artifacts.documents.operations.retype import Retype
 from artifacts.documents.operations.set import Set
 from artifacts.documents.operations.settle import Accept, Reject
 from artifacts.documents.operations.sort import Sort
-from artifacts.documents.operations.substitution import Substitution
 from artifacts.documents.operations.table import Table
 from artifacts.documents.operations.validate import Validate
 
@@ -105,15 +104,15 @@ class Options(BaseOperation, frozen=True):
     """
 
     replace: dict[str, str]
-    fill: dict[str, str]
+    fill: dict[str, object]
     before: list[BaseOperation]
     after: list[BaseOperation]
 
     def apply(self, context: Context) -> None:
         for operation in self.before:
             operation.apply(context)
-        if self.replace or (self.fill and not context.editor.fill_form(self.fill)):
-            Substitution(self.replace, self.fill).apply(context.editor)
+        if self.replace or self.fill:
+            fill(context, self.fill, self.replace)
         for operation in self.after:
             operation.apply(context)
 
@@ -132,5 +131,5 @@ def from_options(
     after: list[BaseOperation] = [Set(at, value) for at, value in typed(cells).items()]
     after += [Recalculate()] if recalculate else []
     after += [] if pages is None else [Pages(pages)]
-    options = Options(typed(replace), typed(fill), [Merge(file) for file in merge or ()], after)
+    options = Options(typed(replace), dict(fill or {}), [Merge(file) for file in merge or ()], after)
     return [options] if any(msgspec.structs.astuple(options)) else []

@@ -58,6 +58,8 @@ class Part(NamedTuple):
     end: int
     text: str | None = None
     value: object = None
+    # For an `OBJECT` in a stretch that is kept, since a loop within the text has items of its own.
+    scope: "Scope | None" = None
 
     @property
     def picture(self) -> Picture | None:
@@ -92,5 +94,7 @@ class Filled:
     def only(self) -> Part | None:
         """The tag that is all of the new text, if one is: a cell then takes its typed value."""
         old = self.unit.text
-        parts = [part for part in self.parts or () if part.text is not None or old[part.start : part.end].strip()]
+        parts = [
+            part for part in self.parts or () if part.text is not None or old[part.start : part.end].strip()
+        ]
         return parts[0] if len(parts) == 1 and parts[0].text is not None else None
