@@ -1,5 +1,6 @@
 """The deck's design for the slide builder: its layouts as the slides near a place use them."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 from functools import cached_property
@@ -19,6 +20,9 @@ from artifacts.documents.package.elements import Element, find
 
 PADDING = (14.4, 7.2)
 _TEXT_SIZE = 18
+PANEL_NAME = re.compile(
+    rb'name="(?:(?:Card|Step|Milestone|Row) (?:heading|text)|Key figure|Message) \d+" descr='
+)
 
 
 class Designs:
@@ -52,14 +56,22 @@ class Designs:
     def near(self, index: int, text: str) -> Design:
         plain, habits = self.plain(text), self._deck.one(Habits, index)
         if (key := (plain.details.language, index)) not in self._near:
-            model = habits.drawn_by_hand
+            model = None if plain.is_own else habits.drawn_by_hand
             design = plain.favouring(habits.favour, self._drawn_by_hand(model, habits) if model else None)
-            if model is None:
-                design.content = _as_used(design.content, habits)
-            else:
+            if model is not None:
                 design.columns = _in_two(design.content)
+            elif not self.is_arranged(design):
+                design.content = _as_used(design.content, habits)
             self._near[key] = design
         return self._near[key]
+
+    def is_arranged(self, design: Design) -> bool:
+        """Whether `create` made the deck, so that its layouts follow from its content. Others keep to their own."""
+        return design.is_own or self._has_panels
+
+    @cached_property
+    def _has_panels(self) -> bool:
+        return any(PANEL_NAME.search(self._deck.stored.read(slide.part)) for slide in self._deck.slides)
 
     def _drawn_by_hand(self, model: Sample, habits: Habits) -> Layout:
         assert model.title is not None

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import chain
 
 from artifacts.documents.content.blocks import NewBlock, Paragraph, shown_text
+from artifacts.documents.content.colours import READABLE
 from artifacts.documents.content.requests import START, Beside
 from artifacts.documents.errors import InputError
 from artifacts.documents.formats.slides.contrast import LARGE, make_readable
@@ -17,18 +18,22 @@ from artifacts.documents.formats.slides.editing.places import set_box
 from artifacts.documents.formats.slides.editing.prose import Wanted
 from artifacts.documents.formats.slides.editing.slide_list import SlideList
 from artifacts.documents.formats.slides.layouts import MARGINS, Slide, placeholder_type
-from artifacts.documents.formats.slides.writing import cover
 from artifacts.documents.formats.slides.writing import slide as writing
 from artifacts.documents.formats.slides.writing.builder import Builder, Planned, limited
-from artifacts.documents.formats.slides.writing.pages import Page
-from artifacts.documents.formats.slides.writing.pieces import Passage, fitted_size
-from artifacts.documents.formats.slides.writing.topics import Topic, read_topics
+from artifacts.documents.formats.slides.writing.covers import cover
+from artifacts.documents.formats.slides.writing.design import Design
+from artifacts.documents.formats.slides.writing.pages import Page, Placed
+from artifacts.documents.formats.slides.writing.pieces import Passage
+from artifacts.documents.formats.slides.writing.titles import fitted_size
+from artifacts.documents.formats.slides.writing.topics import Topic, read_topics, with_agenda
 from artifacts.documents.package.elements import Element, attribute, children, find
 
 
 def topics_in(blocks: Sequence[NewBlock]) -> list[Topic]:
     """What precedes all headings is a slide with no title."""
     opening, topics = read_topics(blocks, None)
+    if with_agenda(topics, "", is_asked=False) != topics:
+        raise InputError("An agenda is made by `create`: here, write the slide's heading and its list.")
     if opening.content or not topics:
         return [opening, *topics]
     topics[0].notes[:0] = opening.notes
@@ -56,21 +61,23 @@ def insert_slides(
     is_first = deck.deleted.issuperset(deck.slides[:index])
     is_cover = topics[0].level == 1 and is_first and not deck.one(SlideList).has_new_start
     is_cover_text = is_cover and all(isinstance(each, Paragraph) for each in topics[0].content)
-    if is_cover and not habits.drawn_by_hand:
+    is_by_hand = habits.drawn_by_hand and not design.is_own
+    if is_cover and not is_by_hand:
         page, rest = cover(topics[0], design)
         first, topics = (
             [Planned(topics[0].title, page, topics[0].notes)] if page else [],
             [*rest, *topics[1:]],
         )
-    planned = limited(chain(first, Builder(design, deck.report.findings).plan(topics)))
+    is_plain = not deck.one(Designs).is_arranged(design)
+    planned = limited(chain(first, Builder(design, deck.report.findings).plan(topics, is_plain=is_plain)))
     listing = deck.one(SlideList)
     for number, each in enumerate(planned, index + 1):
-        if habits.drawn_by_hand and not each.page.shapes and not habits.like(each.page.layout.part):
+        if is_by_hand and not each.page.shapes and not habits.like(each.page.layout.part):
             each = each._replace(page=Page(design.content, []))
         written = writing.Slide(design, each.page.layout, number, deck.report.findings)
-        written.write(each.title, each.page.shapes, each.notes)
+        written.write(each.title, each.page, each.notes)
         slide = deck.page(written.part)
-        drawn = _imitate(deck, slide, each, habits, index)
+        drawn = _imitate(deck, slide, each, design, index)
         is_opening = number == index + 1 and is_cover_text and each.title
         if is_opening and each.page.layout.is_plain and len(drawn) <= 2:
             covers.centre(deck, slide, drawn[0], drawn[1] if drawn[1:] else None)
@@ -78,16 +85,24 @@ def insert_slides(
     deck.say(f"Inserted {counted(len(planned), 'slide')} {where}", *(each.title for each in planned))
 
 
-def _imitate(deck: Deck, slide: Slide, planned: Planned, habits: Habits, index: int) -> list[Element]:
+def _imitate(deck: Deck, slide: Slide, planned: Planned, design: Design, index: int) -> list[Element]:
     """Returns the shapes with its title and text."""
+    habits = deck.one(Habits, index)
     layout, like = planned.page.layout, habits.like(slide.layout)
     assert slide.tree is not None
     drawn = [each for each in children(slide.tree, "sp") if placeholder_type(each) not in MARGINS]
-    if planned.title:
+    # In a deck of ours, how one slide looks follows from its content, and is no habit.
+    if planned.title and (len(like) > 1 or not design.is_own):
         size = fitted_size(planned.title, layout.title) or layout.title.levels[0].size / 2
         _dress(deck, slide, drawn[0], like, [Wanted(planned.title)], size / layout.title.levels[0].size)
-    texts = (each for each in drawn if attribute(find(each, "nvSpPr", "cNvPr"), "name").startswith("Text"))
-    placed = (each for each in planned.page.shapes if isinstance(each.pieces[0], Passage))
+    texts = [each for each in drawn if attribute(find(each, "nvSpPr", "cNvPr"), "name").startswith("Text")]
+    placed = [
+        each
+        for each in planned.page.shapes
+        if isinstance(each, Placed) and isinstance(each.pieces[0], Passage)
+    ]
+    if len(texts) != len(placed) or deck.one(Designs).is_arranged(design):
+        texts, placed = [], []
     # Slides of two columns are seldom, and their text is formatted as that of the others.
     patterns = like or habits.like(
         next((each.slide.layout for each in habits.plain if each.is_only_text), "")
@@ -104,13 +119,16 @@ def _imitate(deck: Deck, slide: Slide, planned: Planned, habits: Habits, index: 
             set_box(shape, in_emu(each.box))
     for shape in drawn if not like else ():
         imitation.take_font(slide, shape, habits.plain)
-    for table in slide.tree.iter("{*}tbl"):
+    for table in () if deck.one(Designs).is_arranged(design) else slide.tree.iter("{*}tbl"):
         deck.one(imitation.Tables).imitate(slide, table, index)
         deck.one(Fitting).watch(table)
     content, area = list(slide.tree), in_emu(layout.bodies[0].box if layout.bodies else layout.title.box)
-    surroundings.take_backdrop(deck, slide, habits, like or (habits.plain if layout.is_plain else []), area)
+    samples = like or (habits.plain if layout.is_plain else [])
+    if design.is_own:
+        samples, area = habits.plain if layout.is_plain else [], in_emu(design.area)
+    surroundings.take_backdrop(deck, slide, habits, samples, area)
     surroundings.take_margins(deck, slide, habits, is_plain=layout.is_plain)
-    make_readable(slide, content, least=LARGE)
+    make_readable(slide, content, least=READABLE if design.is_own else LARGE)
     deck.one(Links).watch(slide)
     return drawn
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
-from artifacts.documents.content.blocks import NewBlock, Paragraph
+from artifacts.documents.content.blocks import NewBlock
 from artifacts.documents.content.details import Details
 from artifacts.documents.findings import Finding
 from artifacts.documents.formats.ooxml.markup import select
@@ -15,9 +15,9 @@ from artifacts.documents.formats.slides.contrast import make_readable
 from artifacts.documents.formats.slides.layouts import Slide
 from artifacts.documents.formats.slides.writing.blank import blank
 from artifacts.documents.formats.slides.writing.builder import Builder, Planned
+from artifacts.documents.formats.slides.writing.covers import cover
 from artifacts.documents.formats.slides.writing.design import Design
-from artifacts.documents.formats.slides.writing.pages import Page, fit
-from artifacts.documents.formats.slides.writing.topics import Content, Topic, agenda, read_topics
+from artifacts.documents.formats.slides.writing.topics import read_topics, with_agenda
 from artifacts.documents.formats.validity.mending import mend
 from artifacts.documents.office import Office
 from artifacts.documents.package.elements import Element, remove
@@ -42,13 +42,16 @@ def write_deck(
             mend(package)
             design = Design(package, details)
     describe(design.package, details)
-    contents = [agenda(topics, details.language.contents)] if details.toc and topics else []
+    topics = with_agenda(topics, details.language.contents, details.toc)
+    if details.header and not any(each.kind == "ftr" for each in design.content.margins):
+        message = "The template's slides have no header or footer, so the header was left out."
+        findings.append(Finding("not_kept", message))
     page, introduction = cover(opening, design)
     builder = Builder(design, findings)
     first = [Planned(opening.title, page, opening.notes)] if page else []
-    parts = builder.write(chain(first, builder.plan([*contents, *introduction, *topics])))
+    parts = builder.write(chain(first, builder.plan([*introduction, *topics])))
     templates: dict[str, Element] = {}
-    for slide in (Slide(design.package, part, templates) for part in parts if template):
+    for slide in (Slide(design.package, part, templates) for part in parts):
         make_readable(slide, slide.root.iter("{*}sp", "{*}graphicFrame"))
     design.package.save(target)
 
@@ -62,21 +65,3 @@ def _empty(package: Package, findings: list[Finding]) -> None:
     for listing in select(package.tree(main), listings):
         remove(listing)
     package.drop(main, "slide", "commentAuthors", "authors", "viewProps", "changesInfo")
-
-
-def cover(opening: Topic, design: Design) -> tuple[Page | None, list[Topic]]:
-    """The paragraphs that open the deck go under its title while they fit; the rest get a slide."""
-    details, frames = design.details, design.cover.bodies[:1]
-    byline = "\n".join(filter(None, (details.author, details.date)))
-    given: list[Content] = [Paragraph(words) for words in (details.subtitle, byline) if words]
-    content, shapes = [*given, *opening.content], []
-    if opening.title and frames:
-        lines = next(
-            (at for at, block in enumerate(content) if not isinstance(block, Paragraph)), len(content)
-        )
-        for count in range(min(lines, 4), 0, -1):
-            if shapes := fit([content[:count]], frames) or []:
-                content = content[count:]
-                break
-    introduction = [Topic(opening.title, content, [] if opening.title else opening.notes)] if content else []
-    return Page(design.cover, shapes) if opening.title else None, introduction

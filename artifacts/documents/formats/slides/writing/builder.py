@@ -8,8 +8,9 @@ from artifacts.documents.content.spans import joined
 from artifacts.documents.errors import InputError
 from artifacts.documents.findings import Finding
 from artifacts.documents.formats.ooxml.markup import element, insert_before
+from artifacts.documents.formats.slides.writing.choosing import pages_of
 from artifacts.documents.formats.slides.writing.design import Design
-from artifacts.documents.formats.slides.writing.pages import Page, pages
+from artifacts.documents.formats.slides.writing.pages import Page
 from artifacts.documents.formats.slides.writing.slide import Slide
 from artifacts.documents.formats.slides.writing.topics import Topic
 from artifacts.documents.package.elements import find
@@ -29,10 +30,11 @@ class Builder:
         self._design = design
         self._findings = findings
 
-    def plan(self, topics: Iterable[Topic]) -> Iterator[Planned]:
+    def plan(self, topics: Iterable[Topic], *, is_plain: bool = False) -> Iterator[Planned]:
+        """If it `is_plain`, content is only stacked, unless its heading asks for a layout."""
         design = self._design
         for topic in topics:
-            found = pages(topic.content, design) if topic.content else [Page(design.section, [])]
+            found = pages_of(topic, design, self._findings, is_plain=is_plain)
             for index, page in enumerate(found):
                 continues = bool(topic.title and (index or topic.continues))
                 title = joined(topic.title, design.details.language.continued * continues)
@@ -46,7 +48,7 @@ class Builder:
         parts = []
         for place, (title, page, notes) in enumerate(limited(plan)):
             slide = Slide(self._design, page.layout, place + 1, self._findings)
-            slide.write(title, page.shapes, notes)
+            slide.write(title, page, notes)
             listing.append(element(f'<p:sldId id="{_FIRST_ID + place}" r:id="{slide.key}"/>'))
             parts.append(slide.part)
         return parts

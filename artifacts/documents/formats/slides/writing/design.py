@@ -8,11 +8,14 @@ from itertools import count
 from typing import Any
 
 from artifacts.documents.content.details import Details
+from artifacts.documents.content.theme import Manner
 from artifacts.documents.errors import InputError
 from artifacts.documents.formats.ooxml.markup import EMU_PER_POINT, escape, require_transitional, select
 from artifacts.documents.formats.ooxml.theme_part import names_east_asian_font
-from artifacts.documents.formats.slides.writing.blank import HEIGHT
+from artifacts.documents.formats.slides.writing.blank import master_name
 from artifacts.documents.formats.slides.writing.markup import Box
+from artifacts.documents.formats.slides.writing.own_layouts import HEIGHT, Own
+from artifacts.documents.formats.slides.writing.palette import Palette, palette_on
 from artifacts.documents.package.elements import Element
 from artifacts.documents.package.parts import Package
 
@@ -46,6 +49,11 @@ class Frame:
     box: Box
     padding: tuple[float, float]
     levels: tuple[Level, ...]
+    is_centred: bool = False
+    is_moved: bool = False
+
+    def at(self, box: Box) -> "Frame":
+        return self if box == self.box else replace(self, box=box, is_moved=True)
 
     @property
     def width(self) -> float:
@@ -65,6 +73,8 @@ class Layout:
     bodies: tuple[Frame, ...]
     margins: tuple[Frame, ...]
     other_placeholders: int
+    name: str = ""
+    pictures: tuple[Frame, ...] = ()
 
     @property
     def is_plain(self) -> bool:
@@ -132,8 +142,73 @@ class Design:
         return min(candidates, key=rank, default=None)
 
     @cached_property
+    def _own_manner(self) -> Manner | None:
+        """Where we made the first master."""
+        return next((self._manner_of(one.master) for one in self.layouts), None)
+
+    def _manner_of(self, master: str) -> Manner | None:
+        name = select(self.package.tree(master), "string(p:cSld/@name)")
+        return next((manner for manner in Manner if master_name(manner) == name), None)
+
+    @property
+    def is_own(self) -> bool:
+        return self._own_manner is not None
+
+    @property
+    def manner(self) -> Manner:
+        return self._own_manner or self.details.theme.manner
+
+    def own(self, name: Own) -> Layout | None:
+        """One of our layouts, if the presentation is ours and still has it."""
+        found = (one for one in self.layouts if one.name == name and one.master == self.content.master)
+        return next(found, None) if self.is_own else None
+
+    @cached_property
+    def palette(self) -> Palette:
+        layout, body = self.content, self.content.bodies[0]
+        return palette_on(self.package, (layout.part, layout.master), body.reference, body.box, self.is_own)
+
+    @cached_property
+    def page(self) -> Box:
+        width, height = (_points([self.root], f"p:sldSz/@{side}", HEIGHT) for side in ("cx", "cy"))
+        return Box(0, 0, width, height)
+
+    @cached_property
+    def area(self) -> Box:
+        """Where content goes."""
+        body = self.content.bodies[0]
+        return body.box.less(left=body.padding[0] / 2, right=body.padding[0] / 2)
+
+    @cached_property
+    def unit(self) -> float:
+        """What a point of our own slides is on these."""
+        return min(self.page.height / HEIGHT, self.page.width / 800)
+
+    def like_content(self, layout: Layout | None) -> Layout | None:
+        """The layout, if its title and artwork leave the same room as those of the one for content."""
+
+        def looks(one: Layout) -> object:
+            root = self.package.tree(one.part)
+            drawn = select(root, "p:cSld/p:spTree/*[not(*/p:nvPr/p:ph)]/p:spPr/a:xfrm//@*")
+            ground = select(root, "p:cSld/p:bg//@* | p:clrMapOvr//@* | @showMasterSp")
+            return one.master, [round(each / 4) for each in one.title.box], drawn, ground
+
+        return layout if layout and looks(layout) == looks(self.content) else None
+
+    @cached_property
+    def title_only(self) -> Layout:
+        bare = (one for one in self.layouts if one.is_plain and not one.bodies and not one.other_placeholders)
+        return next(filter(self.like_content, bare), self.content)
+
+    @cached_property
+    def _general(self) -> list[Layout]:
+        """Without those of ours that serve one kind of content, however often a deck has used them."""
+        special = set(Own) - {Own.COVER, Own.CONTENT, Own.SECTION, Own.TWO, Own.TITLE}
+        return [one for one in self.layouts if one.name not in special or not self._manner_of(one.master)]
+
+    @cached_property
     def content(self) -> Layout:
-        plain = [one for one in self.layouts if one.is_plain]
+        plain = [one for one in self._general if one.is_plain]
         content = self._best("obj", [one for one in plain if one.has_bodies(1)])
         if content is None:
             boxed = (self._with_text_box(one) for one in plain if not one.bodies)
@@ -149,20 +224,20 @@ class Design:
 
     @cached_property
     def cover(self) -> Layout:
-        return self._best("title", [one for one in self.layouts if not one.is_plain]) or self.content
+        return self._best("title", [one for one in self._general if not one.is_plain]) or self.content
 
     @cached_property
     def section(self) -> Layout:
-        return self._best("secHead", [one for one in self.layouts if one.kind == "secHead"]) or self.cover
+        return self._best("secHead", [one for one in self._general if one.kind == "secHead"]) or self.cover
 
     @property
     def _of_the_content_master(self) -> list[Layout]:
         """A slide that is added to a deck must not bring in a design which its neighbours do not have."""
-        return [one for one in self.layouts if not self._favour or one.master == self.content.master]
+        return [one for one in self._general if not self._favour or one.master == self.content.master]
 
     def _with_text_box(self, layout: Layout) -> Layout:
         """For a design whose slides have only a title: content goes where a person would draw it."""
-        title, foot = layout.title.box, _points([self.root], "p:sldSz/@cy", HEIGHT) * 0.88
+        title, foot = layout.title.box, self.page.height * 0.88
         top = title.top + title.height + 10
         box = title._replace(top=top, height=foot - top)
         level = Level(_DEFAULT_SIZE, 0, 0, LINE_HEIGHT, has_bullet=False)
@@ -187,7 +262,9 @@ def _layout(package: Package, part: str, master: str) -> Layout | None:
         return None
     margins = [frame for frame in frames if frame.kind in _MARGINS]
     others = sum(frame.kind not in (*_TITLES, *_BODIES, *_MARGINS, "dt") for frame in frames)
-    return Layout(part, master, root.get("type", ""), title, tuple(bodies), tuple(margins), others)
+    name, pictures = select(root, "string(p:cSld/@name)"), tuple(one for one in frames if one.kind == "pic")
+    kind = root.get("type", "")
+    return Layout(part, master, kind, title, tuple(bodies), tuple(margins), others, name, pictures)
 
 
 def _frame(shape: Element, master: Element) -> Frame:
@@ -211,6 +288,7 @@ def _frame(shape: Element, master: Element) -> Frame:
         Box(*(_points(places, f"(p:spPr/a:xfrm | p:xfrm)/*/@{name}", 0) for name in ("x", "y", "cx", "cy"))),
         (left + right, top + bottom),
         tuple(_level(styles, number) for number in range(1, 10 if family == "body" else 2)),
+        next((each for style in styles for each in select(style, "a:lvl1pPr/@algn")), "") == "ctr",
     )
 
 

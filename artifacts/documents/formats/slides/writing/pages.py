@@ -4,19 +4,23 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, islice
 
-from artifacts.documents.content.blocks import Heading, Table
+from artifacts.documents.content.blocks import Align, Callout, Columns, Equation, Heading, Paragraph, Table
+from artifacts.documents.content.spans import Span, joined
 from artifacts.documents.formats.slides.writing.design import Design, Frame, Layout
 from artifacts.documents.formats.slides.writing.markup import Box
+from artifacts.documents.formats.slides.writing.panels import CALLOUT_INSETS, Panel, height_of, set_text
 from artifacts.documents.formats.slides.writing.pieces import (
-    Figure,
+    TABLE_SIZE,
+    Boxed,
     Figures,
     Passage,
     Piece,
     Row,
+    grid_of,
     passages,
     rows,
 )
-from artifacts.documents.formats.slides.writing.topics import Content, Prose
+from artifacts.documents.formats.slides.writing.topics import Content, Figure, Prose, opened
 
 SCALES = (1, 0.92, 0.83, 0.75)
 _SIZES_TRIED_FOR_STRAYS = 3
@@ -35,20 +39,27 @@ class Placed:
     pieces: list[Piece]
 
 
+Shape = Placed | Panel
+
+
 @dataclass(frozen=True)
 class Page:
+    """What is `behind` lies under the title."""
+
     layout: Layout
-    shapes: list[Placed]
+    shapes: Sequence[Shape]
+    behind: Sequence[Shape] = ()
 
 
-def pages(content: Sequence[Content], design: Design) -> Iterator[Page]:
-    for group in _groups(content):
+def pages(content: Sequence[Content], design: Design, foot: float = 0) -> Iterator[Page]:
+    """Each leaves this much room at its `foot`."""
+    for group in groups(content):
         if design.columns and (sides := _sides(group, design)):
-            fitted = fit(sides, design.columns.bodies)
+            fitted = fit(sides, [one.at(one.box.less(bottom=foot)) for one in design.columns.bodies])
             if fitted:
                 yield Page(design.columns, fitted)
                 continue
-        frame = design.content.bodies[0]
+        frame = design.content.bodies[0].at(design.content.bodies[0].box.less(bottom=foot))
         if fitted := fit([group], [frame]):
             yield Page(design.content, fitted)
         else:
@@ -75,26 +86,29 @@ def _fittings(sides: Sequence[Sequence[Content]], frames: Sequence[Frame]) -> It
             yield [placed for run, frame in filled for placed in _place(run, frame)]
 
 
-def _groups(content: Sequence[Content]) -> list[list[Content]]:
+def groups(content: Sequence[Content]) -> list[list[Content]]:
     """No more than one figure, or one pair of them, with the text that belongs to it."""
     runs = [list(run) for _, run in groupby(content, lambda block: isinstance(block, Figure))]
     text_leads = not isinstance(content[0], Figure)
-    groups: list[list[Content]] = [[]]
+    found: list[list[Content]] = [[]]
     for index, run in enumerate(runs):
         is_figures = isinstance(run[0], Figure)
         if index > 1 and is_figures != text_leads and (is_figures or index + 1 < len(runs)):
-            groups.append([])
+            found.append([])
         if is_figures:
             first, *others = (run[at : at + 2] for at in range(0, len(run), 2))
-            groups[-1] += first
-            groups += others
+            found[-1] += first
+            found += others
         else:
-            groups[-1] += run
-    return groups
+            found[-1] += run
+    return found
 
 
 def _sides(group: list[Content], design: Design) -> tuple[list[Content], list[Content]] | None:
     """The left and right half of a slide: a figure and what explains it, or two subheadings with their lists."""
+    if len(group) == 1 and isinstance(group[0], Columns) and len(group[0].columns) == 2:
+        left, right = map(opened, group[0].columns)
+        return (left, right) if left and right else None
     figures: list[Content] = [block for block in group if isinstance(block, Figure)]
     others: list[Content] = [block for block in group if not isinstance(block, Figure)]
     if len(figures) == 2 and not others:
@@ -115,7 +129,14 @@ def _pieces(content: Sequence[Content], frame: Frame, scale: float) -> list[Piec
     pieces: list[Piece] = []
     for block in content:
         if isinstance(block, Table):
-            pieces += rows(block, frame, scale)
+            size = round(TABLE_SIZE * scale**1.5 * min(frame.box.height / 340, 1))
+            pieces += rows(grid_of(block, frame.box.width, size), frame.height)
+        elif isinstance(block, Callout | Columns):
+            size = min(frame.levels[0].size * 0.9, 20) * scale
+            box = boxed(block, frame.box.width, size) if isinstance(block, Callout) else None
+            pieces += [box] if box and box.height < frame.height else _pieces(opened([block]), frame, scale)
+        elif isinstance(block, Equation):
+            pieces += passages(as_paragraph(block), frame, scale)
         elif not isinstance(block, Figure):
             pieces += passages(block, frame, scale)
         elif pieces and isinstance(last := pieces[-1], Figures):
@@ -125,8 +146,24 @@ def _pieces(content: Sequence[Content], frame: Frame, scale: float) -> list[Piec
     return pieces
 
 
+def as_paragraph(equation: Equation) -> Paragraph:
+    number = f"\u2003({equation.caption.number})" if equation.caption and equation.caption.number else ""
+    return Paragraph(joined(Span(equation.tex, math=True), number), align=Align.CENTER)
+
+
+def boxed(callout: Callout, width: float, size: float) -> Boxed | None:
+    """None for one that holds more than text."""
+    blocks = [as_paragraph(one) if isinstance(one, Equation) else one for one in opened([callout])]
+    prose = [one for one in blocks if isinstance(one, Prose)]
+    if len(prose) < len(blocks) or not prose:
+        return None
+    left, top, right, bottom = CALLOUT_INSETS
+    text = set_text(prose, width - left - right, round(size), gap=0.25)
+    return Boxed(callout, text, height_of(text) + top + bottom)
+
+
 def _shape_of(piece: Piece) -> object:
-    return piece.grid if isinstance(piece, Row) else type(piece)
+    return piece.grid if isinstance(piece, Row) else piece if isinstance(piece, Boxed) else type(piece)
 
 
 def _cost(piece: Piece, previous: Piece | None, frame: Frame) -> float:
@@ -141,7 +178,10 @@ def _holds_on(piece: Piece, following: Piece) -> bool:
     """A heading stays with its text, an item with its first sub-item, and a total with a row above it."""
     if isinstance(piece, Passage):
         return piece.leads_on or (isinstance(following, Passage) and following.level > piece.level)
-    return isinstance(following, Row) and following.is_total
+    if not isinstance(following, Row):
+        return False
+    merges = (following.grid.merges.get((following.index, at)) for at in range(len(following.cells)))
+    return following.is_total or any(merge and merge.row < following.index for merge in merges)
 
 
 def _split(pieces: list[Piece], frame: Frame, limit: float) -> list[list[Piece]]:
@@ -190,7 +230,7 @@ def _place(run: list[Piece], frame: Frame) -> list[Placed]:
     ]
     spare = max(frame.box.height - sum(heights) - _GAP * (len(shapes) - 1), 0)
     figure = next((index for index, pieces in enumerate(shapes) if isinstance(pieces[0], Figures)), -1)
-    heights[figure] += spare
+    heights[figure] += 0 if isinstance(shapes[figure][0], Boxed) else spare
     placed, top = [], frame.box.top
     for pieces, height in zip(shapes, heights, strict=True):
         placed.append(Placed(frame, frame.box._replace(top=top, height=height), pieces))

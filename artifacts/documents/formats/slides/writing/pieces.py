@@ -6,12 +6,21 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, pairwise, zip_longest
 
-from artifacts.documents.content.blocks import Chart, Heading, ListItem, Paragraph, Picture, Role, Table
-from artifacts.documents.content.spans import cut, joined, spans_of
+from artifacts.documents.content.blocks import (
+    Align,
+    Callout,
+    Heading,
+    ListItem,
+    Merge,
+    Paragraph,
+    Role,
+    Table,
+)
+from artifacts.documents.content.spans import cut, spans_of
 from artifacts.documents.content.table_layout import by_column, ends_in_total, insets_of
-from artifacts.documents.content.text_width import WIDE, column_widths, line_count, wrap
+from artifacts.documents.content.text_width import WIDE, column_widths, wrap
 from artifacts.documents.formats.slides.writing.design import LINE_HEIGHT, Frame, Level
-from artifacts.documents.formats.slides.writing.topics import Prose
+from artifacts.documents.formats.slides.writing.topics import Figure, Prose
 
 CELL_PADDING = (9, 7)
 TABLE_SIZE, _SMALLEST_TABLE_SIZE = 18, 10
@@ -23,10 +32,7 @@ _INSET = 14
 _CODE_WIDENING = 1.3
 _BOLD_WIDENING = 1.06
 _ROLE_SIZES = {Role.CODE: 0.7, Role.FOOTNOTE: 0.6}
-_PAUSE = re.compile(f"(?<=[：，、])|(?<=: )|(?<=[{WIDE}])[ \u3000](?=[{WIDE}])")
 _STRAY = re.compile(f"[{WIDE}]{{1,2}}[。！？）」]*")
-
-Figure = Picture | Chart
 
 
 @dataclass(frozen=True)
@@ -44,6 +50,11 @@ class Passage:
     height: float
     is_rest: bool = False
     has_stray: bool = False
+    # Where they are not those of its placeholder or its role.
+    ink: str = ""
+    align: Align | None = None
+    is_display: bool = False
+    is_spread: bool = False
 
     @property
     def leads_on(self) -> bool:
@@ -58,10 +69,45 @@ class Grid:
     size: float
     widths: list[float]
     fits: bool
+    # More room above and below the text of each row, in a table that has a slide to itself.
+    air: float = 0
 
-    def height(self, cells: Sequence[str]) -> float:
-        lines = max(len(self.lines(text, column)) for column, text in enumerate(cells))
-        return lines * self.size * LINE_HEIGHT + 2 * self.padding
+    def height(self, cells: Sequence[str], row: int) -> float:
+        def needed(text: str, column: int) -> float:
+            merge = self.merges.get((row, column))
+            lines = len(self.lines(text, column, row)) / (merge.rows if merge else 1)
+            return max(lines, 1) * self.size * LINE_HEIGHT + self.picture_size(row, column)[1]
+
+        return max(needed(text, column) for column, text in enumerate(cells)) + 2 * self.padding + self.air
+
+    def picture_size(self, row: int, column: int) -> tuple[float, float]:
+        if (picture := self.table.pictures.get((row, column))) is None:
+            return 0, 0
+        room = self.widths[column] - 2 * CELL_PADDING[0]
+        scale = min(room / picture.width, self.size * (8 if picture.is_sized else 4) / picture.height, 1)
+        return picture.width * scale, picture.height * scale
+
+    @cached_property
+    def merges(self) -> dict[tuple[int, int], Merge]:
+        """For each cell that is part of one."""
+        return {
+            (row, column): merge
+            for merge in self.table.merges
+            for row in range(merge.row, merge.row + merge.rows)
+            for column in range(merge.column, merge.column + merge.columns)
+        }
+
+    @cached_property
+    def header_rows(self) -> int:
+        if not self.table.has_header or not any(self.table.rows[0]):
+            return 0
+        count = max((merge.rows for merge in self.table.merges if not merge.row), default=1)
+        return count if count < min(len(self.table.rows), 4) else 1
+
+    @cached_property
+    def header(self) -> list["Row"]:
+        cells = enumerate(self.table.rows[: self.header_rows])
+        return [Row(self, row, self.height(row, at) - self.air / 3, at) for at, row in cells]
 
     @cached_property
     def insets(self) -> list[float]:
@@ -73,10 +119,12 @@ class Grid:
 
     @property
     def header_height(self) -> float:
-        return self.height(self.table.rows[0]) if any(self.table.rows[0]) else 0
+        return sum(row.height for row in self.header)
 
-    def lines(self, text: str, column: int) -> list[str]:
-        room = max(self.widths[column] - 2 * CELL_PADDING[0] - self.insets[column], self.size * 1.1)
+    def lines(self, text: str, column: int, row: int) -> list[str]:
+        merge = self.merges.get((row, column))
+        width = sum(self.widths[column : column + (merge.columns if merge else 1)])
+        room = max(width - 2 * CELL_PADDING[0] - self.insets[column], self.size * 1.1)
         return wrap(text, self.size * _BOLD_WIDENING, room)
 
 
@@ -85,6 +133,7 @@ class Row:
     grid: Grid
     cells: Sequence[str]
     height: float
+    index: int
     is_total: bool = False
 
 
@@ -94,9 +143,19 @@ class Figures:
 
     figures: tuple[Figure, ...]
     height: float
+    is_cropped: bool = False
 
 
-Piece = Passage | Row | Figures
+@dataclass(frozen=True, eq=False)
+class Boxed:
+    """A callout, which is not split."""
+
+    callout: Callout
+    passages: list[Passage]
+    height: float
+
+
+Piece = Passage | Row | Figures | Boxed
 
 
 def _cut_lines(text: str, lines: list[str], most: int) -> list[str]:
@@ -116,6 +175,12 @@ def passages(block: Prose, frame: Frame, scale: float) -> Iterator[Passage]:
     widened = size * (_CODE_WIDENING if role is Role.CODE else _BOLD_WIDENING if is_bold else 1)
     lines = wrap(block.text, widened, max(frame.width - indent, 2 * widened))
     line = size * style.leading
+    if any(span.math for span in spans_of(block.text)):
+        # Fractions and sums are taller than a line, and far shorter than their TeX.
+        yield Passage(
+            block, level, size, indent, style.gap, (len(lines) + 1 + block.text.count("\\\\")) * line
+        )
+        return
     gap = style.gap + size * 0.4 * isinstance(block, Heading)
     most = max(int((frame.height - gap) / line), 1)
     if len(lines) <= most:
@@ -135,43 +200,33 @@ def _indent(block: Prose, style: Level, level: int) -> float:
     return max(indent, INDENT) + NUMBER_ROOM if is_numbered else indent
 
 
-def rows(table: Table, frame: Frame, scale: float) -> list[Row]:
-    sizes = range(
-        round(TABLE_SIZE * scale**1.5 * min(frame.box.height / 340, 1)), _SMALLEST_TABLE_SIZE - 1, -1
-    )
+def grid_of(table: Table, width: float, size: int) -> Grid:
+    """In this size, or the largest below it at which no word breaks."""
+    sizes = range(max(size, _SMALLEST_TABLE_SIZE), _SMALLEST_TABLE_SIZE - 1, -1)
     paddings = [2 * CELL_PADDING[0] + inset for inset in insets_of(table, _INSET)]
-    grid = Grid(
-        table, *column_widths(by_column(table), sizes or [_SMALLEST_TABLE_SIZE], frame.box.width, paddings)
-    )
-    room = frame.height - grid.header_height - 2 * grid.padding
+    columns = [list(column) for column in by_column(table)]
+    for merge in (each for each in table.merges if each.columns > 1):
+        columns[merge.column][merge.row] = ""
+    for row, column in table.pictures:
+        columns[column][row] += "\nmmmmmm"
+    size, widths, fits = column_widths(columns, sizes, width, paddings)
+    if len(table.widths) == len(widths) and all(table.widths):
+        widths = [width * share / sum(table.widths) for share in table.widths]
+    return Grid(table, size, widths, fits)
+
+
+def rows(grid: Grid, height: float) -> list[Row]:
+    """Those under the header. One that is taller than this `height` is cut."""
+    table = grid.table
+    room = height - grid.header_height - 2 * grid.padding
     most = max(int(room / (grid.size * LINE_HEIGHT)), 1)
+    first = grid.header_rows or int(table.has_header)
     found = []
-    for row in table.rows[1:] or [[""] * len(table.rows[0])]:
-        if (height := grid.height(row)) <= room:
-            found.append(Row(grid, row, height))
+    for at, row in enumerate(table.rows[first:] or [[""] * len(table.rows[0])], first):
+        if (needed := grid.height(row, at)) <= room or not any(row):
+            found.append(Row(grid, row, needed, at))
             continue
-        parts = (_cut_lines(text, grid.lines(text, column), most) for column, text in enumerate(row))
-        found += [Row(grid, cells, grid.height(cells)) for cells in zip_longest(*parts, fillvalue="")]
+        parts = (_cut_lines(text, grid.lines(text, column, at), most) for column, text in enumerate(row))
+        found += [Row(grid, cells, grid.height(cells, at), at) for cells in zip_longest(*parts, fillvalue="")]
     found[-1] = replace(found[-1], is_total=ends_in_total(table))
     return found
-
-
-def broken_well(title: str, frame: Frame) -> str:
-    """A title of two lines, broken where its phrase ends. East Asian text would break in the middle of a word."""
-    size = frame.levels[0].size * _BOLD_WIDENING
-    if line_count(title, size, frame.width) == 2 and "\n" not in title:
-        for pause in _PAUSE.finditer(title):
-            halves = cut(title, 0, pause.start()), cut(title, pause.end(), len(title))
-            if all(line_count(half, size, frame.width) == 1 for half in halves):
-                return joined(halves[0], "\n", halves[1])
-    return title
-
-
-def fitted_size(text: str, frame: Frame) -> float | None:
-    """The largest size, down to half its own, at which a title fits its placeholder."""
-    style = frame.levels[0]
-    for size in range(int(style.size), int(style.size / 2) - 1, -2):
-        lines = line_count(text, size * _BOLD_WIDENING, frame.width)
-        if lines == 1 or lines * size * style.leading <= frame.height:
-            return style.size if size == int(style.size) else size
-    return None

@@ -2,8 +2,11 @@
 
 from collections.abc import Sequence
 
+from artifacts.documents.content.details import Details
+from artifacts.documents.content.spans import joined
 from artifacts.documents.content.text_width import wrap
 from artifacts.documents.findings import Finding
+from artifacts.documents.formats.ooxml.markup import emu
 from artifacts.documents.formats.slides.writing.design import Design, Layout
 from artifacts.documents.formats.slides.writing.markup import (
     GROUP,
@@ -13,9 +16,9 @@ from artifacts.documents.formats.slides.writing.markup import (
     slides_type,
 )
 from artifacts.documents.formats.slides.writing.notes import add_notes
-from artifacts.documents.formats.slides.writing.pages import Placed
-from artifacts.documents.formats.slides.writing.pieces import broken_well, fitted_size
+from artifacts.documents.formats.slides.writing.pages import Page
 from artifacts.documents.formats.slides.writing.shapes import Shapes
+from artifacts.documents.formats.slides.writing.titles import broken_well, fitted_size, spare_width
 
 
 class Slide(Shapes):
@@ -28,10 +31,13 @@ class Slide(Shapes):
         design.package.relate(part, "slideLayout", layout.part)
         super().__init__(design, part, 2, f"slide {number}", findings)
 
-    def write(self, title: str, shapes: Sequence[Placed], notes: Sequence[str]) -> None:
+    def write(self, title: str, page: Page, notes: Sequence[str]) -> None:
+        self._subject = title
+        for placed in page.behind:
+            self.draw(placed)
         if title:
             self._title(title)
-        for placed in shapes:
+        for placed in page.shapes:
             self.draw(placed)
         if self._layout is not self._design.cover or self._layout is self._design.content:
             self._margins()
@@ -43,24 +49,39 @@ class Slide(Shapes):
 
     def _title(self, title: str) -> None:
         frame = self._layout.title
-        if frame.kind == "ctrTitle":
-            title = broken_well(title, frame)
-        size = fitted_size(title, frame)
+        is_cover = frame.kind == "ctrTitle"
+        title, size = broken_well(title, frame) if is_cover else (title, fitted_size(title, frame))
         if size is None:
             self._overflow("The heading is too long for a slide: shorten it.")
         runs = self._type.runs(
             title, None if size == frame.levels[0].size else size or frame.levels[0].size // 2
         )
-        self._text("Title", frame, f"<a:p>{runs}</a:p>", None if frame.reference else frame.box)
+        insets = ""
+        if (
+            size
+            and self._design.is_own
+            and not any(frame.padding)
+            and (spare := spare_width(title, size, frame.width))
+        ):
+            left = spare / 2 if frame.is_centred else 0
+            insets = f' lIns="{emu(left)}" rIns="{emu(spare - left)}"'
+        self._text("Title", frame, f"<a:p>{runs}</a:p>", None if frame.reference else frame.box, insets)
 
     def _margins(self) -> None:
         details = self._design.details
         for frame in self._layout.margins:
             if frame.kind == "sldNum":
                 self._text("Number", frame, f"<a:p>{SLIDE_NUMBER.format(self._number)}</a:p>")
-            elif words := details.footer or frame.text or _first_line(details.title, frame.width):
+            elif words := footer_of(details) or frame.text or _first_line(details.title, frame.width):
+                size = fitted_size(words, frame)
+                runs = self._type.runs(words, None if size == frame.levels[0].size else size)
                 # Unless its place is stated, LibreOffice shows a footer in a font and place of its own.
-                self._text("Footer", frame, f"<a:p>{self._type.runs(words)}</a:p>", frame.box)
+                self._text("Footer", frame, f"<a:p>{runs}</a:p>", frame.box)
+
+
+def footer_of(details: Details) -> str:
+    """A slide has no header, so the words for one stand before those of its footer."""
+    return joined(details.header, "  ·  " * bool(details.header and details.footer), details.footer)
 
 
 def _first_line(title: str, width: float) -> str:

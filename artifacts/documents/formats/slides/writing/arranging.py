@@ -1,0 +1,293 @@
+"""Shares out the room of one slide among its content. Each way gives None for content that it does not suit."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import takewhile
+
+from artifacts.documents.content.blocks import (
+    Callout,
+    Chart,
+    Columns,
+    Equation,
+    ListItem,
+    Paragraph,
+    Picture,
+    Table,
+)
+from artifacts.documents.formats.slides.writing.cards import Form, one_under_another, side_by_side
+from artifacts.documents.formats.slides.writing.design import Design, Frame
+from artifacts.documents.formats.slides.writing.items import (
+    Item,
+    are_dated,
+    are_steps,
+    headed_parts,
+    items_in,
+    items_of_table,
+)
+from artifacts.documents.formats.slides.writing.markup import Box
+from artifacts.documents.formats.slides.writing.pages import Placed, Shape, as_paragraph
+from artifacts.documents.formats.slides.writing.panels import (
+    GAP,
+    Panel,
+    Slot,
+    height_of,
+    needed,
+    set_text,
+    surface,
+)
+from artifacts.documents.formats.slides.writing.photos import can_cover
+from artifacts.documents.formats.slides.writing.pieces import Figures, Piece, grid_of, rows
+from artifacts.documents.formats.slides.writing.tiles import tiled, tiles_in
+from artifacts.documents.formats.slides.writing.topics import AGENDA, Content, Figure, Prose, opened
+from artifacts.documents.formats.slides.writing.trimmings import Trimmed, around, trimmed
+
+Shapes = Sequence[Shape] | None
+Way = Callable[[Sequence[Content], Box], Shapes]
+
+_GUTTER = 32
+# More cannot fit one slide, and is not worth measuring.
+_MOST_ROWS = 20
+
+
+def placed(box: Box, pieces: Sequence[Piece]) -> Placed:
+    return Placed(Frame("", "", "", box, (0, 0), ()), box, list(pieces))
+
+
+def only_prose(blocks: Sequence[Content]) -> list[Prose]:
+    """Empty unless all of them are text."""
+    texts = (as_paragraph(each) if isinstance(each, Equation) else each for each in blocks)
+    prose = [each for each in texts if isinstance(each, Prose)]
+    return prose if len(prose) == len(blocks) else []
+
+
+class Arranger:
+    def __init__(self, design: Design, title: str) -> None:
+        self._design, self._title, self._unit = design, title, design.unit
+
+    def trimmed(self, way: Way, content: Sequence[Content], box: Box) -> Shapes:
+        """Between the content's lead and its closing remarks."""
+        return self._between(trimmed(content), way, box)
+
+    def _between(self, parts: Trimmed, way: Way, box: Box) -> Shapes:
+        if not parts.core or (found := around(parts, box, self._design)) is None:
+            return None
+        before, room, after = found
+        return [*before, *shapes, *after] if (shapes := way(parts.core, room)) else None
+
+    def chosen(self, content: Sequence[Content], box: Box) -> Shapes:
+        """What suits the content best, if that is more than running text."""
+        ways = (
+            self.tiles,
+            self._listed,
+            self.columns,
+            self.table,
+            self.figures,
+            self._under_tiles,
+            self._stacked,
+        )
+        tries = (self.trimmed(way, content, box) for way in ways)
+        return self.beside(content, box) or next(filter(None, tries), None)
+
+    def tiles(self, blocks: Sequence[Content], box: Box, is_asked: bool = False) -> Shapes:
+        tiles = tiles_in(blocks, is_asked=is_asked)
+        return tiled(tiles, box, self._design) if tiles else None
+
+    def _under_tiles(self, blocks: Sequence[Content], box: Box) -> Shapes:
+        is_table = isinstance(blocks[0], Table)
+        count = 1 if is_table else len(list(takewhile(lambda each: isinstance(each, ListItem), blocks)))
+        if not 0 < count < len(blocks) or not (tiles := tiles_in(blocks[:count])):
+            return None
+        height = (124 if any(each.above and each.below for each in tiles) else 104) * self._unit
+        strip = tiled(tiles, box._replace(height=height), self._design, is_strip=True)
+        room = box.less(top=height + GAP * self._unit * 1.2)
+        rest = strip and (self.chosen(blocks[count:], room) or self.text(blocks[count:], room))
+        return [*strip, *rest] if strip and rest else None
+
+    def _listed(self, blocks: Sequence[Content], box: Box) -> Shapes:
+        items = items_in(blocks)
+        if len(items) < 2 or AGENDA.fullmatch(self._title):
+            return None
+        if len(items) > 2 and are_dated(items):
+            return self._formed(items, box, Form.TIMELINE)
+        if len(blocks) == 1 or (len(items) > 2 and are_steps(items, self._title)):
+            return self._formed(items, box, Form.PROCESS)
+        if any(item.runs_on or not item.body for item in items):
+            return None
+        if not items[0].head:
+            is_few = 3 <= len(items) <= 5 and all(item.number is not None for item in items)
+            return one_under_another(items, box, self._design, Form.CARDS) if is_few else None
+        # A list of points with a sentence each reads best downwards.
+        is_list = isinstance(blocks[0], ListItem) and len(items) > 3 + (items[0].number is not None)
+        is_list &= all(len(item.body) == 1 for item in items)
+        return (one_under_another(items, box, self._design, Form.CARDS) if is_list else None) or (
+            self._formed(items, box, Form.CARDS) if len(items) <= 6 else None
+        )
+
+    def _formed(self, items: Sequence[Item], box: Box, form: Form) -> Shapes:
+        return side_by_side(items, box, self._design, form) or one_under_another(
+            items, box, self._design, form
+        )
+
+    def asked(self, form: Form, blocks: Sequence[Content], box: Box, is_in_rows: bool = False) -> Shapes:
+        table, items = blocks[0], items_in(blocks)
+        lead: list[Prose] = []
+        if len(blocks) == 1 and isinstance(table, Table) and not table.pictures:
+            names = table.rows[0][: 2 if len(table.rows[0]) == 2 else 1] if table.has_header else []
+            items, lead = items_of_table(table), [Paragraph(" · ".join(filter(None, names)))] * any(names)
+        if len(items) < 2:
+            return self.columns(blocks, box) if form in (Form.CARDS, Form.COLUMNS) else None
+        if form is not Form.CARDS and all(not item.head and item.number is None for item in items):
+            if form is Form.COLUMNS:
+                return self.halves(blocks, box)
+            items = [Item(item.body[0].text, item.body[1:]) for item in items]
+
+        def way(_: Sequence[Content], room: Box) -> Shapes:
+            return (
+                one_under_another(items, room, self._design, form)
+                if is_in_rows
+                else self._formed(items, room, form)
+            )
+
+        return self._between(Trimmed(lead, blocks, ()), way, box)
+
+    def halves(self, blocks: Sequence[Content], box: Box) -> Shapes:
+        """A list in two columns."""
+        starts = [at for at, each in enumerate(blocks) if at and not getattr(each, "depth", 0)]
+        if not starts:
+            return None
+        middle = min(starts, key=lambda at: abs(at - len(blocks) / 2 - 0.1))
+        return self.columns([Columns((tuple(blocks[:middle]), tuple(blocks[middle:])))], box)
+
+    def columns(self, blocks: Sequence[Content], box: Box) -> Shapes:
+        """Those that the source has, subheadings with more than text, or a figure and a table."""
+        first, shares = blocks[0], ()
+        if len(blocks) == 1 and isinstance(first, Columns):
+            sides: Sequence[Sequence[Content]] = [
+                [one for each in side for one in ([each] if isinstance(each, Callout) else opened([each]))]
+                for side in first.columns
+            ]
+            shares = first.widths if len(first.widths) == len(sides) and all(first.widths) else ()
+            whole = [each for side in sides for each in side]
+            items = items_in(whole) if not shares and headed_parts(whole or [first]) == sides else []
+            if items and (cards := side_by_side(items, box, self._design, Form.CARDS)):
+                return cards
+        elif len(blocks) == 2 and {isinstance(each, Table) for each in blocks} == {True, False}:
+            sides = [[each] for each in blocks if isinstance(each, Table | Figure)]
+        else:
+            sides = [] if only_prose(blocks) else headed_parts(blocks)
+        if not 2 <= len(sides) <= 4:
+            return None
+        boxes = box.across(shares or [1] * len(sides), _GUTTER * self._unit)
+        for size in (20, 18, 16, 14):
+            found = [self._column(side, room, size) for side, room in zip(sides, boxes, strict=True) if side]
+            if all(found):
+                return [shape for each in found for shape in each or ()]
+        return None
+
+    def _column(self, blocks: Sequence[Content], box: Box, size: int) -> Shapes:
+        return (
+            self.text(blocks, box, (size,))
+            or self._stacked(blocks, box)
+            or self.trimmed(lambda core, room: self.text(core, room, (size,)), blocks, box)
+        )
+
+    def _stacked(self, blocks: Sequence[Content], box: Box) -> Shapes:
+        """A table or figures, with a little text above and below."""
+        places = [at for at, each in enumerate(blocks) if isinstance(each, Table | Figure)]
+        if not places:
+            return None
+        start, end = places[0], places[-1] + 1
+        lead, below = only_prose(blocks[:start]), only_prose(blocks[end:])
+        if len(lead) + len(below) < len(blocks) - end + start:
+            return None
+        text = set_text(below, box.width, round(18 * self._unit), gap=0.4)
+        room = box.less(bottom=(height_of(text) + GAP * self._unit) * bool(text))
+        if room.height < box.height * 0.5:
+            return None
+        parts = Trimmed(lead, blocks[start:end], ())
+        shapes = self._between(parts, self.table, room) or self._between(parts, self.figures, room)
+        if not shapes or not text:
+            return shapes
+        top = shapes[-1].box.bottom + GAP * self._unit
+        return [*shapes, Panel("Text", box.less(top=top - box.top), text, slot=Slot.BODY)]
+
+    def text(self, blocks: Sequence[Content], box: Box, sizes: Sequence[int] = (20, 18, 16)) -> Shapes:
+        for size in sizes if (prose := only_prose(blocks)) else ():
+            text = set_text(prose, box.width, round(size * self._unit), gap=0.6)
+            if needed(text, box.width) <= box.height:
+                return [Panel("Text", box, text, slot=Slot.BODY)]
+        return None
+
+    def table(self, blocks: Sequence[Content], box: Box) -> Shapes:
+        """A small one gets larger type and taller rows."""
+        table = blocks[0]
+        if len(blocks) > 1 or not isinstance(table, Table) or len(table.rows) > _MOST_ROWS:
+            return None
+        for size in (round(each * self._unit) for each in (20, 18, 16, 14)):
+            grid = grid_of(table, box.width, size)
+            body = rows(grid, box.height * 2)
+            spare = box.height - grid.header_height - sum(row.height for row in body)
+            if (
+                grid.fits
+                and grid.size >= 13 * self._unit
+                and spare >= box.height * 0.2 * (size > 18 * self._unit)
+            ):
+                air = min(spare / (len(body) + grid.header_rows), 36 * self._unit)
+                body = rows(grid := replace(grid, air=air), box.height * 2)
+                return [
+                    placed(box._replace(height=grid.header_height + sum(row.height for row in body)), body)
+                ]
+        return None
+
+    def figures(self, blocks: Sequence[Content], box: Box) -> Shapes:
+        """Up to two charts, or six pictures."""
+        figures = [each for each in blocks if isinstance(each, Figure)]
+        pictures = [each for each in figures if isinstance(each, Picture)]
+        count = len(figures)
+        if count < len(blocks) or count > (6 if len(pictures) == count else 2):
+            return None
+        boxes = box.grid(count, count if count < 4 else -(-count // 2), GAP * self._unit)
+        is_cropped = len(pictures) == count and all(
+            can_cover(each, room.less(bottom=26 * bool(each.caption)))
+            for each, room in zip(pictures, boxes, strict=True)
+        )
+        return [
+            placed(room, [Figures((each,), room.height, is_cropped)])
+            for each, room in zip(figures, boxes, strict=True)
+        ]
+
+    def beside(self, content: Sequence[Content], box: Box) -> Shapes:
+        """A chart or a picture, and its message on the side that the source gave it."""
+        figures = [each for each in content if isinstance(each, Figure)]
+        prose = only_prose(opened(each for each in content if not isinstance(each, Figure)))
+        if len(figures) != 1 or not prose or any(isinstance(each, Columns) for each in content):
+            return None
+        (figure,), unit = figures, self._unit
+        if not isinstance(figure, Chart | Picture) or (
+            isinstance(figure, Picture) and figure.width > figure.height * 2.4
+        ):
+            return None
+        pad, is_first = 22 * unit, content[0] is figure
+        for share, size in ((0.33, 20), (0.33, 18), (0.42, 18), (0.42, 16), (0.5, 16), (0.5, 14)):
+            shares = (1 - share, share) if is_first else (share, 1 - share)
+            room, side = box.across(shares, 24 * unit)[:: 1 if is_first else -1]
+            text = set_text(prose, side.width - 2 * pad, round(size * unit), gap=0.8)
+            if side.width > 220 * unit and needed(text, side.width - 2 * pad) <= side.height - 2 * pad:
+                message = surface(
+                    self._design, Panel("Message", side, text, (pad,) * 4, "ctr", slot=Slot.BODY)
+                )
+                shown = self.figures([figure], room) or []
+                return [*shown, *message] if is_first else [*message, *shown]
+        return None
+
+    def on_panel(self, blocks: Sequence[Content], box: Box) -> Shapes:
+        """A few lines, code or an equation, which would be lost on a bare slide."""
+        pad, prose = 36 * self._unit, only_prose(blocks)
+        for size in (round(each * self._unit) for each in (26, 24, 22, 20)) if prose else ():
+            text = set_text(prose, box.width - 2 * pad, size, gap=0.9)
+            if needed(text, box.width - 2 * pad) <= box.height - pad * 1.5:
+                return surface(
+                    self._design,
+                    Panel("Text", box, text, (pad, pad / 2, pad, pad / 2), "ctr", slot=Slot.BODY),
+                )
+        return None

@@ -1,0 +1,141 @@
+"""Key figures, each large on a tile with its label."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from artifacts.documents.content.blocks import Align, Paragraph, Table
+from artifacts.documents.content.spans import cut, restyled
+from artifacts.documents.content.text_width import text_width
+from artifacts.documents.content.theme import Manner
+from artifacts.documents.formats.slides.writing.design import Design
+from artifacts.documents.formats.slides.writing.items import Item, is_figure, items_in
+from artifacts.documents.formats.slides.writing.markup import Box
+from artifacts.documents.formats.slides.writing.panels import (
+    GAP,
+    Panel,
+    Slot,
+    height_of,
+    needed,
+    rule,
+    set_text,
+    surface,
+)
+from artifacts.documents.formats.slides.writing.topics import Content
+
+MOST = 8
+_LARGEST, _SMALLEST = 60, 22
+_REMARK = re.compile(r"\n| ?(?=[(（])|(?<=\S)[,;] |[，、；]")
+
+
+class Tile(NamedTuple):
+    """In the order of the source: a label stands `above` its figure or `below`."""
+
+    above: str
+    figure: str
+    below: list[str]
+
+
+def tiles_in(blocks: Sequence[Content], *, is_asked: bool = False) -> list[Tile]:
+    table = blocks[0]
+    if len(blocks) > 1 or not isinstance(table, Table):
+        items = items_in(blocks)
+        is_plain = all(item.head and item.number is None for item in items)
+        tiles = list(map(_of_item, items)) if is_plain else []
+    elif table.merges or table.pictures or not table.has_header or len(table.rows) < 2:
+        return []
+    elif len(table.rows) == 2 or is_asked:
+        tiles = [_of_column(*column) for column in zip(*table.rows, strict=True)]
+    else:
+        return []
+    figures = sum(is_figure(tile.figure) for tile in tiles)
+    # One may be a grade or a name, but a row that opens with one is a record.
+    is_mostly = len(tiles) > 3 and figures == len(tiles) - 1 and is_figure(tiles[0].figure)
+    is_figures = is_asked or (len(tiles) > 1 and (figures == len(tiles) or is_mostly))
+    return tiles if is_figures and len(tiles) <= MOST and all(tile.figure for tile in tiles) else []
+
+
+def _labelled(label: str, text: str, more: Sequence[str]) -> Tile:
+    if remark := _REMARK.search(text, 1):
+        text, more = cut(text, 0, remark.start()), [cut(text, remark.end(), len(text)), *more]
+    return Tile(label, text, list(filter(None, more)))
+
+
+def _of_column(head: str, cell: str, *more: str) -> Tile:
+    if is_figure(head) and not is_figure(cell):
+        return Tile("", head, list(filter(None, (cell, *more))))
+    return _labelled(head, cell, more)
+
+
+def _of_item(item: Item) -> Tile:
+    texts = [each.text for each in item.body]
+    if is_figure(item.head) or not texts:
+        return Tile("", item.head, texts)
+    return _labelled(restyled(item.head, bold=False), texts[0], texts[1:])
+
+
+def tiled(tiles: Sequence[Tile], box: Box, design: Design, *, is_strip: bool = False) -> list[Panel] | None:
+    """In one row, or in two where the figures are much larger so. A strip leaves the slide to something else."""
+    count, unit = len(tiles), design.unit
+    single = box if is_strip else box.middle(max(box.height * 0.72, 200 * unit))
+    options = [_tiled(tiles, single.grid(count, count, GAP * unit), design, is_strip)]
+    if count > 3 and not is_strip:
+        options.append(_tiled(tiles, box.grid(count, -(-count // 2), GAP * unit), design, is_strip))
+    found = [each for each in options if each]
+    best = next((each for each in found if each[0] >= 50 * unit), None) or max(
+        found, key=lambda each: each[0], default=None
+    )
+    return best[1] if best else None
+
+
+def _tiled(
+    tiles: Sequence[Tile], boxes: list[Box], design: Design, is_strip: bool
+) -> tuple[float, list[Panel]] | None:
+    palette, unit, manner = design.palette, design.unit, design.manner
+    pad = (14 if is_strip or boxes[0].width < 200 * unit else 24) * unit
+    side = 0 if manner is Manner.MINIMAL else pad
+    width, room = boxes[0].width - side - pad, boxes[0].height - 24 * unit
+    is_solid = manner is Manner.MODERN and not is_strip
+    inks = (palette.on_solid,) * 2 if is_solid else (palette.strong, palette.ink)
+    align = Align.CENTER if manner is Manner.CLASSIC else Align.LEFT
+    largest = min(
+        _LARGEST * unit * (2 if len(tiles) == 1 else 1),
+        *(width / text_width(tile.figure, 1.1) for tile in tiles),
+    )
+    for size in range(int(min(largest, 36 * unit) if is_strip else largest), round(_SMALLEST * unit) - 1, -2):
+        small = round(min(max(size * 0.42, 15 * unit), 20 * unit))
+        above, figures, below = (
+            [
+                set_text(
+                    map(Paragraph, filter(None, lines)),
+                    width,
+                    each,
+                    ink,
+                    align=align,
+                    gap=0.1,
+                    is_display=each == size,
+                )
+                for lines in texts
+            ]
+            for texts, each, ink in (
+                ([[tile.above] for tile in tiles], small, inks[1]),
+                ([[restyled(tile.figure, bold=True)] for tile in tiles], size, inks[0]),
+                ([tile.below for tile in tiles], small, inks[1]),
+            )
+        )
+        higher, lower = (max(needed(each, width) for each in part) for part in (above, below))
+        if (height := higher + height_of(figures[0]) + lower + 8) > room:
+            continue
+        panels, edge = [], (boxes[0].height - height) / 2
+        for box, before, figure, after in zip(boxes, above, figures, below, strict=True):
+            # Figures stay in line, whichever labels take more lines.
+            anchor = "t" if lower else "b"
+            insets = (side, edge + higher - height_of(before), pad, 0) if lower else (side, 0, pad, edge)
+            panel = Panel("Key figure", box, [*before, *figure, *after], insets, anchor, slot=Slot.BODY)
+            if manner is Manner.MINIMAL:
+                panels += [panel, rule(box.left, box.top, box.width, palette.ink, 1)]
+            else:
+                panels += [replace(panel, fill=palette.solid)] if is_solid else surface(design, panel)
+        return size, panels
+    return None
