@@ -219,9 +219,6 @@ class Chart:
     def values(self) -> list[float]:
         return [value for one in self.series for value in one.values if value is not None]
 
-    def is_labelled(self, width_ems: float) -> bool:
-        return self.style.labels([one.values for one in self.series], self.number_format, width_ems)
-
     @property
     def number_format(self) -> str:
         return self.style.format_of(self.values)

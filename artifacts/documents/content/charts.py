@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from artifacts.documents.content.numbers.display import formatter
 from artifacts.documents.content.numbers.format_codes import format_for
-from artifacts.documents.content.text_width import text_width
+from artifacts.documents.content.selection import folded, some
+from artifacts.documents.errors import InputError
 
 # Up to this many bars carry their value; more would run into each other.
-MAX_LABELLED = 12
+MAX_LABELLED = 24
 # Between groups of bars, in percent of one bar.
 BAR_GAP = 55
 
@@ -36,20 +36,29 @@ class ChartStyle:
     number_format: str = ""
     x_title: str = ""
     y_title: str = ""
+    emphasize: tuple[str, ...] = ()
 
     def format_of(self, values: list[float]) -> str:
         return self.number_format or format_for(values)
 
-    def labels(self, series: Sequence[Sequence[object]], shown: str, width_ems: float) -> bool:
-        """Whether each bar has room for its value, and so needs no scale and no lines to be read off."""
-        values = [value for one in series for value in one]
-        if self.kind not in (ChartKind.COLUMN, ChartKind.BAR) or self.stacked or len(values) > MAX_LABELLED:
-            return False
-        # A label may reach into the gap beside its column, but not over another column.
-        widths_in_group = 1 if len(series) == 1 else len(series) + BAR_GAP / 100
-        room = width_ems / len(series[0]) / widths_in_group
-        texts = (formatter(shown)(str(value)) for value in values if isinstance(value, int | float))
-        return self.kind is ChartKind.BAR or all(text_width(text, 1) + 0.5 <= room for text in texts)
+    def emphasized(
+        self, names: Sequence[str], categories: Sequence[str], what: str = "The chart"
+    ) -> tuple[set[int], set[int]]:
+        """The series that stand out, and the bars or slices. Raises an InputError for a name that is neither."""
+        has_parts = self.kind.is_round or self.kind in (ChartKind.COLUMN, ChartKind.BAR)
+        categories = categories if has_parts else ()
+        series, points = set[int](), set[int]()
+        for wanted in self.emphasize:
+            own, parts = (
+                {index for index, name in enumerate(each) if folded(name) == folded(wanted)}
+                for each in (names, categories)
+            )
+            if not own and not parts:
+                known = some([f'"{name}"' for name in (*names, *categories) if name], 30)
+                raise InputError(f'{what} cannot emphasize "{wanted[:60]}"; it has {known}.')
+            series |= own
+            points |= set() if own else parts
+        return series if names[1:] else set(), points
 
 
 @dataclass(frozen=True)

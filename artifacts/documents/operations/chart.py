@@ -28,6 +28,7 @@ class Chart(BaseOperation, frozen=True):
     x_title: str | None = None
     y_title: str | None = None
     y2_title: str | None = None
+    emphasize: str | int | list[str | int] | None = None
 
     def apply(self, context: Context) -> None:
         given = {key: value for key, value in asdict(self).items() if value is not None and key != "at"}

@@ -100,6 +100,15 @@ class Columns:
             if a not in loops and (one := place[column[a]]) != (other := place[column[b]]):
                 near[one].append(other)
                 near[other].append(one)
+        # A fork or a join with no straight arrow stands in the middle of its branches, whatever else pulls it.
+        for is_fork in (False, True):
+            branches = defaultdict(list)
+            for link in links:
+                node, other = (link.start, link.end) if is_fork else (link.end, link.start)
+                if not link.is_back and len(link.lane.layers) == 1:
+                    branches[place[column[node]]].append(place[column[other]])
+            for at, own in branches.items():
+                near[at] = own if len(own) > 1 and at not in own else near[at]
         xs = [0.0] * len(order)
         for _ in range(_ROUNDS):
             xs = [

@@ -2,14 +2,15 @@
 
 from typing import Any, cast
 
-from artifacts.documents.content.blocks import Chart
+from artifacts.documents.content.blocks import Caption, Chart
 from artifacts.documents.content.charts import ChartKind, ChartStyle, Series
 from artifacts.documents.content.markdown.text import fields, items, label, read_json
 from artifacts.documents.content.numbers.format_codes import checked_format
 from artifacts.documents.content.numbers.parsing import read_number, tidy
 from artifacts.documents.errors import InputError
 
-CHART_KEYS = ("type", "title", "categories", "series", "stacked", "format", "x_title", "y_title")
+_EMPHASIS = ("emphasize", "emphasis", "emphasise", "highlight", "focus")
+CHART_KEYS = ("type", "title", "categories", "series", "stacked", "format", "x_title", "y_title", *_EMPHASIS)
 MAX_SERIES = 255  # Excel's own limit.
 MAX_POINTS = 10_000
 
@@ -22,7 +23,12 @@ def read_style(spec: dict[str, Any], what: str) -> ChartStyle:
         label(spec.get(key), f"{what}: {key}") for key in ("title", "format", "x_title", "y_title")
     )
     stacked = spec.get("stacked") is True
-    return ChartStyle(ChartKind(kind), title, stacked, checked_format(shown, what), x_title, y_title)
+    given = [spec[key] for key in _EMPHASIS if spec.get(key) not in (None, "")]
+    names = (name for each in given for name in (each if isinstance(each, list) else [each]))
+    emphasize = tuple(label(name, f"{what}: emphasize") for name in names)
+    return ChartStyle(
+        ChartKind(kind), title, stacked, checked_format(shown, what), x_title, y_title, emphasize
+    )
 
 
 def check_series_count(style: ChartStyle, count: int, what: str) -> None:
@@ -32,7 +38,7 @@ def check_series_count(style: ChartStyle, count: int, what: str) -> None:
 
 
 def read_chart(text: str, what: str) -> Chart:
-    spec = fields(read_json(text, what), what, CHART_KEYS)
+    spec = fields(read_json(text, what), what, (*CHART_KEYS, "caption"))
     style = read_style(spec, what)
     given = items(spec.get("categories"), f"{what}: categories")
     if style.kind is ChartKind.SCATTER:
@@ -49,7 +55,9 @@ def read_chart(text: str, what: str) -> Chart:
     check_series_count(style, len(series), what)
     if len(series) * len(categories) > MAX_POINTS:
         raise InputError(f"{what} has more than {MAX_POINTS:,} points.", "too_large")
-    return Chart(style, categories, series)
+    style.emphasized([one.name for one in series], categories, what)
+    caption = label(spec.get("caption"), f"{what}: caption").strip()
+    return Chart(style, categories, series, Caption(caption) if caption else None)
 
 
 def read_series(entries: Any, what: str) -> tuple[Series, ...]:

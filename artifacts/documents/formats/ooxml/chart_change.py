@@ -7,10 +7,12 @@ from typing import NamedTuple
 from artifacts.documents.content.charts import Series
 from artifacts.documents.content.requests import ChartChange
 from artifacts.documents.content.selection import some
+from artifacts.documents.content.theme import Theme
 from artifacts.documents.errors import InputError
 from artifacts.documents.formats.ooxml import chart_axes, chart_series
 from artifacts.documents.formats.ooxml.chart_categories import as_number, categories_like, labels_of, spelled
 from artifacts.documents.formats.ooxml.chart_data import chart_rows, is_for_shares
+from artifacts.documents.formats.ooxml.chart_ends import Ends
 from artifacts.documents.formats.ooxml.chart_sources import (
     GENERAL,
     Stored,
@@ -20,9 +22,10 @@ from artifacts.documents.formats.ooxml.chart_sources import (
     stored_in,
     values_of,
 )
-from artifacts.documents.formats.ooxml.chart_title import set_title, title_of
+from artifacts.documents.formats.ooxml.chart_title import add_legend, set_title, title_of
 from artifacts.documents.formats.ooxml.chart_workbook import Layout, write_workbook
 from artifacts.documents.formats.ooxml.markup import insert_before
+from artifacts.documents.formats.ooxml.paint import Palette, theme_in
 from artifacts.documents.formats.ooxml.shape_text import body_text
 from artifacts.documents.package.elements import (
     Element,
@@ -98,6 +101,8 @@ class _Data:
         themes = (package.parse(part) for _, part in package.parts("theme"))
         scheme = find(next(themes, None), "themeElements", "clrScheme")
         self.accents = [attribute(find(scheme, f"accent{index}", "srgbClr")) for index in range(1, 7)]
+        # The first master, if it is a deck, says whether its slides are dark.
+        self.palette, self.ends = Palette(theme_in(package, package.main, Theme())), Ends(root)
 
     def change(self, change: ChartChange) -> Iterator[str]:
         spans, old = chart_axes.spans(self.area), {one: self._points(one) for one in self.series}
@@ -126,6 +131,9 @@ class _Data:
         chart_axes.drop_empty_plots(self.area)
         chart_axes.suit_categories(self.area, self.is_1904)
         yield from chart_axes.free_bounds(self.area, spans)
+        yield from self.ends.follow(self.palette)
+        for one in self.series:
+            chart_series.suit_inner_labels(one, self.palette, is_new=one not in old)
 
     def _points(self, series: Element) -> _Points:
         values = stored_in(values_of(series)).numbers
@@ -174,12 +182,8 @@ class _Data:
             if drawn != old:
                 places = [old.index(one) if one in old else None for one in drawn]
                 chart_series.renumber(children(legend, "legendEntry"), places)
-        elif len(old) == 1 < len(self.series) and find(self.area, "dTable") is None:
-            legend = insert_before(chart, child(chart, "legend"), "plotVisOnly", "dispBlanksAs", "extLst")
-            child(legend, "legendPos", val="b")
-            child(legend, "overlay", val="0")
-            for layout in children(self.area, "layout"):
-                del layout[:]
+        elif len(old) == 1 < len(self.series) and find(self.area, "dTable") is None and not self.ends:
+            add_legend(chart)
             yield "A legend was added, to tell the series apart."
         if len(old) == 1 < len(self.series):
             # Colours that told points apart would now hide which series is which.

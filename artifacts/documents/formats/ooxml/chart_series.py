@@ -7,6 +7,7 @@ from itertools import count, pairwise
 
 from artifacts.documents.content.selection import folded
 from artifacts.documents.content.theme import Theme, series_shade
+from artifacts.documents.formats.ooxml import paint
 from artifacts.documents.formats.ooxml.chart_sources import name_of, sources_of
 from artifacts.documents.package.elements import (
     Element,
@@ -134,6 +135,32 @@ def _like(model: Element, index: int, palette: Palette) -> Element:
         each.set("val", str(index))
     palette.repaint(series)
     return series
+
+
+def suit_inner_labels(series: Element, palette: paint.Palette, *, is_new: bool) -> None:
+    """A new series or slice has another's label, whose colour was chosen for that one's fill."""
+    holder = find(series, "dLbls")
+    painted: list[tuple[Element, Element | None]] = []
+    if is_new and attribute(find(holder, "dLblPos")) in ("ctr", "inEnd", "inBase"):
+        painted.append((series, holder))
+    labels = {attribute(find(label, "idx")): label for label in children(holder, "dLbl")}
+    # Where each slice of a ring has a label of its own.
+    if holder is not None and len(labels) > 1 and local(next(series.iterancestors())) == "doughnutChart":
+        model = next(iter(labels.values()))
+        for look in children(series, "dPt") if find(model, "tx") is None else ():
+            if (index := attribute(find(look, "idx"))) not in labels and find(
+                model, "spPr", "noFill"
+            ) is not None:
+                holder.insert(
+                    sum(integer(each) < integer(index) for each in labels), label := deepcopy(model)
+                )
+                children(label, "idx")[0].set("val", index)
+                labels[index] = label
+                painted.append((look, label))
+    for owner, text in painted:
+        if text is not None and (own := palette.of(find(owner, "spPr", "solidFill"))):
+            for fill in text.findall("{*}txPr//{*}defRPr/{*}solidFill"):
+                palette.on(own).put_in(fill)
 
 
 def is_round(series: Element) -> bool:

@@ -1,4 +1,4 @@
-"""Sets or removes a chart's title, in the looks of the one that it has."""
+"""Sets or removes a chart's titles, in the looks of those that it has, and makes room for new ones."""
 
 from copy import deepcopy
 
@@ -6,8 +6,19 @@ from lxml import etree
 
 from artifacts.documents.content.text_map import Passage
 from artifacts.documents.content.word_changes import edits_towards
+from artifacts.documents.formats.ooxml.chart_sources import number
+from artifacts.documents.formats.ooxml.markup import insert_before
 from artifacts.documents.formats.ooxml.shape_text import body_text, text_map
-from artifacts.documents.package.elements import Element, child, children, find, local, namespace, remove
+from artifacts.documents.package.elements import (
+    Element,
+    attribute,
+    child,
+    children,
+    find,
+    local,
+    namespace,
+    remove,
+)
 
 
 def title_of(chart: Element) -> str:
@@ -27,9 +38,7 @@ def set_title(chart: Element, text: str) -> None:
     if title is None:
         title = child(chart, "title", 0)
         child(title, "overlay", val="0")
-        # A plot that was placed by hand would lie under the new title.
-        for layout in children(find(chart, "plotArea"), "layout"):
-            del layout[:]
+        resize_plot(chart, top=0.12)
     _write(title, text)
 
 
@@ -42,7 +51,34 @@ def set_axis_title(axis: Element, text: str) -> None:
         before = ("axId", "scaling", "delete", "axPos", "majorGridlines", "minorGridlines")
         title = child(axis, "title", sum(local(each) in before for each in axis))
         child(title, "overlay", val="0")
+        sides = {"l": "left", "r": "right", "t": "top"}
+        resize_plot(
+            next(axis.iterancestors("{*}chart")),
+            **{sides.get(attribute(find(axis, "axPos")), "bottom"): 0.08},
+        )
     _write(title, text)
+
+
+def add_legend(chart: Element) -> None:
+    legend = insert_before(chart, child(chart, "legend"), "plotVisOnly", "dispBlanksAs", "extLst")
+    child(legend, "legendPos", val="b")
+    child(legend, "overlay", val="0")
+    resize_plot(chart, bottom=0.1)
+
+
+def resize_plot(chart: Element, left: float = 0, top: float = 0, right: float = 0, bottom: float = 0) -> None:
+    """A plot that was placed by hand gives up these shares of the chart, or something new would lie over it."""
+    placed = find(chart, "plotArea", "layout", "manualLayout")
+    for start, length, before, after in (("x", "w", left, right), ("y", "h", top, bottom)):
+        at, size = (number(attribute(find(placed, name))) for name in (start, length))
+        if at is not None and size is not None:
+            children(placed, start)[0].set("val", f"{at + before:.4f}")
+            children(placed, length)[0].set(
+                "val", f"{max(min(size - before - after, 0.99 - at - before), 0.2):.4f}"
+            )
+    # The unit that stands above a scale goes down with it.
+    for own in chart.iterfind("{*}plotArea/{*}valAx/{*}title/{*}layout/{*}manualLayout/{*}y") if top else ():
+        own.set("val", f"{(number(attribute(own)) or 0) + top:.4f}")
 
 
 def _write(title: Element, text: str) -> None:

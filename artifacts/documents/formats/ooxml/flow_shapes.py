@@ -78,7 +78,7 @@ def figures(chart: Flowchart, drawing: Drawing, theme: Theme, first_id: int) -> 
                 site = _PRESETS.get(node.shape, ("", _SIDES))[1][_side(point, towards)]
                 glue += f'<a:{tag} id="{number}" idx="{site}"/>'
         yield Figure(next(ids), "Arrow", _connector(arrow.points) + _stroke(arrow, quiet, scale), glue=glue)
-    words = palette.faint(palette.ink, 0.2).against(theme.paper)
+    words = palette.ink
     titles = {group.key: group.text for group in chart.groups} | {"": chart.title}
     labels = [(arrow.edge.text, arrow.label, small, False) for arrow in drawing.arrows if arrow.label]
     labels += [

@@ -112,7 +112,9 @@ def refresh_charts(workbook: OpenWorkbook) -> None:
         return
     sheets = {sheet.name.casefold(): sheet for sheet in workbook.sheets}
     for _, part in workbook.package.parts("chart"):
-        names = Names.of(workbook, with_links=False)
+        from artifacts.documents.formats.ooxml.chart_ends import Ends
+
+        names, ends = Names.of(workbook, with_links=False), Ends(workbook.package.tree(part))
         for copy in list(
             workbook.package.tree(part).iter("{*}numCache", "{*}strCache", "{*}multiLvlStrCache")
         ):
@@ -122,6 +124,7 @@ def refresh_charts(workbook: OpenWorkbook) -> None:
             is_stale = not workbook.stale_series.isdisjoint(stored) and (ranges or "#REF!" in formula)
             if is_stale or any(area.covers(at) for sheet, area in ranges for at in sheet.changed):
                 _fill(copy, ranges)
+        list(ends.follow())
 
 
 def _charted(formula: str, names: Names) -> list[tuple[str, Area]]:

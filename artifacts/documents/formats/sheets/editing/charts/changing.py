@@ -14,13 +14,13 @@ from artifacts.documents.formats.ooxml import chart_sources as sources
 from artifacts.documents.formats.ooxml.chart_axes import axes_of, plots_of
 from artifacts.documents.formats.ooxml.chart_change import change_chart, source_in
 from artifacts.documents.formats.ooxml.chart_title import set_axis_title, title_of
-from artifacts.documents.formats.sheets.charting.drawing import WIDTH
+from artifacts.documents.formats.sheets.charting.drawing import WIDTH, stored
 from artifacts.documents.formats.sheets.charting.planning import plan
 from artifacts.documents.formats.sheets.charting.plot import Plot
 from artifacts.documents.formats.sheets.charting.request import ChartRequest, SeriesRequest, read_request
 from artifacts.documents.formats.sheets.editing.charts.adding import require_legible, warn_of_data
 from artifacts.documents.formats.sheets.editing.charts.book import OpenBook
-from artifacts.documents.formats.sheets.editing.charts.parts import chart_xml, stored
+from artifacts.documents.formats.sheets.editing.charts.parts import chart_xml
 from artifacts.documents.formats.sheets.editing.charts.shown import addresses, said
 from artifacts.documents.formats.sheets.open_workbook import OpenSheet
 from artifacts.documents.formats.sheets.tokens import tokens
@@ -74,7 +74,9 @@ class _Old:
         is_dressed = any(
             one.kind or one.is_right or one.number_format or one.colour for one in request.series
         )
-        return is_other or is_restacked or is_dressed or request.ends_with_line
+        return (
+            is_other or is_restacked or is_dressed or request.ends_with_line or bool(request.style.emphasize)
+        )
 
     def completed(self, request: ChartRequest) -> ChartRequest:
         """With the chart's own cells for what is not given. They follow the rows of a range that is."""
@@ -144,7 +146,8 @@ def _redraw(
     package.put(part, chart_xml(sheet.workbook, plot, WIDTH))
     report.done.append(f"Drew {at} anew, as a {plot.style.kind} chart: {said(plot)}")
     report.lost(
-        "Given a type, stacking, or a series with an axis, a chart is drawn anew, without its own colours and labels.",
+        "Given a type, stacking, emphasis, or a series with an axis, a chart is drawn anew,"
+        " without its own colours and labels.",
         at,
     )
     warn_of_data(plot, at, report)
@@ -217,6 +220,7 @@ def _set_format(old: _Old, code: str) -> None:
     for owner, before in (
         (axis, ("axId", "scaling", "delete", "axPos", "majorGridlines", "minorGridlines", "title")),
         *((each, ("dLbl",)) for each in labels),
+        *((own, ("idx", "layout", "tx")) for each in labels for own in each.findall("{*}dLbl[{*}numFmt]")),
     ):
         remove(find(owner, "numFmt"))
         child(

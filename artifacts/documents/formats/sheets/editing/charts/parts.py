@@ -1,25 +1,17 @@
 """The XML of a chart of cells, drawn as `create` draws it, and its frame on the sheet."""
 
-import io
-import re
-import zipfile
-from dataclasses import replace
-
-import xlsxwriter
 from lxml import etree
 
 from artifacts.documents.content.cell_references import Area
 from artifacts.documents.content.language import language_of
 from artifacts.documents.content.theme import Theme
-from artifacts.documents.formats.ooxml.chart_sources import Stored, categories_of, store, values_of
 from artifacts.documents.formats.ooxml.markup import CONTENT, DRAWING, DRAWINGS, emu
-from artifacts.documents.formats.sheets.charting.defaults import state_defaults
-from artifacts.documents.formats.sheets.charting.drawing import drawn
-from artifacts.documents.formats.sheets.charting.plot import Plot, Source
+from artifacts.documents.formats.ooxml.paint import Palette, theme_in
+from artifacts.documents.formats.sheets.charting.drawing import sheet_chart
+from artifacts.documents.formats.sheets.charting.plot import Plot
 from artifacts.documents.formats.sheets.editing.occupied import width_in_points
 from artifacts.documents.formats.sheets.editing.ordered import added
 from artifacts.documents.formats.sheets.open_workbook import OpenSheet, OpenWorkbook
-from artifacts.documents.formats.sheets.strings import escaped
 from artifacts.documents.package.dialects import in_dialect, uri_in_dialect
 from artifacts.documents.package.elements import (
     RELATIONSHIP_NAMESPACES,
@@ -34,14 +26,8 @@ from artifacts.documents.package.elements import (
 # Libraries give every workbook the colours of Office 2007, which say nothing of anyone's taste.
 _STOCK_ACCENT = "4F81BD"
 # Strict Open XML has a % sign in these, and whole percents where the other has thousandths.
-_PERCENTS = {"gapWidth": 1, "overlap": 1, "holeSize": 1, "lblOffset": 1, "alpha": 1000}
-
-
-def stored(source: Source, *, as_numbers: bool) -> Stored:
-    if as_numbers:
-        numbers = ("" if number is None else repr(number).removesuffix(".0") for number in source.numbers)
-        return Stored((tuple(numbers),), source.format)
-    return Stored(tuple(tuple(escaped(point.text) for point in level) for level in reversed(source.levels)))
+_PERCENTS = {"gapWidth": 1, "overlap": 1, "holeSize": 1, "lblOffset": 1}
+_PERCENTS |= dict.fromkeys(("alpha", "lumMod", "lumOff"), 1000)
 
 
 def chart_xml(workbook: OpenWorkbook, plot: Plot, width: float) -> str:
@@ -49,31 +35,19 @@ def chart_xml(workbook: OpenWorkbook, plot: Plot, width: float) -> str:
     words += (point.text for point in plot.categories.points[:50]) if plot.categories else ()
     own = attribute(find(workbook.styles, "fonts", "font", "name"), default=Theme.text_font)
     font = language_of(" ".join(words)).font or own
-    with xlsxwriter.Workbook(buffer := io.BytesIO(), {"in_memory": True}) as holder:
-        holder.add_worksheet().insert_chart(0, 0, drawn(holder, plot, _theme(workbook), font, width))
-    root = etree.fromstring(zipfile.ZipFile(buffer).read("xl/charts/chart1.xml"))
-    # The library's copy of the cells has no number formats, and takes the text 007 for a number.
-    for series, one in zip(root.iter("{*}ser"), plot.series, strict=True):
-        for holding, source in ((categories_of(series), plot.categories), (values_of(series), one.values)):
-            if holding is not None and source:
-                store(holding, stored(source, as_numbers=source is one.values or source.is_numeric))
-            else:
-                remove(holding)
-    state_defaults(root)
-    if workbook.date1904:
-        child(root, "date1904", 0, val="1")
+    root = etree.fromstring(sheet_chart(plot, _palette(workbook), font, width, workbook.date1904))
     for name, scale in _PERCENTS.items() if workbook.package.is_strict else ():
         for setting in root.iter("{*}" + name):
             setting.set("val", f"{integer(setting.get('val')) // scale}%")
     return in_dialect(etree.tostring(root, encoding="unicode"), workbook.package.is_strict)
 
 
-def _theme(workbook: OpenWorkbook) -> Theme:
+def _palette(workbook: OpenWorkbook) -> Palette:
     """In the workbook's own colours, if it has any."""
-    scheme = find(workbook.package.related_xml(workbook.package.main, "theme"), "themeElements", "clrScheme")
-    accents = tuple(attribute(find(scheme, f"accent{number}", "srgbClr")).upper() for number in range(1, 7))
-    is_own = all(re.fullmatch("[0-9A-F]{6}", accent) for accent in accents) and accents[0] != _STOCK_ACCENT
-    return replace(Theme(), accents=accents) if is_own else Theme()
+    package = workbook.package
+    own = theme_in(package, package.main, Theme())
+    is_own = bool(package.related(package.main, "theme")) and own.accent != _STOCK_ACCENT
+    return Palette(own if is_own else Theme(), is_own)
 
 
 def add_frame(sheet: OpenSheet, xml: str, area: Area, width: float, description: str) -> None:
