@@ -1,5 +1,6 @@
 """The errors in a file that a command has just built, and which of them are of the command's own making."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -15,7 +16,8 @@ from artifacts.documents.package.parts import Package
 from artifacts.system.file_types import Container, Family, format_of
 
 # Overflow is estimated, and a word more in a box that was too full already may take another line.
-_SAME_OVERFLOW_POINTS = 48
+# A contrast is counted in hundredths.
+_SAME_POINTS = 48
 
 
 def package_errors(draft: Path, edited: Path | None, inputs: Iterable[Path]) -> list[Finding]:
@@ -77,7 +79,7 @@ def _gist(finding: Finding) -> Finding:
 
 
 def slide_faults(draft: Path, source: Path) -> Iterator[Finding]:
-    """On the slides that an edit wrote. An overflow is its own unless the shape overflowed about as much before."""
+    """On the slides that an edit wrote. A fault is its own unless the same shape had it, about as badly, before."""
     if format_of(draft).family is not Family.SLIDES:
         return
     from artifacts.documents.formats.slides.faults import faults_on
@@ -87,7 +89,7 @@ def slide_faults(draft: Path, source: Path) -> Iterator[Finding]:
         found = list(faults_on(package, _written(package, source)))
         source_package = Package(before)
         earlier = faults_on(source_package, {fault.part for fault in found})
-        had = {(fault.part, fault.shape): fault.points + _SAME_OVERFLOW_POINTS for fault in earlier}
+        had = {(one.part, one.shape, one.finding.code): one.points + _SAME_POINTS for one in earlier}
         # The copy of a slide is a new part, with the faults of the original.
         has_new = any(fault.part not in source_package for fault in found)
         said = {
@@ -95,7 +97,8 @@ def slide_faults(draft: Path, source: Path) -> Iterator[Finding]:
             for fault in faults_on(source_package, set(source_package if has_new else ()))
         }
     for finding, part, shape, points in found:
-        if points > had.get((part, shape), -1) and (part in source_package or finding.message not in said):
+        is_worse = points > had.get((part, shape, finding.code), -math.inf)
+        if is_worse and (part in source_package or finding.message not in said):
             yield finding
         elif finding.severity is Severity.ERROR:
             yield finding.inherited()

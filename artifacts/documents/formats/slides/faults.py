@@ -1,4 +1,4 @@
-"""Text that does not fit its shape or slide, or was never written."""
+"""Text that does not fit its shape or slide, or was never written, and the flaws of a slide's appearance."""
 
 from collections.abc import Container, Iterator
 from typing import BinaryIO, NamedTuple
@@ -8,6 +8,7 @@ from artifacts.documents.findings import Finding, Severity, Survey
 from artifacts.documents.formats.ooxml.alternates import chosen
 from artifacts.documents.formats.ooxml.code_text import code_in
 from artifacts.documents.formats.ooxml.markup import EMU_PER_POINT
+from artifacts.documents.formats.slides.appearance import flaws_on, quoted
 from artifacts.documents.formats.slides.layouts import (
     TITLES,
     Slide,
@@ -25,7 +26,7 @@ _ADVICE = "shorten it, or move part of it to another slide"
 
 
 class SlideFault(NamedTuple):
-    """An overflow also has its shape's id, and by how many points the shape is too small."""
+    """`shape` tells it from others of its code. `points` is by how much a shape is too small, or another measure."""
 
     finding: Finding
     part: str
@@ -42,9 +43,13 @@ def survey(stream: BinaryIO) -> Survey:
 def faults_on(package: Package, parts: Container[str]) -> Iterator[SlideFault]:
     page = slide_size(package)
     templates: dict[str, Element] = {}
-    for number, part in enumerate(slide_parts(package), 1):
+    shown = slide_parts(package)
+    for number, part in enumerate(shown, 1):
         if part in parts:
-            yield from _on_slide(Slide(package, part, templates), f"slide {number}", page)
+            slide, where = Slide(package, part, templates), f"slide {number}"
+            yield from _on_slide(slide, where, page)
+            for code, message, key, degree in flaws_on(slide, is_last=number == len(shown)):
+                yield SlideFault(Finding(code, message, where), part, key, degree)
 
 
 def _on_slide(slide: Slide, where: str, page: Box) -> Iterator[SlideFault]:
@@ -78,7 +83,7 @@ def excess_of(slide: Slide, shape: Element, box: Box, page: Box) -> Iterator[tup
     frame = TextFrame(slide, shape)
     if not frame.text or frame.setting("vert", "horz") != "horz":
         return
-    label = '"' + " ".join(frame.text.split())[:30] + '"'
+    label = quoted(frame.text)
     room = box.bottom - box.top
     drawn = frame.drawn(box)
     excess = drawn.bottom - drawn.top - room

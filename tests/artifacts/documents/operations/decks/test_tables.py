@@ -99,7 +99,7 @@ def test_stripes_that_were_coloured_by_hand_stay_in_step(revise, full, tmp_path)
     assert fills == ["FFFFFF", "EEEEEE"] * 2
 
 
-@pytest.mark.parametrize(("count", "codes"), [(9, []), (40, ["text_overflow"])])
+@pytest.mark.parametrize(("count", "codes"), [(9, []), (40, ["text_overflow", "overlap"])])
 def test_a_table_that_grows_stays_on_its_slide_or_is_reported(revise, full, count, codes):
     result = revise({"op": "insert", "after": "row:Lamp", "markdown": "| a | b | 1 |\n" * count})
     assert [finding.code for finding in slide_faults(result.path, full)] == codes
