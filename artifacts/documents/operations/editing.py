@@ -13,6 +13,7 @@ from artifacts.documents.files import ReadFile
 from artifacts.documents.findings import Report
 from artifacts.documents.formats.editor import Editor
 from artifacts.documents.formats.registry import backend_of, open_source
+from artifacts.documents.formats.source import Source
 from artifacts.documents.office import Office
 from artifacts.documents.operations.fill import fill
 from artifacts.documents.operations.operation import BaseOperation, Context
@@ -35,8 +36,12 @@ def edit(
     *,
     track: bool | None = None,
     author: str | None = None,
+    opened: Source | None = None,
 ) -> Report:
-    """`target` is written only once every operation has succeeded. Raises one of `errors.EXPECTED`."""
+    """`target` is written only once every operation has succeeded. Raises one of `errors.EXPECTED`.
+
+    A mail merge, which checks its source only once, gives it as `opened`.
+    """
     format = format_of(source)
     named = backend_of(format)
     if named is None or not named.editor:
@@ -50,7 +55,7 @@ def edit(
         )
     report = Report()
     with source.open("rb") as stream:
-        backend, opened = open_source(stream, format, office, editable=True)
+        backend, opened = (named, opened) if opened else open_source(stream, format, office, editable=True)
         editor = backend.editor_class(opened, report)
         editor.author = _checked_author(author) or editor.author
         editor.track(track)
