@@ -9,6 +9,8 @@ from artifacts.documents.content.selection import some
 from artifacts.documents.errors import InputError
 from artifacts.documents.operations.operation import Address, BaseOperation, Context
 
+Names = str | int | list[str | int] | None
+
 
 class Chart(BaseOperation, frozen=True):
     """Give a chart new data or a new title, and keep its looks. `series` is like [{"name": "Q3", "values": [1, 2]}].
@@ -28,7 +30,12 @@ class Chart(BaseOperation, frozen=True):
     x_title: str | None = None
     y_title: str | None = None
     y2_title: str | None = None
-    emphasize: str | int | list[str | int] | None = None
+    emphasize: Names = None
+    # As models also spell it.
+    emphasis: Names = None
+    emphasise: Names = None
+    highlight: Names = None
+    focus: Names = None
 
     def apply(self, context: Context) -> None:
         given = {key: value for key, value in asdict(self).items() if value is not None and key != "at"}

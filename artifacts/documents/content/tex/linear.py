@@ -64,7 +64,7 @@ def _whole(row: Row) -> list[Span]:
     """In brackets, unless it is one number, name or bracket."""
     spans = linear(row)
     match row:
-        case [Layout(kind)] if kind not in ("f", "nary", "m"):
+        case [Layout(kind)] if kind not in ("f", "nary", "m", "func", "borderBox", "groupChr"):
             return spans
         case [Run(text, style)] if style.startswith(TEXT) and not re.search(r"[-+−×÷/*＋－]", text):
             return spans
@@ -101,6 +101,8 @@ def _layout(node: Layout) -> list[Span]:
     base, settings = node.part("e"), node.settings
     scripts = _script(node.part("sub"), False) + _script(node.part("sup"), True)
     match node.kind:
+        case "d" if (settings["begChr"], settings["endChr"]) == ("{", ""):
+            return [Span("{ "), *linear(base), Span(" }")]
         case "f":
             sign = " choose " if settings else " / "
             return [*_whole(node.part("num")), Span(sign), *_whole(node.part("den"))]
@@ -117,10 +119,14 @@ def _layout(node: Layout) -> list[Span]:
         case "limLow" | "limUpp":
             return linear(base) + _script(node.part("lim"), node.kind == "limUpp")
         case "acc" | "bar":
-            mark = settings.get("chr") or ("\u0305" if settings["pos"] == "top" else "\u0332")
+            mark = settings.get("chr", "").replace("\u0305", "\u0304") or (
+                "\u0305" if settings["pos"] == "top" else "\u0332"
+            )
             return [replace(span, text="".join(each + mark for each in span.text)) for span in linear(base)]
         case "m":
             return _table(node, ";\u2003")
+        case "groupChr":
+            return _whole(base)
         case "borderBox":
             return linear(base)
     return (_whole(base) if base else []) + scripts

@@ -77,7 +77,7 @@ class _Reader:
     def scripted(self) -> Row:
         token = self.peek()
         base = [] if token in ("^", "_", "'") else self.atom()
-        is_below = token[1:] in symbols.LIMITS and token[0] == "\\"
+        is_below = (token[1:] in symbols.LIMITS or token[1:] in symbols.LARGE) and token[0] == "\\"
         while self.peek() in ("\\limits", "\\nolimits"):
             is_below = self.take() == "\\limits"
         scripts: dict[str, Row] = {}
@@ -172,6 +172,14 @@ class _Reader:
             return [layout("func", fName=[Run(name, "p")], e=[])]
         if name in symbols.ACCENTS:
             return [layout("acc", {"chr": symbols.ACCENTS[name]}, e=self.argument(token))]
+        if name == "mathbb":
+            row = self.argument(token, symbols.STYLES[name])
+            return [
+                Run(symbols.NUMBER_SETS[each.text], "p")
+                if isinstance(each, Run) and each.text in symbols.NUMBER_SETS
+                else each
+                for each in row
+            ]
         if name in symbols.STYLES:
             return self.argument(token, symbols.STYLES[name])
         if name in symbols.WORDS:

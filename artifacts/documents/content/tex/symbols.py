@@ -45,9 +45,11 @@ SIGNS = _table(
     ldots … dotsc … cdots ⋯ dotsb ⋯ vdots ⋮ ddots ⋱ uparrow ↑ downarrow ↓ nearrow ↗ searrow ↘ checkmark ✓ colon :
     % % $ $ & & # # _ _ yen ¥ textyen ¥ pounds £ euro € permil ‰ textperthousand ‰ S § backslash ∖"""
 )
-SIGNS |= RELATIONS | OPERATORS | FENCES | SPACES
 
-SUMS = _table("sum ∑ prod ∏ coprod ∐ bigcup ⋃ bigcap ⋂ bigvee ⋁ bigwedge ⋀ bigoplus ⨁ bigotimes ⨂")
+SUMS = _table("sum ∑ prod ∏ coprod ∐")
+# LibreOffice cannot draw these as it draws a sum, so they are signs with limits.
+LARGE = _table("bigcup ⋃ bigcap ⋂ bigvee ⋁ bigwedge ⋀ bigoplus ⨁ bigotimes ⨂")
+SIGNS |= RELATIONS | OPERATORS | FENCES | SPACES | LARGE
 INTEGRALS = _table("int ∫ iint ∬ iiint ∭ oint ∮")
 # These take their subscript below them.
 LIMITS = frozenset({"lim", "limsup", "liminf", "max", "min", "sup", "inf", "argmax", "argmin"})
@@ -63,6 +65,7 @@ STYLES = _table(
     """mathrm p mathbf b mathit i boldsymbol bi bm bi mathbb double-struck mathcal script mathscr script
     mathfrak fraktur mathsf sans-serif mathtt monospace"""
 )
+NUMBER_SETS = _table("C ℂ H ℍ N ℕ P ℙ Q ℚ R ℝ Z ℤ")
 SWITCHES = _table("rm p bf b it i cal script")
 WORDS = dict.fromkeys(("text", "textrm", "textnormal", "textsf", "texttt", "mbox"), TEXT)
 WORDS |= {"textbf": f"{TEXT} b", "textit": f"{TEXT} i"}

@@ -102,7 +102,8 @@ class _Data:
         scheme = find(next(themes, None), "themeElements", "clrScheme")
         self.accents = [attribute(find(scheme, f"accent{index}", "srgbClr")) for index in range(1, 7)]
         # The first master, if it is a deck, says whether its slides are dark.
-        self.palette, self.ends = Palette(theme_in(package, package.main, Theme())), Ends(root)
+        theme = theme_in(package, package.main, Theme())
+        self.palette, self.ends = Palette(theme, theme), Ends(root)
 
     def change(self, change: ChartChange) -> Iterator[str]:
         spans, old = chart_axes.spans(self.area), {one: self._points(one) for one in self.series}

@@ -2,6 +2,7 @@
 
 import io
 import posixpath
+from dataclasses import replace
 
 import xlsxwriter
 
@@ -27,7 +28,10 @@ def add_chart(
     `size` is that of its type, and `width` and `height` are its own, all in points. Labels are fitted to them.
     """
     plan = _plan(chart, width / size, (height or min(width * 0.55, size * 26)) / size)
-    palette, language = Palette(theme_in(package, owner, details.theme)), details.language
+    own, language = theme_in(package, owner, details.theme), details.language
+    # A slide's builder knows what lies behind the chart, which need not be the theme's background.
+    is_slide = bool(package.related(package.main, "slideMaster"))
+    palette = Palette(replace(details.theme, accents=own.accents) if is_slide else own, own)
     pen = Pen(
         palette, size, plan.width, plan.height, language.tag, "", details.theme.east_asian_font(language)
     )

@@ -31,6 +31,8 @@ def _pieces(node: Element | None) -> list[Piece]:
         return default if found is None else attribute(found)
 
     match local(node):
+        case "t" if node.text == "\u200b":
+            return []
         case "t":
             return [Piece(node.text or "", node, lambda node, text: setattr(node, "text", text))]
         case "del" | "Fallback":
@@ -63,6 +65,10 @@ def _pieces(node: Element | None) -> list[Piece]:
             return _sign(setting("begChr", "(")) + inner + _sign(setting("endChr", ")"))
         case "m" if find(node, "mr") is not None:
             return members("; ", "mr")
+        case "mr" if attribute(find(node.getparent(), "mPr", "cGp")) == "0":
+            return members("")
+        case "groupChr":
+            return part("e")
         case "mr" | "eqArr":
             return members(", " if local(node) == "mr" else "; ")
         case "oMathPara":

@@ -49,9 +49,9 @@ class Figure(NamedTuple):
         )
 
 
-def figures(chart: Flowchart, drawing: Drawing, theme: Theme, first_id: int) -> Iterator[Figure]:
+def figures(chart: Flowchart, drawing: Drawing, palette: Palette, first_id: int) -> Iterator[Figure]:
     """From the back to the front."""
-    palette, scale, ids = Palette(theme), drawing.size / TYPE, count(first_id)
+    theme, scale, ids = palette.theme, drawing.size / TYPE, count(first_id)
     small = int(drawing.size * SMALL * 2) / 2 or 0.5
     quiet = palette.faint(palette.ink, 0.35).against(theme.paper, 3)
     frame = palette.faint(palette.ink, 0.75)

@@ -8,6 +8,7 @@ from artifacts.documents.content.theme import Theme
 from artifacts.documents.formats.ooxml.fallbacks import COMPATIBILITY, for_powerpoint
 from artifacts.documents.formats.ooxml.flow_shapes import Figure, figures
 from artifacts.documents.formats.ooxml.markup import DRAWINGS, declared, emu, escape
+from artifacts.documents.formats.ooxml.paint import Palette
 
 _WORD_2010 = "http://schemas.microsoft.com/office/word/2010/wordprocessing"
 # Room for the outermost lines.
@@ -29,7 +30,7 @@ def word_flowchart(
 ) -> Drawn:
     """A child for a `w:r`, no larger than `width` and `height` in points."""
     drawing = lay_out(chart, width - 2 * _MARGIN, height - 2 * _MARGIN, size)
-    shapes = list(figures(chart, drawing, theme, first_id + 1))
+    shapes = list(figures(chart, drawing, Palette(theme, theme), first_id + 1))
     width, height = drawing.bounds[2:]
     extent, margin = f'cx="{emu(width)}" cy="{emu(height)}"', emu(_MARGIN)
     xml = (
@@ -53,15 +54,16 @@ def slide_flowchart(
     first_id: int,
     size: float = 18,
     language: str = "",
+    file: Theme | None = None,
 ) -> Drawn:
     """A `p:grpSp` in the middle of `box`: left, top, width and height in points. `language` is a tag.
 
-    On a template, give a `theme` whose `ink`, `paper` and `accents` are the slide's tx1, bg1 and accents.
+    On a template, `theme` has the colours that are seen in that place, and `file` those of the template's theme.
     """
     drawing = lay_out(chart, box[2], box[3], size)
     width, height = drawing.bounds[2:]
     left, top = box[0] + (box[2] - width) / 2, box[1] + (box[3] - height) / 2
-    shapes = list(figures(chart, drawing.shifted(left, top), theme, first_id + 1))
+    shapes = list(figures(chart, drawing.shifted(left, top), Palette(theme, file or theme), first_id + 1))
     frame = _frame(left, top, f'cx="{emu(width)}" cy="{emu(height)}"')
     xml = (
         f'<p:grpSp {declared("ap")}><p:nvGrpSpPr><p:cNvPr id="{first_id}" name="Flowchart {first_id}"'

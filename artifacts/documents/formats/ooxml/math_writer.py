@@ -1,7 +1,6 @@
 """TeX as Office Math, for a paragraph of Word or of a slide. TeX that is not understood is an InputError."""
 
 from collections.abc import Callable
-from itertools import groupby
 
 from artifacts.documents.content.spans import Span
 from artifacts.documents.content.tex.formula import TEXT, Layout, Row, Run
@@ -9,6 +8,7 @@ from artifacts.documents.content.tex.linear import linear
 from artifacts.documents.content.tex.reader import read_tex
 from artifacts.documents.formats.ooxml.fallbacks import for_powerpoint
 from artifacts.documents.formats.ooxml.markup import WORD, escape
+from artifacts.documents.formats.ooxml.math_runs import BLANK, in_runs, is_literal
 
 MATH = "http://schemas.openxmlformats.org/officeDocument/2006/math"
 _FONT = "Cambria Math"
@@ -69,14 +69,9 @@ def _math(tex: str, display: bool, looks: Looks, namespaces: str = "") -> str:
 
 
 def _row(row: Row, looks: Looks) -> str:
-    written = []
-    for style, group in groupby(row, lambda node: node.style if isinstance(node, Run) else None):
-        nodes = list(group)
-        if style is None:
-            written += [_layout(node, looks) for node in nodes if isinstance(node, Layout)]
-        elif text := "".join(node.text for node in nodes if isinstance(node, Run)):
-            written.append(_run(Run(text, style), looks))
-    return "".join(written)
+    return "".join(
+        _run(node, looks) if isinstance(node, Run) else _layout(node, looks) for node in in_runs(row)
+    )
 
 
 def _run(run: Run, looks: Looks) -> str:
@@ -86,26 +81,40 @@ def _run(run: Run, looks: Looks) -> str:
         style = f'<m:scr m:val="{run.style}"/><m:sty m:val="p"/>'
     else:
         style = run.style and f'<m:sty m:val="{run.style}"/>'
+    style = "<m:lit/>" * (is_literal(run) and not run.is_words) + style
     style = style and f"<m:rPr>{style}</m:rPr>"
     return f'<m:r>{style}{looks(run)}<m:t xml:space="preserve">{escape(run.text)}</m:t></m:r>'
 
 
+def _matrix(node: Layout, looks: Looks) -> str:
+    aligns, rows = node.settings["columns"], ""
+    for line in node.part("rows"):
+        cells = zip(line.parts if isinstance(line, Layout) else (), aligns, strict=True)
+        # LibreOffice centres every cell but one that begins with words.
+        written = (_row([BLANK] * (align == "l" or not cell) + cell, looks) for (_, cell), align in cells)
+        rows += f"<m:mr>{''.join(f'<m:e>{cell}</m:e>' for cell in written)}</m:mr>"
+    column = '<m:mc><m:mcPr><m:count m:val="1"/><m:mcJc m:val="{}"/></m:mcPr></m:mc>'
+    columns = "".join(column.format(_ALIGNS[each]) for each in aligns)
+    # The two sides of an equation have no gap between them.
+    gap = '<m:cGpRule m:val="3"/><m:cGp m:val="0"/>' * (aligns == "rl")
+    return f'<m:m><m:mPr><m:plcHide m:val="1"/>{gap}<m:mcs>{columns}</m:mcs></m:mPr>{rows}</m:m>'
+
+
 def _layout(node: Layout, looks: Looks) -> str:
     if node.kind == "m":
-        column = '<m:mc><m:mcPr><m:count m:val="1"/><m:mcJc m:val="{}"/></m:mcPr></m:mc>'
-        columns = "".join(column.format(_ALIGNS[each]) for each in node.settings["columns"])
-        rows = _row(node.part("rows"), looks)
-        return f'<m:m><m:mPr><m:plcHide m:val="1"/><m:mcs>{columns}</m:mcs></m:mPr>{rows}</m:m>'
+        return _matrix(node, looks)
     hidden = {f"{name}Hide": "1" for name, row in node.parts if name in ("sub", "sup", "deg") and not row}
     settings = node.settings | (hidden if node.kind in ("nary", "rad") else {})
     own = "".join(f'<m:{name} m:val="{escape(value)}"/>' for name, value in settings.items())
     # The bar of a fraction and the like take their colour from here.
-    own += f"<m:ctrlPr>{looks(Run(''))}</m:ctrlPr>"
-    properties = "" if node.kind == "mr" else f"<m:{node.kind}Pr>{own}</m:{node.kind}Pr>"
-    # An empty part would be drawn as a dotted box.
-    blank = _run(Run("\u200b", TEXT), looks)
-    parts = (
-        f"<m:{name}>{_row(row, looks) or ('' if f'{name}Hide' in settings else blank)}</m:{name}>"
-        for name, row in node.parts
-    )
-    return f"<m:{node.kind}>{properties}{''.join(parts)}</m:{node.kind}>"
+    xml = f"<m:{node.kind}Pr>{own}<m:ctrlPr>{looks(Run(''))}</m:ctrlPr></m:{node.kind}Pr>"
+    for name, row in node.parts:
+        # An empty part would be drawn as a dotted box.
+        inner = _row(row, looks) or ("" if f"{name}Hide" in settings else _run(BLANK, looks))
+        if node.kind == "f" and inner.partition("<m:r>")[2].startswith(
+            ("<m:rPr><m:nor/>", "<m:rPr><m:lit/>")
+        ):
+            # LibreOffice would set it flush left.
+            inner = _run(BLANK._replace(style=""), looks) + inner
+        xml += f"<m:{name}>{inner}</m:{name}>"
+    return f"<m:{node.kind}>{xml}</m:{node.kind}>"

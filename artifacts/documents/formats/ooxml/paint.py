@@ -59,14 +59,14 @@ class Paint(NamedTuple):
 
 
 class Palette(NamedTuple):
-    """`theme.ink` is taken to be the file's text colour, and `theme.paper` what lies behind the figure."""
+    """`theme.paper` is what lies behind the figure. A colour is named only if the `file`'s theme has it by that name."""
 
     theme: Theme
-    # Whether the file has this theme, so that its colours can be named.
-    is_named: bool = True
+    file: Theme | None
 
     def _paint(self, name: str, value: str) -> Paint:
-        return Paint(name * self.is_named, value)
+        own = self.file and {"tx1": self.file.ink, "bg1": self.file.paper}.get(name, value)
+        return Paint(name if own == value else "", value)
 
     @property
     def quiet(self) -> Paint:
@@ -117,11 +117,10 @@ class Palette(NamedTuple):
 def theme_in(package: Package, part: str, theme: Theme) -> Theme:
     """`theme` with the text, background and accent colours that this part of the file really has."""
     names = {"tx1": "dk1", "bg1": "lt1"}
-    for kind in ("slideLayout", "slideMaster"):
-        part = next(iter(package.related(part, kind)), part)
-    if package.related(part, "slideLayout") and (mapping := find(package.tree(part), "clrMap")) is not None:
+    layout = next(iter(package.related(part, "slideLayout")), package.main)
+    owner = next(iter(package.related(layout, "slideMaster")), package.main)
+    if owner != package.main and (mapping := find(package.tree(owner), "clrMap")) is not None:
         names = dict(mapping.items())
-    owner = part if package.related(part, "theme") else package.main
     scheme = find(package.related_xml(owner, "theme"), "themeElements", "clrScheme")
 
     def value(name: str, default: str) -> str:

@@ -86,6 +86,6 @@ class _Written(ChartColumn):  # type: ignore[misc]
 
 def drawn(workbook: Any, plot: Plot, theme: Theme, font: str, width: float) -> Any:
     """A chart of this XlsxWriter workbook."""
-    chart = _Written(sheet_chart(plot, Palette(theme), font, width, workbook.date_1904))
+    chart = _Written(sheet_chart(plot, Palette(theme, theme), font, width, workbook.date_1904))
     workbook.charts.append(chart)
     return chart

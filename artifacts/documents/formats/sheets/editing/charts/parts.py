@@ -47,7 +47,7 @@ def _palette(workbook: OpenWorkbook) -> Palette:
     package = workbook.package
     own = theme_in(package, package.main, Theme())
     is_own = bool(package.related(package.main, "theme")) and own.accent != _STOCK_ACCENT
-    return Palette(own if is_own else Theme(), is_own)
+    return Palette(own, own) if is_own else Palette(Theme(), None)
 
 
 def add_frame(sheet: OpenSheet, xml: str, area: Area, width: float, description: str) -> None:
