@@ -58,8 +58,8 @@ def _findings() -> Iterator[checks.CheckMessage]:
     if found is None:
         yield checks.Warning(
             "LibreOffice was not found, so office files have no preview.",
-            hint="apt install libreoffice-writer libreoffice-calc libreoffice-impress python3-uno, "
-            "or set DUDUCLAW_SOFFICE to the path of soffice.",
+            hint="apt install libreoffice-writer libreoffice-calc libreoffice-impress libreoffice-math "
+            "python3-uno, or set DUDUCLAW_SOFFICE to the path of soffice.",
             id="previews.W001",
         )
         return
@@ -68,6 +68,12 @@ def _findings() -> Iterator[checks.CheckMessage]:
             "No Python here can import uno, so LibreOffice is started anew for each file, which is slower.",
             hint="apt install python3-uno, or set DUDUCLAW_UNO_PYTHON to LibreOffice's own Python.",
             id="previews.W002",
+        )
+    if not found.has_math():
+        yield checks.Warning(
+            "LibreOffice lacks its Math module, so PDFs and previews show a docx's equations as lines of text.",
+            hint="apt install libreoffice-math.",
+            id="previews.W005",
         )
     if obstacle := launcher.obstacle():
         yield checks.Warning(

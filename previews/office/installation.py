@@ -35,6 +35,11 @@ class Installation:
         """All that it reads, beyond the system's programs."""
         return [self.root, *([self.python] if self.python else []), *user_fonts()]
 
+    def has_math(self) -> bool:
+        """Linux packages the module that draws equations apart. Where its libraries cannot be seen, it is assumed."""
+        program = self.soffice.parent
+        return (program / "libsmlo.so").exists() or not (program / "libswlo.so").exists()
+
     def has_uno(self) -> bool:
         if self.python is None:
             return False

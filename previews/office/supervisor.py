@@ -12,7 +12,7 @@ from artifacts.documents.formats.for_libreoffice import prepared
 from artifacts.documents.formats.misnamed import as_held
 from artifacts.documents.office import Abridged
 from artifacts.documents.package import limits
-from artifacts.system.file_types import Format, format_of
+from artifacts.system.file_types import Container, Family, Format, format_of
 from artifacts.system.whole_file import written_whole
 from previews.office import installation as installations
 from previews.office.installation import Installation
@@ -84,6 +84,14 @@ class Office:
             # LibreOffice may well draw what our readers take for damaged or too complex.
             with suppress(DocumentError):
                 data = prepared(data, format, extension, self)[0]
+            if (format.container, format.family) == (
+                Container.OOXML,
+                Family.DOCUMENT,
+            ) and not installation.has_math():
+                from artifacts.documents.formats.word.plain_equations import with_equations_as_text
+
+                with suppress(DocumentError):
+                    data = with_equations_as_text(data)
         order = Order(data, format, extension, abridged)
         with self._lock:
             allowance = Allowance(self._timeout, self._memory_cap_mib, time.monotonic(), watch)

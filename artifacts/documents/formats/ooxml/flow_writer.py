@@ -5,6 +5,7 @@ from typing import NamedTuple
 from artifacts.documents.content.flow_layout.fitting import lay_out
 from artifacts.documents.content.flowcharts import Flowchart
 from artifacts.documents.content.theme import Theme
+from artifacts.documents.errors import InputError
 from artifacts.documents.formats.ooxml.fallbacks import COMPATIBILITY, for_powerpoint
 from artifacts.documents.formats.ooxml.flow_shapes import Figure, figures
 from artifacts.documents.formats.ooxml.markup import DRAWINGS, declared, emu, escape
@@ -13,6 +14,7 @@ from artifacts.documents.formats.ooxml.paint import Palette
 _WORD_2010 = "http://schemas.microsoft.com/office/word/2010/wordprocessing"
 # Room for the outermost lines.
 _MARGIN = 2.0
+_LEAST_SIZE = 5
 
 
 class Drawn(NamedTuple):
@@ -30,6 +32,11 @@ def word_flowchart(
 ) -> Drawn:
     """A child for a `w:r`, no larger than `width` and `height` in points."""
     drawing = lay_out(chart, width - 2 * _MARGIN, height - 2 * _MARGIN, size)
+    if drawing.size < _LEAST_SIZE:
+        raise InputError(
+            f"The flowchart that begins with “{chart.nodes[0].text[:40]}” is too large to be read on a page:"
+            " split it, or shorten its labels."
+        )
     shapes = list(figures(chart, drawing, Palette(theme, theme), first_id + 1))
     width, height = drawing.bounds[2:]
     extent, margin = f'cx="{emu(width)}" cy="{emu(height)}"', emu(_MARGIN)

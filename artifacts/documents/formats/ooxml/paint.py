@@ -59,7 +59,7 @@ class Paint(NamedTuple):
 
 
 class Palette(NamedTuple):
-    """`theme.paper` is what lies behind the figure. A colour is named only if the `file`'s theme has it by that name."""
+    """`theme.paper` is what lies behind the figure. A colour is named if the `file`'s theme has it too."""
 
     theme: Theme
     file: Theme | None

@@ -52,23 +52,27 @@ def picture_run(design: Design, part: str, picture: Picture, room: tuple[float, 
 
 
 def chart_run(design: Design, part: str, chart: Chart) -> str:
-    # Imported late: it brings in the libraries for slides and for workbooks.
+    # Imported late: it brings in the library for workbooks.
     from artifacts.documents.formats.ooxml.chart_writer import add_chart
 
-    content = add_chart(design.package, part, chart, design.details, size=9, width=design.width)
-    return _inline(
-        design, "chart", content, (design.width, min(_CHART_HEIGHT, design.width * 0.8)), chart.description
+    bars = (
+        len(chart.categories)
+        * (1 if chart.style.stacked else len(chart.series))
+        * (chart.style.kind == "bar")
     )
+    height = min(max(min(_CHART_HEIGHT, design.width * 0.8), bars * 15 + 80), design.height * 0.8)
+    content = add_chart(design.package, part, chart, design.details, 9, design.width, height)
+    return _inline(design, "chart", content, (design.width, height), chart.description)
 
 
 def diagram_run(design: Design, diagram: Diagram) -> str:
     from artifacts.documents.formats.ooxml.flow_writer import word_flowchart
+    from artifacts.documents.formats.ooxml.paint import theme_in
 
     # Each of its shapes has an id too, from a range that nothing else reaches.
     first = next(design.drawing_ids) * _MOST_SHAPES
-    drawn = word_flowchart(
-        diagram.flowchart, design.theme, design.width, design.height * 0.7, first, size=9.5
-    )
+    theme = theme_in(design.package, design.main, design.theme)
+    drawn = word_flowchart(diagram.flowchart, theme, design.width, design.height * 0.85, first, size=9.5)
     return f"<w:r>{drawn.xml}</w:r>"
 
 
