@@ -15,7 +15,8 @@ from artifacts.documents.formats.slides.editing.places import GAP
 from artifacts.documents.formats.slides.editing.runs import signature
 from artifacts.documents.formats.slides.layouts import placeholder_of, placeholder_type
 from artifacts.documents.formats.slides.writing import markup
-from artifacts.documents.formats.slides.writing.design import LINE_HEIGHT, Design, Frame, Layout, Level
+from artifacts.documents.formats.slides.writing.design import Design
+from artifacts.documents.formats.slides.writing.frames import LINE_HEIGHT, Frame, Layout, Level
 from artifacts.documents.package.elements import Element, find
 
 PADDING = (14.4, 7.2)

@@ -14,8 +14,9 @@ from artifacts.documents.content.blocks import (
     Picture,
     Table,
 )
-from artifacts.documents.formats.slides.writing.cards import Form, one_under_another, side_by_side
-from artifacts.documents.formats.slides.writing.design import Design, Frame
+from artifacts.documents.formats.slides.writing.cards import Form, side_by_side
+from artifacts.documents.formats.slides.writing.design import Design
+from artifacts.documents.formats.slides.writing.frames import Frame
 from artifacts.documents.formats.slides.writing.items import (
     Item,
     are_dated,
@@ -37,6 +38,7 @@ from artifacts.documents.formats.slides.writing.panels import (
 )
 from artifacts.documents.formats.slides.writing.photos import can_cover
 from artifacts.documents.formats.slides.writing.pieces import Figures, Piece, grid_of, rows
+from artifacts.documents.formats.slides.writing.rows import one_under_another
 from artifacts.documents.formats.slides.writing.tiles import tiled, tiles_in
 from artifacts.documents.formats.slides.writing.topics import AGENDA, Content, Figure, Prose, opened
 from artifacts.documents.formats.slides.writing.trimmings import Trimmed, around, trimmed
@@ -78,6 +80,7 @@ class Arranger:
         """What suits the content best, if that is more than running text."""
         ways = (
             self.tiles,
+            self.beside,
             self._listed,
             self.columns,
             self.table,
@@ -97,7 +100,7 @@ class Arranger:
         count = 1 if is_table else len(list(takewhile(lambda each: isinstance(each, ListItem), blocks)))
         if not 0 < count < len(blocks) or not (tiles := tiles_in(blocks[:count])):
             return None
-        height = (124 if any(each.above and each.below for each in tiles) else 104) * self._unit
+        height = (132 if any(each.above and each.below for each in tiles) else 112) * self._unit
         strip = tiled(tiles, box._replace(height=height), self._design, is_strip=True)
         room = box.less(top=height + GAP * self._unit * 1.2)
         rest = strip and (self.chosen(blocks[count:], room) or self.text(blocks[count:], room))
@@ -178,7 +181,7 @@ class Arranger:
         if not 2 <= len(sides) <= 4:
             return None
         boxes = box.across(shares or [1] * len(sides), _GUTTER * self._unit)
-        for size in (20, 18, 16, 14):
+        for size in (22, 20, 18, 16, 14):
             found = [self._column(side, room, size) for side, room in zip(sides, boxes, strict=True) if side]
             if all(found):
                 return [shape for each in found for shape in each or ()]
@@ -186,9 +189,9 @@ class Arranger:
 
     def _column(self, blocks: Sequence[Content], box: Box, size: int) -> Shapes:
         return (
-            self.text(blocks, box, (size,))
+            self.on_panel(blocks, box, (size,), "t")
             or self._stacked(blocks, box)
-            or self.trimmed(lambda core, room: self.text(core, room, (size,)), blocks, box)
+            or self.trimmed(lambda core, room: self.on_panel(core, room, (size,), "t"), blocks, box)
         )
 
     def _stacked(self, blocks: Sequence[Content], box: Box) -> Shapes:
@@ -211,11 +214,11 @@ class Arranger:
         top = shapes[-1].box.bottom + GAP * self._unit
         return [*shapes, Panel("Text", box.less(top=top - box.top), text, slot=Slot.BODY)]
 
-    def text(self, blocks: Sequence[Content], box: Box, sizes: Sequence[int] = (20, 18, 16)) -> Shapes:
-        for size in sizes if (prose := only_prose(blocks)) else ():
-            text = set_text(prose, box.width, round(size * self._unit), gap=0.6)
+    def text(self, blocks: Sequence[Content], box: Box) -> Shapes:
+        for size in (22, 20, 18, 16) if (prose := only_prose(blocks)) else ():
+            text = set_text(prose, box.width, round(size * self._unit), gap=0.9 if size > 20 else 0.5)
             if needed(text, box.width) <= box.height:
-                return [Panel("Text", box, text, slot=Slot.BODY)]
+                return [Panel("Text", box, text, anchor="ctr", slot=Slot.BODY)]
         return None
 
     def table(self, blocks: Sequence[Content], box: Box) -> Shapes:
@@ -262,32 +265,44 @@ class Arranger:
         prose = only_prose(opened(each for each in content if not isinstance(each, Figure)))
         if len(figures) != 1 or not prose or any(isinstance(each, Columns) for each in content):
             return None
+        if not isinstance(content[0], Figure) and not isinstance(content[-1], Figure):
+            return None
         (figure,), unit = figures, self._unit
         if not isinstance(figure, Chart | Picture) or (
             isinstance(figure, Picture) and figure.width > figure.height * 2.4
         ):
             return None
         pad, is_first = 22 * unit, content[0] is figure
-        for share, size in ((0.33, 20), (0.33, 18), (0.42, 18), (0.42, 16), (0.5, 16), (0.5, 14)):
+        for share, size in ((0.35, 22), (0.35, 20), (0.35, 18), (0.42, 18), (0.42, 16), (0.5, 16), (0.5, 14)):
             shares = (1 - share, share) if is_first else (share, 1 - share)
             room, side = box.across(shares, 24 * unit)[:: 1 if is_first else -1]
             text = set_text(prose, side.width - 2 * pad, round(size * unit), gap=0.8)
-            if side.width > 220 * unit and needed(text, side.width - 2 * pad) <= side.height - 2 * pad:
-                message = surface(
-                    self._design, Panel("Message", side, text, (pad,) * 4, "ctr", slot=Slot.BODY)
-                )
+            most = side.height * 0.6 if size > 20 else side.height - 2 * pad
+            if side.width > 220 * unit and needed(text, side.width - 2 * pad) <= most:
+                message = [
+                    surface(self._design, Panel("Message", side, text, (pad,) * 4, "ctr", slot=Slot.BODY))
+                ]
                 shown = self.figures([figure], room) or []
                 return [*shown, *message] if is_first else [*message, *shown]
         return None
 
-    def on_panel(self, blocks: Sequence[Content], box: Box) -> Shapes:
-        """A few lines, code or an equation, which would be lost on a bare slide."""
-        pad, prose = 36 * self._unit, only_prose(blocks)
-        for size in (round(each * self._unit) for each in (26, 24, 22, 20)) if prose else ():
-            text = set_text(prose, box.width - 2 * pad, size, gap=0.9)
-            if needed(text, box.width - 2 * pad) <= box.height - pad * 1.5:
-                return surface(
-                    self._design,
-                    Panel("Text", box, text, (pad, pad / 2, pad, pad / 2), "ctr", slot=Slot.BODY),
-                )
+    def on_panel(
+        self,
+        blocks: Sequence[Content],
+        box: Box,
+        sizes: Sequence[int] = (26, 24, 22, 20),
+        anchor: str = "ctr",
+    ) -> Shapes:
+        """A column, or a few lines, code or an equation, which would be lost on a bare slide."""
+        pad, prose = min(36 * self._unit, box.width / 16), only_prose(blocks)
+        sizes = (
+            (36, *sizes) if anchor == "ctr" and all(isinstance(each, Equation) for each in blocks) else sizes
+        )
+        for size in sizes if prose else ():
+            text = set_text(
+                prose, box.width - 2 * pad, round(size * self._unit), gap=0.8 if size > 20 else 0.5
+            )
+            if needed(text, box.width - 2 * pad) <= box.height - pad * 1.6:
+                insets = (pad, pad * (0.5 if anchor == "ctr" else 1), pad, pad / 2)
+                return [surface(self._design, Panel("Text", box, text, insets, anchor, slot=Slot.BODY))]
         return None

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from artifacts.documents.content.blocks import ListItem, Paragraph
 from artifacts.documents.content.spans import joined
-from artifacts.documents.formats.slides.writing.design import Design, Layout
+from artifacts.documents.formats.slides.writing.design import Design
+from artifacts.documents.formats.slides.writing.frames import Layout
 from artifacts.documents.formats.slides.writing.pages import Page, fit
 from artifacts.documents.formats.slides.writing.panels import Panel
 from artifacts.documents.formats.slides.writing.topics import Content, Topic

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from artifacts.documents.formats.ooxml.markup import element, escape, select
 from artifacts.documents.formats.ooxml.theme_part import THEME_TYPE
-from artifacts.documents.formats.slides.writing.design import PLACEHOLDERS, Design
+from artifacts.documents.formats.slides.writing.design import Design
+from artifacts.documents.formats.slides.writing.frames import PLACEHOLDERS
 from artifacts.documents.formats.slides.writing.markup import GROUP, MASTER_COLOURS, NAMESPACES, slides_type
 from artifacts.documents.formats.slides.writing.text import Typesetter
 from artifacts.documents.package.elements import find

@@ -216,7 +216,7 @@ class OwnLayouts:
         shapes += placeholder(
             "title", 0, Box(left, 96, _SIDE - left - 32, 336), "ctr", self.title_style(ink=self._inks[0])
         )
-        shapes += placeholder("", 1, Box(_SIDE + _MARGIN, 44, 508, 440), "ctr", level(24, 22))
+        shapes += placeholder("", 1, Box(_SIDE + _MARGIN, 44, 508, 440), "ctr", level(26, 22))
         return shapes + self._foot(_FOOT.less(left=_SIDE))
 
     def _statement(self) -> Drawn:

@@ -6,7 +6,8 @@ from itertools import groupby, islice
 
 from artifacts.documents.content.blocks import Align, Callout, Columns, Equation, Heading, Paragraph, Table
 from artifacts.documents.content.spans import Span, joined
-from artifacts.documents.formats.slides.writing.design import Design, Frame, Layout
+from artifacts.documents.formats.slides.writing.design import Design
+from artifacts.documents.formats.slides.writing.frames import Frame, Layout
 from artifacts.documents.formats.slides.writing.markup import Box
 from artifacts.documents.formats.slides.writing.panels import CALLOUT_INSETS, Panel, height_of, set_text
 from artifacts.documents.formats.slides.writing.pieces import (

@@ -9,7 +9,8 @@ from enum import Enum, auto
 from artifacts.documents.content.blocks import Align
 from artifacts.documents.content.text_width import text_width
 from artifacts.documents.content.theme import Manner
-from artifacts.documents.formats.slides.writing.design import Design, Frame, Level
+from artifacts.documents.formats.slides.writing.design import Design
+from artifacts.documents.formats.slides.writing.frames import Frame, Level
 from artifacts.documents.formats.slides.writing.markup import RECTANGLE, Box, colour
 from artifacts.documents.formats.slides.writing.pieces import Passage, passages
 from artifacts.documents.formats.slides.writing.topics import Prose
@@ -86,12 +87,11 @@ def rule(left: float, top: float, width: float, paint: str, weight: float = 0.75
     return Panel("Rule", Box(left, top, width, weight), fill=paint)
 
 
-def surface(design: Design, panel: Panel) -> list[Panel]:
-    """The panel, set off from the slide by a tint, and in the classic manner by a line too."""
-    palette, box = design.palette, panel.box
-    if design.manner is Manner.CLASSIC:
-        return [replace(panel, fill=palette.wash), rule(box.left, box.top, box.width, palette.second, 1.5)]
-    return [replace(panel, fill=palette.wash)]
+def surface(design: Design, panel: Panel) -> Panel:
+    """Set off from the slide by a tint, or in the minimal manner by a thin line."""
+    if design.manner is Manner.MINIMAL:
+        return replace(panel, outline=design.palette.line)
+    return replace(panel, fill=design.palette.wash)
 
 
 def callout_panels(text: Sequence[Passage], box: Box, design: Design, kind: str = "") -> list[Panel]:

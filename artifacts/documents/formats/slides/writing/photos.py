@@ -11,6 +11,7 @@ from artifacts.documents.formats.slides.writing.markup import Box
 _MAX_ENLARGEMENT = 2
 _LEAST_KEPT = 0.45
 _SAMPLES = 64
+_WHOLE = (1.0, 1.0)
 _DRAWN = re.compile(
     r"\b(screen ?shot|logo|chart|graph|diagram|map|plan|qr|dashboard|mock-?up)s?\b"
     "|截[圖图]|畫面|画面|[標商][誌標]|圖表|图表|[構程意面地][圖図]|スクリーン|ロゴ|グラフ",
@@ -32,12 +33,15 @@ def whole_in(picture: Picture, box: Box) -> Box:
     return Box(box.left + (box.width - width) * share, box.top + (box.height - height) / 2, width, height)
 
 
-def can_cover(picture: Picture, box: Box) -> bool:
+def can_cover(picture: Picture, box: Box, *, is_asked: bool = False) -> bool:
+    """Where it `is_asked` for, any picture can but a screenshot or the like."""
+    if is_asked:
+        return not _DRAWN.search(picture.description) and _subject(picture.data) is not _WHOLE
     kept = kept_of(picture, box)
     is_sharp = box.width / (picture.width * kept[0]) <= _MAX_ENLARGEMENT
     if picture.is_sized or picture.share or not is_sharp or min(kept) < _LEAST_KEPT:
         return False
-    must_stay = (1, 1) if _DRAWN.search(picture.description) else _subject(picture.data)
+    must_stay = _WHOLE if _DRAWN.search(picture.description) else _subject(picture.data)
     return all(share >= least - 0.005 for share, least in zip(kept, must_stay, strict=True))
 
 
@@ -55,7 +59,7 @@ def _subject(data: bytes) -> tuple[float, float]:
         ((count, bytes(each)) for count, each in small.getcolors(len(pixels)) or ()), reverse=True
     )  # type: ignore[arg-type]
     if min(raw[3::4]) < 128 or sum(min(each[:3]) > 240 for each in pixels) > len(pixels) * 0.35:
-        return 1, 1
+        return _WHOLE
     # What was drawn has a few flat colours.
     if sum(count for count, _ in counts[:6]) < len(pixels) * 0.5:
         return 0, 0

@@ -19,7 +19,7 @@ from artifacts.documents.content.blocks import (
 from artifacts.documents.content.spans import cut, spans_of
 from artifacts.documents.content.table_layout import by_column, ends_in_total, insets_of
 from artifacts.documents.content.text_width import WIDE, column_widths, wrap
-from artifacts.documents.formats.slides.writing.design import LINE_HEIGHT, Frame, Level
+from artifacts.documents.formats.slides.writing.frames import LINE_HEIGHT, Frame, Level
 from artifacts.documents.formats.slides.writing.topics import Figure, Prose
 
 CELL_PADDING = (9, 7)
@@ -27,7 +27,7 @@ TABLE_SIZE, _SMALLEST_TABLE_SIZE = 18, 10
 INDENT = 26
 # A number is wider than a bullet.
 NUMBER_ROOM = 10
-_INSET = 14
+_INSET = 22
 # A fixed-width letter is wider than the letters that `measure` knows.
 _CODE_WIDENING = 1.3
 _BOLD_WIDENING = 1.06
@@ -215,6 +215,11 @@ def grid_of(table: Table, width: float, size: int) -> Grid:
     return Grid(table, size, widths, fits)
 
 
+def _ends_in_bold(table: Table) -> bool:
+    spans = [span for cell in table.rows[-1] for span in spans_of(cell)]
+    return len(table.rows) > 3 and len(spans) > 1 and all(span.bold for span in spans)
+
+
 def rows(grid: Grid, height: float) -> list[Row]:
     """Those under the header. One that is taller than this `height` is cut."""
     table = grid.table
@@ -228,5 +233,5 @@ def rows(grid: Grid, height: float) -> list[Row]:
             continue
         parts = (_cut_lines(text, grid.lines(text, column, at), most) for column, text in enumerate(row))
         found += [Row(grid, cells, grid.height(cells, at), at) for cells in zip_longest(*parts, fillvalue="")]
-    found[-1] = replace(found[-1], is_total=ends_in_total(table))
+    found[-1] = replace(found[-1], is_total=ends_in_total(table) or _ends_in_bold(table))
     return found

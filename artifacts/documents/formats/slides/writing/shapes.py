@@ -7,7 +7,8 @@ from artifacts.documents.content.blocks import Align, Chart, Diagram, Paragraph,
 from artifacts.documents.findings import Finding, Severity
 from artifacts.documents.formats.ooxml.markup import DRAWINGS, emu, escape
 from artifacts.documents.formats.ooxml.media import add_picture
-from artifacts.documents.formats.slides.writing.design import Design, Frame
+from artifacts.documents.formats.slides.writing.design import Design
+from artifacts.documents.formats.slides.writing.frames import Frame
 from artifacts.documents.formats.slides.writing.markup import RECTANGLE, Box, fill, outline, picture_xml
 from artifacts.documents.formats.slides.writing.pages import Placed, Shape
 from artifacts.documents.formats.slides.writing.panels import Panel, callout_panels, height_of, set_text
@@ -18,7 +19,7 @@ from artifacts.documents.formats.slides.writing.text import Typesetter
 from artifacts.documents.formats.slides.writing.topics import caption_text
 
 _CHART_SIZE, _CAPTION_SIZE = 14, 14
-_DIAGRAM_SIZE, _LEAST_DIAGRAM_SIZE = 20, 8
+_DIAGRAM_SIZE, _LEAST_DIAGRAM_SIZE = 26, 8
 _GUTTER = 24
 _IN_PLACEHOLDER = '<p:cNvSpPr><a:spLocks noGrp="1"/></p:cNvSpPr>'
 _DECORATIVE = (

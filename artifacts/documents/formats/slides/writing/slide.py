@@ -7,7 +7,8 @@ from artifacts.documents.content.spans import joined
 from artifacts.documents.content.text_width import wrap
 from artifacts.documents.findings import Finding
 from artifacts.documents.formats.ooxml.markup import emu
-from artifacts.documents.formats.slides.writing.design import Design, Layout
+from artifacts.documents.formats.slides.writing.design import Design
+from artifacts.documents.formats.slides.writing.frames import Layout
 from artifacts.documents.formats.slides.writing.markup import (
     GROUP,
     MASTER_COLOURS,

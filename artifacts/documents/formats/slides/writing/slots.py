@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from artifacts.documents.formats.slides.writing.design import Design, Frame, Layout
+from artifacts.documents.formats.slides.writing.design import Design
+from artifacts.documents.formats.slides.writing.frames import Frame, Layout
 from artifacts.documents.formats.slides.writing.own_layouts import CARDS, FIRST_HEADING
 from artifacts.documents.formats.slides.writing.pages import Page, Shape
 from artifacts.documents.formats.slides.writing.panels import Panel, Slot

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from artifacts.documents.content.blocks import Align, ListItem, Paragraph, Role
-from artifacts.documents.content.spans import cut, restyled
+from artifacts.documents.content.spans import cut, spans_of
 from artifacts.documents.content.text_width import text_width
 from artifacts.documents.content.theme import Manner
 from artifacts.documents.formats.slides.writing.design import Design
 from artifacts.documents.formats.slides.writing.markup import Box
 from artifacts.documents.formats.slides.writing.panels import Panel, Slot, height_of, needed, set_text
+from artifacts.documents.formats.slides.writing.titles import spare_width
 from artifacts.documents.formats.slides.writing.topics import Content
 
 # In ems.
@@ -50,17 +51,8 @@ def statement_in(blocks: Sequence[Content], *, is_asked: bool = False) -> tuple[
     else:
         count = max(sum(map(is_quote, blocks)), 1) if is_quote(blocks[0]) else 1
         large, small = texts[:count], texts[count:]
-        if (
-            small
-            and not is_asked
-            and (
-                len(small) > 1
-                or not (
-                    is_quote(blocks[0])
-                    or restyled(large[0], bold=True).spans == getattr(large[0], "spans", None)
-                )
-            )
-        ):
+        is_set_off = is_quote(blocks[0]) or all(span.bold for span in spans_of(large[0]))
+        if small and not is_asked and (len(small) > 1 or not is_set_off):
             return None
     length = sum(text_width(each, 1) for each in large)
     is_short = (
@@ -86,14 +78,16 @@ def standing_large(
             map(Paragraph, words[1]), room.width, round(min(20 * unit, size * 0.8)), inks[1], align=align
         )
         text += [replace(each, gap=20 * unit) for each in under[:1]] + under[1:]
-        is_neat = not any(each.has_stray for each in text) or size < 32 * unit
-        if is_neat and needed(text, room.width) <= room.height * (0.72 if size > 28 * unit else 1):
+        if needed(text, room.width) <= room.height * (0.72 if size > 28 * unit else 1):
             break
     else:
         return None
     height, paint = height_of(text), palette.accent if design.manner is Manner.MINIMAL else palette.second
     top = room.top + (room.height - height) / 2
-    panels = [Panel("Quote" if is_quoted else "Statement", room, text, anchor="ctr", slot=Slot.BODY)]
+    spare = spare_width(words[0][0], size, room.width) if len(words[0]) == 1 else 0
+    spare *= all(text_width(each.block.text, each.size) < room.width - spare for each in under)
+    insets = (spare / 2, 0, spare / 2, 0) if is_centred else (0, 0, spare, 0)
+    panels = [Panel("Quote" if is_quoted else "Statement", room, text, insets, "ctr", slot=Slot.BODY)]
     if is_quoted:
         left, top = (box.left + box.width / 2 - 26 * unit, top - mark) if is_centred else (box.left, top + 4)
         panels.append(

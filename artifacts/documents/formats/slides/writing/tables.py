@@ -8,7 +8,8 @@ from artifacts.documents.content.spans import restyled
 from artifacts.documents.content.theme import Manner
 from artifacts.documents.formats.ooxml.markup import emu
 from artifacts.documents.formats.slides.contrast import NO_STYLE
-from artifacts.documents.formats.slides.writing.design import LINE_HEIGHT, Design
+from artifacts.documents.formats.slides.writing.design import Design
+from artifacts.documents.formats.slides.writing.frames import LINE_HEIGHT
 from artifacts.documents.formats.slides.writing.markup import Box, fill, outline
 from artifacts.documents.formats.slides.writing.pieces import CELL_PADDING, Row
 from artifacts.documents.formats.slides.writing.text import ALIGNS, Typesetter
@@ -31,6 +32,7 @@ def table_xml(body: Sequence[Row], typesetter: Typesetter, design: Design) -> st
         if is_header:
             is_filled = design.manner is Manner.MODERN and is_ruled
             background, ink = (palette.solid, palette.on_solid) if is_filled else ("", palette.strong)
+            background = palette.wash if design.manner is Manner.CLASSIC and is_ruled else background
         cells = ""
         for column, (text, align) in enumerate(zip(row.cells, grid.table.column_aligns, strict=True)):
             marks, down = spans.get((at, column), ("", 1))
@@ -60,8 +62,8 @@ def _rules(body: Sequence[Row], design: Design) -> list[_Rule]:
     if grid.table.rules is not Rules.THEME:
         return rules
     if design.manner is Manner.CLASSIC:
-        rules[grid.header_rows] = palette.strong, 0.75
-        rules[0] = rules[-1] = palette.strong, 1.5
+        rules[0] = ("", 0) if grid.header else rules[0]
+        rules[grid.header_rows] = rules[-1] = palette.strong, 1.25
     elif grid.header:
         rules[0] = "", 0
         rules[grid.header_rows] = (palette.ink, 1.5) if design.manner is Manner.MINIMAL else rules[0]

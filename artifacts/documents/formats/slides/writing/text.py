@@ -6,7 +6,8 @@ from artifacts.documents.content.blocks import Align, Heading, ListItem, Paragra
 from artifacts.documents.content.language import east_asian_tag
 from artifacts.documents.content.spans import Span, restyled, spans_of
 from artifacts.documents.formats.ooxml.markup import emu, escape
-from artifacts.documents.formats.slides.writing.design import LINE_HEIGHT, Design, Frame, Level
+from artifacts.documents.formats.slides.writing.design import Design
+from artifacts.documents.formats.slides.writing.frames import LINE_HEIGHT, Frame, Level
 from artifacts.documents.formats.slides.writing.markup import colour, fill
 from artifacts.documents.formats.slides.writing.panels import LEADING
 from artifacts.documents.formats.slides.writing.pieces import (

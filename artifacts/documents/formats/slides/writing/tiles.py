@@ -18,10 +18,10 @@ from artifacts.documents.formats.slides.writing.panels import (
     Slot,
     height_of,
     needed,
-    rule,
     set_text,
     surface,
 )
+from artifacts.documents.formats.slides.writing.pieces import Passage
 from artifacts.documents.formats.slides.writing.topics import Content
 
 MOST = 8
@@ -94,48 +94,35 @@ def _tiled(
 ) -> tuple[float, list[Panel]] | None:
     palette, unit, manner = design.palette, design.unit, design.manner
     pad = (14 if is_strip or boxes[0].width < 200 * unit else 24) * unit
-    side = 0 if manner is Manner.MINIMAL else pad
-    width, room = boxes[0].width - side - pad, boxes[0].height - 24 * unit
+    width, room = boxes[0].width - 2 * pad, boxes[0].height - 20 * unit
     is_solid = manner is Manner.MODERN and not is_strip
     inks = (palette.on_solid,) * 2 if is_solid else (palette.strong, palette.ink)
-    align = Align.CENTER if manner is Manner.CLASSIC else Align.LEFT
-    largest = min(
-        _LARGEST * unit * (2 if len(tiles) == 1 else 1),
-        *(width / text_width(tile.figure, 1.1) for tile in tiles),
-    )
-    for size in range(int(min(largest, 36 * unit) if is_strip else largest), round(_SMALLEST * unit) - 1, -2):
-        small = round(min(max(size * 0.42, 15 * unit), 20 * unit))
-        above, figures, below = (
-            [
-                set_text(
-                    map(Paragraph, filter(None, lines)),
-                    width,
-                    each,
-                    ink,
-                    align=align,
-                    gap=0.1,
-                    is_display=each == size,
-                )
-                for lines in texts
-            ]
-            for texts, each, ink in (
-                ([[tile.above] for tile in tiles], small, inks[1]),
-                ([[restyled(tile.figure, bold=True)] for tile in tiles], size, inks[0]),
-                ([tile.below for tile in tiles], small, inks[1]),
-            )
+    align = Align.CENTER if manner is Manner.CLASSIC or len(tiles) == 1 else Align.LEFT
+
+    def lines(texts: Sequence[str], size: float, is_figure: bool = False) -> list[Passage]:
+        blocks = [Paragraph(restyled(each, bold=True) if is_figure else each) for each in texts if each]
+        return set_text(blocks, width, size, inks[not is_figure], align=align, gap=0.1, is_display=is_figure)
+
+    largest = (38 if is_strip else _LARGEST * (2 if len(tiles) == 1 else 1)) * unit
+    largest = min(largest, *(width / text_width(tile.figure, 1.1) for tile in tiles))
+    for size in range(int(largest), round(_SMALLEST * unit) - 1, -2):
+        small = round(min(max(size * 0.42, 16 * unit), 22 * unit))
+        texts = [
+            (lines([one.above], small), lines([one.figure], size, True), lines(one.below, small))
+            for one in tiles
+        ]
+        higher, middle, lower = (
+            max(needed(each, width) for each in part) for part in zip(*texts, strict=True)
         )
-        higher, lower = (max(needed(each, width) for each in part) for part in (above, below))
-        if (height := higher + height_of(figures[0]) + lower + 8) > room:
+        if (height := higher + middle + lower + 8) > room:
             continue
         panels, edge = [], (boxes[0].height - height) / 2
-        for box, before, figure, after in zip(boxes, above, figures, below, strict=True):
+        for box, (before, figure, after) in zip(boxes, texts, strict=True):
             # Figures stay in line, whichever labels take more lines.
-            anchor = "t" if lower else "b"
-            insets = (side, edge + higher - height_of(before), pad, 0) if lower else (side, 0, pad, edge)
-            panel = Panel("Key figure", box, [*before, *figure, *after], insets, anchor, slot=Slot.BODY)
-            if manner is Manner.MINIMAL:
-                panels += [panel, rule(box.left, box.top, box.width, palette.ink, 1)]
-            else:
-                panels += [replace(panel, fill=palette.solid)] if is_solid else surface(design, panel)
+            insets = (pad, edge + higher - height_of(before), pad, 0) if lower else (pad, 0, pad, edge)
+            panel = Panel(
+                "Key figure", box, [*before, *figure, *after], insets, "t" if lower else "b", slot=Slot.BODY
+            )
+            panels.append(replace(panel, fill=palette.solid) if is_solid else surface(design, panel))
         return size, panels
     return None

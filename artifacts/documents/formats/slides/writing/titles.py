@@ -4,10 +4,11 @@ import re
 
 from artifacts.documents.content.spans import cut, joined
 from artifacts.documents.content.text_width import WIDE, line_count, text_width, wrap
-from artifacts.documents.formats.slides.writing.design import Frame
+from artifacts.documents.formats.slides.writing.frames import Frame
 
 _BOLD_WIDENING = 1.06
 _PAUSE = re.compile(f"(?<=[：，、])|(?<=: )|(?<=[{WIDE}])[ \u3000](?=[{WIDE}])")
+_COLON = re.compile("(?<=：)|(?<=:) ")
 # After a particle, which ends a phrase.
 _PHRASE = re.compile("(?<=[：，、的與与和 \u3000])|(?<=[のをにはがでともへ])(?![ぁ-ん、])")
 _WIDE = re.compile(f"[{WIDE}]")
@@ -40,6 +41,10 @@ def broken_well(title: str, frame: Frame) -> tuple[str, float | None]:
             lines = min(fitting, key=lambda lines: (len(lines), max(map(len, lines))))
             title = joined(lines[0], "\n", lines[1]) if lines[1:] else title
             return title, min(size, fitted_size(title, frame) or size)
+    for at in list(_COLON.finditer(title))[:1] if "\n" not in title else ():
+        parted = joined(cut(title, 0, at.start()), "\n", cut(title, at.end(), len(title)))
+        if (size := fitted_size(parted, frame) or 0) >= own * 0.8:
+            return parted, size
     return title, fitted_size(title, frame)
 
 
@@ -48,11 +53,12 @@ def spare_width(title: str, size: float, width: float) -> float:
     if not _WIDE.search(title) or "\n" in title or (count := line_count(title, size, width)) == 1:
         return 0
     ends = {each.start() for each in _PHRASE.finditer(title)}
+    pauses = {each.start() for each in _PAUSE.finditer(title)}
 
     def flaws(spare: float) -> tuple[int, float]:
         lines = wrap(title, size, width - spare)
         cuts = (len("".join(lines[:at])) for at in range(1, len(lines)))
-        return sum(at not in ends for at in cuts) + 2 * (len(lines[-1]) < 3), -spare
+        return sum((at not in ends) + (at not in pauses) for at in cuts) + 3 * (len(lines[-1]) < 3), -spare
 
     # Half a character more than a whole number of them, so that another font's widths change nothing.
     widths = (size * (characters + 0.6) for characters in range(3, int(width / size - 0.6) + 1))

@@ -18,7 +18,7 @@ from artifacts.documents.formats.slides.writing.topics import Content, Prose, ca
 _SOURCE = re.compile(
     r"(?:(?:data )?sources?|(?:資料|资料|數據|数据)?[來来]源|出[典所處]|[註注])\s?[:：]|※", re.IGNORECASE
 )
-_FOOT_SIZE = 11
+_FOOT_SIZE = 12
 
 
 class Trimmed(NamedTuple):
