@@ -1,4 +1,4 @@
-"""Faint text, overlaps and nearly empty slides: what `check` finds, what `edit` owns up to, and what `create` avoids."""
+"""Faint text, overlaps and nearly empty slides: what `check` finds, `edit` owns up to and `create` avoids."""
 
 import io
 
