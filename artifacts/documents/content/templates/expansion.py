@@ -118,10 +118,10 @@ class Expansion:
         if not (self._repeats and scope.data.is_nested):
             return None
         if isinstance(step, Block):
-            return _first_open([use for mark, _ in step.branches for use in self._values.uses(mark)], scope)
+            return first_open([use for mark, _ in step.branches for use in self._values.uses(mark)], scope)
         if not isinstance(step, Piece) or step.steps is None or step.unit.role in (Role.GROUP, Role.CELL):
             return None
-        items = _first_open(self._uses(step), scope)
+        items = first_open(self._uses(step), scope)
         if step.unit.role is Role.ROW and items is not None and self._is_for_cell(step, items, scope):
             return None
         return items
@@ -149,7 +149,7 @@ class Expansion:
             # A table of an item's own list stays under that item's heading.
             found = [use for mark in marks([step]) for use in self._values.uses(mark) if not use.is_total]
             first = next(scope.each(items), scope)
-            return _first_open(found, scope) is items and _first_open(found, first) is not None
+            return first_open(found, scope) is items and first_open(found, first) is not None
         return False
 
     def _uses(self, piece: Piece) -> list[Use]:
@@ -238,7 +238,7 @@ def _open_lists(uses: Sequence[Use], scope: Scope) -> Iterator[list[Any]]:
                 yield lists[-1]
 
 
-def _first_open(uses: Sequence[Use], scope: Scope) -> list[Any] | None:
+def first_open(uses: Sequence[Use], scope: Scope) -> list[Any] | None:
     return next(_open_lists(uses, scope), None)
 
 

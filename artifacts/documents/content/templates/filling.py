@@ -7,7 +7,7 @@ from typing import Any
 from artifacts.documents.content.blocks import Picture
 from artifacts.documents.content.selection import quoted, some
 from artifacts.documents.content.templates.blocks import Mark
-from artifacts.documents.content.templates.expansion import Expansion
+from artifacts.documents.content.templates.expansion import Expansion, first_open
 from artifacts.documents.content.templates.scope import Data, Missing, Scope, Wanted
 from artifacts.documents.content.templates.tag_values import TagValues
 from artifacts.documents.content.templates.tags import has_tags, tags
@@ -92,6 +92,12 @@ class Filling:
             return self._values.picture({"image": part.value}, mark.tag.source)
         except InputError as error:
             raise mark.error(error) from error
+
+    def list_named(self, text: str, scope: Scope | None = None, at: str = "") -> list[Any] | None:
+        """The list for whose items a row with this text would be repeated."""
+        unit = Unit(None, Role.CELL, text, at=at)
+        uses = [use for tag in tags(text) for use in self._values.uses(Mark(tag, unit))]
+        return first_open(uses, scope or self.scope)
 
     def has(self, name: str, scope: Scope | None = None) -> bool:
         """Whether the data has a value, or a list of them, for a field or control of this name."""

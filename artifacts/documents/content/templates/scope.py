@@ -13,6 +13,8 @@ MAX_DEPTH = 20
 BASE_STEPS, STEPS_PER_VALUE = 300_000, 100
 
 Path = tuple[str, ...]
+# What stands for one run of a loop, and the index of an item.
+Turn = tuple[object, int]
 
 
 class Missing(Exception):
@@ -86,16 +88,21 @@ class Data:
 
 
 class Scope:
-    """`items` are the items at which lists stand, by the list's id. `names` are those of `for` and `set`."""
+    """`items` are the items at which lists stand, by the list's id. `names` are those of `for` and `set`.
 
-    __slots__ = ("data", "items", "names")
+    `turns` has, from the outermost, each loop that it lies in and the index of that loop's item.
+    """
 
-    def __init__(self, data: Data, items: dict[int, Any], names: dict[str, Any]) -> None:
-        self.data, self.items, self.names = data, items, names
+    __slots__ = ("data", "items", "names", "turns")
+
+    def __init__(
+        self, data: Data, items: dict[int, Any], names: dict[str, Any], turns: tuple[Turn, ...] = ()
+    ) -> None:
+        self.data, self.items, self.names, self.turns = data, items, names, turns
 
     def each(self, items: list[Any], names: Sequence[str] = ()) -> Iterator["Scope"]:
         """One for each item."""
-        length = len(items)
+        length, run = len(items), object()
         for index, item in enumerate(items):
             self.data.spend()
             loop = {
@@ -113,7 +120,8 @@ class Scope:
             if len(names) > 1 and not (isinstance(parts, list) and len(parts) == len(names)):
                 raise InputError(f"an item cannot be taken apart into {', '.join(names)}")
             own = zip(map(key, names), parts, strict=False)
-            yield Scope(self.data, self.items | {id(items): item}, self.names | {"loop": loop, **dict(own)})
+            named = self.names | {"loop": loop, **dict(own)}
+            yield Scope(self.data, self.items | {id(items): item}, named, (*self.turns, (run, index)))
 
     def get(self, path: Path, passed: list[list[Any]] | None = None) -> Any:
         """`passed` collects the lists on the way."""
