@@ -30,14 +30,14 @@ def workspace(agent, turn):
     return begun["id"], folder
 
 
-def test_the_command_line_finds_it_from_a_workspace_or_by_the_output(workspace, succeeds, monkeypatch):
+def test_the_command_line_finds_it_from_a_workspace_or_by_the_output(workspace, cli, monkeypatch):
     _, folder = workspace
     (folder / "drafts").mkdir()
-    succeeds("create", folder / "a.csv", "--out", folder / "a.xlsx")
-    succeeds("create", folder / "a.csv", "--out", folder / "plain.xlsx", "--brand", "none")
+    cli("create", folder / "a.csv", "--out", folder / "a.xlsx")
+    cli("create", folder / "a.csv", "--out", folder / "plain.xlsx", "--brand", "none")
     monkeypatch.chdir(folder / "drafts")
     (folder / "drafts/b.csv").write_text(SOURCE)
-    succeeds("create", "b.csv", "--out", "b.xlsx")
+    cli("create", "b.csv", "--out", "b.xlsx")
     made = [is_branded(folder / name) for name in ("a.xlsx", "drafts/b.xlsx", "plain.xlsx")]
     assert made == [True, True, False]
 
