@@ -1,6 +1,9 @@
 """`edit`: a changed copy of a document, in which everything else is as it was."""
 
-from dataclasses import dataclass
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -20,13 +23,15 @@ from artifacts.documents.commands.arguments import (
 )
 from artifacts.documents.commands.call import Call
 from artifacts.documents.commands.naming_errors import named
-from artifacts.documents.commands.output import AcceptErrors, Written, capped
+from artifacts.documents.commands.output import AcceptErrors, Written, capped, marker
+from artifacts.documents.commands.text_options import DecimalMark, Encoding
 from artifacts.documents.content.requests import AUTHOR
 from artifacts.documents.errors import InputError
-from artifacts.documents.findings import Finding
+from artifacts.documents.findings import Finding, Report
 from artifacts.documents.operations.editing import edit
+from artifacts.documents.operations.operation import BaseOperation
 from artifacts.documents.operations.registry import KINDS, Operation, from_options, parsed
-from artifacts.system.file_types import Container, format_of
+from artifacts.system.file_types import Container, Family, format_of
 
 
 class Operations(Json):
@@ -38,10 +43,27 @@ class Operations(Json):
         return schema_of(list[Operation])
 
 
+class Rows(File):
+    """The name of a file, or for a caller with no disk the list itself."""
+
+    def schema(self) -> Schema:
+        return {"anyOf": [{"type": "string"}, {"type": "array", "items": {"type": "object"}}]}
+
+    def checked(self, value: object) -> Any:
+        is_list = isinstance(value, list) or (isinstance(value, str) and re.match(r"\s*\[\s*[{\]]", value))
+        return Json(self.description).checked(value) if is_list else super().checked(value)
+
+
 @dataclass(kw_only=True)
 class Arguments:
     file: Annotated[str, File("A docx, xlsx, pptx or pdf")]
-    out: Annotated[str, Output("The changed copy, with the same extension")]
+    out: Annotated[
+        str | None,
+        Output(
+            "The changed copy, with the same extension or as a .pdf; required but for `combine`."
+            " With `each`, a pattern such as letters/{{name}}.pdf"
+        ),
+    ] = None
     ops: Annotated[
         object,
         Operations(
@@ -68,6 +90,24 @@ class Arguments:
         Pairs("Values for {{placeholders}}, or for a PDF's form fields", metavar="NAME=VALUE"),
     ] = None
     data: Annotated[object, Json("An object of names and values to fill in")] = None
+    each: Annotated[
+        str | list[object] | None,
+        Rows("Mail merge: fill the template for each row of this CSV, workbook or JSON list"),
+    ] = None
+    combine: Annotated[str | None, Output("With `each`: one pdf, docx or pptx that holds all rows")] = None
+    group: Annotated[
+        str | None,
+        Text(
+            "With `each`: rows with the same value in this column make one document, and fill its list",
+            metavar="COLUMN",
+        ),
+    ] = None
+    sheet: Annotated[
+        str | None, TextOrNumber("The sheet of `each`; default: the one with the template's names")
+    ] = None
+    encoding: Encoding = None
+    decimal: DecimalMark = None
+    markup: Annotated[bool, Flag("Show tracked changes in a PDF, instead of accepting them")] = False
     cells: Annotated[
         dict[str, Any] | None,
         Pairs(
@@ -87,9 +127,11 @@ class Arguments:
 
 @dataclass(frozen=True)
 class Edited(Written):
-    """`done` says what was changed."""
+    """`done` says what was changed. After a mail merge, `paths` are the rows' own files, and `marker` may be
+    several lines."""
 
     done: list[str]
+    paths: list[str] = field(default_factory=list)
 
     @staticmethod
     def _reviewed(call: Call, draft: Path, findings: list[Finding], source: Path | None) -> list[Finding]:
@@ -108,22 +150,100 @@ class Edited(Written):
 
 
 def run(arguments: Arguments, call: Call) -> Edited:
-    """Write a changed copy of a docx, xlsx, pptx or pdf, keeping everything else in it."""
-    source, target = call.take(arguments.file), call.draft(arguments.out)
-    format = format_of(source)
-    if format.container in (Container.OOXML, Container.PDF) and format_of(target) != format:
-        raise InputError(
-            f"{target.name}: the name must end in .{format.extension}; `convert` changes formats."
-        )
+    """Write a changed copy of a docx, xlsx, pptx or pdf, keeping everything else in it. Fill in a template, once
+    or for each row of a list."""
+    _require_fitting(arguments)
+    source = call.take(arguments.file)
     if not isinstance(data := {} if arguments.data is None else arguments.data, dict):
-        raise InputError('data: it must hold one object, such as {"customer": "Acme"}.', INVALID)
-    fill = data | (arguments.fill or {})
-    operations = from_options(
-        arguments.replace, fill, arguments.cells, arguments.recalculate, arguments.merge, arguments.pages
-    )
-    operations += [] if arguments.ops is None else parsed(arguments.ops)
+        raise InputError(
+            'data: it must hold one object, such as {"customer": "Acme"}; `each` takes a list.', INVALID
+        )
+    values, format = data | (arguments.fill or {}), format_of(source)
+    if arguments.each is not None:
+        return _merged(source, values, arguments, call)
+    target = call.draft(arguments.out or "")
+    is_printed = format.container is Container.OOXML and format_of(target).family is Family.PDF
+    if (
+        format.container in (Container.OOXML, Container.PDF)
+        and format_of(target) != format
+        and not is_printed
+    ):
+        endings = " or ".join(dict.fromkeys((f".{format.extension}", ".pdf")))
+        raise InputError(f"{target.name}: the name must end in {endings}; `convert` changes formats.")
+    if is_printed:
+        report = _printed(source, target, values, arguments, call)
+    else:
+        report = _edited(source, target, _operations(arguments, values), arguments, call)
+    return Edited.kept(call, target, report.findings, arguments.accept_errors, source, done=report.done)
+
+
+def _require_fitting(arguments: Arguments) -> None:
+    if not arguments.out and not arguments.combine:
+        raise InputError("out: it is required.", INVALID)
+    for name in ("combine", "group", "sheet", "encoding", "decimal") if arguments.each is None else ():
+        if getattr(arguments, name):
+            raise InputError(f"{name}: it goes with `each`, which names the rows of a mail merge.", INVALID)
+    if arguments.markup:
+        from artifacts.documents.commands.libreoffice_export import require_markup_applies
+
+        names = [Path(name) for name in (arguments.out, arguments.combine) if name]
+        require_markup_applies(
+            Path(arguments.file), max(names, key=lambda name: name.suffix.lower() == ".pdf")
+        )
+
+
+def _operations(
+    arguments: Arguments, values: Mapping[str, object], *, with_pages: bool = True
+) -> list[BaseOperation]:
+    pages = (arguments.merge, arguments.pages) if with_pages else (None, None)
+    operations = from_options(arguments.replace, values, arguments.cells, arguments.recalculate, *pages)
+    return operations + ([] if arguments.ops is None else parsed(arguments.ops))
+
+
+def _edited(
+    source: Path, target: Path, operations: list[BaseOperation], arguments: Arguments, call: Call
+) -> Report:
     with named(source):
-        report = edit(
+        return edit(
             source, target, operations, call.read, call.office, track=arguments.track, author=arguments.author
         )
-    return Edited.kept(call, target, report.findings, arguments.accept_errors, source, done=report.done)
+
+
+def _printed(
+    source: Path, target: Path, values: Mapping[str, object], arguments: Arguments, call: Call
+) -> Report:
+    """`merge` and `pages` are about the PDF."""
+    from artifacts.documents.commands.libreoffice_export import EditedPdf
+
+    changed, afterwards = (
+        target.with_suffix(source.suffix),
+        from_options(merge=arguments.merge, pages=arguments.pages),
+    )
+    report = _edited(source, changed, _operations(arguments, values, with_pages=False), arguments, call)
+    report.findings = Edited._reviewed(call, changed, report.findings, source)
+    with named(source):
+        pdf = EditedPdf(changed.read_bytes(), source, target, call.office, markup=arguments.markup)
+        report.findings += pdf.finish(target.stem)
+    if afterwards:
+        later = edit(
+            target.rename(target.with_name("printed-" + target.name[-40:])),
+            target,
+            afterwards,
+            call.read,
+            call.office,
+        )
+        report = Report(report.done + later.done, report.findings + later.findings)
+    return report
+
+
+def _merged(source: Path, values: Mapping[str, object], arguments: Arguments, call: Call) -> Edited:
+    from artifacts.documents.commands.merging.merge import merge
+    from artifacts.documents.commands.merging.request import Request
+
+    own = {
+        name: getattr(arguments, name) for name in Request.__dataclass_fields__ if hasattr(arguments, name)
+    }
+    operations = partial(_operations, arguments)
+    request = Request(**own, common=values, operations=operations, has_operations=arguments.ops is not None)
+    path, offered, paths, findings, done = merge(source, request, call)
+    return Edited(str(path), "\n".join(map(marker, offered)), findings, done, list(map(str, paths)))

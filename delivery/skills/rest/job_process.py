@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from artifacts.documents.commands.call import Files, code_of, naming
+from artifacts.documents.commands.merging.patterns import Pattern
 from artifacts.documents.errors import DocumentError, InputError, Problem, one_line
 from artifacts.documents.office import Abridged
 from artifacts.system.file_types import format_of
@@ -87,7 +88,8 @@ def _with_file(said: dict[str, Any], content: bytes, order: Order, files: Files)
             return files.read(name)
         if said.get("asks") == "own_file":
             return files.own_file(name, ()).encode()
-        if not {Path(name), Path(name).parent} & set(map(Path, order.outputs)):
+        is_named = {Path(name), Path(name).parent} & set(map(Path, order.outputs))
+        if not is_named and not any(Pattern(output).leads_to(name) for output in order.outputs):
             raise Refusal(Cause.OUTSIDE_FENCE)
         if said.get("asks") == "put":
             return str(files.put(name, io.BytesIO(content))).encode()

@@ -59,7 +59,9 @@ class _Route(APIView):
 
     @property
     def success(self) -> int:
-        return 201 if any(output.is_required for output in self.command.outputs) else 200
+        # `edit` always writes, to one or the other of its outputs.
+        outputs = self.command.outputs
+        return 201 if len(outputs) > 1 or any(output.is_required for output in outputs) else 200
 
     def handle_exception(self, error: Exception) -> Response:
         if isinstance(error, InputError):

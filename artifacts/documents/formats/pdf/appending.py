@@ -16,6 +16,7 @@ from artifacts.documents.formats.pdf.field_tree import (
     named_nodes,
     widgets,
 )
+from artifacts.documents.formats.pdf.tags import Tags
 
 
 def append(writer: PdfWriter, reader: PdfReader, pages: list[int] | None, report: Report) -> None:
@@ -28,12 +29,7 @@ def append(writer: PdfWriter, reader: PdfReader, pages: list[int] | None, report
         for widget, page in field.boxes
         if before[id(widget)] != name and (pages is None or page.page_number in pages)
     }
-    _pin_defaults(reader)
-    if pages is not None:
-        _prune_options(reader, pages)
-    writer.append(reader, pages=pages)
-    _carry_form(writer, reader)
-    _carry_layers(writer, reader)
+    append_pages(writer, reader, pages, Tags(writer) if "/StructTreeRoot" in reader.root_object else None)
     if renamed:
         changes = some([f'"{old}" is now "{new}"' for old, new in renamed.items()])
         report.done.append(
@@ -41,10 +37,44 @@ def append(writer: PdfWriter, reader: PdfReader, pages: list[int] | None, report
         )
 
 
+def append_pages(
+    writer: PdfWriter, reader: PdfReader, pages: list[int] | None, tags: Tags | None, bookmark: str = ""
+) -> None:
+    """Its fields have names of their own already."""
+    _pin_defaults(reader)
+    if pages is not None:
+        _prune_options(reader, pages)
+    before = len(writer.pages)
+    writer.append(reader, outline_item=bookmark or None, pages=pages)
+    _carry_form(writer, reader)
+    _carry_layers(writer, reader)
+    if tags and "/StructTreeRoot" in reader.root_object:
+        tags.carry(reader, list(writer.pages[before:]))
+
+
+def keep_description(writer: PdfWriter, reader: PdfReader) -> None:
+    """The language, and whether viewers show the title."""
+    if "/Lang" in reader.root_object:
+        writer.root_object[NameObject("/Lang")] = reader.root_object["/Lang"]
+    if reader.viewer_preferences and reader.viewer_preferences.get("/DisplayDocTitle") == BooleanObject(True):
+        writer.create_viewer_preferences().display_doctitle = True
+
+
+def number_fields(reader: PdfReader, number: int) -> None:
+    """For one of many copies of a form, each of which is to keep its own values."""
+    for top in _tops(reader):
+        first, dot, rest = str(top["/T"]).partition(".")
+        top[NameObject("/T")] = TextStringObject(f"{first}_{number}{dot}{rest}")
+
+
+def _tops(reader: PdfReader) -> list[Any]:
+    named = (named_nodes(widget) for widget, _ in widgets(reader))
+    return list({id(nodes[-1]): nodes[-1] for nodes in named if nodes}.values())
+
+
 def _name_apart(reader: PdfReader, taken: set[str]) -> None:
     """Fields of one name are one field. A new name for the topmost node gives all under it new full names."""
-    named = (named_nodes(widget) for widget, _ in widgets(reader))
-    tops = {id(nodes[-1]): nodes[-1] for nodes in named if nodes}.values()
+    tops = _tops(reader)
     used = taken | {str(top["/T"]).partition(".")[0] for top in tops}
     new_names: dict[str, str] = {}
     for top in tops:

@@ -16,7 +16,7 @@ from artifacts.documents.content.selection import page_numbers, quoted
 from artifacts.documents.errors import DocumentError, InputError, Problem
 from artifacts.documents.findings import Report
 from artifacts.documents.formats.editor import Editor
-from artifacts.documents.formats.pdf.appending import append
+from artifacts.documents.formats.pdf.appending import append, keep_description
 from artifacts.documents.formats.pdf.field_tree import form_of
 from artifacts.documents.formats.pdf.forms import fill_form, remove_xfa
 from artifacts.documents.formats.pdf.objects import DAMAGE, reader_of
@@ -64,10 +64,10 @@ class PdfEditor(Editor):
             ]
             self.report.done.append(f"Kept {len(set(indices))} of {total} pages.")
             _report_left_behind(reader, self.report)
-            metadata = reader.metadata
+            metadata, self._writer = reader.metadata, PdfWriter()
+            keep_description(self._writer, reader)
             if len(set(indices)) < len(indices):
                 reader, indices = _with_repeats(whole, indices, self.report)
-            self._writer = PdfWriter()
             append(self._writer, reader, indices, self.report)
             self._writer.add_metadata(metadata or {})
 
@@ -121,5 +121,3 @@ def _report_left_behind(reader: PdfReader, report: Report) -> None:
     """Pages bring their links, bookmarks and form fields, but not all that belongs to the whole file."""
     if reader.attachments:
         report.lost(f"Attached files are not carried over: {quoted(list(reader.attachments))}.")
-    if "/StructTreeRoot" in reader.root_object:
-        report.lost("The tags for screen readers are not carried over.")

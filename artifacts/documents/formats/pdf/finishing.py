@@ -2,8 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import closing
-from itertools import islice
 from typing import Any, NamedTuple
 
 from pypdf.generic import (
@@ -16,7 +14,7 @@ from pypdf.generic import (
 )
 
 from artifacts.documents.content.language import language_of
-from artifacts.documents.formats.pdf.pages import open_pdf
+from artifacts.documents.formats.pdf.pages import text_of
 from artifacts.documents.formats.pdf.patching import Patch
 
 _SAMPLE_PAGES = 5
@@ -83,12 +81,7 @@ def _set_title(patch: Patch, root: Any, origin: Origin, name: str) -> None:
 
 def _language(pdf: bytes, declared: str) -> str:
     """LibreOffice states that of the Latin letters, even for a document that has none."""
-    text = ""
-    with open_pdf(pdf) as document:
-        for page in islice(document, _SAMPLE_PAGES):
-            with closing(page), closing(page.get_textpage()) as words:
-                text += words.get_text_range()
-    found = language_of(text)
+    found = language_of(text_of(pdf, _SAMPLE_PAGES))
     if declared[:2] in ("zh", "ja", "ko"):
         return declared if found.font else ""
     return found.tag if found.is_east_asian else declared
@@ -120,7 +113,7 @@ def _describe_figures(patch: Patch, drawings: list[Drawing]) -> None:
                 patch.set(chart, Alt=TextStringObject(drawing.alt))
         return
     for figure in figures:
-        layout = figure["/A"] if "/A" in figure else None
+        layout = figure.get("/A", DictionaryObject()).get_object()
         box = layout.get("/BBox") if isinstance(layout, dict) else None
         if not box:
             # The frame around a picture is tagged as a second figure.

@@ -5,6 +5,7 @@ import logging
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -49,6 +50,16 @@ def open_pdf(source: Path | BinaryIO | bytes) -> Iterator[pypdfium2.PdfDocument]
 def page_count(pdf: Path | BinaryIO | bytes) -> int:
     with open_pdf(pdf) as document:
         return len(document)
+
+
+def text_of(pdf: bytes, most_pages: int | None = None) -> str:
+    """As it is stored, in no particular order."""
+    texts = []
+    with open_pdf(pdf) as document:
+        for page in islice(document, most_pages):
+            with closing(page), closing(page.get_textpage()) as words:
+                texts.append(words.get_text_range())
+    return "\n".join(texts)
 
 
 def page_png(pdf: Path | BinaryIO | bytes, page: int = 1, width: int = DEFAULT_WIDTH) -> bytes:
