@@ -20,7 +20,7 @@ _MENTION = re.compile(
     rf"({WORDS})[ \xa0]?({NUMBER})(?![\d%]|,\d| ?[名位個个篇次份張张]| (?:of|in) (?:the )?[A-Z])"
 )
 _HAS_WORD = re.compile(
-    rf"(?:(?i:\b(?:{WORDS}|section|chapter|clause|equation|eq\.)s?)|[表圖图図式第§(（])\s?$"
+    rf"(?:(?i:\b(?:{WORDS}|section|chapter|clause|equation|eq\.)s?)|[表圖图図式第§])\s?$"
 )
 
 
@@ -160,7 +160,7 @@ class References:
         form, text = "{}", target.number
         if target.is_equation:
             form = "{}" if span.text.startswith("\\ref") or before.endswith(("(", "（")) else "({})"
-            form = form if is_bare else f"{target.word} {form}"
+            form = form if is_bare or form == "{}" else f"{target.word} {form}"
         elif target.is_heading:
             # As Word shows it.
             text = text.rstrip(".")
