@@ -28,6 +28,8 @@ class Editor(ABC):
         self.source = source
         self.report = report
         self.author = AUTHOR
+        # The tags that stay in what `expand` made, where no later pass looks.
+        self.left_by_expanding: list[str] = []
 
     def track(self, is_on: bool | None) -> None:
         """Before any operation. None leaves it to the document."""

@@ -53,6 +53,9 @@ class Substitution:
         is_filled = bool(filling and filling.data.values)
         if filling and is_filled:
             editor.expand(filling)
+            editor.left_by_expanding = list(filling.left)
+        elif filling:
+            filling.left = dict.fromkeys(editor.left_by_expanding)
         changes, spares_comments = ChangeList(), not names_comment(at)
         for passage in self._passages(editor, at):
             if not (self._replacements or is_filled) and editor.is_deleted(passage):

@@ -1,7 +1,7 @@
 """One fill of one document: the data, what each tag comes to, and the account of what was done and left."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from artifacts.documents.content.blocks import Picture
@@ -31,7 +31,11 @@ class Filling:
         self.count = 0
         self.left: dict[str, None] = {}
         self.obstacles: dict[str, dict[str, None]] = defaultdict(dict)
-        self._values = TagValues(self.data, read)
+        self._read, self._values = read, TagValues(self.data, read)
+
+    def anew(self) -> "Filling":
+        """With the same values, for work that has to be done again and is already accounted for."""
+        return Filling(self.data.values, self._read)
 
     def may_expand(self, text: str) -> bool:
         """Whether a document with this text can need more than new words. Most letters do not."""
@@ -42,6 +46,18 @@ class Filling:
         found = Expansion(self._values, None if scope else self.scope).run(units, scope or self.scope)
         self._tally(found)
         return found
+
+    def take(self, filled: Filled) -> None:
+        """Say so of a plain text that the format writes after all, so that it is counted."""
+        if filled.is_plain:
+            filled.is_plain = False
+            self._tally([filled])
+
+    def mentions(self, text: str) -> bool:
+        """Whether any tag in it names a value."""
+        unit = Unit(None, Role.CELL)
+        uses = (use for tag in tags(text) for use in self._values.uses(Mark(tag, unit)))
+        return any(use.is_optional or self.has(".".join(use.path)) for use in uses)
 
     def _tally(self, found: Sequence[Filled]) -> None:
         for filled in found:
@@ -57,15 +73,25 @@ class Filling:
         unit = Unit(None, Role.CELL, text, at=at)
         return Expansion(self._values, None, repeats=False).run([unit], scope or self.scope)[0]
 
-    def text(self, text: str, scope: Scope | None = None) -> str:
-        """A text that stands by itself, such as an address or a file's name, with its tags filled."""
+    def text(
+        self, text: str, scope: Scope | None = None, escape: Callable[[str, str], str] | None = None
+    ) -> str:
+        """A text that stands by itself, such as an address or a file's name, with its tags filled.
+
+        `escape` is given the text so far and a value, and returns what is to stand for that.
+        """
         if not has_tags(text):
             return text
         filled = self._alone(text, scope)
         if any(part.picture for part in filled.parts or ()):
             raise InputError(f"{text[:120]}: a picture cannot stand here.")
         self._tally([filled])
-        return filled.text
+        if escape is None:
+            return filled.text
+        new = ""
+        for part in filled.parts or ():
+            new += text[part.start : part.end] if part.text is None else escape(new, part.text)
+        return new
 
     def part(self, text: str, scope: Scope | None = None) -> Part | None:
         """What a text that is one tag comes to. None if it is not, or if its value is missing."""

@@ -12,6 +12,9 @@ MAX_DEPTH = 20
 # A fill may take so many steps, and more for each value that it is given, so that its time follows the data's size.
 BASE_STEPS, STEPS_PER_VALUE = 300_000, 100
 
+# The name of an item whose fields are meant by their own names, as in a repeating section of Word.
+CURRENT = "_item"
+
 Path = tuple[str, ...]
 # What stands for one run of a loop, and the index of an item.
 Turn = tuple[object, int]
@@ -127,6 +130,11 @@ class Scope:
         """`passed` collects the lists on the way."""
         if self.names and (name := key(path[0])) in self.names:
             return self.below(self.names[name], path, 1, passed, of_item=True)
+        if isinstance(item := self.names.get(CURRENT), dict) and (
+            self.data.field(item, path)
+            or (self.data.is_item_field(path[0]) and not self.data.field(self.data.values, path))
+        ):
+            return self.below(item, path, 0, passed, of_item=True)
         if (found := self.data.field(self.data.values, path)) is None:
             raise Missing(path)
         self.data.used.add(found[0])

@@ -52,9 +52,10 @@ class TagValues(Evaluator):
             try:
                 self._readings[known] = Reading(tag, self._is_key)
             except InputError as error:
-                # Braces around a note to the reader are no mistake, unless they begin with a value and go on.
-                first = re.match(r"\W*([^|｜(（*+/]*)[|｜(（*+/]", tag.source)
-                if tag.word or (first and self._is_key(first[1].rpartition(".")[2])):
+                # Braces around a note to the reader are no mistake, unless they begin with a value and a filter follows.
+                first = re.match(r"[\s(（]*([^|｜*+/]*).*[|｜]", tag.source)
+                names = re.findall(r"\w+", first[1]) if first else []
+                if tag.word or (first and any(map(self._is_key, [first[1], *names]))):
                     raise mark.error(error) from error
                 self._readings[known] = Reading(tag._replace(word="?"), self._is_key)
             self._own_names.update(map(key, self._readings[known].names))

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from artifacts.documents.content.blocks import Item, Picture
 from artifacts.documents.content.markdown.fragment import Fragment
 from artifacts.documents.content.requests import Beside, ChartChange, Formatting, Remark
 from artifacts.documents.content.selection import folded
 from artifacts.documents.content.text_map import Passage, Piece
+from artifacts.documents.errors import InputError
 from artifacts.documents.formats.editor import Editor
 from artifacts.documents.formats.ooxml.editor import PackageEditor
 from artifacts.documents.formats.word.accepting import has_changes
@@ -22,6 +24,10 @@ from artifacts.documents.formats.word.stories import STORIES, stories
 from artifacts.documents.formats.word.view import View
 from artifacts.documents.package.elements import attribute, find, local
 
+if TYPE_CHECKING:
+    from artifacts.documents.content.templates.filling import Filling
+    from artifacts.documents.formats.word.editing.filling.template import Template
+
 _FIRST_MARGIN = re.compile("(header|footer)1?")
 
 
@@ -34,6 +40,7 @@ class WordEditor(PackageEditor):
         (STORIES, "delText", "", "tracked deletions"),
     )
     _asked_to_track: bool | None = None
+    _template: "Template | None" = None
 
     def track(self, is_on: bool | None) -> None:
         self._asked_to_track = is_on
@@ -89,6 +96,21 @@ class WordEditor(PackageEditor):
         if self._is_tracked:
             return piece._replace(write=None, kind=f"{what} (no change to it can be tracked: use --no-track)")
         return piece
+
+    def expand(self, filling: "Filling") -> None:
+        from artifacts.documents.formats.word.editing.filling.parts import parts_to_expand
+
+        if self._template and self._template.has_changes:
+            raise InputError(
+                "An earlier operation already fills this template: give all values in one `fill`."
+            )
+        if parts := parts_to_expand(self.package, filling):
+            from artifacts.documents.formats.word.editing.filling.template import Template
+
+            self._template = Template(self.draft, filling, parts)
+
+    def is_expanded(self, passage: Passage) -> bool:
+        return self._template is not None and self._template.has_taken(passage)
 
     def set_content(self, at: str, content: Fragment) -> None:
         from artifacts.documents.formats.word.editing.setting import set_content
