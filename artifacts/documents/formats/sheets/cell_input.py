@@ -21,7 +21,7 @@ MAX_CELL_CHARACTERS = 32_767
 def enter(sheet: OpenSheet, at: Position, typed: str) -> None:
     if typed.startswith("="):
         _enter_formula(sheet, at, typed[1:])
-    elif typed.startswith("'") or not _enter_value(sheet, at, typed):
+    elif typed.startswith("'") or not enter_value(sheet, at, typed):
         enter_text(sheet, at, typed.removeprefix("'"))
 
 
@@ -53,7 +53,7 @@ def enter_edits(sheet: OpenSheet, at: Position, text: TextMap) -> None:
     new = text.after(text.edits)
     _require_room(sheet, at, new)
     # A cell that was only a placeholder takes a number as a number, so that sums count it.
-    if PLACEHOLDER.fullmatch(text.text.strip()) and _enter_value(sheet, at, new):
+    if PLACEHOLDER.fullmatch(text.text.strip()) and enter_value(sheet, at, new):
         return
     cell = sheet.change(at)
     if (index := string_index(cell)) is not None:
@@ -70,7 +70,7 @@ def _require_room(sheet: OpenSheet, at: Position, text: str) -> None:
         raise InputError(f"{sheet.place(at)}: a cell holds at most {MAX_CELL_CHARACTERS:,} characters.")
 
 
-def _enter_value(sheet: OpenSheet, at: Position, text: str) -> bool:
+def enter_value(sheet: OpenSheet, at: Position, text: str) -> bool:
     """Whether `text` is a number, a date or a truth value, and was entered as one."""
     workbook = sheet.workbook
     style = integer(sheet.change(at).get("s"))

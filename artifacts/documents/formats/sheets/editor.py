@@ -38,7 +38,9 @@ from artifacts.documents.formats.source import Source
 from artifacts.documents.package.elements import attribute, find, local
 
 if TYPE_CHECKING:
+    from artifacts.documents.content.templates.filling import Filling
     from artifacts.documents.formats.sheets.editing.structure import Structure
+    from artifacts.documents.formats.sheets.filling.workbook import WorkbookFill
 
 _RULES = {"formula": "conditional formats", "formula1": "a cell's list of choices", "f": "formulas"}
 # Where words match nothing, the nearest are looked for in so many rows of each sheet.
@@ -56,6 +58,7 @@ class WorkbookEditor(PackageEditor):
         self._workbook = OpenWorkbook(source.package)
         self._recalculates_all = False
         self._structure: Structure | None = None
+        self._fill: WorkbookFill | None = None
 
     @property
     def workbook(self) -> OpenWorkbook:
@@ -121,6 +124,17 @@ class WorkbookEditor(PackageEditor):
                     if type(cell.value) is str and shown != cell.value:
                         self._require_shown(sheet, cell.at, text.after(text.edits))
                     self._forget("_fixed_texts", "_numbers")
+
+    def expand(self, filling: "Filling") -> None:
+        from artifacts.documents.formats.sheets.filling.workbook import WorkbookFill
+
+        if self._structure:
+            self._structure.lines.settle()
+        self._fill = WorkbookFill(self.workbook, filling, self.report)
+        self._forget_views()
+
+    def is_expanded(self, passage: Passage) -> bool:
+        return self._fill is not None and self._fill.has_written(passage)
 
     def _require_shown(self, sheet: OpenSheet, at: Position, wanted: str) -> None:
         """In a cell that is all in Symbol, an m is a μ."""

@@ -52,7 +52,7 @@ def column_width(sheet: OpenSheet, column: int) -> float:
     return 0 if is_true(attribute(sheet.column(column), "hidden")) else width_of(sheet, column)
 
 
-def _row_height(sheet: OpenSheet, number: int) -> float:
+def row_height(sheet: OpenSheet, number: int) -> float:
     usual = attribute(find(sheet.frame, "sheetFormatPr"), "defaultRowHeight", "15")
     row = next((row for _, row in sheet.rows(number, number)), None)
     return 0 if is_true(attribute(row, "hidden")) else float(attribute(row, "ht", usual))
@@ -66,7 +66,7 @@ def _reach(size: Callable[[int], float], first: int, length: float, most: int) -
 
 def covered(sheet: OpenSheet, first: Position, width: float, height: float) -> Area:
     """The cells under something of this size, in points."""
-    bottom = _reach(lambda row: _row_height(sheet, row), first[0], height, MAX_ROW)
+    bottom = _reach(lambda row: row_height(sheet, row), first[0], height, MAX_ROW)
     right = _reach(
         lambda column: column_width(sheet, column) * _POINTS_PER_DIGIT, first[1], width, MAX_COLUMN
     )

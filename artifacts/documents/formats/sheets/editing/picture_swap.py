@@ -39,6 +39,14 @@ def swap_picture(editor: Editor, at: str, picture: Picture) -> None:
     if len(meant) != 1:
         raise InputError(f'"{at[:80]}" names no one picture; there are {", ".join(known) or "none"}.')
     sheet, part, shape = known[meant[0]]
+    old = media.references(shape)
+    show_picture(sheet, part, shape, picture)
+    media.release(sheet.workbook.package, part, old)
+    editor.report.done.append(f"Swapped the picture {meant[0]}.")
+
+
+def show_picture(sheet: OpenSheet, part: str, shape: Element, picture: Picture) -> None:
+    """The caller releases the old one's parts."""
     anchor = next(each for each in shape.iterancestors() if local(each).endswith("Anchor"))
     is_alone = shape.getparent() is anchor
     sizes = [
@@ -48,9 +56,8 @@ def swap_picture(editor: Editor, at: str, picture: Picture) -> None:
     ]
     stated = ((integer(size.get("cx")), integer(size.get("cy"))) for size in sizes)
     frame = next(filter(all, stated), None) or _spanned(sheet, anchor)
-    width, height = media.swap_picture(
-        sheet.workbook.package, part, children(shape, "blipFill")[0], *frame, picture
-    )
+    media.show_picture(sheet.workbook.package, part, children(shape, "blipFill")[0], picture)
+    width, height = (max(round(side), 1) for side in media.fitted(picture, *frame))
     if is_alone and (end := find(anchor, "to")) is not None:
         # Held by two corners, it would be stretched between them.
         anchor.tag = namespace(anchor) + "oneCellAnchor"
@@ -63,7 +70,6 @@ def swap_picture(editor: Editor, at: str, picture: Picture) -> None:
         # What described the old picture would be untrue of the new one.
         own.attrib.pop("title", "")
         own.attrib.update({"descr": picture.description, "name": f"Picture {own.get('id')}"})
-    editor.report.done.append(f"Swapped the picture {meant[0]}.")
 
 
 def _pictures(sheet: OpenSheet) -> list[tuple[str, Element]]:

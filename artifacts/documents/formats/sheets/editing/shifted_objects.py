@@ -9,7 +9,6 @@ from artifacts.documents.findings import Report
 from artifacts.documents.formats.sheets.editing.shifts import (
     COLUMNS,
     ROWS,
-    Deletion,
     Insertion,
     Move,
     Shift,
@@ -85,7 +84,7 @@ def _shift_box(own: Element, shift: Shift) -> None:
 
 
 def _steps(line: int, shift: Shift) -> int:
-    return (shift.landing(line) if isinstance(shift, Deletion) else shift.line(line) or line) - line
+    return shift.landing(line) - line
 
 
 def _marks(anchor: Element, of_rows: bool) -> list[tuple[Element, Element]]:
@@ -118,7 +117,7 @@ def _shift_drawn(anchor: Element, sheet: OpenSheet, shift: Shift) -> bool:
     span, follows = shift.span(first, last), anchor.get("editAs", "twoCell")
     if follows == "absolute":
         # It stands still, unless the cells before it would be pushed under it.
-        before = shift.axis.with_span(_area(anchor), shift.edges[0] - 1, last)
+        before = shift.axis.with_span(cells_under(anchor), shift.edges[0] - 1, last)
         if isinstance(shift, Insertion) and shift.edges[0] <= first and any(sheet.cells(before)):
             _carry(anchor, shift)
     elif span is None and (follows == "twoCell" or find(anchor, "pic") is not None):
@@ -133,7 +132,7 @@ def _shift_drawn(anchor: Element, sheet: OpenSheet, shift: Shift) -> bool:
     return True
 
 
-def _area(anchor: Element) -> Area:
+def cells_under(anchor: Element) -> Area:
     whole = ROWS.lines(*_covered(anchor, True))
     return COLUMNS.with_span(whole, *_covered(anchor, False))
 
@@ -143,7 +142,7 @@ def has_drawing_from(sheet: OpenSheet, area: Area) -> bool:
     package = sheet.workbook.package
     roots = map(package.tree, package.related(sheet.part, "drawing"))
     covered = (
-        _area(anchor) for root in roots for anchor in root.iter("{*}twoCellAnchor", "{*}oneCellAnchor")
+        cells_under(anchor) for root in roots for anchor in root.iter("{*}twoCellAnchor", "{*}oneCellAnchor")
     )
     return any(area.top <= each.top and area.meets(each) for each in covered)
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 from artifacts.documents.content.cell_references import Area, cell_name, position
 from artifacts.documents.formats.sheets.editing.coverage import areas_of, discard, set_areas
 from artifacts.documents.formats.sheets.editing.shifted_rules import Likenesses
-from artifacts.documents.formats.sheets.editing.shifts import Deletion, Move, Shift, joined
+from artifacts.documents.formats.sheets.editing.shifts import Move, Shift, joined
 from artifacts.documents.formats.sheets.open_workbook import OpenSheet
 from artifacts.documents.package.elements import Element, children, integer, local, relationship_id, remove
 
@@ -89,9 +89,7 @@ def _shift_breaks(breaks: Element, shift: Shift) -> None:
     """A break is stored as the number of lines before it."""
     kept = {}
     for each in breaks:
-        first = integer(each.get("id")) + 1
-        number = shift.landing(first) if isinstance(shift, Deletion) else shift.line(first)
-        if number and number > 1:
+        if (number := shift.landing(integer(each.get("id")) + 1)) > 1:
             each.set("id", str(number - 1))
             kept[number] = each
     breaks[:] = [kept[number] for number in sorted(kept)]

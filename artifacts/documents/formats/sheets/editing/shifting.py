@@ -38,25 +38,33 @@ def refuse(sheet: OpenSheet, shift: Shift) -> None:
 
 
 def shift_sheet(sheet: OpenSheet, shift: Shift, report: Report, likenesses: Likenesses | None = None) -> None:
-    workbook, rewording = sheet.workbook, ShiftedFormulas(sheet, shift)
+    rewording = ShiftedFormulas(sheet, shift)
     refuse(sheet, shift)
-    begin_restructuring(workbook, report)
     if isinstance(shift, Deletion):
         _warn_of_titles(sheet, shift, report)
         _keep_merged_values(sheet, shift)
     if likenesses is None:
         likenesses = new_rows.likenesses(sheet, shift) if isinstance(shift, Insertion) else {}
+    follow_shift(rewording, rewording, likenesses, report)
+    for old, spans in likenesses.items() if shift.axis.of_rows else ():
+        for first, last in spans:
+            new_rows.dress_rows(sheet, shift.line(old) or old, (first, last))
+    shift_tables(sheet, shift, report)
+
+
+def follow_shift(
+    rewording: ShiftedFormulas, of_rules: ShiftedFormulas, likenesses: Likenesses, report: Report
+) -> None:
+    """All but the looks of new rows, and the tables, which wait for those."""
+    sheet, shift, workbook = rewording.sheet, rewording.shift, rewording.sheet.workbook
+    begin_restructuring(workbook, report)
     follow(workbook, rewording, report, relative=False)
-    warn_of_broken(list(dict.fromkeys(_shift_relative(rewording, likenesses))), report)
+    warn_of_broken(list(dict.fromkeys(_shift_relative(of_rules, likenesses))), report)
     follow_in_sources(workbook, rewording, report)
     follow_in_cells(workbook, rewording, but=sheet)
     shift_objects(sheet, shift, report)
     shift_cells(rewording, likenesses)
     shift_settings(sheet, shift, likenesses)
-    for old, spans in likenesses.items() if shift.axis.of_rows else ():
-        for first, last in spans:
-            new_rows.dress_rows(sheet, shift.line(old) or old, (first, last))
-    shift_tables(sheet, shift, report)
     sheet.origins.append(lambda at: shift.position(at, back=True))
 
 

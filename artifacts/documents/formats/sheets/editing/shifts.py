@@ -59,6 +59,10 @@ class Shift(ABC):
     @abstractmethod
     def _span(self, first: int, last: int) -> Span: ...
 
+    def landing(self, number: int) -> int:
+        """Of the line, or of the first after it that stays."""
+        return self.line(number) or number
+
     def span(self, first: int, last: int) -> Span | None:
         """A range that reaches the end of the sheet still does."""
         if (first, last) == (1, self.axis.most):
@@ -143,7 +147,6 @@ class Deletion(_Runs):
         return number + self._before[bisect_right(self._seams, number)]
 
     def landing(self, number: int) -> int:
-        """Of the line, or of the first after it that stays."""
         return self.line(number) or self._seams[bisect_right(self.starts, number) - 1]
 
     def _span(self, first: int, last: int) -> Span:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import cache
 from itertools import groupby
 from typing import NamedTuple
@@ -161,7 +161,7 @@ def set_height(sheet: OpenSheet, top: int, bottom: int, height: float | None) ->
             row.attrib.update({"ht": f"{height:g}", "customHeight": "1"})
 
 
-def fit_heights(sheet: OpenSheet, area: Area) -> list[int]:
+def fit_heights(sheet: OpenSheet, area: Area, only: Container[int] | None = None) -> list[int]:
     """Raises the rows that Excel would leave too low: those with a fixed height, or with merged cells."""
     ruler, raised = Ruler(sheet), []
     width = cache(lambda column: width_of(sheet, column) - MARGINS)
@@ -178,6 +178,8 @@ def fit_heights(sheet: OpenSheet, area: Area) -> list[int]:
         return lines * own.size * _LINE_SPACING - (span.bottom - span.top) * usual
 
     for number, row in rows_to_change(sheet, area.top, area.bottom, adds=False):
+        if only is not None and number not in only:
+            continue
         is_fixed = is_true(row.get("customHeight")) or are_all_fixed
         if not is_fixed and number not in merged_rows:
             # A stored height is believed, though it was only fitted.

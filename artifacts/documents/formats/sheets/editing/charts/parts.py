@@ -50,18 +50,25 @@ def _palette(workbook: OpenWorkbook) -> Palette:
     return Palette(own, own) if is_own else Palette(Theme(), None)
 
 
-def add_frame(sheet: OpenSheet, xml: str, area: Area, width: float, description: str) -> None:
-    """It is held by its cells, so that it covers no others however high a program makes the rows."""
+def drawing_part(sheet: OpenSheet) -> str:
+    """It is added if the sheet has none."""
     package = sheet.workbook.package
-    reference = RELATIONSHIP_NAMESPACES[package.is_strict] + "id"
-    main, chart = (uri_in_dialect(uri, package.is_strict) for uri in (DRAWING, f"{DRAWINGS}/chart"))
     part = package.target(sheet.part, find(sheet.frame, "drawing"))
     if part not in package:
         blank = f'<xdr:wsDr xmlns:xdr="{DRAWINGS}/spreadsheetDrawing" xmlns:a="{DRAWING}"/>'
         name, kind = "xl/drawings/drawing1.xml", f"{CONTENT}.drawing+xml"
         part, key = package.add(sheet.part, "drawing", name, kind, in_dialect(blank, package.is_strict))
         remove(find(sheet.frame, "drawing"))
-        added(sheet.frame, "drawing").set(reference, key)
+        added(sheet.frame, "drawing").set(RELATIONSHIP_NAMESPACES[package.is_strict] + "id", key)
+    return part
+
+
+def add_frame(sheet: OpenSheet, xml: str, area: Area, width: float, description: str) -> None:
+    """It is held by its cells, so that it covers no others however high a program makes the rows."""
+    package = sheet.workbook.package
+    reference = RELATIONSHIP_NAMESPACES[package.is_strict] + "id"
+    main, chart = (uri_in_dialect(uri, package.is_strict) for uri in (DRAWING, f"{DRAWINGS}/chart"))
+    part = drawing_part(sheet)
     _, key = package.add(part, "chart", "xl/charts/chart1.xml", f"{CONTENT}.drawingml.chart+xml", xml)
     root = package.tree(part)
     number = max((integer(own.get("id")) for own in root.iter("{*}cNvPr")), default=1) + 1
