@@ -2,7 +2,7 @@
 
 import re
 
-from artifacts.documents.content.spans import cut
+from artifacts.documents.content.spans import cut, joined
 from artifacts.documents.formats.word.editing.draft import Draft
 from artifacts.documents.formats.word.editing.looks import style_id
 from artifacts.documents.formats.word.editing.models import Model
@@ -39,6 +39,14 @@ class Captions:
             return self._like(model, text, site.part)
         paragraph = self._blank(None, site.part)
         paragraph.extend(self._writer.runs(text, self._writer.body_font, site.part))
+        return paragraph
+
+    def for_table(self, text: str, site: Site) -> Element:
+        """It is counted, like any caption of a table."""
+        label = "" if _label_of(text) else f"{self._draft.design.details.language.table}: "
+        found = self.for_text(joined(label, text), site)
+        paragraph = found[1] if found else self._writer.paragraph(None, text, site.part)
+        put(ensure(paragraph, "pPr"), "keepNext")
         return paragraph
 
     def _blank(self, model: Model | None, part: str) -> Element:

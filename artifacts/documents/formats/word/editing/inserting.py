@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from artifacts.documents.content.blocks import (
     Break,
+    Columns,
     Heading,
     ListItem,
     NewBlock,
@@ -58,8 +59,12 @@ def insert(draft: Draft, beside: Beside, content: Fragment) -> None:
 
 
 def blocks_of(content: Fragment) -> list[NewBlock]:
-    blocks: list[NewBlock] = [block for block in content.blocks if not isinstance(block, Note)]
+    blocks: list[NewBlock] = [block for block in content.rich_blocks if not isinstance(block, Note)]
     for block in blocks:
+        if block is Break.LANDSCAPE or block is Break.PORTRAIT:
+            raise InputError(
+                "`edit` cannot turn pages: leave out the landscape or portrait mark, or `create` it anew."
+            )
         if isinstance(block, Paragraph) and block.role is Role.QUOTE and (kind := _remark_kind(block.text)):
             raise InputError(
                 f'"> {kind}" is how `extract` shows what stands beside the text: leave that line out.'
@@ -107,7 +112,7 @@ def _row_meant(draft: Draft, target: Target, is_after: bool) -> Target | None:
 
 
 def _insert_in_table(draft: Draft, target: Target, beside: Beside, content: Fragment) -> None:
-    from artifacts.documents.formats.word.editing.columns import Columns
+    from artifacts.documents.formats.word.editing import columns
     from artifacts.documents.formats.word.editing.deleting import column_of
     from artifacts.documents.formats.word.editing.rows import insert_rows
 
@@ -128,7 +133,7 @@ def _insert_in_table(draft: Draft, target: Target, beside: Beside, content: Frag
                 "Beside a column, write one line for each row of the table, all with as many cells."
             )
         for texts in zip(*rows, strict=True):
-            draft.shared(Columns).insert(grid, column_of(target), beside.is_after, texts, target.part)
+            draft.shared(columns.Columns).insert(grid, column_of(target), beside.is_after, texts, target.part)
         count, noun = len(rows[0]), "column"
     words = shortened(" / ".join(" | ".join(row) for row in rows))
     draft.report.done.append(
@@ -137,6 +142,6 @@ def _insert_in_table(draft: Draft, target: Target, beside: Beside, content: Frag
 
 
 def _counted(blocks: Sequence[NewBlock]) -> str:
-    nouns = {Heading: "heading", ListItem: "list item", Break: "break"}
+    nouns = {Heading: "heading", ListItem: "list item", Break: "break", Columns: "side-by-side block"}
     counts = Counter(nouns.get(type(block), type(block).__name__.lower()) for block in blocks)
     return ", ".join(f"{count:,} {noun}{'s' * (count > 1)}" for noun, count in counts.items()) or "nothing"

@@ -60,6 +60,10 @@ def apply_span(draft: Draft, properties: Element, span: Span) -> None:
         each or None for each in (span.bold, span.italic, span.underline, span.strike)
     )
     apply_to_run(properties, Formatting(bold=bold, italic=italic, underline=underline, strike=strike))
+    if span.color:
+        put(properties, "color", val=span.color)
+    if span.highlight:
+        put(properties, "highlight", val="yellow")
     if span.superscript or span.subscript:
         put(properties, "vertAlign", val="superscript" if span.superscript else "subscript")
     if span.code:

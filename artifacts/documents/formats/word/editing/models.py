@@ -17,6 +17,7 @@ from artifacts.documents.package.elements import Element, attribute, find, integ
 
 _SPECIAL_STYLE = re.compile(
     r"title|subtitle|byline|caption|toc .*|table of figures|index .*|.*quote|code|rule|figure|date|signature|closing"
+    r"|labelled line|company .*|equation"
 )
 # So many characters are more than a line that stands as a heading has.
 _SHORT = 70
@@ -102,7 +103,8 @@ class Model:
     @cached_property
     def is_caption(self) -> bool:
         return bool(self.text) and (
-            self.style == "caption" or any(f.kind == "SEQ" for f in fields_in(self.element))
+            self.style in ("caption", "table caption")
+            or any(f.kind == "SEQ" for f in fields_in(self.element))
         )
 
     @cached_property

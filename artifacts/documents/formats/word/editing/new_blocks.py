@@ -2,12 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from artifacts.documents.content.blocks import (
     Break,
+    Caption,
     Chart,
+    Diagram,
+    Equation,
     Heading,
     ListItem,
     NewBlock,
@@ -15,8 +19,13 @@ from artifacts.documents.content.blocks import (
     Paragraph,
     Picture,
     Role,
+    Rules,
     Table,
+    plain,
 )
+from artifacts.documents.content.label_lines import split_label, with_label_tab
+from artifacts.documents.content.spans import cut, lines_of
+from artifacts.documents.errors import InputError
 from artifacts.documents.formats.word.editing.captions import Captions
 from artifacts.documents.formats.word.editing.choosing import Choice, Chooser
 from artifacts.documents.formats.word.editing.draft import Draft
@@ -29,7 +38,6 @@ from artifacts.documents.package.elements import Element, attribute, find, integ
 
 if TYPE_CHECKING:
     from artifacts.documents.formats.word.editing.new_lists import NewLists
-    from artifacts.documents.formats.word.writing.builder import Builder
 
 _STYLES = {Role.QUOTE: "Quote", Role.CODE: "Code", Role.FOOTNOTE: "footnote text"}
 
@@ -106,13 +114,17 @@ class Composer:
     def _block(
         self, block: NewBlock, chooser: Chooser, site: Site, table: Model | None
     ) -> tuple[Model | None, list[Element]]:
-        if isinstance(block, Paragraph) and block.text.upper() == "[TOC]" and local(site.holder) == "body":
+        if block is Break.CONTENTS:
+            if local(site.holder) != "body":
+                raise InputError("A table of contents can stand only in the body.")
             paragraph = self.writer.paragraph(None, "", site.part)
             paragraph.extend([*self.writer.field_start(_CONTENTS, None), self.writer.field_edge("end", None)])
             return None, [paragraph]
         if isinstance(block, Paragraph) and (caption := self._captions.for_text(block.text, site)):
             return caption[0], [caption[1]]
         choice = chooser.choose(block)
+        if isinstance(block, Paragraph) and (near := _labelled_beside(block, site)):
+            return near, [self._labelled(near, line, site.part) for line in lines_of(block.text)]
         match block:
             case Paragraph(text, role) if role in _STYLES:
                 name = _STYLES[role]
@@ -120,29 +132,50 @@ class Composer:
                     site.gap, name, lambda each: each.text and each.style == name.lower()
                 )
                 return model, [self.paragraph(Choice(model, text, "" if model else name), site.part)]
-            case Heading() | ListItem() | Paragraph():
+            case ListItem():
                 return choice.model, [self.paragraph(choice, site.part)]
-            case Table():
-                from artifacts.documents.formats.word.editing.new_tables import is_grid, like
-
-                table = table or site.flow.nearest(
-                    site.gap, "table", lambda each: each.is_table and is_grid(each.element)
-                )
-                if table:
-                    return table, [like(self.draft, table.element, block, site.part, self._width(site))]
-            case Picture() | Chart():
+            case Heading(align=align) | Paragraph(align=align):
+                paragraph = self.paragraph(choice, site.part)
+                if align:
+                    put(ensure(paragraph, "pPr"), "jc", val=align.value)
+                return choice.model, [paragraph]
+            case Table(caption=caption):
+                above = [self._captions.for_table(caption.text, site)] if caption and caption.text else []
+                model, new = self._table(replace(block, caption=None), site, table)
+                return model, [*above, new]
+            case Picture() | Chart() | Diagram():
                 return choice.model, list(self._figure(block, choice.model, site))
+            case Equation(tex, caption) if caption:
+                # It is counted with the other fields that follow the edit.
+                block = Equation(tex, Caption("", number=1))
             case Break.PAGE:
                 ensure(paragraph := made(site.anchor, "p"), "r").append(made(paragraph, "br", type="page"))
                 return None, [paragraph]
-        self.draft.design.width = self._width(site)
-        return None, self._builder.fragment([block], site.part)[:1]
+        return None, [self._built(block, site)]
 
-    @cached_property
-    def _builder(self) -> "Builder":
-        from artifacts.documents.formats.word.writing.builder import Builder
+    def _labelled(self, model: Model, line: str, part: str) -> Element:
+        paragraph, text = self.writer.paragraph(model, "", part), with_label_tab(line)
+        end = text.find("\t")
+        paragraph.extend(self.writer.runs(cut(text, 0, end), find(model.element, "r", "rPr"), part))
+        paragraph.extend(self.writer.runs(cut(text, end, len(text)), None, part))
+        return paragraph
 
-        return Builder(self.draft.design, self.draft.report.findings)
+    def _table(self, block: Table, site: Site, model: Model | None) -> tuple[Model | None, Element]:
+        """One that has a shape of its own is not made like any other."""
+        from artifacts.documents.formats.word.editing.new_tables import is_grid, like
+
+        if is_plain(block):
+            model = model or site.flow.nearest(
+                site.gap, "table", lambda each: each.is_table and is_grid(each.element)
+            )
+            if model:
+                return model, like(self.draft, model.element, block, site.part, self._width(site))
+        return None, self._built(block, site)
+
+    def _built(self, block: NewBlock, site: Site) -> Element:
+        from artifacts.documents.formats.word.editing.new_boxes import Boxes
+
+        return self.draft.shared(Boxes).built(block, site.part, self._width(site))
 
     def _width(self, site: Site) -> float:
         """Of the text there, in points."""
@@ -156,9 +189,11 @@ class Composer:
         section = next((each for each in sections if each is not None), find(self.draft.body, "sectPr"))
         return text_area(section)[0] / max(integer(attribute(find(section, "cols"), "num")), 1)
 
-    def _figure(self, block: Picture | Chart, ordinary: Model | None, site: Site) -> Iterator[Element]:
+    def _figure(
+        self, block: Picture | Chart | Diagram, ordinary: Model | None, site: Site
+    ) -> Iterator[Element]:
         from artifacts.documents.formats.ooxml.markup import element
-        from artifacts.documents.formats.word.writing.figures import chart_run, picture_run
+        from artifacts.documents.formats.word.writing.figures import drawing_run, shown_caption
 
         design, flow = self.draft.design, site.flow
         design.width = self._width(site)
@@ -174,14 +209,27 @@ class Composer:
             put(properties, "spacing", line=240, lineRule="auto")
             if local(site.holder) == "body":
                 put(properties, "jc", val="center")
-        paragraph.append(
-            element(
-                picture_run(design, site.part, block)
-                if isinstance(block, Picture)
-                else chart_run(design, site.part, block)
-            )
-        )
+        if isinstance(block, Picture) and block.align:
+            put(properties, "jc", val=block.align.value)
+        paragraph.append(element(drawing_run(design, site.part, block)))
         yield paragraph
-        if isinstance(block, Picture) and block.caption and local(site.holder) == "body":
+        if (caption := shown_caption(block)) and caption.text and local(site.holder) == "body":
             put(properties, "keepNext")
-            yield self._captions.for_picture(block.caption.text, site)
+            yield self._captions.for_picture(caption.text, site)
+
+
+def _labelled_beside(block: Paragraph, site: Site) -> Model | None:
+    """`**Label:** value` joins a block of such lines that it is put beside."""
+    near = next((each for each in site.neighbours if each.style == "labelled line"), None)
+    return near if near and all(map(split_label, lines_of(block.text))) else None
+
+
+def is_plain(table: Table) -> bool:
+    """Whether its rows of texts are all that there is to it."""
+    if table.merges or table.widths or table.pictures or table.rules is Rules.NONE or not table.has_header:
+        return False
+    if "___" not in plain(table):
+        return True
+    from artifacts.documents.formats.word.writing.signatures import signature_grid
+
+    return signature_grid(table) is None

@@ -19,7 +19,9 @@ def is_grid(table: Element) -> bool:
     grid = Grid(table)
     sides = (side for borders in table.iter("{*}tblBorders", "{*}tcBorders") for side in borders)
     style = attribute(find(table, "tblPr", "tblStyle"), default="TableNormal")
-    has_rules = style != "TableNormal" or any(attribute(side) not in ("nil", "none") for side in sides)
+    has_rules = style not in ("TableNormal", "LayoutTable") or any(
+        attribute(side) not in ("nil", "none") for side in sides
+    )
     return has_rules and len(grid.rows) > 1 and len(grid.slots(grid.rows[1])) > 1
 
 

@@ -94,6 +94,13 @@ class Writer:
         self._noted.add(mark)
         return [self._footnote(self.notes[mark])]
 
+    def equation(self, tex: str) -> Element:
+        from artifacts.documents.formats.ooxml.markup import element, require_transitional
+        from artifacts.documents.formats.ooxml.math_writer import math_xml
+
+        require_transitional(self._draft.package)
+        return element(f"<w:p>{math_xml(tex)}</w:p>")[0]
+
     def field_start(self, code: str, looks: Element | None) -> list[Element]:
         run = self.run("", looks)
         run.append(instruction := made(run, "instrText"))
@@ -178,6 +185,9 @@ class Writer:
         return bool(holder.attrib)
 
     def _runs(self, span: Span, looks: Element | None, part: str, is_link: bool) -> Iterator[Element]:
+        if span.math:
+            yield self.equation(span.text)
+            return
         position = 0
         for mark in (*(() if span.code else self.marks_in(span.text, part)), None):
             if words := span.text[position : mark.start() if mark else None]:

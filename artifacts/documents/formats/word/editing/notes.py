@@ -6,7 +6,7 @@ from itertools import count
 from artifacts.documents.formats.word.editing.draft import Draft
 from artifacts.documents.formats.word.editing.models import Model
 from artifacts.documents.formats.word.editing.properties import ensure, looks_of, made, put
-from artifacts.documents.package.elements import Element, attribute, find, integer, local, namespace
+from artifacts.documents.package.elements import Element, attribute, find, local
 
 
 class Notes:
@@ -17,26 +17,25 @@ class Notes:
 
     def new_note(self, kind: str) -> tuple[str, Element]:
         """An empty footnote or endnote, and its part."""
+        # Imported late: most edits add no note.
+        from artifacts.documents.formats.word.writing.notes import free_ids
+
         package = self._draft.package
         if kind not in self._parts:
-            root = self._root(kind)
-            last = max((integer(attribute(each, "id")) for each in root), default=0)
-            self._parts[kind] = package.related(package.main, f"{kind}s")[0], count(last + 1)
+            ids = free_ids(self._root(kind))
+            self._parts[kind] = package.related(package.main, f"{kind}s")[0], ids
         part, ids = self._parts[kind]
         root = package.tree(part)
         root.append(note := made(root, kind, id=next(ids)))
         return part, note
 
     def _root(self, kind: str) -> Element:
+        from artifacts.documents.formats.word.writing.notes import blank_notes
+
         draft = self._draft
         if found := draft.package.related(draft.package.main, f"{kind}s"):
             return draft.package.tree(found[0])
-        root = draft.design.part(f"{kind}s", f'<w:{kind}s xmlns:w="{namespace(draft.body)[1:-1]}"/>')
-        for key, rule in enumerate(("separator", "continuationSeparator"), -1):
-            root.append(note := made(root, kind, type=rule, id=key))
-            note.append(paragraph := made(root, "p"))
-            ensure(paragraph, "r").append(made(root, rule))
-        return root
+        return draft.design.part(f"{kind}s", blank_notes(kind))
 
     def mark(self, name: str, **values: str) -> Element:
         run = made(self._draft.body, "r")

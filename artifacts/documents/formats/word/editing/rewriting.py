@@ -93,18 +93,24 @@ def _write_anew(draft: Draft, passage: Passage, text: str, changes: ChangeList) 
 def _without_new_marks(
     draft: Draft, passage: Passage, text: str, part: str
 ) -> tuple[str, list[tuple[int, list[Element]]]]:
-    """And for each new footnote or page number, its place in that text and its runs."""
-    writer, kept, marks, position = draft.shared(Writer), [], [], 0
+    """And for each new footnote, page number or equation, its place in that text and its runs."""
+    writer, new, spans = draft.shared(Writer), [], spans_of(text)
     for mark in writer.marks_in(text, part):
         if mark[0] in passage.map.text and mark[0] in writer.notes:
             raise InputError(
                 f"{passage.at} has a note {mark[0]} already: give a new note another mark, such as [^new]."
             )
         if mark[0] not in passage.map.text and (mark[0] in writer.notes or not mark[0].startswith("[^")):
-            kept.append(cut(text, position, mark.start()))
-            position = mark.end()
             looks = Model(draft, draft.view.located[passage.at].elements[-1]).looks
-            marks.append((sum(map(len, kept)), writer.for_mark(mark[0], looks, part)))
+            new.append((mark.start(), mark.end(), writer.for_mark(mark[0], looks, part)))
+    for span, end in zip(spans, accumulate(len(each.text) for each in spans), strict=True):
+        if span.math:
+            new.append((end - len(span.text), end, [writer.equation(span.text)]))
+    kept, marks, position = [], [], 0
+    for start, end, runs in sorted(new, key=lambda each: each[0]):
+        kept.append(cut(text, position, start))
+        marks.append((sum(map(len, kept)), runs))
+        position = end
     return (joined(*kept, cut(text, position, len(text))) if marks else text), marks
 
 

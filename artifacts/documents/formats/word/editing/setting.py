@@ -9,6 +9,9 @@ from typing import TYPE_CHECKING
 from artifacts.documents.content.alignment import paired
 from artifacts.documents.content.blocks import (
     BULLET,
+    Callout,
+    Columns,
+    Equation,
     Heading,
     ListItem,
     NewBlock,
@@ -20,11 +23,12 @@ from artifacts.documents.content.blocks import (
 from artifacts.documents.content.change_list import ChangeList, shortened
 from artifacts.documents.content.clause_numbers import number_before, shape_of
 from artifacts.documents.content.markdown.fragment import Fragment
-from artifacts.documents.content.spans import cut, joined, lines_of
+from artifacts.documents.content.spans import cut, joined, lines_of, spans_of
 from artifacts.documents.errors import InputError
 from artifacts.documents.formats.word.editing.draft import Draft, Step
 from artifacts.documents.formats.word.editing.models import Model
 from artifacts.documents.formats.word.editing.new_text import Writer
+from artifacts.documents.formats.word.editing.properties import ensure, put
 from artifacts.documents.formats.word.editing.rewriting import rewrite_paragraph
 from artifacts.documents.formats.word.editing.sites import Sites
 from artifacts.documents.formats.word.editing.targets import Kind, Target, members
@@ -75,10 +79,8 @@ class Setter:
         return list(map(self._sites.model, read.values()))
 
     def set_holder(self, holder: Element, content: Fragment) -> None:
-        if content.is_one_paragraph and not (
-            content.markdown.lstrip().startswith("- ") and local(holder) != "tc"
-        ):
-            self.set_text(holder, content.text)
+        if _is_text(content) and not (content.markdown.lstrip().startswith("- ") and local(holder) != "tc"):
+            self.set_text(holder, _text_of(content))
         else:
             self.set_blocks(self.models(holder), content)
 
@@ -101,7 +103,7 @@ class Setter:
         from artifacts.documents.formats.word.editing.inserting import blocks_of
 
         first = models[0]
-        if self.target.kind is Kind.PARAGRAPH and content.is_one_paragraph:
+        if self.target.kind is Kind.PARAGRAPH and _is_text(content):
             self._set_paragraph(first, content)
             return
         blocks = blocks_of(content)
@@ -131,7 +133,16 @@ class Setter:
         elif isinstance(block, ListItem) and block.number == 1 and model.marker not in ("", BULLET):
             self._rewrite(model, self._text_for(model, block))
         else:
-            self._rewrite(model, content.text)
+            self._rewrite(model, _text_of(content))
+        self._set_alignment(model, block)
+
+    def _set_alignment(self, model: Model, block: NewBlock | None) -> None:
+        def align(side: str) -> None:
+            with self.draft.changing(ensure(model.element, "pPr")) as properties:
+                put(properties, "jc", val=side)
+
+        if isinstance(block, Heading | Paragraph) and block.align:
+            self.draft.later(Step.WORDS, partial(align, block.align.value))
 
     def _restyle(self, model: Model, block: NewBlock) -> None:
         from artifacts.documents.formats.word.editing.formatting import restyle
@@ -149,6 +160,10 @@ class Setter:
     def _rewrite(self, model: Model, text: str) -> None:
         passage = self.draft.targets.passage_of(model.element)
         assert passage is not None
+        if model.style == "labelled line" and "\t" in model.text:
+            from artifacts.documents.content.label_lines import with_label_tab
+
+            text = with_label_tab(text)
         rewrite_paragraph(self.draft, passage, text, self.changes)
 
     def _text_for(self, model: Model, block: NewBlock) -> str:
@@ -210,6 +225,7 @@ class Setter:
                     set_table(self, model.element, block.rows)
                 else:
                     self._rewrite(model, self._text_for(model, block))
+                    self._set_alignment(model, block)
                 anchor, is_after = model, True
         self.lines += [
             f"  {each.at} holds a figure, and stays" for each in models if each.has_drawing and not each.text
@@ -218,6 +234,20 @@ class Setter:
     def _has_figure(self, caption: Model) -> bool:
         flow = self._sites.at("", caption.element, is_after=True).flow
         return any(each and each.has_drawing for each in (flow.beside(caption, -1), flow.beside(caption, 1)))
+
+
+def _is_text(content: Fragment) -> bool:
+    """A callout, a table or an equation may be written on one line too."""
+    return content.is_one_paragraph and not any(
+        isinstance(each, Callout | Columns | Equation | Table) for each in content.rich_blocks
+    )
+
+
+def _text_of(content: Fragment) -> str:
+    """With its equations as such."""
+    block = next(iter(content.rich_blocks), None)
+    has_math = isinstance(block, Paragraph) and any(span.math for span in spans_of(block.text))
+    return block.text if has_math and isinstance(block, Paragraph) else content.text
 
 
 _Step = tuple[Model | None, NewBlock | None]
@@ -252,7 +282,9 @@ def _matched(steps: list[_Step]) -> list[_Step]:
 
 def _can_become(model: Model, block: NewBlock) -> bool:
     if model.is_table or not isinstance(block, _TEXTS):
-        return model.is_table and isinstance(block, Table)
+        # Its rows alone would lose its merged cells, its pictures or its caption.
+        is_rows = isinstance(block, Table) and not (block.merges or block.pictures or block.caption)
+        return model.is_table and is_rows
     if isinstance(block, Heading) or model.level:
         return _kind_of(block) == _kind_of(model) or (isinstance(block, Heading) and model.is_bold_line)
     return isinstance(block, Paragraph) or bool(

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from artifacts.documents.content.blocks import Callout, Columns, NewBlock, shown_text
 from artifacts.documents.content.colours import mixed, readable
-from artifacts.documents.content.spans import restyled, spans_of
+from artifacts.documents.content.spans import restyled
 from artifacts.documents.content.theme import Manner
 from artifacts.documents.formats.word.writing.properties import border, fill_xml, spacing
 from artifacts.documents.formats.word.writing.table_widths import shared
@@ -14,14 +14,6 @@ from artifacts.documents.formats.word.writing.text import Text
 # Writes blocks whose ordinary paragraphs have this style.
 Write = Callable[[Sequence[NewBlock], str], str]
 
-_KINDS = ("note", "tip", "important", "warning", "caution")
-_TITLES = {
-    "en": ("Note", "Tip", "Important", "Warning", "Caution"),
-    "zh-TW": ("說明", "提示", "重要", "警告", "注意"),
-    "zh": ("说明", "提示", "重要", "警告", "注意"),
-    "ja": ("補足", "ヒント", "重要", "警告", "注意"),
-    "ko": ("참고", "팁", "중요", "경고", "주의"),
-}
 # These two mean the same whatever the brand.
 _SIGNALS = {"warning": "B7791F", "caution": "B3261E"}
 _PADDING, _GUTTER = 11, 22
@@ -35,7 +27,7 @@ def callout_xml(callout: Callout, text: Text, write: Write) -> str:
     colour = _SIGNALS.get(callout.kind, theme.accent)
     fill = mixed(colour, theme.paper, 0.92) if callout.kind in _SIGNALS else theme.wash
     words, content = shown_text(callout.blocks), ""
-    if title := callout.title or _title(callout, design.details.language.tag):
+    if title := callout.title:
         runs = text.runs(restyled(title, bold=True, color=readable(colour, fill)))
         content = text.paragraph("Callout Text", runs, spacing(after=2), keep=len(words) > _SHORT)
     with design.narrowed(design.width - 2 * _PADDING):
@@ -49,15 +41,6 @@ def callout_xml(callout: Callout, text: Text, write: Write) -> str:
     margins = margins_xml("tblCellMar", top=room - 1, left=_PADDING, bottom=room - 2, right=_PADDING)
     row = _row(cell_xml(design.width, content or "<w:p/>", look), words)
     return grid_xml(design, "Layout Table", [design.width], [row], margins + _PLAIN)
-
-
-def _title(callout: Callout, tag: str) -> str:
-    """None for one that opens with bold words of its own."""
-    first = getattr(callout.blocks[0], "text", "") if callout.blocks else ""
-    titles = _TITLES.get(tag) or _TITLES.get(tag[:2])
-    if not titles or callout.kind not in _KINDS or (first and spans_of(first)[0].bold):
-        return ""
-    return titles[_KINDS.index(callout.kind)]
 
 
 def columns_xml(columns: Columns, text: Text, write: Write) -> str:

@@ -9,7 +9,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 from artifacts.documents.content.blocks import (
-    Align,
     Break,
     Callout,
     Chart,
@@ -22,7 +21,6 @@ from artifacts.documents.content.blocks import (
     Note,
     Paragraph,
     Picture,
-    Role,
     Table,
     every_block,
 )
@@ -33,31 +31,19 @@ from artifacts.documents.formats.word.writing.boxes import callout_xml, columns_
 from artifacts.documents.formats.word.writing.captioned import caption_xml, equation_xml, figure_xml
 from artifacts.documents.formats.word.writing.design import Design
 from artifacts.documents.formats.word.writing.fields import bookmarked, text_run
-from artifacts.documents.formats.word.writing.figures import is_mark
 from artifacts.documents.formats.word.writing.heading_numbers import Number, heading_numbers, level_of
 from artifacts.documents.formats.word.writing.labels import Labelled, labelled_xml, with_labels
 from artifacts.documents.formats.word.writing.lists import Lists
-from artifacts.documents.formats.word.writing.properties import KEEP, aligned, gap, indent, spacing
+from artifacts.documents.formats.word.writing.properties import KEEP, aligned, gap, spacing
+from artifacts.documents.formats.word.writing.prose import is_short, paragraph_xml, side_of
 from artifacts.documents.formats.word.writing.signatures import signature_grid, signatures_xml
 from artifacts.documents.formats.word.writing.tables import table_xml
 from artifacts.documents.formats.word.writing.text import Text
-from artifacts.documents.formats.word.writing.typography import INDENT
 from artifacts.documents.package.elements import Element
 
-_ROLE_STYLES = {Role.QUOTE: "Quote", Role.CODE: "Code", Role.FOOTNOTE: "footnote text"}
 _NEW_PAGE = "<w:pageBreakBefore/>"
 _FLOW = re.compile(f"<w:p><w:pPr>(<w:pStyle [^>]*>)?({KEEP})?")
-# Where a Japanese letter has these words, each on its own line.
-_CUSTOMARY = {
-    "記": Align.CENTER,
-    "以上": Align.RIGHT,
-    "敬具": Align.RIGHT,
-    "敬白": Align.RIGHT,
-    "草々": Align.RIGHT,
-}
-# Justified, a line that ends in a break or before a long word would be stretched.
-_RAGGED = re.compile(r"\n|[!-~]{16}")
-_SHORT_LINE, _SHORT_TEXT = 60, 400
+_LAST_LINES = 200
 
 _Block = NewBlock | Labelled
 
@@ -149,7 +135,9 @@ class Builder:
     ) -> Iterator[str]:
         text, following = self.text, next(iter(later), None)
         # A signature never stands alone on a page, and nor does a last line, such as the date below it.
-        is_tied = _is_signed(following) or (len(later) == 1 and _is_short(following) and not style)
+        is_tied = _is_signed(following) or (
+            len(later) == 1 and is_short(following, _LAST_LINES) and not style
+        )
         match block:
             case Heading():
                 yield self._heading(next(self._unwritten))
@@ -162,12 +150,12 @@ class Builder:
                 runs = text.runs(block.text, self._design.type[style].size if style else 0)
                 yield text.paragraph(name, runs, layout, is_tied)
             case Paragraph():
-                room = spacing(before or None, self._after(following, style) or None)
-                yield self._paragraph(block, following, style, room, is_tied)
+                room = (before, self._after(following, style))
+                yield paragraph_xml(block, following, text, style, room, is_tied)
             case Labelled():
                 yield from labelled_xml(block, text, before)
             case Picture() | Chart() | Diagram():
-                yield from figure_xml(block, text, _side_of(previous, block), before)
+                yield from figure_xml(block, text, side_of(previous, block), before)
             case Equation():
                 yield equation_xml(block, text)
             case Table() | Columns() if grid := signature_grid(block):
@@ -180,7 +168,7 @@ class Builder:
                 yield callout_xml(block, text, self._within)
             case Columns():
                 yield columns_xml(block, text, self._within)
-            case Break.RULE if not isinstance(following, Heading):
+            case Break.RULE if not isinstance(following, Heading | Table):
                 yield text.paragraph("Rule", "", spacing(before or None))
 
     def _after(self, following: _Block | None, style: str) -> float:
@@ -196,39 +184,6 @@ class Builder:
         layout = number.numbering + number.inset + aligned(heading.align)
         return self.text.paragraph(f"heading {level_of(heading)}", runs, layout)
 
-    def _paragraph(
-        self, block: Paragraph, following: _Block | None, style: str, room: str, keep: bool
-    ) -> str:
-        words, align = block.text, block.align or _CUSTOMARY.get(block.text)
-        style = _ROLE_STYLES.get(block.role, "List Paragraph" if block.depth else style)
-        if _side_of(block, following):
-            room, keep = (
-                re.sub(r' w:after="\d+"', "", room or "<w:spacing/>").replace("/>", ' w:after="40"/>'),
-                True,
-            )
-        elif not align and not style and self._design.body.align == "both" and _RAGGED.search(words):
-            align = Align.LEFT
-        introduces = words.endswith((":", "：")) or (align is Align.CENTER and words in _CUSTOMARY)
-        keep = (keep and len(words) < _SHORT_TEXT) or (
-            introduces and not isinstance(following, Heading | None)
-        )
-        layout = room + indent(INDENT * block.depth) + aligned(align)
-        return self.text.paragraph(style, self.text.runs(words), layout, keep)
-
 
 def _is_signed(block: _Block | None) -> bool:
     return isinstance(block, Table | Columns) and signature_grid(block) is not None
-
-
-def _is_short(block: _Block | None) -> bool:
-    return isinstance(block, Paragraph) and len(block.text) <= _SHORT_LINE
-
-
-def _side_of(line: _Block | None, picture: _Block | None) -> Align | None:
-    """That of a line which this picture goes with, as a seal or a signature does with a name."""
-    if not isinstance(line, Paragraph) or not isinstance(picture, Picture):
-        return None
-    is_small = picture.is_sized and picture.width <= 150 and not picture.caption
-    if line.align is Align.RIGHT and (is_small or is_mark(picture)):
-        return Align.RIGHT
-    return (line.align or Align.LEFT) if is_mark(picture) and _is_short(line) else None

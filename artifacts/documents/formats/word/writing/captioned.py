@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from artifacts.documents.content.blocks import Align, Caption, Chart, Diagram, Equation, Picture
 from artifacts.documents.formats.word.writing.fields import text_run
-from artifacts.documents.formats.word.writing.figures import chart_run, diagram_run, is_mark, picture_run
+from artifacts.documents.formats.word.writing.figures import drawing_run, shown_caption
 from artifacts.documents.formats.word.writing.properties import aligned, spacing
 from artifacts.documents.formats.word.writing.tables import cell_xml, grid_xml
 from artifacts.documents.formats.word.writing.text import EAST_ASIAN, Text
@@ -21,27 +21,15 @@ def caption_xml(caption: Caption, text: Text, style: str = "caption", layout: st
     return text.paragraph(style, label + text.runs(caption.text), layout)
 
 
-def drawing_run(block: Picture | Chart | Diagram, text: Text) -> str:
-    if isinstance(block, Diagram):
-        return diagram_run(text.design, block)
-    if isinstance(block, Chart):
-        return chart_run(text.design, text.part, block)
-    return picture_run(text.design, text.part, block)
-
-
-def shown_caption(block: Picture | Chart | Diagram) -> Caption | None:
-    """The words that only describe a seal or a logo are no caption."""
-    is_described = isinstance(block, Picture) and block.caption and block.caption.text == block.description
-    return None if is_described and isinstance(block, Picture) and is_mark(block) else block.caption
-
-
 def figure_xml(
     block: Picture | Chart | Diagram, text: Text, beside: Align | None, before: float
 ) -> Iterator[str]:
     """`beside` is the alignment of the line that it belongs to, as a seal does to a name."""
     caption, align = shown_caption(block), (block.align if isinstance(block, Picture) else None) or beside
-    room = spacing(0, 2) if beside else spacing(before or None, None if caption else 12)
-    yield text.paragraph("Figure", drawing_run(block, text), room + aligned(align), keep=bool(caption))
+    room = spacing(0, 10) if beside else spacing(before or None, None if caption else 14)
+    yield text.paragraph(
+        "Figure", drawing_run(text.design, text.part, block), room + aligned(align), keep=bool(caption)
+    )
     if caption:
         yield caption_xml(caption, text, layout=aligned(align))
 

@@ -40,7 +40,7 @@ _CONTENTS_TITLES = ("contents", "table of contents", "目錄", "目录", "目次
 # In pages, and in the bytes of text that fill one in any language.
 _LONG, _PAGE_BYTES = 5, 3000
 # A last page with less than this on it is worth saving, and so much is left free for what the estimate missed.
-_NEARLY_EMPTY, _SLACK = 0.36, 0.035
+_NEARLY_EMPTY, _SLACK = 0.45, 0.035
 _AFTER_BORDERS = (
     "lnNumType",
     "pgNumType",
@@ -61,6 +61,9 @@ def laid_out(
     # A break at the very end would leave an empty page.
     while content and content[-1] in (Break.PAGE, *_TURNS):
         content.pop()
+    if title and content[:1] == [Break.RULE]:
+        # The title is set off already.
+        del content[0]
     is_long = _rough_pages(content) >= _LONG
     has_headings = any(isinstance(each, Heading) for each in content)
     has_contents = has_headings and (details.toc or Break.CONTENTS in content)
@@ -75,7 +78,7 @@ def laid_out(
     if is_plain and not any(each in (Break.PAGE, *_TURNS) for each in content):
         pages = best.pages() + _SLACK
         if pages > 1 and pages % 1 < _NEARLY_EMPTY:
-            tighter = map(built, (1, 2))
+            tighter = map(built, (1, 2, 3))
             best = next((each for each in tighter if each.pages() + _SLACK <= math.floor(pages)), best)
     findings += best.findings
     best.findings = findings

@@ -2,13 +2,12 @@
 
 import re
 
-from artifacts.documents.content.blocks import Chart, Diagram, Picture
+from artifacts.documents.content.blocks import Caption, Chart, Diagram, Picture
 from artifacts.documents.formats.ooxml.markup import DRAWING, DRAWINGS, emu, escape
 from artifacts.documents.formats.ooxml.media import add_picture
 from artifacts.documents.formats.word.writing.design import Design
 
-_CHART_HEIGHT = 220
-_MOST_SHAPES = 1000
+_CHART_HEIGHT = 210
 _MARK = re.compile(
     r"(?i)(\w+ ){0,2}(seal|stamp|logo|signature)|.{0,8}(印|印章|印鑑|公司章|大小章|簽名|签名|署名|標誌|ロゴ)"
 )
@@ -28,6 +27,24 @@ def is_mark(picture: Picture) -> bool:
     return bool(_MARK.fullmatch(picture.description)) or (
         is_cut_out and is_square and not picture.description
     )
+
+
+def shown_caption(block: Picture | Chart | Diagram) -> Caption | None:
+    """The words that only describe a seal or a logo are no caption."""
+    if (
+        isinstance(block, Picture)
+        and block.caption
+        and block.caption.text == block.description
+        and is_mark(block)
+    ):
+        return None
+    return block.caption
+
+
+def drawing_run(design: Design, part: str, block: Picture | Chart | Diagram) -> str:
+    if isinstance(block, Diagram):
+        return _diagram_run(design, block)
+    return _chart_run(design, part, block) if isinstance(block, Chart) else picture_run(design, part, block)
 
 
 def picture_run(design: Design, part: str, picture: Picture, room: tuple[float, float] | None = None) -> str:
@@ -51,7 +68,7 @@ def picture_run(design: Design, part: str, picture: Picture, room: tuple[float, 
     return _inline(design, "picture", content, (width, height), picture.description)
 
 
-def chart_run(design: Design, part: str, chart: Chart) -> str:
+def _chart_run(design: Design, part: str, chart: Chart) -> str:
     # Imported late: it brings in the library for workbooks.
     from artifacts.documents.formats.ooxml.chart_writer import add_chart
 
@@ -65,14 +82,15 @@ def chart_run(design: Design, part: str, chart: Chart) -> str:
     return _inline(design, "chart", content, (design.width, height), chart.description)
 
 
-def diagram_run(design: Design, diagram: Diagram) -> str:
+def _diagram_run(design: Design, diagram: Diagram) -> str:
     from artifacts.documents.formats.ooxml.flow_writer import word_flowchart
     from artifacts.documents.formats.ooxml.paint import theme_in
 
-    # Each of its shapes has an id too, from a range that nothing else reaches.
-    first = next(design.drawing_ids) * _MOST_SHAPES
+    first = next(design.drawing_ids)
     theme = theme_in(design.package, design.main, design.theme)
     drawn = word_flowchart(diagram.flowchart, theme, design.width, design.height * 0.85, first, size=9.5)
+    # Each of its shapes has taken an id too.
+    next(number for number in design.drawing_ids if number >= drawn.next_id)
     return f"<w:r>{drawn.xml}</w:r>"
 
 

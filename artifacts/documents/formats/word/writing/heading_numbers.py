@@ -20,14 +20,13 @@ from artifacts.documents.package.elements import find
 
 DEEPEST = 6
 _COUNTS = re.compile(
-    r"\d+|[一二三四五六七八九十百]+|[壹貳參肆伍陸柒捌玖拾]+|[甲乙丙丁戊己庚辛壬癸①-⑳]|\b(?:[IVX]+|[ivx]+|[A-Za-z])\b"
+    r"\d+|[一二三四五六七八九十百]+|[甲乙丙丁戊己庚辛壬癸①-⑳]|\b(?:[IVX]+|[ivx]+|[A-Za-z])\b"
 )
-# Those that Word and LibreOffice spell alike.
+# Those that Word and LibreOffice spell alike, as they do not 參.
 _FORMATS = (
     *("decimal", "decimalZero", "decimalFullWidth", "upperRoman", "lowerRoman", "upperLetter", "lowerLetter"),
     *(
         "taiwaneseCountingThousand",
-        "ideographLegalTraditional",
         "ideographTraditional",
         "decimalEnclosedCircle",
     ),
@@ -64,7 +63,7 @@ def heading_numbers(headings: Sequence[Heading], design: Design) -> list[Number]
     usual = {level: _usual_shape(headings, level) for level in levels}
     counted = [bool(each.number) and shape_of(each.number) == usual[level_of(each)] for each in headings]
     own = [each for each, is_counted in zip(headings, counted, strict=True) if is_counted]
-    places, hang = {}, _hang(own, design)
+    places, hang = {}, _hang(headings, design)
     for scheme in _schemes(own):
         instance = _defined(scheme, hang, design, is_linked=not any(theirs))
         places |= {each.level: numbered(instance, depth) for depth, each in enumerate(scheme)}
@@ -148,17 +147,18 @@ def _shows(scheme: list[_Level], headings: list[Heading]) -> bool:
 
 
 def _gap(number: str) -> str:
-    """Digits hang in a column of their own. Words run in, and full-width punctuation brings its own space."""
+    """Most hang in a column of their own. "Article 1" runs in, and full-width punctuation brings its own space."""
     if not number or number.endswith(("、", "）", "．", "：")):
         return ""
-    return " " if re.search(r"[^\W\dIVXivx]{2}|第", number) else "\t"
+    return " " if re.search(r"[^\W\dIVXivx]{2}", number) and number[0] != "第" else "\t"
 
 
-def _hang(headings: list[Heading], design: Design) -> float:
+def _hang(headings: Sequence[Heading], design: Design) -> float:
     """One for all levels, so that their words line up."""
     hanging = [each for each in headings if _gap(each.number) == "\t"]
     widths = (text_width(each.number, design.type[f"heading {level_of(each)}"].size) for each in hanging)
-    return max(max(widths, default=0) * design.widening + 8, 21)
+    widening = 1 if any(each.number[0] == "第" for each in hanging) else design.widening
+    return max(max(widths, default=0) * widening + 8, 21)
 
 
 def _defined(scheme: list[_Level], hang: float, design: Design, *, is_linked: bool) -> int:

@@ -1,19 +1,16 @@
 """Lines such as `**Date:** 4 May`, a run of which is set with its values in one column."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 from artifacts.documents.content.blocks import NewBlock, Paragraph, Role
-from artifacts.documents.content.spans import cut, lines_of, restyled, spans_of
+from artifacts.documents.content.label_lines import split_label
+from artifacts.documents.content.spans import lines_of, restyled, spans_of
 from artifacts.documents.content.text_width import text_width
 from artifacts.documents.formats.word.writing.properties import indent, spacing
 from artifacts.documents.formats.word.writing.text import Text
 
-_LABEL = re.compile(r"([^\n]{1,40}?[:：])[ \t\u3000]*")
-# In ems. A label that opens a longer text is a heading that runs in.
-_WIDEST_LABEL, _LONGEST_VALUE = 13, 100
 _GAP = 12
 
 
@@ -21,21 +18,6 @@ class Labelled(NamedTuple):
     """Each line's label and value."""
 
     lines: list[tuple[str, str]]
-
-
-def split_label(line: str) -> tuple[str, str] | None:
-    """The colon may stand inside the bold words or just after them."""
-    bold = 0
-    for span in spans_of(line):
-        if not span.bold:
-            break
-        bold += len(span.text)
-    found = _LABEL.match(line) if 0 < bold < len(line) else None
-    if not found or not len(found[1]) - 1 <= bold <= found.end() or found.end() == len(line):
-        return None
-    if text_width(found[1], 1) > _WIDEST_LABEL or text_width(line, 1) > _LONGEST_VALUE:
-        return None
-    return cut(line, 0, len(found[1])), cut(line, found.end(), len(line))
 
 
 def with_labels(blocks: Sequence[NewBlock]) -> Iterator[NewBlock | Labelled]:

@@ -72,9 +72,11 @@ class Margins:
         return [paragraph("footer", f"{text_run(words)}<w:r><w:tab/></w:r>{numbers}", tabs)]
 
     def _set_first_page_apart(self, header: str) -> None:
-        """It shows the same footer as the rest."""
+        """It shows the same footer as the rest, but a letter does not number its first page."""
         insert_before(self._section, element("<w:titlePg/>"), "docGrid")
-        for own in self._reference("footer", "default"):
+        for own in (
+            self._reference("footer", "default") if self._details.title or self._details.footer else ()
+        ):
             own.addnext(element(f'<w:footerReference w:type="first" r:id="{select(own, "@r:id")[0]}"/>'))
         if any(self._details.company):
             self._text.part = self.letterhead = self._add("header", "first", [])

@@ -8,14 +8,14 @@ from artifacts.documents.formats.word.writing.fields import bookmarked, field, r
 from artifacts.documents.package.elements import Element, attribute, find, integer
 
 
-def blank_notes(kind: str, namespace: str = WORD) -> str:
+def blank_notes(kind: str) -> str:
     """The part for footnotes or endnotes, with only the rules that part them from the text."""
     rules = "".join(
         f'<w:{kind} w:type="{rule}" w:id="{key}"><w:p><w:pPr><w:spacing w:after="0" w:line="240"'
         f' w:lineRule="auto"/></w:pPr><w:r><w:{rule}/></w:r></w:p></w:{kind}>'
         for key, rule in enumerate(("separator", "continuationSeparator"), -1)
     )
-    return f'<w:{kind}s xmlns:w="{namespace}">{rules}</w:{kind}s>'
+    return f'<w:{kind}s xmlns:w="{WORD}">{rules}</w:{kind}s>'
 
 
 def free_ids(notes: Element) -> "count[int]":

@@ -7,14 +7,14 @@ from itertools import zip_longest
 from artifacts.documents.content.blocks import Columns, NewBlock, Paragraph, Picture, Rules, Table
 from artifacts.documents.content.spans import cut, joined, lines_of, restyled
 from artifacts.documents.formats.word.writing.figures import picture_run
-from artifacts.documents.formats.word.writing.properties import aligned, border, spacing, tab_stop
+from artifacts.documents.formats.word.writing.properties import aligned, spacing, tab_stop
 from artifacts.documents.formats.word.writing.table_rows import is_bold
 from artifacts.documents.formats.word.writing.table_widths import shared
 from artifacts.documents.formats.word.writing.tables import cell_xml, grid_xml, margins_xml
 from artifacts.documents.formats.word.writing.text import EAST_ASIAN, Text
 
 BLANK = re.compile("[_＿]{3,}")
-_SIGNING = re.compile(r"(?i)\bsign|\b(accepted|approved|by|witness)\b|[簽签署印]|蓋章|[甲乙]方|代表")
+SIGNING = re.compile(r"(?i)\bsign|\b(accepted|approved|by|witness)\b|[簽签署印]|蓋章|[甲乙]方|代表")
 _LINE = "___"
 _MOST_ROWS, _MOST_PARTIES = 8, 4
 # In points: between parties, above a line to sign on, and above one to write on.
@@ -53,11 +53,12 @@ def _party(blocks: Sequence[NewBlock]) -> list[str | Picture]:
     for index, line in enumerate(lines):
         if isinstance(line, str) and line.rstrip().endswith((":", "：")) and (index or len(lines) == 1):
             lines[index] = joined(line, " " * line.endswith(":"), _LINE)
-            has_line = has_line or bool(_SIGNING.search(line))
+            has_line = has_line or bool(SIGNING.search(line))
     if not has_line:
         # In the West one signs above one's name, and in East Asia seals below it.
         first = lines[0] if lines and isinstance(lines[0], str) else ""
-        lines.insert(len(lines) if EAST_ASIAN.search(first) else is_bold(first), _LINE)
+        below = next((index for index, line in enumerate(lines) if _is_line(line)), len(lines))
+        lines.insert(below if EAST_ASIAN.search(first) else is_bold(first), _LINE)
     return lines
 
 
@@ -66,7 +67,7 @@ def _of_table(table: Table) -> Grid | None:
     if len(rows) > _MOST_ROWS or len(rows[0]) > _MOST_PARTIES or table.merges or table.rules is Rules.GRID:
         return None
     cells = [text for row in rows for text in row if text]
-    if table.caption or not any(map(BLANK.search, cells)) or not any(map(_SIGNING.search, cells)):
+    if table.caption or not any(map(BLANK.search, cells)) or not any(map(SIGNING.search, cells)):
         return None
     # A list of people who each sign in their row keeps its lines and its header.
     if (
@@ -102,13 +103,10 @@ def signatures_xml(grid: Grid, shares: Sequence[float], text: Text, keep: bool) 
 
 
 def _line(line: str | Picture, text: Text, keep: bool) -> str:
-    design, theme = text.design, text.design.theme
+    design = text.design
     if isinstance(line, Picture):
         drawing = picture_run(design, text.part, line, (design.width, 60))
         return text.paragraph("Signature", drawing, aligned(line.align), keep)
-    if BLANK.fullmatch(line.strip()):
-        rule = f"<w:pBdr>{border('bottom', 0.5, theme.ink, theme)}</w:pBdr>"
-        return text.paragraph("Signature", "", rule + spacing(_TO_SIGN * (1 + design.scale.spaces) / 2), keep)
     blanks = list(BLANK.finditer(line))
     if not blanks:
         return text.paragraph("Signature", text.runs(line, style="Label" * is_bold(line)), keep=keep)
@@ -119,5 +117,6 @@ def _line(line: str | Picture, text: Text, keep: bool) -> str:
     start = design.width * 0.25 * (len(blanks) > 1)
     places = (start + (design.width - start) * (step + 1) / len(blanks) for step in range(len(blanks)))
     stops = "".join(tab_stop(place - 0.5, "right", "underscore") for place in places)
-    room = _TO_SIGN - 6 if _SIGNING.search(line) else _TO_WRITE
+    is_signed = BLANK.fullmatch(line.strip()) or SIGNING.search(line)
+    room = _TO_SIGN * (1 + design.scale.spaces) / 2 if is_signed else _TO_WRITE
     return text.paragraph("Signature", runs, f"<w:tabs>{stops}</w:tabs>{spacing(room)}", keep)

@@ -3,7 +3,7 @@
 import re
 from enum import Enum, auto
 
-from artifacts.documents.content.blocks import Merge, Table
+from artifacts.documents.content.blocks import Align, Merge, Table
 from artifacts.documents.content.numbers.parsing import is_total_label
 from artifacts.documents.content.spans import spans_of
 
@@ -15,6 +15,7 @@ _TOTAL = re.compile(
 _ADJUSTMENT = re.compile(
     r"(?i)\b(tax|vat|gst|discount|shipping|delivery|deposit|paid|less)\b|[稅税]|折[扣讓]|優惠|[値割]引|運費|送料|訂金|対象"
 )
+_FIGURE = re.compile(r"[-+−(▲]?(?:[A-Z]{0,3} ?[$€£¥￥])? ?\d[\d,. ]*[%元円)]?")
 _LONGEST_LABEL = 48
 
 
@@ -56,17 +57,36 @@ def kinds_of(table: Table) -> list[Row]:
     return kinds
 
 
+def aligns_for(table: Table, kinds: list[Row]) -> tuple[Align, ...]:
+    """A column of figures is one still, when the labels of sums or a second row of headings stand in it."""
+    others = [index for index, kind in enumerate(kinds) if index and kind is not Row.ITEM]
+    items = [row for row, kind in zip(table.rows, kinds, strict=True) if kind is Row.ITEM]
+
+    def has_figures(column: int) -> bool:
+        is_misled = any(
+            table.rows[row][column] and not _FIGURE.fullmatch(table.rows[row][column]) for row in others
+        )
+        texts = [row[column] for row in items if row[column]] if is_misled else []
+        return bool(texts) and all(map(_FIGURE.fullmatch, texts))
+
+    return tuple(
+        Align.RIGHT if align is Align.LEFT and column and has_figures(column) else align
+        for column, align in enumerate(table.column_aligns)
+    )
+
+
 def spans_for(table: Table, kinds: list[Row]) -> list[Merge]:
     """A group's heading lies across its row. The label of a sum reaches to its figure, if it has only one."""
     merged = {row for each in table.merges for row in range(each.row, each.row + each.rows)}
-    merges = []
+    # A lone total that is near its figure stays where it is.
+    merges, reach = [], 1 if sum(kind in SUMS for kind in kinds) > 1 else 2
     for index, (row, kind) in enumerate(zip(table.rows, kinds, strict=True)):
         if kind is Row.ITEM or index in merged:
             continue
         filled = [column for column, text in enumerate(row) if text]
         if kind is Row.GROUP:
             merges.append(Merge(index, 0, 1, len(row)))
-        elif kind in SUMS and len(filled) == 2 and filled[1] - filled[0] > 1:
+        elif kind in SUMS and len(filled) == 2 and filled[1] - filled[0] > reach:
             merges.append(Merge(index, filled[0], 1, filled[1] - filled[0]))
     return merges
 

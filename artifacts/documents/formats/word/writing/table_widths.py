@@ -29,12 +29,16 @@ class Fit(NamedTuple):
     fits: bool
 
 
-def fitted(table: Table, spanning: Collection[tuple[int, int]], design: Design, padding: float) -> Fit:
-    """`spanning` are the cells that lie across columns, and so say nothing of any one."""
+def fitted(
+    table: Table, spanning: Collection[tuple[int, int]], larger: int, design: Design, padding: float
+) -> Fit:
+    """`spanning` are the cells that lie across columns, and so say nothing of any one. One row may be `larger`."""
     columns = [
         list(
             {
-                _PICTURE if (row, column) in table.pictures else _measured(cells[column])
+                _PICTURE
+                if (row, column) in table.pictures
+                else _measured(cells[column]) + "0" * (row == larger)
                 for row, cells in enumerate(table.rows)
                 if (row, column) not in spanning
             }

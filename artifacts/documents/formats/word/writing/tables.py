@@ -15,7 +15,14 @@ from artifacts.documents.formats.word.writing.design import Design
 from artifacts.documents.formats.word.writing.figures import picture_run
 from artifacts.documents.formats.word.writing.properties import aligned, fill_xml, indent, spacing, twips
 from artifacts.documents.formats.word.writing.styles import CELL_PADDING, header_look, total_look
-from artifacts.documents.formats.word.writing.table_rows import SUMS, Row, is_bold, kinds_of, spans_for
+from artifacts.documents.formats.word.writing.table_rows import (
+    SUMS,
+    Row,
+    aligns_for,
+    is_bold,
+    kinds_of,
+    spans_for,
+)
 from artifacts.documents.formats.word.writing.table_widths import fitted
 from artifacts.documents.formats.word.writing.text import Text
 
@@ -69,20 +76,35 @@ def without_empty_header(table: Table) -> Table:
     )
 
 
+def _is_for_seals(table: Table) -> bool:
+    """It has only an empty box under each heading."""
+    return len(table.rows) == 2 and not any(table.rows[1]) and not table.pictures
+
+
 class _Writer:
     def __init__(self, table: Table, text: Text) -> None:
         self._table, self._text, self._design, self._theme = table, text, text.design, text.design.theme
-        self._is_ruled, self._aligns = table.rules is not Rules.NONE, table.column_aligns
+        self._is_ruled = table.rules is not Rules.NONE
         self._kinds = kinds_of(table)
         merges = [*table.merges, *spans_for(table, self._kinds)]
         # A heading that spans rows makes them all the header.
         for each in (each for each in merges if each.row == 0 and table.has_header):
             self._kinds[: each.rows] = [Row.HEADER] * each.rows
+        self._aligns = aligns_for(table, self._kinds)
         self._merges = {
             (row, each.column): each for each in merges for row in range(each.row, each.row + each.rows)
         }
         spanning = {place for place, each in self._merges.items() if each.columns > 1}
-        self._fit = fitted(table, spanning, self._design, CELL_PADDING if self._is_ruled else GUTTER / 2)
+        # The amount to be paid stands out from the sums that lead to it.
+        is_bill = Row.ADJUSTMENT in self._kinds and Row.TOTAL in self._kinds and not table.widths
+        self._larger = self._kinds.index(Row.TOTAL) if is_bill else -1
+        self._fit = fitted(
+            replace(table, aligns=self._aligns),
+            spanning,
+            self._larger,
+            self._design,
+            CELL_PADDING if self._is_ruled else GUTTER / 2,
+        )
         self._size = 0 if self._fit.size == self._design.type["Table Text"].size else self._fit.size
         # With no header, bold words down the first column are the labels of a form.
         self._has_labels = not table.has_header and all(
@@ -111,7 +133,7 @@ class _Writer:
             cells = "".join(
                 self._cell(index, *each, stays if index < last else keep) for each in self._cells(index)
             )
-            is_blank = last == 1 and index == 1 and not any(table.rows[1]) and not table.pictures
+            is_blank = index == 1 and _is_for_seals(table)
             flow = "<w:cantSplit/>" * is_whole + f'<w:trHeight w:val="{twips(_BLANK_ROW)}"/>' * is_blank
             rows.append(
                 f"<w:tr><w:trPr>{flow}{'<w:tblHeader/>' * (kind is Row.HEADER)}</w:trPr>{cells}</w:tr>"
@@ -123,7 +145,13 @@ class _Writer:
         more += f' w:firstRow="{has_header:d}" w:lastRow="{has_total:d}"/>'
         if table.caption and table.caption.text:
             more += f'<w:tblCaption w:val="{escape(table.caption.text[:_LONGEST_DESCRIPTION])}"/>'
-        return grid_xml(self._design, _STYLES[table.rules], fit.widths, rows, more)
+        return grid_xml(
+            self._design,
+            _STYLES[Rules.GRID if self._is_ruled and _is_for_seals(table) else table.rules],
+            fit.widths,
+            rows,
+            more,
+        )
 
     def _cells(self, index: int) -> list[tuple[Merge, float]]:
         cells, column, widths = [], 0, self._fit.widths
@@ -144,7 +172,8 @@ class _Writer:
         ):
             words = restyled(words, bold=True)
         fill = self._theme.accent if is_header and self._theme.manner is Manner.MODERN else ""
-        runs = text.runs(words, self._size, "Label" * is_label, fill)
+        size = self._fit.size + 1 if index == self._larger else self._size
+        runs = text.runs(words, size, "Label" * (is_label and kind is not Row.TOTAL), fill)
         align = self._align(kind, merge)
         layout = indent(self._fit.insets[column] * (align is Align.LEFT)) + aligned(align)
         style, content = "Table Heading" if is_header else "Table Text", ""

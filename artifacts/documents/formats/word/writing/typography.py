@@ -13,19 +13,19 @@ UNKNOWN_WIDTH = 1.25
 
 
 class Scale(NamedTuple):
-    """A long document has larger headings. `tightness`, up to 2, takes room out to save a page."""
+    """A long document has larger headings. `tightness`, up to 3, takes room out to save a page."""
 
     is_long: bool = False
     tightness: int = 0
 
     @property
     def spaces(self) -> float:
-        return (1, 0.75, 0.55)[self.tightness]
+        return (1, 0.85, 0.7, 0.55)[self.tightness]
 
     @property
     def margin(self) -> float:
         """Above and below the text."""
-        return (68, 58, 50)[self.tightness]
+        return (68, 62, 56, 50)[self.tightness]
 
 
 class Style(NamedTuple):
@@ -53,7 +53,7 @@ def font_width(font: str) -> float:
 def body_style(details: Details, scale: Scale) -> Style:
     is_wide, theme = details.language.is_east_asian, details.theme
     size = 10.5 if is_wide else {"Calibri": 11, "Cambria": 10.5}.get(theme.text_font, 10)
-    line = (18 if is_wide else 15.5) - (0, 0.75, 1.75)[scale.tightness]
+    line = (18 if is_wide else 15.5) - (0, 0.5, 1.1, 1.75)[scale.tightness]
     return Style(size - 0.5 * (scale.tightness > 1), 0, 8 * scale.spaces, line, align="both" * is_wide)
 
 
@@ -63,7 +63,8 @@ def paragraph_styles(details: Details, theme: Theme, scale: Scale, width: float)
     text, lead = body._replace(align="left"), 1.65 if details.language.is_east_asian else 1.35
     size = min(body.size - 0.5, 10) - 0.5 * details.language.is_east_asian
     # A least height puts its spare room above the text.
-    cell = Style(size, 3.5 * room, 3.5 * room + size * (lead - 1.25), size * lead)
+    pad = (2.75 if details.language.is_east_asian else 3.5) * room
+    cell = Style(size, pad, pad + 1, size * lead)
     small = Style(8.5, 0, 0, 8.5 * lead, theme.muted)
     box = "".join(border(side, 0.5, theme.wash, theme, 5) for side in ("top", "left", "bottom", "right"))
     middle = "center" if theme.manner is Manner.CLASSIC else "left"
@@ -88,7 +89,7 @@ def paragraph_styles(details: Details, theme: Theme, scale: Scale, width: float)
             9, 8, 10, 12, rules=box, frame=fill_xml(theme.wash, theme), inset=indent(5.5, right=5.5)
         ),
         "Rule": Style(4, 0, 10 * room, 4, rules=border("bottom", 0.5, theme.line, theme)),
-        "Figure": text._replace(before=10 * room, after=6 * room, align="center"),
+        "Figure": text._replace(before=14 * room, after=6 * room, align="center"),
         "Equation": text._replace(before=8 * room, after=10 * room),
         "caption": caption,
         "Table Caption": caption._replace(before=12 * room, after=5 * room, align=middle, keep=True),
@@ -110,7 +111,7 @@ def paragraph_styles(details: Details, theme: Theme, scale: Scale, width: float)
 
 
 def _titles(theme: Theme, scale: Scale, on_cover: bool, lead: float) -> dict[str, Style]:
-    size = (34 if on_cover else 28 if scale.is_long else 25) - 2 * scale.tightness - 2 * (lead > 1.5)
+    size = (34 if on_cover else 28 if scale.is_long else 25) - scale.tightness - 2 * (lead > 1.5)
     title = Style(size, 0, 6, size * (lead - 0.2), theme.strong, True, is_heading=True)
     subtitle = Style(16 if on_cover else 13, 0, 4, (16 if on_cover else 13) * lead, theme.muted, keep=True)
     byline = Style(11 if on_cover else 10, 0, 4, 11 * lead, theme.muted)

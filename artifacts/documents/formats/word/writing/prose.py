@@ -1,0 +1,62 @@
+"""A paragraph of text, set by what it is: a letter's greeting or closing, the name beside a seal, or plain prose."""
+
+import re
+
+from artifacts.documents.content.blocks import Align, Heading, Paragraph, Picture, Role
+from artifacts.documents.content.text_width import text_width
+from artifacts.documents.formats.word.writing.figures import is_mark
+from artifacts.documents.formats.word.writing.properties import aligned, indent, spacing
+from artifacts.documents.formats.word.writing.signatures import BLANK, SIGNING
+from artifacts.documents.formats.word.writing.text import Text
+from artifacts.documents.formats.word.writing.typography import INDENT
+
+_ROLE_STYLES = {Role.QUOTE: "Quote", Role.CODE: "Code", Role.FOOTNOTE: "footnote text"}
+# Where a Japanese letter has these words, each on its own line.
+_CUSTOMARY = {"記": Align.CENTER} | dict.fromkeys(("以上", "敬具", "敬白", "草々"), Align.RIGHT)
+_GREETING = re.compile(r"(Dear .{1,60}|To whom it may concern)[,:]", re.IGNORECASE)
+_CLOSING = re.compile(r"(?i)(yours )?(sincerely|faithfully|truly|respectfully)( yours)?,?|(\w+ )?regards,?")
+# Justified, a line that ends in a break or before a long word would be stretched.
+_RAGGED = re.compile(r"\n|[!-~]{16}")
+# In half ems, which are about letters.
+_SHORT_LINE, _SHORT_TEXT = 60, 400
+# In points.
+_TO_SIGN, _SMALL_PICTURE = 34, 150
+
+
+def paragraph_xml(
+    block: Paragraph, following: object, text: Text, style: str, room: tuple[float, float], is_tied: bool
+) -> str:
+    """`room` is what it needs above and below, if more than its style's. `is_tied`: to what follows."""
+    design, words, (before, after) = text.design, block.text, room
+    style = _ROLE_STYLES.get(block.role, "List Paragraph" if block.depth else style)
+    align = block.align or (None if style else _CUSTOMARY.get(words))
+    introduces = words.endswith((":", "：")) or words == "記"
+    keep = (is_tied and is_short(block, _SHORT_TEXT)) or (
+        introduces and not isinstance(following, Heading | None)
+    )
+    if side_of(block, following):
+        after, keep = 2, True
+    elif not style and _CLOSING.fullmatch(words) and isinstance(following, Paragraph):
+        before, after, keep = 14, _TO_SIGN * design.scale.spaces, True
+    elif not style and _GREETING.fullmatch(words):
+        before = 20 * design.scale.spaces
+    elif not style and BLANK.search(words) and SIGNING.search(words) and is_short(block, _SHORT_TEXT):
+        before = (_TO_SIGN - 8) * design.scale.spaces
+    if not align and not style and design.body.align == "both" and _RAGGED.search(words):
+        align = Align.LEFT
+    layout = spacing(before or None, after or None) + indent(INDENT * block.depth) + aligned(align)
+    return text.paragraph(style, text.runs(words), layout, keep)
+
+
+def is_short(block: object, most: int = _SHORT_LINE) -> bool:
+    return isinstance(block, Paragraph) and text_width(block.text, 2) <= most
+
+
+def side_of(line: object, picture: object) -> Align | None:
+    """That of a line which this picture goes with, as a seal or a signature does with a name."""
+    if not isinstance(line, Paragraph) or not isinstance(picture, Picture):
+        return None
+    is_small = picture.is_sized and picture.width <= _SMALL_PICTURE and not picture.caption
+    if line.align is Align.RIGHT and (is_small or is_mark(picture)):
+        return Align.RIGHT
+    return (line.align or Align.LEFT) if is_mark(picture) and is_short(line) else None
