@@ -21,9 +21,8 @@ from artifacts.documents.package.elements import Element, find
 
 PADDING = (14.4, 7.2)
 _TEXT_SIZE = 18
-PANEL_NAME = re.compile(
-    rb'name="(?:(?:Card|Step|Milestone|Row) (?:heading|text)|Key figure|Message) \d+" descr='
-)
+_PANELS = r"(?:(?:Card|Step|Milestone|Row) (?:heading|text)|Key figure) \d+"
+PANEL_NAME, _PANEL_IN_XML = re.compile(_PANELS), re.compile(f'name="{_PANELS}"'.encode())
 
 
 class Designs:
@@ -72,7 +71,7 @@ class Designs:
 
     @cached_property
     def _has_panels(self) -> bool:
-        return any(PANEL_NAME.search(self._deck.stored.read(slide.part)) for slide in self._deck.slides)
+        return any(_PANEL_IN_XML.search(self._deck.stored.read(slide.part)) for slide in self._deck.slides)
 
     def _drawn_by_hand(self, model: Sample, habits: Habits) -> Layout:
         assert model.title is not None

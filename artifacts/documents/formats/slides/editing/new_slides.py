@@ -87,7 +87,7 @@ def insert_slides(
 
 def _imitate(deck: Deck, slide: Slide, planned: Planned, design: Design, index: int) -> list[Element]:
     """Returns the shapes with its title and text."""
-    habits = deck.one(Habits, index)
+    habits, is_arranged = deck.one(Habits, index), deck.one(Designs).is_arranged(design)
     layout, like = planned.page.layout, habits.like(slide.layout)
     assert slide.tree is not None
     drawn = [each for each in children(slide.tree, "sp") if placeholder_type(each) not in MARGINS]
@@ -101,7 +101,7 @@ def _imitate(deck: Deck, slide: Slide, planned: Planned, design: Design, index: 
         for each in planned.page.shapes
         if isinstance(each, Placed) and isinstance(each.pieces[0], Passage)
     ]
-    if len(texts) != len(placed) or deck.one(Designs).is_arranged(design):
+    if len(texts) != len(placed) or is_arranged:
         texts, placed = [], []
     # Slides of two columns are seldom, and their text is formatted as that of the others.
     patterns = like or habits.like(
@@ -119,7 +119,7 @@ def _imitate(deck: Deck, slide: Slide, planned: Planned, design: Design, index: 
             set_box(shape, in_emu(each.box))
     for shape in drawn if not like else ():
         imitation.take_font(slide, shape, habits.plain)
-    for table in () if deck.one(Designs).is_arranged(design) else slide.tree.iter("{*}tbl"):
+    for table in () if is_arranged else slide.tree.iter("{*}tbl"):
         deck.one(imitation.Tables).imitate(slide, table, index)
         deck.one(Fitting).watch(table)
     content, area = list(slide.tree), in_emu(layout.bodies[0].box if layout.bodies else layout.title.box)
@@ -128,6 +128,8 @@ def _imitate(deck: Deck, slide: Slide, planned: Planned, design: Design, index: 
         samples, area = habits.plain if layout.is_plain else [], in_emu(design.area)
     surroundings.take_backdrop(deck, slide, habits, samples, area)
     surroundings.take_margins(deck, slide, habits, is_plain=layout.is_plain)
+    if design.is_own:
+        surroundings.state_footer(slide)
     make_readable(slide, content, least=READABLE if design.is_own else LARGE)
     deck.one(Links).watch(slide)
     return drawn

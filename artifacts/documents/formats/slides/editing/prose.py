@@ -54,7 +54,9 @@ def is_indented(content: Fragment) -> bool:
 def blocks_of(content: Fragment) -> list[NewBlock]:
     """`extract` indents a sub-item by four spaces a level, which on its own Markdown would take for code."""
     if content.notes:
-        raise InputError("A slide has no footnotes: put the words in its text or its notes.")
+        raise InputError(
+            "A slide that is revised has no footnotes: end it with a line `Source: …`, or use its notes."
+        )
     items = [_ITEM.fullmatch(line) for line in content.markdown.split("\n") if line.strip()]
     if not is_indented(content) or not all(items):
         return content.blocks

@@ -10,6 +10,7 @@ from artifacts.documents.formats.slides.editing.carrying import Carrier
 from artifacts.documents.formats.slides.editing.deck import Deck, Stage
 from artifacts.documents.formats.slides.editing.habits import Habits, Sample, usual
 from artifacts.documents.formats.slides.editing.links import references
+from artifacts.documents.formats.slides.editing.places import set_box
 from artifacts.documents.formats.slides.layouts import (
     MARGINS,
     Slide,
@@ -117,3 +118,10 @@ def take_margins(deck: Deck, slide: Slide, habits: Habits, *, is_plain: bool) ->
             assert place is not None
             place.attrib.clear()
             place.attrib.update(dict(children(find(own[kind], "nvSpPr", "nvPr"), "ph")[0].items()))
+
+
+def state_footer(slide: Slide) -> None:
+    """Unless its place is stated, LibreOffice shows a footer in a font and place of its own."""
+    for shape in children(slide.tree, "sp"):
+        if placeholder_type(shape) == "ftr" and (box := slide.box(shape)):
+            set_box(shape, box)

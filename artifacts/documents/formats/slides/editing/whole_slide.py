@@ -18,6 +18,7 @@ from artifacts.documents.formats.slides.editing.habits import Habits, Sample
 from artifacts.documents.formats.slides.editing.new_slides import insert_slides, topics_in
 from artifacts.documents.formats.slides.editing.places import is_vacant
 from artifacts.documents.formats.slides.editing.prose import Wanted, aligned
+from artifacts.documents.formats.slides.editing.redrawing import redraw
 from artifacts.documents.formats.slides.editing.relayout import Layouts, name_of, placeholders
 from artifacts.documents.formats.slides.editing.shapes import delete_shape
 from artifacts.documents.formats.slides.editing.targets import Target, target_of
@@ -48,7 +49,11 @@ def set_slide(deck: Deck, target: Target, content: Fragment) -> None:
     deck.report.done += [f"Set {target.at}.", *told]
     words = [each for each in topic.content if prose.is_prose(each)]
     left: list[Content] = []
-    if topic.content or not topic.notes or topic.title:
+    is_redrawn = redraw(deck, target, topic, _shared(deck, target))
+    if topic.layout and not is_redrawn:
+        message = "The slide keeps its layout: for another, `insert` a new slide and `delete` this one."
+        deck.report.warn("layout_not_used", message, target.at)
+    if not is_redrawn and (topic.content or not topic.notes or topic.title):
         left += [] if _set_words(deck, target, heading, words) else words
         left += _set_figures(deck, target, topic.content, iter(aligns_in(content.markdown)))
     if left:

@@ -36,7 +36,7 @@ from artifacts.documents.formats.slides.writing.panels import (
     set_text,
     surface,
 )
-from artifacts.documents.formats.slides.writing.photos import can_cover
+from artifacts.documents.formats.slides.writing.photos import can_cover, whole_in
 from artifacts.documents.formats.slides.writing.pieces import Figures, Piece, grid_of, rows
 from artifacts.documents.formats.slides.writing.rows import one_under_another
 from artifacts.documents.formats.slides.writing.tiles import tiled, tiles_in
@@ -127,8 +127,11 @@ class Arranger:
         )
 
     def _formed(self, items: Sequence[Item], box: Box, form: Form) -> Shapes:
-        return side_by_side(items, box, self._design, form) or one_under_another(
-            items, box, self._design, form
+        design = self._design
+        return (
+            side_by_side(items, box, design, form, least=18 if design.unit < 1 else 16)
+            or one_under_another(items, box, design, form)
+            or side_by_side(items, box, design, form)
         )
 
     def asked(self, form: Form, blocks: Sequence[Content], box: Box, is_in_rows: bool = False) -> Shapes:
@@ -273,16 +276,25 @@ class Arranger:
         ):
             return None
         pad, is_first = 22 * unit, content[0] is figure
-        for share, size in ((0.35, 22), (0.35, 20), (0.35, 18), (0.42, 18), (0.42, 16), (0.5, 16), (0.5, 14)):
+        for share, size in ((0.35, 22), (0.35, 20), (0.42, 20), (0.42, 18), (0.42, 16), (0.5, 16), (0.5, 14)):
             shares = (1 - share, share) if is_first else (share, 1 - share)
             room, side = box.across(shares, 24 * unit)[:: 1 if is_first else -1]
             text = set_text(prose, side.width - 2 * pad, round(size * unit), gap=0.8)
-            most = side.height * 0.6 if size > 20 else side.height - 2 * pad
+            most = side.height * 0.6 if share < 0.4 else side.height - 2 * pad
+            if size > 20 and any(each.has_stray for each in text):
+                continue
             if side.width > 220 * unit and needed(text, side.width - 2 * pad) <= most:
+                shown = self.figures([figure], room) or []
+                if isinstance(figure, Picture) and not can_cover(
+                    figure, room.less(bottom=26 * bool(figure.caption))
+                ):
+                    # Level with a picture that is not cropped, if that leaves the text its room.
+                    whole = whole_in(figure, room.less(bottom=26 * unit * bool(figure.caption)))
+                    if whole.height >= height_of(text) + 2 * pad:
+                        side = side._replace(top=whole.top, height=whole.height)
                 message = [
                     surface(self._design, Panel("Message", side, text, (pad,) * 4, "ctr", slot=Slot.BODY))
                 ]
-                shown = self.figures([figure], room) or []
                 return [*shown, *message] if is_first else [*message, *shown]
         return None
 

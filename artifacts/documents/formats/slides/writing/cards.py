@@ -23,13 +23,13 @@ from artifacts.documents.formats.slides.writing.panels import (
 from artifacts.documents.formats.slides.writing.pieces import Passage
 
 # Of a heading and of the text under it. The first few are for cards that would otherwise be nearly empty.
-SIZES = ((26, 24), (24, 22), (22, 20), (22, 18), (20, 16), (18, 14))
-_SPARSE = SIZES[:3]
+SIZES = ((24, 22), (22, 20), (22, 18), (20, 16), (18, 14))
+_SPARSE = SIZES[:2]
 # How many stand in a row of a grid.
 _GRIDS = {4: 2, 5: 3, 6: 3, 7: 4, 8: 4}
 _AXIS, _DOT, _POINT = 34, 16, 18
 # In ems: text in a narrower column is hard to read.
-_LEAST_MEASURE = 6.5
+_LEAST_MEASURE = 6
 
 
 class Form(Enum):
@@ -54,14 +54,21 @@ def heading_of(item: Item, width: float, size: float, ink: str, align: Align | N
     return set_text([Heading(3, words)] * bool(words), width, size, ink, align=align, is_display=True)
 
 
-def side_by_side(items: Sequence[Item], box: Box, design: Design, form: Form) -> list[Panel] | None:
-    """In the largest type that fits. Cards, which have no order, may also take two rows."""
+def side_by_side(
+    items: Sequence[Item], box: Box, design: Design, form: Form, least: int = 0
+) -> list[Panel] | None:
+    """In the largest type that fits, down to the `least`. Cards, which have no order, may also take two rows."""
     count = len(items)
     options = [count] if count <= (6 if form in (Form.PROCESS, Form.TIMELINE) else 4) else []
     if form in (Form.CARDS, Form.COLUMNS) and count in _GRIDS:
         is_read_across = form is Form.COLUMNS or items[0].number is not None
         options.insert(len(options) if is_read_across else 0, _GRIDS[count])
-    tries = (_fitted(items, box, design, form, columns, sizes) for sizes in SIZES for columns in options)
+    tries = (
+        _fitted(items, box, design, form, columns, sizes)
+        for sizes in SIZES
+        if sizes[1] >= least
+        for columns in options
+    )
     return next(filter(None, tries), None)
 
 
@@ -87,7 +94,7 @@ def _fitted(
         max(needed(each, head_width) for each in headings),
         max(needed(each, width) for each in texts),
     )
-    is_crowded = head > large * (1.5 if sizes in _SPARSE[:2] else 2.6 if sizes != SIZES[-1] else 4)
+    is_crowded = head > large * (1.5 if sizes == SIZES[0] else 2.6 if sizes != SIZES[-1] else 4)
     is_narrow = width < small * (_LEAST_MEASURE + 3 * (sizes in _SPARSE and body > small * 3.9))
     head += (18 if rows > 1 else 40 if sizes in _SPARSE else 26) * unit * bool(head)
     between = {Form.TIMELINE: _AXIS, Form.PROCESS: 10}.get(form, 0) * unit
@@ -95,19 +102,21 @@ def _fitted(
     # A body much taller than its heading is read with it, and not after all the headings.
     height = head + between + (max(body + 2 * pad, head * 1.55) if body else 0)
     most = room * (0.86 if sizes in _SPARSE and rows == 1 else 1)
-    if height > most or is_crowded or is_narrow or (rows > 1 and sizes in _SPARSE[:2]):
+    if height > most or is_crowded or is_narrow or (rows > 1 and sizes == SIZES[0]):
+        return None
+    if sizes in _SPARSE and any(each.has_stray for text in (*headings, *texts) for each in text):
         return None
     if not body:
         head = height = min(room, 170 * unit)
     else:
-        height = room if rows > 1 or height > room * 0.75 else max(height + pad, room * 0.7)
+        height = room if rows > 1 or height > room * 0.75 else max(height + pad, room * 0.68)
     boxes = box.middle(height * rows + gap * (rows - 1)).grid(len(items), columns, gap)
     cards = [
         _Card(each._replace(height=head), heading, each.less(top=head + between), text)
         for each, heading, text in zip(boxes, headings, texts, strict=True)
     ]
     # The first lines stay level, and the fullest card has about as much room under its text as above.
-    above = min(max((cards[0].body.height - body) * 0.42, pad), 48 * unit) if side else pad
+    above = min(max((cards[0].body.height - body) * 0.42, pad), 34 * unit) if side else pad
     return list(_drawn(cards, design, form, (side, above), gap))
 
 

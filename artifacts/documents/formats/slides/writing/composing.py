@@ -154,11 +154,14 @@ class Composer:
             )
             return page and replace(page, behind=behind)
         title = layout.title.box
-        text = set_text([*only_prose(rest), *caption, *self._foot], title.width - 80, 14, gap=0.2)
-        box = title._replace(top=title.bottom, height=height_of(text) + 16)
+        is_solid, palette = design.manner is Manner.MODERN, design.palette
+        lines = [*only_prose(rest), *caption, *self._foot]
+        text = set_text(lines, title.width - 80, 18 if rest else 14, palette.on_solid * is_solid, gap=0.2)
+        # A little over the title's edge, or a hairline of the picture would show between them.
+        box = title._replace(top=title.bottom - 1, height=height_of(text) + 16)
         if box.bottom > design.page.bottom:
             return None
-        note = Panel("Caption", box, text, (56, 0, 24, 0), "ctr", design.palette.wash)
+        note = Panel("Caption", box, text, (56, 0, 24, 0), "t", palette.solid if is_solid else palette.wash)
         return Page(layout, [note] * bool(text), behind)
 
     def _has_room_for_title(self, layout: Layout) -> bool:

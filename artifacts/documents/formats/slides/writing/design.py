@@ -51,6 +51,11 @@ class Design:
             design.content = content
         return design
 
+    @property
+    def is_revised(self) -> bool:
+        """Whether the presentation had slides, which new ones are to resemble."""
+        return bool(self._favour)
+
     @cached_property
     def font(self) -> str:
         master = next(iter(self.package.related(self.main, "slideMaster")), "")

@@ -26,6 +26,11 @@ class Level:
     gap: float
     leading: float
     has_bullet: bool
+    # Or else text has to state its size, even where it is this one.
+    is_inherited: bool = True
+
+    def stated(self, size: float) -> float | None:
+        return None if self.is_inherited and size == self.size else size
 
 
 @dataclass(frozen=True)
@@ -103,6 +108,7 @@ def _frame(shape: Element, master: Element) -> Frame:
     lineage = [shape, *select(master, f".//p:sp[.//p:ph[@type='{family}']]")[:1]]
     styles = [style for one in lineage for style in select(one, "p:txBody/a:lstStyle")]
     styles += select(master, f"p:txStyles/p:{family}Style")
+    samples = [line for one in lineage for line in select(one, "p:txBody/a:p")]
     left, top, right, bottom = (
         points_in(lineage, f".//a:bodyPr/@{side}", inset) for side, inset in INSETS.items()
     )
@@ -118,7 +124,7 @@ def _frame(shape: Element, master: Element) -> Frame:
             *(points_in(places, f"(p:spPr/a:xfrm | p:xfrm)/*/@{name}", 0) for name in ("x", "y", "cx", "cy"))
         ),
         (left + right, top + bottom),
-        tuple(_level(styles, number) for number in range(1, 10 if family == "body" else 2)),
+        tuple(_level(styles, samples, number) for number in range(1, 10 if family == "body" else 2)),
         next((each for style in styles for each in select(style, "a:lvl1pPr/@algn")), "") == "ctr",
     )
 
@@ -128,7 +134,7 @@ def points_in(sources: list[Element], path: str, default: float) -> float:
     return next((int(value) / EMU_PER_POINT for one in sources for value in select(one, path)), default)
 
 
-def _level(styles: list[Any], number: int) -> Level:
+def _level(styles: list[Any], samples: list[Any], number: int) -> Level:
     found = [one for style in styles for one in style.iterchildren(f"{{*}}lvl{number}pPr")]
 
     def first(path: str) -> Any:
@@ -145,8 +151,14 @@ def _level(styles: list[Any], number: int) -> Level:
 
     sized, indented = first("{*}defRPr[@sz]"), next((one for one in found if one.get("marL")), None)
     size = DEFAULT_SIZE if sized is None else max(int(sized.get("sz")) / 100, 1)
+    # LibreOffice writes no styles, and takes its sizes and spacing from the sample text.
+    is_inherited, depth, styled = True, str(number - 1), found
+    for line in samples if sized is None else ():
+        if (own := select(line, "a:r/a:rPr/@sz")) and (select(line, "string(a:pPr/@lvl)") or "0") == depth:
+            size, is_inherited, found = max(int(own[0]) / 100, 1), False, [*found, *select(line, "a:pPr")]
+            break
     marks = (
-        child.tag for one in found for child in one if child.tag.endswith(("buNone", "buChar", "buBlip"))
+        child.tag for one in styled for child in one if child.tag.endswith(("buNone", "buChar", "buBlip"))
     )
     return Level(
         size,
@@ -154,4 +166,5 @@ def _level(styles: list[Any], number: int) -> Level:
         spacing("spcBef", 0) + spacing("spcAft", 0),
         spacing("lnSpc", size * LINE_HEIGHT) / size,
         not next(marks, "buNone").endswith("buNone"),
+        is_inherited,
     )

@@ -59,6 +59,7 @@ class OwnLayouts:
         self.palette = palette = own_palette(details.theme)
         self._company, manner = details.company, details.theme.manner
         self._is_modern, self._is_classic = manner is Manner.MODERN, manner is Manner.CLASSIC
+        self._name_at_foot = "" if details.company.name in details.footer else details.company.name
         self._ids = count(100)
         self._align = "ctr" if self._is_classic else "l"
         self._heading = palette.ink if manner is Manner.MINIMAL else palette.strong
@@ -121,7 +122,7 @@ class OwnLayouts:
     def _foot(self, box: Box, index: int = 11, ink: str = "") -> str:
         """The footer, the company and the number. A logo may need a light ground, so it is not set on `ink`'s."""
         logo, taken = ("", 0) if ink else self._logo(Box(box.right - 136, box.top - 2, 96, 26), 1)
-        name, style = self._company.name, plain(11, ink or self.palette.muted, "r")
+        name, style = self._name_at_foot, plain(11, ink or self.palette.muted, "r")
         if name and not logo and (width := text_width(name, 11.5) + 4) < box.width * 0.4:
             logo = label(
                 next(self._ids),
@@ -248,7 +249,7 @@ class OwnLayouts:
     def _full_picture(self) -> str:
         """The title has a ground of its own, as nobody knows what the picture shows under it."""
         style = self.title_style(ink=self._inks[0], align="l")
-        title = placeholder("title", 0, Box(0, 384, 620, 96), "ctr", style, self._ground, (_MARGIN, 8, 24, 8))
+        title = placeholder("title", 0, Box(0, 356, 620, 96), "ctr", style, self._ground, (_MARGIN, 8, 24, 8))
         return placeholder("pic", 2, _PAGE, style=plain(16, self.palette.muted)) + title
 
 

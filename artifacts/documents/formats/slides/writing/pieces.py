@@ -27,6 +27,7 @@ TABLE_SIZE, _SMALLEST_TABLE_SIZE = 18, 10
 INDENT = 26
 # A number is wider than a bullet.
 NUMBER_ROOM = 10
+UNIT_SCALE = 0.55
 _INSET = 22
 # A fixed-width letter is wider than the letters that `measure` knows.
 _CODE_WIDENING = 1.3
@@ -55,6 +56,8 @@ class Passage:
     align: Align | None = None
     is_display: bool = False
     is_spread: bool = False
+    # So many characters at its end are a figure's unit, in smaller type.
+    unit_length: int = 0
 
     @property
     def leads_on(self) -> bool:

@@ -27,9 +27,9 @@ def one_under_another(items: Sequence[Item], box: Box, design: Design, form: For
     is_filled = design.manner is Manner.MODERN and not is_strung
     ink, align = palette.on_solid if is_filled else palette.strong, None if has_heads else Align.CENTER
     inset = 24 * unit * is_strung
-    for large, small in ((round(large * unit), round(small * unit)) for large, small in SIZES[1:]):
+    for large, small in ((round(large * unit), round(small * unit)) for large, small in SIZES):
         large = large if has_heads else round(large * 1.3)
-        widest = max(text_width(item.head or "00", large * 1.1) for item in items)
+        widest = max(text_width(item.head or "00", large * 1.25) for item in items)
         left = min(widest + 36 * (has_heads and items[0].number is not None), box.width * 0.28)
         right = box.width - inset - left - 4 * pad
         headings = [heading_of(item, left, large, ink, align) for item in items]

@@ -54,19 +54,24 @@ class Slide(Shapes):
         title, size = broken_well(title, frame) if is_cover else (title, fitted_size(title, frame))
         if size is None:
             self._overflow("The heading is too long for a slide: shorten it.")
-        runs = self._type.runs(
-            title, None if size == frame.levels[0].size else size or frame.levels[0].size // 2
-        )
+        runs = self._type.runs(title, frame.levels[0].stated(size or frame.levels[0].size // 2))
         insets = ""
         if (
             size
             and self._design.is_own
+            and (is_cover or bool(self._layout.pictures and not self._layout.bodies) or not title.isascii())
             and not any(frame.padding)
             and (spare := spare_width(title, size, frame.width))
         ):
             left = spare / 2 if frame.is_centred else 0
             insets = f' lIns="{emu(left)}" rIns="{emu(spare - left)}"'
-        self._text("Title", frame, f"<a:p>{runs}</a:p>", None if frame.reference else frame.box, insets)
+        self._text(
+            "Title",
+            frame,
+            f"<a:p>{runs}</a:p>",
+            frame.box if frame.is_moved or not frame.reference else None,
+            insets,
+        )
 
     def _margins(self) -> None:
         details = self._design.details

@@ -78,7 +78,9 @@ def standing_large(
             map(Paragraph, words[1]), room.width, round(min(20 * unit, size * 0.8)), inks[1], align=align
         )
         text += [replace(each, gap=20 * unit) for each in under[:1]] + under[1:]
-        if needed(text, room.width) <= room.height * (0.72 if size > 28 * unit else 1):
+        if needed(text, room.width) <= room.height * (0.72 if size > 28 * unit else 1) and (
+            size < 40 * unit or text[0].height < size * 3
+        ):
             break
     else:
         return None

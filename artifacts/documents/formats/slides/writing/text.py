@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from artifacts.documents.content.blocks import Align, Heading, ListItem, Paragraph, Role
 from artifacts.documents.content.language import east_asian_tag
-from artifacts.documents.content.spans import Span, restyled, spans_of
+from artifacts.documents.content.spans import Span, cut, restyled, spans_of
 from artifacts.documents.formats.ooxml.markup import emu, escape
 from artifacts.documents.formats.slides.writing.design import Design
 from artifacts.documents.formats.slides.writing.frames import LINE_HEIGHT, Frame, Level
@@ -13,6 +13,7 @@ from artifacts.documents.formats.slides.writing.panels import LEADING
 from artifacts.documents.formats.slides.writing.pieces import (
     INDENT,
     NUMBER_ROOM,
+    UNIT_SCALE,
     Passage,
 )
 
@@ -87,7 +88,7 @@ class Typesetter:
                 place, mark = self._marker(passage, style, start)
             align = passage.align or getattr(block, "align", None) or (None if style else Align.LEFT)
             place += f' algn="{ALIGNS[align]}"' if align else ""
-            spacing = _spacing(passage, is_first=passage is passages[0], is_inherited=style is not None)
+            spacing = _spacing(passage, is_first=passage is passages[0], style=style)
             xml += (
                 f'<a:p><a:pPr lvl="{level}"{place}>{spacing}{mark}</a:pPr>{self._words(passage, style)}</a:p>'
             )
@@ -101,7 +102,7 @@ class Typesetter:
         if passage.block.number is not None:
             first = f' startAt="{min(max(start, 1), _HIGHEST_START)}"' * (start != 1)
             hang = INDENT + NUMBER_ROOM
-            mark = f'<a:buFont typeface="+mj-lt"/><a:buAutoNum type="arabicPeriod"{first}/>'
+            mark = f'<a:buFontTx/><a:buAutoNum type="arabicPeriod"{first}/>'
         elif style and style.has_bullet:
             return "", ""
         if not style:
@@ -116,21 +117,24 @@ class Typesetter:
         if not ink and (isinstance(block, Heading) or role is Role.QUOTE):
             ink = self._design.palette.strong
         if style:
-            size = None if passage.size == style.size else passage.size
+            size = style.stated(passage.size)
             return self.runs(
                 text, size, ink, bold_ink=self._design.palette.strong * self._design.is_own * (not ink)
             )
         palette = self._design.palette
         font = "+mj-lt" if passage.is_display else palette.font
-        return self.runs(text, passage.size, ink or palette.ink, font, "" if ink else palette.strong)
+        end = len(text) - passage.unit_length
+        words, unit = (cut(text, 0, end), cut(text, end, len(text))) if passage.unit_length else (text, "")
+        xml = self.runs(words, passage.size, ink or palette.ink, font, "" if ink else palette.strong)
+        return xml + (self.runs(unit, round(passage.size * UNIT_SCALE), ink, font) if unit else "")
 
 
-def _spacing(passage: Passage, *, is_first: bool, is_inherited: bool) -> str:
+def _spacing(passage: Passage, *, is_first: bool, style: Level | None) -> str:
     before = f'<a:spcBef><a:spcPts val="{0 if is_first else round(passage.gap * 100)}"/></a:spcBef>'
     after = '<a:spcAft><a:spcPts val="0"/></a:spcAft>'
-    if not is_inherited:
+    if not style:
         return f'<a:lnSpc><a:spcPct val="{round(LEADING / LINE_HEIGHT * 100_000)}"/></a:lnSpc>{before}{after}'
-    if passage.is_spread:
+    if passage.is_spread or not style.is_inherited:
         # On the first too, which shows none of it, so that an item inserted beside it is spaced alike.
         return f'<a:spcBef><a:spcPts val="{round(passage.gap * 100)}"/></a:spcBef>{after}'
     return before if isinstance(passage.block, Heading) and not is_first else ""

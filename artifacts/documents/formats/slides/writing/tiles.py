@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from artifacts.documents.content.blocks import Align, Paragraph, Table
 from artifacts.documents.content.spans import cut, restyled
-from artifacts.documents.content.text_width import text_width
+from artifacts.documents.content.text_width import WIDE, text_width
 from artifacts.documents.content.theme import Manner
 from artifacts.documents.formats.slides.writing.design import Design
 from artifacts.documents.formats.slides.writing.items import Item, is_figure, items_in
@@ -25,7 +25,10 @@ from artifacts.documents.formats.slides.writing.pieces import Passage
 from artifacts.documents.formats.slides.writing.topics import Content
 
 MOST = 8
+# A template's font may be a wide one, or be shown in one.
+_WIDE_FONT = 1.3
 _LARGEST, _SMALLEST = 60, 22
+_UNIT = re.compile(rf"(?<=\d)(?: ?[{WIDE}]+| [A-Za-z]{{2,}})$")
 _REMARK = re.compile(r"\n| ?(?=[(（])|(?<=\S)[,;] |[，、；]")
 
 
@@ -101,10 +104,14 @@ def _tiled(
 
     def lines(texts: Sequence[str], size: float, is_figure: bool = False) -> list[Passage]:
         blocks = [Paragraph(restyled(each, bold=True) if is_figure else each) for each in texts if each]
-        return set_text(blocks, width, size, inks[not is_figure], align=align, gap=0.1, is_display=is_figure)
+        text = set_text(blocks, width, size, inks[not is_figure], align=align, gap=0.1, is_display=is_figure)
+        word = _UNIT.search(texts[0]) if is_figure else None
+        return [replace(each, unit_length=len(word[0])) for each in text] if word else text
 
     largest = (38 if is_strip else _LARGEST * (2 if len(tiles) == 1 else 1)) * unit
-    largest = min(largest, *(width / text_width(tile.figure, 1.1) for tile in tiles))
+    largest = min(
+        largest, *(width / text_width(tile.figure, 1.1 if design.is_own else _WIDE_FONT) for tile in tiles)
+    )
     for size in range(int(largest), round(_SMALLEST * unit) - 1, -2):
         small = round(min(max(size * 0.42, 16 * unit), 22 * unit))
         texts = [

@@ -7,10 +7,10 @@ from artifacts.documents.content.text_width import WIDE, line_count, text_width,
 from artifacts.documents.formats.slides.writing.frames import Frame
 
 _BOLD_WIDENING = 1.06
-_PAUSE = re.compile(f"(?<=[：，、])|(?<=: )|(?<=[{WIDE}])[ \u3000](?=[{WIDE}])")
+_PAUSE = re.compile(f"(?<=[：，、。])|(?<=: )|(?<=[{WIDE}])[ \u3000](?=[{WIDE}])")
 _COLON = re.compile("(?<=：)|(?<=:) ")
 # After a particle, which ends a phrase.
-_PHRASE = re.compile("(?<=[：，、的與与和 \u3000])|(?<=[のをにはがでともへ])(?![ぁ-ん、])")
+_PHRASE = re.compile("(?<=[：，、。的與与和 \u3000])|(?<=[のをにはがでともへ])(?![ぁ-ん、])")
 _WIDE = re.compile(f"[{WIDE}]")
 
 
@@ -50,8 +50,17 @@ def broken_well(title: str, frame: Frame) -> tuple[str, float | None]:
 
 def spare_width(title: str, size: float, width: float) -> float:
     """How much narrower its box should be for even lines that end with phrases. The words stay as they are."""
-    if not _WIDE.search(title) or "\n" in title or (count := line_count(title, size, width)) == 1:
+    is_wide = _WIDE.search(title)
+    size *= 1 if is_wide else _BOLD_WIDENING
+    if "\n" in title or (count := line_count(title, size, width)) == 1:
         return 0
+    if not is_wide:
+        # A narrow box has too few words on a line to spare any.
+        if width < size * 12:
+            return 0
+        spares = (width * share / 20 for share in range(8, 0, -1))
+        is_even = (each for each in spares if line_count(title, size, (width - each) * 0.97) == count)
+        return next(is_even, 0) * (text_width(title, size) > width * 1.15)
     ends = {each.start() for each in _PHRASE.finditer(title)}
     pauses = {each.start() for each in _PAUSE.finditer(title)}
 
