@@ -169,7 +169,7 @@ def _from_markdown(
     if not details.title and all(isinstance(block, Note | Break) for block in blocks):
         raise InputError("The source holds nothing that would show on a page.")
     counts = settings.is_on("numbered")
-    blocks = numbered(blocks, text, details, findings, is_report=family == "docx", numbers_headings=counts)
+    blocks = numbered(blocks, text, details, findings, family, numbers_headings=counts)
     if output == "xlsx":
         from artifacts.documents.formats.sheets import writing as sheets
 

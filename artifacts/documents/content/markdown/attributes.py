@@ -151,7 +151,9 @@ def split_attributes(text: str, is_heading: bool = False) -> tuple[str, Attribut
     ):
         before = text[: group.start()]
         is_pictures = before.rstrip(" ").endswith(")") and "![" in before.rpartition("\n")[2]
-        is_attached = before.endswith(("]", "\\", "{", "$", "`")) or re.search(r"\\[a-z]+$", before[-20:])
+        is_attached = before.endswith(("]", "\\", "{", "$", "`", "*")) or re.search(
+            r"\\[a-z]+$", before[-20:]
+        )
         is_equations = re.search(r"(\$\$|\\\]|\\end\{\w+\*?\}) *$", before[-30:])
         if is_pictures or is_equations or is_attached or not (is_heading or is_unmistakable(group[1])):
             break

@@ -24,8 +24,11 @@ _ADMONITION = re.compile(r"(?:!!!|\?\?\?\+?) +([A-Za-z][\w-]*+)(.*)")
 _NOTE = re.compile(r"\[\^([^\]\s]{1,40})\][:：] *")
 _GRID_RULE = re.compile(r"\+(?::?[-=]+:?\+)+")
 _NOT_HTML = re.compile(r"```|~~~|:::|<!--|!!! ")
+_OTHER_BLOCK = re.compile(r"(?:#+|[-*+]|\d+[.)]) |>|```|~~~|<!--|\[\^|!!! ")
+_RAW = re.compile(rf"<(?:{'|'.join(sorted(RAW))})\b")
 # Code, comments and the rows of a pipe table keep their tags.
 _TAG_OUTSIDE = re.compile(rf"{TAG.pattern}|`[^`\n]{{1,300}}`|<!--.{{0,300}}?-->|^ *\|.*|\\<", re.MULTILINE)
+_SPANS_IN_A_ROW = re.compile(r"display: ?flex[^<>]{0,300}>(?:\s*<span\b(?:(?!</?span).){0,500}</span>){2,6}")
 _NEED_NO_END = ("p", "li", "tr", "td", "th", "dt", "dd")
 
 
@@ -137,7 +140,7 @@ def own_paragraph(state: StateBlock, first: int, last: int, silent: bool) -> boo
     line, end = line_at(state, first), first + 1
     if opening := DISPLAY.match(line):
         start = state.bMarks[first] + state.tShift[first]
-        stop = display_end(state.src, start + opening.end(), opening[0])
+        stop = display_end(state.src, start + opening.end(), opening[0], state.env["is_edit"])
         end += state.src.count("\n", start, stop)
         if stop < 0 or end > last or (end == first + 1 and not silent):
             return False
@@ -166,11 +169,7 @@ def html(state: StateBlock, first: int, last: int, silent: bool) -> bool:
     begins = bool(opening and opening.name in BLOCKS | RAW) or line.lower().startswith("<!doctype")
     if silent:
         return begins
-    if (
-        not begins
-        and not is_indented
-        and ((line[0] in "#>-*+" and line[1:2] in "# ") or (line[0].isdigit() and ". " in line[:5]))
-    ):
+    if not begins and not is_indented and _OTHER_BLOCK.match(line):
         return False
     end = first + 1
     if opening and opening.name in RAW and not opening.is_end and opening.name in state.env["closed_tags"]:
@@ -179,9 +178,7 @@ def html(state: StateBlock, first: int, last: int, silent: bool) -> bool:
     elif begins or is_indented or ("<" in line and _block_tags(state, line)):
         while end < last and not state.isEmpty(end) and state.sCount[end] >= state.blkIndent:
             below = line_at(state, end)
-            if (_NOT_HTML.match(below) and not state.is_code_block(end)) or re.match(
-                "<(style|pre|svg|head|script)\\b", below
-            ):
+            if _RAW.match(below) or (_NOT_HTML.match(below) and not state.is_code_block(end)):
                 break
             end += 1
     else:
@@ -194,6 +191,7 @@ def html(state: StateBlock, first: int, last: int, silent: bool) -> bool:
 
 
 def _split(state: StateBlock, text: str, line: int) -> None:
+    text = _SPANS_IN_A_ROW.sub(lambda row: re.sub(r"(</?)span\b", r"\1div", row[0]), text)
     at, raw = 0, ""
     for match, tag in _block_tags(state, text):
         if raw and (tag.name, tag.is_end) != (raw, True):
@@ -219,7 +217,7 @@ def _split(state: StateBlock, text: str, line: int) -> None:
 
 def _parse_between(state: StateBlock, text: str, line: int) -> None:
     if not text.strip():
-        return None
+        return
     if "\n" not in text.strip() and not text.startswith("\n") and not text.lstrip().startswith("## "):
         # `<td>-</td>` and `<p>1. Scope</p>` are no lists.
         _push(state, "inline", line, content=text.strip())

@@ -1,8 +1,9 @@
 """The many names of the five kinds of callout."""
 
 import re
+from dataclasses import replace
 
-from artifacts.documents.content.blocks import Callout, NewBlock, Paragraph
+from artifacts.documents.content.blocks import Callout, ListItem, NewBlock, Paragraph
 from artifacts.documents.content.spans import cut, spans_of
 
 _NAMES = {
@@ -32,7 +33,10 @@ def titled(name: str, title: str, blocks: list[NewBlock]) -> Callout:
             if name in ("info", "warn", "alert", "danger", "success")
             else title
         )
-    return Callout(kind, title, tuple(blocks))
+    # One in a list's item is not indented again within itself.
+    depth = min((each.depth for each in blocks if isinstance(each, Paragraph | ListItem)), default=0)
+    inner = (replace(b, depth=b.depth - depth) if isinstance(b, Paragraph | ListItem) else b for b in blocks)
+    return Callout(kind, title, tuple(inner))
 
 
 def labelled(blocks: list[NewBlock]) -> Callout | None:
@@ -53,4 +57,4 @@ def labelled(blocks: list[NewBlock]) -> Callout | None:
     else:
         return None
     rest = cut(text, start, len(text))
-    return titled(name, title, [Paragraph(rest), *blocks[1:]] if rest else blocks[1:])
+    return titled(name, title, [replace(first, text=rest), *blocks[1:]] if rest else blocks[1:])

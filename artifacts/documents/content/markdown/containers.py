@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import groupby
 
 from artifacts.documents.content.block_texts import with_caption, with_texts
 from artifacts.documents.content.blocks import (
@@ -12,7 +11,6 @@ from artifacts.documents.content.blocks import (
     Aside,
     Break,
     Caption,
-    Columns,
     Heading,
     ListItem,
     NewBlock,
@@ -20,23 +18,23 @@ from artifacts.documents.content.blocks import (
     Paragraph,
     Picture,
     Role,
-    Table,
     shown_text,
 )
 from artifacts.documents.content.markdown.attributes import Attributes
 from artifacts.documents.content.markdown.boxes import Box, Item
 from artifacts.documents.content.markdown.callouts import KINDS, labelled, titled
+from artifacts.documents.content.markdown.columns import read_columns
 from artifacts.documents.content.markdown.neighbours import FIGURES, apply_to, settled
 from artifacts.documents.content.markdown.source import Source
-from artifacts.documents.content.markdown.tables import shares
+from artifacts.documents.content.plain_blocks import lowered
 from artifacts.documents.content.spans import Span, joined, restyled, spans_of
 
 MAX_LIST_LEVEL = 8  # Word and PowerPoint both have nine.
-MAX_COLUMNS = 6
 
 _SIGNATURES = ("signatures", "signature", "signature-block", "sign")
 _COLUMNS = ("columns", "cols", "row", "two-columns", "two-column", "two-cols", "flex")
-_UNTITLED = ("callout", "admonition", "box", "card", "panel", "aside", "highlight")
+_UNTITLED = ("callout", "admonition", "alert", "box", "card", "panel", "aside", "highlight")
+_BOXED = (":::", "!!!", "div", "p", "aside", "section")
 _BREAK_KEYS = ("page-break-before", "break-before"), ("page-break-after", "break-after")
 
 
@@ -75,10 +73,11 @@ class Containers:
             # Quarto's way: the last paragraph is the caption.
             blocks[figures[0]] = with_caption(blocks[figures[0]], Caption(last.text))
             blocks.pop()
-        original = replace(given)
+        classes = given.classes
         for index in figures:
-            own = given if index == figures[0] else replace(original, anchor="", values=dict(original.values))
-            blocks[index] = apply_to(blocks[index], own)
+            # The anchor and caption go to the first, and a look to each.
+            given.classes = classes
+            blocks[index] = apply_to(blocks[index], given)
         self._source.line = box.line
         given.report(self._source)
         return [*before, *blocks, *after]
@@ -101,7 +100,7 @@ class Containers:
             or "layout-ncol" in given.values
             or (is_flex and len(box.items) > 1)
         ):
-            return self._columns(box, is_signatures)
+            return read_columns(box, is_signatures, self.blocks, self._source)
         blocks = self.blocks(box.items)
         if box.tag in (">", "blockquote"):
             callout = labelled(blocks)
@@ -115,7 +114,7 @@ class Containers:
         if box.tag == "dd":
             return list(map(_deeper, blocks))
         if box.tag == ":::" and given.take_class("notes", "speaker-notes"):
-            return [Note(Aside.SPEAKER_NOTES, shown_text(blocks))]
+            return [Note(Aside.SPEAKER_NOTES, shown_text(lowered(blocks)), label="notes")]
         if box.is_column:
             given.classes.clear()
         return self._callout(box, blocks)
@@ -123,14 +122,17 @@ class Containers:
     def _callout(self, box: Box, blocks: list[NewBlock]) -> list[NewBlock]:
         given = box.attributes
         names = {each: re.sub("^(callout|alert|admonition)-|-box$", "", each) for each in given.classes}
-        name = next((each for each in reversed(names.values()) if each in KINDS), "")
+        is_untitled = box.tag == "!!!" or bool(set(names) & set(_UNTITLED))
+        # In HTML, a class such as info or summary may mean anything.
+        known = KINDS if is_untitled or not given.is_html else KINDS.values()
+        name = next((each for each in reversed(names.values()) if each in known), "")
         frame = [key for key in given.values if re.fullmatch("background(-color)?|border(-left)?", key)]
         is_framed = any(given.values[key] not in ("none", "0", "transparent", "white") for key in frame)
+        is_framed = is_framed and not any(isinstance(each, Heading | Break) for each in blocks[1:])
         title = box.title or given.take("title")
-        if not (name or is_framed or box.tag == "!!!" or set(names) & set(_UNTITLED)) or not (
-            blocks or title
-        ):
-            return [Paragraph(restyled(title, bold=True)), *blocks] if title else blocks
+        if box.tag not in _BOXED or not (name or is_framed or is_untitled) or not (blocks or title):
+            given.take_class("details")
+            return [Paragraph(restyled(title, bold=True)), *blocks] if title and not given.is_html else blocks
         given.take_class(*_UNTITLED, *(each for each in names if names[each] in KINDS))
         given.take(*frame, "icon", "collapse", "appearance")
         if not title and len(blocks) > 1 and isinstance(blocks[0], Heading):
@@ -138,35 +140,6 @@ class Containers:
         if not title and (callout := labelled(blocks)):
             return [callout._replace(kind=KINDS.get(name, callout.kind))]
         return [titled(name, title, blocks) if blocks else titled(name, "", [Paragraph(title)])]
-
-    def _columns(self, box: Box, is_signatures: bool) -> list[NewBlock]:
-        given = box.attributes
-        given.take("display", "justify-content", "flex-wrap", "layout-ncol", "grid-template-columns", "width")
-        lead: list[NewBlock] = [Paragraph(restyled(box.title, bold=True))] if box.title else []
-        columns: list[list[NewBlock]] = []
-        widths = []
-        is_divided = any(
-            isinstance(item, Box) and (item.is_column or item.attributes.is_html) for item in box.items
-        )
-        for is_box, group in groupby(box.items, lambda item: isinstance(item, Box) and item.tag != ">"):
-            items = list(group)
-            for child in items if is_box and is_divided else ():
-                assert isinstance(child, Box)
-                flex = re.match(r"[1-9]\d?(?![\d%p])", child.attributes.take("flex"))
-                widths.append(
-                    child.attributes.take_length("width", "flex-basis")[1] or float(flex[0] if flex else 0)
-                )
-                columns.append(self.blocks([child]))
-            if is_divided and not is_box:
-                (columns[-1] if columns else lead).extend(self.blocks(items))
-        if not is_divided:
-            columns = _divided(self.blocks(box.items))
-        if not 2 - is_signatures <= len(columns) <= MAX_COLUMNS:
-            if len(columns) > MAX_COLUMNS:
-                self._source.line = box.line
-                self._source.skip(f"A row of more than {MAX_COLUMNS} columns", "their text follows in one")
-            return [*lead, *(block for column in columns for block in column)]
-        return [*lead, Columns(tuple(map(tuple, columns)), shares(widths), is_signatures)]
 
     def _list(self, box: Box) -> list[NewBlock]:
         start = box.attributes.take("start")
@@ -207,36 +180,6 @@ def styled(blocks: list[NewBlock], given: Attributes) -> list[NewBlock]:
         return replace(span, **{name: getattr(span, name) or value for name, value in styles.items()})
 
     return [with_texts(block, lambda text: joined(*map(restyle, spans_of(text)))) for block in blocks]
-
-
-def _divided(blocks: list[NewBlock]) -> list[list[NewBlock]]:
-    """Columns that are not marked: a table's, or else parted by rules, by headings or by bold lines."""
-    if len(blocks) == 1 and isinstance(table := blocks[0], Table) and not (table.merges or table.caption):
-        columns: list[list[NewBlock]] = [[] for _ in table.rows[0]]
-        for row, cells in enumerate(table.rows):
-            for column, text in enumerate(cells):
-                is_header = table.has_header and not row
-                columns[column] += [Paragraph(restyled(text, bold=True) if is_header else text)] * bool(text)
-                columns[column] += filter(None, [table.pictures.get((row, column))])
-        return list(filter(None, columns))
-    for begins in (_is_rule, lambda each: isinstance(each, Heading), _is_bold, lambda each: True):
-        parts: list[list[NewBlock]] = [[]]
-        for index, block in enumerate(blocks):
-            is_same_list = index and isinstance(block, ListItem) and isinstance(blocks[index - 1], ListItem)
-            if parts[-1] and begins(block) and not is_same_list:
-                parts.append([])
-            parts[-1] += [] if _is_rule(block) else [block]
-        if len(parts) > 1:
-            break
-    return list(filter(None, parts))
-
-
-def _is_rule(block: NewBlock) -> bool:
-    return block is Break.RULE or (isinstance(block, Paragraph) and block.text in ("|||", "+++"))
-
-
-def _is_bold(block: NewBlock) -> bool:
-    return isinstance(block, Paragraph) and any(span.bold for span in spans_of(block.text)[:1])
 
 
 def _quoted(block: NewBlock) -> NewBlock:

@@ -22,6 +22,9 @@ _MENDS = (
     # A row of dots is an ellipsis, or a name left blank.
     (re.compile(r"^([ \t]*)(?:[•●・][ \t\u3000\xa0]*(?=[^\s•●・])|[-*+][\u3000\xa0]+)"), r"\1- "),
     (re.compile(r"^([ \t]*\d{1,3}\.)[\u3000\xa0]+"), r"\1 "),
+    # A picture's size as some editors write it: ![](seal.png =120x80)
+    (re.compile(r"(\.\w{3,4}) =(\d{1,4})x(\d{1,4})\)"), r"\1){width=\2 height=\3}"),
+    (re.compile(r"(\.\w{3,4}) =(\d{1,4}%?)x?\)"), r"\1){width=\2}"),
     # A picture whose path has spaces.
     (re.compile(r'(!\[[^\[\]]*\]\()([^<>()"\s]+ [^<>()"]{0,300}\.\w{3,4})\)'), r"\1<\2>)"),
 )

@@ -50,4 +50,6 @@ def read_picture(
     description = given.take("fig-alt", "alt") or picture.description
     given.report(source)
     picture = replace(picture, description=description, align=align, share=share)
-    return [picture, Layout(layout, source.line)] if layout else [picture]
+    if layout == "half" and align in (Align.LEFT, Align.RIGHT):
+        layout = f"picture-{align}"
+    return [picture, Layout(layout, source.line, may_lead=bool(background))] if layout else [picture]

@@ -9,14 +9,15 @@ from urllib.parse import quote, unquote
 
 from markdown_it.token import Token
 
-from artifacts.documents.content.blocks import Aside, Break, Equation, Note, Picture
+from artifacts.documents.content.blocks import Break, Equation, Note, Picture
 from artifacts.documents.content.markdown.attributes import Attributes, html_attributes, read_attributes
 from artifacts.documents.content.markdown.block_rules import MAX_NESTING
+from artifacts.documents.content.markdown.comments import read_comment
 from artifacts.documents.content.markdown.dialect import parser
 from artifacts.documents.content.markdown.footnotes import Footnotes
 from artifacts.documents.content.markdown.images import Layout, read_picture
 from artifacts.documents.content.markdown.source import Source
-from artifacts.documents.content.markdown.tags import BLOCKS, Tag
+from artifacts.documents.content.markdown.tags import BLOCKS, INLINE, Tag
 from artifacts.documents.content.markdown.tex import equation
 from artifacts.documents.content.markdown.text import storable
 from artifacts.documents.content.spans import Span, joined
@@ -30,16 +31,9 @@ MAX_LINK_LENGTH = 2000
 _STYLES = {"strong": "bold", "b": "bold", "em": "italic", "i": "italic", "u": "underline", "code": "code"}
 _STYLES |= {"s": "strike", "del": "strike", "kbd": "code", "sup": "superscript", "sub": "subscript"}
 _STYLES |= {"strike": "strike", "ins": "underline", "mark": "highlight", "cite": "italic", "tt": "code"}
-_PLAIN_TAGS = ("span", "font", "a", "small", "big", "abbr", "time", "label", "nobr", "wbr", "picture")
 _BARE_URL = re.compile(r"(https?://[!#-'*-;=?-Z_a-z~]*[\w/=#])", re.ASCII)
 _FOLLOWABLE = re.compile(r"(https?://|mailto:|tel:)\S", re.IGNORECASE)
 _WIDE_PAIR = re.compile(f"[{WIDE}]{{2}}")
-_BREAKS = {"pagebreak": Break.PAGE, "newpage": Break.PAGE, "clearpage": Break.PAGE}
-_BREAKS |= {"landscape": Break.LANDSCAPE, "portrait": Break.PORTRAIT, "/landscape": Break.PORTRAIT}
-_BREAKS |= {"endlandscape": Break.PORTRAIT, "toc": Break.CONTENTS, "tableofcontents": Break.CONTENTS}
-_LAYOUT = re.compile(r"_?(?:layout|class) ?[:=] ?[\"']?([\w -]{1,40})[\"']?", re.IGNORECASE)
-# Marp's.
-_DIRECTIVE = re.compile(r"(_[a-z]\w+|paginate|theme|background[A-Z]\w+|headingDivider|\.slide): .*")
 
 Inline = Span | Picture | Note | Equation | Break | Layout
 
@@ -67,18 +61,6 @@ def trimmed(spans: Sequence[Span]) -> list[Span]:
     return kept
 
 
-def comment(text: str, source: Source) -> list[Inline]:
-    """What `<!-- text -->` asks for. Any other is a remark for the speaker."""
-    if found := _BREAKS.get(re.sub(r"^orientation:|[\s\\_-]", "", text.lower())):
-        return [found]
-    if layout := _LAYOUT.fullmatch(text):
-        return [Layout(layout[1].strip().lower(), source.line, may_lead=True)]
-    if _DIRECTIVE.fullmatch(text):
-        source.skip(f"<!-- {text} -->")
-        return []
-    return [Note(Aside.SPEAKER_NOTES, text)]
-
-
 class InlineReader:
     """`tokens` are the source's blocks, among which are the texts of its footnotes."""
 
@@ -87,14 +69,18 @@ class InlineReader:
         self.footnotes = Footnotes(tokens, source, self.text)
 
     def read(self, markdown: str, is_one_text: bool = False) -> list[Inline]:
-        """In one text, such as a cell's, an equation gets no line of its own."""
+        """Amid words, and in one text such as a cell's, an equation gets no line of its own."""
         lines: list[list[Inline]] = [[]]
         for piece in self._pieces(parser().parseInline(markdown, self._source.env)[0].children or []):
             if piece is None:
                 lines.append([])
             else:
-                is_inline = is_one_text and isinstance(piece, Equation)
-                lines[-1].append(Span(piece[0], math=True) if is_inline else piece)  # type: ignore[index,arg-type]
+                lines[-1].append(piece)
+        for line in lines:
+            is_amid_words = any(isinstance(each, Span) and re.search(r"\w", each.text) for each in line)
+            for index, each in enumerate(line):
+                if isinstance(each, Equation) and (is_one_text or (is_amid_words and not each.caption)):
+                    line[index] = Span(each.tex, math=True)
         result = list(lines[0])
         for previous, line in pairwise(lines):
             result += [_joint(previous, line), *line]
@@ -128,6 +114,7 @@ class InlineReader:
                 group.content = ""
             return given
 
+        _move_attributes(tokens)
         for index, token in enumerate(tokens):
             styles = opened[-1][1]
             match token.type:
@@ -151,14 +138,14 @@ class InlineReader:
                     link = self._address(str(token.attrs["href"]))
                     if link.startswith("#") and tokens[index + 1].type == "link_close":
                         yield Span(link, **styles | {"link": link, "reference": True})
-                    begin(token.tag, {"link": link})
+                    begin(token.tag, self._styles("", read_attributes(token.content)) | {"link": link})
                 case "image":
                     address, title = str(token.attrs["src"]), storable(str(token.attrs.get("title", "")))
                     yield from read_picture(address, _alt(token), title, attached(index), self._source)
                 case "attributes":
                     read_attributes(token.content).report(self._source)
                 case "comment":
-                    yield from comment(token.content, self._source)
+                    yield from read_comment(token.content, self._source)
                 case "tag":
                     tag: Tag = token.meta["tag"]
                     given = html_attributes(tag.inside)
@@ -175,6 +162,9 @@ class InlineReader:
                     if token.type == "skipped":
                         self._source.skip(token.meta["syntax"])
                     text = storable(token.content)
+                    if styles.get("underline") and len(text) > 1 and text.isspace():
+                        # A blank to fill in, which would be trimmed.
+                        text, styles = "_" * len(text.replace("\u3000", "  ")), {}
                     is_plain = styles.get("link") or token.type == "template"
                     for place, part in enumerate([text] if is_plain else _BARE_URL.split(text)):
                         yield Span(part, **styles | ({"link": self._address(part)} if place % 2 else {}))
@@ -200,7 +190,7 @@ class InlineReader:
             yield Span(f"\n{counts[-1]}. " if counts and counts[-1] else "\n• ")
         elif tag.name in BLOCKS:
             yield Span("\n" * (tag.name != "li" and not (is_after_tag and not tag.is_end)))
-        elif tag.name not in (*_STYLES, *_PLAIN_TAGS) and not tag.is_end:
+        elif tag.name not in INLINE and not tag.is_end:
             self._source.skip(f"The tag <{tag.name}>", "put it in `backticks` if it is meant to show")
             given.values.clear()
 
@@ -227,15 +217,22 @@ class InlineReader:
         return ""
 
 
+def _move_attributes(tokens: Sequence[Token]) -> None:
+    """Those right after `**bold**` or a link become the content of its opening token."""
+    opened: list[Token] = []
+    closed: Token | None = None
+    for token in tokens:
+        if token.nesting > 0:
+            opened.append(token)
+        if token.type == "attributes" and closed:
+            closed.content, token.content = f"{closed.content} {token.content}", ""
+        elif token.type != "text" or token.content:
+            closed = opened.pop() if token.nesting < 0 and opened else None
+
+
 def _alt(image: Token) -> str:
-    marks = {
-        "math": "${}$",
-        "note_mark": "",
-        "comment": "",
-        "attributes": "",
-        "span_open": "",
-        "softbreak": " ",
-    }
+    marks = dict.fromkeys(("note_mark", "comment", "attributes", "span_open"), "")
+    marks |= {"math": "${}$", "softbreak": " "}
     return storable("".join(marks.get(each.type, "{}").format(each.content) for each in image.children or ()))
 
 

@@ -6,13 +6,16 @@ from typing import Any
 from markdown_it.rules_inline import StateInline
 
 from artifacts.documents.content.markdown.attributes import GROUP, is_unmistakable
-from artifacts.documents.content.markdown.tags import TAG, tag_of
+from artifacts.documents.content.markdown.tags import BLOCKS, INLINE, TAG, tag_of
 from artifacts.documents.content.markdown.tex import DISPLAY, MAX_TEX, display_end, is_inline_tex
 
 TEMPLATE_TAG = re.compile(
     r"\{\{(?!\{)(?:(?!\}\}|\{\{).){1,300}+\}\}|\{%(?:(?!%\}|\{%).){1,300}+%\}|\{#[^#\n]{1,300}+#\}"
 )
 
+# After a picture, braces can mean nothing else: {width: 3cm}
+_ANY_GROUP = re.compile(r"\{([^{}\n]{0,300})\}")
+_COLON = re.compile(r"\b(width|height|align): *(?!.*[\"'])")
 _NOTE_MARK = re.compile(r"\[\^([^\]\s]{1,40})\]")
 _KEY = r"@(?i:fig|tbl|tab|sec|eq)[:-][A-Za-z0-9_]+(?:[:.-][A-Za-z0-9_]+)*|@(?i:fig|tbl|tab|sec|eq):\w+"
 _REFERENCE = re.compile(
@@ -34,7 +37,10 @@ _COMMAND = re.compile(
 _BARE_COMMANDS = re.compile(
     "[hv]fill|noindent|centering|(big|med|small)skip|q?quad|ragged(left|right)|maketitle|(footnote|normal|script)size"
     "|(?i:large|huge)|small|tiny|bfseries|itshape|newline|linebreak|hrulefill|dotfill|appendix|listof(figures|tables)"
-    "|newpage|pagebreak|clearpage|tableofcontents|hline|(top|mid|bottom)rule|item"
+    "|newpage|pagebreak|clearpage|tableofcontents|hline|(top|mid|bottom)rule|item|today"
+)
+_SYMBOLS = re.compile(
+    "times|div|pm|approx|[lgn]eq|(left|right|Right)arrow|[lc]dots|alpha|beta|Delta|mu|sigma|pi|infty"
 )
 _COMMAND_STYLES = {
     "textbf": ".bold",
@@ -81,9 +87,16 @@ def _wrap(
 def _brace(state: StateInline, silent: bool) -> bool:
     if tag := TEMPLATE_TAG.match(state.src, state.pos):
         return _take(state, silent, tag.end(), "template", re.sub(r"\\([|_*])", r"\1", tag[0]))
+    last = state.tokens[-1].type if state.tokens else ""
+    if (
+        last == "image"
+        and not state.pending
+        and not silent
+        and (group := _ANY_GROUP.match(state.src, state.pos))
+    ):
+        return _take(state, silent, group.end(), "attributes", _COLON.sub(r"\1=", group[1]))
     if silent or not (group := GROUP.match(state.src, state.pos)):
         return False
-    last = state.tokens[-1].type if state.tokens else ""
     is_attached = last in ("image", "equation", "attributes") and not state.pending.strip(" ")
     is_attached = is_attached or (not state.pending and last in ("link_close", "code_inline"))
     if is_attached:
@@ -142,7 +155,7 @@ def _equals(state: StateInline, silent: bool) -> bool:
 
 def _tex(state: StateInline, silent: bool) -> bool:
     if opening := DISPLAY.match(state.src, state.pos):
-        end = display_end(state.src, opening.end(), opening[0])
+        end = display_end(state.src, opening.end(), opening[0], state.env["is_edit"])
         edge = 2 if len(opening[0]) == 2 else 0
         return end > 0 and _take(state, silent, end, "equation", state.src[state.pos + edge : end - edge])
     found = _DOLLARS.match(state.src, state.pos) or _PARENTHESES.match(state.src, state.pos)
@@ -167,6 +180,8 @@ def _backslash(state: StateInline, silent: bool) -> bool:
         is_path = re.match(r"\.\w|\\(?![a-z])", state.src[end : end + 2]) or (
             state.src[state.pos - 1 : state.pos].isalnum() and not name.endswith(("fill", "quad", "line"))
         )
+        if not is_path and _SYMBOLS.fullmatch(name) and not state.env["is_edit"]:
+            return _take(state, silent, end, "math", command[0])
         if is_path or not _BARE_COMMANDS.fullmatch(name):
             return False
         if name in ("newline", "linebreak"):
@@ -175,7 +190,8 @@ def _backslash(state: StateInline, silent: bool) -> bool:
             return _take(state, silent, end, "comment", name)
         if name in ("hrulefill", "dotfill"):
             return _take(state, silent, end, "text", _BLANK)
-        return _take(state, silent, end, "skipped", " " * name.endswith(("fill", "quad")), syntax=command[0])
+        gap = "•" if name == "item" else " " * name.endswith(("fill", "quad"))
+        return _take(state, silent, end, "skipped", gap, syntax=command[0])
     if name in ("ref", "eqref", "autoref", "cref", "Cref"):
         return _take(state, silent, end, "reference", command[0], key=first)
     if name == "footnote":
@@ -201,6 +217,8 @@ def _angle(state: StateInline, silent: bool) -> bool:
         return end > 0 and _take(state, silent, end + 3, "comment", state.src[state.pos + 4 : end].strip())
     match = TAG.match(state.src, state.pos)
     tag = tag_of(match, state.env["closed_tags"])
+    if tag and state.env["is_edit"] and tag.name not in INLINE | BLOCKS:
+        return False
     return bool(match and tag and _take(state, silent, match.end(), "tag", tag=tag))
 
 

@@ -100,38 +100,39 @@ def _is_caption(item: Item) -> bool:
     )
 
 
-def with_layouts(items: Sequence[Item], source: Source) -> list[NewBlock]:
-    """Each is given to the heading of its slide."""
+def with_layouts(items: Sequence[Item]) -> list[NewBlock]:
+    """Each is given to the heading of its slide. A slide without one gets one that has no text."""
     blocks: list[NewBlock] = []
-    heading: int | None = None
-    waiting: Layout | None = None
+    # Where the slide begins, and the heading that stands there.
+    start, heading, waiting = 0, Heading(0, ""), ""
+
+    def end_slide() -> None:
+        if waiting and not heading.level and len(blocks) > start:
+            blocks.insert(start, Heading(2, "", layout=waiting))
+
     for item, following in zip(items, [*items[1:], None], strict=False):
         if isinstance(item, Layout):
-            is_under_heading = bool(blocks) and heading == len(blocks) - 1
+            is_under_heading = start == len(blocks) - 1 and not item.is_above
             leads = item.may_lead and isinstance(following, Heading) and following.level <= 2
-            if heading is None or (leads and not (is_under_heading and not item.is_above)):
-                waiting = item
-            else:
-                blocks[heading] = replace(blocks[heading], layout=item.name)  # type: ignore[type-var]
-        elif isinstance(item, NewBlock):
-            if isinstance(item, Heading):
-                top = blocks[heading] if heading is not None else None
-                if (
-                    item.level <= 2
-                    or not isinstance(top, Heading)
-                    or item.level <= top.level
-                    or top.level == 1
-                ):
-                    heading = len(blocks)
-                    item, waiting = replace(item, layout=waiting.name) if waiting else item, None
-            elif item is Break.RULE or item is Break.PAGE:
-                heading, waiting = None, _dropped(waiting, source)
+            if heading.level and (is_under_heading or not leads):
+                blocks[start] = replace(heading, layout=item.name)
+                continue
+            waiting = item.name
+            if leads and not heading.level and len(blocks) == start + 1 and isinstance(blocks[-1], Picture):
+                # Marp has the background above the heading.
+                heading = Heading(-1, "")
+        elif isinstance(item, Heading) and (item.level <= max(heading.level, 2) or heading.level <= 1):
+            behind = [blocks.pop()] if heading.level < 0 else []
+            if not heading.level and start and len(blocks) > start:
+                end_slide()
+                waiting = ""
+            start, heading, waiting = len(blocks), replace(item, layout=waiting or item.layout), ""
+            blocks += [heading, *behind]
+        elif item is Break.RULE or item is Break.PAGE:
+            end_slide()
             blocks.append(item)
-    _dropped(waiting, source)
+            start, heading, waiting = len(blocks), Heading(0, ""), ""
+        elif isinstance(item, NewBlock):
+            blocks.append(item)
+    end_slide()
     return blocks
-
-
-def _dropped(layout: Layout | None, source: Source) -> None:
-    if layout:
-        source.line = layout.line
-        source.skip(f"The layout {layout.name}", "give its slide a ## heading")

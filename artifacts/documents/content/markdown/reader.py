@@ -17,12 +17,13 @@ from artifacts.documents.content.markdown.attributes import (
 )
 from artifacts.documents.content.markdown.block_rules import MAX_NESTING, TOO_DEEP
 from artifacts.documents.content.markdown.boxes import Box, Definition, Item, Loose, NoteText, Tree
+from artifacts.documents.content.markdown.comments import read_comment
 from artifacts.documents.content.markdown.containers import MAX_LIST_LEVEL, Containers, aligned, styled
 from artifacts.documents.content.markdown.dialect import mended, parser
 from artifacts.documents.content.markdown.fences import read_fence
 from artifacts.documents.content.markdown.headings import read_heading, turned_back, without_note_texts
 from artifacts.documents.content.markdown.images import Layout
-from artifacts.documents.content.markdown.inline import Inline, InlineReader, comment, trimmed
+from artifacts.documents.content.markdown.inline import Inline, InlineReader, trimmed
 from artifacts.documents.content.markdown.neighbours import with_layouts
 from artifacts.documents.content.markdown.source import Source
 from artifacts.documents.content.markdown.tables import read_pipe_table
@@ -76,7 +77,7 @@ class _Reader:
                 for item in self._read(token, tokens):
                     self._tree.add(item)
             items = without_note_texts(self._tree.finish(), self._inline.footnotes, source)
-            return turned_back(with_layouts(Containers(source).flat(items), source))
+            return turned_back(with_layouts(Containers(source).flat(items)))
         except InputError as error:
             raise InputError(f"{source.where.capitalize()}: {error}", error.code) from error
 
@@ -124,9 +125,9 @@ class _Reader:
                 remark, closing, after = token.content.strip()[4:].partition("-->")
                 if not closing:
                     raise InputError("a comment is opened with <!-- and never closed.")
-                for piece in comment(remark.strip(), source):
-                    is_layout = isinstance(piece, Layout) and not self._has_text(line - 1)
-                    yield piece._replace(is_above=self._has_text(line + 1)) if is_layout else piece  # type: ignore[union-attr,call-arg,misc]
+                is_above = self._has_text(line + 1) and not self._has_text(line - 1)
+                for piece in read_comment(remark.strip(), source):
+                    yield piece._replace(is_above=is_above) if isinstance(piece, Layout) else piece
                 yield from self._paragraphs(after.strip())
             case "note":
                 yield NoteText(line, token.tag, token.content)
@@ -186,13 +187,17 @@ class _Reader:
             return
         markdown, given = split_attributes(markdown)
         has_attributes, align = given != Attributes(), given.take_align()
-        for is_text, group in groupby(self._inline.read(markdown), lambda piece: isinstance(piece, Span)):
+        is_item = bool(self._lists) and self._lists[-1].awaits_item
+        pieces = self._inline.read(
+            markdown, is_one_text=is_item and "\n" not in markdown and "#eq" not in markdown
+        )
+        for is_text, group in groupby(pieces, lambda piece: isinstance(piece, Span)):
             run = list(group)
             if not is_text:
                 yield from (piece for piece in run if not isinstance(piece, Span))
             elif spans := self._spans(run):
-                is_item = self._lists and self._lists[-1].awaits_item
                 block = self._item(spans) if is_item else Paragraph(joined(*spans), depth=self._depth)
+                is_item = False
                 yield from styled([aligned(block, align)], given) if has_attributes else [block]
         if has_attributes:
             yield Loose(given, self._source.line, 0)

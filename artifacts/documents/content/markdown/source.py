@@ -1,13 +1,15 @@
 """What all the readers of one Markdown source share: where they are in it, and whom to tell."""
 
 import re
+from collections import Counter
 from typing import Any
 
 from artifacts.documents.content.pictures import Pictures
 from artifacts.documents.files import ReadFile
 from artifacts.documents.findings import Finding
 
-MAX_SKIPPED = 40
+# Of one code.
+MAX_FINDINGS = 40
 
 
 class Source:
@@ -20,6 +22,7 @@ class Source:
         # For the parser's rules.
         self.env: dict[str, Any] = {"is_edit": is_edit, "closed_tags": closed, "open_tags": 0}
         self._findings = findings
+        self._counts: Counter[str] = Counter()
         self._skipped: set[str] = set()
 
     @property
@@ -27,13 +30,16 @@ class Source:
         return f"line {self.line + 1}" if self.line >= 0 else ""
 
     def warn(self, code: str, message: str) -> None:
-        self._findings.append(Finding(code, message, self.where))
+        self._counts[code] += 1
+        if self._counts[code] <= MAX_FINDINGS:
+            more = " Any more of this kind are not listed." * (self._counts[code] == MAX_FINDINGS)
+            self._findings.append(Finding(code, message + more, self.where))
 
     def skip(self, syntax: str, advice: str = "") -> None:
         """Says once that it was left out, however often it is repeated."""
-        if syntax in self._skipped or len(self._skipped) > MAX_SKIPPED:
-            return
-        self._skipped.add(syntax)
-        more = " More syntax may have been." if len(self._skipped) > MAX_SKIPPED else ""
-        message = f"{syntax[:80]} is not understood here and was left out{advice and ': '}{advice}.{more}"
-        self.warn("unknown_syntax", message)
+        if syntax not in self._skipped:
+            self._skipped.add(syntax)
+            self.warn(
+                "unknown_syntax",
+                f"{syntax[:80]} is not understood here and was left out{advice and ': '}{advice}.",
+            )

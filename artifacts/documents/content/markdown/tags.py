@@ -10,6 +10,11 @@ _BLOCK_NAMES = (
     "table caption colgroup col thead tbody tfoot tr td th ul ol li dl dt dd h1 h2 h3 h4 h5 h6 hr html body"
 )
 BLOCKS = frozenset(_BLOCK_NAMES.split())
+_INLINE_NAMES = (
+    "b strong i em cite u ins s del strike code kbd tt sup sub mark span font a small big abbr time label nobr "
+    "br wbr img picture"
+)
+INLINE = frozenset(_INLINE_NAMES.split())
 # What these hold is not Markdown.
 RAW = frozenset(("style", "script", "head", "svg", "pre"))
 EMPTY = frozenset(("br", "hr", "img", "col", "wbr"))

@@ -19,7 +19,7 @@ _WRAPPER = re.compile(r"\\(?:begin|end)\{(?:equation|displaymath)\*?\}|\\(?:nonu
 _MARK = re.compile(r"\\(label|tag)\*?\{([^{}]{1,80})\}")
 
 
-def display_end(text: str, start: int, opening: str) -> int:
+def display_end(text: str, start: int, opening: str, is_edit: bool) -> int:
     """Just past the end of the equation that this opens, or -1 if it is none."""
     closing = {"$$": "$$", "\\[": "\\]"}.get(opening) or opening.replace("begin", "end")
     end = text.find(closing, start, start + MAX_TEX)
@@ -27,6 +27,8 @@ def display_end(text: str, start: int, opening: str) -> int:
         return -1
     is_set_apart = tex.lstrip(" ")[0] == "\n"
     if "\n\n" in tex.strip() and not (is_set_apart and _SIGN.search(tex) and "\n#" not in tex):
+        return -1
+    if text.startswith("$$$", end) or (is_edit and not is_set_apart and not _SIGN.search(tex)):
         return -1
     if opening == "\\[":
         # Brackets are also escaped, as in \[1\].
@@ -57,6 +59,7 @@ def _is_formula(tex: str) -> bool:
         return True
     if (
         _PRICE.match(tex)
+        or re.search(r"[A-Za-z]{2} (?:and|or|to|in|is|the) |^(?:and|or|to)$", tex)
         or (tex[-1] in "([/,~–-=" and not _SIGN.search(tex))
         or tex.count("(") > tex.count(")") + tex.count("]")
     ):

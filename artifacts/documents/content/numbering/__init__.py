@@ -1,10 +1,10 @@
 """Numbers a new document's headings, tables, figures and equations, and points its references at them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from artifacts.documents.content.block_texts import with_inner
-from artifacts.documents.content.blocks import Callout, Heading, NewBlock
+from artifacts.documents.content.blocks import Callout, Heading, NewBlock, Note, Paragraph
 from artifacts.documents.content.details import Details
 from artifacts.documents.content.language import Language
 from artifacts.documents.content.markdown.callouts import KINDS, DefaultTitle
@@ -21,18 +21,18 @@ def numbered(
     source: str,
     details: Details,
     findings: list[Finding],
-    *,
-    is_report: bool = True,
+    family: str = "docx",
     numbers_headings: bool = False,
 ) -> list[NewBlock]:
-    """Only a report has numbers that count by themselves: in a deck or workbook, typed ones stay text."""
-    typed = Typed(source, findings)
-    done = with_captions([_translated(block, details.language) for block in blocks])
-    done = with_counts(done, details.language, typed, is_report, numbers_headings)
+    """Only a docx has numbers that count by themselves: in a deck or workbook, typed ones stay text."""
+    typed, is_report = Typed(source, findings), family == "docx"
+    done = [_translated(block, details.language) for block in blocks]
+    if family != "pptx":
+        done = list(_off_slides(done, typed))
+    done = with_counts(with_captions(done, is_report), details.language, typed, is_report, numbers_headings)
     references = References(done, details, typed, is_report)
     done = references.anchored(done)
     if is_report:
-        done = [each for block in done for each in _without_layout(block, typed)]
         done = with_numbers(done, details.title, numbers_headings, typed)
     references.aim_at(done)
     return [references.resolved(block) for block in done]
@@ -44,9 +44,14 @@ def _translated(block: NewBlock, language: Language) -> NewBlock:
     return with_inner(block, lambda inner: [_translated(each, language) for each in inner])
 
 
-def _without_layout(block: NewBlock, typed: Typed) -> list[NewBlock]:
-    if not isinstance(block, Heading) or not block.layout:
-        return [block]
-    message = f"{block.layout!r} is not understood here and was left out: layouts are for slides."
-    typed.warn("unknown_syntax", message, block.layout)
-    return [replace(block, layout="")] if block.text else []
+def _off_slides(blocks: Sequence[NewBlock], typed: Typed) -> Iterator[NewBlock]:
+    """What was written for a slide, in a document that has none."""
+    for block in blocks:
+        if isinstance(block, Note) and block.label:
+            yield Callout("note", "", tuple(map(Paragraph, block.text.split("\n"))))
+        elif isinstance(block, Heading) and block.layout:
+            message = f"{block.layout!r} is not understood here and was left out: layouts are for slides."
+            typed.warn("unknown_syntax", message, block.layout.removeprefix("picture-"))
+            yield from [replace(block, layout="")] * bool(block.text)
+        else:
+            yield block

@@ -1,5 +1,6 @@
 """Gives a table or figure the caption that stands above or below it as a paragraph."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -17,10 +18,16 @@ from artifacts.documents.content.blocks import (
 from artifacts.documents.content.numbering.labels import label_of
 from artifacts.documents.content.spans import cut, joined, spans_of
 
+_EMBLEM = re.compile(
+    r"(?i)(\S+ ){0,2}(logo|seal|stamp|signature)|\S{0,12}(logo|印章|[公司大小]章|簽名|签名|[社角]印|印鑑|ロゴ|署名)"
+)
 
-def with_captions(given: Sequence[NewBlock]) -> list[NewBlock]:
+
+def with_captions(given: Sequence[NewBlock], is_report: bool) -> list[NewBlock]:
     """One between two tables goes to the one that has no other, so captions may all be above or all below."""
-    blocks = [with_inner(block, with_captions) for block in given]
+    blocks = [
+        with_inner(_own(block, is_report), lambda inner: with_captions(inner, is_report)) for block in given
+    ]
     labels = {
         index: label
         for index, block in enumerate(blocks)
@@ -57,6 +64,19 @@ def with_captions(given: Sequence[NewBlock]) -> list[NewBlock]:
     return [
         rests.get(index, block) for index, block in enumerate(blocks) if index not in owners or index in rests
     ]
+
+
+def _own(block: NewBlock, is_report: bool) -> NewBlock:
+    """A chart's title may be its caption, and the alt text of a logo or seal is none."""
+    if isinstance(block, Chart) and is_report and label_of(block.style.title, is_caption=False):
+        if not (block.caption and block.caption.text):
+            return with_caption(
+                replace(block, style=replace(block.style, title="")), Caption(block.style.title)
+            )
+    elif isinstance(block, Picture) and block.caption == Caption(block.description):
+        is_emblem = _EMBLEM.fullmatch(block.description) and not label_of(block.description)
+        return replace(block, caption=None) if is_emblem else block
+    return block
 
 
 def _is_set_off(text: str) -> bool:

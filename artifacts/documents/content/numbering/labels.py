@@ -17,6 +17,8 @@ _LABEL = re.compile(
     r"([\s.:：．、|–—-]*)"
 )
 _SHORT = {"Fig": "Figure", "Fig.": "Figure", "Tab.": "Table", "Abb.": "Abbildung"}
+# Without a number these begin a credit, as in "Photo: Reuters".
+_CREDITS = ("Photo", "Image", "照片", "圖片", "写真")
 _LONGEST = 120
 
 
@@ -39,9 +41,13 @@ def label_of(text: str, is_caption: bool = True) -> Label | None:
     """Unless the text `is_caption` for sure, a sentence such as "Table 3 shows the sums." has none."""
     if not (match := _LABEL.match(text)):
         return None
+    if not match[2] and word_of(match[1]) in _CREDITS:
+        return None
     rest, gap = text[match.end() :], match[3]
     is_parted = bool(gap.strip(" 、\n")) or "　" in gap or match[0].rstrip().endswith(("】", "]"))
-    is_sentence = rest[:1].islower() or rest.endswith((".", "。", ":", "：")) or len(text) > _LONGEST
+    if rest[:1].islower() and not is_parted:
+        return None
+    is_sentence = rest.endswith((".", "。", ":", "：")) or len(text) > _LONGEST
     is_sentence = is_sentence or bool(re.match("[はにをのがで]|(?:所示|顯示|显示|列出|為|为|是)", rest))
     if not (is_caption or is_parted or not is_sentence) or (
         rest and not gap and rest[0].isascii() and not is_parted

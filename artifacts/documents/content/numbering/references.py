@@ -14,14 +14,16 @@ from artifacts.documents.content.numbering.typed import Typed
 from artifacts.documents.content.spans import Span, anchor_of, joined, spans_of
 from artifacts.documents.content.title import title_index
 
-# In Chinese only after such a word as 見 or 如: 代表 1 名 names no table. Nor does "Table 2 of Annex B" name ours.
+# In Chinese only after such a word as 見 or 依: 代表 1 名 names no table, and 民法第三條 no clause of ours.
+# Nor does "Section 2 of the Act".
 _MENTION = re.compile(
-    rf"(?<![A-Za-z])(?:(?<![\u4e00-\u9fff])|(?<=[如見见於于在與与和及由從从據据考照閱阅詳详至到或下上的依按])|(?=[A-Z]))"
-    rf"({WORDS})[ \xa0]?({NUMBER})(?![\d%]|,\d| ?[名位個个篇次份張张]| (?:of|in) (?:the )?[A-Z])"
+    r"(?<![A-Za-z》」』])(?:(?<![\u4e00-\u9fff])|(?<=[如見见於于在與与和及由從从據据考照閱阅詳详至到或下上的依按約约反])|(?=[A-Z]))"
+    rf"(?:({WORDS})[ \xa0]?({NUMBER})(?![\d%]|,\d| ?[名位個个篇次份張张])"
+    r"|(?:(?:[Ss]ection|[Cc]lause|[Cc]hapter|[Aa]rticle)[ \xa0]|§ ?|第 ?)"
+    r"(\d{1,3}(?:\.\d{1,3})*+(?![\dA-Za-z])|[一二三四五六七八九十]{1,4})( ?[條条章節节])?)"
+    r"(?! (?:of|in) (?:the )?[A-Z]|\(\w+\) of (?:the )?[A-Z])"
 )
-_HAS_WORD = re.compile(
-    rf"(?:(?i:\b(?:{WORDS}|section|chapter|clause|equation|eq\.)s?)|[表圖图図式第§])\s?$"
-)
+_HAS_WORD = re.compile(rf"(?:(?i:\b(?:{WORDS}|section|chapter|clause|equation|eq\.)s?)|[表圖图図式第§])\s?$")
 
 
 class _Target(NamedTuple):
@@ -45,6 +47,7 @@ class References:
         # The anchor for each name that a link may use.
         self._names: dict[str, str] = {}
         self._targets: dict[str, _Target] = {}
+        self._sections: dict[str, _Target | None] = {}
         self._labels: dict[tuple[str, str], _Target | None] = {}
 
     def anchored(self, blocks: Sequence[NewBlock]) -> list[NewBlock]:
@@ -84,6 +87,8 @@ class References:
                 self._targets[block.anchor] = _Target(
                     anchor, "", number, block.text, bool(number), is_heading=True
                 )
+                if number := number.rstrip(".:：、"):
+                    self._sections[number] = None if number in self._sections else self._targets[block.anchor]
             elif caption := caption_of(block):
                 self._add(caption, isinstance(block, Equation))
 
@@ -108,7 +113,7 @@ class References:
 
     def _text(self, text: str) -> str:
         spans = spans_of(text)
-        may_mention = self._is_report and bool(self._labels) and _MENTION.search(text)
+        may_mention = self._is_report and bool(self._labels or self._sections) and _MENTION.search(text)
         if not may_mention and not any(span.note or span.link.startswith("#") for span in spans):
             return text
         done: list[Span] = []
@@ -148,7 +153,9 @@ class References:
         linked = replace(plain, link=f"#{target.anchor}" if target.anchor else "")
         if not span.reference:
             mention = _MENTION.fullmatch(span.text)
-            is_label = mention and (word_of(mention[1]), mention[2]) == (target.word, target.number)
+            is_label = (
+                mention and mention[1] and (word_of(mention[1]), mention[2]) == (target.word, target.number)
+            )
             yield from self._mentions(plain) if is_label and target.is_counted else [linked]
         elif not target.number:
             yield replace(linked, text=str(target.text))
@@ -178,13 +185,28 @@ class References:
     def _mentions(self, span: Span) -> Iterator[Span]:
         at = 0
         for mention in _MENTION.finditer(span.text):
-            if target := self._labels.get((word_of(mention[1]), mention[2])):
-                # "Fig. 3" and "図1" stay as they are spelled.
-                start = mention.start(0 if mention[0] == f"{target.word} {target.number}" else 2)
+            target, (start, end) = self._mentioned(mention)
+            if target:
                 yield replace(span, text=span.text[at:start])
-                at = mention.end()
-                yield replace(span, text=span.text[start:at], link=f"#{target.anchor}", reference=True)
+                yield replace(span, text=span.text[start:end], link=f"#{target.anchor}", reference=True)
+                at = end
         yield replace(span, text=span.text[at:])
+
+    def _mentioned(self, mention: re.Match[str]) -> tuple[_Target | None, tuple[int, int]]:
+        """And the part that a field can show: "Fig. 3" and "図1" stay as they are spelled."""
+        if not mention[1]:
+            if mention[0] in self._sections:
+                return self._sections[mention[0]], mention.span()
+            is_section = mention[0][0] != "第" or (mention[4] or "").endswith(("章", "節", "节"))
+            return self._sections.get(mention[3]) if is_section else None, mention.span(3)
+        word, number = word_of(mention[1]), mention[2]
+        is_absent = (word, number) not in self._labels and number.isdecimal()
+        if is_absent and self._labels.get((word, "1")):
+            message = (
+                f"The text cites {mention[0]}, but no caption has that number: see that the others are right."
+            )
+            self._typed.warn("broken_reference", message, mention[0])
+        return self._labels.get((word, number)), mention.span(0 if mention[0] == f"{word} {number}" else 2)
 
 
 def _tidied(block: NewBlock) -> NewBlock:

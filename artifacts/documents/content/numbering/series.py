@@ -70,10 +70,11 @@ def with_counts(
     used = {label.word for label in strays if label and label.number}
     done: dict[int, Caption] = {}
     for word, entries in series.items():
-        has_cause = bool(re.search(rf"(?<![A-Za-z代發发地試试意]){re.escape(word)} ?\d", typed.source))
-        if is_report and not any(entry.typed for entry in entries):
-            is_formal = len(entries) > 1 and (words[True] in series or is_asked)
-            has_cause = has_cause or is_formal or not all(entry.is_optional for entry in entries)
+        mentions = re.findall(rf"(?<![A-Za-z代發发地試试意]){re.escape(word)} ?(\d{{1,4}})", typed.source)
+        asked = sum(not entry.is_optional for entry in entries)
+        is_formal = is_report and len(entries) > 1 and (words[True] in series or is_asked)
+        # Where the text cites numbers, no more are given than it takes to reach them.
+        has_cause = max(map(int, mentions)) > asked if mentions else is_formal or (is_report and asked > 0)
         done |= _counted(word, entries, has_cause, word in used, typed)
     captions = (done[place] for place in range(len(found)))
     return _given(blocks, captions)

@@ -1,8 +1,7 @@
 """Finds the line of a finding by its words, since blocks do not know theirs."""
 
+from artifacts.documents.content.markdown.source import MAX_FINDINGS
 from artifacts.documents.findings import Finding
-
-MAX_FINDINGS = 40
 
 
 class Typed:
