@@ -8,9 +8,12 @@ from artifacts.documents.commands.call import Call
 from artifacts.documents.commands.naming_errors import named
 from artifacts.documents.commands.results import Result
 from artifacts.documents.commands.text_options import Encoding
-from artifacts.documents.content.selection import MAX_CHARS
+from artifacts.documents.content.selection import MAX_CHARS, some
 from artifacts.documents.formats.reading import extract
 from artifacts.documents.formats.registry import READ_EXTENSIONS
+from artifacts.documents.formats.template_needs import template_needs
+
+_MOST_NEEDS = 200
 
 
 @dataclass(kw_only=True)
@@ -53,12 +56,13 @@ class Markdown(Result):
 
 @dataclass
 class Blocks(Result):
-    """The answer to `format: json`."""
+    """The answer to `format: json`. A template's `needs` each have a name, a kind, `optional`, and any fields."""
 
     truncated: bool
     warnings: list[str]
     blocks: list[dict[str, Any]]
     next: str | None = None
+    needs: list[dict[str, Any]] | None = None
 
 
 def run(arguments: Arguments, call: Call) -> Markdown | Blocks:
@@ -80,9 +84,12 @@ def run(arguments: Arguments, call: Call) -> Markdown | Blocks:
             changes=arguments.changes,
             encoding=arguments.encoding,
         )
+        is_whole = (arguments.at, arguments.pages, arguments.start) == (None, None, None)
+        needs = template_needs(source, found) if is_whole and not arguments.outline else []
     if arguments.format == "json":
         fields: dict[str, Any] = found.as_json()
-        return Blocks(**fields)
+        return Blocks(**fields, needs=[need.as_json() for need in needs] or None)
     # Warnings go with the text, not to standard error: agents often read only standard output.
     warnings = "\n".join(f"[warning: {warning}]" for warning in found.warnings)
-    return Markdown("\n\n".join(filter(None, (found.markdown, warnings))), found.truncated, found.next)
+    asked = f"[template, for `edit --data`: {some(needs, _MOST_NEEDS)}]" * bool(needs)
+    return Markdown("\n\n".join(filter(None, (found.markdown, asked, warnings))), found.truncated, found.next)

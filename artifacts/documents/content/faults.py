@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from artifacts.documents.content.blocks import Aside, Heading, Note, Section, Table, Unit
 from artifacts.documents.content.extraction import Extraction
 from artifacts.documents.content.glyphs import missing_glyphs
-from artifacts.documents.content.placeholders import PLACEHOLDER
+from artifacts.documents.content.placeholders import TAG
 from artifacts.documents.content.selection import some
 from artifacts.documents.findings import Finding, Severity
 from artifacts.system.file_types import Family
@@ -24,7 +24,7 @@ ERROR_VALUES = {
     "#CALC!": "its result is an empty array; FILTER takes a third argument for that case",
 }
 _LIBREOFFICE_ERROR = re.compile(r"Err:5\d\d")
-_FILLER = re.compile(rf"{PLACEHOLDER.pattern}|(?i:lorem ipsum)")
+_FILLER = re.compile(rf"{TAG.pattern}|(?i:lorem ipsum)")
 _MARKDOWN = re.compile(
     r"(?<![*A-Za-z0-9])\*\*(?=[^\s*])[^*\n]{1,200}(?<=\S)\*\*(?!\*)"
     r"|(?<!~)~~[^\s~][^~\n]{0,200}~~(?!~)"

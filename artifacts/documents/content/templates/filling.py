@@ -23,12 +23,14 @@ class Filling:
     """`values` may nest, and hold `Decimal`s and dates. Pictures are read through `read`, if there is one.
 
     `count` is the number of places filled, and `left` has the tags that stay, as they were typed.
+    `done` are the lines by which a format tells what it repeated or removed.
     """
 
     def __init__(self, values: Mapping[str, Any], read: ReadFile | None = None) -> None:
         self.data = Data(values)
         self.scope = Scope(self.data, {}, {})
         self.count = 0
+        self.done: list[str] = []
         self.left: dict[str, None] = {}
         self.obstacles: dict[str, dict[str, None]] = defaultdict(dict)
         self._read, self._values = read, TagValues(self.data, read)
@@ -174,6 +176,7 @@ class Filling:
             report.warn("not_replaced", message)
         if values:
             report.done.append(f"Filled placeholders in {self.count:,} place{'s' * (self.count != 1)}.")
+            report.done += self.done
         if unused:
             report.warn("unused_value", f"There is no placeholder for {quoted(unused)}.")
         if blanks := list(self._values.blanks):
@@ -185,7 +188,10 @@ class Filling:
         # What an earlier operation left unfilled may be filled by now.
         report.findings = [finding for finding in report.findings if finding.code != "leftover_placeholder"]
         if left:
-            report.warn("leftover_placeholder", f"Not filled in: {left}.")
+            parts = (tag.strip("{} ").split("-") for tag in self.left)
+            has_minus = any(len(names) > 1 and all(map(self.has, names)) for names in parts)
+            advice = " To subtract, put spaces around the minus." * has_minus
+            report.warn("leftover_placeholder", f"Not filled in: {left}.{advice}")
 
 
 def edits_of(text: str, parts: Sequence[Part]) -> Iterator[Edit]:

@@ -22,6 +22,8 @@ _STRING = re.compile(
 _WORD = rf"(?!{_KEYWORDS}\b)\w+"
 _NAME = re.compile(rf"(\bis (?:not )?|\| ?)?(?<!\w)((?!\d+\b){_WORD}(?:(?: +|-){_WORD})*)")
 _PLAIN = re.compile(rf"(?!(?i:true|false|none|null)$)(?!\d+\b){_WORD}(?:[ .]{_WORD})*")
+# Alone in its tag it is a name, even beside values for its parts: {{tax-rate}} is not the tax less the rate.
+_HYPHENATED = re.compile(r"(?!loop\.)[\w.]+(?:-[\w.]+)+")
 _SIGNS = str.maketrans({"×": "*", "÷": "/", "−": "-", "–": "-", "≥": ">=", "≤": "<=", "≠": "!=", "、": ","})
 _LITERALS = {"true": True, "false": False, "none": None, "null": None}
 _FOR = re.compile(r"(?P<names>\w+(?:\s*[,，]\s*\w+)*)\s+in\s+(?P<source>.+)", re.IGNORECASE)
@@ -62,7 +64,7 @@ def assignment(word: str, source: str) -> tuple[list[str], str]:
 def parse(source: str, is_key: Callable[[str], bool]) -> Node:
     """`is_key` tells a name of the data, which may hold any character, from an expression."""
     source = source.strip()
-    if is_key(source) or _PLAIN.fullmatch(source):
+    if is_key(source) or _PLAIN.fullmatch(source) or _HYPHENATED.fullmatch(source):
         return Node("path", tuple(source.split(".")))
     names: list[str] = []
 

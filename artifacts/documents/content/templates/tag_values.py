@@ -52,7 +52,7 @@ class TagValues(Evaluator):
             try:
                 self._readings[known] = Reading(tag, self._is_key)
             except InputError as error:
-                # Braces around a note to the reader are no mistake, unless they begin with a value and a filter follows.
+                # Braces around a note to the reader are no mistake, unless they hold a value and a filter.
                 first = re.match(r"[\s(（]*([^|｜*+/]*).*[|｜]", tag.source)
                 names = re.findall(r"\w+", first[1]) if first else []
                 if tag.word or (first and any(map(self._is_key, [first[1], *names]))):

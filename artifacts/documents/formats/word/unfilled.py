@@ -37,7 +37,8 @@ def unfilled(package: Package) -> Iterator[Finding]:
             root = package.xml(part)
             marked = [*_merge_fields(root), *_controls(root)]
             for blank in (*marked, *_stripped(root, "\n".join(marked))):
-                message = f"{blank} was never filled in; use `edit --replace`."
+                advice = "`edit --fill` with its name, or " * (blank in marked)
+                message = f"{blank} was never filled in; use {advice}`edit --replace`."
                 yield Finding("leftover_placeholder", message, kind, Severity.ERROR)
 
 

@@ -40,7 +40,8 @@ def update(draft: Draft, table: Element) -> None:
                         draft, field, match[1].upper(), list(_above(above) if is_total else _left(left))
                     )
                 elif field.kind == "=":
-                    message = f'The formula "{field.typed.strip()[:60]}" was not worked out again; a tag such as {{{{ items.amount | sum }}}} would be.'
+                    advice = "a tag such as {{ items.amount | sum }} would be"
+                    message = f'The formula "{field.typed.strip()[:60]}" was not worked out again; {advice}.'
                     draft.report.warn("total_outdated", message)
             left.append("".join(each.text or "" for each in cell.iter("{*}t")).strip())
             above.append((left[-1], is_total))

@@ -1,9 +1,11 @@
 """One fill of a docx. It is planned at once, so that it can be accounted for, and carried out last of all."""
 
+from collections import Counter
 from collections.abc import Container, Iterator
 
 from lxml import etree
 
+from artifacts.documents.content.change_list import MAX_QUOTED, shortened
 from artifacts.documents.content.templates.filling import Filling
 from artifacts.documents.content.text_map import Passage
 from artifacts.documents.formats.word.editing.draft import Draft, Step
@@ -13,6 +15,8 @@ from artifacts.documents.formats.word.editing.filling.outline import text_of
 from artifacts.documents.formats.word.editing.filling.placing import Placing
 from artifacts.documents.formats.word.editing.filling.planning import Plan, Planner
 from artifacts.documents.package.elements import Element, attribute, local
+
+_KINDS = {"p": "paragraph", "tr": "row", "tbl": "table"}
 
 
 class Template:
@@ -28,6 +32,19 @@ class Template:
         tables = (table for each in changed for table in each.iterancestors("{*}tbl"))
         self._tables = set(tables)
         draft.later(Step.SETTLE, self._finish)
+        filling.done += self._lines()
+
+    def _lines(self) -> Iterator[str]:
+        for change in self._plan.changes[:MAX_QUOTED]:
+            first, last = (self._draft.targets.address_of(each) for each in (change.old[0], change.old[-1]))
+            at = " to ".join(dict.fromkeys(filter(None, (first, last)))) or "a content control"
+            if change.former is not None:
+                before, after = (shortened(text_of(each[0])) for each in (change.old, change.new))
+                yield f'  {at}: "{before}" → "{after}"' if before != after else f"  {at}: its picture or link"
+            else:
+                kinds = Counter(_KINDS.get(local(each), "content control") for each in change.new)
+                made = ", ".join(f"{count:,} {kind}{'s' * (count > 1)}" for kind, count in kinds.items())
+                yield f"  {at}: now {made}" if made else f"  {at}: removed"
 
     @property
     def has_changes(self) -> bool:
