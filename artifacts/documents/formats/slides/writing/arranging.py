@@ -22,15 +22,17 @@ from artifacts.documents.formats.slides.writing.items import (
     are_dated,
     are_steps,
     headed_parts,
+    is_subheading,
     items_in,
     items_of_table,
 )
 from artifacts.documents.formats.slides.writing.markup import Box
-from artifacts.documents.formats.slides.writing.pages import Placed, Shape, as_paragraph
+from artifacts.documents.formats.slides.writing.pages import Placed, Shape, as_paragraph, boxed
 from artifacts.documents.formats.slides.writing.panels import (
     GAP,
     Panel,
     Slot,
+    callout_panels,
     height_of,
     needed,
     set_text,
@@ -157,8 +159,10 @@ class Arranger:
         return self._between(Trimmed(lead, blocks, ()), way, box)
 
     def halves(self, blocks: Sequence[Content], box: Box) -> Shapes:
-        """A list in two columns."""
+        """A list in two columns, which part before a subheading if one is near the middle."""
         starts = [at for at, each in enumerate(blocks) if at and not getattr(each, "depth", 0)]
+        starts = [at for at in starts if not is_subheading(blocks[at - 1])]
+        starts = [at for at in starts if is_subheading(blocks[at]) and 0.3 < at / len(blocks) < 0.7] or starts
         if not starts:
             return None
         middle = min(starts, key=lambda at: abs(at - len(blocks) / 2 - 0.1))
@@ -166,7 +170,8 @@ class Arranger:
 
     def columns(self, blocks: Sequence[Content], box: Box) -> Shapes:
         """Those that the source has, subheadings with more than text, or a figure and a table."""
-        first, shares = blocks[0], ()
+        first = blocks[0]
+        shares: Sequence[float] = ()
         if len(blocks) == 1 and isinstance(first, Columns):
             sides: Sequence[Sequence[Content]] = [
                 [one for each in side for one in ([each] if isinstance(each, Callout) else opened([each]))]
@@ -296,6 +301,21 @@ class Arranger:
                     surface(self._design, Panel("Message", side, text, (pad,) * 4, "ctr", slot=Slot.BODY))
                 ]
                 return [*shown, *message] if is_first else [*message, *shown]
+        return None
+
+    def callouts(self, blocks: Sequence[Content], box: Box) -> Shapes:
+        """Those that have a slide to themselves share it."""
+        callouts = [each for each in blocks if isinstance(each, Callout)]
+        rooms = box.middle(len(blocks) * 240 * self._unit).down(len(blocks), GAP * self._unit)
+        for size in (26, 22, 18) if len(callouts) == len(blocks) else ():
+            pieces = [piece for each in callouts if (piece := boxed(each, box.width, size * self._unit))]
+            if len(pieces) == len(rooms) and all(each.height <= rooms[0].height for each in pieces):
+                pairs = zip(pieces, rooms, strict=True)
+                return [
+                    panel
+                    for each, room in pairs
+                    for panel in callout_panels(each.passages, room, self._design, each.callout.kind)
+                ]
         return None
 
     def on_panel(

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from artifacts.documents.content.blocks import Role, Table
 from artifacts.documents.findings import Finding
-from artifacts.documents.formats.slides.writing.composing import Composer
+from artifacts.documents.formats.slides.writing.composing import Composer, spread
 from artifacts.documents.formats.slides.writing.design import Design
-from artifacts.documents.formats.slides.writing.pages import Page, groups, pages
+from artifacts.documents.formats.slides.writing.pages import Page, Placed, groups, pages
 from artifacts.documents.formats.slides.writing.topics import (
     Topic,
 )
@@ -73,6 +73,8 @@ def pages_of(topic: Topic, design: Design, findings: list[Finding], *, is_plain:
             yield page
             continue
         for page in pages(part, design, foot):
+            if not is_plain and len(page.shapes) == 1 and isinstance(text := page.shapes[0], Placed):
+                page = replace(page, shapes=[spread(text)])
             notes = [*footnotes_in([topic.title, *texts_on(page)]), *own] if foot else []
             yield replace(page, shapes=[*page.shapes, foot_of(notes, design.area, design)]) if notes else page
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from artifacts.documents.content.blocks import Equation, ListItem, Paragraph, Picture, Role
+from artifacts.documents.content.blocks import Equation, Paragraph, Picture, Role, shown_text
 from artifacts.documents.content.text_width import text_width
 from artifacts.documents.content.theme import Manner
 from artifacts.documents.formats.slides.writing.arranging import Arranger, Way, only_prose
@@ -38,7 +38,7 @@ from artifacts.documents.formats.slides.writing.trimmings import (
 )
 
 # More cannot fit one slide, and is not worth measuring.
-_MOST_BLOCKS = 60
+_MOST_BLOCKS, _MOST_CHARACTERS = 60, 4000
 
 
 class Composer:
@@ -47,6 +47,7 @@ class Composer:
     def __init__(self, topic: Topic, design: Design, foot: Sequence[Paragraph]) -> None:
         self._topic, self._design, self._foot = topic, design, foot
         self._content = topic.content
+        self._is_long = len(topic.content) > _MOST_BLOCKS or len(shown_text(topic.content)) > _MOST_CHARACTERS
         self._arranger = Arranger(design, topic.title)
 
     def chosen(self) -> Page | None:
@@ -55,7 +56,7 @@ class Composer:
         return (self.as_asked(name) if name else None) or self.composed()
 
     def composed(self) -> Page | None:
-        if len(self._content) > _MOST_BLOCKS:
+        if self._is_long:
             return None
         return self._picture() or self._arranged(self._arranger.chosen) or self._statement() or self._text()
 
@@ -70,7 +71,7 @@ class Composer:
             )
             is_whole = len(self._foot) == len(footnotes_in([self._topic.title, *texts_in(content)]))
             return titled(layout, self._topic.title, content, design) if is_whole else None
-        if not content or len(content) > _MOST_BLOCKS:
+        if not content or self._is_long:
             return None
         ways: dict[str, Way] = {
             "tiles": partial(arranger.tiles, is_asked=True),
@@ -79,7 +80,8 @@ class Composer:
             "picture": arranger.figures,
             "full": arranger.figures,
             "chart": arranger.figures,
-        } | {form.name.lower(): partial(arranger.asked, form) for form in Form}
+        }
+        ways |= {form.name.lower(): partial(arranger.asked, form) for form in Form}
         special: dict[str, Callable[[], Page | None]] = {
             "quote": partial(self._statement, name),
             "statement": partial(self._statement, name),
@@ -178,7 +180,7 @@ class Composer:
         if any(isinstance(each, Equation) or getattr(each, "role", None) is Role.CODE for each in core):
             return self._arranged(partial(self._arranger.trimmed, self._arranger.on_panel))
         if not prose:
-            return None
+            return self._arranged(self._arranger.callouts)
         area, size = design.area, design.content.bodies[0].levels[0].size
         is_narrow = max(text_width(each.text, size) for each in prose) < area.width * 0.6
         is_little = (
@@ -187,12 +189,7 @@ class Composer:
         page = None
         if is_narrow or is_little:
             page = self._beside_title()
-            if (
-                not page
-                and is_narrow
-                and len(prose) > 7
-                and all(isinstance(each, ListItem) for each in prose)
-            ):
+            if not page and is_narrow and len(prose) > 7:
                 page = self._arranged(partial(self._arranger.trimmed, self._arranger.halves))
             if not page and not design.is_own:
                 page = self._arranged(partial(self._arranger.trimmed, self._arranger.on_panel))
@@ -225,11 +222,11 @@ class Composer:
         if not (shapes := fit([content[: len(content) - len(closing)]], [frame.at(room)])):
             return None
         return Page(
-            layout, [*(map(_spread, shapes) if is_spread and len(shapes) == 1 else shapes), *after, *foot]
+            layout, [*(map(spread, shapes) if is_spread and len(shapes) == 1 else shapes), *after, *foot]
         )
 
 
-def _spread(shape: Placed) -> Placed:
+def spread(shape: Placed) -> Placed:
     """With more space between its points, where they would leave the foot of the slide bare."""
     text = [each for each in shape.pieces if isinstance(each, Passage)]
     points = sum(not each.level for each in text[1:])

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import count
 
 from artifacts.documents.content.details import Details
-from artifacts.documents.content.theme import Manner
+from artifacts.documents.content.theme import Manner, Theme
 from artifacts.documents.errors import InputError
 from artifacts.documents.formats.ooxml.markup import require_transitional, select
 from artifacts.documents.formats.ooxml.theme_part import names_east_asian_font
@@ -115,6 +115,16 @@ class Design:
     def palette(self) -> Palette:
         layout, body = self.content, self.content.bodies[0]
         return palette_on(self.package, (layout.part, layout.master), body.reference, body.box, self.is_own)
+
+    @cached_property
+    def theme(self) -> Theme:
+        """The design's own, for charts and diagrams."""
+        given = self.details.theme
+        return (
+            given
+            if self.is_own and not self.is_revised
+            else replace(self.palette.theme(given), manner=self.manner)
+        )
 
     @cached_property
     def page(self) -> Box:

@@ -138,12 +138,16 @@ def _palette(scheme: Mapping[str, str], paper: str, text: str, is_own: bool) -> 
     mark = accent.until(away, lambda each: contrast(each, paper) >= 1.5)
     values = {"ink": ink.value, "muted": muted.value, "wash": wash.value, "paper": paper}
     return Palette(
-        *(
-            each.xml
-            for each in (ink, muted, accent.until(away, reads), wash, line, solid, known(on_solid), mark)
-        ),
-        colour("accent2"),
-        (colour(accent.name, solid.brightness + 0.14), colour(accent.name, solid.brightness - 0.22)),
-        values | {"line": mixed(paper, ink.value, 0.2)},
-        tuple(scheme[name] for name in _ACCENTS),
+        ink=ink.xml,
+        muted=muted.xml,
+        strong=accent.until(away, reads).xml,
+        wash=wash.xml,
+        line=line.xml,
+        solid=solid.xml,
+        on_solid=known(on_solid).xml,
+        accent=mark.xml,
+        second=colour("accent2"),
+        shades=(colour(accent.name, solid.brightness + 0.14), colour(accent.name, solid.brightness - 0.22)),
+        values=values | {"line": mixed(paper, ink.value, 0.2)},
+        accents=tuple(scheme[name] for name in _ACCENTS),
     )

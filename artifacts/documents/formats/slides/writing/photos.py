@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections import Counter
 from functools import lru_cache
 
 from artifacts.documents.content.blocks import Align, Picture
@@ -55,15 +56,13 @@ def _subject(data: bytes) -> tuple[float, float]:
         small = image.resize((_SAMPLES, _SAMPLES), Image.Resampling.NEAREST).convert("RGBA")
     raw = small.tobytes()
     pixels = [raw[at : at + 4] for at in range(0, len(raw), 4)]
-    counts = sorted(
-        ((count, bytes(each)) for count, each in small.getcolors(len(pixels)) or ()), reverse=True
-    )  # type: ignore[arg-type]
+    counts = Counter(pixels).most_common(6)
     if min(raw[3::4]) < 128 or sum(min(each[:3]) > 240 for each in pixels) > len(pixels) * 0.35:
         return _WHOLE
     # What was drawn has a few flat colours.
-    if sum(count for count, _ in counts[:6]) < len(pixels) * 0.5:
+    if sum(count for _, count in counts) < len(pixels) * 0.5:
         return 0, 0
-    marked = [divmod(at, _SAMPLES) for at, each in enumerate(pixels) if each != counts[0][1]]
+    marked = [divmod(at, _SAMPLES) for at, each in enumerate(pixels) if each != counts[0][0]]
     down, across = (
         max((abs(2 * each[side] + 1 - _SAMPLES) + 6 for each in marked), default=0) for side in (0, 1)
     )

@@ -147,13 +147,13 @@ class Shapes:
                 )
 
     def _chart(self, chart: Chart, box: Box, reference: str) -> None:
-        # Imported late: it brings in the libraries for slides and for workbooks.
+        # Imported late: it brings in the library for workbooks.
         from artifacts.documents.formats.ooxml.chart_writer import add_chart
 
         design = self._design
-        details = replace(design.details, theme=design.palette.theme(design.details.theme))
+        details = replace(design.details, theme=design.theme)
         content = add_chart(
-            design.package, self.part, chart, details, round(_CHART_SIZE * design.unit), box.width
+            design.package, self.part, chart, details, round(_CHART_SIZE * design.unit), box.width, box.height
         )
         locks = '<p:cNvGraphicFramePr><a:graphicFrameLocks noGrp="1"/></p:cNvGraphicFramePr>'
         head = f"{self._identity('Chart', chart.description)}{locks}<p:nvPr>{reference}</p:nvPr>"
@@ -161,10 +161,12 @@ class Shapes:
 
     def _diagram(self, diagram: Diagram, box: Box) -> None:
         from artifacts.documents.formats.ooxml.flow_writer import slide_flowchart
+        from artifacts.documents.formats.ooxml.paint import theme_in
 
         design, language = self._design, self._design.details.language
-        theme, size = design.palette.theme(design.details.theme), round(_DIAGRAM_SIZE * design.unit)
-        drawn = slide_flowchart(diagram.flowchart, theme, box, next(self._ids), size, language.tag)
+        theme, size = design.theme, round(_DIAGRAM_SIZE * design.unit)
+        own = theme_in(design.package, self.part, theme)
+        drawn = slide_flowchart(diagram.flowchart, theme, box, next(self._ids), size, language.tag, own)
         self._ids = count(drawn.next_id)
         self.xml.append(drawn.xml)
         if drawn.size < _LEAST_DIAGRAM_SIZE * design.unit:

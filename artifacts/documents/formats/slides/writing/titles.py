@@ -58,7 +58,7 @@ def spare_width(title: str, size: float, width: float) -> float:
         # A narrow box has too few words on a line to spare any.
         if width < size * 12:
             return 0
-        spares = (width * share / 20 for share in range(8, 0, -1))
+        spares = [width * share / 20 for share in range(8, 0, -1)]
         is_even = (each for each in spares if line_count(title, size, (width - each) * 0.97) == count)
         return next(is_even, 0) * (text_width(title, size) > width * 1.15)
     ends = {each.start() for each in _PHRASE.finditer(title)}

@@ -100,7 +100,7 @@ def _add(topic: Topic, block: Content, in_notes: bool) -> bool:
     if not isinstance(block, Paragraph | ListItem):
         if isinstance(block, Table) and block.caption:
             topic.content.append(Paragraph(restyled(caption_text(block.caption), bold=True)))
-        topic.content.append(block)
+        topic.content += opened([block]) if isinstance(block, Columns) and len(block.columns) < 2 else [block]
         if isinstance(block, Callout | Columns):
             topic.notes += [_NOTES.sub("", one.text) for one in every_block([block]) if isinstance(one, Note)]
         return in_notes and not isinstance(block, Heading)

@@ -13,7 +13,7 @@ from artifacts.documents.formats.slides.writing.pages import Page, boxed
 from artifacts.documents.formats.slides.writing.panels import GAP, Panel, callout_panels, height_of, set_text
 from artifacts.documents.formats.slides.writing.pieces import Boxed, Figures, Passage, Row
 from artifacts.documents.formats.slides.writing.statements import is_quote
-from artifacts.documents.formats.slides.writing.topics import Content, Prose, caption_text, opened
+from artifacts.documents.formats.slides.writing.topics import Content, Figure, Prose, caption_text, opened
 
 _SOURCE = re.compile(
     r"(?:(?:data )?sources?|(?:資料|资料|數據|数据)?[來来]源|出[典所處]|[註注])\s?[:：]|※", re.IGNORECASE
@@ -102,7 +102,7 @@ def texts_in(content: Iterable[Content]) -> Iterator[str]:
             yield from (cell for row in block.rows for cell in row)
         elif isinstance(block, Heading | Paragraph | ListItem):
             yield block.text
-        else:
+        elif isinstance(block, Figure):
             yield caption_text(block.caption)
 
 

@@ -41,8 +41,8 @@ def test_a_deck_is_wide_and_uses_real_layouts_and_placeholders(make, office):
     assert [(slide.slide_layout.name, slide.shapes.title.text) for slide in deck.slides] == [
         ("Title Slide", "Plan"),
         ("Section Header", "Part"),
-        ("Title and Content", "Point"),
-        ("Two Content", "Both"),
+        ("Title Beside Content", "Point"),
+        ("Two Cards", "Both"),
     ]
     assert all(shape.is_placeholder for slide in deck.slides for shape in slide.shapes)
     assert body(deck.slides[0]) == ["Sales team"]
@@ -68,10 +68,10 @@ def test_fourteen_long_bullets_continue_and_nothing_overflows(make, office):
 
 def test_type_shrinks_a_little_rather_than_leave_one_character_on_a_line(make):
     def sizes(length):
-        made = make("## 課題\n\n- " + "在" * length, "pptx")
+        made = make("## 課題 {layout=bullets}\n\n- " + "在" * length, "pptx")
         return made.find("ppt/slides/slide1.xml", "//p:sp[2]//a:rPr/@sz")
 
-    assert [sizes(length) for length in (30, 35, 45)] == [[], ["2200"], []]
+    assert [sizes(length) for length in (30, 38, 45)] == [[], ["2000"], []]
 
 
 def test_a_numbered_list_keeps_counting_on_the_next_slide(make):
@@ -124,7 +124,8 @@ def test_a_picture_goes_beside_its_list_undistorted(make, photo):
     (slide,) = slides(make(f"## Site\n\n- a\n- b\n- c\n\n![]({photo})", "pptx"))
     text, picture = slide.placeholders[1], slide.placeholders[2]
     assert picture.left >= text.left + text.width
-    assert picture.width / picture.height == pytest.approx(16 / 9, rel=0.01)
+    shown = (1 - picture.crop_left - picture.crop_right) / (1 - picture.crop_top - picture.crop_bottom)
+    assert picture.width / picture.height / shown == pytest.approx(16 / 9, rel=0.01)
 
 
 @pytest.mark.parametrize(

@@ -91,7 +91,8 @@ def test_text_is_readable_on_a_dark_design(revise):
     )
     assert {
         colour for number in (2, 3) for colour in result[number]._element.xpath("//a:rPr/a:solidFill/*/@val")
-    } == {"tx1"}
+    } == {"tx1", "accent1"}
+    assert result[2]._element.xpath("//a:rPr/a:solidFill/*[@val='accent1']/a:lumOff")
 
 
 def test_an_empty_deck_gets_a_cover_and_slides(revise, tmp_path):
