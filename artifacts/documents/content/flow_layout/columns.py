@@ -104,37 +104,45 @@ class Columns:
         for is_fork in (False, True):
             branches = defaultdict(list)
             for link in links:
-                node, other = (link.start, link.end) if is_fork else (link.end, link.start)
+                node, branch = (link.start, link.end) if is_fork else (link.end, link.start)
                 if not link.is_back and len(link.lane.layers) == 1:
-                    branches[place[column[node]]].append(place[column[other]])
+                    branches[place[column[node]]].append(place[column[branch]])
             for at, own in branches.items():
                 near[at] = own if len(own) > 1 and at not in own else near[at]
-        xs = [0.0] * len(order)
-        for _ in range(_ROUNDS):
-            xs = [
-                (x + fmean(xs[at] for at in own)) / 2 if own else x for x, own in zip(xs, near, strict=True)
-            ]
-            # Pushed apart to the right and to the left. The mean of two that fit also fits.
-            right, left = xs[:], xs[:]
-            for a, b, need in apart:
-                right[b] = max(right[b], right[a] + need)
-            for a, b, need in reversed(apart):
-                left[a] = min(left[a], left[b] - need)
-            xs = [(one + other) / 2 for one, other in zip(left, right, strict=True)]
+        xs = _relaxed(near, apart)
         for a, b in [*((a, b) for a, b in pulls if a in loops), *self.walls.values()]:
             near[place[column[a]]].append(place[column[b]])
             near[place[column[b]]] += [] if a in loops else [place[column[a]]]
-        # Then each goes as near to the middle of its neighbours as there is room.
-        lefts, rights = defaultdict(list), defaultdict(list)
+        _centre(xs, near, apart)
+        for item in column:
+            item.x = xs[place[column[item]]]
+
+
+def _relaxed(near: list[list[int]], apart: list[tuple[int, int, float]]) -> list[float]:
+    """Places for columns that are drawn to those `near` them, and kept `apart`."""
+    xs = [0.0] * len(near)
+    for _ in range(_ROUNDS):
+        xs = [(x + fmean(xs[at] for at in own)) / 2 if own else x for x, own in zip(xs, near, strict=True)]
+        # Pushed apart to the right and to the left. The mean of two that fit also fits.
+        right, left = xs[:], xs[:]
         for a, b, need in apart:
-            lefts[b].append((a, need))
-            rights[a].append((b, need))
-        for at in [*range(len(xs)), *reversed(range(len(xs)))] * 3:
-            if own := [xs[each] for each in near[at]]:
-                x = max([(min(own) + max(own)) / 2, *(xs[a] + need for a, need in lefts[at])])
-                xs[at] = min([x, *(xs[b] - need for b, need in rights[at])])
-        for item, own in column.items():
-            item.x = xs[place[own]]
+            right[b] = max(right[b], right[a] + need)
+        for a, b, need in reversed(apart):
+            left[a] = min(left[a], left[b] - need)
+        xs = [(one + other) / 2 for one, other in zip(left, right, strict=True)]
+    return xs
+
+
+def _centre(xs: list[float], near: list[list[int]], apart: list[tuple[int, int, float]]) -> None:
+    """Each goes as near to the middle of its neighbours as there is room."""
+    lefts, rights = defaultdict(list), defaultdict(list)
+    for a, b, need in apart:
+        lefts[b].append((a, need))
+        rights[a].append((b, need))
+    for at in [*range(len(xs)), *reversed(range(len(xs)))] * 3:
+        if own := [xs[each] for each in near[at]]:
+            x = max([(min(own) + max(own)) / 2, *(xs[a] + need for a, need in lefts[at])])
+            xs[at] = min([x, *(xs[b] - need for b, need in rights[at])])
 
 
 def _straight(links: list[Link], decisions: set[str]) -> list[Link]:

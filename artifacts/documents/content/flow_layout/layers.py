@@ -6,11 +6,13 @@ straight lane for its whole length, so it needs at most the four bends that a co
 
 from collections import defaultdict
 from collections.abc import Iterator
+from copy import deepcopy
 from dataclasses import dataclass, field
+from functools import lru_cache
 from graphlib import TopologicalSorter
 from itertools import product, takewhile
 
-from artifacts.documents.content.flowcharts import Edge, Flowchart
+from artifacts.documents.content.flowcharts import Direction, Edge, Flowchart
 
 
 @dataclass(eq=False)
@@ -78,6 +80,12 @@ def ranks(chart: Flowchart) -> dict[str, int]:
 
 def layered(chart: Flowchart) -> tuple[Item, list[Link]]:
     """Everything as one group, in order, and the links."""
+    # The order is the same however the chart is then turned and wrapped.
+    return deepcopy(_layered(chart._replace(direction=Direction.DOWN, title="")))
+
+
+@lru_cache(maxsize=16)
+def _layered(chart: Flowchart) -> tuple[Item, list[Link]]:
     nodes = {key: Item(key, rank * 2, rank * 2) for key, rank in ranks(chart).items()}
     groups = {"": Item("", 0, max(node.last for node in nodes.values()))}
     for group in chart.groups:

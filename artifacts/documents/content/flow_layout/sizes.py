@@ -57,7 +57,7 @@ def node_sizes(chart: Flowchart, rank: dict[str, int], ems: float) -> dict[str, 
         elif shape is Shape.CIRCLE:
             sizes[key] = (max(width, height, 26) * wider,) * 2
         else:
-            padding = 8 if wider < 1.4 else 0, 15 if taller == 1 else 10 if taller < 2 else 0
+            padding = 14 if wider < 1.4 else 0, 15 if taller == 1 else 10 if taller < 2 else 0
             sizes[key] = (
                 max((width + padding[0]) * wider, 60),
                 max((height + padding[1]) * taller, 21 * taller),

@@ -211,7 +211,7 @@ class _Reader:
             return given.get("label", node.text), next(named, Shape.BOX)
         for opening, closing, shape in _BRACKETS:
             # Mermaid wants quotes around brackets within a label, which models forget.
-            inner = r' *"[^"]*" *|(?:\([^()\n]*\)|\[[^\[\]\n]*\]|[^\n\[\]])*?'
+            inner = r' *"[^"]*" *|(?>\([^()\n]*\)|\[[^\[\]\n]*\]|[^\n\[\]])*?'
             if found := self.take(rf"{re.escape(opening)}({inner}){re.escape(closing)}"):
                 return found[1], shape
         return None

@@ -5,12 +5,13 @@ import unicodedata
 from functools import lru_cache
 
 from artifacts.documents.content.tex import symbols
-from artifacts.documents.content.tex.formula import TEXT, Row, Run, fenced, layout, matrix
+from artifacts.documents.content.tex.formula import TEXT, Layout, Row, Run, fenced, layout, matrix
 from artifacts.documents.content.tex.grouping import gathered, lines, with_scripts
 from artifacts.documents.errors import InputError
 
 MAX_LENGTH = 5000
 MAX_DEPTH = 40
+MAX_SIDE = 30
 
 _TOKEN = re.compile(r"\\(?:[a-zA-Z]+|.)|\s+|.", re.DOTALL)
 _ENDS = ("", "}", "&", "\\\\", "\\end", "\\right")
@@ -26,6 +27,13 @@ def read_tex(tex: str) -> Row:
     row = lines(reader.grid(""))
     if not row:
         raise reader.error("is empty")
+    inner = row
+    for _ in range(MAX_DEPTH):
+        inner = [
+            node for each in inner if isinstance(each, Layout) for _, part in each.parts for node in part
+        ]
+    if inner:
+        raise reader.error("is nested too deeply")
     return row
 
 
@@ -61,6 +69,8 @@ class _Reader:
                     del self.tokens[-spacing.end() :]
             rows[-1].append(self.row())
         self.expect(end)
+        if len(rows) > MAX_SIDE or max(map(len, rows)) > MAX_SIDE:
+            raise self.error(f"has more than {MAX_SIDE} rows or columns")
         return [row for row in rows if any(row)] or [[[]]]
 
     def row(self, *ends: str) -> Row:
@@ -109,7 +119,7 @@ class _Reader:
 
     def verbatim(self) -> list[str]:
         self.expect("{")
-        depth, tokens = 1, []
+        depth, tokens = 1, list[str]()
         while self.tokens:
             depth += {"{": 1, "}": -1}.get(token := self.tokens.pop(), 0)
             if not depth:

@@ -55,6 +55,7 @@ class Marks:
     def _slices(self) -> str:
         plan, pen, palette = self._plan, self._pen, self._palette
         paints = [self._nth(point, self._points) for point in range(plan.count)]
+        paints = paints if plan.style.kind is ChartKind.PIE else list(map(palette.for_text, paints))
         edge = line(palette.paper, pen.size / 7)
         slices = "".join(
             f"<c:dPt>{settings(idx=point, bubble3D=0)}{_filled(paint, edge)}</c:dPt>"
@@ -115,6 +116,8 @@ class Marks:
     def _bars(self, index: int) -> str:
         plan, pen, palette, one = self._plan, self._pen, self._palette, self._plan.series[index]
         strong = paint = self._paint(index)
+        if plan.style.stacked and plan.has_values and not one.colour:
+            strong = paint = palette.for_text(paint)
         if self._points:
             paint = palette.faint(strong, 0.6) if plan.series[1:] else palette.grey(_GREYS[0])
         is_piled = plan.style.stacked and len(plan.series) > 1

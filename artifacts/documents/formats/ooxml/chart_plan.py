@@ -207,7 +207,7 @@ class ChartPlan:
         diameter = min(height - 2 * margin, self.width - beside)
         if diameter < height * 0.45 or (self.has_legend and tall > height):
             return None, None
-        left = (self.width - diameter - (keys + 1 + margin) * self.has_legend) / 2
+        left = min((self.width - diameter) / 2, self.width - diameter - (keys + 1 + margin) * self.has_legend)
         legend = Area(left + diameter + margin + 1, top + (height - tall) / 2, keys, tall)
         return Area(
             left, top + (height - diameter) / 2, diameter, diameter

@@ -95,7 +95,7 @@ def _looks(node: Node, palette: Palette) -> tuple[Paint, Paint | None]:
     accent = palette.accent(node.shape is Shape.DECISION and manner is not Manner.MINIMAL)
     line = accent.against(paper, 2)
     if node.shape in (Shape.STADIUM, Shape.CIRCLE):
-        return (palette.paper, line) if manner is Manner.MINIMAL else (accent, line)
+        return (palette.paper, line) if manner is Manner.MINIMAL else (palette.for_text(accent), line)
     if manner is Manner.MINIMAL:
         grey = palette.faint(palette.ink, 0.55)
         return (palette.faint(accent, 0.93), line) if node.shape is Shape.DECISION else (palette.paper, grey)

@@ -91,7 +91,9 @@ def _matrix(node: Layout, looks: Looks) -> str:
     for line in node.part("rows"):
         cells = zip(line.parts if isinstance(line, Layout) else (), aligns, strict=True)
         # LibreOffice centres every cell but one that begins with words.
-        written = (_row([BLANK] * (align == "l" or not cell) + cell, looks) for (_, cell), align in cells)
+        written = (
+            _run(BLANK, looks) * (align == "l" or not cell) + _row(cell, looks) for (_, cell), align in cells
+        )
         rows += f"<m:mr>{''.join(f'<m:e>{cell}</m:e>' for cell in written)}</m:mr>"
     column = '<m:mc><m:mcPr><m:count m:val="1"/><m:mcJc m:val="{}"/></m:mcPr></m:mc>'
     columns = "".join(column.format(_ALIGNS[each]) for each in aligns)

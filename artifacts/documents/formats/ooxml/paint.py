@@ -108,6 +108,11 @@ class Palette(NamedTuple):
         """This much of the way towards the background."""
         return paint._replace(brightness=-share * 0.75 if self.is_dark else share)
 
+    def for_text(self, fill: Paint) -> Paint:
+        """A middle tone is made a little darker, since dark text on it passes the sum but is hard to read."""
+        is_middling = not self.is_dark and 3.2 < contrast(fill.value, self.theme.paper) < READABLE
+        return fill.against(self.theme.paper) if is_middling else fill
+
     def on(self, fill: Paint) -> Paint:
         """Text on this fill."""
         own = (self._paint("tx1", self.theme.ink), self.paper)

@@ -76,7 +76,8 @@ class _Written(ChartColumn):  # type: ignore[misc]
 
     def __init__(self, xml: str) -> None:
         super().__init__()
-        self._xml, self.embedded, self.series = xml, True, [{}]
+        # It refuses a chart whose list of series is empty.
+        self._xml, self.embedded, self.series = xml, True, [xml]
 
     def _assemble_xml_file(self) -> None:
         self._xml_declaration()

@@ -170,5 +170,6 @@ def _with_chart(name: str, chart: Chart) -> Sheet:
         body=body,
         aligns=[Align.LEFT, *[Align.RIGHT] * len(chart.series)],
         charts=[ChartRequest(chart.style, (labels,), tuple(map(SeriesRequest, series)))],
+        below=[Line(chart.caption.text)] if chart.caption else [],
         filter=False,
     )
