@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from io import BytesIO
 from typing import TYPE_CHECKING
 
 from artifacts.documents.content.blocks import Item, Picture
@@ -10,9 +11,11 @@ from artifacts.documents.content.markdown.fragment import Fragment
 from artifacts.documents.content.requests import Beside, ChartChange, Formatting, Remark
 from artifacts.documents.content.text_map import Passage
 from artifacts.documents.errors import InputError
+from artifacts.documents.findings import Report
 from artifacts.documents.formats.editor import Editor
 from artifacts.documents.formats.ooxml.claims import Use
 from artifacts.documents.formats.ooxml.editor import PackageEditor
+from artifacts.documents.formats.ooxml.totals import warn_of_totals
 from artifacts.documents.formats.slides.editing import inserting, moving, shapes, tables, texts, traces
 from artifacts.documents.formats.slides.editing.deck import Deck
 from artifacts.documents.formats.slides.editing.fitting import Fitting
@@ -20,9 +23,12 @@ from artifacts.documents.formats.slides.editing.grid import COLUMNS
 from artifacts.documents.formats.slides.editing.slide_list import SlideList
 from artifacts.documents.formats.slides.editing.targets import FRAMES, Kind, Target, each_slide, target_of
 from artifacts.documents.formats.slides.layouts import placeholder_type
+from artifacts.documents.formats.source import Source
 from artifacts.documents.package.elements import Element
+from artifacts.documents.package.parts import Package
 
 if TYPE_CHECKING:
+    from artifacts.documents.content.templates.filling import Filling
     from artifacts.documents.formats.slides.editing.comments import Comments
 
 _TEMPLATES = ("slideLayout", "slideMaster")
@@ -32,6 +38,53 @@ class SlidesEditor(PackageEditor):
     """What few calls need is imported by the operation that does."""
 
     linking = ("slide", "notesSlide", *_TEMPLATES)
+
+    def __init__(self, source: Source, report: Report) -> None:
+        super().__init__(source, report)
+        self._begun = 0
+        # What the last fill has written, if it did more than replace words.
+        self._written: set[Element] | None = None
+
+    def begin(self, operation: int) -> None:
+        """After a fill that may have repeated slides, an address means the deck as that left it."""
+        if self._written is not None:
+            self._reopen()
+        self._begun += 1
+        super().begin(operation)
+
+    def _reopen(self) -> None:
+        self.store_staged()
+        warn_of_totals(self.package, self.report)
+        self.package.save(stream := BytesIO())
+        self.source = self.source._replace(stream=stream, opened=Package(stream, editable=True))
+        self._written = None
+        self._forget_reading()
+
+    def _forget_reading(self) -> None:
+        for name in ("deck", "lookup", "everywhere", "claims", "_kept_texts"):
+            vars(self).pop(name, None)
+
+    def expand(self, filling: "Filling") -> None:
+        from artifacts.documents.formats.slides.filling.needs import needs_expanding
+
+        if not needs_expanding(self.package, filling):
+            return
+        from artifacts.documents.formats.slides.filling.deck import fill_deck
+
+        if self._begun > 1:
+            self._reopen()
+        work = fill_deck(self.deck, filling)
+        self._written = work.written
+        self._forget_reading()
+        fitting = self.deck.one(Fitting)
+        fitting.filled.update(work.changed)
+        for shape in work.changed:
+            fitting.watch(shape)
+
+    def is_expanded(self, passage: Passage) -> bool:
+        from artifacts.documents.formats.ooxml.filled_shapes import is_written
+
+        return self._written is not None and is_written(passage, self._written)
 
     @cached_property
     def deck(self) -> Deck:

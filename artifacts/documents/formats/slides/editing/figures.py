@@ -12,7 +12,7 @@ from artifacts.documents.formats.slides.editing.deck import Deck
 from artifacts.documents.formats.slides.editing.links import Links
 from artifacts.documents.formats.slides.editing.places import is_vacant, set_box
 from artifacts.documents.formats.slides.editing.targets import Kind, Target
-from artifacts.documents.formats.slides.layouts import identity, placeholder_type
+from artifacts.documents.formats.slides.layouts import Slide, identity, placeholder_type
 from artifacts.documents.package.elements import Element, attribute, children, find, integer
 
 _PLAYED = ("{*}videoFile", "{*}audioFile", "{*}quickTimeFile", "{*}wavAudioFile")
@@ -48,9 +48,23 @@ def swap_picture(deck: Deck, target: Target, picture: Picture) -> None:
         raise target.refusal(f"`picture` takes an address like {target.slide_at}.picture1")
     deck.claim(target.slide, [shape], Use.REPLACE, target.at)
     slide = deck.page_of(shape) or target.slide
-    box = slide.box(shape) or Box(0, 0, 0, 0)
     if _awaits_picture(shape) and find(shape, "spPr", "blipFill") is None:
-        shape = _as_picture(deck, shape)
+        as_picture(deck, shape)
+    old = show_picture(deck, slide, shape, picture)
+    if slide is deck.slides[0]:
+        traces.forget_thumbnail(deck)
+    what = (
+        "the cover picture of the film or sound"
+        if next(shape.iter(*_PLAYED), None) is not None
+        else "the picture"
+    )
+    told = f'; its description was "{old[:80]}" and is now "{picture.description[:80]}"' if old else ""
+    deck.say(f"Swapped {what} {target.at}{told}")
+
+
+def show_picture(deck: Deck, slide: Slide, shape: Element, picture: Picture) -> str:
+    """Returns what described the old one."""
+    box = slide.box(shape) or Box(0, 0, 0, 0)
     fill = next(shape.iter("{*}blipFill"))
     media.show_picture(deck.package, slide.part, fill, picture)
     deck.one(Links).watch(slide)
@@ -63,15 +77,7 @@ def swap_picture(deck: Deck, target: Target, picture: Picture) -> None:
     # What described the old picture would be untrue of the new one, and its name is often that of its file.
     own.attrib.pop("title", None)
     own.attrib.update({"descr": picture.description, "name": f"Picture {own.get('id')}"})
-    if slide is deck.slides[0]:
-        traces.forget_thumbnail(deck)
-    what = (
-        "the cover picture of the film or sound"
-        if next(shape.iter(*_PLAYED), None) is not None
-        else "the picture"
-    )
-    told = f'; its description was "{old[:80]}" and is now "{picture.description[:80]}"' if old else ""
-    deck.say(f"Swapped {what} {target.at}{told}")
+    return old
 
 
 def _fitted(shape: Element, box: Box, picture: Picture) -> tuple[float, float]:
@@ -87,7 +93,7 @@ def _fitted(shape: Element, box: Box, picture: Picture) -> tuple[float, float]:
     return width / stretch, height
 
 
-def _as_picture(deck: Deck, placeholder: Element) -> Element:
+def as_picture(deck: Deck, placeholder: Element) -> Element:
     require_transitional(deck.package)
     new = element(
         '<p:pic><p:nvPicPr><p:cNvPicPr><a:picLocks noGrp="1" noChangeAspect="1"/></p:cNvPicPr></p:nvPicPr>'

@@ -26,6 +26,8 @@ class Fitting:
         self._shapes: dict[Element, None] = {}
         # Those whose whole text was set.
         self.rewritten: set[Element] = set()
+        # Those that were a template's, whose tags say nothing of how full a shape may be.
+        self.filled: set[Element] = set()
         self._stored = cache(self._as_stored)
         self._placed = cache(lambda slide: dict(slide.placed()))
         deck.later(Stage.FIT, self._refit)
@@ -57,7 +59,10 @@ class Fitting:
         return Slide(stored, part, self._deck.templates) if part in stored else None
 
     def _before(self, slide: Slide, shape: Element) -> tuple[Slide, Element] | None:
-        old, key = self._stored(slide.part), attribute(identity(shape), "id")
+        old, key = (
+            None if shape in self.filled else self._stored(slide.part),
+            attribute(identity(shape), "id"),
+        )
         found = (
             (each for each in old.root.iter(str(shape.tag)) if attribute(identity(each), "id") == key)
             if old

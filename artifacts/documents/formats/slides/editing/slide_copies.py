@@ -49,7 +49,7 @@ from artifacts.documents.package.parts import Package, Relationship
 
 def copy_slide(
     deck: Deck, origin: Package, target: Target, beside: Beside, neighbour: Slide | None, where: str
-) -> None:
+) -> Slide:
     carrier, package, source = deck.one(Carrier, origin), deck.package, target.slide
     index = index_of(deck, beside, neighbour)
     layout, is_brought, takes_boxes = source.layout, False, False
@@ -98,6 +98,7 @@ def copy_slide(
         f"Copied {target.at} {'' if carrier.is_own else 'of the other deck '}{where}{how}",
         traces.title_of(source.root),
     )
+    return slide
 
 
 def _settle_in(
