@@ -34,4 +34,7 @@ class Office(Protocol):
     def converted(
         self, data: bytes, format: Format, extension: str, *, abridged: Abridged | None = None
     ) -> bytes:
-        """`data` in the format of `extension`. Raises `DocumentError`, also where there is no LibreOffice."""
+        """`data` in the format of `extension`. Raises `DocumentError`, also where there is no LibreOffice.
+
+        Several threads may ask at once. A PDF is tagged unless it is `abridged`.
+        """

@@ -213,7 +213,7 @@ def _printed(
     source: Path, target: Path, values: Mapping[str, object], arguments: Arguments, call: Call
 ) -> Report:
     """`merge` and `pages` are about the PDF."""
-    from artifacts.documents.commands.libreoffice_export import EditedPdf
+    from artifacts.documents.commands.libreoffice_export import print_edited
 
     changed, afterwards = (
         target.with_suffix(source.suffix),
@@ -222,8 +222,9 @@ def _printed(
     report = _edited(source, changed, _operations(arguments, values, with_pages=False), arguments, call)
     report.findings = Edited._reviewed(call, changed, report.findings, source)
     with named(source):
-        pdf = EditedPdf(changed.read_bytes(), source, target, call.office, markup=arguments.markup)
-        report.findings += pdf.finish(target.stem)
+        report.findings += print_edited(
+            changed.read_bytes(), source, target, call.office, markup=arguments.markup, name=target.stem
+        )
     if afterwards:
         later = edit(
             target.rename(target.with_name("printed-" + target.name[-40:])),

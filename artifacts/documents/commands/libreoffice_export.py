@@ -9,9 +9,11 @@ from artifacts.documents.errors import InputError
 from artifacts.documents.findings import Finding
 from artifacts.documents.formats.for_libreoffice import prepared
 from artifacts.documents.formats.registry import open_source
+from artifacts.documents.formats.source import Source
 from artifacts.documents.office import Office
 from artifacts.documents.package import limits
-from artifacts.system.file_types import Container, Family, Format, format_of
+from artifacts.documents.package.parts import Package
+from artifacts.system.file_types import Container, Family, format_of
 
 _UNKNOWN = re.compile("[\x00\ufffd-\uffff]")
 _CODE_POINT = re.compile(r"U\+[0-9A-F]+")
@@ -31,7 +33,10 @@ def export(source: Path, target: Path, office: Office, *, markup: bool) -> list[
     if extension == "pdf":
         from artifacts.documents.formats.pdf_origin import finished_from
 
-        pdf = _printed(data, given, office, findings, markup=markup)
+        if given.family is Family.DOCUMENT:
+            pdf = _printed(open_source(io.BytesIO(data), given, office)[1], findings, markup=markup)
+        else:
+            pdf = office.converted(data, given, extension)
         target.write_bytes(finished_from(pdf, data, given, target.stem))
         return findings + _unprinted(target, office)
     target.write_bytes(office.converted(data, given, extension))
@@ -43,28 +48,28 @@ def export(source: Path, target: Path, office: Office, *, markup: bool) -> list[
     return findings
 
 
-class EditedPdf:
-    """The PDF of `data`, which an edit made of `source`. LibreOffice's share is done at once, and ours by `finish`."""
+def print_edited(
+    data: bytes, source: Path, target: Path, office: Office, *, markup: bool, name: str
+) -> list[Finding]:
+    """`data` is what an edit made of `source`. A character that cannot be printed is an error, unless that has it too.
 
-    def __init__(self, data: bytes, source: Path, target: Path, office: Office, *, markup: bool) -> None:
-        self._source, self._target, self._office = source, target, office
-        self._data, self._findings = prepared(data, format_of(source), "pdf", office)
-        self._pdf = _printed(self._data, format_of(source), office, self._findings, markup=markup)
+    `name` is the title of last resort.
+    """
+    from artifacts.documents.formats.pdf.pages import text_of
+    from artifacts.documents.formats.pdf_origin import finished_from
 
-    def finish(self, name: str) -> list[Finding]:
-        """A character that cannot be printed is an error, unless the source has it too."""
-        from artifacts.documents.formats.pdf.pages import text_of
-        from artifacts.documents.formats.pdf_origin import finished_from
-
-        self._target.write_bytes(finished_from(self._pdf, self._data, format_of(self._source), name))
-        text = text_of(self._pdf)
-        # The whole check takes as long as the printing, and the bare text shows whether it can find anything.
-        if text.strip() and not missing_glyphs(text) and not _UNKNOWN.search(text):
-            return self._findings
-        found = _unprinted(self._target, self._office)
-        had = "".join(each.message for each in _unprinted(self._source, self._office)) if found else ""
-        is_old = had and all(code in had for each in found for code in _CODE_POINT.findall(each.message))
-        return [*self._findings, *(each.inherited() if is_old else each for each in found)]
+    given = format_of(source)
+    data, findings = prepared(data, given, "pdf", office)
+    opened = Source(io.BytesIO(data), given, office, Package(io.BytesIO(data)), given.family)
+    pdf = _printed(opened, findings, markup=markup)
+    target.write_bytes(finished_from(pdf, data, given, name))
+    # The whole check takes as long as the printing, and the bare text shows whether it can find anything.
+    if (text := text_of(pdf)).strip() and not missing_glyphs(text) and not _UNKNOWN.search(text):
+        return findings
+    found = _unprinted(target, office)
+    had = "".join(each.message for each in _unprinted(source, office)) if found else ""
+    is_old = had and all(code in had for each in found for code in _CODE_POINT.findall(each.message))
+    return [*findings, *(each.inherited() if is_old else each for each in found)]
 
 
 def _unprinted(path: Path, office: Office) -> list[Finding]:
@@ -77,12 +82,10 @@ def _is_printed_text(source: Path, target: Path) -> bool:
     return format_of(source).family is Family.DOCUMENT and format_of(target).family is Family.PDF
 
 
-def _printed(data: bytes, given: Format, office: Office, findings: list[Finding], *, markup: bool) -> bytes:
-    if given.family is not Family.DOCUMENT:
-        return office.converted(data, given, "pdf")
+def _printed(source: Source, findings: list[Finding], *, markup: bool) -> bytes:
     from artifacts.documents.formats.printing import printed
 
-    pdf, has_changes = printed(open_source(io.BytesIO(data), given, office)[1], markup=markup)
+    pdf, has_changes = printed(source, markup=markup)
     if has_changes and markup:
         message = "The PDF shows the tracked changes, deleted text included, but no comments."
     elif has_changes:

@@ -6,6 +6,7 @@ Its standard input is a pipe to its worker, which it asks for every file and eve
 import json
 import resource
 import sys
+import threading
 from collections.abc import Sequence
 from dataclasses import asdict
 from multiprocessing.connection import Connection
@@ -25,11 +26,13 @@ class Worker(Files):
 
     def __init__(self, pipe: Connection) -> None:
         super().__init__()
-        self._pipe = pipe
+        # A mail merge converts from several threads.
+        self._pipe, self._lock = pipe, threading.Lock()
 
     def _ask(self, what: str, content: bytes = b"", **about: Any) -> bytes:
-        send(self._pipe, {"asks": what, **about}, content)
-        refusal, content = receive(self._pipe)
+        with self._lock:
+            send(self._pipe, {"asks": what, **about}, content)
+            refusal, content = receive(self._pipe)
         if not refusal:
             return content
         # The engine does without LibreOffice where it can, and tells by the problem.

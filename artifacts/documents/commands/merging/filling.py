@@ -79,7 +79,7 @@ def _fill_form(template: Template, row: Row, rows: Rows, target: Path) -> Report
     """A form has many fields that are meant to stay empty, so only having none of them is an error."""
     if not template.form_fields:
         raise InputError(
-            f"{template.path.name}: it has no form fields; merge into the document that it was made from."
+            f"{template.path.name}: it has no form fields; merge into the document it was made from."
         )
     if not any(map(template.names, rows.columns)):
         raise rows.lacking(template.form_fields, template.path.name)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Protocol
@@ -24,6 +25,7 @@ from artifacts.system.file_types import Family, Format, format_of
 
 MAX_TOTAL_MIB = 1024
 _SHARED_LINES = 10
+_THREADS = 3
 
 
 class _Combined(Protocol):
@@ -127,29 +129,27 @@ def _print(
 ) -> None:
     """Each row is printed by itself, so that not even a font holds a trace of another.
 
-    One is finished and checked while LibreOffice is at the next.
+    LibreOffice takes one at a time. Threads prepare the next and finish the last meanwhile, so that it never waits.
     """
     from concurrent.futures import ThreadPoolExecutor
 
-    from artifacts.documents.commands.libreoffice_export import EditedPdf
+    from artifacts.documents.commands.libreoffice_export import print_edited
 
-    def finish(document: _Document, printed: EditedPdf) -> None:
+    def printed(document: _Document) -> _Document:
         with about(document.row):
-            document.report.findings += printed.finish(
-                document.own.stem if document.own else document.row.label
+            data = template.slimmed(document.filled.read_bytes())
+            name = document.own.stem if document.own else document.row.label
+            document.report.findings += print_edited(
+                data, template.path, document.pdf, call.office, markup=request.markup, name=name
             )
+        return document
+
+    pool = ThreadPoolExecutor(_THREADS)
+    try:
+        # The first starts LibreOffice, and is alone in importing what all need.
+        for document in chain([printed(documents[0])], pool.map(printed, documents[1:])):
             if combined:
                 combined.add(document.pdf.read_bytes(), document.row.label)
-
-    pool, jobs = ThreadPoolExecutor(1), []
-    try:
-        for document in documents:
-            with about(document.row):
-                data = template.slimmed(document.filled.read_bytes())
-                printed = EditedPdf(data, template.path, document.pdf, call.office, markup=request.markup)
-            jobs.append(pool.submit(finish, document, printed))
-        for job in jobs:
-            job.result()
     finally:
         pool.shutdown(cancel_futures=True)
 

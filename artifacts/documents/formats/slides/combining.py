@@ -105,7 +105,8 @@ class CombinedDeck(Combined):
         holder = child(extensions, "ext", 0, uri=_SECTIONS)
         sections = etree.SubElement(holder, f"{{{_P14}}}sectionLst", nsmap={"p14": _P14})
         for label, ids in self._sections:
-            section = child(sections, "section", name=label, id=f"{{{str(uuid.uuid4()).upper()}}}")
+            section = child(sections, "section", id=f"{{{str(uuid.uuid4()).upper()}}}")
+            section.set("name", label)
             listed = child(section, "sldIdLst")
             for key in ids:
                 child(listed, "sldId", id=key)
