@@ -213,7 +213,11 @@ class _Reader:
             case "left":
                 left, inner = self.fence(), self.row()
                 self.expect("\\right")
-                return [fenced(left, inner, self.fence())]
+                right = self.fence()
+                # LibreOffice cannot stretch a bracket that faces outwards.
+                if left in set(")]}⟩⌋⌉/") or right in set("([{⟨⌊⌈/"):
+                    return [Run(left, "p"), *inner, Run(right, "p")]
+                return [fenced(left, inner, right)]
             case "middle":
                 return [Run(self.fence(), "p")]
             case "overline" | "underline":

@@ -15,7 +15,7 @@ from artifacts.documents.package.elements import Element, attribute, children, f
 # The height of a line of text, in ems.
 LINE = 1.3
 # A chart's part does not say how large it is shown. It is taken to be the least that its labels fitted, in ems.
-_SIZES = ((40, 13), (50, 17), (60, 21), (70, 26), (1000, 1000))
+_SIZES = ((52, 13), (56, 17), (60, 21), (70, 26), (1000, 1000))
 _SERIES = "{*}chart/{*}plotArea/*/{*}ser"
 
 Numbers = Sequence[float | None]

@@ -53,8 +53,9 @@ class Palette:
             if (colour := _colour_of(owner)) is None:
                 self._taken.add(series_shade(integer(attribute(find(owner, "idx")))))
             elif (name := names.get(attribute(colour).upper(), attribute(colour)))[:-1] == "accent":
-                lighter, darker = (find(colour, each) is not None for each in ("lumOff", "lumMod"))
-                lap = 1 if lighter else 2 if darker else 0
+                # One that was only made a little easier to read is still that accent.
+                is_shade = 0 < integer(attribute(find(colour, "lumMod"))) <= 75_000
+                lap = is_shade * (2 if find(colour, "lumOff") is None else 1)
                 self._taken.add(series_shade(integer(name[-1]) - 1 + lap * len(Theme.accents)))
         self._free = (
             index for index in count() if index >= _SHADES or series_shade(index) not in self._taken

@@ -98,3 +98,14 @@ def test_each_slice_of_a_ring_has_a_label_that_reads_on_it(make, tmp_path):
     edit(made.path, target := tmp_path / "edited.docx", {"op": "chart", "at": "chart1"} | change)
     # Dark blue, orange, teal and pale blue.
     assert in_chart(target, "//c:dLbl/c:txPr//a:schemeClr/@val") == ["bg1", "tx1", "tx1", "tx1"]
+
+
+def test_a_series_added_to_a_pile_has_a_colour_of_its_own(make, tmp_path):
+    series = {name: [4, 5] for name in "ABC"}
+    change = {"op": "chart", "at": "chart1", "series": series | {"D": [4, 5]}}
+    edit(
+        make(block(BARS, stacked=True, series=series), "docx").path,
+        target := tmp_path / "edited.docx",
+        change,
+    )
+    assert len(set(in_chart(target, "//c:ser/c:spPr/a:solidFill/*/@val"))) == 4
