@@ -1,10 +1,9 @@
 """Writes what a fill has made of a slide's shapes onto the slide, or onto a copy of it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from artifacts.documents.content.addresses import Numbering
-from artifacts.documents.content.reading_order import Box
 from artifacts.documents.content.templates.filling import Filling
 from artifacts.documents.content.templates.tags import has_tags
 from artifacts.documents.content.templates.units import OBJECT, Filled, Role
@@ -14,14 +13,14 @@ from artifacts.documents.formats.ooxml import drawing, filled_shapes
 from artifacts.documents.formats.slides.editing import animations
 from artifacts.documents.formats.slides.editing.deck import Deck
 from artifacts.documents.formats.slides.editing.links import Links
-from artifacts.documents.formats.slides.editing.places import is_seen, set_box
+from artifacts.documents.formats.slides.editing.places import is_seen
 from artifacts.documents.formats.slides.editing.shapes import detach, whole_of
 from artifacts.documents.formats.slides.filling import pictures
-from artifacts.documents.formats.slides.filling.continuing import SQUEEZE, Room, pages
+from artifacts.documents.formats.slides.filling.continuing import Room, divided_list, divided_table
 from artifacts.documents.formats.slides.filling.tables import write_rows
 from artifacts.documents.formats.slides.filling.template import Template, pages_of, shapes_of
 from artifacts.documents.formats.slides.layouts import Slide, identity, placeholder_type
-from artifacts.documents.formats.slides.measuring import TextFrame, has_text, row_heights
+from artifacts.documents.formats.slides.measuring import has_text, row_heights
 from artifacts.documents.package.elements import Element, children, local, remove
 
 
@@ -34,6 +33,8 @@ class Work:
     template: Template
     written: set[Element] = field(default_factory=set)
     changed: list[Element] = field(default_factory=list)
+    # Of the rows that were made lower, so that more of them fit.
+    heights: dict[Filled, float] = field(default_factory=dict)
 
 
 def lines_of(shape: Filled) -> list[Filled]:
@@ -58,42 +59,20 @@ class SlideFill:
             self._take(each)
 
     def divided(self) -> dict[Filled, list[list[Filled]]]:
-        """For each table or list that needs several slides, its rows or paragraphs on each."""
+        """For each table or list that has grown, its rows or paragraphs on each of the slides that it needs."""
         found, depth = {}, len(self._filled.scope.turns)
         for filled in self._own:
             shape, lines = self._shapes[filled.unit.node], lines_of(filled)
             if shape.getparent() is self.slide.tree and any(line.scope.turns[depth:] for line in lines):
-                heights, room, squeeze = self._measured(shape, filled)
-                if sum(heights) > room * squeeze:
-                    found[filled] = pages(lines, heights, room, depth)
+                if (table := next(shape.iter("{*}tbl"), None)) is None:
+                    found[filled] = divided_list(self.slide, shape, lines, self._room(shape), depth)
+                else:
+                    found[filled], heights = divided_table(self.slide, table, lines, self._room(shape), depth)
+                    self._work.heights |= heights
         return found
 
-    def _room(self, shape: Element) -> tuple[Box, Room]:
-        box = self.slide.box(shape) or Box(0, 0, 0, 0)
-        return box, Room(self.slide, shape, box, self._deck.size)
-
-    def _measured(self, shape: Element, filled: Filled) -> tuple[list[float], float, float]:
-        """The height of each row or paragraph, the room that there is, and how much more can be squeezed into it."""
-        (box, room), lines = self._room(shape), lines_of(filled)
-        if (table := next(shape.iter("{*}tbl"), None)) is not None:
-            write_rows(table, lines, set())
-            squeeze = 1 if pictures.make_room(table, lines) else SQUEEZE
-            return list(row_heights(self.slide, table)), room.height, squeeze
-
-        def height(*paragraphs: Filled) -> float:
-            filled_shapes.write_paragraphs(children(shape, "txBody")[0], paragraphs, set())
-            frame = TextFrame(self.slide, shape)
-            frame.scale, frame.tightening = 1, 0
-            return frame.drawn(box).height
-
-        # With the space that parts it from the next.
-        heights = [height(line, line) - height(line) or height(line) for line in lines]
-        insets = box.height - TextFrame(self.slide, shape).inner(box).height
-        return (
-            heights,
-            (box.height if placeholder_type(shape) or is_seen(shape) else room.free) - insets,
-            SQUEEZE,
-        )
+    def _room(self, shape: Element) -> Room:
+        return Room(self.slide, shape, self._deck.size)
 
     def write(self, chosen: dict[Filled, Sequence[Filled]]) -> None:
         """`chosen` are the rows or paragraphs that stand on this slide, where those are not all."""
@@ -144,17 +123,16 @@ class SlideFill:
         write_rows(table, rows, self._work.written)
         for row, own in zip(children(table, "tr"), rows, strict=True):
             self._fill_links(row, own)
+            if own in self._work.heights:
+                row.set("h", str(round(self._work.heights[own])))
         has_pictures = pictures.make_room(table, rows)
-        (box, room), heights = self._room(shape), list(row_heights(self.slide, table))
+        heights = list(row_heights(self.slide, table))
         if shape.getparent() is self.slide.tree:
-            room.take(sum(heights))
-            set_box(shape, replace(box, bottom=box.top + min(sum(heights), room.height)))
+            self._room(shape).take(sum(heights))
         if not has_pictures:
             self._work.changed.append(shape)
-        else:
-            pictures.fill_cells(
-                self._deck, self.slide, table, dict(self.slide.placed()).get(shape, box), rows, heights
-            )
+        elif box := dict(self.slide.placed()).get(shape):
+            pictures.fill_cells(self._deck, self.slide, table, box, rows, heights)
         return True
 
     def _picture(self, shape: Element, filled: Filled) -> bool:
