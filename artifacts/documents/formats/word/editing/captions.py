@@ -79,6 +79,8 @@ class Captions:
         )
         assert match is not None
         paragraph = self._blank(model, site.part)
+        if match[1] in ("Table", "表") and "tablecaption" in self._draft.styles:
+            put(ensure(paragraph, "pPr"), "pStyle", val=style_id(self._draft, "Table Caption"))
         writer, looks = self._writer, model.looks if model else self._writer.body_font
         paragraph.append(writer.run(f"{match[1]} ", looks))
         paragraph.extend(

@@ -9,9 +9,6 @@ from typing import TYPE_CHECKING
 from artifacts.documents.content.alignment import paired
 from artifacts.documents.content.blocks import (
     BULLET,
-    Callout,
-    Columns,
-    Equation,
     Heading,
     ListItem,
     NewBlock,
@@ -23,11 +20,12 @@ from artifacts.documents.content.blocks import (
 from artifacts.documents.content.change_list import ChangeList, shortened
 from artifacts.documents.content.clause_numbers import number_before, shape_of
 from artifacts.documents.content.markdown.fragment import Fragment
-from artifacts.documents.content.spans import cut, joined, lines_of, spans_of
+from artifacts.documents.content.spans import cut, joined, lines_of
 from artifacts.documents.errors import InputError
 from artifacts.documents.formats.word.editing.draft import Draft, Step
 from artifacts.documents.formats.word.editing.models import Model
 from artifacts.documents.formats.word.editing.new_text import Writer
+from artifacts.documents.formats.word.editing.one_text import is_text, text_of
 from artifacts.documents.formats.word.editing.properties import ensure, put
 from artifacts.documents.formats.word.editing.rewriting import rewrite_paragraph
 from artifacts.documents.formats.word.editing.sites import Sites
@@ -79,8 +77,8 @@ class Setter:
         return list(map(self._sites.model, read.values()))
 
     def set_holder(self, holder: Element, content: Fragment) -> None:
-        if _is_text(content) and not (content.markdown.lstrip().startswith("- ") and local(holder) != "tc"):
-            self.set_text(holder, _text_of(content))
+        if is_text(content) and not (content.markdown.lstrip().startswith("- ") and local(holder) != "tc"):
+            self.set_text(holder, text_of(content))
         else:
             self.set_blocks(self.models(holder), content)
 
@@ -103,7 +101,7 @@ class Setter:
         from artifacts.documents.formats.word.editing.inserting import blocks_of
 
         first = models[0]
-        if self.target.kind is Kind.PARAGRAPH and _is_text(content):
+        if self.target.kind is Kind.PARAGRAPH and is_text(content):
             self._set_paragraph(first, content)
             return
         blocks = blocks_of(content)
@@ -133,7 +131,7 @@ class Setter:
         elif isinstance(block, ListItem) and block.number == 1 and model.marker not in ("", BULLET):
             self._rewrite(model, self._text_for(model, block))
         else:
-            self._rewrite(model, _text_of(content))
+            self._rewrite(model, text_of(content))
         self._set_alignment(model, block)
 
     def _set_alignment(self, model: Model, block: NewBlock | None) -> None:
@@ -234,20 +232,6 @@ class Setter:
     def _has_figure(self, caption: Model) -> bool:
         flow = self._sites.at("", caption.element, is_after=True).flow
         return any(each and each.has_drawing for each in (flow.beside(caption, -1), flow.beside(caption, 1)))
-
-
-def _is_text(content: Fragment) -> bool:
-    """A callout, a table or an equation may be written on one line too."""
-    return content.is_one_paragraph and not any(
-        isinstance(each, Callout | Columns | Equation | Table) for each in content.rich_blocks
-    )
-
-
-def _text_of(content: Fragment) -> str:
-    """With its equations as such."""
-    block = next(iter(content.rich_blocks), None)
-    has_math = isinstance(block, Paragraph) and any(span.math for span in spans_of(block.text))
-    return block.text if has_math and isinstance(block, Paragraph) else content.text
 
 
 _Step = tuple[Model | None, NewBlock | None]

@@ -6,6 +6,7 @@ They are written as XML text: a library's objects would take seconds over a long
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from artifacts.documents.content.blocks import (
@@ -105,7 +106,7 @@ class Builder:
         return "".join(self._blocks([each for each in blocks if each is not Break.PAGE], style))
 
     def _blocks(self, blocks: Sequence[NewBlock], style: str) -> Iterator[str]:
-        shown = list(with_labels([block for block in blocks if not isinstance(block, Note)]))
+        shown = list(with_labels(_shown(blocks)))
         below_table, starts_page = 14 * self._design.scale.spaces, False
         is_below_table = False
         for index, block in enumerate(shown):
@@ -168,7 +169,7 @@ class Builder:
                 yield callout_xml(block, text, self._within)
             case Columns():
                 yield columns_xml(block, text, self._within)
-            case Break.RULE if not isinstance(following, Heading | Table):
+            case Break.RULE:
                 yield text.paragraph("Rule", "", spacing(before or None))
 
     def _after(self, following: _Block | None, style: str) -> float:
@@ -183,6 +184,14 @@ class Builder:
         runs = bookmarked(key, name, typed + self.text.runs(heading.text))
         layout = number.numbering + number.inset + aligned(heading.align)
         return self.text.paragraph(f"heading {level_of(heading)}", runs, layout)
+
+
+def _shown(blocks: Sequence[NewBlock]) -> list[NewBlock]:
+    """A heading or a table is set off by itself, and needs no rule above it."""
+    pairs = pairwise([*(block for block in blocks if not isinstance(block, Note)), Break.PAGE])
+    return [
+        block for block, below in pairs if not (block is Break.RULE and isinstance(below, Heading | Table))
+    ]
 
 
 def _is_signed(block: _Block | None) -> bool:

@@ -64,6 +64,10 @@ def laid_out(
     if title and content[:1] == [Break.RULE]:
         # The title is set off already.
         del content[0]
+    for index in range(1, len(content)):
+        # A heading goes with what it introduces, even if the page is turned only below it.
+        while index and content[index] in _TURNS and isinstance(content[index - 1], Heading):
+            content[index - 1 : index + 1], index = [content[index], content[index - 1]], index - 1
     is_long = _rough_pages(content) >= _LONG
     has_headings = any(isinstance(each, Heading) for each in content)
     has_contents = has_headings and (details.toc or Break.CONTENTS in content)
@@ -115,6 +119,8 @@ class Document:
         if details.cover:
             self._add([element(each) for each in cover(text)])
             self._end_cover(cover_border(text))
+        elif blocks and blocks[0] in _TURNS:
+            self._turn(to_landscape=blocks[0] is Break.LANDSCAPE)
         self._margins = Margins(text, self._end)
         self._margins.write(is_turned=any(each in _TURNS for each in blocks))
         if not details.cover:

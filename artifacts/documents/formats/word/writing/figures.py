@@ -52,8 +52,8 @@ def picture_run(design: Design, part: str, picture: Picture, room: tuple[float, 
     scale = picture.share * design.width / picture.width or 1
     if not (picture.is_sized or picture.share):
         # A photograph that takes half a page leaves as large a hole when it moves to the next.
-        tallest = design.height * (0.6 if picture.height > picture.width else 0.45)
-        across, down = room or (_MARK_ROOM if is_mark(picture) else (design.width, max(tallest, 300)))
+        tallest = design.height * (0.6 if picture.height >= picture.width else 0.37)
+        across, down = room or (_MARK_ROOM if is_mark(picture) else (design.width, max(tallest, 260)))
         scale = min(1, across / picture.width, down / picture.height)
     # Room is left for the heading and the caption that have to stay with it.
     scale = min(scale, design.width / picture.width, design.height * 0.8 / picture.height)

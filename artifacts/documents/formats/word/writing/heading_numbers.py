@@ -16,7 +16,7 @@ from artifacts.documents.formats.word.styles import Styles
 from artifacts.documents.formats.word.writing.design import Design
 from artifacts.documents.formats.word.writing.lists import Numbering, numbered
 from artifacts.documents.formats.word.writing.properties import colour_xml, indent
-from artifacts.documents.package.elements import find
+from artifacts.documents.package.elements import Element, attribute, children, find, remove
 
 DEEPEST = 6
 _COUNTS = re.compile(
@@ -181,11 +181,20 @@ def _defined(scheme: list[_Level], hang: float, design: Design, *, is_linked: bo
     instance = numbering.instance(numbering.define(levels))
     for depth, each in enumerate(scheme if is_linked else ()):
         style = design.defined(f"heading {each.level}")
-        if (properties := find(style, "pPr")) is None:
-            properties = insert_before(style, element("<w:pPr/>"), "rPr")
-        properties[:] = [one for one in properties if one is not find(properties, "numPr")]
-        earlier = ("keepNext", "keepLines", "pageBreakBefore", "framePr", "widowControl")
-        properties.insert(
-            sum(find(properties, name) is not None for name in earlier), element(numbered(instance, depth))
-        )
+        _number(style, numbered(instance, depth))
+        # A style that builds on it, as that of the contents' title often does, would be counted too.
+        for other in children(design.styles, "style"):
+            if (
+                attribute(find(other, "basedOn")) == attribute(style, "styleId")
+                and find(other, "pPr", "numPr") is None
+            ):
+                _number(other, numbered(0))
     return instance
+
+
+def _number(style: Element, numbering: str) -> None:
+    if (properties := find(style, "pPr")) is None:
+        properties = insert_before(style, element("<w:pPr/>"), "rPr")
+    remove(find(properties, "numPr"))
+    earlier = ("keepNext", "keepLines", "pageBreakBefore", "framePr", "widowControl")
+    properties.insert(sum(find(properties, name) is not None for name in earlier), element(numbering))

@@ -13,7 +13,7 @@ from artifacts.documents.formats.word.writing.properties import (
     spacing,
     twips,
 )
-from artifacts.documents.formats.word.writing.typography import Style
+from artifacts.documents.formats.word.writing.typography import Style, header_fill
 from artifacts.documents.package.elements import Element, child, find
 
 CELL_PADDING = 6
@@ -81,7 +81,7 @@ def _paragraph(name: str, style: Style, theme: Theme, normal: str, is_own: bool)
 def header_look(theme: Theme) -> str:
     """The properties of a header's cell."""
     if theme.manner is Manner.MODERN:
-        return fill_xml(theme.accent, theme)
+        return fill_xml(header_fill(theme), theme)
     if theme.manner is Manner.MINIMAL:
         return f"<w:tcBorders>{border('bottom', 1, theme.ink, theme)}</w:tcBorders>"
     rules = border("top", 1.25, theme.strong, theme) + border("bottom", 0.5, theme.strong, theme)

@@ -6,7 +6,6 @@ from dataclasses import replace
 from artifacts.documents.content.blocks import Align, Merge, Rules, Table
 from artifacts.documents.content.spans import restyled
 from artifacts.documents.content.text_width import line_count
-from artifacts.documents.content.theme import Manner
 from artifacts.documents.errors import InputError
 from artifacts.documents.findings import Finding
 from artifacts.documents.formats.ooxml.markup import escape
@@ -25,6 +24,7 @@ from artifacts.documents.formats.word.writing.table_rows import (
 )
 from artifacts.documents.formats.word.writing.table_widths import fitted
 from artifacts.documents.formats.word.writing.text import Text
+from artifacts.documents.formats.word.writing.typography import header_fill
 
 # A table of up to this many lines is not split between pages, and nor is a row of up to this many.
 _SHORT_TABLE, _SHORT_ROW = 14, 12
@@ -143,8 +143,10 @@ class _Writer:
         more = margins_xml("tblCellMar", left=fit.padding, right=fit.padding) * is_narrow
         more += f'<w:tblLook w:val="{0x600 + 0x20 * has_header + 0x40 * has_total:04X}"'
         more += f' w:firstRow="{has_header:d}" w:lastRow="{has_total:d}"/>'
-        if table.caption and table.caption.text:
-            more += f'<w:tblCaption w:val="{escape(table.caption.text[:_LONGEST_DESCRIPTION])}"/>'
+        words = ", ".join(filter(None, table.rows[0])) * has_header
+        # Its alt text names its columns. A template's placeholder would be left unfilled there.
+        if words and self._is_ruled and "{" not in words:
+            more += f'<w:tblCaption w:val="{escape(" ".join(words[:_LONGEST_DESCRIPTION].split()))}"/>'
         return grid_xml(
             self._design,
             _STYLES[Rules.GRID if self._is_ruled and _is_for_seals(table) else table.rules],
@@ -171,7 +173,7 @@ class _Writer:
             kind is Row.TOTAL and self._is_direct(index)
         ):
             words = restyled(words, bold=True)
-        fill = self._theme.accent if is_header and self._theme.manner is Manner.MODERN else ""
+        fill = header_fill(self._theme) * is_header
         size = self._fit.size + 1 if index == self._larger else self._size
         runs = text.runs(words, size, "Label" * (is_label and kind is not Row.TOTAL), fill)
         align = self._align(kind, merge)

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from artifacts.documents.content.colours import contrast, readable
 from artifacts.documents.content.details import Details
 from artifacts.documents.content.theme import Manner, Theme
 from artifacts.documents.formats.word.writing.properties import border, fill_xml, indent, tab_stop
@@ -50,6 +51,13 @@ def font_width(font: str) -> float:
     return _WIDTHS.get(font, UNKNOWN_WIDTH)
 
 
+def header_fill(theme: Theme) -> str:
+    """Empty in a manner that has none. A middle tone is darkened, since dark type looks muddy on it."""
+    if theme.manner is not Manner.MODERN:
+        return ""
+    return readable(theme.accent, theme.paper) if contrast(theme.accent, theme.paper) >= 3 else theme.accent
+
+
 def body_style(details: Details, scale: Scale) -> Style:
     is_wide, theme = details.language.is_east_asian, details.theme
     size = 10.5 if is_wide else {"Calibri": 11, "Cambria": 10.5}.get(theme.text_font, 10)
@@ -69,9 +77,8 @@ def paragraph_styles(details: Details, theme: Theme, scale: Scale, width: float)
     box = "".join(border(side, 0.5, theme.wash, theme, 5) for side in ("top", "left", "bottom", "right"))
     middle = "center" if theme.manner is Manner.CLASSIC else "left"
     caption = Style(9, 0, 14 * room, 9 * lead, theme.muted, align="center")
-    header = {Manner.MODERN: theme.on(theme.accent), Manner.CLASSIC: theme.strong}.get(
-        theme.manner, theme.ink
-    )
+    header = theme.strong if theme.manner is Manner.CLASSIC else theme.ink
+    header = theme.on(header_fill(theme)) if header_fill(theme) else header
     styles = {
         "List Paragraph": text._replace(after=3 * room),
         "List Bullet": text._replace(after=3 * room),
