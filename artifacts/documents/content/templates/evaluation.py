@@ -8,7 +8,7 @@ from typing import Any
 from artifacts.documents.content.templates.filter_names import LIST_FILTERS
 from artifacts.documents.content.templates.operators import calculate, compare, joined
 from artifacts.documents.content.templates.scope import Missing, Scope, Wanted
-from artifacts.documents.content.templates.syntax import Node, uses
+from artifacts.documents.content.templates.syntax import Node, is_total, uses
 from artifacts.documents.content.templates.values import (
     EXACT,
     MAX_DIGITS,
@@ -94,11 +94,14 @@ class Evaluator:
                 return (values[0] if isinstance(values[0], list) else shown(values[0]))[start:end]
         _require_items(values)
         if node.kind == "~":
-            self.blanks.update(
-                (_name(each), None) for each, value in zip(operands, values, strict=True) if value is None
-            )
+            self._note_nulls(node, values)
             return joined(values)
         return calculate("-", 0, values[0]) if node.kind == "neg" else self._calculated(node, *values)
+
+    def _note_nulls(self, node: Node, values: list[Any]) -> None:
+        self.blanks.update(
+            (_name(each), None) for each, value in zip(node.operands, values, strict=True) if value is None
+        )
 
     def _calculated(self, node: Node, left: Any, right: Any) -> Any:
         literals = [each.value for each in node.operands if each.kind == "const"]
@@ -108,6 +111,8 @@ class Evaluator:
 
             return formatted(left, right)
         has_text = has_text or (node.kind == "+" and node.operands[0].kind == "+" and type(left) is str)
+        if has_text:
+            self._note_nulls(node, [left, right])
         result = calculate(node.kind, left, right, has_literal_text=has_text)
         if (
             node.kind == "*"
@@ -144,12 +149,20 @@ class Evaluator:
         from artifacts.documents.content.templates import list_filters
 
         paths = [use.path for use in uses(node.operands[0])]
-        scope = scope.over_all(paths)
+        # The length of an item's text, or its initial, is that item's own.
+        is_of_text = (
+            node.value in ("length", "first", "last")
+            and node.operands[0].kind == "path"
+            and (len(paths[0]) > 1 and not isinstance(self._source(paths[0], scope), list))
+        )
+        scope = scope.over_all(paths) if is_total(node) and not is_of_text else scope
         inputs = [*(self._source(path, scope) for path in paths), *others, *named.values()]
         if (known := (id(node), *map(id, inputs))) not in self._totals:
             try:
                 items = self._value(node.operands[0], scope)
             except Wanted:
+                if not is_total(node):
+                    raise
                 items = self.gathered(node.operands[0], scope)
             scope.data.spend(_weight(items))
             result, has_blanks = list_filters.apply(node.value, items, others, named, scope)

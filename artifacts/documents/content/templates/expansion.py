@@ -1,13 +1,11 @@
 """Runs a template's units with the data: which of them stand in the result, how often, and with what values."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
-from artifacts.documents.content.templates.blocks import Block, Mark, Piece, Step, marks, program
+from artifacts.documents.content.templates.blocks import Block, Mark, Piece, Step, program
+from artifacts.documents.content.templates.repetition import Repetition
 from artifacts.documents.content.templates.scope import Missing, Scope, key
-from artifacts.documents.content.templates.syntax import Use
 from artifacts.documents.content.templates.tag_values import TagValues
-from artifacts.documents.content.templates.tags import tags
 from artifacts.documents.content.templates.units import Filled, Part, Role, Unit
 
 
@@ -16,6 +14,7 @@ class Expansion:
 
     def __init__(self, values: TagValues, root: Scope | None, repeats: bool = True) -> None:
         self._values, self._root, self._repeats = values, root, repeats
+        self._repetition = Repetition(values)
         self._left: set[Mark] = set()
         self._undecided: set[Mark] = set()
         self._numbers: dict[Filled, int] = {}
@@ -37,8 +36,9 @@ class Expansion:
         index = 0
         while index < len(steps):
             step, end = steps[index], index + 1
-            if (items := self._wanted(step, scope)) is not None:
-                while end < len(steps) and self._joins(steps[end], items, scope):
+            items = self._repetition.wanted(step, scope) if self._repeats and scope.data.is_nested else None
+            if items is not None:
+                while end < len(steps) and self._repetition.joins(steps[end], items, scope):
                     end += 1
                 for inner in scope.each(items):
                     yield from self._siblings(steps[index:end], inner, False)
@@ -113,75 +113,6 @@ class Expansion:
                 if any(key(use.path[0]) in own for mark in heads for use in self._values.uses(mark)):
                     self._leave(step) if isinstance(step, Block) else self._undecided.add(step)
 
-    def _wanted(self, step: Step, scope: Scope) -> list[Any] | None:
-        """The list for whose items this is repeated."""
-        if not (self._repeats and scope.data.is_nested):
-            return None
-        if isinstance(step, Block):
-            return first_open([use for mark, _ in step.branches for use in self._values.uses(mark)], scope)
-        if not isinstance(step, Piece) or step.steps is None or step.unit.role in (Role.GROUP, Role.CELL):
-            return None
-        items = first_open(self._uses(step), scope)
-        if step.unit.role is Role.ROW and items is not None and self._is_for_cell(step, items, scope):
-            return None
-        return items
-
-    def _is_for_cell(self, row: Piece, items: list[Any], scope: Scope) -> bool:
-        """A list within the row's own item, which one cell alone names, is listed in that cell."""
-        ends = [(use, scope.lists(use.path)[0]) for use in self._uses(row) if key(use.path[0]) != "loop"]
-        is_inner = any(
-            id(lists[-1]) in scope.items if lists else key(use.path[0]) in scope.names for use, lists in ends
-        )
-        cells = [
-            cell
-            for cell in row.steps or ()
-            if isinstance(cell, Piece) and _names(self._uses(cell), items, scope)
-        ]
-        has_paragraphs = all(cell.unit.children for cell in cells)
-        return is_inner and has_paragraphs and (len(cells) == 1 or not items)
-
-    def _joins(self, step: Step, items: list[Any], scope: Scope) -> bool:
-        if self._wanted(step, scope) is items:
-            return True
-        if isinstance(step, Block) and step.branches[0][0].tag.word == "if":
-            return any(self._wanted(each, scope) is items for _, body in step.branches for each in body)
-        if isinstance(step, Piece) and step.unit.role is Role.GROUP:
-            # A table of an item's own list stays under that item's heading.
-            found = [use for mark in marks([step]) for use in self._values.uses(mark) if not use.is_total]
-            first = next(scope.each(items), scope)
-            return first_open(found, scope) is items and first_open(found, first) is not None
-        return False
-
-    def _uses(self, piece: Piece) -> list[Use]:
-        """Those that can repeat it: not the ones of a table or list item within it, which repeats itself."""
-        if piece.uses is None:
-            found = [
-                use
-                for text in piece.unit.also
-                for tag in tags(text)
-                for use in self._values.uses(Mark(tag, piece.unit))
-            ]
-            piece.uses = found + list(self._uses_in(piece.steps or (), frozenset()))
-        return piece.uses
-
-    def _uses_in(self, steps: Sequence[Step], bound: frozenset[str]) -> Iterator[Use]:
-        for step in steps:
-            found: Sequence[Use] = ()
-            if isinstance(step, Mark):
-                found = self._values.uses(step)
-            elif isinstance(step, Piece) and step.unit.role in (Role.PARAGRAPH, Role.CELL):
-                found = self._uses(step)
-            elif isinstance(step, Block):
-                for mark, body in step.branches:
-                    heads = self._values.uses(mark)
-                    yield from (use for use in heads if key(use.path[0]) not in bound)
-                    own = [
-                        *self._values.names(mark),
-                        *(use.path[0] for use in heads if mark.tag.word == "for"),
-                    ]
-                    yield from self._uses_in(body, bound | frozenset(map(key, own)))
-            yield from (use for use in found if key(use.path[0]) not in bound)
-
     def _settled(self, found: list[Filled]) -> list[Filled]:
         """With pieces joined, cells complete, and without what only held tags."""
         joined: list[Filled] = []
@@ -228,19 +159,3 @@ def _nested(steps: Sequence[Step]) -> Iterator[Block | Mark]:
             yield from _nested([each for _, body in step.branches for each in body])
         elif isinstance(step, Piece):
             yield from _nested(step.steps or ())
-
-
-def _open_lists(uses: Sequence[Use], scope: Scope) -> Iterator[list[Any]]:
-    for use in uses:
-        if not use.is_total:
-            lists, ends_there = scope.lists(use.path)
-            if lists and id(lists[-1]) not in scope.items and not (ends_there and use.is_whole):
-                yield lists[-1]
-
-
-def first_open(uses: Sequence[Use], scope: Scope) -> list[Any] | None:
-    return next(_open_lists(uses, scope), None)
-
-
-def _names(uses: Sequence[Use], items: list[Any], scope: Scope) -> bool:
-    return any(each is items for each in _open_lists(uses, scope))

@@ -7,7 +7,8 @@ from typing import Any
 from artifacts.documents.content.blocks import Picture
 from artifacts.documents.content.selection import quoted, some
 from artifacts.documents.content.templates.blocks import Mark
-from artifacts.documents.content.templates.expansion import Expansion, first_open
+from artifacts.documents.content.templates.expansion import Expansion
+from artifacts.documents.content.templates.repetition import first_open
 from artifacts.documents.content.templates.scope import Data, Missing, Scope, Wanted
 from artifacts.documents.content.templates.tag_values import TagValues
 from artifacts.documents.content.templates.tags import has_tags, tags

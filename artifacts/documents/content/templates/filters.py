@@ -56,8 +56,8 @@ def _truncate(value: Any, length: Any = 255, killwords: Any = True, end: Any = "
 
 
 def _range(first: Any, end: Any = None, step: Any = 1) -> list[int]:
-    bounds = [whole(each, 10**9) for each in ((0, first) if end is None else (first, end))]
-    if len(numbers := range(*bounds, whole(step, 10**9) or 1)) > MAX_RANGE:
+    start, stop = (whole(each, 10**9) for each in ((0, first) if end is None else (first, end)))
+    if len(numbers := range(start, stop, whole(step, 10**9) or 1)) > MAX_RANGE:
         raise InputError(f"a range has at most {MAX_RANGE:,} numbers", "too_large")
     return list(numbers)
 

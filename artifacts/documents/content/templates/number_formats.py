@@ -135,7 +135,7 @@ def formatted(pattern: Any, *values: Any) -> str | None:
         spec = match["spec"] or ""
         if match["kind"]:
             width, point, places = match["size"].partition(".")
-            flags = "".join(sign for sign, flag in ("<-", "++", "00") if flag in match["flags"])
+            flags = "".join(flag.replace("-", "<") for flag in "-+0" if flag in match["flags"])
             spec = (
                 flags
                 + width

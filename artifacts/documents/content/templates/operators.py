@@ -85,7 +85,10 @@ def is_equal(left: Any, right: Any) -> bool:
         return is_blank(left) and is_blank(right)
     if isinstance(left, bool) or isinstance(right, bool):
         return is_true(left) == is_true(right)
-    if type(left) is type(right) is str or isinstance(left, list | dict) or isinstance(right, list | dict):
+    if isinstance(left, list | dict) or isinstance(right, list | dict):
+        # Looking into them could take any time.
+        return left is right or (left == [] and right == [])
+    if type(left) is type(right) is str:
         return bool(left == right)
     return rank(left) == rank(right)
 

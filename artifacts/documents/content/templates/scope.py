@@ -48,6 +48,8 @@ class Data:
         self.keys: set[str] = set()
         self._item_keys: set[str] = set()
         self._folded: dict[int, tuple[object, dict[str, str]]] = {}
+        # Whether a path goes on to a further list in any item of a list, which is kept so that its id is too.
+        self.leads_on: dict[tuple[int, Path], tuple[bool, object]] = {}
         self.is_nested = any(isinstance(value, list | dict) for value in values.values())
         self._steps = self._allowed = BASE_STEPS + STEPS_PER_VALUE * self._survey(self.values, "", 0, False)
 
@@ -178,7 +180,19 @@ class Scope:
         except (Missing, Wanted):
             return passed, False
 
+    def _lacks_list(self, passed: list[list[Any]], path: Path) -> bool:
+        """An order with no lines has a total of nothing, and not that of all the other orders."""
+        last = passed[-1]
+        if id(last) not in self.items:
+            return False
+        if (known := (id(last), path)) not in self.data.leads_on:
+            others = (Scope(self.data, self.items | {id(last): item}, self.names) for item in last)
+            self.data.spend(len(last))
+            self.data.leads_on[known] = any(len(each.lists(path)[0]) > len(passed) for each in others), last
+        return self.data.leads_on[known][0]
+
     def over_all(self, paths: Sequence[Path]) -> "Scope":
         """For a total: the last list on each path stands at no item."""
-        freed = {id(passed[-1]) for path in paths if (passed := self.lists(path)[0])}
+        lasts = ((passed, path) for path in paths if (passed := self.lists(path)[0]))
+        freed = {id(passed[-1]) for passed, path in lasts if not self._lacks_list(passed, path)}
         return Scope(self.data, {at: item for at, item in self.items.items() if at not in freed}, self.names)

@@ -141,7 +141,7 @@ def _converted(tree: Any, names: dict[str, str]) -> Node:
         case "Const":
             return Node("const", Decimal(repr(tree.value)) if isinstance(tree.value, float) else tree.value)
         case "Getattr":
-            return _below(*of(tree.node), Node("const", names.get(tree.attr, tree.attr)))
+            return _below(_converted(tree.node, names), Node("const", names.get(tree.attr, tree.attr)))
         case "Getitem" if type(tree.arg).__name__ == "Slice":
             return Node("slice", None, of(tree.node, tree.arg.start, tree.arg.stop))
         case "Getitem":
@@ -186,9 +186,27 @@ def _arithmetic(sign: str, left: Node, right: Node) -> Node:
         is_of_items = (
             sign == "*" and len(lists) == 1 and lists != {""} and not any(use.is_total for use in uses(left))
         )
-        if right.value in FORMATS or (right.value == "sum" and is_of_items):
+        is_rounded = right.value in ("round", "floor", "ceil", "int") and first.kind == "const"
+        is_joined = sign in "+%" and _has_text(left)
+        if not is_joined and (right.value in FORMATS or is_rounded or (right.value == "sum" and is_of_items)):
             return right._replace(operands=(_arithmetic(sign, left, first), *others))
     return Node(sign, None, (left, right))
+
+
+def _has_text(node: Node) -> bool:
+    if node.kind == "const":
+        return isinstance(node.value, str) and not node.value.isdecimal()
+    return node.kind == "+" and any(map(_has_text, node.operands))
+
+
+def is_total(node: Node) -> bool:
+    """Whether it works on a list of the data, and not on one that it makes of a single item's values."""
+    if node.kind != "filter" or node.value not in LIST_FILTERS or not node.operands:
+        return False
+    first = node.operands[0]
+    is_made = first.kind == "list" or (first.kind == "filter" and first.value == "split")
+    is_made = is_made or (first.kind == "filter" and first.value in LIST_FILTERS and not is_total(first))
+    return not (is_made or (node.value in ("min", "max") and len(node.operands) > 1))
 
 
 def uses(node: Node, whole: bool = False, total: bool = False, optional: bool = False) -> Iterator[Use]:
@@ -203,6 +221,6 @@ def uses(node: Node, whole: bool = False, total: bool = False, optional: bool = 
         yield from uses(
             child,
             is_tested or is_searched or (passes_on and whole) or (is_first and node.kind in ("get", "slice")),
-            total or (is_first and node.kind == "filter" and node.value in LIST_FILTERS),
+            total or (is_first and is_total(node)),
             optional or has_default,
         )

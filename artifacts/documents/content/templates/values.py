@@ -68,6 +68,8 @@ def as_number(value: object) -> Decimal | None:
 def number(value: object) -> Decimal:
     if (found := as_number(value)) is None:
         raise InputError(f"{described(value)} is not a number")
+    if found and found.adjusted() >= MAX_DIGITS:
+        raise InputError(f"{described(value)} has more than {MAX_DIGITS} digits", "too_large")
     return EXACT.plus(found)
 
 

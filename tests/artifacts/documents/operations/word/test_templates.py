@@ -83,6 +83,37 @@ def test_a_list_within_an_item_repeats_its_own_paragraph(revised):
     assert lines[-2:] == ["| 2 | top<br>legs |", "| 1 |  |"]
 
 
+def test_a_numbered_list_starts_again_under_each_item(revised):
+    source = document(p("{{teams.name}}") + item("{{teams.people}}"), lists=scheme(("decimal", "%1.")))
+    teams = [{"name": "A", "people": ["a", "b"]}, {"name": "B", "people": ["c"]}]
+    assert revised(source, fill(teams=teams)) == ["A", "1. a", "2. b", "B", "1. c"]
+
+
+def test_a_total_within_an_item_is_that_items_own(revised):
+    source = document(
+        p("{{orders.no | first}}: {{ orders.lines.qty | sum }} of {{ orders.no | join }} to {{orders.no}}")
+    )
+    orders = [
+        {"no": "A1", "lines": [{"qty": 1}, {"qty": 2}]},
+        {"no": "B2"},
+        {"no": "C3", "lines": [{"qty": 4}]},
+    ]
+    lines = revised(source, fill(orders=orders))
+    assert [line.partition(" of")[0] for line in lines] == ["A: 3", "B: 0", "C: 4"]
+    assert lines[0].endswith("of A1, B2, C3 to A1")
+
+
+def test_two_lists_side_by_side_are_never_multiplied(revised, refusal):
+    values = fill(a=[1, 2], b=["x", "y", "z"])
+    assert revised(document(rows(("A", "B"), ("{{a}}", "{{b}}"))), values)[2:] == ["| 1<br>2 | x<br>y<br>z |"]
+    assert "{{b}} in p1: it stands beside another list" in refusal(document(p("{{a}} {{b}}")), values)
+
+
+def test_tables_that_a_loop_repeats_stay_apart(revised):
+    revised(document(p("{% for i in items %}") + rows(("{{i.qty}}",)) + p("{% endfor %}")), fill(items=ITEMS))
+    assert [each.tag.rpartition("}")[2] for each in found("w:body/*")] == ["tbl", "p", "tbl", "p", "sectPr"]
+
+
 def test_blocks_span_paragraphs_and_rows_and_leave_no_empty_ones(revised):
     source = document(
         p("{%p if vip %}") + p("Gold") + p("{% else %}") + p("Plain") + p("{%p endif %}")

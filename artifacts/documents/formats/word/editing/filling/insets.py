@@ -150,6 +150,8 @@ class Insets:
         elif part := filling.part(tag, scope):
             drawing = self.drawing(part.picture, place) if part.picture else None
             controls.fill_control(control, name, part.value, drawing)
+        else:
+            filling.left[f"the control {name}"] = None
 
     def _described(self, properties: Element, scope: Scope) -> None:
         """A picture whose description is a tag is swapped for the picture that the tag names."""

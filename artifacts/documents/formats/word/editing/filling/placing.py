@@ -8,8 +8,10 @@ from lxml import etree
 from artifacts.documents.formats.word.editing import marks
 from artifacts.documents.formats.word.editing.draft import Draft
 from artifacts.documents.formats.word.editing.filling import controls
+from artifacts.documents.formats.word.editing.filling.inner_lists import restart_lists
 from artifacts.documents.formats.word.editing.filling.paragraphs import is_property
-from artifacts.documents.formats.word.editing.filling.planning import NOTES, Change, Plan, keep_valid
+from artifacts.documents.formats.word.editing.filling.planning import NOTES, Change, Plan
+from artifacts.documents.formats.word.editing.filling.spacers import end_in_paragraph
 from artifacts.documents.formats.word.editing.notes import Notes
 from artifacts.documents.formats.word.editing.properties import set_value
 from artifacts.documents.formats.word.review.dropping import EDGES, drop
@@ -44,6 +46,7 @@ class Placing:
             if any(refers(each) for change in changes for each in change.old)
             else set()
         )
+        restart_lists(draft, self._plan.list_items, self._plan.taken)
         for change in changes:
             draft.reshaped(change.old)
             for control in change.old[0].iterancestors("{*}sdt"):
@@ -64,7 +67,7 @@ class Placing:
                 remove(edge if (local(edge), attribute(edge, "id")) in self._seen else None)
             drop(element)
         for holder in holders:
-            keep_valid(holder, change.old[0])
+            end_in_paragraph(holder, change.old[0])
 
     def _insert(self, new: list[Element], after: Element, part: str) -> None:
         for element in new:
@@ -97,7 +100,12 @@ class Placing:
         ]
         texts[1] = [b"" if is_new else text for text, is_new in zip(texts[1], is_note_new, strict=True)]
         paragraph[:] = list(former)
-        for kind, start, end, first, last in SequenceMatcher(None, *texts, autojunk=False).get_opcodes():
+        # A run that was cut has its tracked formatting in each part.
+        for each in paragraph.iter("{*}rPrChange"):
+            self._draft.reviser.give_id(each)
+        for kind, start, end, first, last in SequenceMatcher(
+            None, texts[0], texts[1], autojunk=False
+        ).get_opcodes():
             if kind != "equal":
                 place = paragraph.makeelement(paragraph.tag)
                 old_runs[end].addprevious(place) if end < len(old_runs) else paragraph.append(place)

@@ -16,13 +16,15 @@ from artifacts.documents.formats.word.editing.filling import controls
 from artifacts.documents.formats.word.editing.filling.insets import Insets
 from artifacts.documents.formats.word.editing.filling.outline import Outline, content_of, elements_of, text_of
 from artifacts.documents.formats.word.editing.filling.paragraphs import Paragraph, shell
-from artifacts.documents.formats.word.editing.properties import drop, made, set_value
+from artifacts.documents.formats.word.editing.filling.spacers import end_in_paragraph, spaced
+from artifacts.documents.formats.word.editing.properties import made, set_value
 from artifacts.documents.formats.word.review.threads import side_entries
 from artifacts.documents.formats.word.stories import text_boxes
 from artifacts.documents.package.elements import Element, attribute, find, local
 
 NOTES = ("footnoteReference", "endnoteReference")
-_ENDING_IN_PARAGRAPH = ("body", "tc", "hdr", "ftr", "footnote", "endnote", "txbxContent")
+# A copy of so many elements counts as one step of the fill, which bounds the memory that a loop can take.
+_ELEMENTS_PER_STEP = 4
 
 
 class Change(NamedTuple):
@@ -45,6 +47,8 @@ class Plan:
     taken: set[Element] = field(default_factory=set)
     notes: dict[Element, Element] = field(default_factory=dict)
     has_merged: bool = False
+    # The new paragraphs that may be numbered.
+    list_items: list[tuple[Element, Scope]] = field(default_factory=list)
     # The template's own notes, by the kind and id of their references.
     originals: dict[str, dict[str, Element]] = field(default_factory=dict)
 
@@ -62,6 +66,7 @@ class Planner:
         )
         self._outline = Outline(draft, part, filling, settled)
         self._insets = Insets(draft, part, filling)
+        self._sizes: dict[Unit, int] = {}
 
     def story(self, holder: Element) -> None:
         units = self._outline.units(holder)
@@ -82,7 +87,7 @@ class Planner:
                     break
                 old += elements_of(unit)
             if old:
-                self._change(old, new)
+                self._change(old, spaced(new, old))
             new = []
             if filled:
                 self._staying(filled)
@@ -130,8 +135,12 @@ class Planner:
 
     def _made(self, filled: Filled) -> list[Element]:
         unit, node = filled.unit, filled.unit.node
+        if not unit.children:
+            if unit not in self._sizes:
+                self._sizes[unit] = sum(1 for each in elements_of(unit) for _ in each.iter())
+            self._filling.data.spend(self._sizes[unit] // _ELEMENTS_PER_STEP)
         if isinstance(node, Paragraph):
-            return self._paragraph(filled, node)
+            return self._listed(self._paragraph(filled, node), filled.scope)
         if node is None:
             return []
         if not unit.children and filled.parts != []:
@@ -139,16 +148,22 @@ class Planner:
             if unit.also:
                 self._insets.control(copy, node, filled.scope)
             self._fill_notes(holder, filled.scope)
-            return list(holder)
+            return self._listed(list(holder), filled.scope)
         content = copy = shell(node)
         if local(node) == "sdt":
             copy.append(content := made(node, "sdtContent"))
             controls.release(copy)
-        content.extend(each for child in filled.children for each in self._made(child))
+        content.extend(spaced([each for child in filled.children for each in self._made(child)]))
         if not filled.children and (cell := find(content_of(node), "tc")) is not None:
             content.append(content := shell(cell))
-        keep_valid(content, node)
+        end_in_paragraph(content, node)
         return [copy]
+
+    def _listed(self, new: list[Element], scope: Scope) -> list[Element]:
+        self._plan.list_items += [
+            (each, scope) for each in new if local(each) == "p" and find(each, "pPr") is not None
+        ]
+        return new
 
     def _paragraph(self, filled: Filled, paragraph: Paragraph) -> list[Element]:
         place = paragraph.elements[0]
@@ -178,8 +193,8 @@ class Planner:
         new = [each for filled in self._filling.fill(units, scope) for each in self._made(filled)]
         model = shell(holder)
         model.extend(list(holder))
-        holder.extend(new)
-        keep_valid(holder, model)
+        holder.extend(spaced(new))
+        end_in_paragraph(holder, model)
 
     def _fill_notes(self, element: Element, scope: Scope) -> None:
         for reference in element.iter("{*}footnoteReference", "{*}endnoteReference"):
@@ -195,21 +210,3 @@ class Planner:
             self._plan.originals[local(reference)] = {attribute(each, "id"): each for each in notes}
         is_in_body = self._part == self._draft.package.main
         return self._plan.originals[local(reference)].get(attribute(reference, "id")) if is_in_body else None
-
-
-def keep_valid(holder: Element, model: Element) -> None:
-    """Two tables that touch would be one, and a cell or story ends in a paragraph, like the first of `model`."""
-    for table in list(holder.iterchildren("{*}tbl")):
-        following = next(table.itersiblings("{*}p", "{*}tbl", "{*}sdt", "{*}altChunk"), None)
-        if following is not None and local(following) == "tbl":
-            table.addnext(made(holder, "p"))
-    last = next(holder.iterchildren("{*}p", "{*}tbl", "{*}sdt", "{*}altChunk", reversed=True), None)
-    if local(holder) in _ENDING_IN_PARAGRAPH and (last is None or local(last) == "tbl"):
-        first = next(model.iter("{*}p"), None) if last is None else None
-        paragraph = made(holder, "p") if first is None else shell(first)
-        paragraph.attrib.clear()
-        drop(find(paragraph, "pPr"), "numPr", "sectPr")
-        if first is not None and "list" in attribute(find(paragraph, "pPr", "pStyle")).lower():
-            drop(find(paragraph, "pPr"), "pStyle")
-        section = find(holder, "sectPr")
-        holder.append(paragraph) if section is None else section.addprevious(paragraph)
