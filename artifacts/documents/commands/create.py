@@ -34,7 +34,7 @@ MAX_SOURCE_MIB, MAX_CSV_MIB = 32, 200
 MAX_MARKDOWN_CHARACTERS = 1_000_000
 
 _BY_EXTENSION = {"md": "md", "markdown": "md", "csv": "csv", "tsv": "csv", "json": "json"}
-_TABLE_RULE = re.compile(r"^[ |:-]*(\|[ :]*-|-[ :]*\|)[ |:-]*$", re.MULTILINE)
+_TABLE_RULE = re.compile(r"^[ |:-]*(\|[ :]*-|-[ :]*\|)[ |:-]*$|^<table\b|^\+-[-+]*\+$", re.MULTILINE)
 
 # Models often put the whole source in a code fence.
 _WRAPPED = re.compile(r"\A(\s*+)(`{3,})(?:markdown|md|csv|tsv|json|source)[ \t]*(\n.*\n)\2\s*\Z", re.DOTALL)

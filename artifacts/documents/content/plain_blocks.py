@@ -77,14 +77,12 @@ def _plain(block: NewBlock) -> Iterator[NewBlock]:
                 inner[0] = replace(first, text=joined(label, " " * label.endswith(":"), first.text))
             elif label:
                 inner.insert(0, Paragraph(label))
-            for each in inner:
-                is_body = isinstance(each, Paragraph) and each.role is Role.BODY
-                yield replace(each, role=Role.QUOTE) if is_body else each  # type: ignore[type-var]
+            yield from map(quoted, inner)
         case Columns(columns):
             yield from (plain for column in columns for each in column for plain in _plain(each))
         case Equation(tex):
-            number = caption and (caption.number or caption.text)
-            yield Paragraph(f"$${tex}$$" + (f" ({number})" if number else ""))
+            tag = caption and (caption.number or caption.text)
+            yield Paragraph(f"$${tex}$$" + (f" ({tag})" if tag else ""))
         case Diagram(flowchart):
             lines = (
                 flowchart.title,
@@ -93,9 +91,9 @@ def _plain(block: NewBlock) -> Iterator[NewBlock]:
                 words,
             )
             yield from map(Paragraph, filter(None, lines))
-        case Table(rows):
+        case Table():
             yield from [Paragraph(words)] * bool(words)
-            yield Table([[""] * len(rows[0])] * (not block.has_header) + rows, aligns=block.aligns)
+            yield Table(_under_one_header(block), aligns=block.aligns)
             yield from block.pictures.values()
         case Picture():
             yield captioned(
@@ -108,3 +106,24 @@ def _plain(block: NewBlock) -> Iterator[NewBlock]:
         case _:
             yield captioned(block, None)
             yield from [Paragraph(words)] * bool(words)
+
+
+def quoted(block: NewBlock) -> NewBlock:
+    if isinstance(block, Paragraph) and block.role is Role.BODY:
+        return replace(block, role=Role.QUOTE)
+    return block
+
+
+def _under_one_header(table: Table) -> list[list[str]]:
+    """Sales over 2025 and 2026 becomes Sales 2025 and Sales 2026, or the years would be taken for data."""
+    if not table.has_header:
+        return [[""] * len(table.rows[0]), *table.rows]
+    depth = max((merge.rows for merge in table.merges if not merge.row), default=1)
+    header = [list(row) for row in table.rows[:depth]]
+    for row, column, _, columns in table.merges if depth > 1 else ():
+        if row < depth:
+            header[row][column : column + columns] = [header[row][column]] * columns
+    names = (
+        [piece for text in texts if text for piece in (" ", text)][1:] for texts in zip(*header, strict=True)
+    )
+    return [[joined(*pieces) for pieces in names], *table.rows[depth:]]

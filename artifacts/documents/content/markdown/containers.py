@@ -17,7 +17,6 @@ from artifacts.documents.content.blocks import (
     Note,
     Paragraph,
     Picture,
-    Role,
     shown_text,
 )
 from artifacts.documents.content.markdown.attributes import Attributes
@@ -26,7 +25,7 @@ from artifacts.documents.content.markdown.callouts import KINDS, labelled, title
 from artifacts.documents.content.markdown.columns import read_columns
 from artifacts.documents.content.markdown.neighbours import FIGURES, apply_to, settled
 from artifacts.documents.content.markdown.source import Source
-from artifacts.documents.content.plain_blocks import lowered
+from artifacts.documents.content.plain_blocks import lowered, quoted
 from artifacts.documents.content.spans import Span, joined, restyled, spans_of
 
 MAX_LIST_LEVEL = 8  # Word and PowerPoint both have nine.
@@ -46,7 +45,12 @@ class Containers:
         return [each for each in self.flat(items) if isinstance(each, NewBlock)]
 
     def flat(self, items: Sequence[Item]) -> list[Item]:
-        opened = [each for item in items for each in (self._box(item) if isinstance(item, Box) else [item])]
+        opened: list[Item] = []
+        for item in items:
+            if isinstance(item, Box):
+                opened += self._box(item)
+            else:
+                opened.append(item)
         return settled(opened, self._source)
 
     def _box(self, box: Box) -> list[NewBlock]:
@@ -104,7 +108,7 @@ class Containers:
         blocks = self.blocks(box.items)
         if box.tag in (">", "blockquote"):
             callout = labelled(blocks)
-            return [callout] if callout else list(map(_quoted, blocks))
+            return [callout] if callout else list(map(quoted, blocks))
         if box.tag == "hr":
             return [Break.RULE]
         if re.fullmatch("h[1-6]", box.tag) and blocks and isinstance(blocks[0], Paragraph):
@@ -182,12 +186,7 @@ def styled(blocks: list[NewBlock], given: Attributes) -> list[NewBlock]:
     return [with_texts(block, lambda text: joined(*map(restyle, spans_of(text)))) for block in blocks]
 
 
-def _quoted(block: NewBlock) -> NewBlock:
-    return (
-        replace(block, role=Role.QUOTE) if isinstance(block, Paragraph) and block.role is Role.BODY else block
-    )
-
-
 def _deeper(block: NewBlock) -> NewBlock:
-    is_indented = isinstance(block, Paragraph | ListItem)
-    return replace(block, depth=min(block.depth + 1, MAX_LIST_LEVEL)) if is_indented else block
+    if isinstance(block, Paragraph | ListItem):
+        return replace(block, depth=min(block.depth + 1, MAX_LIST_LEVEL))
+    return block

@@ -132,12 +132,19 @@ class InlineReader:
                     given = attached(index)
                     yield equation(token.content, given.take_anchor())
                     given.report(self._source)
+                case "reference" if self._source.env["is_edit"]:
+                    if not re.match(r"@\w+-", token.content):
+                        message = f"{token.content[:60]} stays as typed: only `create` resolves ids. Write its label."
+                        self._source.warn("broken_reference", message)
+                    yield Span(token.content, **styles)
                 case "reference":
                     yield from _references(token, styles)
                 case "link_open":
                     link = self._address(str(token.attrs["href"]))
                     if link.startswith("#") and tokens[index + 1].type == "link_close":
-                        yield Span(link, **styles | {"link": link, "reference": True})
+                        yield Span(
+                            link, **styles | {"link": link, "reference": not self._source.env["is_edit"]}
+                        )
                     begin(token.tag, self._styles("", read_attributes(token.content)) | {"link": link})
                 case "image":
                     address, title = str(token.attrs["src"]), storable(str(token.attrs.get("title", "")))

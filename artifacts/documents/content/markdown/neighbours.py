@@ -22,9 +22,10 @@ from artifacts.documents.content.markdown.attributes import Attributes
 from artifacts.documents.content.markdown.boxes import Definition, Item, Loose
 from artifacts.documents.content.markdown.images import Layout
 from artifacts.documents.content.markdown.source import Source
-from artifacts.documents.content.spans import joined, restyled
+from artifacts.documents.content.spans import restyled
 
-FIGURES = Table | Picture | Chart | Diagram | Equation
+_CAPTIONED = Table | Picture | Chart | Diagram
+FIGURES = _CAPTIONED | Equation
 
 _RULES = dict.fromkeys(("borderless", "no-border", "noborder", "plain"), Rules.NONE)
 _RULES |= dict.fromkeys(("grid", "bordered"), Rules.GRID)
@@ -56,10 +57,13 @@ def settled(items: list[Item], source: Source) -> list[Item]:
         above, below = done[-1] if done else None, ahead[-1] if ahead else None
         if isinstance(item, Definition):
             is_term = isinstance(above, Paragraph) and not above.depth and "\n" not in above.text
-            if isinstance(above, FIGURES) or (isinstance(below, FIGURES) and not (is_term and item.is_tight)):
-                word = "Table" if isinstance(above, Table) or isinstance(below, Table) else "Figure"
-                is_labelled = re.match(r"[^\W\d]{1,8}\.? ?\d+[:：.　]", item.text)
-                ahead += [item.loose, Paragraph(item.text if is_labelled else joined(f"{word}: ", item.text))]
+            if isinstance(above, _CAPTIONED) and not (above.caption and above.caption.text):
+                done[-1] = with_caption(above, Caption(item.text))
+                ahead.append(item.loose._replace(side=-1))
+                continue
+            if isinstance(below, _CAPTIONED) and not (is_term and item.is_tight):
+                ahead[-1] = with_caption(below, Caption(item.text))
+                ahead.append(item.loose._replace(side=1))
                 continue
             if is_term and isinstance(above, Paragraph):
                 done[-1] = replace(above, text=restyled(above.text, bold=True))

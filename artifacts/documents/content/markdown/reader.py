@@ -17,6 +17,7 @@ from artifacts.documents.content.markdown.attributes import (
 )
 from artifacts.documents.content.markdown.block_rules import MAX_NESTING, TOO_DEEP
 from artifacts.documents.content.markdown.boxes import Box, Definition, Item, Loose, NoteText, Tree
+from artifacts.documents.content.markdown.callouts import KINDS
 from artifacts.documents.content.markdown.comments import read_comment
 from artifacts.documents.content.markdown.containers import MAX_LIST_LEVEL, Containers, aligned, styled
 from artifacts.documents.content.markdown.dialect import mended, parser
@@ -151,6 +152,9 @@ class _Reader:
         parts = _DIV.match(token.content)
         assert parts is not None
         name, title, group = parts[1], (parts[2] or parts[3] or "").strip(), parts[4] or ""
+        if not name.isascii() and name not in KINDS:
+            # No class is called so: these are the author's words.
+            name, title = "", f"{name} {title}".strip()
         if GROUP.fullmatch(f"{{{title}}}"):
             title, group = "", f"{title} {group}"
         title = self._inline.text(re.sub(r"""^["'“](.*)["'”]$""", r"\1", title))

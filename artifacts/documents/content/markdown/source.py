@@ -19,6 +19,8 @@ class Source:
         self.pictures = Pictures(read)
         self.line = 0
         closed = {name.lower() for name in re.findall(r"</([A-Za-z][\w:-]*)\s*>", text)}
+        closed |= {"table"} if "<tr>" in text else set()
+        closed |= {"ul", "ol"} if "<li>" in text else set()
         # For the parser's rules.
         self.env: dict[str, Any] = {"is_edit": is_edit, "closed_tags": closed, "open_tags": 0}
         self._findings = findings

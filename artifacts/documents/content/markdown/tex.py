@@ -38,7 +38,7 @@ def display_end(text: str, start: int, opening: str, is_edit: bool) -> int:
             or re.search(r"\\[A-Za-z]{2}|\w\^|_\{", tex)
             or tex[0] == tex[-1] == " "
         )
-        is_tex = is_tex and "\\[" not in tex.replace("\\\\[", "") and tex.strip()
+        is_tex = is_tex and "\\[" not in tex.replace("\\\\[", "")
     else:
         is_tex = opening != "$$" or is_set_apart or "=" in tex or _is_formula(tex.strip())
     return end + len(closing) if is_tex else -1

@@ -12,6 +12,7 @@ from artifacts.documents.content.details import Details
 from artifacts.documents.content.numbering.labels import NUMBER, WORDS, label_of, word_of
 from artifacts.documents.content.numbering.typed import Typed
 from artifacts.documents.content.spans import Span, anchor_of, joined, spans_of
+from artifacts.documents.content.text_width import WIDE
 from artifacts.documents.content.title import title_index
 
 # In Chinese only after such a word as 見 or 依: 代表 1 名 names no table, and 民法第三條 no clause of ours.
@@ -23,6 +24,8 @@ _MENTION = re.compile(
     r"(\d{1,3}(?:\.\d{1,3})*+(?![\dA-Za-z])|[一二三四五六七八九十]{1,4})( ?[條条章節节])?)"
     r"(?! (?:of|in) (?:the )?[A-Z]|\(\w+\) of (?:the )?[A-Z])"
 )
+# 見 @fig:a has it only to set the @ apart.
+_NEEDLESS_SPACE = re.compile(f"[{WIDE}] [{WIDE}]")
 _HAS_WORD = re.compile(rf"(?:(?i:\b(?:{WORDS}|section|chapter|clause|equation|eq\.)s?)|[表圖图図式第§])\s?$")
 
 
@@ -121,7 +124,11 @@ class References:
             if span.note:
                 done.append(replace(span, note=self._text(span.note)))
             elif span.link.startswith("#"):
-                done += self._linked(span, done[-1].text[-20:] if done else "")
+                before = done[-1].text[-20:] if done else ""
+                made = list(self._linked(span, before))
+                if span.reference and _NEEDLESS_SPACE.match(before[-2:] + joined(*made)):
+                    done[-1] = replace(done[-1], text=done[-1].text[:-1])
+                done += made
             elif may_mention and not (span.link or span.code or span.math):
                 done += self._mentions(span)
             else:
@@ -167,7 +174,7 @@ class References:
         form, text = "{}", target.number
         if target.is_equation:
             form = "{}" if span.text.startswith("\\ref") or before.endswith(("(", "（")) else "({})"
-            form = form if is_bare or form == "{}" else f"{target.word} {form}"
+            form = form if is_bare or form == "{}" else f"{target.word}\xa0{form}"
         elif target.is_heading:
             # As Word shows it.
             text = text.rstrip(".")

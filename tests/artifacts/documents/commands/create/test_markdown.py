@@ -129,9 +129,11 @@ def test_a_photo_is_turned_upright_and_loses_its_metadata():
 
 def test_front_matter_is_read_by_line_and_a_pair_of_rules_is_not_front_matter():
     findings = []
-    settings, text = split_front_matter("---\ntitle: Q3: results\nlang: no\ntheme: dark\n---\nText", findings)
+    settings, text = split_front_matter(
+        "---\ntitle: Q3: results\nlang: no\ncolour: dark\n---\nText", findings
+    )
     assert (settings["title"], settings["lang"], text) == ("Q3: results", "no", "\n" * 5 + "Text")
-    assert "theme" in findings[0].message
+    assert "colour" in findings[0].message
     assert split_front_matter(ruled := "---\nWarning: wet floor\n---\n", []) == ({}, ruled)
 
 
