@@ -14,7 +14,7 @@ _MARGINS = ("headerReference", "footerReference")
 
 def join_paragraphs(root: Element, unmarked: Mapping[Element, bool]) -> None:
     """What is left of each of these paragraphs begins the next one. `unmarked` says whether it was empty all along."""
-    _hand_on_margins(root, unmarked)
+    hand_on_margins(root, unmarked)
     # From the end, so that nothing is moved twice.
     for paragraph in reversed([each for each in named(root, "p") if each in unmarked]):
         remove(find(paragraph, "pPr", "sectPr"))
@@ -76,7 +76,7 @@ def _is_needed(last: Element) -> bool:
     return previous is None or local(previous) != "p" or find(previous, "pPr", "sectPr") is not None
 
 
-def _hand_on_margins(root: Element, unmarked: Mapping[Element, bool]) -> None:
+def hand_on_margins(root: Element, unmarked: Mapping[Element, bool]) -> None:
     """A section without a header of its own showed that of the section before, whose break now goes."""
     inherited: dict[tuple[str, str], Element] = {}
     for section in named(root, "sectPr"):
