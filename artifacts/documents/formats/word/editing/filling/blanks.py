@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from artifacts.documents.formats.word.editing.filling import controls, links
+from artifacts.documents.content.templates import links
+from artifacts.documents.formats.word.editing.filling import controls
 from artifacts.documents.formats.word.editing.filling.fields import fields_of
 from artifacts.documents.formats.word.editing.filling.paragraphs import Paragraph
 from artifacts.documents.package.elements import Element, find, local

@@ -5,13 +5,14 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from artifacts.documents.content.blocks import Picture
+from artifacts.documents.content.templates import links
 from artifacts.documents.content.templates.filling import Filling
 from artifacts.documents.content.templates.scope import CURRENT, Scope
 from artifacts.documents.content.templates.tags import has_tags
 from artifacts.documents.formats.ooxml.markup import element, require_transitional
 from artifacts.documents.formats.word.editing import frames
 from artifacts.documents.formats.word.editing.draft import Draft
-from artifacts.documents.formats.word.editing.filling import controls, links, merge_fields
+from artifacts.documents.formats.word.editing.filling import controls, merge_fields
 from artifacts.documents.formats.word.editing.filling.fields import Field, fields_of
 from artifacts.documents.formats.word.editing.filling.paragraphs import own, run_like, shell
 from artifacts.documents.formats.word.editing.properties import set_value

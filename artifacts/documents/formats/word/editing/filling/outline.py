@@ -3,11 +3,12 @@
 import re
 from collections.abc import Container, Iterator
 
+from artifacts.documents.content.templates import links
 from artifacts.documents.content.templates.filling import Filling
 from artifacts.documents.content.templates.scope import CURRENT, key
 from artifacts.documents.content.templates.units import OBJECT, Role, Unit
 from artifacts.documents.formats.word.editing.draft import Draft
-from artifacts.documents.formats.word.editing.filling import controls, links
+from artifacts.documents.formats.word.editing.filling import controls
 from artifacts.documents.formats.word.editing.filling.fields import depth_after, fields_of
 from artifacts.documents.formats.word.editing.filling.merge_fields import known
 from artifacts.documents.formats.word.editing.filling.paragraphs import Paragraph, own
