@@ -17,6 +17,7 @@ _SMALLEST_SIZE, _NARROW_PADDING = 7, 3
 _LONGEST_VALUE = 11
 _BOLD, _DIGIT = 1.06, text_width("0", 1)
 _PICTURE = "0" * 12
+_VALUES = {Align.LEFT: "some words that describe one item", Align.CENTER: "0000", Align.RIGHT: "000,000.00"}
 
 
 class Fit(NamedTuple):
@@ -38,7 +39,7 @@ def fitted(
             {
                 _PICTURE
                 if (row, column) in table.pictures
-                else _measured(cells[column]) + "0" * (row == larger)
+                else _measured(_as_filled(cells[column], table.column_aligns[column])) + "0" * (row == larger)
                 for row, cells in enumerate(table.rows)
                 if (row, column) not in spanning
             }
@@ -69,6 +70,15 @@ def shared(shares: Sequence[float], count: int, total: float) -> list[float]:
     """Equal widths, unless each has a share."""
     shares = shares if len(shares) == count and min(shares) > 0 else [1] * count
     return [total * share / sum(shares) for share in shares]
+
+
+def _as_filled(text: str, align: Align) -> str:
+    """A template's column needs room for the values to come, however long the expressions for them are."""
+    if "{{" not in text:
+        return text
+    from artifacts.documents.content.placeholders import PLACEHOLDER
+
+    return PLACEHOLDER.sub(_VALUES[align], text)
 
 
 def _measured(text: str) -> str:
