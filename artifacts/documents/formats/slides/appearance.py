@@ -186,10 +186,10 @@ def _blank(layers: Layers, marks: list[_Mark], is_last: bool) -> int:
     room = Box(page.width * 0.05, top, page.width * 0.95, page.height * 0.92)
     if find(slide.root, "cSld", "bg", "*", "blipFill") is not None or _is_meant_bare(slide, content, is_last):
         return 0
-    if not (boxes := [each.box.within(room) for each in content if each.box.meets(room)]):
+    if not (boxes := [each.box for each in content if each.box.bottom > top]):
         return 100
     lefts, tops, rights, bottoms = zip(*map(astuple, boxes), strict=True)
-    used = Box(min(lefts), min(tops), max(rights), max(bottoms))
+    used = Box(min(lefts), min(tops), max(rights), max(bottoms)).within(room)
     below, beside = (room.bottom - used.bottom) / room.height, (room.right - used.right) / room.width
     is_centred = used.top - room.top > (room.bottom - used.bottom) / 2
     if (below < _BLANK_BELOW or is_centred) and beside < _BLANK_BESIDE:

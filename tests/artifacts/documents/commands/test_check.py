@@ -89,7 +89,11 @@ def test_a_table_or_a_text_box_that_runs_off_the_slide_is_found(found):
     presentation.slides[0].shapes.add_table(30, 2, 0, Cm(4), Cm(20), Cm(30))
     presentation.slides[1].shapes.add_textbox(Cm(20), Cm(4), Cm(5), Cm(2)).text = "never wrapped " * 8
     presentation.save("a.pptx")
-    assert found("a.pptx") == [("text_overflow", "slide 1"), ("text_overflow", "slide 2")]
+    assert found("a.pptx") == [
+        ("text_overflow", "slide 1"),
+        ("text_overflow", "slide 2"),
+        ("overlap", "slide 1"),
+    ]
 
 
 def test_a_package_that_office_would_offer_to_repair_is_found(found):
