@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
-from urllib.parse import unquote
 
 from artifacts.documents.content.blocks import Picture
+from artifacts.documents.content.templates import links
 from artifacts.documents.content.templates.filling import Filling, edits_of
 from artifacts.documents.content.templates.scope import Scope
 from artifacts.documents.content.templates.tags import has_tags, tags
@@ -23,7 +23,6 @@ from artifacts.documents.package.elements import (
 from artifacts.documents.package.parts import Package
 
 _PICTURE_FILE = re.compile(r"(?i)\.(png|jpe?g|gif|bmp|tiff?|webp|svg)\s*$|^data:image/")
-_LINK = re.compile(r"(?i)(https?://|mailto:|tel:)\S")
 
 
 def tags_in(holder: Element) -> str:
@@ -99,15 +98,19 @@ def described_picture(filling: Filling, filled: Filled) -> Picture | None:
     return picture
 
 
+def has_tagged_links(package: Package, part: str) -> bool:
+    return any(
+        link.external and has_tags(links.as_typed(link.target))
+        for link in package.relationships(part).values()
+    )
+
+
 def fill_link(package: Package, part: str, link: Element, filling: Filling, scope: Scope) -> bool:
-    """Whether it still leads anywhere: a value can make only a link to a web page, a mailbox or a telephone."""
+    """Whether it still leads anywhere."""
     old = package.relationships(part).get(relationship_id(link))
-    if old is None or not old.external or not has_tags(text := unquote(old.target)):
+    if old is None or not old.external or not has_tags(links.as_typed(old.target)):
         return True
-    # Office takes an address with no scheme for a web page's.
-    target = re.sub(r"(?i)^https?://(?=https?://)", "", filling.text(text, scope)).strip()
-    if not _LINK.match(target):
-        return has_tags(target)
-    key = package.relate(part, "hyperlink", target.replace(" ", "%20"), external=True)
-    link.set(RELATIONSHIP_NAMESPACES[package.is_strict] + "id", key)
-    return True
+    if target := links.filled_address(old.target, filling, scope):
+        key = package.relate(part, "hyperlink", target, external=True)
+        link.set(RELATIONSHIP_NAMESPACES[package.is_strict] + "id", key)
+    return bool(target)

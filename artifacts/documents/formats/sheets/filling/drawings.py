@@ -19,7 +19,9 @@ from artifacts.documents.formats.sheets.editing.charts.parts import drawing_part
 from artifacts.documents.formats.sheets.editing.occupied import row_height, width_in_points
 from artifacts.documents.formats.sheets.editing.picture_swap import show_picture
 from artifacts.documents.formats.sheets.editing.shifted_objects import cells_under, remove_drawn
+from artifacts.documents.formats.sheets.editing.shifts import ROWS
 from artifacts.documents.formats.sheets.editing.sizes import MAX_HEIGHT, set_height
+from artifacts.documents.formats.sheets.filling.layout import Copy
 from artifacts.documents.formats.sheets.filling.row_map import RowMap
 from artifacts.documents.formats.sheets.open_workbook import OpenSheet
 from artifacts.documents.package.dialects import in_dialect
@@ -62,33 +64,36 @@ class Drawings:
         """Before the rows are shifted. What only lies beside them keeps its size."""
         for anchor in [each for each in self._anchors if find(each, "from") is not None]:
             area = cells_under(anchor)
-            is_tagged = bool(filled_shapes.tags_in(anchor))
-            lanes = [c for c in rows.lanes(area.top, area) if c[0].turns and c[0].lane.has(area.left)]
-            is_within = lanes and area.bottom <= rows.loops[lanes[0][0].turns[-1][0]][1]
-            if lanes and (is_within or is_tagged) and find(anchor, "graphicFrame") is None:
+            if copies := self._copies_for(anchor, area, rows):
                 self._anchors.remove(anchor)
                 self._replaced |= media.references(anchor)
                 remove(anchor)
                 self._copies += [
-                    (self._moved(anchor, c.number - c.row), c.filled.scope) for c in lanes[0] if c.filled
+                    (self._moved(anchor, c.number - c.row), c.filled.scope) for c in copies if c.filled
                 ]
-            elif rows.span(area.top, area.bottom) is None or self._is_of_empty_list(rows, area, is_tagged):
+            elif rows.span(area.top, area.bottom) is None:
                 self._anchors.remove(anchor)
                 remove_drawn(self._package, self._part, anchor)
             elif local(anchor) == "twoCellAnchor" and rows.edges[0] <= area.bottom:
-                is_cut = rows.touches(area.top, area.bottom)
-                if is_cut or anchor.get("editAs") == "absolute":
+                if rows.touches(area.top, area.bottom) or anchor.get("editAs") == "absolute":
                     anchor.set("editAs", "oneCell")
 
-    @staticmethod
-    def _is_of_empty_list(rows: RowMap, area: Area, is_tagged: bool) -> bool:
-        copy = rows.first_copy(area)
-        return bool(
-            copy
-            and copy.filled is None
-            and copy.lane.has(area.left)
-            and (is_tagged or area.top == area.bottom)
+    def _copies_for(self, anchor: Element, area: Area, rows: RowMap) -> list[Copy]:
+        """Those of the row with which it is repeated: it lies within an item's cells, or names the item."""
+        named = filled_shapes.tags_in(anchor)
+        is_of_item = named and (
+            self._filling.list_named(named) is not None or not self._filling.mentions(named)
         )
+        lanes = sorted(
+            rows.lanes(area.top, ROWS.lines(area.top, area.top)), key=lambda c: not c[0].lane.has(area.left)
+        )
+        for copies in lanes if find(anchor, "graphicFrame") is None else ():
+            first = copies[0]
+            bottom = rows.loops[first.turns[-1][0]][1] if first.turns else first.row
+            is_within = first.lane.has(area.left) and area.bottom <= bottom
+            if (first.turns or first.filled is None) and (is_of_item or is_within):
+                return copies
+        return []
 
     def _moved(self, anchor: Element, steps: int) -> Element:
         new = deepcopy(anchor)

@@ -85,11 +85,13 @@ class Layout:
         """A loop with no items leaves one empty row, which its totals, table and chart can go on naming."""
         gone = [self._units[row] for row in range(first, last + 1) if row in self._units]
         words = [tag.word for unit in gone for cell in unit.children for tag in tags(cell.text) if tag.word]
-        if words[:1] == ["for"] and words[-1] == "endfor":
-            valued = (u for u in gone if any(not tag.word for cell in u.children for tag in tags(cell.text)))
-            if unit := next(valued, None):
-                turns = self.copies[-1].turns if self.copies else ()
-                shared = tuple(turn for turn in self._turns(following) if turn in turns)
+        is_loop = words[:1] == ["for"] and words[-1] == "endfor"
+        is_inner_list = gone and not words and any(cell.formula for cell in self.cells(last + 1).values())
+        valued = (u for u in gone if any(not tag.word for cell in u.children for tag in tags(cell.text)))
+        if (is_loop or is_inner_list) and (unit := next(valued, None)):
+            turns = self.copies[-1].turns if self.copies else ()
+            shared = tuple(turn for turn in self._turns(following) if turn in turns)
+            if is_loop or shared:
                 self._add(Copy(self._number, unit.node.first, Lane(), shared, None))
 
     def _loop(self, strip: Strip, filled: Filled) -> None:

@@ -89,7 +89,7 @@ class RepeatedFormulas(ShiftedFormulas):
         if not ends[1:] and not self._means_all(words, index, area, home):
             return _written(token, ends, (self._one_of(area, span, ends[0]),) * 2)
         if span[0] < span[1] and (between := self._between(area, span)):
-            return self._apart(words, index, area, ends, span, between)
+            return self._apart(words, index, ends, span, between, home)
         return _written(token, ends, span)
 
     def _means_all(self, words: Sequence[Token], index: int, area: Area, home: str) -> bool:
@@ -141,11 +141,14 @@ class RepeatedFormulas(ShiftedFormulas):
         return [cell for cell in found if cell.value or cell.formula]
 
     def _apart(
-        self, words: Sequence[Token], index: int, area: Area, ends: list[End], span: Span, between: list[Cell]
+        self, words: Sequence[Token], index: int, ends: list[End], span: Span, between: list[Cell], home: str
     ) -> str:
         """A total must not take in what stands between the rows that it was written for."""
         token, (function, _) = words[index], argument_of(words, index)
-        is_listed = not function and [word for word in words if word.kind is Kind.REFERENCE] == list(words)
+        area = token.area
+        assert area is not None
+        # A chart or a name takes several ranges in brackets.
+        is_listed = not home and len(words) == 1
         counted = [cell for cell in between if _is_value(cell) or function == "COUNTA" or is_listed]
         if function == "SUBTOTAL":
             counted = [cell for cell in counted if "SUBTOTAL(" not in cell.formula.upper()]

@@ -38,7 +38,13 @@ class WorkbookFill:
             filled_shapes.tags_in(package.tree(part)) for part in package.related(sheet.part, "drawing")
         )
         is_wrapped = any("\n" in value for value in filling.data.values.values() if isinstance(value, str))
-        if drawn or scope or (tagged and (is_wrapped or filling.may_expand("".join(tagged.values())))):
+        is_linked = filled_shapes.has_tagged_links(package, sheet.part)
+        if (
+            drawn
+            or is_linked
+            or scope
+            or (tagged and (is_wrapped or filling.may_expand("".join(tagged.values()))))
+        ):
             from artifacts.documents.formats.sheets.filling.sheet import SheetFill
 
             fill = SheetFill(sheet, filling, self._written)

@@ -1,7 +1,7 @@
 """Whether a deck needs more of a fill than new words. Most do not, and are spared the rest of this folder."""
 
 from artifacts.documents.content.templates.filling import Filling
-from artifacts.documents.formats.ooxml.filled_shapes import tags_in
+from artifacts.documents.formats.ooxml.filled_shapes import has_tagged_links, tags_in
 from artifacts.documents.formats.slides.layouts import slide_parts
 from artifacts.documents.package.parts import Package
 
@@ -19,15 +19,9 @@ def needs_expanding(package: Package, filling: Filling) -> bool:
         *slides,
         *(part for own in slides for part in package.related(own, "notesSlide", "chart", "slideLayout")),
     }
-    links = (
-        link.target.lower()
-        for part in slides
-        for link in package.relationships(part).values()
-        if link.external
-    )
     roots = list(map(package.tree, parts))
     return (
         filling.may_expand("".join(map(tags_in, roots)))
         or any(root.xpath(_BESIDE_TEXT) for root in roots)
-        or any("{{" in link or "%7b%7b" in link for link in links)
+        or any(has_tagged_links(package, part) for part in slides)
     )
