@@ -120,8 +120,8 @@ class Composer:
             paragraph = self.writer.paragraph(None, "", site.part)
             paragraph.extend([*self.writer.field_start(_CONTENTS, None), self.writer.field_edge("end", None)])
             return None, [paragraph]
-        if isinstance(block, Paragraph) and (caption := self._captions.for_text(block.text, site)):
-            return caption[0], [caption[1]]
+        if isinstance(block, Paragraph) and (found := self._captions.for_text(block.text, site)):
+            return found[0], [found[1]]
         choice = chooser.choose(block)
         if isinstance(block, Paragraph) and (near := _labelled_beside(block, site)):
             return near, [self._labelled(near, line, site.part) for line in lines_of(block.text)]

@@ -16,7 +16,7 @@ class Boxes:
     def __init__(self, draft: Draft) -> None:
         self._draft, self._writer = draft, draft.shared(Writer)
         # Bookmarks share their ids with the revisions that this edit makes.
-        draft.design.bookmarks = ((draft.reviser.next_id(), name) for _, name in draft.design.bookmarks)
+        draft.design.bookmarks = ((int(draft.reviser.next_id()), name) for _, name in draft.design.bookmarks)
         self._builder = Builder(draft.design, draft.report.findings)
 
     def built(self, block: NewBlock, part: str, width: float) -> Element:

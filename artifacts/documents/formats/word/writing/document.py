@@ -39,6 +39,7 @@ _TURNS = (Break.LANDSCAPE, Break.PORTRAIT)
 _CONTENTS_TITLES = ("contents", "table of contents", "目錄", "目录", "目次", "목차")
 # In pages, and in the bytes of text that fill one in any language.
 _LONG, _PAGE_BYTES = 5, 3000
+_MANY_ROWS = 200
 # A last page with less than this on it is worth saving, and so much is left free for what the estimate missed.
 _NEARLY_EMPTY, _SLACK = 0.45, 0.035
 _AFTER_BORDERS = (
@@ -72,13 +73,14 @@ def laid_out(
     has_headings = any(isinstance(each, Heading) for each in content)
     has_contents = has_headings and (details.toc or Break.CONTENTS in content)
     has_cover = is_long and has_contents and template is None if details.cover is None else details.cover
-    details = replace(details, title=title, toc=has_contents, cover=has_cover and bool(title))
+    details = replace(details, title=title, toc=has_contents, cover=has_cover and bool(title and content))
 
     def built(tightness: int) -> Document:
         return Document(content, details, Scale(is_long, tightness), template)
 
     best = built(0)
-    is_plain = not (template or is_long or details.cover or has_contents)
+    rows = sum(len(each.rows) for each in content if isinstance(each, Table))
+    is_plain = not (template or is_long or details.cover or has_contents or rows > _MANY_ROWS)
     if is_plain and not any(each in (Break.PAGE, *_TURNS) for each in content):
         pages = best.pages() + _SLACK
         if pages > 1 and pages % 1 < _NEARLY_EMPTY:
@@ -150,7 +152,8 @@ class Document:
         last = self._end.getprevious()
         if last is None or local(last) != "p" or find(last, "pPr") is None:
             self._add([last := element(gap())])
-        last[0].append(ended := deepcopy(self._end))
+        ended: Element = deepcopy(self._end)
+        last[0].append(ended)
         for each in select(self._end, "w:type | w:titlePg"):
             remove(each)
         return ended
@@ -203,7 +206,8 @@ class Document:
 
 def _with_contents(blocks: list[NewBlock], details: Details, scale: Scale) -> tuple[list[NewBlock], str]:
     """The blocks with one mark where the contents stand, if there are any, and the title of those."""
-    title, others = details.language.contents, [each for each in blocks if each is not Break.CONTENTS]
+    title = details.language.contents
+    others: list[NewBlock] = [each for each in blocks if each is not Break.CONTENTS]
     if not details.toc:
         return others, title
     if Break.CONTENTS not in blocks:

@@ -63,7 +63,8 @@ def heading_numbers(headings: Sequence[Heading], design: Design) -> list[Number]
     usual = {level: _usual_shape(headings, level) for level in levels}
     counted = [bool(each.number) and shape_of(each.number) == usual[level_of(each)] for each in headings]
     own = [each for each, is_counted in zip(headings, counted, strict=True) if is_counted]
-    places, hang = {}, _hang(headings, design)
+    places: dict[int, str] = {}
+    hang = _hang(headings, design)
     for scheme in _schemes(own):
         instance = _defined(scheme, hang, design, is_linked=not any(theirs))
         places |= {each.level: numbered(instance, depth) for depth, each in enumerate(scheme)}
@@ -147,10 +148,11 @@ def _shows(scheme: list[_Level], headings: list[Heading]) -> bool:
 
 
 def _gap(number: str) -> str:
-    """Most hang in a column of their own. "Article 1" runs in, and full-width punctuation brings its own space."""
+    """Most hang in a column of their own. "Article 1" and 第1条 run in, and 一、 has its own space."""
     if not number or number.endswith(("、", "）", "．", "：")):
         return ""
-    return " " if re.search(r"[^\W\dIVXivx]{2}", number) and number[0] != "第" else "\t"
+    runs_in = re.search(r"\d" if number[0] == "第" else r"[^\W\dIVXivx]{2}", number)
+    return " " if runs_in else "\t"
 
 
 def _hang(headings: Sequence[Heading], design: Design) -> float:
@@ -165,7 +167,7 @@ def _defined(scheme: list[_Level], hang: float, design: Design, *, is_linked: bo
     levels, theme = "", design.theme
     is_marked = design.is_own and theme.manner is Manner.MINIMAL
     for depth, (level, pattern, format, start) in enumerate(scheme):
-        gap = _gap(pattern.replace("%", ""))
+        gap = _gap(re.sub(r"%\d", numeral(start, format), pattern))
         if design.details.language.tag == "ja-JP":
             format = format.replace("taiwaneseCountingThousand", "japaneseCounting")
         levels += (

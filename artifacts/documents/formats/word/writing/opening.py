@@ -2,14 +2,17 @@
 
 from artifacts.documents.content.text_width import line_count
 from artifacts.documents.content.theme import Manner
-from artifacts.documents.formats.ooxml.markup import DRAWING, DRAWINGS, emu
+from artifacts.documents.formats.ooxml.markup import DRAWING, DRAWINGS, element, emu
 from artifacts.documents.formats.word.writing.design import MARGIN
 from artifacts.documents.formats.word.writing.figures import picture_run
+from artifacts.documents.formats.word.writing.heights import Heights
 from artifacts.documents.formats.word.writing.properties import border, gap, indent, spacing, twips
 from artifacts.documents.formats.word.writing.text import Text
 
 _SHAPES = "http://schemas.microsoft.com/office/word/2010/wordprocessingShape"
 _LOGO = (170, 56)
+# Room for one line more than was estimated.
+_BELOW_TITLE = 56
 
 
 def title_block(text: Text) -> list[str]:
@@ -39,12 +42,14 @@ def cover(text: Text) -> list[str]:
     )
     manner = theme.manner if design.is_own else None
     middle = design.height * (0.42 if manner is Manner.MODERN else 0.36)
-    top, paragraphs = max(middle - height * (0.8 if manner is Manner.MODERN else 0.5), 20), []
+    foot, paragraphs = _foot(text), []
+    # On a page that is turned, the foot leaves little room.
+    lowest = design.height - Heights(design).of(map(element, foot), design.width) - height - _BELOW_TITLE - 24
+    top = max(min(middle - height * (0.8 if manner is Manner.MODERN else 0.5), lowest), 0)
     for number, (style, words) in enumerate(lines, 1):
         runs, rules, inset = text.runs(words), "", ""
         if manner is Manner.MODERN and number == 1:
-            # With room for one line more than was estimated.
-            edge = MARGIN + top + height + 56
+            edge = MARGIN + top + height + _BELOW_TITLE
             runs += _band(text, 0, edge, "accent1") + _band(text, edge, 7, "accent2")
         elif manner is Manner.CLASSIC and number == 1:
             rules, inset = border("bottom", 0.5, theme.strong, theme, 16, "double"), indent(36, right=36)
@@ -54,7 +59,7 @@ def cover(text: Text) -> list[str]:
         paragraphs.append(
             text.paragraph(style, runs, f"<w:pBdr>{rules}</w:pBdr>" * bool(rules) + room + inset)
         )
-    return [*paragraphs, *_foot(text), gap()]
+    return [*paragraphs, *foot, gap()]
 
 
 def cover_border(text: Text) -> str:

@@ -34,7 +34,7 @@ KINDS = {
     "```mermaid\nflowchart LR\nA --> B\n```": "//wp:inline",
     "<table><tr><th colspan=2>Both</th></tr><tr><td>e</td><td>f</td></tr></table>": "//w:gridSpan",
     "::: signatures\n**Buyer**\nMei\n:::": "//w:tab[@w:leader='underscore']",
-    '<p align="right">Mei</p>': "//w:p[w:pPr/w:jc/@w:val='right']",
+    '<p align="right">Mei</p>': "//w:body/w:p[w:pPr/w:jc/@w:val='right']",
     "Now ==due==.": "//w:highlight",
 }
 
