@@ -25,7 +25,7 @@ class Mark(NamedTuple):
     def error(self, cause: InputError | str) -> InputError:
         place = f" in {self.unit.at}" if self.unit.at else ""
         code = cause.code if isinstance(cause, InputError) else "bad_input"
-        return InputError(f"{self.tag.typed[:120]}{place}: {cause}.", code)
+        return InputError(f"{self.tag.typed[:120]}{place}: {str(cause).rstrip('.')}.", code)
 
 
 @dataclass(eq=False, slots=True)

@@ -29,10 +29,7 @@ def picture(value: dict[str, Any], pictures: Pictures, name: str) -> Picture:
     """With both a width and a height, it fits within them. It is never distorted."""
     if not isinstance(path := value["image"], str):
         raise InputError(f"{described(path)} is not the path of a picture")
-    try:
-        loaded = pictures.load(path, "", "")
-    except InputError as error:
-        raise InputError(error.message.rstrip("."), error.code) from error
+    loaded = pictures.load(path, "", "")
     loaded = replace(loaded, description=shown(value.get("alt")) or name, caption=None)
     if share := re.fullmatch(r"(100|[1-9][0-9]?) ?%", shown(value.get("width"))):
         return replace(loaded, share=int(share[1]) / 100)

@@ -72,7 +72,7 @@ class Data:
         self._steps -= steps
         if self._steps < 0:
             raise InputError(
-                f"the template takes more than {self._allowed:,} steps for this data", "too_large"
+                f"The template takes more than {self._allowed:,} steps for this data.", "too_large"
             )
 
     def field(self, holder: dict[str, Any], path: Path) -> tuple[str, int] | None:

@@ -271,6 +271,31 @@ def test_content_controls_are_filled_by_their_kind(revised, refusal):
     assert 'it has "Express"' in refusal(source, fill(post="slow"))
 
 
+def test_a_picture_control_takes_a_path(revised):
+    Path("seal.png").write_bytes(picture(200, 100, "red").getvalue())
+    made = docx.Document()
+    made.add_picture(picture(100, 100), Cm(4))
+    paragraph = made.paragraphs[0]._p
+    [holder] = elements(control("seal", "<w:showingPlcHdr/><w:picture/>"))
+    holder[1][:] = list(paragraph)
+    paragraph.append(holder)
+    made.save("a.docx")
+    revised("a.docx", fill(seal="seal.png"))
+    assert found("//w:sdt//wp:extent/@cy") == [str(Cm(2))]
+    assert not found("//w:showingPlcHdr")
+
+
+def test_a_block_that_cuts_a_field_leaves_its_words(revised):
+    link = field(' HYPERLINK "https://example.com" ', "See{% if more %} also")
+    assert revised(document(p(link) + p("this{% endif %}")), fill(more=False)) == ["See"]
+    assert not found("//w:fldChar")
+
+
+def test_a_loop_cannot_copy_a_large_table_without_end(refusal):
+    source = document(p("{% for i in range(n) %}") + rows(*[("a", "b")] * 500) + p("{% endfor %}"))
+    assert "steps for this data" in refusal(source, fill(n=10_000))
+
+
 def test_a_repeating_section_has_an_item_for_each(revised):
     row = f"<w:tr><w:tc>{p(control('name'))}</w:tc>{control('qty', content=f'<w:tc>{p(chr(48))}</w:tc>')}</w:tr>"
     one = control("", f"<w15:repeatingSectionItem {W15}/>", row)

@@ -1,13 +1,14 @@
 """Puts a plan's new content into the document, with ids of its own, and takes out what it replaces."""
 
 from copy import deepcopy
-from itertools import count
+from itertools import count, takewhile
 
 from lxml import etree
 
 from artifacts.documents.formats.word.editing import marks
 from artifacts.documents.formats.word.editing.draft import Draft
 from artifacts.documents.formats.word.editing.filling import controls
+from artifacts.documents.formats.word.editing.filling.cut_fields import mend_fields
 from artifacts.documents.formats.word.editing.filling.inner_lists import restart_lists
 from artifacts.documents.formats.word.editing.filling.paragraphs import is_property
 from artifacts.documents.formats.word.editing.filling.planning import NOTES, Change, Plan
@@ -15,6 +16,7 @@ from artifacts.documents.formats.word.editing.filling.spacers import end_in_para
 from artifacts.documents.formats.word.editing.notes import Notes
 from artifacts.documents.formats.word.editing.properties import set_value
 from artifacts.documents.formats.word.review.dropping import EDGES, drop
+from artifacts.documents.formats.word.review.joining import hand_on_margins
 from artifacts.documents.formats.word.review.revision_kinds import REVISIONS, revisions_in
 from artifacts.documents.formats.word.stories import stories
 from artifacts.documents.formats.word.unreferenced import drop_unreferenced, references, refers
@@ -46,14 +48,31 @@ class Placing:
             if any(refers(each) for change in changes for each in change.old)
             else set()
         )
+        cut = {
+            each.part
+            for each in changes
+            for old in each.old
+            if next(old.iter("{*}fldChar"), None) is not None
+        }
+        if not draft.is_tracked:
+            self._keep_margins()
         restart_lists(draft, self._plan.list_items, self._plan.taken)
         for change in changes:
             draft.reshaped(change.old)
             for control in change.old[0].iterancestors("{*}sdt"):
                 controls.release(control)
             self._replace(change) if change.former is None else self._rewrite(change, change.former)
+        for part in cut:
+            mend_fields(draft, draft.package.tree(part))
         if before:
             drop_unreferenced(draft.package, before)
+
+    def _keep_margins(self) -> None:
+        """A section that goes may hold the headers that the next one shows."""
+        replaced = (old for change in self._plan.changes if change.former is None for old in change.old)
+        ends = (next(each.iterancestors("{*}p")) for old in replaced for each in old.iter("{*}sectPr"))
+        if going := dict.fromkeys(ends, False):
+            hand_on_margins(self._draft.package.tree(self._draft.package.main), going)
 
     def _replace(self, change: Change) -> None:
         last = change.old[-1]
@@ -70,17 +89,21 @@ class Placing:
             end_in_paragraph(holder, change.old[0])
 
     def _insert(self, new: list[Element], after: Element, part: str) -> None:
+        """Tracked, a copy of someone's pending change is ours, as it would be once accepted."""
+        end, last = after.getnext(), after
         for element in new:
-            after.addnext(element)
-            after = element
+            last.addnext(element)
+            last = element
+        for element in new:
             self._own_ids(element, part)
-        new = [each for each in new if each.getparent() is not None]
-        if self._draft.is_tracked and any(revisions_in(each) for each in new):
+        if self._draft.is_tracked and (
+            found := [revision for each in new for revision in revisions_in(each)]
+        ):
             from artifacts.documents.formats.word.accepting import decide_within
 
-            found = [revision for each in new for revision in revisions_in(each)]
             decide_within(after.getroottree().getroot(), dict.fromkeys(found, True))
-        self._draft.inserted(each for each in new if each.getparent() is not None)
+        placed = list(takewhile(lambda each: each is not end, after.itersiblings()))
+        self._draft.inserted(placed)
 
     def _rewrite(self, change: Change, former: Element) -> None:
         """Tracked, the runs that are the same before and after are left unmarked."""
