@@ -11,10 +11,9 @@ DISPLAY = re.compile(r"\$\$(?!\$)|\\\[|\\begin\{(?:equation|align|gather|multlin
 ENVIRONMENT = re.compile(r"\\(begin|end)\{(center|flushright|flushleft|landscape)\}")
 
 _SIGN = re.compile(r"\\[A-Za-z]{2}|[\w)}|][\^_][\w{\\(+*-]")
-_PROSE = re.compile(
-    rf"[{WIDE}]|[A-Za-z]{{2,}} +[A-Za-z]{{2}}|\d +[A-Za-z]{{2}}|[A-Za-z]{{4}}|\*\*|`|\]\(|://"
-)
-_PRICE = re.compile(rf"[\d,.]+[kKMB]?(?:[ /]+[A-Za-z]{{2}}|[ ,;]*[{WIDE}]|\*\*)")
+# These two are slow to compile, and seldom needed.
+_PROSE = rf"[{WIDE}]|[A-Za-z]{{2,}} +[A-Za-z]{{2}}|\d +[A-Za-z]{{2}}|[A-Za-z]{{4}}|\*\*|`|\]\(|://"
+_PRICE = rf"[\d,.]+[kKMB]?(?:[ /]+[A-Za-z]{{2}}|[ ,;]*[{WIDE}]|\*\*)"
 _WRAPPER = re.compile(r"\\(?:begin|end)\{(?:equation|displaymath)\*?\}|\\(?:nonumber|notag)\b")
 _MARK = re.compile(r"\\(label|tag)\*?\{([^{}]{1,80})\}")
 
@@ -58,7 +57,7 @@ def _is_formula(tex: str) -> bool:
     if re.search(r"\\[A-Za-z]{2}", tex):
         return True
     if (
-        _PRICE.match(tex)
+        re.match(_PRICE, tex)
         or re.search(r"[A-Za-z]{2} (?:and|or|to|in|is|the) |^(?:and|or|to)$", tex)
         or (tex[-1] in "([/,~–-=" and not _SIGN.search(tex))
         or tex.count("(") > tex.count(")") + tex.count("]")
@@ -67,7 +66,7 @@ def _is_formula(tex: str) -> bool:
     return (
         bool(_SIGN.search(tex))
         or ("=" in tex and not tex[0].isdigit())
-        or (not _PROSE.search(tex) and not re.search(r"\s[A-Z]{2,3}$", tex))
+        or (not re.search(_PROSE, tex) and not re.search(r"\s[A-Z]{2,3}$", tex))
     )
 
 

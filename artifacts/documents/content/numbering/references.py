@@ -19,14 +19,16 @@ from artifacts.documents.content.title import title_index
 # Nor does "Section 2 of the Act".
 _MENTION = re.compile(
     r"(?<![A-Za-z》」』])(?:(?<![\u4e00-\u9fff])|(?<=[如見见於于在與与和及由從从據据考照閱阅詳详至到或下上的依按約约反])|(?=[A-Z]))"
-    rf"(?:({WORDS})[ \xa0]?({NUMBER})(?![\d%]|,\d| ?[名位個个篇次份張张])"
+    rf"(?:({WORDS})[ \xa0]?({NUMBER})(?![\d%]|[,.-]\d| ?[名位個个篇次份張张])"
     r"|(?:(?:[Ss]ection|[Cc]lause|[Cc]hapter|[Aa]rticle)[ \xa0]|§ ?|第 ?)"
     r"(\d{1,3}(?:\.\d{1,3})*+(?![\dA-Za-z])|[一二三四五六七八九十]{1,4})( ?[條条章節节])?)"
     r"(?! (?:of|in) (?:the )?[A-Z]|\(\w+\) of (?:the )?[A-Z])"
 )
-# 見 @fig:a has it only to set the @ apart.
-_NEEDLESS_SPACE = re.compile(f"[{WIDE}] [{WIDE}]")
-_HAS_WORD = re.compile(rf"(?:(?i:\b(?:{WORDS}|section|chapter|clause|equation|eq\.)s?)|[表圖图図式第§])\s?$")
+# These are compiled only when they are needed. The space in 見 @fig:a only sets the @ apart.
+_NEEDLESS_SPACE = f"[{WIDE}] [{WIDE}]"
+_SECTION_WORD = r"(?i)(\b(section|chapter|clause|article)s?|[第§])\s?$"
+_EQUATION_WORD = r"(?i)(\b(equations?|eqs?\.|formula)|(?<![方模形格正])式)\s?$"
+_CAPTION_WORD = rf"(?i)(?<![A-Za-z代發发地])({WORDS})s?\s?$"
 
 
 class _Target(NamedTuple):
@@ -126,7 +128,7 @@ class References:
             elif span.link.startswith("#"):
                 before = done[-1].text[-20:] if done else ""
                 made = list(self._linked(span, before))
-                if span.reference and _NEEDLESS_SPACE.match(before[-2:] + joined(*made)):
+                if span.reference and re.match(_NEEDLESS_SPACE, before[-2:] + joined(*made)):
                     done[-1] = replace(done[-1], text=done[-1].text[:-1])
                 done += made
             elif may_mention and not (span.link or span.code or span.math):
@@ -160,14 +162,25 @@ class References:
         linked = replace(plain, link=f"#{target.anchor}" if target.anchor else "")
         if not span.reference:
             mention = _MENTION.fullmatch(span.text)
-            is_label = (
-                mention and mention[1] and (word_of(mention[1]), mention[2]) == (target.word, target.number)
-            )
+            typed = (word_of(mention[1]), mention[2]) if mention and mention[1] else None
+            is_label = typed == (target.word, target.number)
+            if typed and target.word and not is_label:
+                message = (
+                    f"The link {span.text!r} leads to {target.word} {target.number}: leave its text empty."
+                )
+                self._typed.warn("broken_reference", message, f"[{span.text}]")
             yield from self._mentions(plain) if is_label and target.is_counted else [linked]
         elif not target.number:
             yield replace(linked, text=str(target.text))
         else:
-            is_bare = span.text.startswith(("\\ref", "\\eqref", "-@")) or bool(_HAS_WORD.search(before))
+            word = (
+                _SECTION_WORD
+                if target.is_heading
+                else _EQUATION_WORD
+                if target.is_equation
+                else _CAPTION_WORD
+            )
+            is_bare = span.text.startswith(("\\ref", "\\eqref", "-@")) or bool(re.search(word, before))
             yield from self._label(target, replace(linked, reference=target.is_counted), is_bare, before)
 
     def _label(self, target: _Target, span: Span, is_bare: bool, before: str) -> Iterator[Span]:

@@ -134,7 +134,9 @@ def test_chinese_words_that_only_hold_a_label_are_no_references(read):
     assert first.text.endswith("見表 1。")
 
 
-@pytest.mark.parametrize(("typed", "shown"), [("@tbl:no", "?"), ("Table 2", "Table 2")])
+@pytest.mark.parametrize(
+    ("typed", "shown"), [("@tbl:no", "?"), ("Table 2", "Table 2"), ("[Table 2](#table-1)", "Table 2")]
+)
 def test_a_reference_to_nothing_is_reported(read, typed, shown):
     assert read(f"See {typed}.", "Table: T", TABLE, codes=("broken_reference",))[0] == Paragraph(
         f"See {shown}."
