@@ -25,7 +25,7 @@ from artifacts.documents.formats.slides.properties import (
     show_own_colour,
     solid,
 )
-from artifacts.documents.package.elements import Element, child, find
+from artifacts.documents.package.elements import Element, child, find, local
 
 __all__ = ["LARGE", "LOST", "NO_STYLE", "background_of", "bullet_colour", "make_readable"]
 
@@ -118,9 +118,9 @@ def _mend_chart(slide: Slide, root: Element, ground: Paper, least: float) -> boo
             if is_faint and (lighter := _shade(slide, ink, ground, READABLE)) is not None:
                 ink[:] = list(lighter)
     for looks, paper in chart_texts(slide, root, ground):
-        ink = find(looks, "solidFill", "*")
-        if contrast_on(colour_of(slide, ink), paper) < least:
-            put(looks, _readable_fill(slide, looks, ink, paper, least))
+        own = find(looks, "solidFill", "*")
+        if contrast_on(colour_of(slide, own), paper) < least:
+            put(looks, _readable_fill(slide, looks, own, paper, least))
             changed = True
     return changed
 
@@ -145,7 +145,7 @@ def _shade(slide: Slide, ink: Element, paper: Paper, least: float) -> Element | 
     is_on_dark = contrast_on(_WHITE, paper) > contrast_on((0, 0, 0), paper)
     for percent in range(90, 20, -5):
         shade = deepcopy(ink)
-        shade[:] = [step for step in shade if not step.tag.endswith("}alpha")]
+        shade[:] = [step for step in shade if local(step) != "alpha"]
         child(shade, "lumMod", val=str(percent * WHOLE // 100))
         if is_on_dark:
             child(shade, "lumOff", val=str(WHOLE - percent * WHOLE // 100))

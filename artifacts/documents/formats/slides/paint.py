@@ -39,6 +39,13 @@ def over(top: Colour | None, under: Colour | None) -> Colour | None:
     return under and _between(under, top[:3], top[3])
 
 
+def _share(text: str, default: int = 0) -> float:
+    """A strict file writes 75% where others write 75000."""
+    if re.fullmatch(r"-?\d{1,6}(\.\d+)?%", text):
+        return float(text[:-1]) / 100
+    return integer(text, default * WHOLE) / WHOLE
+
+
 def _between(one: Colour, other: Colour, share: float) -> Colour:
     return tuple(own + (added - own) * share for own, added in zip(one, other, strict=True))
 
@@ -58,9 +65,9 @@ def colour_of(slide: Slide, given: Element | None, stand_in: Element | None = No
     colour = colour_of(slide, stand_in) if name == "phClr" else named(slide, _NAMED.get(name, name))
     if given is None or colour is None:
         return None
-    cover = integer(attribute(find(given, "alpha")), WHOLE) / WHOLE
+    cover = _share(attribute(find(given, "alpha")), 1)
     for step in given:
-        colour = changed(colour[:3], local(step), integer(attribute(step)) / WHOLE)
+        colour = changed(colour[:3], local(step), _share(attribute(step)))
     return *colour[:3], cover
 
 
@@ -107,9 +114,9 @@ def styled_paint(slide: Slide, reference: Element | None) -> Paint | None:
 
 
 def _gradient(slide: Slide, fill: Element, stand_in: Element | None) -> Paint:
-    given = sorted(children(find(fill, "gsLst"), "gs"), key=lambda stop: integer(stop.get("pos")))
+    given = sorted(children(find(fill, "gsLst"), "gs"), key=lambda stop: _share(stop.get("pos", "")))
     stops = [
-        (integer(stop.get("pos")) / WHOLE, colour)
+        (_share(stop.get("pos", "")), colour)
         for stop in given
         if (colour := colour_of(slide, find(stop, "*"), stand_in))
     ]
@@ -133,7 +140,7 @@ def _gradient(slide: Slide, fill: Element, stand_in: Element | None) -> Paint:
 
 
 def _edges(given: Element | None) -> list[float]:
-    return [integer(attribute(given, side)) / WHOLE for side in "ltrb"]
+    return [_share(attribute(given, side)) for side in "ltrb"]
 
 
 def _picture(slide: Slide, fill: Element) -> Paint:
@@ -146,7 +153,7 @@ def _picture(slide: Slide, fill: Element) -> Paint:
         for each in (() if blip is None else blip)
     )
     part = slide.package.target(owner, blip, "embed") if owner and is_plain else ""
-    cover = integer(attribute(find(blip, "alphaModFix"), "amt"), WHOLE) / WHOLE
+    cover = _share(attribute(find(blip, "alphaModFix"), "amt"), 1)
     left, top, right, bottom = _edges(find(fill, "srcRect"))
     read: list[bytes] = []
 
