@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import cached_property
 
 from artifacts.documents.content.cell_references import Position, area_text
+from artifacts.documents.content.placeholders import PLACEHOLDER
 from artifacts.documents.findings import Finding
 from artifacts.documents.formats.sheets.calculation import reports
 from artifacts.documents.formats.sheets.calculation.calculator import calculated
@@ -122,7 +123,21 @@ class Recalculation:
                     return old is None or not error_in(old.stored or stored)
             return not self._before or self._before.at_home_of(formula) not in self._old_errors
 
-        return list(reports.findings(self.outcome, self._mistakes, is_new, iterates=iterates))
+        return list(
+            reports.findings(self.outcome, self._mistakes, is_new, self._waiting(), iterates=iterates)
+        )
+
+    def _waiting(self) -> set[Formula]:
+        """Those that fail only because a cell still holds a template's tag, where a number is to be."""
+        failed = {f for f, values in self.outcome.values.items() if error_in(values) == Error("#VALUE!")}
+        sheets = self._workbook.sheets if failed else ()
+        tagged = [
+            (sheet.name, cell.at)
+            for sheet in sheets
+            for cell in sheet.cells()
+            if "{{" in (cell.value or "") and PLACEHOLDER.search(cell.value or "")
+        ]
+        return failed & self.graph.readers.after(cells=tagged) if tagged else set()
 
     @cached_property
     def _old_errors(self) -> set[Formula]:

@@ -1,7 +1,7 @@
 """Tells which formulas give errors, and which have no value and why."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 
 from artifacts.documents.content.faults import formula_error
 from artifacts.documents.content.selection import some
@@ -30,12 +30,20 @@ def misspelled(formula: Formula, names: Names) -> str:
 
 
 def findings(
-    outcome: Outcome, mistakes: Mapping[Formula, str], is_new: Callable[[Formula], bool], *, iterates: bool
+    outcome: Outcome,
+    mistakes: Mapping[Formula, str],
+    is_new: Callable[[Formula], bool],
+    waiting: Container[Formula],
+    *,
+    iterates: bool,
 ) -> Iterator[Finding]:
-    """An error that `is_new` is of this command's making. One that the workbook had before is a warning."""
+    """An error that `is_new` is of this command's making. One that the workbook had before is a warning.
+
+    The formulas that are `waiting` for a template's values have no fault.
+    """
     errors = [(formula, f"{formula.as_typed} gives #NAME?: {cause}.") for formula, cause in mistakes.items()]
     for formula, values in outcome.values.items():
-        if formula not in mistakes and (error := error_in(values)):
+        if formula not in mistakes and formula not in waiting and (error := error_in(values)):
             errors.append((formula, formula_error("", formula.as_typed, error.code).message))
     lacks = defaultdict(list)
     for formula, cause in outcome.lacks.items():

@@ -74,8 +74,9 @@ class Drawings:
             elif rows.span(area.top, area.bottom) is None:
                 self._anchors.remove(anchor)
                 remove_drawn(self._package, self._part, anchor)
-            elif local(anchor) == "twoCellAnchor" and rows.edges[0] <= area.bottom:
-                if rows.touches(area.top, area.bottom) or anchor.get("editAs") == "absolute":
+            elif local(anchor) == "twoCellAnchor":
+                stands_still = anchor.get("editAs") == "absolute" and rows.edges[0] <= area.bottom
+                if stands_still or rows.touches(area.top, area.bottom):
                     anchor.set("editAs", "oneCell")
 
     def _copies_for(self, anchor: Element, area: Area, rows: RowMap) -> list[Copy]:

@@ -1,12 +1,12 @@
 """Which columns of a repeated row belong to which list. A note beside a list, or a second list, shares its rows."""
 
+import re
 from collections.abc import Hashable, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from artifacts.documents.content.cell_references import MAX_COLUMN, Area
 from artifacts.documents.formats.sheets.cells import Cell
-from artifacts.documents.formats.sheets.editing.rewording import argument_of
 from artifacts.documents.formats.sheets.open_workbook import OpenSheet
 from artifacts.documents.formats.sheets.tokens import tokens
 
@@ -14,6 +14,7 @@ from artifacts.documents.formats.sheets.tokens import tokens
 _HEADER_REACH = 3
 # A text no longer than this, such as 元 or NT$, is a unit and no note.
 _UNIT_LENGTH = 3
+_TOTALS = "SUM|AVERAGE|COUNTA?|MAX|MIN"
 
 
 class Lane(NamedTuple):
@@ -79,11 +80,12 @@ def _is_note(cell: Cell) -> bool:
 
 def _read_in(cell: Cell, rows: range, owners: Mapping[int, Hashable]) -> int:
     """The column of a list from which a formula works out more of the same item. A total of a column does not."""
-    words = tokens(cell.formula[1:])
-    for index, token in enumerate(words):
+    for token in tokens(cell.formula[1:]):
         area = token.area
         if area and not token.prefix and area.bottom in rows and area.left in owners:
-            is_whole = ":" in token.text or argument_of(words, index)[0] in ("SUM", "SUBTOTAL", "COUNTA")
+            is_whole = ":" in token.text or bool(
+                re.search(rf"(?i)(\b({_TOTALS})\(|SUBTOTAL\(\d+,){re.escape(token.text)}\)", cell.formula)
+            )
             if area.left < area.right or not is_whole or token.text.count("$") == 1:
                 return area.left
     return 0

@@ -59,34 +59,45 @@ class RepeatedFormulas(ShiftedFormulas):
         copy, rows = self._copy, self._rows
         if not copy or not copy.turns or ends[-1].fixed_row or not copy.lane.has(area.left):
             return None
-        (top, bottom), before = rows.loops[copy.turns[-1][0]], rows.before.get(copy.turns[-1])
-        if before is None or area.bottom >= top or (area.top < area.bottom and not ends[0].fixed_row):
+        top, bottom = rows.loops[copy.turns[-1][0]]
+        if area.bottom >= top or (area.top < area.bottom and not ends[0].fixed_row):
             return None
         is_own = area.left == area.right == self._column
         # An opening balance may stand above the header, where a rate does too. That one is not added.
         if any(map(rows.line, range(area.bottom + 1, top))) and not (is_own and _is_added(words, index)):
             return None
         held = [row for row in range(top, bottom + 1) if _is_value(rows.layout.cells(row).get(area.left))]
-        like = [copy.row] if is_own else held[-1:]
+        like, within = [copy.row] if is_own else held[-1:], rows.around(area, copy.turns)
+        before = within[0], rows.turns[copy.turns[-1]][0] - 1
         if not like or not (last := rows.reach(area._replace(top=like[0], bottom=like[0]), before)):
             return None
-        start = ends[1:] and ends[0].fixed_row and rows.reach(area, rows.around(area, copy.turns))
+        start = ends[1:] and ends[0].fixed_row and rows.reach(area, within)
         return start[0] if start else last[1], last[1]
 
     def _repeated(self, words: Sequence[Token], index: int, area: Area, ends: list[End], home: str) -> str:
         rows, token, turns = self._rows, words[index], self._copy.turns if self._copy else ()
         if area.top in rows.layout.taken and not rows.reach(area):
             # An empty line that an item has taken: what read it goes on from the last item.
-            model = rows.layout.taken[area.top]
-            last = (rows.reach(area._replace(top=model, bottom=model)) or EVERYWHERE)[1]
+            model = area._replace(top=(row := rows.layout.taken[area.top]), bottom=row)
+            if _is_chain(words) and self._opening(model) is None:
+                # The list's own cell in it stands for all the items.
+                return "0"
+            last = self._one_of(model, rows.reach(model) or EVERYWHERE, ends[0])
             return _written(token, ends, (last, last))
         span = rows.ends(area, turns, [end.fixed_row for end in ends])
-        function, place = argument_of(words, index)
+        function, _ = argument_of(words, index)
         if span is None:
-            # A row that a condition left out counts as nothing.
-            needs_cells = not home or (function != "SUM" and (ends[1:] or takes_range(function, place)))
-            return _written(token, ends, (MAX_ROW, MAX_ROW)) if needs_cells else "0"
+            # A row that a condition left out is read as empty: where 0 would not do, as the sheet's last row.
+            beside = _beside(words, index)
+            is_figure = not ends[1:] and beside & set("+-*/") and not beside & {"&", "=", "<>"}
+            return (
+                "0"
+                if function == "SUM" or (home and is_figure)
+                else _written(token, ends, (MAX_ROW, MAX_ROW))
+            )
         if not ends[1:] and not self._means_all(words, index, area, home):
+            if span[0] < span[1] and not turns and _is_chain(words) and self._opening(area) is None:
+                return f"SUM({self._repeated(tokens(f'SUM({token})'), 2, area, ends, home)})"
             return _written(token, ends, (self._one_of(area, span, ends[0]),) * 2)
         if span[0] < span[1] and (between := self._between(area, span)):
             return self._apart(words, index, ends, span, between, home)
@@ -128,7 +139,7 @@ class RepeatedFormulas(ShiftedFormulas):
 
     def _between(self, area: Area, span: Span) -> list[Cell]:
         """What other rows of the template have put among the area's copies, such as a group's items among subtotals."""
-        rows, found = self._rows, []
+        rows, found = self._rows, list[Cell]()
         for outside in (
             area._replace(top=1, bottom=area.top - 1),
             area._replace(top=area.bottom + 1, bottom=MAX_ROW),
@@ -193,13 +204,22 @@ def _is_value(cell: Cell | None) -> bool:
     return bool(cell and (cell.formula or (cell.value and (cell.kind == "n" or has_tags(cell.value)))))
 
 
+def _is_chain(words: Sequence[Token]) -> bool:
+    """Such as D5+D6-D9: a total that was typed cell by cell, in which a list's cell means all its items."""
+    cells = [word for word in words if word.kind is not Kind.SPACE and word.text not in ("+", "-")]
+    return len(cells) > 1 and all(word.area for word in cells)
+
+
+def _beside(words: Sequence[Token], index: int) -> set[str]:
+    """The words before and after one. At either end of the formula that is a +."""
+    sides = reversed(words[:index]), words[index + 1 :]
+    return {next((word.text for word in side if word.kind is not Kind.SPACE), "+") for side in sides}
+
+
 def _is_added(words: Sequence[Token], index: int) -> bool:
-    before, after = (
-        next((word.text for word in side if word.kind is not Kind.SPACE), "+")
-        for side in (reversed(words[:index]), words[index + 1 :])
-    )
-    return {before, after} <= set("+-(),") and (
-        bool({before, after} & set("+-")) or argument_of(words, index)[0] in ("SUM", "N")
+    beside = _beside(words, index)
+    return beside <= set("+-(),") and (
+        bool(beside & set("+-")) or argument_of(words, index)[0] in ("SUM", "N")
     )
 
 

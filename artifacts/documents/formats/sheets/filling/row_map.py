@@ -32,12 +32,6 @@ class RowMap(Shift):
                 self.turns[turn] = _with(self.turns.get(turn), copy.number)
         self.copied = sorted(self.copies)
         self._origins = {self.line(row): row for row in self.copied}
-        self.before: dict[Turn, Span] = {}
-        latest: dict[object, Span] = {}
-        for turn, span in self.turns.items():
-            if turn[0] in latest:
-                self.before[turn] = latest[turn[0]]
-            latest[turn[0]] = span
         kept = joined((each.first, each.last) for each in layout.stretches)
         starts = [1, *(last + 1 for _, last in kept)]
         # The rows that are written anew, or are gone.

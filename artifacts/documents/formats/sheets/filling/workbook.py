@@ -23,35 +23,39 @@ class WorkbookFill:
         self._workbook, self._filling, self._report = workbook, filling, report
         self._places: set[str] = set()
         self._written: set[Element] = set()
-        for sheet in list(workbook.sheets):
+        tagged = {sheet: _tagged_rows(sheet) for sheet in workbook.sheets}
+        if filling.data.is_nested:
+            from artifacts.documents.formats.sheets.filling.pairing import pair_items
+
+            pair_items(tagged, filling)
+        for sheet, rows in tagged.items():
             for each, scope in self._named(sheet) if has_tags(sheet.name) else [(sheet, None)]:
                 if each.has_cells:
-                    self._fill(each, scope)
+                    self._fill(each, rows, scope)
 
     def has_written(self, passage: Passage) -> bool:
         return passage.at in self._places or filled_shapes.is_written(passage, self._written)
 
-    def _fill(self, sheet: OpenSheet, scope: Scope | None) -> None:
-        filling, tagged = self._filling, _tagged_rows(sheet)
-        package = self._workbook.package
-        drawn = any(
-            filled_shapes.tags_in(package.tree(part)) for part in package.related(sheet.part, "drawing")
+    def _needs_more_than_words(self, sheet: OpenSheet, typed: str) -> bool:
+        filling, package = self._filling, self._workbook.package
+        has_lines = any("\n" in value for value in filling.data.values.values() if isinstance(value, str))
+        drawings = map(package.tree, package.related(sheet.part, "drawing"))
+        return (
+            bool(typed and (has_lines or filling.may_expand(typed)))
+            or any(map(filled_shapes.tags_in, drawings))
+            or filled_shapes.has_tagged_links(package, sheet.part)
         )
-        is_wrapped = any("\n" in value for value in filling.data.values.values() if isinstance(value, str))
-        is_linked = filled_shapes.has_tagged_links(package, sheet.part)
-        if (
-            drawn
-            or is_linked
-            or scope
-            or (tagged and (is_wrapped or filling.may_expand("".join(tagged.values()))))
-        ):
+
+    def _fill(self, sheet: OpenSheet, tagged: dict[int, str], scope: Scope | None) -> None:
+        filling = self._filling
+        if scope or self._needs_more_than_words(sheet, "".join(tagged.values())):
             from artifacts.documents.formats.sheets.filling.sheet import SheetFill
 
             fill = SheetFill(sheet, filling, self._written)
             fill.run(list(tagged), scope, self._report)
             self._places.update(map(sheet.place, fill.texts))
         for passage in [each for each in asides(sheet) if isinstance(each, Passage)] if scope else ():
-            if not passage.is_comment and not self.has_written(passage):
+            if scope and not passage.is_comment and not self.has_written(passage):
                 filled_shapes.fill_passage(passage, filling, scope)
                 self._places.add(passage.at)
 

@@ -27,10 +27,11 @@ def _mend_merges(rows: list[Element]) -> None:
     owners: dict[int, Element] = {}
     for row in rows:
         for column, cell in enumerate(children(row, "tc")):
-            is_tall = cell.attrib.pop("rowSpan", "1") != "1"
+            span = cell.attrib.pop("rowSpan", "1")
             if is_true(cell.get("vMerge")) and column in owners:
                 owners[column].set("rowSpan", str(int(owners[column].get("rowSpan", "1")) + 1))
-            elif is_tall or cell.attrib.pop("vMerge", ""):
+            elif span != "1" or is_true(cell.get("vMerge")):
+                cell.attrib.pop("vMerge", "")
                 owners[column] = cell
             else:
                 owners.pop(column, None)

@@ -195,3 +195,36 @@ def test_pictures_fill_cells_and_placeholder_pictures_undistorted(fill):
 def test_a_block_with_no_end_names_its_cell(fill):
     with pytest.raises(InputError, match=r"Budget!A2.*endfor"):
         fill(HEAD, ["{% for item in items %}"], items=ITEMS)
+
+
+def test_a_total_that_was_typed_cell_by_cell_takes_in_every_item(fill):
+    lines = [["{{items.qty}}", "=A1*2"], [None, "=A2*2"], [None, "=A3*2"]]
+    fill(*lines, ["Total", "=B1+B2+B3"], items=ITEMS * 2)
+    assert column("B", stored=True)[-1] == 24
+
+
+def test_a_second_row_for_the_same_list_reads_the_same_item(fill):
+    def dress(book, _):
+        book.add_worksheet().write_row(0, 0, ["{{items.name}}", "=Budget!D2+1"])
+
+    fill(HEAD, LINE, [], ["{{items.name}}", "=D2*2"], dress=dress, items=ITEMS)
+    assert (column("B", stored=True)[-3:], column("B", 1, stored=True)) == ([20, 80, 180], [11, 41, 91])
+
+
+def test_a_row_that_an_item_is_merged_into_goes_with_it(fill):
+    def dress(_, sheet):
+        sheet.merge_range("A1:A2", "{{items.name}}")
+
+    fill([None, "{{items.qty}}"], [None, "=B1*2"], [None, "=SUM(B2)"], dress=dress, items=ITEMS)
+    assert column("B", stored=True) == [1, 2, 2, 4, 3, 6, 12]
+    assert len(openpyxl.load_workbook("b.xlsx").active.merged_cells.ranges) == 3
+
+
+def test_a_balance_runs_through_the_lists_of_all_groups(fill):
+    fill([None, 100], ["{{groups.items.qty}}", "=B1+A2"], groups=[{"items": ITEMS}, {"items": ITEMS[:1]}])
+    assert column("B", stored=True) == [100, 101, 103, 106, 107]
+
+
+def test_a_formula_that_waits_for_a_value_is_no_error(fill):
+    report = fill(HEAD, [*LINE[:2], "{{price}}", LINE[3]], items=ITEMS)
+    assert {finding.code for finding in report.findings} == {"leftover_placeholder"}
