@@ -46,11 +46,10 @@ class _Document:
 
 
 def merge(source: Path, request: Request, call: Call) -> Merged:
-    pattern, combine = _outputs(request, format_of(source))
-    whole = call.draft(combine) if combine else None
     with named(source):
         template = Template(source, request, call)
-        template.needs  # noqa: B018
+    pattern, combine = _outputs(request, template.format)
+    whole = call.draft(combine) if combine else None
     rows = read_rows(request, template, call)
     if len(template.data) * len(rows.rows) > MAX_TOTAL_MIB << 20:
         raise InputError(

@@ -1,30 +1,31 @@
 """The rows of a CSV or a workbook, with each value as it is shown there and as what it is."""
 
+import csv
+import io
 from collections.abc import Callable, Iterator
 from datetime import date
 from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple
 
+from artifacts.documents.commands.merging.recipients import header_of, recipients
 from artifacts.documents.commands.naming_errors import named
 from artifacts.documents.content import blocks
-from artifacts.documents.content.cell_references import Area, column_number
+from artifacts.documents.content.cell_references import column_number
 from artifacts.documents.content.numbers.parsing import names_an_identifier
 from artifacts.documents.content.selection import sheet_index, some
-from artifacts.documents.content.templates.values import Formatted, as_number
+from artifacts.documents.content.templates.values import Formatted, as_number, is_blank
 from artifacts.documents.errors import InputError
 from artifacts.documents.findings import Finding
 from artifacts.documents.formats.reading import extract
+from artifacts.documents.formats.text.decoding import decode
+from artifacts.documents.formats.text.delimited import read_table
 from artifacts.documents.office import Office
 from artifacts.documents.querying.cells import Cells, Fault, Value, text_of
 from artifacts.documents.querying.columns import Column
 from artifacts.documents.querying.reading.files import DataFile, Tab
-from artifacts.documents.querying.sheet_tables import table_in, tables_of
-from artifacts.documents.querying.table import Reading, Table
 
 MAX_LINES = 20_000
-_HEADER_WITHIN = 50
-_TOLD_OF_ROWS = ("totals_left_out", "rows_left_out", "stands_apart", "sections")
 
 
 class Lines(NamedTuple):
@@ -50,7 +51,7 @@ def read_lines(
     if sheet is not None and file.tabs[0].name:
         tabs = [file.tabs[sheet_index(sheet, [tab.name for tab in file.tabs])]]
     read = ((tab, cells) for tab in tabs if (cells := file.cells(tab)).numbers)
-    headed = ((_header(cells, is_wanted), tab, cells) for tab, cells in read)
+    headed = ((header_of(cells, is_wanted), tab, cells) for tab, cells in read)
     if (best := max(headed, key=lambda found: found[0][0], default=None)) is None:
         raise InputError(f"{path.name}: it has no rows.")
     (_, header), tab, cells = best
@@ -58,56 +59,49 @@ def read_lines(
         raise InputError(
             f"{path.name}: it has over {MAX_LINES:,} rows; choose some with `query`.", "too_large"
         )
-    table = _table(cells, header, decimal)
+    if header and cells.separator and not any(each.code == "misnamed" for each in file.findings):
+        _require_even(path, encoding, cells.separator, header)
+    table, rows, findings = recipients(cells, header, decimal, path.name)
     shown = _shown(path, tab, office) if tab.name else {}
-    columns = {column.name: _values(column, cells, shown) for column in table.columns if column.place}
-    records = {row: {name: next(values) for name, values in columns.items()} for row in table.rows}
-    findings = [*file.findings, *_findings(table, cells, path.name)]
-    for column in filter(lambda column: column.place and is_wanted(column.name), table.columns):
+    columns = {column.name: _values(column, cells, shown) for column in table.columns}
+    every = {row: {name: next(values) for name, values in columns.items()} for row in table.rows}
+    records, findings = {row: every[row] for row in rows}, [*file.findings, *findings]
+    for column in filter(lambda column: is_wanted(column.name), table.columns):
         guesses = (each for each in column.findings if each.code.startswith("guessed"))
         findings += (Finding(each.code, each.message, column.name) for each in guesses)
+        if f"{column.name}_2" in columns and not is_wanted(f"{column.name}_2"):
+            message = (
+                f'Of two columns "{column.name}" the first was used; the second is {{{{{column.name}_2}}}}.'
+            )
+            findings.append(Finding("same_name", message, path.name))
         if faulty := [row for row, record in records.items() if type(record[column.name]) is Fault]:
             shows = records[faulty[0]][column.name]
             raise InputError(f'{path.name}: "{column.name}" has no value but {shows} in row {some(faulty)}.')
+    # Such as those that are numbered in advance, or whose formulas have nothing to show yet.
+    wanted = list(filter(is_wanted, columns))
+    if empty := [
+        row for row, record in records.items() if wanted and all(is_blank(record[name]) for name in wanted)
+    ]:
+        message = f"Left out, as they have no value that the template uses: row {some(empty)}."
+        findings.append(Finding("rows_left_out", message, path.name))
+    for row in empty:
+        del records[row]
     return Lines(tab.name, records, findings)
 
 
-def _header(cells: Cells, is_wanted: Callable[[str], bool]) -> tuple[int, int]:
-    """How many of its names are wanted, and its index among the rows."""
-    counts = [
-        len({text for values in cells.columns.values() if is_wanted(text := text_of(values[index]))})
-        for index in range(min(len(cells.numbers), _HEADER_WITHIN))
+def _require_even(path: Path, encoding: str | None, separator: str, header: int) -> None:
+    """An unquoted 1,000 would be merged as 1, and all after it under the wrong names."""
+    text = read_table(decode(path.read_bytes(), encoding).text).text
+    lines = list(csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True))
+    width = len(lines[header - 1]) if header <= len(lines) else 0
+    long = [
+        number for number, line in enumerate(lines, 1) if number > header and "".join(line[width:]).strip()
     ]
-    return max(counts), counts.index(max(counts)) if any(counts) else -1
-
-
-def _table(cells: Cells, header: int, decimal: str | None) -> Table:
-    """All under the header, over any empty rows: a list of people has no figures that would show where it ends."""
-    found = tables_of(cells, Reading(decimal=decimal))
-    top = cells.numbers[header] if header >= 0 else found[0].area.top if found else cells.numbers[0]
-    own = next((each for each in found if each.area.top <= top < each.area.top + each.header_rows), None)
-    if own and own.declared:
-        return own
-    # Another table, which has a header over figures of its own, ends it.
-    later = (each.area.top - 1 for each in found if own and _is_another(each, own))
-    places = [
-        place for place, values in cells.columns.items() if values[cells.numbers.index(top)] is not None
-    ]
-    area = Area(top, min(places), min(later, default=cells.numbers[-1]), max(places))
-    if own:
-        area = Area(top, min(area.left, own.area.left), area.bottom, max(area.right, own.area.right))
-    is_stacked = own and own.area.top == top and any(merge.top == top for merge in cells.merges)
-    table = table_in(cells, area, Reading(own.header_rows if own and is_stacked else 1, decimal=decimal))
-    assert table is not None
-    table.beside = [line for each in found for line in each.beside]
-    return table
-
-
-def _is_another(table: Table, own: Table) -> bool:
-    is_below = table.area.top > own.area.bottom and table.header_rows > 0
-    names = ([column.name for column in each.columns] for each in (table, own))
-    has_figures = any(column.sql_type != "VARCHAR" for column in table.columns)
-    return is_below and has_figures and next(names) != next(names)
+    if width and long:
+        raise InputError(
+            f"{path.name}: row {some(long)} has more cells than the header; put quotes around a value"
+            f' that holds "{separator}", or name the further column.'
+        )
 
 
 def _shown(path: Path, tab: Tab, office: Office) -> dict[tuple[int, int], str]:
@@ -124,7 +118,7 @@ def _shown(path: Path, tab: Tab, office: Office) -> dict[tuple[int, int], str]:
 
 
 def _values(column: Column, cells: Cells, shown: dict[tuple[int, int], str]) -> Iterator[object]:
-    """From the cells themselves: `query` reads a blank under a name as that name, which here is someone else's."""
+    """From the cells themselves: a blank stays blank, unless it is merged with the cell above."""
     stored = dict(zip(cells.numbers, cells.columns[column.place], strict=True))
     tops = (
         {
@@ -155,22 +149,3 @@ def _typed(text: str, value: Value, is_code: bool) -> object:
         exact, written = Decimal(text_of(value)), as_number(text)
         return Formatted.of(text, written if written is not None and written == exact else exact)
     return Formatted.of(text, value) if isinstance(value, date) else text
-
-
-def _findings(table: Table, cells: Cells, name: str) -> Iterator[Finding]:
-    for finding in table.findings():
-        if finding.code in _TOLD_OF_ROWS:
-            message = finding.message.replace(", lest they count twice", "").replace(
-                " --all-rows keeps them.", ""
-            )
-            if finding.code == "sections":
-                message = "Left out as headings: " + message.partition(": ")[2]
-            yield Finding(finding.code, message, name)
-    if strays := [line for line in table.beside if table.declared and line.may_be_a_record]:
-        yield Finding("rows_left_out", f"Left out, as they lie outside its table: {some(strays, 3)}.", name)
-    for marked, words, code in (
-        (cells.hidden_rows, "hidden or filtered out", "hidden"),
-        (cells.struck_rows, "struck out", "struck"),
-    ):
-        if rows := sorted(marked.intersection(table.rows)):
-            yield Finding(code, f"Merged, though {words} in the sheet: row {some(rows)}.", name)

@@ -12,6 +12,7 @@ from artifacts.documents.commands.merging.request import Request
 from artifacts.documents.content.templates.needs import Need, needs
 from artifacts.documents.content.templates.scope import key
 from artifacts.documents.content.templates.tags import has_tags, tags
+from artifacts.documents.errors import InputError
 from artifacts.documents.findings import Finding, Report
 from artifacts.documents.formats.registry import open_source
 from artifacts.documents.formats.source import Source
@@ -19,7 +20,7 @@ from artifacts.documents.formats.word.slimming import slim_styles
 from artifacts.documents.operations.editing import edit
 from artifacts.documents.package.parts import Package
 from artifacts.documents.package.reused import ReusedPackage, StandInChangedError
-from artifacts.system.file_types import Family, format_of
+from artifacts.system.file_types import Container, Family, format_of
 
 _TEXT = re.compile(rb">[^<]+<")
 
@@ -27,6 +28,9 @@ _TEXT = re.compile(rb">[^<]+<")
 class Template:
     def __init__(self, path: Path, request: Request, call: Call) -> None:
         self.path, self.format, self._request, self._call = path, format_of(path), request, call
+        if self.format.container not in (Container.OOXML, Container.PDF):
+            message = f"{path.name}: a template is a docx, xlsx, pptx or PDF form; `convert` it first."
+            raise InputError(message, "unsupported_type")
         self.data = path.read_bytes()
         self._backend, self._source = open_source(
             io.BytesIO(self.data), self.format, call.office, editable=True
@@ -37,6 +41,7 @@ class Template:
         self._inflated: dict[str, bytes] = {}
         self._read = cache(call.read)
         self._checked: dict[int, list[Finding]] = {}
+        self.needs = needs(self._texts) or [Need(name, "value") for name in self.form_fields]
 
     def _opened(self) -> Source:
         package = None
@@ -58,12 +63,12 @@ class Template:
     def _texts(self) -> list[str]:
         if self.format.family is Family.PDF:
             return []
+        if self.format.family is Family.DOCUMENT:
+            from artifacts.documents.formats.word.editing.filling.blanks import template_texts
+
+            return template_texts(self._opened().package)
         editor = self._backend.editor_class(self._opened(), Report())
         return [passage.map.text for passage in editor.passages(None, has_tags)]
-
-    @cached_property
-    def needs(self) -> list[Need]:
-        return needs(self._texts) or [Need(name, "value") for name in self.form_fields]
 
     @cached_property
     def _keys(self) -> set[str]:

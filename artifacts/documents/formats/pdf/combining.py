@@ -8,6 +8,7 @@ from pypdf.generic import NameObject
 
 from artifacts.documents.formats.pdf.appending import append_pages, keep_description, number_fields
 from artifacts.documents.formats.pdf.objects import reader_of
+from artifacts.documents.formats.pdf.patching import Patch
 from artifacts.documents.formats.pdf.tags import Tags
 
 
@@ -41,4 +42,5 @@ class CombinedPdf:
         writer.create_viewer_preferences().display_doctitle = True
         # Each has brought the same logo.
         writer.compress_identical_objects(remove_duplicates=True, remove_unreferenced=True)
-        writer.write(target)
+        writer.write(whole := io.BytesIO())
+        target.write_bytes(Patch(whole.getvalue()).saved())

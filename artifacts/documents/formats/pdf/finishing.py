@@ -23,7 +23,8 @@ _SAME_POINTS = 2
 _UNFILLED = re.compile(r"\{\{|\{%|«\w+»")
 # What programs call a file or a slide that nobody named.
 _NO_TITLE = re.compile(
-    r"(?i)(word |microsoft word )?document\s*\d*|powerpoint (presentation|簡報|演示文稿|プレゼンテーション)"
+    r"(?i)(word |microsoft word )?document\s*\d*|pr[eé]senta\w+( \w+)? powerpoint"
+    r"|powerpoint[- ]?(pr[eä]senta\w+|簡報|演示文稿|プレゼンテーション)"
     r"|(presentation|untitled|slide|投影片|幻灯片|スライド|無題)\s*\d*|"
 )
 

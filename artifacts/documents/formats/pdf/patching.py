@@ -1,12 +1,18 @@
-"""Changes a few objects of a PDF that LibreOffice wrote, and copies the thousands of others without parsing them."""
+"""Changes a few objects of a PDF that we had written, and copies the thousands of others without parsing them."""
 
 import io
-from itertools import pairwise
+import struct
+import zlib
+from itertools import accumulate, count, pairwise
 from typing import Any
 
-from pypdf.generic import DictionaryObject, IndirectObject, NameObject, NumberObject, PdfObject
+from pypdf.generic import DictionaryObject, IndirectObject, NameObject, PdfObject
 
 from artifacts.documents.formats.pdf.objects import reader_of
+
+_ENTRY = struct.Struct(">BIH")
+# So many objects share a compressed stream, all of which a viewer inflates to get at one.
+_PACKED = 200
 
 
 class Patch:
@@ -14,7 +20,7 @@ class Patch:
 
     def __init__(self, pdf: bytes) -> None:
         self.reader = reader_of(io.BytesIO(pdf))
-        self._header = pdf[: pdf.index(b"\n") + 1] + b"%\xe2\xe3\xcf\xd3\n"
+        self._header = max(pdf[:8], b"%PDF-1.5") + b"\n%\xe2\xe3\xcf\xd3\n"
         places = sorted((offset, number) for number, offset in self.reader.xref[0].items())
         self._stored = {
             number: pdf[start:end]
@@ -44,19 +50,44 @@ class Patch:
         return added
 
     def saved(self) -> bytes:
-        stream, table = io.BytesIO(), [b"0000000000 65535 f \n"] * (self._last + 1)
+        """With its dictionaries compressed: as LibreOffice writes them, tags make a long text ten times as large."""
+        bodies = {
+            number: data[data.index(b"obj") + 3 : data.rindex(b"endobj")]
+            for number, data in self._stored.items()
+        }
+        bodies |= {number: _written(changed) for number, changed in self._changed.items()}
+        stream, table = io.BytesIO(), {0: _ENTRY.pack(0, 0, 65535)}
         stream.write(self._header)
-        for number in sorted(self._stored.keys() | self._changed.keys()):
-            table[number] = b"%010d 00000 n \n" % stream.tell()
-            if number in self._changed:
-                stream.write(b"%d 0 obj\n" % number)
-                self._changed[number].write_to_stream(stream)
-                stream.write(b"\nendobj\n")
-            else:
-                stream.write(self._stored[number])
-        start, trailer = stream.tell(), self.reader.trailer
-        stream.write(b"xref\n0 %d\n%btrailer\n" % (len(table), b"".join(table)))
+
+        def write(number: int, body: bytes) -> None:
+            table[number] = _ENTRY.pack(1, stream.tell(), 0)
+            stream.write(b"%d 0 obj\n%b\nendobj\n" % (number, body.strip()))
+
+        packed = [number for number, body in bodies.items() if body.rstrip().endswith(b">>")]
+        for number in sorted(bodies.keys() - packed):
+            write(number, bodies[number])
+        free = count(self._last + 1)
+        for first in range(0, len(packed), _PACKED):
+            numbers, holder = packed[first : first + _PACKED], next(free)
+            offsets = accumulate((len(bodies[number]) for number in numbers), initial=0)
+            index = b"".join(b"%d %d " % pair for pair in zip(numbers, offsets, strict=False))
+            entries = b"/Type/ObjStm/N %d/First %d" % (len(numbers), len(index))
+            write(holder, _stream(entries, index + b"".join(map(bodies.__getitem__, numbers))))
+            table |= {number: _ENTRY.pack(2, holder, place) for place, number in enumerate(numbers)}
+        own, start, trailer = next(free), stream.tell(), self.reader.trailer
+        table[own] = _ENTRY.pack(1, start, 0)
         kept = {NameObject(key): trailer.raw_get(key) for key in ("/Root", "/Info", "/ID") if key in trailer}
-        DictionaryObject(kept | {NameObject("/Size"): NumberObject(len(table))}).write_to_stream(stream)
-        stream.write(b"\nstartxref\n%d\n%%%%EOF\n" % start)
+        entries = b"/Type/XRef/W[1 4 2]/Size %d%b" % (own + 1, _written(DictionaryObject(kept)).strip()[2:-2])
+        write(own, _stream(entries, b"".join(table.get(number, table[0]) for number in range(own + 1))))
+        stream.write(b"startxref\n%d\n%%%%EOF\n" % start)
         return stream.getvalue()
+
+
+def _written(value: PdfObject) -> bytes:
+    value.write_to_stream(stream := io.BytesIO())
+    return stream.getvalue() + b"\n"
+
+
+def _stream(entries: bytes, content: bytes) -> bytes:
+    data = zlib.compress(content)
+    return b"<<%b/Filter/FlateDecode/Length %d>>\nstream\n%b\nendstream" % (entries, len(data), data)

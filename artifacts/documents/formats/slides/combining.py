@@ -1,4 +1,4 @@
-"""One deck of many that were filled from the same template, with a section for each."""
+"""One deck of many that were filled from the same template."""
 
 import posixpath
 import uuid
@@ -18,8 +18,6 @@ from artifacts.documents.package.elements import (
 )
 from artifacts.documents.package.parts import Package, relationships_part
 
-_SECTIONS = "{521415D9-36F7-43E2-AB2F-B90AF26B5E84}"
-_P14 = "http://schemas.microsoft.com/office/powerpoint/2010/main"
 _MEDIA = ("image", "media", "audio", "video", "hdphoto", "model3d")
 _FIRST_SLIDE_ID = 256
 
@@ -98,12 +96,10 @@ class CombinedDeck(Combined):
         return new
 
     def _end(self) -> None:
-        extensions = find(self._root, "extLst")
-        extensions = child(self._root, "extLst") if extensions is None else extensions
-        for old in [each for each in extensions if each.get("uri") == _SECTIONS]:
-            remove(old)
-        holder = child(extensions, "ext", 0, uri=_SECTIONS)
-        sections = etree.SubElement(holder, f"{{{_P14}}}sectionLst", nsmap={"p14": _P14})
+        """In a deck that has sections every slide must be in one, so each row's become one."""
+        if (sections := self._root.find("{*}extLst/*/{*}sectionLst")) is None:
+            return
+        sections[:] = []
         for label, ids in self._sections:
             section = child(sections, "section", id=f"{{{str(uuid.uuid4()).upper()}}}")
             section.set("name", label)

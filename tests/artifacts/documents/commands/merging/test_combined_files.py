@@ -68,12 +68,12 @@ def test_a_letter_with_no_header_on_its_first_section_does_not_show_that_of_the_
 def test_a_combined_deck_has_each_rows_slides_notes_and_filled_layout(succeeds):
     made = pptx.Presentation(deck("t.pptx", ("For {{name}}", "One"), ("End", "Two")))
     made.slides[0].notes_slide.notes_text_frame.text = "Greet {{name}}"
-    made.slide_layouts[1].placeholders[0].text = "Layout {{name}}"
+    made.slide_layouts[1].placeholders[3].text = "Layout {{name}}"
     made.save("t.pptx")
     merged(succeeds, "t.pptx", "--combine", "all.pptx")
     firsts = list(pptx.Presentation("all.pptx").slides)[::2]
     assert [
-        (one.shapes.title.text, one.notes_slide.notes_text_frame.text, one.slide_layout.placeholders[0].text)
+        (one.shapes.title.text, one.notes_slide.notes_text_frame.text, one.slide_layout.placeholders[3].text)
         for one in firsts
     ] == [(f"For {name}", f"Greet {name}", f"Layout {name}") for name in NAMES]
     assert schema_errors("all.pptx") == schema_errors("t.pptx")

@@ -69,6 +69,18 @@ def test_a_blank_is_reported_with_its_rows_and_never_takes_the_value_above(succe
     assert "warning: rows 3, 4, 6: " in said
 
 
+def test_a_name_with_nothing_beside_it_is_a_recipient_and_a_note_is_told_of(succeeds):
+    given = rows("name,city,amount\nAnn,,\nTotal,Paris,2\nBob,,\nDi,Graz,4\nEd,,\n\nPrepared by Sam\n")
+    said = succeeds("edit", letter(), "--each", given, "--out", "out/{{name}}.docx")
+    assert texts().keys() == {"Ann", "Total", "Bob", "Di", "Ed"}
+    assert 'row 8 "Prepared by Sam". [rows_left_out]' in said
+
+
+def test_an_unquoted_comma_is_refused_instead_of_cutting_an_amount(refused):
+    given = rows("name,amount\nAnn,1,000\nBob,2\n")
+    assert "row 2 has more cells" in refused("edit", letter("{{amount}}"), "--each", given, "--out", "a.docx")
+
+
 def test_a_value_that_no_row_has_is_refused_with_the_nearest_column(refused):
     given = rows("name,adress\nAnn,Here\n")
     said = refused("edit", letter("{{name}} {{address}}"), "--each", given, "--out", "out/{{name}}.docx")
