@@ -22,8 +22,8 @@ class Files:
     """Whether its caller can be shown an image, or has to be given a file."""
 
     def __init__(self) -> None:
-        self._sources: list[Path] = []
-        self._outputs: list[Path] = []
+        self._sources: dict[tuple[int, int], Path] = {}
+        self._outputs: set[tuple[int, int]] = set()
 
     def in_place(self, name: str) -> Path | None:
         """The file itself, if a parser may be given its path. Otherwise it gets a copy of what `read` gives."""
@@ -49,21 +49,29 @@ class Files:
         raise NotImplementedError
 
     def _has_read(self, path: Path) -> None:
-        for output in self._outputs:
-            _refuse_overwrite(path, output)
-        self._sources.append(path)
+        if identity := _identity(path):
+            self._sources[identity] = path
+            self._refuse_overwrite(identity)
 
     def _will_write(self, path: Path) -> None:
-        for source in self._sources:
-            _refuse_overwrite(source, path)
+        if identity := _identity(path):
+            self._outputs.add(identity)
+            self._refuse_overwrite(identity)
         if path.is_dir() or not next(folder for folder in path.parents if folder.exists()).is_dir():
             raise IsADirectoryError
-        self._outputs.append(path)
+
+    def _refuse_overwrite(self, identity: tuple[int, int]) -> None:
+        if identity in self._outputs and (source := self._sources.get(identity)):
+            raise InputError(f"The output would overwrite its source, {source.name}: choose another name.")
 
 
-def _refuse_overwrite(source: Path, output: Path) -> None:
-    if os.path.exists(source) and os.path.exists(output) and source.samefile(output):
-        raise InputError(f"The output would overwrite its source, {source.name}: choose another name.")
+def _identity(path: Path) -> tuple[int, int] | None:
+    """The same for every name of a file. A mail merge has too many files to compare each with each."""
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return None
+    return status.st_dev, status.st_ino
 
 
 class Call(ExitStack):

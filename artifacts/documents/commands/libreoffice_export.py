@@ -31,7 +31,7 @@ def export(source: Path, target: Path, office: Office, *, markup: bool) -> list[
     limits.check(io.BytesIO(data := source.read_bytes()), given)
     data, findings = prepared(data, given, extension, office)
     if extension == "pdf":
-        from artifacts.documents.formats.pdf_origin import finished_from
+        from artifacts.documents.formats.pdf.origins import finished_from
 
         if given.family is Family.DOCUMENT:
             pdf = _printed(open_source(io.BytesIO(data), given, office)[1], findings, markup=markup)
@@ -55,8 +55,8 @@ def print_edited(
 
     `name` is the title of last resort.
     """
+    from artifacts.documents.formats.pdf.origins import finished_from
     from artifacts.documents.formats.pdf.pages import text_of
-    from artifacts.documents.formats.pdf_origin import finished_from
 
     given = format_of(source)
     data, findings = prepared(data, given, "pdf", office)

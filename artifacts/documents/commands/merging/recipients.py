@@ -7,7 +7,7 @@ from artifacts.documents.content.cell_references import Area
 from artifacts.documents.content.selection import some
 from artifacts.documents.findings import Finding
 from artifacts.documents.querying.cells import Cells, brief, text_of
-from artifacts.documents.querying.layout.block import Survey
+from artifacts.documents.querying.layout.block import TEXT, Survey
 from artifacts.documents.querying.layout.body import sorted_body
 from artifacts.documents.querying.sheet_tables import tables_of
 from artifacts.documents.querying.table import Reading, Table
@@ -41,6 +41,10 @@ def recipients(cells: Cells, header: int, decimal: str | None, name: str) -> Rec
     block = Survey(cells).block(own.area if own and own.declared else _area(cells, top, own, found))
     body = sorted_body(block, first, has_total=bool(own and own.declared and own.declared.has_total))
     rows, totals, repeated = set(body.records), set(body.totals.rows), set(body.repeated)
+    # A last row that only says "Total" is one, even if its sum is out of date.
+    if (last := max(rows, default=0)) in body.totals.doubted and block.shapes[last].count(TEXT) == 1:
+        rows.remove(last)
+        totals.add(last)
     for row in range(first, len(block)):
         # `query` takes a name with nothing beside it for a heading or a note sooner than a merge should.
         is_set_off = row > first and (block.gap(row) or row - 1 not in rows)

@@ -45,7 +45,7 @@ def write_pdf(
     office: Office,
     findings: list[Finding],
 ) -> None:
-    from artifacts.documents.formats.pdf_origin import finished_from
+    from artifacts.documents.formats.pdf.origins import finished_from
     from artifacts.documents.formats.word.writing.document import laid_out
 
     document = laid_out(blocks, details, template, findings)

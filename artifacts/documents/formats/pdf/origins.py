@@ -6,8 +6,7 @@ from contextlib import suppress
 
 from artifacts.documents.errors import DocumentError
 from artifacts.documents.formats.pdf.finishing import Drawing, Origin, finished
-from artifacts.documents.formats.word.styles import Styles
-from artifacts.documents.package.elements import Element, attribute, find, integer, is_true, local
+from artifacts.documents.package.elements import Element, attribute, children, find, integer, is_true, local
 from artifacts.documents.package.opening import damage_reported
 from artifacts.documents.package.parts import Package
 from artifacts.system.file_types import Container, Family, Format
@@ -30,13 +29,14 @@ def finished_from(pdf: bytes, data: bytes, format: Format, name: str) -> bytes:
 
 
 def _of_text(package: Package, language: str) -> Origin:
-    root, styles = package.xml(package.main), Styles(package)
+    root, styles = package.xml(package.main), children(package.related_xml(package.main, "styles"), "style")
+    keys = {attribute(each, "styleId") for each in styles if attribute(find(each, "name")).lower() == "title"}
     titles = (
         "".join(
             (each.text or "") if local(each) == "t" else " " for each in one.iter("{*}t", "{*}br", "{*}tab")
         )
         for one, _ in zip(root.iter("{*}p"), range(_OPENING_PARAGRAPHS), strict=False)
-        if styles.name(find(one, "pPr")) == "title"
+        if attribute(find(one, "pPr", "pStyle")) in keys
     )
     drawings = [_drawing(each, find(each.getparent(), "extent")) for each in root.iter("{*}docPr")]
     return Origin(next(filter(str.strip, titles), ""), language, drawings)
