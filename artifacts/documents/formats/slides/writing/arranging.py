@@ -1,33 +1,30 @@
 """Shares out the room of one slide among its content. Each way gives None for content that it does not suit."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from functools import partial
 from itertools import takewhile
 
 from artifacts.documents.content.blocks import (
     Callout,
-    Chart,
     Columns,
     Equation,
     ListItem,
     Paragraph,
-    Picture,
     Table,
 )
 from artifacts.documents.formats.slides.writing.cards import Form, side_by_side
 from artifacts.documents.formats.slides.writing.design import Design
-from artifacts.documents.formats.slides.writing.frames import Frame
+from artifacts.documents.formats.slides.writing.figure_places import FigurePlaces, Shapes, only_prose
 from artifacts.documents.formats.slides.writing.items import (
     Item,
-    are_dated,
-    are_steps,
     headed_parts,
     is_subheading,
     items_in,
     items_of_table,
 )
+from artifacts.documents.formats.slides.writing.listing import in_form, listed
 from artifacts.documents.formats.slides.writing.markup import Box
-from artifacts.documents.formats.slides.writing.pages import Placed, Shape, as_paragraph, boxed
+from artifacts.documents.formats.slides.writing.pages import boxed
 from artifacts.documents.formats.slides.writing.panels import (
     GAP,
     Panel,
@@ -38,35 +35,20 @@ from artifacts.documents.formats.slides.writing.panels import (
     set_text,
     surface,
 )
-from artifacts.documents.formats.slides.writing.photos import can_cover, whole_in
-from artifacts.documents.formats.slides.writing.pieces import Figures, Piece, grid_of, rows
 from artifacts.documents.formats.slides.writing.rows import one_under_another
 from artifacts.documents.formats.slides.writing.tiles import tiled, tiles_in
-from artifacts.documents.formats.slides.writing.topics import AGENDA, Content, Figure, Prose, opened
+from artifacts.documents.formats.slides.writing.topics import Content, Figure, Prose, opened
 from artifacts.documents.formats.slides.writing.trimmings import Trimmed, around, trimmed
 
-Shapes = Sequence[Shape] | None
 Way = Callable[[Sequence[Content], Box], Shapes]
 
 _GUTTER = 32
-# More cannot fit one slide, and is not worth measuring.
-_MOST_ROWS = 20
 
 
-def placed(box: Box, pieces: Sequence[Piece]) -> Placed:
-    return Placed(Frame("", "", "", box, (0, 0), ()), box, list(pieces))
-
-
-def only_prose(blocks: Sequence[Content]) -> list[Prose]:
-    """Empty unless all of them are text."""
-    texts = (as_paragraph(each) if isinstance(each, Equation) else each for each in blocks)
-    prose = [each for each in texts if isinstance(each, Prose)]
-    return prose if len(prose) == len(blocks) else []
-
-
-class Arranger:
+class Arranger(FigurePlaces):
     def __init__(self, design: Design, title: str) -> None:
-        self._design, self._title, self._unit = design, title, design.unit
+        super().__init__(design)
+        self._title = title
 
     def trimmed(self, way: Way, content: Sequence[Content], box: Box) -> Shapes:
         """Between the content's lead and its closing remarks."""
@@ -80,10 +62,10 @@ class Arranger:
 
     def chosen(self, content: Sequence[Content], box: Box) -> Shapes:
         """What suits the content best, if that is more than running text."""
-        ways = (
+        ways: tuple[Way, ...] = (
             self.tiles,
             self.beside,
-            self._listed,
+            partial(listed, design=self._design, title=self._title),
             self.columns,
             self.table,
             self.figures,
@@ -108,34 +90,6 @@ class Arranger:
         rest = strip and (self.chosen(blocks[count:], room) or self.text(blocks[count:], room))
         return [*strip, *rest] if strip and rest else None
 
-    def _listed(self, blocks: Sequence[Content], box: Box) -> Shapes:
-        items = items_in(blocks)
-        if len(items) < 2 or AGENDA.fullmatch(self._title):
-            return None
-        if len(items) > 2 and are_dated(items):
-            return self._formed(items, box, Form.TIMELINE)
-        if len(blocks) == 1 or (len(items) > 2 and are_steps(items, self._title)):
-            return self._formed(items, box, Form.PROCESS)
-        if any(item.runs_on or not item.body for item in items):
-            return None
-        if not items[0].head:
-            is_few = 3 <= len(items) <= 5 and all(item.number is not None for item in items)
-            return one_under_another(items, box, self._design, Form.CARDS) if is_few else None
-        # A list of points with a sentence each reads best downwards.
-        is_list = isinstance(blocks[0], ListItem) and len(items) > 3 + (items[0].number is not None)
-        is_list &= all(len(item.body) == 1 for item in items)
-        return (one_under_another(items, box, self._design, Form.CARDS) if is_list else None) or (
-            self._formed(items, box, Form.CARDS) if len(items) <= 6 else None
-        )
-
-    def _formed(self, items: Sequence[Item], box: Box, form: Form) -> Shapes:
-        design = self._design
-        return (
-            side_by_side(items, box, design, form, least=18 if design.unit < 1 else 16)
-            or one_under_another(items, box, design, form)
-            or side_by_side(items, box, design, form)
-        )
-
     def asked(self, form: Form, blocks: Sequence[Content], box: Box, is_in_rows: bool = False) -> Shapes:
         table, items = blocks[0], items_in(blocks)
         lead: list[Prose] = []
@@ -150,11 +104,7 @@ class Arranger:
             items = [Item(item.body[0].text, item.body[1:]) for item in items]
 
         def way(_: Sequence[Content], room: Box) -> Shapes:
-            return (
-                one_under_another(items, room, self._design, form)
-                if is_in_rows
-                else self._formed(items, room, form)
-            )
+            return (one_under_another if is_in_rows else in_form)(items, room, self._design, form)
 
         return self._between(Trimmed(lead, blocks, ()), way, box)
 
@@ -227,80 +177,6 @@ class Arranger:
             text = set_text(prose, box.width, round(size * self._unit), gap=0.9 if size > 20 else 0.5)
             if needed(text, box.width) <= box.height:
                 return [Panel("Text", box, text, anchor="ctr", slot=Slot.BODY)]
-        return None
-
-    def table(self, blocks: Sequence[Content], box: Box) -> Shapes:
-        """A small one gets larger type and taller rows."""
-        table = blocks[0]
-        if len(blocks) > 1 or not isinstance(table, Table) or len(table.rows) > _MOST_ROWS:
-            return None
-        for size in (round(each * self._unit) for each in (20, 18, 16, 14)):
-            grid = grid_of(table, box.width, size)
-            body = rows(grid, box.height * 2)
-            spare = box.height - grid.header_height - sum(row.height for row in body)
-            if (
-                grid.fits
-                and grid.size >= 13 * self._unit
-                and spare >= box.height * 0.2 * (size > 18 * self._unit)
-            ):
-                air = min(spare / (len(body) + grid.header_rows), 36 * self._unit)
-                body = rows(grid := replace(grid, air=air), box.height * 2)
-                return [
-                    placed(box._replace(height=grid.header_height + sum(row.height for row in body)), body)
-                ]
-        return None
-
-    def figures(self, blocks: Sequence[Content], box: Box) -> Shapes:
-        """Up to two charts, or six pictures."""
-        figures = [each for each in blocks if isinstance(each, Figure)]
-        pictures = [each for each in figures if isinstance(each, Picture)]
-        count = len(figures)
-        if count < len(blocks) or count > (6 if len(pictures) == count else 2):
-            return None
-        boxes = box.grid(count, count if count < 4 else -(-count // 2), GAP * self._unit)
-        is_cropped = len(pictures) == count and all(
-            can_cover(each, room.less(bottom=26 * bool(each.caption)))
-            for each, room in zip(pictures, boxes, strict=True)
-        )
-        return [
-            placed(room, [Figures((each,), room.height, is_cropped)])
-            for each, room in zip(figures, boxes, strict=True)
-        ]
-
-    def beside(self, content: Sequence[Content], box: Box) -> Shapes:
-        """A chart or a picture, and its message on the side that the source gave it."""
-        figures = [each for each in content if isinstance(each, Figure)]
-        prose = only_prose(opened(each for each in content if not isinstance(each, Figure)))
-        if len(figures) != 1 or not prose or any(isinstance(each, Columns) for each in content):
-            return None
-        if not isinstance(content[0], Figure) and not isinstance(content[-1], Figure):
-            return None
-        (figure,), unit = figures, self._unit
-        if not isinstance(figure, Chart | Picture) or (
-            isinstance(figure, Picture) and figure.width > figure.height * 2.4
-        ):
-            return None
-        pad, is_first = 22 * unit, content[0] is figure
-        for share, size in ((0.35, 22), (0.35, 20), (0.42, 20), (0.42, 18), (0.42, 16), (0.5, 16), (0.5, 14)):
-            shares = (1 - share, share) if is_first else (share, 1 - share)
-            room, side = box.across(shares, 24 * unit)[:: 1 if is_first else -1]
-            text = set_text(prose, side.width - 2 * pad, round(size * unit), gap=0.8)
-            most = side.height * 0.6 if share < 0.4 else side.height - 2 * pad
-            if size > 20 and any(each.has_stray for each in text):
-                continue
-            if side.width > 220 * unit and needed(text, side.width - 2 * pad) <= most:
-                shown = self.figures([figure], room) or []
-                if isinstance(figure, Picture) and not can_cover(
-                    figure, room.less(bottom=26 * bool(figure.caption))
-                ):
-                    # Level with a picture that is not cropped, if that leaves the text its room.
-                    whole = whole_in(figure, room.less(bottom=26 * unit * bool(figure.caption)))
-                    if whole.height >= height_of(text) + 2 * pad:
-                        side = side._replace(top=whole.top, height=whole.height)
-                message = [
-                    surface(self._design, Panel("Message", side, text, (pad,) * 4, "ctr", slot=Slot.BODY))
-                ]
-                return [*shown, *message] if is_first else [*message, *shown]
         return None
 
     def callouts(self, blocks: Sequence[Content], box: Box) -> Shapes:

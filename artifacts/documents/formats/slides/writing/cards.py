@@ -6,7 +6,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from artifacts.documents.content.blocks import Align, Heading, ListItem
-from artifacts.documents.content.spans import restyled
+from artifacts.documents.content.spans import joined
 from artifacts.documents.content.theme import Manner
 from artifacts.documents.formats.slides.writing.design import Design
 from artifacts.documents.formats.slides.writing.items import Item
@@ -47,10 +47,8 @@ class _Card(NamedTuple):
 
 
 def heading_of(item: Item, width: float, size: float, ink: str, align: Align | None = None) -> list[Passage]:
-    if item.head and item.number is not None:
-        numbered = ListItem(0, f"{item.number}.", restyled(item.head, bold=True))
-        return set_text([numbered], width, size, ink, is_display=True)
-    words = item.head or ("" if item.number is None else str(item.number))
+    number = "" if item.number is None else str(item.number)
+    words = joined(number, ". " * bool(number and item.head), item.head)
     return set_text([Heading(3, words)] * bool(words), width, size, ink, align=align, is_display=True)
 
 

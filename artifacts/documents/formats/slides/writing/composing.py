@@ -7,10 +7,11 @@ from functools import partial
 from artifacts.documents.content.blocks import Equation, Paragraph, Picture, Role, shown_text
 from artifacts.documents.content.text_width import text_width
 from artifacts.documents.content.theme import Manner
-from artifacts.documents.formats.slides.writing.arranging import Arranger, Way, only_prose
+from artifacts.documents.formats.slides.writing.arranging import Arranger, Way
 from artifacts.documents.formats.slides.writing.cards import Form
 from artifacts.documents.formats.slides.writing.covers import titled
 from artifacts.documents.formats.slides.writing.design import Design
+from artifacts.documents.formats.slides.writing.figure_places import only_prose
 from artifacts.documents.formats.slides.writing.frames import Layout
 from artifacts.documents.formats.slides.writing.markup import Box
 from artifacts.documents.formats.slides.writing.own_layouts import Own
@@ -20,7 +21,7 @@ from artifacts.documents.formats.slides.writing.photos import can_cover
 from artifacts.documents.formats.slides.writing.pieces import Figures, Passage
 from artifacts.documents.formats.slides.writing.slots import in_placeholders, on_layout
 from artifacts.documents.formats.slides.writing.statements import is_quote, standing_large, statement_in
-from artifacts.documents.formats.slides.writing.titles import fitted_size
+from artifacts.documents.formats.slides.writing.titles import breaks_a_word, fitted_size
 from artifacts.documents.formats.slides.writing.topics import (
     Content,
     Topic,
@@ -191,17 +192,15 @@ class Composer:
             page = self._beside_title()
             if not page and is_narrow and len(prose) > 7:
                 page = self._arranged(partial(self._arranger.trimmed, self._arranger.halves))
-            if not page and not design.is_own:
+            if not page:
                 page = self._arranged(partial(self._arranger.trimmed, self._arranger.on_panel))
         return page or self._in_body(design.content, is_spread=True)
 
     def _beside_title(self) -> Page | None:
-        layout = self._design.own(Own.SIDE)
-        return (
-            self._in_body(layout)
-            if layout and self._topic.title and self._has_room_for_title(layout)
-            else None
-        )
+        layout, title = self._design.own(Own.SIDE), self._topic.title
+        if not layout or not title or breaks_a_word(title, layout.title.levels[0].size, layout.title.width):
+            return None
+        return self._in_body(layout) if self._has_room_for_title(layout) else None
 
     def _in_body(
         self,

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from artifacts.documents.content.blocks import Align, ListItem, Paragraph
 from artifacts.documents.content.spans import joined
-from artifacts.documents.formats.slides.writing.arranging import only_prose
 from artifacts.documents.formats.slides.writing.design import Design
+from artifacts.documents.formats.slides.writing.figure_places import only_prose
 from artifacts.documents.formats.slides.writing.frames import Layout
 from artifacts.documents.formats.slides.writing.pages import Page, Shape, fit
 from artifacts.documents.formats.slides.writing.panels import Panel, height_of, set_text

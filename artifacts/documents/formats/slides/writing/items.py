@@ -41,8 +41,11 @@ _FIGURE = re.compile(
     r"(?:[約约近逾<>≈~+±−▲▼△↑↓(#-] ?)?(?:[A-Z]{0,3}[$€£¥￥₩] ?|[A-Z]{3} |新[台臺]幣 ?)?[−-]?\d[\d.,]*"
     r"(?: ?[/:–~〜万萬億-] ?\d[\d.,]*)? ?(?:[^\s\d]{1,7}(?: [^\s\d]{1,2})?)?"
 )
-_SEPARATOR = re.compile(r"\s*(?:[:：｜|]|[—–]+|-(?= )|\n)\s*|\u3000+")
+# A short dash right before a figure is its sign.
+_SEPARATOR = re.compile(r"\s*(?:[:：｜|]|—+|–(?=\s)|-(?= )|\n)\s*|\u3000+")
 _LABEL = re.compile(r"[^:：。\n]{1,40}?(?=: |：| [—–] |｜)")
+# After a date that is only the first word of a phrase.
+_GOES_ON = re.compile("[ぁ-ん的'’0-9A-Za-z]")
 _ARROW = re.compile(r"\s*(?:→|->|⇒|➔|➜)\s*")
 _TYPED_NUMBER = re.compile(r"\d[.、)] ?\D|[①-⑨]")
 # In ems.
@@ -99,7 +102,7 @@ def items_in(blocks: Sequence[Content]) -> list[Item]:
     if starts[:1] != [0] or len({type(prose[at]) for at in starts}) > 1:
         return []
     groups = [prose[start:end] for start, end in pairwise([*starts, len(prose)])]
-    items = [_item(group) for group in groups]
+    items = [item_of(group) for group in groups]
     if all(item.head for item in items):
         return items
     if not isinstance(prose[0], ListItem):
@@ -139,11 +142,12 @@ def _steps_in(text: str) -> list[str]:
     return steps if len(steps) > 2 and all(each and _is_short(each) for each in steps) else []
 
 
-def _item(group: Sequence[Prose]) -> Item:
+def item_of(group: Sequence[Prose]) -> Item:
     first, *below = group
     text, number = first.text, getattr(first, "number", None)
     body = [each if isinstance(each, Heading) else replace(each, depth=each.depth - 1) for each in below]
     start = _LABEL.match(text) or _STAGE.match(text) or _DATE.match(text)
+    start = None if start and _GOES_ON.match(text, start.end()) else start
     end = len(text[: _bold_length(text)].rstrip(":： ")) or (start.end() if start else 0)
     if body and _is_short(text) and not _SEPARATOR.search(text.rstrip(":：")):
         end = len(text.rstrip(":："))

@@ -4,7 +4,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, islice
 
-from artifacts.documents.content.blocks import Align, Callout, Columns, Equation, Heading, Paragraph, Table
+from artifacts.documents.content.blocks import (
+    Align,
+    Callout,
+    Columns,
+    Equation,
+    Heading,
+    Paragraph,
+    Table,
+    shown_text,
+)
 from artifacts.documents.content.spans import Span, joined
 from artifacts.documents.formats.slides.writing.design import Design
 from artifacts.documents.formats.slides.writing.frames import Frame, Layout
@@ -26,6 +35,8 @@ from artifacts.documents.formats.slides.writing.topics import Content, Figure, P
 SCALES = (1, 0.92, 0.83, 0.75)
 _SIZES_TRIED_FOR_STRAYS = 3
 _GAP = 18
+# More cannot fit one slide, and is not worth measuring.
+_MOST_CHARACTERS = 10_000
 _LEAST_FIGURE = 0.6
 # Up to this share of a slide's height, text goes above or below a figure rather than beside it.
 _CAPTION_SHARE = 0.18
@@ -69,6 +80,8 @@ def pages(content: Sequence[Content], design: Design, foot: float = 0) -> Iterat
 
 def fit(sides: Sequence[Sequence[Content]], frames: Sequence[Frame]) -> list[Placed] | None:
     """Each side in its frame and all in one size, if they have the room."""
+    if sum(len(shown_text(side)) for side in sides) > _MOST_CHARACTERS:
+        return None
     return min(islice(_fittings(sides, frames), _SIZES_TRIED_FOR_STRAYS), key=_strays, default=None)
 
 

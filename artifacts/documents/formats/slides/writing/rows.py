@@ -30,7 +30,7 @@ def one_under_another(items: Sequence[Item], box: Box, design: Design, form: For
     for large, small in ((round(large * unit), round(small * unit)) for large, small in SIZES):
         large = large if has_heads else round(large * 1.3)
         widest = max(text_width(item.head or "00", large * 1.25) for item in items)
-        left = min(widest + 36 * (has_heads and items[0].number is not None), box.width * 0.28)
+        left = min(widest + large * 1.5 * (has_heads and items[0].number is not None), box.width * 0.28)
         right = box.width - inset - left - 4 * pad
         headings = [heading_of(item, left, large, ink, align) for item in items]
         texts = [set_text(item.body, right, small, gap=0.2) for item in items]

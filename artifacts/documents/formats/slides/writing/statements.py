@@ -40,7 +40,7 @@ def statement_in(blocks: Sequence[Content], *, is_asked: bool = False) -> tuple[
         each.text
         for each in blocks
         if (isinstance(each, Paragraph) and each.role is not Role.CODE)
-        or (isinstance(each, ListItem) and len(blocks) == 1 and each.number is None)
+        or (isinstance(each, ListItem) and is_asked and len(blocks) == 1 and each.number is None)
     ]
     if len(texts) < len(blocks) or not texts:
         return None

@@ -10,7 +10,7 @@ from artifacts.documents.content.spans import cut, restyled
 from artifacts.documents.content.text_width import WIDE, text_width
 from artifacts.documents.content.theme import Manner
 from artifacts.documents.formats.slides.writing.design import Design
-from artifacts.documents.formats.slides.writing.items import Item, is_figure, items_in
+from artifacts.documents.formats.slides.writing.items import Item, is_figure, item_of, items_in
 from artifacts.documents.formats.slides.writing.markup import Box
 from artifacts.documents.formats.slides.writing.panels import (
     GAP,
@@ -21,15 +21,15 @@ from artifacts.documents.formats.slides.writing.panels import (
     set_text,
     surface,
 )
-from artifacts.documents.formats.slides.writing.pieces import Passage
-from artifacts.documents.formats.slides.writing.topics import Content
+from artifacts.documents.formats.slides.writing.pieces import UNIT_SCALE, Passage
+from artifacts.documents.formats.slides.writing.topics import Content, Prose
 
 MOST = 8
 # A template's font may be a wide one, or be shown in one.
 _WIDE_FONT = 1.3
 _LARGEST, _SMALLEST = 60, 22
 _UNIT = re.compile(rf"(?<=\d)(?: ?[{WIDE}]+| [A-Za-z]{{2,}})$")
-_REMARK = re.compile(r"\n| ?(?=[(（])|(?<=\S)[,;] |[，、；]")
+_REMARK = re.compile(r"\n| ?(?=[(（])|(?<=\S)[,;] |[，、；](?!\d)|(?<!\d)[，、；]")
 
 
 class Tile(NamedTuple):
@@ -43,7 +43,7 @@ class Tile(NamedTuple):
 def tiles_in(blocks: Sequence[Content], *, is_asked: bool = False) -> list[Tile]:
     table = blocks[0]
     if len(blocks) > 1 or not isinstance(table, Table):
-        items = items_in(blocks)
+        items = [item_of([table])] if len(blocks) == 1 and isinstance(table, Prose) else items_in(blocks)
         is_plain = all(item.head and item.number is None for item in items)
         tiles = list(map(_of_item, items)) if is_plain else []
     elif table.merges or table.pictures or not table.has_header or len(table.rows) < 2:
@@ -92,6 +92,11 @@ def tiled(tiles: Sequence[Tile], box: Box, design: Design, *, is_strip: bool = F
     return best[1] if best else None
 
 
+def _ems(figure: str) -> float:
+    word = _UNIT.search(figure)
+    return text_width(figure, 1) - (text_width(word[0], 1 - UNIT_SCALE) if word else 0)
+
+
 def _tiled(
     tiles: Sequence[Tile], boxes: list[Box], design: Design, is_strip: bool
 ) -> tuple[float, list[Panel]] | None:
@@ -104,13 +109,21 @@ def _tiled(
 
     def lines(texts: Sequence[str], size: float, is_figure: bool = False) -> list[Passage]:
         blocks = [Paragraph(restyled(each, bold=True) if is_figure else each) for each in texts if each]
-        text = set_text(blocks, width, size, inks[not is_figure], align=align, gap=0.1, is_display=is_figure)
+        text = set_text(
+            blocks,
+            width * (1 + is_figure),
+            size,
+            inks[not is_figure],
+            align=align,
+            gap=0.1,
+            is_display=is_figure,
+        )
         word = _UNIT.search(texts[0]) if is_figure else None
         return [replace(each, unit_length=len(word[0])) for each in text] if word else text
 
     largest = (38 if is_strip else _LARGEST * (2 if len(tiles) == 1 else 1)) * unit
     largest = min(
-        largest, *(width / text_width(tile.figure, 1.1 if design.is_own else _WIDE_FONT) for tile in tiles)
+        largest, *(width / _ems(tile.figure) / (1.1 if design.is_own else _WIDE_FONT) for tile in tiles)
     )
     for size in range(int(largest), round(_SMALLEST * unit) - 1, -2):
         small = round(min(max(size * 0.42, 16 * unit), 22 * unit))

@@ -1,6 +1,7 @@
 """Fits a title to its placeholder, and sees that East Asian text, which may break anywhere, breaks between phrases."""
 
 import re
+from itertools import accumulate
 
 from artifacts.documents.content.spans import cut, joined
 from artifacts.documents.content.text_width import WIDE, line_count, text_width, wrap
@@ -11,6 +12,7 @@ _PAUSE = re.compile(f"(?<=[：，、。])|(?<=: )|(?<=[{WIDE}])[ \u3000](?=[{WID
 _COLON = re.compile("(?<=：)|(?<=:) ")
 # After a particle, which ends a phrase.
 _PHRASE = re.compile("(?<=[：，、。的與与和 \u3000])|(?<=[のをにはがでともへ])(?![ぁ-ん、])")
+_KANA = re.compile("[ぁ-ヺ]")
 _WIDE = re.compile(f"[{WIDE}]")
 
 
@@ -31,7 +33,7 @@ def broken_well(title: str, frame: Frame) -> tuple[str, float | None]:
         [title],
         *([cut(title, 0, at.start()), cut(title, at.end(), len(title))] for at in _PAUSE.finditer(title)),
     ]
-    for size in (own, *range(int(own) - 2, int(own * 0.8), -2)) if "\n" not in title else ():
+    for size in (own, *range(int(own) - 2, int(own * 0.7), -2)) if "\n" not in title else ():
         fitting = [
             lines
             for lines in parts
@@ -46,6 +48,13 @@ def broken_well(title: str, frame: Frame) -> tuple[str, float | None]:
         if (size := fitted_size(parted, frame) or 0) >= own * 0.8:
             return parted, size
     return title, fitted_size(title, frame)
+
+
+def breaks_a_word(title: str, size: float, width: float) -> bool:
+    """Only Japanese shows where its words end."""
+    lines = wrap(title, size, width - spare_width(title, size, width))
+    ends = {each.start() for each in _PHRASE.finditer(title)}
+    return bool(_KANA.search(title)) and not ends.issuperset(accumulate(map(len, lines[:-1])))
 
 
 def spare_width(title: str, size: float, width: float) -> float:

@@ -43,8 +43,8 @@ AGENDA = re.compile(
     re.IGNORECASE,
 )
 _CLOSING = re.compile(
-    r"(thank(s| you)|(any )?questions\b(?=$| (and|&))|q ?[&＆] ?a"
-    "|[謝谢感][謝谢]|敬請指教|ご清聴|ありがとう|質疑応答|問[與与]答).{0,24}",
+    r"(thank(s(?! to)| you)|(any )?questions\b(?=$| (and|&))|q ?[&＆] ?a"
+    "|[謝谢感][謝谢](?!祭)|敬請指教|ご清聴|ありがとう|質疑応答|問[與与]答).{0,24}",
     re.IGNORECASE,
 )
 

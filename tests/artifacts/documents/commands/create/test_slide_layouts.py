@@ -46,6 +46,7 @@ def lines(path, number=1):
         (FIGURES, "Key figure", ["Revenue", "NT$225M", "Margin", "45%", "NPS", "61"]),
         ("- **18%** growth\n- **800** customers", "Key figure", ["18%", "growth", "800", "customers"]),
         ("- 營收：2.25 億\n- 毛利率：45%", "Key figure", ["營收", "2.25 億", "毛利率", "45%"]),
+        ("- **Profit** –5%\n- **Sales**: 1，200", "Text", ["Profit –5%", "Sales: 1，200"]),
         (OPTIONS, "Card text", ["Own office", "Costly", "Distributor", "Cheap"]),
         ("**Pros**\n\n- Fast\n\n**Cons**\n\n- Dear", "Card text", ["Pros", "Fast", "Cons", "Dear"]),
         (STEPS, "Step text", ["1", "Sign", "2", "Connect", "3", "Launch"]),
@@ -78,6 +79,11 @@ def test_the_layout_follows_from_the_content_and_is_read_in_its_order(make, cont
 def test_no_sequence_or_key_figure_is_made_of_what_is_none(make, content):
     (slide,) = slides(make(f"## Top risks\n\n{content}", "pptx").path)
     assert not kinds(slide) & {"Step heading", "Milestone heading", "Dot", "Key figure"}
+
+
+def test_one_figure_can_fill_a_slide(make):
+    made = make("## Market {layout=tiles}\n\n**$4.2B** by 2030", "pptx")
+    assert (lines(made.path), made.findings) == (["$4.2B", "by 2030"], [])
 
 
 def test_an_attribute_overrides_the_choice(make):

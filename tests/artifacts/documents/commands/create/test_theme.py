@@ -58,9 +58,9 @@ def test_another_theme_leaves_no_colour_of_the_default_one(extension, tmp_path, 
         )
         if value in xml
     ] == []
-    assert [
-        value for value in (BRAND.accent, BRAND.line, BRAND.link, BRAND.text_font) if value not in xml
-    ] == []
+    # A slide's lines are a tint of the muted colour, which its theme has.
+    line = BRAND.muted if extension == "pptx" else BRAND.line
+    assert [value for value in (BRAND.accent, line, BRAND.link, BRAND.text_font) if value not in xml] == []
 
 
 def test_series_past_the_sixth_go_round_in_other_shades():
