@@ -66,7 +66,9 @@ def test_the_contents_of_a_created_report_follow_an_edit_that_adds_pages(succeed
     succeeds("convert", "b.docx", "--out", "b.pdf")
     with open_pdf(Path("b.pdf")) as pdf:
         entries = [f"{each.get_title()}\t{each.get_dest().get_index() + 1}" for each in pdf.get_toc()]
-    assert [line for line in lines() if line in entries] == entries
+    # A tab follows the number in the contents, and a space in a bookmark.
+    listed = [line.replace("\t", " ", line.count("\t") - 1) for line in lines()]
+    assert [line for line in listed if line in entries] == entries
     assert entries[1].startswith("1.1 Results")
     assert not entries[0].endswith("\t2")
     assert codes(report) == []

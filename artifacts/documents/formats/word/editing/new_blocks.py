@@ -39,7 +39,7 @@ from artifacts.documents.package.elements import Element, attribute, find, integ
 if TYPE_CHECKING:
     from artifacts.documents.formats.word.editing.new_lists import NewLists
 
-_STYLES = {Role.QUOTE: "Quote", Role.CODE: "Code", Role.FOOTNOTE: "footnote text"}
+_STYLES = {Role.QUOTE: "Quote", Role.CODE: "Code"}
 
 # It is filled in with the other fields that follow the edit.
 _CONTENTS = r'TOC \o "1-3" \h \z \u'

@@ -52,15 +52,7 @@ def write_pdf(
     document.number_contents(office)
     data, docx = document.saved(), FORMATS["docx"]
     target.write_bytes(finished_from(office.converted(data, docx, "pdf"), data, docx, target.stem))
-    words = (
-        details.title,
-        details.subtitle,
-        details.byline,
-        details.footer,
-        details.header,
-        shown_text(blocks),
-    )
-    if missing := missing_glyphs("".join(words)):
+    if missing := missing_glyphs(document.words() + shown_text(blocks)):
         listed = ", ".join(f"{character} (U+{ord(character):04X})" for character in missing[:_LISTED_GLYPHS])
         message = f"No installed font can print {listed}: replace them, or install a font that has them."
         findings.append(Finding("missing_glyph", message, severity=Severity.ERROR))

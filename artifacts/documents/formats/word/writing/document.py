@@ -23,6 +23,7 @@ from artifacts.documents.content.title import split_title
 from artifacts.documents.findings import Finding
 from artifacts.documents.formats.ooxml.markup import WORD, element, insert_before, select
 from artifacts.documents.formats.ooxml.template import Template
+from artifacts.documents.formats.word.stories import stories
 from artifacts.documents.formats.word.writing.builder import Builder
 from artifacts.documents.formats.word.writing.contents import Contents
 from artifacts.documents.formats.word.writing.design import PAPER_SIZES, text_area
@@ -192,6 +193,12 @@ class Document:
         for notes in map(self.package.tree, self.package.related(design.main, "footnotes")):
             taken += sum(heights.of(each, design.width) for each in children(notes, "footnote")[1:])
         return heights.pages(next(self._end.iterancestors()), taken)
+
+    def words(self) -> str:
+        """Of its notes, captions and letterhead too."""
+        return "".join(
+            each.text or "" for root in stories(self.package) for each in root.iter(f"{{{WORD}}}t")
+        )
 
     def saved(self) -> bytes:
         self.package.save(draft := io.BytesIO())

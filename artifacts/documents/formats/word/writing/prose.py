@@ -7,10 +7,11 @@ from artifacts.documents.content.text_width import text_width
 from artifacts.documents.formats.word.writing.figures import is_mark
 from artifacts.documents.formats.word.writing.properties import aligned, indent, spacing
 from artifacts.documents.formats.word.writing.signatures import BLANK, SIGNING
+from artifacts.documents.formats.word.writing.table_rows import is_bold
 from artifacts.documents.formats.word.writing.text import Text
 from artifacts.documents.formats.word.writing.typography import INDENT
 
-_ROLE_STYLES = {Role.QUOTE: "Quote", Role.CODE: "Code", Role.FOOTNOTE: "footnote text"}
+_ROLE_STYLES = {Role.QUOTE: "Quote", Role.CODE: "Code"}
 # Where a Japanese letter has these words, each on its own line.
 _CUSTOMARY = {"記": Align.CENTER} | dict.fromkeys(("以上", "敬具", "敬白", "草々"), Align.RIGHT)
 _GREETING = re.compile(r"(Dear .{1,60}|To whom it may concern)[,:]", re.IGNORECASE)
@@ -42,10 +43,24 @@ def paragraph_xml(
         before = 20 * design.scale.spaces
     elif not style and BLANK.search(words) and SIGNING.search(words) and is_short(block, _SHORT_TEXT):
         before = (_TO_SIGN - 8) * design.scale.spaces
+    elif not style and _is_subject(block) and not design.details.title:
+        return text.paragraph(
+            "", text.runs(words, design.body.size + 4), spacing(20, 18) + aligned(align), True
+        )
     if not align and not style and design.body.align == "both" and _RAGGED.search(words):
         align = Align.LEFT
     layout = spacing(before or None, after or None) + indent(INDENT * block.depth) + aligned(align)
     return text.paragraph(style, text.runs(words), layout, keep)
+
+
+def _is_subject(block: Paragraph) -> bool:
+    """An East Asian letter has its subject in the middle, below the addresses, in place of a title."""
+    return (
+        block.align is Align.CENTER
+        and is_bold(block.text)
+        and is_short(block)
+        and block.text not in _CUSTOMARY
+    )
 
 
 def is_short(block: object, most: int = _SHORT_LINE) -> bool:

@@ -132,7 +132,8 @@ def test_a_template_gives_its_design_and_none_of_its_text(make, tmp_path, photo)
     assert made.codes == ["template_text_dropped"]
     assert result.styles["Heading 1"].font.color.rgb == RGBColor(0x8B, 0, 0)
     assert result.sections[0].header.paragraphs[0].text == "Larkspur Logistics"
-    assert made.find(BODY, "//w:shd/@w:fill") == ["4F81BD"]
+    # Its accent, 4F81BD, as much darker as white type needs.
+    assert made.find(BODY, "//w:shd/@w:fill") == ["4774AA"]
     assert not made.find(BODY, "//w:pgNumType/@w:start")
     assert footer(made).xpath(".//w:instrText")
     assert not [name for name, part in made.parts.items() if b"Secret" in part or "media" in name]
