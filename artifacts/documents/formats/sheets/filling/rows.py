@@ -22,6 +22,7 @@ from artifacts.documents.formats.sheets.filling.references import RepeatedFormul
 from artifacts.documents.formats.sheets.filling.row_map import RowMap
 from artifacts.documents.formats.sheets.grammar.table_references import data_area, table_name
 from artifacts.documents.formats.sheets.open_workbook import OpenSheet
+from artifacts.documents.formats.sheets.tokens import tokens
 from artifacts.documents.package.elements import Element, children, integer, local, remove
 
 _OF_CELLS = ("{*}mergeCell", "{*}hyperlink", "{*}sparkline")
@@ -161,6 +162,9 @@ class Rows:
 
     def _copy_setting(self, place: Element, model: Element, area: Area, formulas: RepeatedFormulas) -> None:
         corner, is_merge = Area(*area.first, *area.first), local(model) == "mergeCell"
+        # A sparkline holds no text, and so belongs with the cells that it draws.
+        drawn = (token.area for token in tokens(model.findtext("{*}f") or ""))
+        corner = next((each for each in drawn if each and each.top == area.top), corner)
         for copy in (copy for copies in self._rows.lanes(area.top, corner) for copy in copies):
             bottom = (self._rows.ends(area, copy.turns) or (0, 0))[1] if area.top < area.bottom else 0
             new = area._replace(top=copy.number, bottom=max(bottom, copy.number))
