@@ -30,7 +30,9 @@ _ARITHMETIC: dict[str, Callable[[Decimal, Decimal], Decimal]] = {
     "/": EXACT.divide,
     "//": lambda left, right: rounded(EXACT.divide(left, right), 0, ROUND_FLOOR),
     "%": lambda left, right: EXACT.subtract(left, EXACT.multiply(right, _ARITHMETIC["//"](left, right))),
-    "**": EXACT.power,
+    "**": lambda left, right: (
+        EXACT.power(left, right) if right >= 0 else EXACT.divide(1, EXACT.power(left, -right))
+    ),
 }
 _ORDERS = {"lt": operator.lt, "lteq": operator.le, "gt": operator.gt, "gteq": operator.ge}
 

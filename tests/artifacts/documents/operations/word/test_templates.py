@@ -6,9 +6,10 @@ import docx
 import pytest
 from docx.shared import Cm
 
+from tests import word_specimens
 from tests.deck_specimens import picture
 from tests.specimens import run, text_box
-from tests.word_specimens import KINDS, document, elements, field, item, p, scheme, story, table
+from tests.word_specimens import KINDS, elements, field, item, p, scheme, story, table
 
 ITEMS = [
     {"name": "Desk", "qty": 2, "price": "1,200", "parts": ["top", "legs"]},
@@ -16,6 +17,16 @@ ITEMS = [
 ]
 W14 = 'xmlns:w14="http://schemas.microsoft.com/office/word/2010/wordml"'
 W15 = 'xmlns:w15="http://schemas.microsoft.com/office/word/2012/wordml"'
+
+
+def document(body, **more):
+    """Without python-docx's styles, which take most of the time of checking a file."""
+    made = docx.Document(path := word_specimens.document(body, **more))
+    made.styles.element[:] = made.styles.element.xpath("w:docDefaults | w:style[@w:default]")
+    for key in [key for key, link in made.part.rels.items() if link.reltype.endswith("stylesWithEffects")]:
+        del made.part.rels[key]
+    made.save(path)
+    return path
 
 
 def fill(**values):
@@ -186,7 +197,7 @@ def test_headers_text_boxes_and_notes_are_filled_and_copies_have_their_own_ids(r
 
 
 def test_a_value_cannot_change_the_rest_of_a_links_address(revised, refusal):
-    made = docx.Document()
+    made = docx.Document(document(""))
     for address in ("https://example.com/?q=%7b%7bitems.name%7d%7d", "{{site}}"):
         key = made.part.relate_to(address, f"{KINDS}/hyperlink", is_external=True)
         made.element.body[-1].addprevious(
@@ -204,7 +215,7 @@ def test_a_value_cannot_change_the_rest_of_a_links_address(revised, refusal):
 
 def test_pictures_fill_tags_and_frames_and_a_path_alone_stays_text(revised, refusal):
     Path("seal.png").write_bytes(picture(200, 100, "red").getvalue())
-    made = docx.Document()
+    made = docx.Document(document(""))
     for text in ("{{ path | image(width='3cm') }}", "Seal: {{seal}}", "{{path}}"):
         made.add_paragraph(text)
     made.add_picture(picture(100, 100), Cm(4))._inline.docPr.set("descr", "{{path}}")
@@ -273,7 +284,7 @@ def test_content_controls_are_filled_by_their_kind(revised, refusal):
 
 def test_a_picture_control_takes_a_path(revised):
     Path("seal.png").write_bytes(picture(200, 100, "red").getvalue())
-    made = docx.Document()
+    made = docx.Document(document(""))
     made.add_picture(picture(100, 100), Cm(4))
     paragraph = made.paragraphs[0]._p
     [holder] = elements(control("seal", "<w:showingPlcHdr/><w:picture/>"))

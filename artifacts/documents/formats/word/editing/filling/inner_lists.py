@@ -32,9 +32,9 @@ def restart_lists(draft: Draft, paragraphs: Sequence[tuple[Element, Scope]], tak
         from artifacts.documents.formats.word.editing.new_blocks import Composer
 
         keys = {items[0][2].turns[: loops - 1]: key}
-        for paragraph, depth, scope in items:
+        for paragraph, level, scope in items:
             if (outer := scope.turns[: loops - 1]) not in keys:
                 keys[outer] = draft.shared(Composer).lists.restarted(key, 0, 1)
             numbering = ensure(paragraph, "pPr", "numPr")
-            put(numbering, "ilvl", val=depth)
+            put(numbering, "ilvl", val=level)
             put(numbering, "numId", val=keys[outer])
