@@ -86,7 +86,7 @@ def test_what_was_left_unfilled_or_unused_is_reported(succeeds):
         (["--fill", "name"], "is not a name, then ="),
         (["--set", "A1=1"], "has no cells"),
         (["--pages", "1"], "only PDFs"),
-        (["--replace", "Dear", "x", "--out", "b.pdf"], "`convert` changes formats"),
+        (["--replace", "Dear", "x", "--out", "b.odt"], "`convert` changes formats"),
         (["--data", "list.json"], "must hold one object"),
         (["--data", "broken.json"], "line 2: this is not valid JSON"),
         (["--data", "nan.json"], '"name" is nan'),
