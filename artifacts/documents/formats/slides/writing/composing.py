@@ -157,6 +157,14 @@ class Composer:
             )
             return page and replace(page, behind=behind)
         title = layout.title.box
+        if not rest and not self._foot:
+            # It hides no more of the picture than its words need.
+            widths = (
+                text_width(self._topic.title, 28 * 1.12),
+                *(text_width(each.text, 15) for each in caption),
+            )
+            title = title._replace(width=min(title.width, max(widths) + 96), top=title.top + 28)
+            layout = replace(layout, title=layout.title.at(title))
         is_solid, palette = design.manner is Manner.MODERN, design.palette
         lines = [*only_prose(rest), *caption, *self._foot]
         text = set_text(lines, title.width - 80, 18 if rest else 14, palette.on_solid * is_solid, gap=0.2)

@@ -1,7 +1,7 @@
 """Fits a title to its placeholder, and sees that East Asian text, which may break anywhere, breaks between phrases."""
 
 import re
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from artifacts.documents.content.spans import cut, joined
 from artifacts.documents.content.text_width import WIDE, line_count, text_width, wrap
@@ -12,6 +12,7 @@ _PAUSE = re.compile(f"(?<=[：，、。])|(?<=: )|(?<=[{WIDE}])[ \u3000](?=[{WID
 _COLON = re.compile("(?<=：)|(?<=:) ")
 # After a particle, which ends a phrase.
 _PHRASE = re.compile("(?<=[：，、。的與与和 \u3000])|(?<=[のをにはがでともへ])(?![ぁ-ん、])")
+_CLAUSE_END = re.compile("[，、。；：！？]+[」』）]*")
 _KANA = re.compile("[ぁ-ヺ]")
 _WIDE = re.compile(f"[{WIDE}]")
 
@@ -48,6 +49,23 @@ def broken_well(title: str, frame: Frame) -> tuple[str, float | None]:
         if (size := fitted_size(parted, frame) or 0) >= own * 0.8:
             return parted, size
     return title, fitted_size(title, frame)
+
+
+def in_clauses(text: str, size: float, width: float) -> str:
+    """East Asian text in large type, with each line ending at a pause, if that takes at most one line more."""
+    if "\n" in text or (count := line_count(text, size, width)) == 1:
+        return text
+    starts, last = [0], 0
+    for end in (*(each.end() for each in _CLAUSE_END.finditer(text)), len(text)):
+        if text_width(text[last:end], size) > width:
+            return text
+        if text_width(text[starts[-1] : end], size) > width:
+            starts.append(last)
+        last = end
+    if len(starts) > count + 1:
+        return text
+    lines = (cut(text, start, end) for start, end in pairwise((*starts, len(text))))
+    return joined(*[piece for line in lines for piece in ("\n", line)][1:])
 
 
 def breaks_a_word(title: str, size: float, width: float) -> bool:
