@@ -1,5 +1,6 @@
 """The cell formats of one workbook."""
 
+from collections.abc import Sequence
 from enum import Enum, auto
 from typing import Any
 
@@ -13,9 +14,15 @@ POINTS_PER_CHARACTER = 5.25
 _HEADING_SIZES = {1: 16, 2: 12}
 
 
+def drawn_width(widths: Sequence[float]) -> float:
+    """Of these columns, in points. Excel adds five pixels to each."""
+    return sum(widths) + 3.75 * len(widths)
+
+
 class Part(Enum):
     HEADER = auto()
     BODY = auto()
+    SUBTOTAL = auto()
     TOTAL = auto()
     OUTSIDE = auto()
 
@@ -54,6 +61,7 @@ class Looks:
             Part.HEADER: header | {"bold": True},
             Part.BODY: ruled,
             Part.TOTAL: ruled | total | {"bold": True},
+            Part.SUBTOTAL: ruled | {"bg_color": f"#{theme.wash}"},
             Part.OUTSIDE: {},
         }
 

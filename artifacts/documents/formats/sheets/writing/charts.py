@@ -12,7 +12,7 @@ from artifacts.documents.content.numbers.display import formatter
 from artifacts.documents.formats.sheets.charting.drawing import WIDTH, drawn, height_of
 from artifacts.documents.formats.sheets.charting.planning import plan
 from artifacts.documents.formats.sheets.charting.plot import DataTable, Point
-from artifacts.documents.formats.sheets.writing.cell_styles import Looks
+from artifacts.documents.formats.sheets.writing.cell_styles import Looks, drawn_width
 from artifacts.documents.formats.sheets.writing.grid import ROW_HEIGHT
 from artifacts.documents.formats.sheets.writing.model import Cell, Line, Sheet
 
@@ -77,16 +77,17 @@ def place(
     end: int,
     widths: Sequence[float],
     looks: Looks,
-) -> float:
-    """Draw the sheet's charts below row `end` or beside the table. Returns the width of it all."""
-    beside, table_width = end > _MAX_ROWS_ABOVE, sum(widths)
-    width = WIDTH if beside else min(max(table_width, WIDTH), 1.5 * WIDTH)
+) -> tuple[float, list[range]]:
+    """Draw the sheet's charts below row `end` or beside the table. Returns the whole width, and their rows."""
+    beside, table_width, spans = end > _MAX_ROWS_ABOVE, sum(widths), []
+    width = WIDTH if beside else min(max(drawn_width(widths), WIDTH), 1.5 * WIDTH)
     row = sheet.first_row if beside else end + 1
     for request in sheet.charts:
         plot = plan(request, book, sheet.name, f"{sheet.name}: a chart")
         chart, height = drawn(workbook, plot, looks.theme, looks.font, width), height_of(plot)
-        chart.set_size({"width": (width - 4) * _PIXELS_PER_POINT, "height": height * _PIXELS_PER_POINT})
+        chart.set_size({"width": (width - 8) * _PIXELS_PER_POINT, "height": height * _PIXELS_PER_POINT})
         options = {"description": plot.description, "object_position": 3}
         worksheet.insert_chart(row, len(widths) + 1 if beside else 0, chart, options)
-        row += math.ceil(height / ROW_HEIGHT) + 1
-    return table_width + WIDTH * (beside and bool(sheet.charts))
+        spans.append(range(row, row + math.ceil(height / ROW_HEIGHT)))
+        row = spans[-1].stop + 1
+    return table_width + WIDTH * (beside and bool(sheet.charts)), spans

@@ -20,7 +20,12 @@ from artifacts.documents.content.theme import Theme
 from artifacts.documents.errors import InputError
 from artifacts.documents.formats.ooxml.theme_part import theme_xml
 from artifacts.documents.formats.sheets.writing import charts
-from artifacts.documents.formats.sheets.writing.cell_styles import POINTS_PER_CHARACTER, Looks, Part
+from artifacts.documents.formats.sheets.writing.cell_styles import (
+    POINTS_PER_CHARACTER,
+    Looks,
+    Part,
+    drawn_width,
+)
 from artifacts.documents.formats.sheets.writing.grid import (
     LINE_HEIGHT,
     MAX_ROW_HEIGHT,
@@ -34,14 +39,13 @@ from artifacts.documents.formats.sheets.writing.page_setup import (
     LOGO_WIDTH,
     PAGE_WIDTH,
     WIDEST_UPRIGHT,
+    keep_whole,
     set_page,
 )
 from artifacts.documents.formats.sheets.writing.streamed_grid import StreamedGrid
 
 # More than this, frozen, would leave a laptop's screen no room for the table.
 MAX_FROZEN_ROWS = 11
-# What Excel adds to each column, in points.
-_COLUMN_PADDING = 3.75
 
 
 def write_workbook(
@@ -91,7 +95,9 @@ class _Layout:
         totals: list[int] = []
         for row, cells in enumerate(sheet.body, sheet.first_row):
             is_total = _is_total(cells)
-            self._grid.write(row, cells, Part.TOTAL if is_total else Part.BODY)
+            self._grid.write(
+                row, cells, Part.TOTAL if is_total else Part.SUBTOTAL if _is_subtotal(cells) else Part.BODY
+            )
             end = row + 1
             totals += [row] * is_total
         self._grid.flush()
@@ -104,14 +110,14 @@ class _Layout:
             self._write_prose(row, prose, widths)
         if sheet.header:
             self._keep_header_in_view(len(widths), data_end, is_wide=sum(widths) > WIDEST_UPRIGHT)
-        width = charts.place(
-            self._workbook, worksheet, sheet, book, end + len(sheet.below), widths, self._looks
-        )
+        last = end + len(sheet.below)
+        width, spans = charts.place(self._workbook, worksheet, sheet, book, last, widths, self._looks)
         worksheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
         if sheet.above or sheet.charts:
             worksheet.hide_gridlines(2)
         has_logo = self._place_logo(details.company.logo, widths)
         set_page(worksheet, details, width, self._looks.font, with_logo=not has_logo)
+        keep_whole(worksheet, details, width, drawn_width(widths) - sum(widths), spans)
 
     def _outside(self, rows: Sequence[Row], first: int) -> None:
         for number, row in enumerate(rows, first):
@@ -170,7 +176,7 @@ class _Layout:
         if not logo or self._streamed or not isinstance(title, Line):
             return False
         scale = min(LOGO_HEIGHT / logo.height, LOGO_WIDTH / logo.width)
-        left = sum(widths) + _COLUMN_PADDING * (len(widths) - 1) - logo.width * scale
+        left = drawn_width(widths) - logo.width * scale - 6
         if left < self._looks.width(title.text, title.level) + 12:
             return False
         self._worksheet.set_row(0, LOGO_HEIGHT + 12)
@@ -205,6 +211,14 @@ def last_data_row(sheet: Sheet) -> int:
 def _is_total(cells: Sequence[Cell]) -> bool:
     label = next((cell.value for cell in cells if cell.value is not None), None)
     return isinstance(label, str) and is_total_label(label)
+
+
+def _is_subtotal(cells: Sequence[Cell]) -> bool:
+    """Such as Gross profit: a row that is bold throughout, and has a figure."""
+    if not cells or not cells[0].bold:
+        return False
+    filled = [cell for cell in cells[1:] if cell.formula or cell.value is not None]
+    return all(cell.bold for cell in filled) and any(not isinstance(cell.value, str) for cell in filled)
 
 
 def _totals(sheet: Sheet) -> list[int]:

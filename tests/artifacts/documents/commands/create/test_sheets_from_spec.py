@@ -97,3 +97,11 @@ def test_a_number_with_more_digits_than_a_cell_holds_stays_text(make):
         "12345678901234.567",
         pytest.approx(100 / 3),
     ]
+
+
+def test_a_page_ends_above_a_chart_that_it_would_cut_through(make):
+    rows = [["Item", "Sum"], *([f"Item {number}", number] for number in range(12))]
+    charts = [{"type": "column", "categories": "Item", "series": ["Sum"]}] * 2
+    made = make(json.dumps({"rows": rows, "charts": charts}), "xlsx")
+    tops = made.find("xl/drawings/drawing1.xml", "//xdr:from/xdr:row/text()")
+    assert made.find("xl/worksheets/sheet1.xml", "//x:brk/@id") == tops[1:]

@@ -174,3 +174,9 @@ def test_names_for_groups_of_columns_stand_above_the_header(make):
         ("Acme", "417", 10, 20),
     ]
     assert (sheet.auto_filter.ref, made.findings) == ("A2:D3", [])
+
+
+def test_a_row_that_is_bold_throughout_looks_like_a_subtotal(make):
+    made = make("| Item | Sum |\n|-|-|\n| **Sales** | 9 |\n| **Profit** | **4** |\n| Tax | 1 |", "xlsx")
+    sheet = openpyxl.load_workbook(made.path).active
+    assert [bool(sheet.cell(row, 2).fill.patternType) for row in (2, 3, 4)] == [False, True, False]
