@@ -183,5 +183,8 @@ def _from_markdown(
     elif output == "docx":
         from artifacts.documents.formats.word.writing import write_docx as write
     else:
+        from artifacts.documents.content.status_marks import with_printable_marks
         from artifacts.documents.formats.word.writing import write_pdf as write
+
+        blocks = with_printable_marks(blocks)
     return write(blocks, target, details, template, office, findings)

@@ -18,6 +18,8 @@ def read_comment(text: str, source: Source) -> list[Break | Layout | Note]:
     """What `<!-- text -->` asks for. Any other is a remark for the speaker."""
     if found := _BREAKS.get(re.sub(r"^orientation:|[\s\\_-]", "", text.lower())):
         return [found]
+    if text == "fit":
+        return []
     if layout := _LAYOUT.fullmatch(text):
         return [Layout(layout[1].strip().lower(), source.line, may_lead=True)]
     if _DIRECTIVE.fullmatch(text):

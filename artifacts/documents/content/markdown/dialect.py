@@ -65,12 +65,23 @@ def _emphasis(state: StateInline, silent: bool) -> bool:
     before, after = state.src[start - 1 : start] or " ", state.src[state.pos : state.pos + 1] or " "
     is_single = state.pos - start == 1
     for delimiter in state.delimiters[known:] if marker != "_" else ():
-        if is_single and all(side.isascii() and side.isalnum() for side in (before, after)):
-            # 3*4*5 is arithmetic.
+        if is_single and _is_a_sign(state.src, start):
             delimiter.open = delimiter.close = False
         elif not is_single or _IS_WIDE.match(before) or _IS_WIDE.match(after):
             delimiter.open, delimiter.close = not after.isspace(), not before.isspace()
     return True
+
+
+def _is_a_sign(text: str, at: int) -> bool:
+    """Whether this asterisk multiplies, as in `金額*5%*天數` and `總價=單價*數量`, or is the wildcard of `*.exe`."""
+    before, after = text[max(at - 60, 0) : at], text[at + 1 : at + 3]
+    return bool(
+        re.match(r"\.[A-Za-z]", after)
+        or (re.search(r"[A-Za-z0-9]\Z", before) and re.match("[A-Za-z0-9]", after))
+        or (re.search(r"[\w%％)）]\Z", before) and re.match(r"\d", after))
+        or (re.search(r"\w\*\d[\d.,]*[%％]?\Z", before) and re.match(r"\w", after))
+        or (re.search(r"[=＝] ?[^\s，。；*][^\s，。；]*\Z", before) and re.match(r"[\w(（]", after))
+    )
 
 
 def _comment(state: StateBlock, first: int, last: int, silent: bool) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 
-from artifacts.documents.content.blocks import Break, Chart, NewBlock, Paragraph, Role
+from artifacts.documents.content.blocks import Break, Chart, NewBlock, Paragraph, Role, Table
 from artifacts.documents.content.markdown.attributes import read_attributes
 from artifacts.documents.content.markdown.neighbours import apply_to
 from artifacts.documents.content.markdown.source import Source
@@ -36,6 +36,10 @@ def read_fence(info: str, content: str, depth: int, source: Source) -> list[NewB
         except InputError as error:
             source.warn("diagram_not_drawn", f"The diagram was left out: {error}")
             return []
+        if isinstance(block, Table):
+            source.warn(
+                "diagram_not_drawn", "This kind of Mermaid is not drawn, so its steps are shown as a table."
+            )
     elif kind in ("math", "katex") or (kind in ("latex", "tex") and wrapped):
         block = equation((wrapped[1] or wrapped[2] or "") if wrapped else content)
     else:

@@ -8,8 +8,10 @@ from artifacts.documents.content.blocks import Align, Caption, Picture
 from artifacts.documents.content.markdown.attributes import Attributes
 from artifacts.documents.content.markdown.source import Source
 
-# Marp's way: ![bg right:40%](photo.png)
-_BACKGROUND = re.compile(r"bg(?: (left|right)(?::\d+%)?| cover| contain| fit)*")
+# Marp's way: ![bg right:40%](photo.png), ![w:120](seal.png)
+_KEYWORD = r"(?:(?:left|right)(?::\d+%)?|cover|contain|fit|auto|\d+%|blur|sepia|grayscale|[a-z-]+:[\d.]+(?:px|%|cm)?)"
+_BACKGROUND = re.compile(rf"bg(?=.*?\b(left|right)|)(?: {_KEYWORD})*")
+_SIZE = re.compile(r"(?<!\S)(w|h|width|height):(\d[\d.]*(?:px|cm|mm|in|pt)?)(?!\S)")
 
 
 class Layout(NamedTuple):
@@ -29,6 +31,8 @@ def read_picture(
     align = given.take_align()
     if background := _BACKGROUND.fullmatch(alt):
         alt, layout, align = "", "half" if background[1] else "background", Align(background[1] or "center")
+    given.values |= {"width" if side[0] == "w" else "height": size for side, size in _SIZE.findall(alt)}
+    alt = _SIZE.sub("", alt).strip()
     picture = source.pictures.load(address, alt, title or given.take("caption", "fig-cap"))
     if given.is_html:
         # A browser does not show it.

@@ -54,6 +54,7 @@ _SETTINGS = re.compile(
     "[hv]space|label|begin|end|(this)?pagestyle|pagenumbering|set[a-z]+|usepackage|documentclass|(re)?newcommand"
     "|fontsize|color|geometry|addcontentsline|linespread"
 )
+_SHORTCODE = re.compile(r"(?<!\S):[a-z_]{1,40}:(?!\S)")
 _BLANK = "_" * 20
 
 
@@ -222,8 +223,17 @@ def _angle(state: StateInline, silent: bool) -> bool:
     return bool(match and tag and _take(state, silent, match.end(), "tag", tag=tag))
 
 
+def _colon(state: StateInline, silent: bool) -> bool:
+    if state.env["is_edit"] or not (code := _SHORTCODE.match(state.src, state.pos)):
+        return False
+    from rich.emoji import Emoji
+
+    emoji = Emoji.replace(code[0])
+    return emoji != code[0] and _take(state, silent, code.end(), "text", emoji)
+
+
 _BY_CHARACTER = {"{": _brace, "[": _bracket, "@": _reference, "^": _caret, "~": _tilde, "=": _equals}
-_BY_CHARACTER |= {"$": _tex, "\\": _backslash, "<": _angle}
+_BY_CHARACTER |= {"$": _tex, "\\": _backslash, "<": _angle, ":": _colon}
 
 
 def extensions(state: StateInline, silent: bool) -> bool:

@@ -1,11 +1,11 @@
-"""Reads Mermaid's flowcharts and pies. Colours and clicks are passed over, since the theme gives the look."""
+"""Reads Mermaid's flowcharts. Colours and clicks are passed over, since the theme gives the look."""
 
 import html
 import re
 
-from artifacts.documents.content.blocks import Chart, Diagram
-from artifacts.documents.content.charts import ChartKind, ChartStyle, Series
+from artifacts.documents.content.blocks import Chart, Diagram, Table
 from artifacts.documents.content.flowcharts import Direction, Edge, Flowchart, Group, Node, Shape, Stroke
+from artifacts.documents.content.markdown.mermaid_data import read_data
 from artifacts.documents.content.markdown.text import storable
 from artifacts.documents.errors import InputError
 
@@ -54,10 +54,10 @@ _WORDED_LINK = (
 )
 
 
-def read_mermaid(source: str) -> Diagram | Chart:
+def read_mermaid(source: str) -> Diagram | Chart | Table:
     """Raises an InputError that names what cannot be drawn."""
     title, body = _opened(source)
-    return _pie(title, body) if re.match(r"pie\b", body) else Diagram(read_flowchart(source))
+    return read_data(title, body, _label) or Diagram(read_flowchart(source))
 
 
 def read_flowchart(source: str) -> Flowchart:
@@ -81,21 +81,6 @@ def _opened(source: str) -> tuple[str, str]:
         body, title = body[front.end() :], re.search(r"(?m)^title:(.*)", front[1])
     body = re.sub(r"(?m)%%\{(?s:.*?)\}%%|^[ \t]*%%.*", "", body)
     return _label(title[1]) if title else "", body.strip()
-
-
-def _pie(title: str, body: str) -> Chart:
-    slices = []
-    for line in map(str.strip, re.sub(r"^pie\s*(showData)?", "", body).splitlines()):
-        if found := re.fullmatch(r'"(.*)"\s*:\s*(\d{1,15}(?:\.\d+)?);?', line):
-            slices.append((_label(found[1]), float(found[2])))
-        elif line.startswith("title "):
-            title = _label(line[6:])
-        elif line and not re.match(f"showData|{_PASSED_OVER}", line):
-            raise InputError(f'The Mermaid pie has “{line[:60]}”: write each slice as "Name" : 42.')
-    if not slices:
-        raise InputError('The Mermaid pie has no slices: write each as "Name" : 42.')
-    names, values = zip(*slices, strict=True)
-    return Chart(ChartStyle(ChartKind.PIE, title), names, (Series(title, values),))
 
 
 def _label(written: str) -> str:

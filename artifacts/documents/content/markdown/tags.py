@@ -36,7 +36,7 @@ _SURE = EMPTY | {
     "strong",
     "span",
 }
-_FLAGS = re.compile(r"\b(open|markdown|nowrap|border|hidden|controls|checked|disabled)\b|[/\s]")
+_FLAGS = re.compile(r"\b(open|markdown|nowrap|border|hidden|controls|checked|disabled|scoped)\b|[/\s]")
 
 
 class Tag(NamedTuple):

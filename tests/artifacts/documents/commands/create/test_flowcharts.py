@@ -51,7 +51,7 @@ def test_a_pie_becomes_a_chart():
 @pytest.mark.parametrize(
     ("source", "cause"),
     [
-        ("sequenceDiagram\nA->>B: hi", "sequenceDiagram"),
+        ("classDiagram\nA <|-- B", "classDiagram"),
         ("graph TD\nA --> B\nB -> C", "B -> C"),
         ("graph TD\nsubgraph S\nA", "lacks its end"),
         ("graph TD\n" + " --> ".join(f"n{each}" for each in range(60)), "50 boxes"),
