@@ -37,6 +37,8 @@ class ChartStyle:
     x_title: str = ""
     y_title: str = ""
     emphasize: tuple[str, ...] = ()
+    # The place among the theme's colours of each series or slice, where the document has settled that.
+    colours: tuple[int, ...] = ()
 
     def format_of(self, values: list[float]) -> str:
         return self.number_format or format_for(values)
