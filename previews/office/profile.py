@@ -6,6 +6,7 @@ Everything that decides what a PDF looks like is set here too, so resident and o
 from pathlib import Path
 
 _ALWAYS, _NEVER = 0, 1
+_ALL = 2**31 - 1
 _PDF = "Office.Common/Filter/PDF/Export"
 _SETTINGS: dict[str, dict[str, bool | int | str]] = {
     "Office.Common/Security/Scripting": {
@@ -24,6 +25,11 @@ _SETTINGS: dict[str, dict[str, bool | int | str]] = {
         "ExportFormFields": False,
     },
     "Office.Common/Misc": {"UseLocking": False, "UseOpenCL": False, "FirstRun": False},
+    # Past 20 charts and equations, the oldest would be unloaded, and drawn from a picture of another size.
+    "Office.Common/Cache/Writer": {"OLE_Objects": _ALL},
+    "Office.Common/Cache/DrawingEngine": {"OLE_Objects": _ALL},
+    # Equations of a docx all get this size, whatever their text has. Its own 12 stands out of a line.
+    "Office.Math/StandardFormat": {"BaseSize": 11},
     "Office.Common/History": {"PickListSize": 0},
     "Office.Common/Save/Document": {"GenerateThumbnail": False, "CreateBackup": False},
     "Office.Common/Undo": {"Steps": 0},
