@@ -16,7 +16,7 @@ def prepared(data: bytes, format: Format, extension: str, office: Office) -> tup
     if (format.container, format.family) == (Container.OOXML, Family.DOCUMENT):
         from artifacts.documents.formats.word.spelling_out import spelled_out
 
-        data, has_fixed_numbers, has_inserted_files = spelled_out(data, office)
+        data, has_fixed_numbers, has_inserted_files = spelled_out(data, office, is_printed=extension == "pdf")
         numbers = "Clause numbers that run on through chapters, or are in legal style, are now fixed text."
         files = "Inserted files became plain text and tables, without pictures or what `extract` cannot read."
         losses = [numbers] * (has_fixed_numbers and extension != "pdf") + [files] * has_inserted_files

@@ -47,19 +47,36 @@ class SpelledOut(NamedTuple):
     has_inserted_files: bool = False
 
 
-def spelled_out(data: bytes, office: Office) -> SpelledOut:
+def spelled_out(data: bytes, office: Office, *, is_printed: bool = False) -> SpelledOut:
     """`data` is a docx that has passed the limits. Few have anything of the kind, and the others are not parsed."""
     with damage_reported():
         package = Package(io.BytesIO(data), editable=True)
         texts = (package.main, *package.related(package.main, "styles"))
         lists = package.related(package.main, "numbering")
-        if not any(_IN_TEXT.search(package.read(part)) for part in texts) and not any(
-            _IN_LISTS.search(package.read(part)) for part in lists
+        margins = package.related(package.main, "header", "footer")
+        counting = (
+            {part for part in margins if b"SECTIONPAGES" in package.read(part)} if is_printed else set()
+        )
+        restarts = is_printed and b"eachSect" in package.read(package.main)
+        if (
+            not (counting or restarts)
+            and not any(_IN_TEXT.search(package.read(part)) for part in texts)
+            and not any(_IN_LISTS.search(package.read(part)) for part in lists)
         ):
             return SpelledOut(data)
         root = package.tree(package.main)
         done = _fix_numbers(package, root), _inline_files(package, root, office)
-        if not _name_dingbats(package, root) and not any(done):
+        if counting or restarts:
+            from artifacts.documents.formats.word.combining.for_libreoffice import (
+                count_section_pages,
+                number_footnotes,
+            )
+
+            if counting:
+                count_section_pages(package, root, counting)
+            if restarts:
+                number_footnotes(package, root)
+        if not _name_dingbats(package, root) and not any((*done, counting, restarts)):
             return SpelledOut(data)
         package.save(copy := io.BytesIO())
     return SpelledOut(copy.getvalue(), *done)

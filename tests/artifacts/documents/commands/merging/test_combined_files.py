@@ -50,6 +50,11 @@ def test_a_combined_docx_restarts_lists_notes_and_pages_and_keeps_references_wit
     )
     assert not any(b"NUMPAGES" in part for part in parts("all.docx").values())
     assert schema_errors("all.docx") == schema_errors(template)
+    succeeds("convert", "all.docx", "--out", "all.pdf")
+    pages = pypdf.PdfReader("all.pdf").pages
+    assert [re.findall(r"Pay\s*(\d)|(Note \w+)", page.extract_text()) for page in pages] == [
+        [("1", ""), ("", f"Note {name}")] for name in NAMES
+    ]
     assert succeeds("check", "all.docx") == "No problems found.\n"
 
 
@@ -63,6 +68,18 @@ def test_a_letter_with_no_header_on_its_first_section_does_not_show_that_of_the_
     succeeds("convert", "all.docx", "--out", "all.pdf")
     pages = [sorted(page.extract_text().split()) for page in pypdf.PdfReader("all.pdf").pages]
     assert pages == [words for name in NAMES for words in (["Cover"], sorted(["For", name, "Text"]))]
+
+
+def test_each_letter_of_a_combined_docx_is_printed_with_its_own_count_of_pages(succeeds):
+    template = document(
+        p("{{name}}") + p("More", "<w:pageBreakBefore/>"),
+        section='<w:footerReference w:type="default" r:id="footer1.xml"/>',
+        parts={"footer1.xml": story("footer", p(field("PAGE", "1") + run("/") + field("NUMPAGES", "1")))},
+    )
+    merged(succeeds, template, "--combine", "all.docx")
+    succeeds("convert", "all.docx", "--out", "all.pdf")
+    pages = pypdf.PdfReader("all.pdf").pages
+    assert [re.findall(r"\d/\d", page.extract_text())[0] for page in pages] == ["1/2", "2/2"] * 3
 
 
 def test_a_combined_deck_has_each_rows_slides_notes_and_filled_layout(succeeds):
