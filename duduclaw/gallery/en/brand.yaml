@@ -1,9 +1,9 @@
 theme: modern
 company: Brightmere Energy Ltd
 lines:
-  - 12 Example Wharf, Bristol BS0 0EX
+  - "Registered office: 12 Example Wharf, Bristol BS0 0EX"
   - 0117 496 0180 · hello@example.com
-  - Company no. 00000000 · VAT no. GB 000 0000 00
+  - Registered in England, no. 00000000 · VAT GB 000 0000 00
 logo: logo.png
 colors:
   primary: "#14385C"

@@ -1,9 +1,7 @@
 theme: classic
 company: 株式会社雛形陶苑
 lines:
-  - 〒000-0000 岐阜県多治見市見本町1-2-3
-  - TEL 0572-00-0000 · info@example.com
-  - 登録番号 T0000000000000
+  - 〒000-0000 岐阜県多治見市見本町1-2-3 ｜ TEL 0572-00-0000 ｜ info@example.com
 logo: logo.png
 colors:
   primary: "#23395B"
