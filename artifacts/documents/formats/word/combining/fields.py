@@ -60,8 +60,8 @@ def rename_bookmarks(roots: Iterable[Element], number: int) -> None:
     for root in roots if names else ():
         rewrite_codes(root, renamed)
         for link in root.iter("{*}hyperlink"):
-            if name := names.get(attribute(link, "anchor").casefold()):
-                put(link, anchor=name)
+            if target := names.get(attribute(link, "anchor").casefold()):
+                put(link, anchor=target)
 
 
 def restart_sequences(body: Element) -> None:
