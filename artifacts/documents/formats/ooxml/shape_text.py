@@ -27,6 +27,8 @@ from artifacts.documents.package.elements import (
 )
 
 SELF_FILLING = "a field that fills itself in"
+# The bookmark of a line break that only keeps a phrase whole, and is no part of the text.
+WRAP = "wrap"
 
 _PRIVATE = re.compile("[\uf020-\uf0ff]")
 _AFTER_LATIN = ("ea", "cs", "sym", "hlinkClick", "hlinkMouseOver", "rtl", "extLst")
@@ -73,6 +75,8 @@ def text_map(paragraph: Element, inheritance: Inheritance = _OWN) -> TextMap:
     pieces: list[tuple[Piece, Shift | None]] = []
     for node in chosen(paragraph, "r", "fld", "br", "m"):
         name, own = local(node), find(node, "rPr")
+        if _is_wrap(node):
+            continue
         text = "\n" if name == "br" else (node.findtext("{*}t") or "").replace("_x000B_", "\n")
         piece = Piece(text, node, _write)
         if name == "m":
@@ -127,7 +131,14 @@ def struck(paragraphs: Iterable[Passage]) -> Iterator[Note]:
         yield from Numbering(passage.at).give(struck_out(zip((run.text for run in runs), lines, strict=True)))
 
 
+def _is_wrap(node: Element) -> bool:
+    return local(node) == "br" and attribute(find(node, "rPr"), "bmk") == WRAP
+
+
 def _write(node: Element, text: str) -> None:
+    # Other words break elsewhere.
+    for wrap in filter(_is_wrap, children(node.getparent(), "br")):
+        remove(wrap)
     for piece in filter(None, re.split("(\n)", text)):
         run = node.makeelement(namespace(node) + ("br" if piece == "\n" else "r"))
         run.extend(map(deepcopy, children(node, "rPr")))

@@ -30,16 +30,19 @@ from artifacts.documents.formats.slides.layouts import (
     TITLES,
     Slide,
     answered,
+    identity,
     placeholder_type,
     slide_parts,
     slide_size,
 )
 from artifacts.documents.formats.slides.visibility import is_hidden, is_off_slide, is_unseen_white
 from artifacts.documents.formats.source import Source
-from artifacts.documents.package.elements import Element, children, find, local
+from artifacts.documents.package.elements import Element, attribute, children, find, local
 from artifacts.documents.package.parts import Package
 
 _MARGINS = {"hdr": Aside.HEADER, "ftr": Aside.FOOTER, "dt": Aside.FOOTER}
+_CARD = re.compile(r"(Card|Step|Milestone) heading \d+/\1 text \d+")
+_TILES = re.compile(r"Key figure \d+/Key figure \d+")
 
 
 def read(source: Source, selection: Selection) -> Iterator[Item]:
@@ -113,6 +116,7 @@ def _shapes(slide: Slide, tree: Element | None, numbering: Numbering, page: Box 
     """They are numbered from back to front, and read by their places. Those of a group are on no `page`."""
     placed: list[tuple[Box, list[Item]]] = []
     silent: list[Item] = []
+    last = ""
     for shape in chosen(tree, *SHAPES):
         role = placeholder_type(shape)
         if (slide.is_template and role) or is_hidden(shape) or (page and is_off_slide(slide, shape, page)):
@@ -121,12 +125,25 @@ def _shapes(slide: Slide, tree: Element | None, numbering: Numbering, page: Box 
         if role in TITLES:
             yield from items
         elif any(not isinstance(item, Passage | Caveat) and plain(item) for item in items):
-            placed.append((slide.box(shape) or Box(0, 0, 0, 0), items))
+            box, name = slide.box(shape) or Box(0, 0, 0, 0), attribute(identity(shape), "name")
+            if placed and _belongs_to(placed[-1][0], box, f"{last}/{name}"):
+                other, before = placed.pop()
+                right, bottom = max(box.right, other.right), max(box.bottom, other.bottom)
+                box, items = Box(min(box.left, other.left), other.top, right, bottom), before + items
+            placed.append((box, items))
+            last = name
         else:
             silent += items
     for items in in_reading_order(placed):
         yield from items
     yield from silent
+
+
+def _belongs_to(first: Box, second: Box, names: str) -> bool:
+    """Of the shapes that `create` names, a card's text is read with its heading, and a row of tiles as one."""
+    if _CARD.fullmatch(names):
+        return second.top >= first.top and second.left < first.right and first.left < second.right
+    return bool(_TILES.fullmatch(names)) and second.top == first.top and second.left >= first.right
 
 
 def _shape(slide: Slide, shape: Element, numbering: Numbering) -> Iterator[Item]:

@@ -5,31 +5,23 @@ from dataclasses import replace
 from enum import Enum, auto
 from typing import NamedTuple
 
-from artifacts.documents.content.blocks import Align, Heading, ListItem
+from artifacts.documents.content.blocks import Align, Heading, ListItem, Paragraph
 from artifacts.documents.content.spans import joined
 from artifacts.documents.content.theme import Manner
 from artifacts.documents.formats.slides.writing.design import Design
+from artifacts.documents.formats.slides.writing.emphasis import chosen_among
 from artifacts.documents.formats.slides.writing.items import Item
-from artifacts.documents.formats.slides.writing.markup import Box, geometry
-from artifacts.documents.formats.slides.writing.panels import (
-    GAP,
-    Panel,
-    Slot,
-    needed,
-    rule,
-    set_text,
-    surface,
-)
+from artifacts.documents.formats.slides.writing.markup import Box, geometry, quarter
+from artifacts.documents.formats.slides.writing.panels import GAP, Panel, Slot, needed, rule, set_text
 from artifacts.documents.formats.slides.writing.pieces import Passage
 
-# Of a heading and of the text under it. The first few are for cards that would otherwise be nearly empty.
-SIZES = ((24, 22), (22, 20), (22, 18), (20, 16), (18, 14))
-_SPARSE = SIZES[:2]
 # How many stand in a row of a grid.
 _GRIDS = {4: 2, 5: 3, 6: 3, 7: 4, 8: 4}
-_AXIS, _DOT, _POINT = 34, 16, 18
+_STEM, _POINT = 22, 18
+# The share of a circle's width that its text has.
+_IN_CIRCLE = 0.707
 # In ems: text in a narrower column is hard to read.
-_LEAST_MEASURE = 6
+_LEAST_MEASURE = 6.5
 
 
 class Form(Enum):
@@ -40,10 +32,9 @@ class Form(Enum):
 
 
 class _Card(NamedTuple):
-    head: Box
-    heading: list[Passage]
-    body: Box
-    text: list[Passage]
+    head: Panel
+    body: Panel
+    is_chosen: bool
 
 
 def heading_of(item: Item, width: float, size: float, ink: str, align: Align | None = None) -> list[Passage]:
@@ -52,18 +43,42 @@ def heading_of(item: Item, width: float, size: float, ink: str, align: Align | N
     return set_text([Heading(3, words)] * bool(words), width, size, ink, align=align, is_display=True)
 
 
+def head_colours(items: Sequence[Item], design: Design, is_filled: bool) -> list[tuple[str, str]]:
+    """The fill and the ink of each heading. Where one is recommended, only that one is filled."""
+    palette, chosen = design.palette, chosen_among([item.head for item in items])
+    return [
+        (palette.solid, palette.on_solid)
+        if (is_filled if chosen is None else at == chosen)
+        else (palette.wash, palette.strong)
+        for at in range(len(items))
+    ]
+
+
+def without_lone_bullets(items: Sequence[Item]) -> Sequence[Item]:
+    """One point is no list."""
+    if any(len(item.body) != 1 or getattr(item.body[0], "number", None) for item in items):
+        return items
+    return [
+        item._replace(
+            body=[Paragraph(each.text) if isinstance(each, ListItem) else each for each in item.body]
+        )
+        for item in items
+    ]
+
+
 def side_by_side(
     items: Sequence[Item], box: Box, design: Design, form: Form, least: int = 0
 ) -> list[Panel] | None:
     """In the largest type that fits, down to the `least`. Cards, which have no order, may also take two rows."""
-    count = len(items)
-    options = [count] if count <= (6 if form in (Form.PROCESS, Form.TIMELINE) else 4) else []
-    if form in (Form.CARDS, Form.COLUMNS) and count in _GRIDS:
+    count, is_sequence = len(items), form in (Form.PROCESS, Form.TIMELINE)
+    items = without_lone_bullets(items) if is_sequence else items
+    options = [count] if count <= (6 if is_sequence else 4) else []
+    if not is_sequence and count in _GRIDS:
         is_read_across = form is Form.COLUMNS or items[0].number is not None
         options.insert(len(options) if is_read_across else 0, _GRIDS[count])
     tries = (
         _fitted(items, box, design, form, columns, sizes)
-        for sizes in SIZES
+        for sizes in design.text_sizes
         if sizes[1] >= least
         for columns in options
     )
@@ -73,95 +88,132 @@ def side_by_side(
 def _fitted(
     items: Sequence[Item], box: Box, design: Design, form: Form, columns: int, sizes: tuple[int, int]
 ) -> list[Panel] | None:
-    palette, unit, rows = design.palette, design.unit, -(-len(items) // columns)
-    gap, pad = (GAP if columns < 5 else 12) * unit, (22 if columns < 4 else 14) * unit
-    side, gap = (0, gap * 2.4) if form is Form.COLUMNS else (pad, gap)
-    width = box.grid(len(items), columns, gap)[0].width - 2 * side
+    unit, rows = design.unit, -(-len(items) // columns)
+    gap, side = (GAP if columns < 5 else 12) * unit, {2: 32, 3: 22, 4: 16}.get(columns, 12) * unit
+    side, gap = (0, gap * 2.4) if form is Form.COLUMNS else (side, gap)
+    cell = box.grid(len(items), columns, gap)[0]
+    width = cell.width - 2 * side
     head_width = width - _POINT * unit * (form is Form.PROCESS) / 2
     large, small = (round(each * unit) for each in sizes)
-    is_filled = form is Form.PROCESS or (form is Form.CARDS and design.manner is Manner.MODERN)
-    ink = palette.on_solid if is_filled else palette.strong
-    align = Align.CENTER if design.manner is Manner.CLASSIC and side else None
-    headings = [heading_of(item, head_width, large, ink, align) for item in items]
-    is_prose = not any(isinstance(each, ListItem) for item in items for each in item.body)
-    spacing = 0.7 if sizes in _SPARSE and rows == 1 else 0.4
-    texts = [
-        set_text(item.body, width, small, align=align if is_prose else None, gap=spacing) for item in items
+    colours = head_colours(items, design, form is not Form.CARDS or design.manner is not Manner.MINIMAL)
+    colours = colours if side else [("", design.palette.strong)] * len(items)
+    is_centred = form is Form.TIMELINE or (design.manner is Manner.CLASSIC and bool(side))
+    align = Align.CENTER if is_centred else None
+    headings = [
+        heading_of(item, head_width, large, ink, align) for item, (_, ink) in zip(items, colours, strict=True)
     ]
+    is_prose = not any(isinstance(each, ListItem) for item in items for each in item.body)
+    align = align if is_prose and form is Form.TIMELINE else None
+    texts = [set_text(item.body, width, small, align=align, gap=0.4) for item in items]
     head, body = (
         max(needed(each, head_width) for each in headings),
         max(needed(each, width) for each in texts),
     )
-    is_crowded = head > large * (1.5 if sizes == SIZES[0] else 2.6 if sizes != SIZES[-1] else 4)
-    is_narrow = width < small * (_LEAST_MEASURE + 3 * (sizes in _SPARSE and body > small * 3.9))
-    head += (18 if rows > 1 else 40 if sizes in _SPARSE else 26) * unit * bool(head)
-    between = {Form.TIMELINE: _AXIS, Form.PROCESS: 10}.get(form, 0) * unit
-    room, pad = (box.height - gap * (rows - 1)) / rows, pad if rows == 1 else 14 * unit
-    # A body much taller than its heading is read with it, and not after all the headings.
-    height = head + between + (max(body + 2 * pad, head * 1.55) if body else 0)
-    most = room * (0.86 if sizes in _SPARSE and rows == 1 else 1)
-    if height > most or is_crowded or is_narrow or (rows > 1 and sizes == SIZES[0]):
+    if head > large * (2.6 if sizes != design.text_sizes[-1] else 4) or width < small * _LEAST_MEASURE:
         return None
-    if sizes in _SPARSE and any(each.has_stray for text in (*headings, *texts) for each in text):
+    head += (18 if rows > 1 else 26) * unit * bool(head)
+    between = {Form.TIMELINE: _STEM, Form.PROCESS: 8}.get(form, 0) * unit * bool(body)
+    pad = (14 if rows > 1 else 20) * unit * bool(body)
+    if (spare := cell.height - head - between - body - 2 * pad) < 0:
         return None
-    if not body:
-        head = height = min(room, 170 * unit)
+
+    # What is spare goes to the heading and between the points, so that no card has an empty foot.
+    def take(most: float, share: float = 1) -> float:
+        nonlocal spare
+        spare -= (taken := max(min(most, spare * share), 0))
+        return taken
+
+    circle = min(cell.width * 0.86, 164 * unit, head + spare)
+    if form is Form.TIMELINE and (dates := _in_circles(items, colours, circle, unit)):
+        headings, head = dates, head + take(circle - head)
     else:
-        height = room if rows > 1 or height > room * 0.75 else max(height + pad, room * 0.68)
-    boxes = box.middle(height * rows + gap * (rows - 1)).grid(len(items), columns, gap)
-    cards = [
-        _Card(each._replace(height=head), heading, each.less(top=head + between), text)
-        for each, heading, text in zip(boxes, headings, texts, strict=True)
-    ]
-    # The first lines stay level, and the fullest card has about as much room under its text as above.
-    above = min(max((cards[0].body.height - body) * 0.42, pad), 34 * unit) if side else pad
-    return list(_drawn(cards, design, form, (side, above), gap))
-
-
-def _drawn(
-    cards: list[_Card], design: Design, form: Form, pads: tuple[float, float], gap: float
-) -> Iterator[Panel]:
-    palette, unit, manner, (side, above) = design.palette, design.unit, design.manner, pads
+        circle = 0
+        most = {Form.CARDS: 124, Form.PROCESS: 108}.get(form, 72) if body else 170
+        head += take(most * unit - head, 0.5 if body else 1) if head else 0
+    points = max(sum(not each.level for each in text[1:]) for text in texts)
+    air = take(points * small * 0.7, 0.6) / max(points, 1)
+    texts = [[each if each.level else replace(each, gap=each.gap + air) for each in text] for text in texts]
+    pad += take(0 if not body else 24 * unit if circle else 44 * unit) / 2
+    between += take(44 * unit * (form is Form.TIMELINE))
+    # A little that is left would only make the slide's foot differ from its neighbours'.
+    pad += take(spare * (spare < 30 * unit and bool(body))) / 2
     name = {Form.PROCESS: "Step", Form.TIMELINE: "Milestone"}.get(form, "Card")
+    height, chosen = cell.height - spare, chosen_among([item.head for item in items])
+    whole = height * rows + gap * (rows - 1)
+    boxes = (box._replace(height=whole) if body else box.middle(whole)).grid(len(items), columns, gap)
+    cards = []
+    for at, (place, heading, text) in enumerate(zip(boxes, headings, texts, strict=True)):
+        top = Panel(f"{name} heading", place._replace(height=head), heading, (side, 0, side, 0), "ctr")
+        below = Panel(
+            f"{name} text", place.less(top=head + between), text, (side, pad, side, 6), slot=Slot.BODY
+        )
+        if align and len(text) == 1:
+            below = replace(below, insets=(side, 6, side, 6), anchor="ctr")
+        cards.append(_Card(replace(top, fill=colours[at][0]), below, at == chosen))
     if form is Form.TIMELINE:
-        first, last = cards[0].head, cards[-1].head
-        yield rule(first.left, first.bottom + _DOT * unit / 2 - 1, last.right - first.left, palette.line, 2)
+        return list(_on_line(cards, design, circle))
+    return list(_drawn(cards, design, form, gap))
+
+
+def _in_circles(
+    items: Sequence[Item], colours: Sequence[tuple[str, str]], diameter: float, unit: float
+) -> list[list[Passage]] | None:
+    width = diameter * _IN_CIRCLE
+    for size in (round(each * unit) for each in (28, 24, 22, 20)) if diameter >= 96 * unit else ():
+        pairs = zip(items, colours, strict=True)
+        dates = [heading_of(item, width * 0.96, size, ink, Align.CENTER) for item, (_, ink) in pairs]
+        if max(needed(each, width) for each in dates) <= size * (2.6 if size < 22 * unit else 1.3):
+            return dates
+    return None
+
+
+def _body(card: _Card, design: Design, is_tinted: bool) -> list[Panel]:
+    palette = design.palette
+    edge = palette.solid if card.is_chosen else "" if is_tinted else palette.line
+    body = replace(card.body, fill=palette.wash * (is_tinted or card.is_chosen), outline=edge)
+    return [body] * (body.box.height > 1)
+
+
+def _on_line(cards: list[_Card], design: Design, circle: float) -> Iterator[Panel]:
+    palette, first, last = design.palette, cards[0].head.box, cards[-1].head.box
+    yield rule(first.left, first.top + first.height / 2 - 1.5, last.right - first.left, palette.line, 3)
     for card in cards:
-        box, whole = card.head, card.head._replace(height=card.body.bottom - card.head.top)
-        head = Panel(f"{name} heading", box, card.heading, (side, 0, side, 0), "ctr", slot=Slot.HEADING)
-        body = Panel(f"{name} text", card.body, card.text, (side, above, side, 6), slot=Slot.BODY)
-        marks: list[Panel] = []
+        box, middle = card.head.box, card.head.box.left + card.head.box.width / 2
+        # No placeholder, which LibreOffice would draw as a rectangle.
+        head = replace(card.head, geometry=geometry("roundRect", adj=30_000), insets=(4, 0, 4, 0))
+        if circle:
+            round_box = box._replace(left=middle - circle / 2, width=circle)
+            head = replace(head, box=round_box, geometry=geometry("ellipse"), insets=(0, 0, 0, 0))
+        yield head
+        if card.body.passages:
+            yield from _body(card, design, True)
+            stem = Box(middle - 1, box.bottom, 2, card.body.box.top - box.bottom)
+            yield Panel("Line", stem, fill=design.mark)
+
+
+def _drawn(cards: list[_Card], design: Design, form: Form, gap: float) -> Iterator[Panel]:
+    palette, unit, manner = design.palette, design.unit, design.manner
+    for card in cards:
+        head, box = replace(card.head, slot=Slot.HEADING), card.head.box
+        is_solid = head.fill == palette.solid
+        body, marks = _body(card, design, is_solid and manner is Manner.MODERN), []
         if form is Form.PROCESS:
-            # No placeholder, which LibreOffice would draw as a rectangle.
             point = geometry("homePlate", adj=_POINT * unit / min(box.height, box.width) * 100_000)
-            head = replace(
-                head, fill=palette.solid, geometry=point, slot=None, insets=(side, 0, side * 0.7, 0)
-            )
-            head, body = (
-                replace(head, box=box.less(right=-gap * 0.5 * (card is not cards[-1]))),
-                surface(design, body),
-            )
-        elif form is Form.TIMELINE:
-            head, body = replace(head, anchor="b", insets=(side, 0, side, 10 * unit)), surface(design, body)
-            left = box.left + (side if manner is not Manner.CLASSIC else (box.width - _DOT * unit) / 2)
-            marks = [dot(Box(left, box.bottom, _DOT * unit, _DOT * unit), design)]
+            head = replace(card.head, geometry=point, insets=(head.insets[0], 0, 4, 0))
         elif form is Form.COLUMNS:
-            marks = [rule(box.left, box.bottom, box.width, palette.accent, 1.5)] * bool(card.heading)
-            divider = Box(box.left - gap / 2, box.top, 0.75, whole.height)
-            marks += [Panel("Rule", divider, fill=palette.line)] * (box.left > cards[0].head.left)
-        elif manner is Manner.MODERN:
-            head, body = replace(head, fill=palette.solid), surface(design, body)
+            body = [card.body] * bool(card.body.passages)
+            marks = [rule(box.left, box.bottom, box.width, palette.accent, 4 if card.is_chosen else 1.5)]
+            divider = Box(box.left - gap / 2, box.top, 0.75, card.body.box.bottom - box.top)
+            marks += [Panel("Rule", divider, fill=palette.line)] * (box.left > cards[0].head.box.left)
         else:
-            yield surface(design, Panel(name, whole))
-            paint = palette.second if manner is Manner.CLASSIC else palette.line
-            marks = [rule(box.left + side, box.bottom, box.width - 2 * side, paint)] * bool(
-                card.heading and card.text
-            )
-        yield from [head] * bool(card.heading)
-        if card.body.height > 1 and (body.fill or body.outline or card.text):
-            yield body
-        yield from marks
-
-
-def dot(box: Box, design: Design) -> Panel:
-    return Panel("Dot", box, fill=design.palette.accent, geometry=geometry("ellipse"))
+            head = replace(head, outline=body[0].outline if body else "")
+            if design.is_own and manner is Manner.MODERN and is_solid and box.height > 100 * unit:
+                corner = Box(box.right - 44 * unit, box.top, 44 * unit, 44 * unit)
+                marks = [Panel("Corner", corner, fill=design.mark, geometry=quarter(1, 0))]
+            elif manner is not Manner.MODERN or card.is_chosen:
+                # The classic title has its rule just above.
+                top = box.bottom - 3 * unit if manner is Manner.CLASSIC else box.top
+                marks = [rule(box.left, top, box.width, design.mark, 3 * unit)]
+        yield from [head] * bool(head.passages)
+        yield from body
+        yield from marks if head.passages else ()

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from artifacts.documents.content.blocks import Role, Table
+from artifacts.documents.content.blocks import Picture, Role, Table
 from artifacts.documents.findings import Finding
 from artifacts.documents.formats.slides.writing.composing import Composer, spread
 from artifacts.documents.formats.slides.writing.design import Design
 from artifacts.documents.formats.slides.writing.pages import Page, Placed, groups, pages
+from artifacts.documents.formats.slides.writing.photos import is_only_described
 from artifacts.documents.formats.slides.writing.topics import (
     Topic,
 )
@@ -44,6 +45,11 @@ _MEANT |= {"auto": "auto", "default": "auto"}
 
 
 def pages_of(topic: Topic, design: Design, findings: list[Finding], *, is_plain: bool) -> Iterator[Page]:
+    pictures = [each for each in topic.content if isinstance(each, Picture)]
+    # Several need their captions to be told apart.
+    if len(pictures) == 1 and is_only_described(pictures[0], topic.title):
+        bare = replace(pictures[0], caption=None)
+        topic = replace(topic, content=[bare if each is pictures[0] else each for each in topic.content])
     content, sources = (topic.content, []) if is_plain and not topic.layout else sources_of(topic.content)
     lines = [*footnotes_in([topic.title, *texts_in(topic.content)]), *sources]
     foot = foot_of(lines, design.area, design).box.height + 8 if lines else 0

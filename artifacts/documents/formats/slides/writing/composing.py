@@ -9,7 +9,7 @@ from artifacts.documents.content.text_width import text_width
 from artifacts.documents.content.theme import Manner
 from artifacts.documents.formats.slides.writing.arranging import Arranger, Way
 from artifacts.documents.formats.slides.writing.cards import Form
-from artifacts.documents.formats.slides.writing.covers import titled
+from artifacts.documents.formats.slides.writing.covers import over_picture, titled
 from artifacts.documents.formats.slides.writing.design import Design
 from artifacts.documents.formats.slides.writing.figure_places import only_prose
 from artifacts.documents.formats.slides.writing.frames import Layout
@@ -21,7 +21,7 @@ from artifacts.documents.formats.slides.writing.photos import can_cover
 from artifacts.documents.formats.slides.writing.pieces import Figures, Passage
 from artifacts.documents.formats.slides.writing.slots import in_placeholders, on_layout
 from artifacts.documents.formats.slides.writing.statements import is_quote, standing_large, statement_in
-from artifacts.documents.formats.slides.writing.titles import breaks_a_word, fitted_size
+from artifacts.documents.formats.slides.writing.titles import fitted_size
 from artifacts.documents.formats.slides.writing.topics import (
     Content,
     Topic,
@@ -156,24 +156,10 @@ class Composer:
                 else Page(layout, self._room(layout.bodies[0].box, caption)[1])
             )
             return page and replace(page, behind=behind)
-        title = layout.title.box
-        if not rest and not self._foot:
-            # It hides no more of the picture than its words need.
-            widths = (
-                text_width(self._topic.title, 28 * 1.12),
-                *(text_width(each.text, 15) for each in caption),
-            )
-            title = title._replace(width=min(title.width, max(widths) + 96), top=title.top + 28)
-            layout = replace(layout, title=layout.title.at(title))
-        is_solid, palette = design.manner is Manner.MODERN, design.palette
-        lines = [*only_prose(rest), *caption, *self._foot]
-        text = set_text(lines, title.width - 80, 18 if rest else 14, palette.on_solid * is_solid, gap=0.2)
-        # A little over the title's edge, or a hairline of the picture would show between them.
-        box = title._replace(top=title.bottom - 1, height=height_of(text) + 16)
-        if box.bottom > design.page.bottom:
-            return None
-        note = Panel("Caption", box, text, (56, 0, 24, 0), "t", palette.solid if is_solid else palette.wash)
-        return Page(layout, [note] * bool(text), behind)
+        page = over_picture(
+            picture, self._topic.title, [*only_prose(rest), *caption], self._foot, layout, design, is_asked
+        )
+        return page and replace(page, behind=behind)
 
     def _has_room_for_title(self, layout: Layout) -> bool:
         size = fitted_size(self._topic.title, layout.title) or 0
@@ -206,7 +192,7 @@ class Composer:
 
     def _beside_title(self) -> Page | None:
         layout, title = self._design.own(Own.SIDE), self._topic.title
-        if not layout or not title or breaks_a_word(title, layout.title.levels[0].size, layout.title.width):
+        if not layout or not title:
             return None
         return self._in_body(layout) if self._has_room_for_title(layout) else None
 

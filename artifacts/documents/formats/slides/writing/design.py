@@ -116,6 +116,19 @@ class Design:
         layout, body = self.content, self.content.bodies[0]
         return palette_on(self.package, (layout.part, layout.master), body.reference, body.box, self.is_own)
 
+    @property
+    def text_sizes(self) -> tuple[tuple[int, int], ...]:
+        """Of a heading and the text under it, largest first. All text that has the room gets the first."""
+        is_large = self.content.bodies[0].levels[0].size >= 28 * self.unit
+        return ((28, 26),) * is_large + ((24, 22), (22, 20), (20, 18), (20, 16), (18, 14))
+
+    @property
+    def mark(self) -> str:
+        """The colour of small ornaments. A template's second accent may be any colour at all."""
+        return (
+            self.palette.second if self.is_own and self.manner is not Manner.MINIMAL else self.palette.accent
+        )
+
     @cached_property
     def theme(self) -> Theme:
         """The design's own, for charts and diagrams."""

@@ -18,12 +18,10 @@ from artifacts.documents.formats.slides.writing.panels import (
     GAP,
     Panel,
     Slot,
-    height_of,
     needed,
     set_text,
-    surface,
 )
-from artifacts.documents.formats.slides.writing.photos import can_cover, whole_in
+from artifacts.documents.formats.slides.writing.photos import can_cover
 from artifacts.documents.formats.slides.writing.pieces import Figures, Piece, grid_of, rows
 from artifacts.documents.formats.slides.writing.topics import Content, Figure, Prose, opened
 
@@ -65,9 +63,7 @@ class FigurePlaces:
                 air = min(spare / (len(body) + grid.header_rows), 36 * self._unit)
                 body = rows(grid := replace(grid, air=air), box.height * 2)
                 height = grid.header_height + sum(row.height for row in body)
-                is_alone = box.top == self._design.area.top and box.height > self._design.area.height * 0.85
-                is_lost = is_alone and height < box.height * 0.7
-                return [placed(box.middle(height) if is_lost else box._replace(height=height), body)]
+                return [placed(box._replace(height=height), body)]
         return None
 
     def figures(self, blocks: Sequence[Content], box: Box) -> Shapes:
@@ -100,25 +96,19 @@ class FigurePlaces:
             isinstance(figure, Picture) and figure.width > figure.height * 2.4
         ):
             return None
-        pad, is_first = 22 * unit, content[0] is figure
-        for share, size in ((0.35, 22), (0.35, 20), (0.42, 20), (0.42, 18), (0.42, 16), (0.5, 16), (0.5, 14)):
+        pad, is_first = 20 * unit, content[0] is figure
+        sizes = [small for _, small in self._design.text_sizes]
+        for share, size in ((0.35, sizes[0]), *((0.42, each) for each in sizes[:-1]), (0.5, 16), (0.5, 14)):
             shares = (1 - share, share) if is_first else (share, 1 - share)
             room, side = box.across(shares, 24 * unit)[:: 1 if is_first else -1]
-            text = set_text(prose, side.width - 2 * pad, round(size * unit), gap=0.8)
-            most = side.height * 0.6 if share < 0.4 else side.height - 2 * pad
-            if size > 20 and any(each.has_stray for each in text):
-                continue
-            if side.width > 220 * unit and needed(text, side.width - 2 * pad) <= most:
+            text = set_text(prose, side.width - pad, round(size * unit), gap=1.1 if size > 20 else 0.7)
+            most = side.height * (0.8 if share < 0.4 else 1)
+            if side.width > 220 * unit and needed(text, side.width - pad) <= most:
                 shown = self.figures([figure], room) or []
-                if isinstance(figure, Picture) and not can_cover(
-                    figure, room.less(bottom=26 * bool(figure.caption))
-                ):
-                    # Level with a picture that is not cropped, if that leaves the text its room.
-                    whole = whole_in(figure, room.less(bottom=26 * unit * bool(figure.caption)))
-                    if whole.height >= height_of(text) + 2 * pad:
-                        side = side._replace(top=whole.top, height=whole.height)
-                message = [
-                    surface(self._design, Panel("Message", side, text, (pad,) * 4, "ctr", slot=Slot.BODY))
-                ]
+                insets = (pad, 0, 0, 0) if is_first else (0, 0, pad, 0)
+                message = [Panel("Message", side, text, insets, "ctr", slot=Slot.BODY)]
+                if isinstance(figure, Chart):
+                    edge = side._replace(left=side.left if is_first else side.right, width=0.75)
+                    message.append(Panel("Rule", edge, fill=self._design.palette.line))
                 return [*shown, *message] if is_first else [*message, *shown]
         return None

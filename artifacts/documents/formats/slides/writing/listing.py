@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 from artifacts.documents.content.blocks import (
     ListItem,
+    Paragraph,
 )
+from artifacts.documents.content.text_width import text_width
 from artifacts.documents.formats.slides.writing.cards import Form, side_by_side
 from artifacts.documents.formats.slides.writing.design import Design
 from artifacts.documents.formats.slides.writing.items import (
@@ -20,6 +22,9 @@ from artifacts.documents.formats.slides.writing.panels import (
 from artifacts.documents.formats.slides.writing.rows import one_under_another
 from artifacts.documents.formats.slides.writing.topics import AGENDA, Content
 
+# In ems.
+_SENTENCE = 64
+
 
 def listed(blocks: Sequence[Content], box: Box, design: Design, title: str) -> list[Panel] | None:
     """None for what is better left a plain list."""
@@ -33,10 +38,14 @@ def listed(blocks: Sequence[Content], box: Box, design: Design, title: str) -> l
     if any(item.runs_on or not item.body for item in items):
         return None
     if not items[0].head:
-        is_few = 3 <= len(items) <= 5 and all(item.number is not None for item in items)
+        is_few = len(items) <= 5 and all(item.number is not None for item in items)
         return one_under_another(items, box, design, Form.CARDS) if is_few else None
-    # A list of points with a sentence each reads best downwards.
+    # Points with a sentence each read best downwards, and would leave cards half empty.
     is_list = isinstance(blocks[0], ListItem) and len(items) > 3 + (items[0].number is not None)
+    is_list |= len(items) < 5 and all(
+        isinstance(first := item.body[0], Paragraph) and text_width(first.text, 1) < _SENTENCE
+        for item in items
+    )
     is_list &= all(len(item.body) == 1 for item in items)
     if is_list and (rows := one_under_another(items, box, design, Form.CARDS)):
         return rows

@@ -92,3 +92,18 @@ def picture_xml(identity: str, key: str, box: Box, reference: str = "", crop: st
 
 def slides_type(kind: str) -> str:
     return f"{CONTENT}.presentationml.{kind}+xml"
+
+
+def quarter(x: int, y: int) -> str:
+    """A quarter circle around this corner of its frame."""
+
+    def points(*pairs: tuple[float, float]) -> str:
+        return "".join(
+            f'<a:pt x="{round(abs(x - a) * 1000)}" y="{round(abs(y - b) * 1000)}"/>' for a, b in pairs
+        )
+
+    return (
+        f'<a:custGeom><a:pathLst><a:path w="1000" h="1000"><a:moveTo>{points((0, 0))}</a:moveTo>'
+        f"<a:lnTo>{points((1, 0))}</a:lnTo><a:cubicBezTo>{points((1, 0.552), (0.552, 1), (0, 1))}</a:cubicBezTo>"
+        "<a:close/></a:path></a:pathLst></a:custGeom>"
+    )

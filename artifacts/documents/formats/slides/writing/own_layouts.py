@@ -9,7 +9,7 @@ from artifacts.documents.content.details import Details
 from artifacts.documents.content.text_width import text_width
 from artifacts.documents.content.theme import Manner
 from artifacts.documents.formats.ooxml.markup import escape
-from artifacts.documents.formats.slides.writing.markup import Box, colour, geometry, picture_xml
+from artifacts.documents.formats.slides.writing.markup import Box, colour, geometry, picture_xml, quarter
 from artifacts.documents.formats.slides.writing.master_shapes import art, label, level, placeholder, plain
 from artifacts.documents.formats.slides.writing.palette import own_palette
 
@@ -40,6 +40,7 @@ class Own(StrEnum):
     PICTURE_LEFT = "Picture at Left"
     PICTURE = "Full Picture"
     CLOSING = "Closing"
+    PICTURE_COVER = "Title with Picture"
 
 
 CARDS = {2: Own.TWO_CARDS, 3: Own.THREE_CARDS, 4: Own.FOUR_CARDS, 6: Own.SIX_CARDS}
@@ -59,10 +60,13 @@ class OwnLayouts:
         self.palette = palette = own_palette(details.theme)
         self._company, manner = details.company, details.theme.manner
         self._is_modern, self._is_classic = manner is Manner.MODERN, manner is Manner.CLASSIC
-        self._name_at_foot = "" if details.company.name in details.footer else details.company.name
+        # A footer usually has the name without its `Ltd`.
+        name, short = details.company.name, details.footer.partition("·")[0].strip()
+        self._name_at_foot = "" if name in details.footer or (short and short in name) else name
         self._ids = count(100)
         self._align = "ctr" if self._is_classic else "l"
         self._heading = palette.ink if manner is Manner.MINIMAL else palette.strong
+        self._mark = palette.accent if manner is Manner.MINIMAL else palette.second
         # The ground of covers and panels, and the colours of a title and of text on it.
         self._ground = palette.solid if self._is_modern else palette.wash
         self._inks = (palette.on_solid,) * 2 if self._is_modern else (self._heading, palette.muted)
@@ -99,6 +103,7 @@ class OwnLayouts:
         yield Drawn(Own.PICTURE_LEFT, self._half(*reversed(_PAGE.across((1, 1), 0))), ground=paper)
         yield Drawn(Own.PICTURE, self._full_picture(), ground=paper)
         yield self._cover(Own.CLOSING)
+        yield self._picture_cover()
 
     def _art(self, box: Box, paint: str, shape: str = "rect", edge: str = "", **guides: float) -> str:
         return art(next(self._ids), box, paint, geometry(shape, **guides), edge)
@@ -120,8 +125,11 @@ class OwnLayouts:
         return picture_xml(f'<p:cNvPr id="{next(self._ids)}" name="Logo" descr="{about}"/>', LOGO, box), width
 
     def _foot(self, box: Box, index: int = 11, ink: str = "") -> str:
-        """The footer, the company and the number. A logo may need a light ground, so it is not set on `ink`'s."""
-        logo, taken = ("", 0) if ink else self._logo(Box(box.right - 136, box.top - 2, 96, 26), 1)
+        """The footer, the company and the number. On a dark ground the logo gets a light one of its own."""
+        logo, taken = self._logo(Box(box.right - 136, box.top - 2, 96, 26), 1)
+        if logo and ink and self._is_modern:
+            plate = Box(box.right - 43 - taken, box.top - 5, taken + 6, 32)
+            logo = self._art(plate, colour("bg1"), "roundRect", adj=18_000) + logo
         name, style = self._name_at_foot, plain(11, ink or self.palette.muted, "r")
         if name and not logo and (width := text_width(name, 11.5) + 4) < box.width * 0.4:
             logo = label(
@@ -151,7 +159,7 @@ class OwnLayouts:
         shapes = ""
         for at, (paint, x, y) in enumerate(cells[: rows * 2]):
             box = Box(left + at % 2 * side, top + at // 2 * side, side, side)
-            shapes += art(next(self._ids), box, paint, _quarter(x, y))
+            shapes += art(next(self._ids), box, paint, quarter(x, y))
         return shapes
 
     def _cover(self, name: Own, kind: str = "") -> Drawn:
@@ -169,35 +177,53 @@ class OwnLayouts:
         elif self._is_classic:
             frames = (_PAGE.less(*[inset] * 4) for inset in (22, 27))
             shapes = "".join(self._art(each, "", edge=palette.second) for each in frames)
-            shapes += self._art(Box(440, 307, 80, 1.5), palette.second)
-            strip = strip._replace(top=452)
+            shapes += self._art(Box(440, 257, 80, 1.5), palette.second)
+            title, text = title._replace(top=56, height=184), text._replace(top=276, height=136)
+            strip = strip._replace(top=428)
         else:
             ground, shapes = colour("bg1"), self._art(Box(72, 0, 72, 14), palette.accent)
-            shapes += self._art(Box(72, 307, 816, 0.75), palette.ink)
+            shapes += self._art(Box(72, 267, 816, 0.75), palette.ink)
+            shapes += self._art(_PAGE.less(top=444), palette.wash) if has_company else ""
+            title, text, strip = title._replace(top=50), text._replace(top=286), strip._replace(top=470)
         shapes += placeholder("ctrTitle", 0, title, "b", self.title_style(44, self._inks[0]))
         shapes += placeholder("subTitle", 1, text, style=plain(20, self._inks[1], self._align, gap=6))
         return Drawn(name, shapes + self._signature(strip), kind, ground)
 
-    def _signature(self, strip: Box) -> str:
+    def _picture_cover(self) -> Drawn:
+        words, picture = _PAGE.across((1, 1), 0)
+        inner = words.less(left=_MARGIN, right=36)
+        shapes = self._art(words, self._ground)
+        if self._is_modern and (self._company.name or self._company.logo):
+            shapes += self._art(words.less(top=444), colour("bg1"))
+        shapes += placeholder("pic", 2, picture, style=plain(16, self.palette.muted))
+        style = self.title_style(40, self._inks[0], "l")
+        shapes += placeholder("ctrTitle", 0, inner._replace(top=56, height=184), "b", style)
+        shapes += self._art(Box(_MARGIN, 258, 56, 3), self._mark)
+        style = plain(20, self._inks[1], gap=6)
+        shapes += placeholder("subTitle", 1, inner._replace(top=280, height=152), style=style)
+        shapes += self._signature(inner._replace(top=470, height=44), is_left=True)
+        return Drawn(Own.PICTURE_COVER, shapes, ground=colour("bg1"))
+
+    def _signature(self, strip: Box, is_left: bool = False) -> str:
         """The logo, and the company's name beside it."""
         name, logo = self._company.name, self._company.logo
-        width = min(text_width(name, 17) + 4, strip.width - 180) if name else 0
         taken = min(160, strip.height * logo.width / logo.height) + 16 * bool(name) if logo else 0
-        if self._is_classic:
+        width = min(text_width(name, 17) + 4, strip.width - taken) if name else 0
+        if self._is_classic and not is_left:
             strip = strip.less(left=(strip.width - taken - width) / 2)
         shapes, _ = self._logo(strip._replace(width=160), 0)
         box = strip._replace(left=strip.left + taken, width=width)
         return shapes + (label(next(self._ids), box, name, plain(16, self.palette.ink)) if name else "")
 
     def _section(self) -> Drawn:
-        title, text = Box(72, 130, 816, 160), Box(72, 318, 816, 90)
+        title, text = Box(_MARGIN, 130, 848, 160), Box(_MARGIN, 318, 848, 90)
         if self._is_modern:
             title, text = title._replace(width=620), text._replace(width=620)
             shapes = self._quarters(WIDTH - 240, 0, 120, 2)
         elif self._is_classic:
             shapes = self._double_rule(Box(400, 302, 160, 0))
         else:
-            shapes = self._art(Box(72, 302, 72, 4), self.palette.accent)
+            shapes = self._art(Box(_MARGIN, 302, 72, 4), self.palette.accent)
         shapes += placeholder("title", 0, title, "b", self.title_style(40, self._inks[0]))
         shapes += placeholder("body", 1, text, style=plain(20, self._inks[1], self._align))
         return Drawn(Own.SECTION, shapes + self._foot(_FOOT, ink=self._inks[1]), "secHead", self._ground)
@@ -205,7 +231,7 @@ class OwnLayouts:
     def _side(self) -> str:
         shapes = self._art(_PAGE._replace(width=_SIDE), self._ground)
         if self._is_modern:
-            shapes += art(next(self._ids), Box(0, HEIGHT - 84, 84, 84), self.palette.second, _quarter(0, 1))
+            shapes += art(next(self._ids), Box(0, HEIGHT - 84, 84, 84), self.palette.second, quarter(0, 1))
         elif self._is_classic:
             shapes += "".join(
                 self._art(Box(_SIDE + at, 0, width, HEIGHT), self.palette.second)
@@ -217,11 +243,12 @@ class OwnLayouts:
         shapes += placeholder(
             "title", 0, Box(left, 96, _SIDE - left - 32, 336), "ctr", self.title_style(ink=self._inks[0])
         )
-        shapes += placeholder("", 1, Box(_SIDE + _MARGIN, 44, 508, 440), "ctr", level(26, 22))
+        shapes += placeholder("", 1, Box(_SIDE + _MARGIN, 44, 508, 440), "ctr", level(24, 22))
         return shapes + self._foot(_FOOT.less(left=_SIDE))
 
     def _statement(self) -> Drawn:
         shapes = placeholder("title", 0, _TITLE, "ctr", self.title_style(ink=self._inks[0]))
+        shapes += "" if self._is_modern or self._is_classic else self._art(Box(_MARGIN, 0, 40, 8), self._mark)
         ink = self._inks[0] if self._is_modern else self.palette.ink
         shapes += placeholder("body", 1, _BODY.less(48, 0, 48, 20), "ctr", plain(36, ink, self._align))
         return Drawn(Own.STATEMENT, shapes + self._foot(_FOOT, ink=self._inks[1]), ground=self._ground)
@@ -238,10 +265,7 @@ class OwnLayouts:
         return (
             placeholder("pic", 2, picture, style=plain(16, self.palette.muted))
             + placeholder("title", 0, inner._replace(top=48, height=136), "b", self.title_style(align="l"))
-            + self._art(
-                Box(inner.left, 198, 48, 3),
-                self.palette.second if self._is_modern or self._is_classic else self.palette.accent,
-            )
+            + self._art(Box(inner.left, 198, 48, 3), self._mark)
             + placeholder("", 1, inner._replace(top=222, height=262))
             + self._foot(inner._replace(top=_FOOT.top, height=_FOOT.height))
         )
@@ -249,20 +273,5 @@ class OwnLayouts:
     def _full_picture(self) -> str:
         """The title has a ground of its own, as nobody knows what the picture shows under it."""
         style = self.title_style(ink=self._inks[0], align="l")
-        title = placeholder("title", 0, Box(0, 356, 620, 96), "ctr", style, self._ground, (_MARGIN, 8, 24, 8))
+        title = placeholder("title", 0, Box(0, 356, 620, 96), "ctr", style, self._ground, (_MARGIN, 8, 28, 8))
         return placeholder("pic", 2, _PAGE, style=plain(16, self.palette.muted)) + title
-
-
-def _quarter(x: int, y: int) -> str:
-    """A quarter circle around this corner of its frame."""
-
-    def points(*pairs: tuple[float, float]) -> str:
-        return "".join(
-            f'<a:pt x="{round(abs(x - a) * 1000)}" y="{round(abs(y - b) * 1000)}"/>' for a, b in pairs
-        )
-
-    return (
-        f'<a:custGeom><a:pathLst><a:path w="1000" h="1000"><a:moveTo>{points((0, 0))}</a:moveTo>'
-        f"<a:lnTo>{points((1, 0))}</a:lnTo><a:cubicBezTo>{points((1, 0.552), (0.552, 1), (0, 1))}</a:cubicBezTo>"
-        "<a:close/></a:path></a:pathLst></a:custGeom>"
-    )

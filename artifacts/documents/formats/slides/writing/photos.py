@@ -3,21 +3,31 @@
 import io
 import re
 from collections import Counter
+from collections.abc import Sequence
 from functools import lru_cache
 
-from artifacts.documents.content.blocks import Align, Picture
+from artifacts.documents.content.blocks import Align, Caption, Picture
 from artifacts.documents.formats.slides.writing.markup import Box
 
 # A small picture is enlarged, but not until it blurs.
 _MAX_ENLARGEMENT = 2
 _LEAST_KEPT = 0.45
 _SAMPLES = 64
+# The spread of brightness, out of 255, from which a part of a picture shows something.
+_BUSY = 24
 _WHOLE = (1.0, 1.0)
 _DRAWN = re.compile(
     r"\b(screen ?shot|logo|chart|graph|diagram|map|plan|qr|dashboard|mock-?up)s?\b"
-    "|截[圖图]|畫面|画面|[標商][誌標]|圖表|图表|[構程意面地][圖図]|スクリーン|ロゴ|グラフ",
+    "|截[圖图]|畫面|画面|[標商][誌標]|圖表|图表|[構程意面地置][圖図]|スクリーン|ロゴ|グラフ",
     re.IGNORECASE,
 )
+_DESCRIBES = re.compile(
+    r"^(?:an? |the )?(?:[\w-]+ )?(?:photo(?:graph)?|picture|image|illustration|screen ?shot|drawing)"
+    " (?:of|showing) "
+    r"|\b(?:photo|picture|image|illustration|screen ?shot|logo)$|(?:照片|圖片|图片|插[圖图畫]|写真|画像|イラスト)$",
+    re.IGNORECASE,
+)
+_WORD = re.compile(r"[0-9a-zà-ɏ]+|\w")
 
 
 def kept_of(picture: Picture, box: Box) -> tuple[float, float]:
@@ -44,6 +54,41 @@ def can_cover(picture: Picture, box: Box, *, is_asked: bool = False) -> bool:
         return False
     must_stay = _WHOLE if _DRAWN.search(picture.description) else _subject(picture.data)
     return all(share >= least - 0.005 for share, least in zip(kept, must_stay, strict=True))
+
+
+def quietest(picture: Picture, page: Box, places: Sequence[Box]) -> tuple[Box, bool]:
+    """The place that hides least of a picture which covers the page. Of equal ones, the first.
+
+    Also whether there is so little in it that nothing would be missed.
+    """
+    from PIL import Image, ImageFilter, ImageOps, ImageStat
+
+    scale = _SAMPLES * 2 / page.width
+    with Image.open(io.BytesIO(picture.data)) as image:
+        image.draft("RGB", (_SAMPLES * 4, _SAMPLES * 4))
+        shown = ImageOps.fit(
+            image.convert("RGB"), (_SAMPLES * 2, round(page.height * scale)), Image.Resampling.BOX
+        )
+    # Blurred first, as grain and fine patterns are no subject.
+    soft = shown.filter(ImageFilter.GaussianBlur(1))
+
+    def detail(box: Box) -> float:
+        left, top, right, bottom = (
+            round(each * scale) for each in (box.left, box.top, box.right, box.bottom)
+        )
+        return sum(ImageStat.Stat(soft.crop((left, top, right, bottom))).stddev) / 3
+
+    best = min(places, key=lambda box: detail(box) // 2)
+    return best, detail(best) < _BUSY
+
+
+def is_only_described(picture: Picture, title: str) -> bool:
+    """Whether its caption is alt text that says no more than the picture or the slide's title shows."""
+    words = picture.description
+    if picture.caption != Caption(words):
+        return False
+    said = set(_WORD.findall(title.casefold()))
+    return bool(_DESCRIBES.search(words)) or said.issuperset(_WORD.findall(words.casefold()))
 
 
 @lru_cache(maxsize=8)

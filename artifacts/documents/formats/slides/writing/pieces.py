@@ -17,9 +17,11 @@ from artifacts.documents.content.blocks import (
     Table,
 )
 from artifacts.documents.content.spans import cut, spans_of
-from artifacts.documents.content.table_layout import by_column, ends_in_total, insets_of
-from artifacts.documents.content.text_width import WIDE, column_widths, wrap
+from artifacts.documents.content.table_layout import by_column, insets_of
+from artifacts.documents.content.text_width import WIDE, column_widths, line_count, wrap
+from artifacts.documents.formats.slides.writing.emphasis import summing_rows
 from artifacts.documents.formats.slides.writing.frames import LINE_HEIGHT, Frame, Level
+from artifacts.documents.formats.slides.writing.phrases import phrase_breaks
 from artifacts.documents.formats.slides.writing.topics import Figure, Prose
 
 CELL_PADDING = (9, 7)
@@ -29,6 +31,8 @@ INDENT = 26
 NUMBER_ROOM = 10
 UNIT_SCALE = 0.55
 _INSET = 22
+# In ems. Longer lines in a placeholder are running text, which may break anywhere but before a unit.
+_WIDEST_DISPLAY = 23
 # A fixed-width letter is wider than the letters that `measure` knows.
 _CODE_WIDENING = 1.3
 _BOLD_WIDENING = 1.06
@@ -58,6 +62,8 @@ class Passage:
     is_spread: bool = False
     # So many characters at its end are a figure's unit, in smaller type.
     unit_length: int = 0
+    # Where its lines start, if that is not left to Office.
+    breaks: tuple[int, ...] = ()
 
     @property
     def leads_on(self) -> bool:
@@ -186,6 +192,22 @@ def passages(block: Prose, frame: Frame, scale: float) -> Iterator[Passage]:
         return
     gap = style.gap + size * 0.4 * isinstance(block, Heading)
     most = max(int((frame.height - gap) / line), 1)
+    room = frame.width - indent
+    is_display = (
+        len(lines) > 1
+        and role is not Role.CODE
+        and size >= 14
+        and (
+            not frame.reference
+            or room < size * _WIDEST_DISPLAY
+            or any(each.rstrip()[-1:].isdigit() for each in lines[:-1])
+        )
+    )
+    if is_display and (breaks := phrase_breaks(block.text, size * (1 + 0.02 * is_bold), room)):
+        parts = (block.text[start:end] for start, end in pairwise((0, *breaks, len(block.text))))
+        if (count := sum(line_count(each.rstrip(" "), size, room) for each in parts)) <= most:
+            yield Passage(block, level, size, indent, gap, count * line, breaks=breaks)
+            return
     if len(lines) <= most:
         has_stray = len(lines) > 1 and not lines[-2].endswith("\n") and bool(_STRAY.fullmatch(lines[-1]))
         yield Passage(block, level, size, indent, gap, len(lines) * line, has_stray=has_stray)
@@ -218,11 +240,6 @@ def grid_of(table: Table, width: float, size: int) -> Grid:
     return Grid(table, size, widths, fits)
 
 
-def _ends_in_bold(table: Table) -> bool:
-    spans = [span for cell in table.rows[-1] for span in spans_of(cell)]
-    return len(table.rows) > 3 and len(spans) > 1 and all(span.bold for span in spans)
-
-
 def rows(grid: Grid, height: float) -> list[Row]:
     """Those under the header. One that is taller than this `height` is cut."""
     table = grid.table
@@ -236,5 +253,5 @@ def rows(grid: Grid, height: float) -> list[Row]:
             continue
         parts = (_cut_lines(text, grid.lines(text, column, at), most) for column, text in enumerate(row))
         found += [Row(grid, cells, grid.height(cells, at), at) for cells in zip_longest(*parts, fillvalue="")]
-    found[-1] = replace(found[-1], is_total=ends_in_total(table) or _ends_in_bold(table))
-    return found
+    totals = summing_rows(table)
+    return [replace(row, is_total=True) if row.index in totals else row for row in found]

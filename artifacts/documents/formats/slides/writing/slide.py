@@ -19,7 +19,12 @@ from artifacts.documents.formats.slides.writing.markup import (
 from artifacts.documents.formats.slides.writing.notes import add_notes
 from artifacts.documents.formats.slides.writing.pages import Page
 from artifacts.documents.formats.slides.writing.shapes import Shapes
-from artifacts.documents.formats.slides.writing.titles import broken_well, fitted_size, spare_width
+from artifacts.documents.formats.slides.writing.titles import (
+    broken_well,
+    fitted_size,
+    spare_width,
+    title_breaks,
+)
 
 
 class Slide(Shapes):
@@ -54,12 +59,16 @@ class Slide(Shapes):
         title, size = broken_well(title, frame) if is_cover else (title, fitted_size(title, frame))
         if size is None:
             self._overflow("The heading is too long for a slide: shorten it.")
-        runs = self._type.runs(title, frame.levels[0].stated(size or frame.levels[0].size // 2))
+        runs = self._type.runs(
+            title,
+            frame.levels[0].stated(size or frame.levels[0].size // 2),
+            breaks=title_breaks(title, size, frame) if size else (),
+        )
         insets = ""
         if (
             size
             and self._design.is_own
-            and (is_cover or bool(self._layout.pictures and not self._layout.bodies) or not title.isascii())
+            and is_cover
             and not any(frame.padding)
             and (spare := spare_width(title, size, frame.width))
         ):

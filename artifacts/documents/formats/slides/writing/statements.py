@@ -11,7 +11,7 @@ from artifacts.documents.content.theme import Manner
 from artifacts.documents.formats.slides.writing.design import Design
 from artifacts.documents.formats.slides.writing.markup import Box
 from artifacts.documents.formats.slides.writing.panels import Panel, Slot, height_of, needed, set_text
-from artifacts.documents.formats.slides.writing.titles import in_clauses, spare_width
+from artifacts.documents.formats.slides.writing.titles import spare_width
 from artifacts.documents.formats.slides.writing.topics import Content
 
 # In ems.
@@ -73,24 +73,24 @@ def standing_large(
     align, mark = Align.CENTER if is_centred else Align.LEFT, 64 * unit * is_quoted
     room = box.less(top=mark) if is_centred else box.less(left=mark * 1.3 or 32 * unit)
     for size in (round(each * unit) for each in (40, 36, 32, 28, 24, 20)):
-        large = [in_clauses(each, size, room.width) for each in words[0]]
-        smaller = [in_clauses(each, 32 * unit, room.width) for each in words[0]]
-        if size > round(32 * unit) and large == words[0] != smaller:
-            continue
-        text = set_text(map(Paragraph, large), room.width, size, inks[0], align=align, is_display=True)
+        text = set_text(map(Paragraph, words[0]), room.width, size, inks[0], align=align, is_display=True)
         under = set_text(
             map(Paragraph, words[1]), room.width, round(min(20 * unit, size * 0.8)), inks[1], align=align
         )
         text += [replace(each, gap=20 * unit) for each in under[:1]] + under[1:]
+        # Smaller type is better than a clause that is parted.
+        is_parted = any(each.block.text[at - 1].isalnum() for each in text for at in each.breaks)
+        if is_parted and size > round(32 * unit):
+            continue
         if needed(text, room.width) <= room.height * (0.72 if size > 28 * unit else 1) and (
             size < 40 * unit or text[0].height < size * 3
         ):
             break
     else:
         return None
-    height, paint = height_of(text), palette.accent if design.manner is Manner.MINIMAL else palette.second
+    height, paint = height_of(text), design.mark
     top = room.top + (room.height - height) / 2
-    spare = spare_width(large[0], size, room.width) if len(words[0]) == 1 else 0
+    spare = spare_width(words[0][0], size, room.width) if len(words[0]) == 1 else 0
     spare *= all(text_width(each.block.text, each.size) < room.width - spare for each in under)
     insets = (spare / 2, 0, spare / 2, 0) if is_centred else (0, 0, spare, 0)
     panels = [Panel("Quote" if is_quoted else "Statement", room, text, insets, "ctr", slot=Slot.BODY)]

@@ -1,11 +1,13 @@
 """Paragraphs as a slide's XML. Whatever the layout already says is left for it to say."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from artifacts.documents.content.blocks import Align, Heading, ListItem, Paragraph, Role
 from artifacts.documents.content.language import east_asian_tag
 from artifacts.documents.content.spans import Span, cut, restyled, spans_of
 from artifacts.documents.formats.ooxml.markup import emu, escape
+from artifacts.documents.formats.ooxml.shape_text import WRAP
 from artifacts.documents.formats.slides.writing.design import Design
 from artifacts.documents.formats.slides.writing.frames import LINE_HEIGHT, Frame, Level
 from artifacts.documents.formats.slides.writing.markup import colour, fill
@@ -30,8 +32,19 @@ class Typesetter:
         self._part = part
 
     def runs(
-        self, text: str, size: float | None = None, ink: str = "", font: str = "", bold_ink: str = ""
+        self,
+        text: str,
+        size: float | None = None,
+        ink: str = "",
+        font: str = "",
+        bold_ink: str = "",
+        breaks: Sequence[int] = (),
     ) -> str:
+        """Lines start at the `breaks`, which are no part of the text."""
+        if breaks:
+            look = self._look(Span(text[0]), size, "", font).replace("<a:rPr", f'<a:rPr bmk="{WRAP}"')
+            lines = (cut(text, start, end) for start, end in pairwise((0, *breaks, len(text))))
+            return f"<a:br>{look}</a:br>".join(self.runs(each, size, ink, font, bold_ink) for each in lines)
         xml = ""
         for span in spans_of(text):
             if span.math:
@@ -41,10 +54,10 @@ class Typesetter:
                 xml += slide_math_xml(span.text, span.text == text, marks, fill(ink) * bool(ink))
                 continue
             look = self._look(span, size, (bold_ink if span.bold else "") or ink, font)
-            lines = (
+            runs = (
                 f"<a:r>{look}<a:t>{escape(line)}</a:t></a:r>" * bool(line) for line in span.text.split("\n")
             )
-            xml += f"<a:br>{look}</a:br>".join(lines)
+            xml += f"<a:br>{look}</a:br>".join(runs)
         return xml or self._look(Span(""), size, "", "").replace("a:rPr", "a:endParaRPr")
 
     def _look(self, span: Span, size: float | None, ink: str, font: str) -> str:
@@ -119,13 +132,19 @@ class Typesetter:
         if style:
             size = style.stated(passage.size)
             return self.runs(
-                text, size, ink, bold_ink=self._design.palette.strong * self._design.is_own * (not ink)
+                text,
+                size,
+                ink,
+                bold_ink=self._design.palette.strong * self._design.is_own * (not ink),
+                breaks=passage.breaks,
             )
         palette = self._design.palette
         font = "+mj-lt" if passage.is_display else palette.font
         end = len(text) - passage.unit_length
         words, unit = (cut(text, 0, end), cut(text, end, len(text))) if passage.unit_length else (text, "")
-        xml = self.runs(words, passage.size, ink or palette.ink, font, "" if ink else palette.strong)
+        xml = self.runs(
+            words, passage.size, ink or palette.ink, font, "" if ink else palette.strong, passage.breaks
+        )
         return xml + (self.runs(unit, round(passage.size * UNIT_SCALE), ink, font) if unit else "")
 
 

@@ -11,15 +11,15 @@ from artifacts.documents.content.text_width import WIDE, text_width
 from artifacts.documents.content.theme import Manner
 from artifacts.documents.formats.slides.writing.design import Design
 from artifacts.documents.formats.slides.writing.items import Item, is_figure, item_of, items_in
-from artifacts.documents.formats.slides.writing.markup import Box
+from artifacts.documents.formats.slides.writing.markup import Box, quarter
 from artifacts.documents.formats.slides.writing.panels import (
     GAP,
     Panel,
     Slot,
     height_of,
     needed,
+    rule,
     set_text,
-    surface,
 )
 from artifacts.documents.formats.slides.writing.pieces import UNIT_SCALE, Passage
 from artifacts.documents.formats.slides.writing.topics import Content, Prose
@@ -29,6 +29,9 @@ MOST = 8
 _WIDE_FONT = 1.3
 _LARGEST, _SMALLEST = 60, 22
 _UNIT = re.compile(rf"(?<=\d)(?: ?[{WIDE}]+| [A-Za-z]{{2,}})$")
+_CHANGE = re.compile(r"^[+＋±−▲▼△↑↓-]|[増減增]$")
+# But those around a bare number say that it is negative.
+_BRACKETED = re.compile(r"[(（](?![A-Z$€£¥]{0,3}[\d.,]+\S{0,2}$)[^()（）]+[)）]")
 _REMARK = re.compile(r"\n| ?(?=[(（])|(?<=\S)[,;] |[，、；](?!\d)|(?<!\d)[，、；]")
 
 
@@ -48,7 +51,7 @@ def tiles_in(blocks: Sequence[Content], *, is_asked: bool = False) -> list[Tile]
         tiles = list(map(_of_item, items)) if is_plain else []
     elif table.merges or table.pictures or not table.has_header or len(table.rows) < 2:
         return []
-    elif len(table.rows) == 2 or is_asked:
+    elif len(table.rows) == 2 or is_asked or _ends_in_changes(table):
         tiles = [_of_column(*column) for column in zip(*table.rows, strict=True)]
     else:
         return []
@@ -59,9 +62,22 @@ def tiles_in(blocks: Sequence[Content], *, is_asked: bool = False) -> list[Tile]
     return tiles if is_figures and len(tiles) <= MOST and all(tile.figure for tile in tiles) else []
 
 
+def _ends_in_changes(table: Table) -> bool:
+    """A row of figures, and under it how each has moved."""
+    return (
+        len(table.rows) == 3
+        and all(map(is_figure, table.rows[1]))
+        and not any(map(_CHANGE.search, table.rows[1]))
+        and sum(bool(_CHANGE.search(each)) or not is_figure(each) for each in table.rows[2]) * 2
+        > len(table.rows[2])
+    )
+
+
 def _labelled(label: str, text: str, more: Sequence[str]) -> Tile:
     if remark := _REMARK.search(text, 1):
         text, more = cut(text, 0, remark.start()), [cut(text, remark.end(), len(text)), *more]
+    # On a line of its own, a remark needs no brackets.
+    more = [cut(each, 1, len(each) - 1) if _BRACKETED.fullmatch(each) else each for each in more]
     return Tile(label, text, list(filter(None, more)))
 
 
@@ -79,16 +95,14 @@ def _of_item(item: Item) -> Tile:
 
 
 def tiled(tiles: Sequence[Tile], box: Box, design: Design, *, is_strip: bool = False) -> list[Panel] | None:
-    """In one row, or in two where the figures are much larger so. A strip leaves the slide to something else."""
+    """In two rows if there are four or more, and the room. A strip leaves the slide to something else."""
     count, unit = len(tiles), design.unit
-    single = box if is_strip else box.middle(max(box.height * 0.72, 200 * unit))
+    single = box._replace(height=min(box.height, 280 * unit))
     options = [_tiled(tiles, single.grid(count, count, GAP * unit), design, is_strip)]
     if count > 3 and not is_strip:
         options.append(_tiled(tiles, box.grid(count, -(-count // 2), GAP * unit), design, is_strip))
     found = [each for each in options if each]
-    best = next((each for each in found if each[0] >= 50 * unit), None) or max(
-        found, key=lambda each: each[0], default=None
-    )
+    best = max(reversed(found), key=lambda each: min(each[0], 44 * unit), default=None)
     return best[1] if best else None
 
 
@@ -101,7 +115,7 @@ def _tiled(
     tiles: Sequence[Tile], boxes: list[Box], design: Design, is_strip: bool
 ) -> tuple[float, list[Panel]] | None:
     palette, unit, manner = design.palette, design.unit, design.manner
-    pad = (14 if is_strip or boxes[0].width < 200 * unit else 24) * unit
+    pad = (14 if is_strip or boxes[0].width < 200 * unit else 28) * unit
     width, room = boxes[0].width - 2 * pad, boxes[0].height - 20 * unit
     is_solid = manner is Manner.MODERN and not is_strip
     inks = (palette.on_solid,) * 2 if is_solid else (palette.strong, palette.ink)
@@ -128,7 +142,11 @@ def _tiled(
     for size in range(int(largest), round(_SMALLEST * unit) - 1, -2):
         small = round(min(max(size * 0.42, 16 * unit), 22 * unit))
         texts = [
-            (lines([one.above], small), lines([one.figure], size, True), lines(one.below, small))
+            (
+                lines([one.above], small),
+                lines([one.figure], size, True),
+                lines(one.below, min(small, round(18 * unit)) if one.above else small),
+            )
             for one in tiles
         ]
         higher, middle, lower = (
@@ -143,6 +161,12 @@ def _tiled(
             panel = Panel(
                 "Key figure", box, [*before, *figure, *after], insets, "t" if lower else "b", slot=Slot.BODY
             )
-            panels.append(replace(panel, fill=palette.solid) if is_solid else surface(design, panel))
+            panels.append(replace(panel, fill=palette.solid if is_solid else palette.wash))
+            if is_solid and design.is_own:
+                corner = Box(box.right - 36 * unit, box.top, 36 * unit, 36 * unit)
+                panels.append(Panel("Corner", corner, fill=design.mark, geometry=quarter(1, 0)))
+            elif not is_solid:
+                top = box.bottom - 3 * unit if manner is Manner.CLASSIC else box.top
+                panels.append(rule(box.left, top, box.width, design.mark, 3 * unit))
         return size, panels
     return None

@@ -1,19 +1,15 @@
 """Fits a title to its placeholder, and sees that East Asian text, which may break anywhere, breaks between phrases."""
 
 import re
-from itertools import accumulate, pairwise
 
-from artifacts.documents.content.spans import cut, joined
-from artifacts.documents.content.text_width import WIDE, line_count, text_width, wrap
+from artifacts.documents.content.spans import cut, joined, spans_of
+from artifacts.documents.content.text_width import WIDE, line_count, text_width
 from artifacts.documents.formats.slides.writing.frames import Frame
+from artifacts.documents.formats.slides.writing.phrases import phrase_breaks
 
 _BOLD_WIDENING = 1.06
 _PAUSE = re.compile(f"(?<=[：，、。])|(?<=: )|(?<=[{WIDE}])[ \u3000](?=[{WIDE}])")
 _COLON = re.compile("(?<=：)|(?<=:) ")
-# After a particle, which ends a phrase.
-_PHRASE = re.compile("(?<=[：，、。的與与和 \u3000])|(?<=[のをにはがでともへ])(?![ぁ-ん、])")
-_CLAUSE_END = re.compile("[，、。；：！？]+[」』）]*")
-_KANA = re.compile("[ぁ-ヺ]")
 _WIDE = re.compile(f"[{WIDE}]")
 
 
@@ -51,52 +47,20 @@ def broken_well(title: str, frame: Frame) -> tuple[str, float | None]:
     return title, fitted_size(title, frame)
 
 
-def in_clauses(text: str, size: float, width: float) -> str:
-    """East Asian text in large type, with each line ending at a pause, if that takes at most one line more."""
-    if "\n" in text or (count := line_count(text, size, width)) == 1:
-        return text
-    starts, last = [0], 0
-    for end in (*(each.end() for each in _CLAUSE_END.finditer(text)), len(text)):
-        if text_width(text[last:end], size) > width:
-            return text
-        if text_width(text[starts[-1] : end], size) > width:
-            starts.append(last)
-        last = end
-    if len(starts) > count + 1:
-        return text
-    lines = (cut(text, start, end) for start, end in pairwise((*starts, len(text))))
-    return joined(*[piece for line in lines for piece in ("\n", line)][1:])
-
-
-def breaks_a_word(title: str, size: float, width: float) -> bool:
-    """Only Japanese shows where its words end."""
-    lines = wrap(title, size, width - spare_width(title, size, width))
-    ends = {each.start() for each in _PHRASE.finditer(title)}
-    return bool(_KANA.search(title)) and not ends.issuperset(accumulate(map(len, lines[:-1])))
+def title_breaks(title: str, size: float, frame: Frame) -> tuple[int, ...]:
+    """Between its phrases, if the placeholder has room for the lines that this takes."""
+    breaks = phrase_breaks(title, size, frame.width)
+    lines = len(breaks) + title.count("\n") + 1
+    is_plain = not any(span.math for span in spans_of(title))
+    return breaks if is_plain and lines * size * frame.levels[0].leading <= frame.height else ()
 
 
 def spare_width(title: str, size: float, width: float) -> float:
-    """How much narrower its box should be for even lines that end with phrases. The words stay as they are."""
-    is_wide = _WIDE.search(title)
-    size *= 1 if is_wide else _BOLD_WIDENING
-    if "\n" in title or (count := line_count(title, size, width)) == 1:
+    """How much narrower its box should be for even lines of Latin text."""
+    size *= _BOLD_WIDENING
+    # A narrow box has too few words on a line to spare any.
+    if "\n" in title or _WIDE.search(title) or width < size * 12 or text_width(title, size) <= width * 1.15:
         return 0
-    if not is_wide:
-        # A narrow box has too few words on a line to spare any.
-        if width < size * 12:
-            return 0
-        spares = [width * share / 20 for share in range(8, 0, -1)]
-        is_even = (each for each in spares if line_count(title, size, (width - each) * 0.97) == count)
-        return next(is_even, 0) * (text_width(title, size) > width * 1.15)
-    ends = {each.start() for each in _PHRASE.finditer(title)}
-    pauses = {each.start() for each in _PAUSE.finditer(title)}
-
-    def flaws(spare: float) -> tuple[int, float]:
-        lines = wrap(title, size, width - spare)
-        cuts = (len("".join(lines[:at])) for at in range(1, len(lines)))
-        return sum((at not in ends) + (at not in pauses) for at in cuts) + 3 * (len(lines[-1]) < 3), -spare
-
-    # Half a character more than a whole number of them, so that another font's widths change nothing.
-    widths = (size * (characters + 0.6) for characters in range(3, int(width / size - 0.6) + 1))
-    spares = [width - each for each in widths if line_count(title, size, each) == count]
-    return min([*spares, 0], key=flaws)
+    count = line_count(title, size, width)
+    spares = (width * share / 20 for share in range(8, 0, -1))
+    return next((each for each in spares if line_count(title, size, (width - each) * 0.97) == count), 0)

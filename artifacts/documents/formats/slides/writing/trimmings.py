@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from artifacts.documents.content.blocks import Callout, Heading, ListItem, Paragraph, Role, Table
 from artifacts.documents.content.spans import Span, joined, restyled, spans_of
+from artifacts.documents.content.text_width import text_width
 from artifacts.documents.formats.slides.writing.design import Design
+from artifacts.documents.formats.slides.writing.emphasis import is_bold
 from artifacts.documents.formats.slides.writing.items import headed_parts, is_subheading
 from artifacts.documents.formats.slides.writing.markup import Box
 from artifacts.documents.formats.slides.writing.pages import Page, boxed
@@ -17,6 +19,10 @@ from artifacts.documents.formats.slides.writing.topics import Content, Figure, P
 
 _SOURCE = re.compile(
     r"(?:(?:data )?sources?|(?:資料|资料|數據|数据)?[來来]源|出[典所處]|[註注])\s?[:：]|※", re.IGNORECASE
+)
+_CONCLUSION = re.compile(
+    r"we recommend|(?:recommendation|conclusion|bottom line|建[議议]|[結结][論论]|推奨|提言)\s?[:：]",
+    re.IGNORECASE,
 )
 _FOOT_SIZE = 12
 
@@ -56,6 +62,16 @@ def trimmed(content: Sequence[Content]) -> Trimmed:
     )
 
 
+def is_conclusion(block: Paragraph) -> bool:
+    """A short last word, which is to weigh no less than what led to it."""
+    is_marked = is_quote(block) or is_bold(block.text) or _CONCLUSION.match(block.text)
+    return (
+        bool(is_marked)
+        and text_width(block.text, 1) < 60
+        and not any(each.link for each in spans_of(block.text))
+    )
+
+
 def _is_set_off(block: Content) -> bool:
     return isinstance(block, Callout) or is_quote(block)
 
@@ -70,19 +86,36 @@ def around(parts: Trimmed, box: Box, design: Design) -> tuple[list[Panel], Box, 
         before = [Panel("Lead", room._replace(height=height_of(text) + 2), text)]
         room = room.less(top=height_of(text) + GAP * unit)
     for block in reversed(parts.closing):
-        if isinstance(block, Paragraph) and not is_quote(block):
+        if isinstance(block, Paragraph) and is_conclusion(block):
+            pad, words = 28 * unit, Paragraph(restyled(block.text, bold=True))
+            width = box.width - 2 * pad
+            size = next(
+                (
+                    each
+                    for each in (design.text_sizes[0][0], 24, 22)
+                    if text_width(words.text, each * unit) <= width
+                ),
+                20,
+            )
+            text = set_text([words], width, round(size * unit), design.palette.on_solid, is_display=True)
+            band = room.less(top=room.height - (height := height_of(text) + 36 * unit))
+            after[:0] = [
+                Panel("Callout", band, text, (pad, 0, pad, 0), "ctr", design.palette.solid),
+                Panel("Callout bar", band._replace(width=5 * unit), fill=design.mark),
+            ]
+        elif isinstance(block, Paragraph) and not is_quote(block):
             text = set_text([block], box.width, round(18 * unit))
             height = height_of(text) + 2
             after[:0] = [Panel("Remark", room.less(top=room.height - height), text)]
         else:
             callout = block if isinstance(block, Callout) else Callout("", "", (block,))
-            if (piece := boxed(callout, box.width, (18 if callout.kind else 20) * unit)) is None:
+            if (piece := boxed(callout, box.width, 20 * unit)) is None:
                 return None
             height = piece.height
             after[:0] = callout_panels(
                 piece.passages, room.less(top=room.height - height), design, callout.kind
             )
-        room = room.less(bottom=height + GAP * unit * 0.8)
+        room = room.less(bottom=height + GAP * unit)
     return (before, room, after) if room.height >= box.height * 0.5 else None
 
 

@@ -44,7 +44,7 @@ def test_a_deck_is_wide_and_uses_real_layouts_and_placeholders(make, office):
         ("Title Beside Content", "Point"),
         ("Two Cards", "Both"),
     ]
-    assert all(shape.is_placeholder for slide in deck.slides for shape in slide.shapes)
+    assert all(shape.is_placeholder for slide in deck.slides for shape in slide.shapes if shape.text)
     assert body(deck.slides[0]) == ["Sales team"]
     assert [one.level for one in deck.slides[2].placeholders[1].text_frame.paragraphs] == [0, 1]
     assert check(made.path, office) == []
