@@ -39,7 +39,11 @@ class Options:
     ] = None
     template: Annotated[str | None, File("A docx, dotx, pptx or potx whose design is used")] = None
     brand: Annotated[
-        str | None, File("A firm's colours, fonts and logo, or none; default: the agent's brand.yaml")
+        str | None,
+        File(
+            "A YAML file with company, lines, logo, theme, colors (primary, secondary), fonts (text, heading, "
+            "east_asian) and templates (docx, pptx); or none. Default: the agent's brand.yaml"
+        ),
     ] = None
     theme: Annotated[str | None, Choice("Default: the brand's, or modern", *map(str, Manner))] = None
     toc: Annotated[bool, Flag("Add a table of contents, or an agenda slide")] = False
