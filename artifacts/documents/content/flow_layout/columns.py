@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from graphlib import CycleError, TopologicalSorter
-from itertools import pairwise
+from itertools import combinations, pairwise
 from statistics import fmean
 
 from artifacts.documents.content.flow_layout.layers import Item, Link
@@ -23,7 +23,7 @@ class Columns:
         self.apart: dict[tuple[Item, Item], float] = defaultdict(float)
         self.walls: dict[str, tuple[Item, Item]] = {}
         items = list(self._walled(root))
-        self.column = {item: item for item in items}
+        self.column, self._width = {item: item for item in items}, width
         inner = {}
         for key, (left, right) in self.walls.items():
             inner[left, True], inner[right, False], self.apart[left, right] = margins[key]
@@ -46,12 +46,15 @@ class Columns:
             else:
                 yield item
 
-    def place(self, links: list[Link], decisions: set[str]) -> None:
+    def place(self, links: list[Link], decisions: dict[str, float]) -> None:
+        """`decisions` has for each how far aside an arrow must run to leave by a corner."""
         forward = [link for link in links if not link.is_back]
-        straight = _straight(forward, decisions)
+        straight = _straight(forward, set(decisions))
         for link in straight:
             self._align(link.lane, link.end)
             self._align(link.lane, link.start)
+        for key, reach in decisions.items():
+            self._spread([link for link in forward if link.start.key == key], reach)
         for link in forward:
             # The label belongs on the stretch that the arrow shares with no other.
             is_fork = sum(other.start is link.start for other in forward) > 1
@@ -68,6 +71,32 @@ class Columns:
         near = [(a, b) for a, b in pulls if 0 < abs(a.x - b.x) < _JOG]
         if sum(self._align(*pair) for pair in near):
             self._settle(pulls, links)
+        nodes = [item for item in self.column if item.key]
+        near = [(a, b) for a, b in combinations(nodes, 2) if 0.01 < abs(a.x - b.x) < _JOG]
+        if sum(self._align(*pair) for pair in near if self.column[pair[0]] is not self.column[pair[1]]):
+            self._settle(pulls, links)
+
+    def _spread(self, answers: list[Link], reach: float) -> None:
+        """Keeps the outer two of a decision's answers clear of its corners."""
+        if len(answers) not in (2, 3):
+            return
+        node, lanes = answers[0].start, sorted((link.lane for link in answers), key=lambda lane: lane.x)
+        row = [item for item in self.column if node.first in item.layers]
+        at = row.index(node)
+        for lane, way, beside in ((lanes[0], 1, row[:at][-1:]), (lanes[-1], -1, row[at + 1 : at + 2])):
+            if self._part(*(lane, node)[::way], need=reach):
+                for other in beside:
+                    self._part(*(other, lane)[::way], need=self._width(other, node.first) / 2 + _JOG)
+
+    def _part(self, *pair: Item, need: float) -> bool:
+        """Whether the first can be kept this far to the left of the second."""
+        key = pair[0], pair[1]
+        self.apart[key] = max(self.apart[key], need)
+        try:
+            self._order(self.column)
+        except CycleError:
+            del self.apart[key]
+        return key in self.apart
 
     def _is_free(self, link: Link, end: Item, straight: list[Link]) -> bool:
         """Whether no straight arrow has the column on that side of the node."""
@@ -159,6 +188,10 @@ def _straight(links: list[Link], decisions: set[str]) -> list[Link]:
         both = row[(len(row) - 1) // 2 : len(row) // 2 + 1]
         if len(both) == 2 and is_decision and ahead[both[0].end] != ahead[both[1].end]:
             return [max(both, key=lambda link: ahead[link.end])]
+        # In a chain of questions, the last one has a neighbour on one side, and no room to fork both ways.
+        is_chained = any(link.end is own[0].start and link.start.key in decisions for link in links)
+        if len(both) == 2 and is_decision and is_chained and not ahead[both[0].end]:
+            return [max(both, key=own.index)]
         return both if len(both) == 1 else []
 
     leaving = [

@@ -12,7 +12,7 @@ from functools import lru_cache
 from graphlib import TopologicalSorter
 from itertools import product, takewhile
 
-from artifacts.documents.content.flowcharts import Direction, Edge, Flowchart
+from artifacts.documents.content.flowcharts import Direction, Edge, Flowchart, Shape
 
 
 @dataclass(eq=False)
@@ -125,7 +125,24 @@ def _layered(chart: Flowchart) -> tuple[Item, list[Link]]:
     for link in sorted((link for link in links if link.is_back), key=lambda link: len(link.lane.layers)):
         put_lane(link)
     _untangle(groups, links)
+    decisions = [nodes[node.key] for node in chart.nodes if node.shape is Shape.DECISION and not chart.groups]
+    for decision in sorted(decisions, key=lambda item: item.first):
+        _turn_aside(groups[""], links, decision)
     return groups[""], links
+
+
+def _turn_aside(root: Item, links: list[Link], node: Item) -> None:
+    """An answer that ends the flow goes to the side on which nothing stands beside its decision."""
+    own = [link for link in links if link.start is node]
+    last = [link for link in own if sum(link.end in (other.start, other.end) for other in links) == 1]
+    row = [item for item in root.inside if node.first in item.layers]
+    if len(own) != 2 or not last or len(row) == 1 or node not in (row[0], row[-1]):
+        return
+    moved = [last[0].lane, last[0].end]
+    rest = [item for item in root.inside if item not in moved]
+    root.inside = moved + rest if node is row[0] else rest + moved
+    for index, item in enumerate(root.inside):
+        item.x = index
 
 
 def _untangle(groups: dict[str, Item], links: list[Link]) -> None:

@@ -42,13 +42,29 @@ class _Jog:
 
 
 def routed(chart: Flowchart, sizes: dict[str, Point], ems: float) -> Drawing:
-    drawing = _Router(chart, sizes, ems).drawing()
+    router = _Router(chart, sizes, ems, centres_loops=True)
+    drawing = router.drawing()
+    if any(
+        link.lane in router.centred and not _is_free(arrow, drawing)
+        for link, arrow in zip(router.links, drawing.arrows, strict=True)
+    ):
+        drawing = _Router(chart, sizes, ems, centres_loops=False).drawing()
     flow = -1 if chart.direction in (Direction.UP, Direction.LEFT) else 1
     return drawing.moved(lambda x, y: (y * flow, x) if chart.direction.is_across else (x, y * flow))
 
 
+def _is_free(arrow: Arrow, drawing: Drawing) -> bool:
+    """Whether its label lies on one stretch of it, and on no other arrow or label."""
+    label, others = arrow.label, [other for other in drawing.arrows if other is not arrow]
+    taken = [Box.around(list(pair)) for other in others for pair in pairwise(other.points)]
+    taken += [other.label for other in others if other.label] + list(drawing.titles.values())
+    return not label or (
+        label.height + _APPROACH < Box.around(arrow.points).height and not any(map(label.meets, taken))
+    )
+
+
 class _Router:
-    def __init__(self, chart: Flowchart, sizes: dict[str, Point], ems: float) -> None:
+    def __init__(self, chart: Flowchart, sizes: dict[str, Point], ems: float, centres_loops: bool) -> None:
         self.chart, self.is_across = chart, chart.direction.is_across
         self.shapes = {node.key: node.shape for node in chart.nodes}
         self.root, self.links = layered(chart)
@@ -58,13 +74,20 @@ class _Router:
             link.lane: (link.label_layer, self._turned(label_size(link.edge.text, ems)))
             for link in self.links
         }
+        # A label in the middle of its loop needs no gap between two layers widened for it.
+        self.centred = {
+            link.lane
+            for link in self.links
+            if centres_loops and link.is_back and link.edge.text and link.start is not link.end
+        }
         self.titles = {group.key: label_size(group.text, ems + 4) for group in chart.groups}
         margins = {
             key: (PADDING + height, PADDING, 0.0) if self.is_across else (PADDING, PADDING, width + PADDING)
             for key, (width, height) in self.titles.items()
         }
-        self.columns = Columns(self.root, lambda item, layer: self._size(item, layer)[0], margins)
-        self.columns.place(self.links, {key for key, shape in self.shapes.items() if shape is Shape.DECISION})
+        self.columns = Columns(self.root, self._width, margins)
+        decisions = [item for item in self.sizes if self.shapes[item.key] is Shape.DECISION]
+        self.columns.place(self.links, {item.key: self.sizes[item][0] / 2 + _APPROACH for item in decisions})
         self.sides: dict[tuple[Item, bool], bool] = {}
         self.jogs: dict[tuple[Link, bool], _Jog] = {}
         self.beside: set[tuple[Link, bool]] = set()
@@ -77,7 +100,10 @@ class _Router:
 
     def _size(self, item: Item, layer: int) -> Point:
         own, size = self.labels.get(item, (layer, self.sizes.get(item, (0, 0))))
-        return size if own == layer else (0, 0)
+        return size if own == layer and item not in self.centred else (0, 0)
+
+    def _width(self, item: Item, layer: int) -> float:
+        return (self.labels[item][1] if item in self.centred else self._size(item, layer))[0]
 
     def drawing(self) -> Drawing:
         for link in sorted(self.links, key=lambda link: not link.is_back):
@@ -217,7 +243,8 @@ class _Router:
                 y = self.tracks[jog.layer] + jog.track * _TRACK
                 halves[-1] += [(node.x, y), (link.lane.x, y)]
         layer, size = self.labels[link.lane]
-        label = Box(link.lane.x, self.middles[layer], *size) if link.edge.text else None
+        y = (halves[0][-1][1] + halves[1][-1][1]) / 2 if link.lane in self.centred else self.middles[layer]
+        label = Box(link.lane.x, y, *size) if link.edge.text else None
         return Arrow(link.edge, halves[0] + halves[1][::-1], label)
 
     def _title(self, frame: Box, size: Point, arrows: list[Arrow]) -> Box:

@@ -47,11 +47,11 @@ def label_size(text: str, ems: float) -> Point:
 
 
 def node_sizes(chart: Flowchart, rank: dict[str, int], ems: float) -> dict[str, Point]:
-    """Plain boxes are as wide as each other, and in a row as tall, unless that would take much more room."""
+    """Boxes of a kind are as wide as each other, and in a row as tall, unless that would take much more room."""
     sizes = {}
     for key, text, shape, _ in chart.nodes:
         wider, taller = _OUTSIDE.get(shape, (1, 1))
-        width, height = text_size(text, ems if wider < 1.4 else max(ems * 0.62, 4.5))
+        width, height = text_size(text, ems if wider < 1.4 else max(ems * 0.62, 5.5))
         if shape in PLAIN:
             sizes[key] = (max(width + 2 * INSET + 8, 54), height + 13)
         elif shape is Shape.CIRCLE:
@@ -72,4 +72,8 @@ def node_sizes(chart: Flowchart, rank: dict[str, int], ems: float) -> dict[str, 
             width if is_across and widest > width * 1.5 else widest,
             height if shape is Shape.STADIUM or tallest > height * 2 else tallest,
         )
+    decisions = [node.key for node in chart.nodes if node.shape is Shape.DECISION]
+    for key in decisions:
+        like = [sizes[other] for other in decisions if sizes[other][0] <= sizes[key][0] * 2]
+        even[key] = max(width for width, _ in like), max(height for _, height in like)
     return sizes | even

@@ -69,6 +69,11 @@ def _whole(row: Row) -> list[Span]:
         case [Run(text, style)] if style.startswith(TEXT) and not re.search(r"[-+−×÷/*＋－]", text):
             return spans
     is_name = all(isinstance(node, Run) and node.style for node in row)
+    # Brackets round an amount would read as a minus, and capitals side by side are an abbreviation.
+    if all(isinstance(node, Run) for node in row) and re.fullmatch(
+        r"[A-Z]{3,}|[A-Z]{0,2}[$£€¥][\d.,]+", "".join(span.text for span in spans)
+    ):
+        return spans
     if len(spans) == 1 and len(spans[0].text) == 1:
         return spans
     is_one = is_name and re.fullmatch(r"[\d.,]+%?|[^\W\d]+", "".join(span.text for span in spans))

@@ -18,11 +18,13 @@ from artifacts.documents.formats.ooxml.chart_sources import (
     Stored,
     categories_of,
     name_of,
+    range_of,
     store,
     stored_in,
     values_of,
 )
 from artifacts.documents.formats.ooxml.chart_title import add_legend, set_title, title_of
+from artifacts.documents.formats.ooxml.chart_totals import totals_in, with_totals
 from artifacts.documents.formats.ooxml.chart_workbook import Layout, write_workbook
 from artifacts.documents.formats.ooxml.markup import insert_before
 from artifacts.documents.formats.ooxml.paint import Palette, theme_in
@@ -33,6 +35,7 @@ from artifacts.documents.package.elements import (
     child,
     children,
     find,
+    integer,
     is_true,
     local,
     remove,
@@ -76,11 +79,26 @@ def change_chart(
             )
             raise InputError(f"This chart {reason}. {_INSTEAD}", "unsupported_type")
         before, layout = _summary(root), Layout.of(series)
+        if not refer and (totals := totals_in(area)) is not None:
+            layout = layout._replace(
+                totals=range_of(values) if (values := values_of(totals)) is not None else None
+            )
+            if change.series and (summed := with_totals(change.series, totals)):
+                change = change._replace(series=tuple(summed))
         data = _Data(package, root, area, series)
         notes = list(data.change(change))
         notes += refer(data.series) if refer else write_workbook(package, chart_part, data.series, layout)
         said += [f"Data {before} → {_summary(root)}.", *dict.fromkeys(notes)]
     return " ".join(said)
+
+
+def _names_a_bar(series: Element) -> bool:
+    values = dict(enumerate(stored_in(values_of(series)).numbers))
+    return local(next(series.iterancestors())) == "barChart" and any(
+        attribute(find(label, "showSerName")) == "1"
+        and values.get(integer(attribute(find(label, "idx")))) is not None
+        for label in series.iterfind("{*}dLbls/{*}dLbl")
+    )
 
 
 def _summary(root: Element) -> str:
@@ -107,6 +125,7 @@ class _Data:
 
     def change(self, change: ChartChange) -> Iterator[str]:
         spans, old = chart_axes.spans(self.area), {one: self._points(one) for one in self.series}
+        were_named = all(map(_names_a_bar, self.series))
         # Often only the first series names the categories.
         shared = next((own for one in self.series if (own := stored_in(categories_of(one))).points), None)
         if change.series is not None:
@@ -133,6 +152,10 @@ class _Data:
         chart_axes.suit_categories(self.area, self.is_1904)
         yield from chart_axes.free_bounds(self.area, spans)
         yield from self.ends.follow(self.palette)
+        is_named = not self.series[1:] or all(map(_names_a_bar, self.series))
+        if were_named and not is_named and find(self.root, "chart", "legend") is None:
+            add_legend(next(self.area.iterancestors()))
+            yield "A legend was added, to tell the series apart."
         for one in self.series:
             chart_series.suit_inner_labels(one, self.palette, is_new=one not in old)
 

@@ -63,7 +63,13 @@ class Pen(NamedTuple):
         )
 
     def title(
-        self, text: str, paint: Paint, scale: float = 1, at: tuple[float, float] | None = None, body: str = ""
+        self,
+        text: str,
+        paint: Paint,
+        scale: float = 1,
+        at: tuple[float, float] | None = None,
+        body: str = "",
+        is_over: bool = False,
     ) -> str:
         """One in larger type is bold. `at` is its top left corner."""
         if not text:
@@ -75,7 +81,8 @@ class Pen(NamedTuple):
             for each in text.splitlines()
         )
         rich = f"<c:rich><a:bodyPr{body}/><a:lstStyle/>{lines}</c:rich>"
-        return f"<c:title><c:tx>{rich}</c:tx>{self.layout(at and Area(*at, 0, 0))}{settings(overlay=0)}</c:title>"
+        place = self.layout(at and Area(*at, 0, 0)) + settings(overlay=int(is_over))
+        return f"<c:title><c:tx>{rich}</c:tx>{place}</c:title>"
 
     def layout(self, area: Area | None, target: str | None = None) -> str:
         if area is None:
@@ -97,7 +104,8 @@ class Pen(NamedTuple):
     ) -> str:
         """What one point's label has, and likewise a series' labels."""
         looks = self.text(paint, is_bold, ' wrap="none"')
-        separator = shown[1:] and f"<c:separator>{chr(10) if 'Percent' in shown else ' '}</c:separator>"
+        between = "\n" if "Percent" in shown else " " if place == "r" else ": "
+        separator = shown[1:] and f"<c:separator>{between}</c:separator>"
         return (
             f"{number_format(code)}{plate}{looks}{settings(dLblPos=place)}{showing(*shown)}{separator or ''}"
         )

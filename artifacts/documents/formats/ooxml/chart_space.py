@@ -8,6 +8,7 @@ from artifacts.documents.content.numbers.display import is_date
 from artifacts.documents.content.numbers.format_codes import scale_format
 from artifacts.documents.content.text_width import text_width
 from artifacts.documents.content.theme import Manner
+from artifacts.documents.formats.ooxml.chart_dates import base_unit, label_step
 from artifacts.documents.formats.ooxml.chart_marks import Marks
 from artifacts.documents.formats.ooxml.chart_pen import (
     CHART,
@@ -34,22 +35,49 @@ def chart_space(
         range(len(plan.series)), lambda index: (plan.series[index].kind, plan.series[index].is_right)
     )
     plots = "".join(_plot(plan, marks, list(group)) for _, group in groups)
+    hidden = ""
+    if plan.totals:
+        inner = settings(grouping="standard", varyColors=0) + marks.totals(plan.totals) + settings(marker=1)
+        plots += f"<c:lineChart>{inner}{_axis_ids(False)}</c:lineChart>"
+        hidden = f"<c:legendEntry>{settings(idx=len(plan.series), delete=1)}</c:legendEntry>"
     if not plan.style.kind.is_round:
         sides = dict.fromkeys(one.is_right for one in plan.series)
         plots += "".join(
             _category_axis(plan, pen, is_right) + _scale(plan, pen, is_right) for is_right in sides
         )
-    corner = None if palette.theme.manner is Manner.CLASSIC else (0.2, 0.2)
-    legend = settings(legendPos="r" if legend_area else "b") + pen.layout(legend_area) + settings(overlay=0)
+    title = _title(plan, pen)
+    legend = (
+        settings(legendPos="r" if legend_area else "b")
+        + hidden
+        + pen.layout(legend_area)
+        + settings(overlay=0)
+    )
     legend = f"<c:legend>{legend}{pen.text(palette.ink)}</c:legend>" * plan.has_legend
     ground = f"<c:spPr>{palette.paper.fill}{NO_LINE}</c:spPr>" if is_opaque else CLEAR
     return (
         f'<c:chartSpace xmlns:c="{CHART}" {declared("ar")}>{settings(date1904=int(is_1904), roundedCorners=0)}'
-        f"<c:chart>{pen.title(plan.title, palette.ink, TITLE, corner)}{settings(autoTitleDeleted=int(not plan.title))}"
+        f"<c:chart>{title}{settings(autoTitleDeleted=int(not title))}"
         f"<c:plotArea>{pen.layout(plot_area, 'inner' if plan.style.kind.is_round else None)}{plots}{CLEAR}</c:plotArea>"
         f"{legend}{settings(plotVisOnly=int(not plan.shows_hidden), dispBlanksAs='gap')}</c:chart>"
         f"{ground}{pen.text(palette.ink)}{ending}</c:chartSpace>"
     )
+
+
+def _title(plan: ChartPlan, pen: Pen) -> str:
+    palette, ring = pen.palette, plan.areas[0]
+    if plan.long_unit:
+        return pen.title(plan.long_unit, palette.quiet, at=(0.2, 0))
+    if name := plan.hole_title:
+        # Widths are estimated on the wide side.
+        half = text_width(name, 0.92 if name.isascii() else 1) / 2 + 0.2
+        at = ring and (ring.left + ring.width / 2 - half, ring.top + ring.height / 2 - 0.85)
+        return pen.title(name, palette.ink, at=at, is_over=bool(at))
+    corner = None if palette.theme.manner is Manner.CLASSIC else (0.2, 0.2)
+    return pen.title(plan.title, palette.ink, TITLE, corner)
+
+
+def _axis_ids(is_right: bool) -> str:
+    return "".join(settings(axId=each) for each in _ids(is_right))
 
 
 def _ids(is_right: bool) -> tuple[int, int]:
@@ -60,7 +88,7 @@ def _plot(plan: ChartPlan, marks: Marks, group: list[int]) -> str:
     first = plan.series[group[0]]
     kind, stacks = first.kind, plan.style.stacked and not group[0]
     series = settings(varyColors=int(kind.is_round)) + "".join(map(marks.series, group))
-    axes = "".join(settings(axId=each) for each in _ids(first.is_right))
+    axes = _axis_ids(first.is_right)
     if kind.is_round:
         inner = series + settings(firstSliceAng=0, holeSize=55 if kind is ChartKind.DOUGHNUT else None)
     elif kind is ChartKind.SCATTER:
@@ -89,17 +117,25 @@ def _category_axis(plan: ChartPlan, pen: Pen, is_right: bool) -> str:
     order = settings(orientation="maxMin" if is_sideways else "minMax")
     title = pen.title(plan.style.x_title * (not is_right), palette.quiet, body=_UPRIGHT * is_sideways)
     rule = line(palette.ink._replace(opacity=0.4), 0.75)
+    numbers = plan.categories.stored.numbers if plan.categories and code and is_date(code) else []
+    days = [each for each in numbers if each is not None and kind is not ChartKind.SCATTER]
+    is_crowded, has_bars = len(days) > plan.label_room, any(one.kind in _BARS for one in plan.series)
+    # On a scale of days, weekly columns would be as thin as lines.
+    base = base_unit(days) if has_bars and is_crowded and not is_sideways else None
+    is_dated = code and is_date(code) and (base or not has_bars)
+    step, unit = label_step(days, plan.label_room) if is_dated and is_crowded else (None, None)
     inner = (
         f"{settings(axId=own)}<c:scaling>{order}</c:scaling>"
         f"{settings(delete=int(is_right), axPos='l' if is_sideways else 'b')}{title}"
-        f"{number_format(code or 'General')}{_ticks('low')}<c:spPr>{rule}</c:spPr>{pen.text(palette.ink)}"
+        f"{number_format(code or 'General')}{_ticks('low')}<c:spPr>{rule}</c:spPr>"
+        f"{pen.text(palette.ink, body=_LEVEL * bool(step))}"
         f"{settings(crossAx=other, crosses='autoZero')}"
     )
     if kind is ChartKind.SCATTER:
         return f"<c:valAx>{inner}{settings(crossBetween='midCat')}</c:valAx>"
-    # On a scale of days, monthly columns would be as thin as lines.
-    if code and is_date(code) and all(one.kind not in _BARS for one in plan.series):
-        return f"<c:dateAx>{inner}{settings(auto=1, lblOffset=100)}</c:dateAx>"
+    if is_dated:
+        units = settings(baseTimeUnit=base, majorUnit=step, majorTimeUnit=unit)
+        return f"<c:dateAx>{inner}{settings(auto=1, lblOffset=100)}{units}</c:dateAx>"
     return f"<c:catAx>{inner}{settings(auto=0, lblAlgn='ctr', lblOffset=100, noMultiLvlLbl=0)}</c:catAx>"
 
 
@@ -119,21 +155,25 @@ def _scale(plan: ChartPlan, pen: Pen, is_right: bool) -> str:
         # A scale that fitted itself would blow the last binary digits of equal values up to a zigzag.
         bounds["min" if numbers[0] > 0 else "max"] = 0
     text = plan.y2_title if is_right else plan.style.y_title
-    if is_sideways or not plan.areas[0]:
+    if plan.long_unit and not is_right:
+        title = ""
+    elif not plan.units[is_right] or not plan.areas[0]:
         title = pen.title(text, palette.quiet, body=_UPRIGHT * (not is_sideways))
     else:
         left = max(plan.width - text_width(text, 1) - 1.2, 0) if is_right else 0.2
-        title = pen.title(text, palette.quiet, at=(left, plan.under_title - 0.4), body=_LEVEL)
+        title = pen.title(text, palette.quiet, at=(left, max(plan.under_title - 0.4, 0)), body=_LEVEL)
     grid = f"<c:majorGridlines><c:spPr>{line(palette.ink._replace(opacity=0.14), 0.5)}</c:spPr></c:majorGridlines>"
     # The parts of a pile do not say how high it is.
-    is_bare = plan.has_values and not (plan.style.stacked and plan.series[1:])
-    is_flush = all(one.kind in (ChartKind.AREA, ChartKind.SCATTER) for one in plan.series)
+    is_bare = plan.has_values and (plan.totals or not (plan.style.stacked and plan.series[1:]))
+    # The grid then ends where the lines do, short of their labels.
+    is_flush = plan.end_room or all(one.kind in (ChartKind.AREA, ChartKind.SCATTER) for one in plan.series)
     # A bar chart's scale would have gone to the top with the first bar.
     crosses = "max" if is_right or is_sideways else "autoZero"
     return (
         f"<c:valAx>{settings(axId=own)}<c:scaling>{settings(orientation='minMax', **bounds)}</c:scaling>"
         f"{settings(delete=0, axPos='r' if is_right else 'b' if is_sideways else 'l')}"
-        f"{grid * (not is_right and not is_bare)}{title}{number_format(scale_format(first.shown, numbers))}"
+        f"{grid * (not is_right and not is_bare)}{title}"
+        f"{number_format(plan.signed(scale_format(first.shown, numbers)))}"
         f"{_ticks('none' if is_bare else 'nextTo' if crosses == 'max' else 'low')}"
         f"<c:spPr>{NO_LINE}</c:spPr>{pen.text(palette.quiet)}"
         f"{settings(crossAx=other, crosses=crosses, crossBetween='midCat' if is_flush else 'between')}</c:valAx>"

@@ -5,6 +5,7 @@ from copy import deepcopy
 from lxml import etree
 
 from artifacts.documents.content.text_map import Passage
+from artifacts.documents.content.text_width import text_width
 from artifacts.documents.content.word_changes import edits_towards
 from artifacts.documents.formats.ooxml.chart_sources import number
 from artifacts.documents.formats.ooxml.markup import insert_before
@@ -39,7 +40,17 @@ def set_title(chart: Element, text: str) -> None:
         title = child(chart, "title", 0)
         child(title, "overlay", val="0")
         resize_plot(chart, top=0.12)
+    elif _outgrows_hole(chart, text):
+        remove(find(title, "layout"))
+        children(title, "overlay")[0].set("val", "0")
+        resize_plot(chart, top=0.12)
     _write(title, text)
+
+
+def _outgrows_hole(chart: Element, text: str) -> bool:
+    is_ring = find(chart, "plotArea", "doughnutChart") is not None
+    is_inside = is_ring and attribute(find(chart, "title", "overlay")) == "1"
+    return is_inside and text_width(text, 1) > text_width(title_of(chart), 1) + 2
 
 
 def set_axis_title(axis: Element, text: str) -> None:

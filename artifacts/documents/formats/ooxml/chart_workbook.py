@@ -3,9 +3,10 @@
 import io
 import posixpath
 from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
-from artifacts.documents.content.cell_references import Area, Position
+from artifacts.documents.content.cell_references import Area, Position, column_letters
 from artifacts.documents.errors import DocumentError, InputError
 from artifacts.documents.formats.ooxml.chart_sheet import Book, Sheet
 from artifacts.documents.formats.ooxml.chart_sources import (
@@ -19,6 +20,7 @@ from artifacts.documents.formats.ooxml.chart_sources import (
     stored_in,
     values_of,
 )
+from artifacts.documents.formats.ooxml.chart_totals import totals_in
 from artifacts.documents.formats.ooxml.markup import insert_before
 from artifacts.documents.package import limits
 from artifacts.documents.package.elements import (
@@ -43,6 +45,7 @@ class Layout(NamedTuple):
     sheet: str = ""
     areas: frozenset[Area] = frozenset()
     is_across: bool = False
+    totals: Range | None = None
 
     @classmethod
     def of(cls, series: Sequence[Element]) -> "Layout":
@@ -118,6 +121,10 @@ def _fill(book: Book, series: Sequence[Element], old: Layout) -> Iterator[str]:
     """In the same cells if the data has the same shape, else as a block where it was, else on a sheet of its own."""
     sheet = book.sheet(old.sheet)
     own = [at for at in sheet.cells if old.covers(at)] if sheet else []
+    # Sums of the parts are written again, wherever those then lie.
+    if sheet and old.totals:
+        for at in filter(old.totals.area.covers, own):
+            remove(find(sheet.cells[at], "f"))
     if sheet is None or any(find(sheet.cells[at], "f") is not None for at in own):
         sheet = places = None
     elif places := _same_places(series, old):
@@ -140,6 +147,17 @@ def _fill(book: Book, series: Sequence[Element], old: Layout) -> Iterator[str]:
         store(source, stored_in(source), str(Range(sheet.name, area)))
     sheet.finish()
     book.finish(are_inputs_changed=not is_moved)
+    if old.totals and totals_in(next(series[0].iterancestors("{*}plotArea"))) is not None:
+        _write_sums(sheet, [places[source] for one in series if (source := values_of(one)) is not None])
+
+
+def _write_sums(sheet: Sheet, areas: Sequence[Area]) -> None:
+    """In the last of them, so that the totals follow what is typed in Office."""
+    cells = (product(range(each.top, each.bottom + 1), range(each.left, each.right + 1)) for each in areas)
+    for *parts, total in zip(*cells, strict=False):
+        if total in sheet.cells:
+            names = ",".join(f"{column_letters(column)}{row}" for row, column in parts)
+            child(sheet.cells[total], "f", 0).text = f"SUM({names})"
 
 
 def _same_places(series: Sequence[Element], old: Layout) -> _Places | None:

@@ -65,7 +65,15 @@ def figures(chart: Flowchart, drawing: Drawing, palette: Palette, first_id: int)
             _node_outline(node, drawing.boxes[node.key], theme, scale) + fill.fill + _line(line, 0.75 * scale)
         )
         inset = INSET * scale * (node.shape in PLAIN and node.shape is not Shape.STADIUM)
-        yield Figure(number, node.text, properties, node.text, palette.on(fill), drawing.size, inset)
+        yield Figure(
+            number,
+            node.text,
+            properties,
+            node.text,
+            palette.on(fill) if fill.opacity == 1 else palette.ink,
+            drawing.size,
+            inset,
+        )
     arrows = [arrow for arrow in drawing.arrows if arrow.edge.stroke is not Stroke.INVISIBLE]
     for arrow in arrows:
         glue = ""
@@ -101,7 +109,8 @@ def _looks(node: Node, palette: Palette) -> tuple[Paint, Paint | None]:
         return (palette.faint(accent, 0.93), line) if node.shape is Shape.DECISION else (palette.paper, grey)
     if manner is Manner.CLASSIC:
         return palette.faint(palette.accent(1), 0.88), line
-    return palette.faint(accent, 0.88), line
+    # Made lighter instead, a deep green would turn to mint.
+    return accent._replace(opacity=0.13), line
 
 
 def _line(paint: Paint | None, width: float, more: str = "") -> str:
@@ -111,9 +120,10 @@ def _line(paint: Paint | None, width: float, more: str = "") -> str:
 def _stroke(arrow: Arrow, paint: Paint, scale: float) -> str:
     edge = arrow.edge
     more = '<a:prstDash val="dash"/>' * (edge.stroke is Stroke.DOTTED) + '<a:miter lim="800000"/>'
+    head = "lg" if scale > 1.2 and edge.stroke is not Stroke.THICK else "med"
     # DrawingML calls the start of a line its head.
     for tag, end in (("headEnd", edge.tail), ("tailEnd", edge.head)):
-        more += end and f'<a:{tag} type="{_ENDS[end]}"/>'
+        more += end and f'<a:{tag} type="{_ENDS[end]}" w="{head}" len="{head}"/>'
     return _line(paint, (2 if edge.stroke is Stroke.THICK else 1) * min(scale, 1.5), more)
 
 

@@ -12,6 +12,7 @@ from artifacts.documents.formats.ooxml.chart_pen import Pen
 from artifacts.documents.formats.ooxml.chart_plan import Cells, ChartPlan, Plotted
 from artifacts.documents.formats.ooxml.chart_sources import Stored
 from artifacts.documents.formats.ooxml.chart_space import chart_space
+from artifacts.documents.formats.ooxml.chart_totals import is_total
 from artifacts.documents.formats.ooxml.paint import Palette
 from artifacts.documents.formats.sheets.charting.plot import Plot, PlottedSeries, Source
 from artifacts.documents.formats.sheets.strings import escaped
@@ -50,6 +51,9 @@ def sheet_chart(plot: Plot, palette: Palette, font: str, width: float, is_1904: 
         )
         for one in plot.series
     ]
+    is_piled = plot.style.stacked and all(one.kind is ChartKind.COLUMN and not one.is_right for one in series)
+    has_totals = is_piled and is_total(series[-1].name, [one.values.stored.numbers for one in series])
+    totals = series.pop()._replace(kind=ChartKind.LINE) if has_totals else None
     plan = ChartPlan(
         plot.style,
         labels and Cells(labels.reference, stored(labels, as_numbers=labels.is_numeric)),
@@ -59,6 +63,7 @@ def sheet_chart(plot: Plot, palette: Palette, font: str, width: float, is_1904: 
         height_of(plot) / _FONT_SIZE,
         plot.y2_title,
         any(point.is_hidden for one in plot.series for point in one.values.points),
+        totals=totals,
     )
     pen = Pen(palette, _FONT_SIZE, plan.width, plan.height, "", font, font)
     return chart_space(plan, pen, is_opaque=True, is_1904=is_1904)

@@ -1,6 +1,10 @@
+import io
 import json
+import re
 import zipfile
 
+import openpyxl
+import pypdfium2
 import pytest
 from lxml import etree
 
@@ -109,3 +113,88 @@ def test_a_series_added_to_a_pile_has_a_colour_of_its_own(make, tmp_path):
         change,
     )
     assert len(set(in_chart(target, "//c:ser/c:spPr/a:solidFill/*/@val"))) == 4
+
+
+def charts_in(made):
+    return [name for name in sorted(made.parts) if re.search(r"charts/chart\d+\.xml$", name)]
+
+
+@pytest.mark.parametrize(
+    ("name", "caption", "titles"), [("Cups", "", 1), ("Cups", "Sold", 0), ("Sales (£m)", "Sold", 0)]
+)
+def test_a_caption_takes_the_place_of_a_series_name_but_not_of_its_unit(make, name, caption, titles):
+    path = make(block(BARS, series={name: [3, 5]}, caption=caption), "docx").path
+    assert len(in_chart(path, "//c:chart/c:title")) == titles
+    assert in_chart(path, "//c:valAx//a:t/text()") == [name] * ("£" in name)
+
+
+def test_a_name_keeps_its_colour_from_chart_to_chart(make):
+    ring = {"type": "doughnut", "categories": ["West", "South", "North"], "series": {"Tonnes": [30, 20, 9]}}
+    made = make(f"{block(LINES)}\n\n{block(ring)}", "docx")
+    colours = made.find(charts_in(made)[1], "//c:dPt/c:spPr/a:solidFill/*/@val")
+    assert colours == ["accent3", "accent2", "accent1"]
+
+
+@pytest.mark.parametrize(("values", "amounts"), [([3100, 1800], "1"), ([0.6, 0.4], "0")])
+def test_a_ring_shows_amounts_unless_they_are_shares(make, values, amounts):
+    path = make(block(BARS, type="doughnut", series={"Tonnes": values}), "docx").path
+    assert in_chart(path, "//c:dLbl/c:showVal/@val") == [amounts] * 2
+
+
+def test_muted_lines_differ_and_the_grid_stops_short_of_their_names(make):
+    path = make(block(LINES, series=LINES["series"] | {"West": [3, 4, 6]}, emphasize="South"), "docx").path
+    assert in_chart(path, "//c:ser/c:spPr/a:ln//a:schemeClr/@val") == ["accent2", "accent1", "accent3"]
+    assert in_chart(path, "//c:crossBetween/@val") == ["midCat"]
+
+
+def test_totals_stand_on_piles_and_follow_new_data(make, tmp_path):
+    made = make(block(BARS, stacked=True, series={"A": [1, 2], "B": [3, 4]}), "docx")
+    assert in_chart(made.path, "//c:lineChart//c:val//c:v/text()") == ["4.0", "6.0"]
+    change = {"categories": list("xyz"), "series": {"A": [1, 2, 3], "B": [1, 1, 1], "C": [5, 5, 5]}}
+    edit(made.path, target := tmp_path / "edited.docx", {"op": "chart", "at": "chart1"} | change)
+    assert in_chart(target, "//c:lineChart//c:val//c:v/text()") == ["7", "8", "9"]
+    assert in_chart(target, "//c:legendEntry/c:idx/@val") == ["3"]
+    with zipfile.ZipFile(target) as package:
+        (name,) = (name for name in package.namelist() if name.endswith(".xlsx"))
+        book = openpyxl.load_workbook(io.BytesIO(package.read(name)))
+    assert [list(sheet.values)[-1] for sheet in book] == [("z", 3, 1, 5, "=SUM(B4,C4,D4)")]
+
+
+def test_level_bars_are_named_on_their_first_group_while_it_lasts(make, tmp_path):
+    made = make(block(LINES, type="bar"), "docx")
+    assert labelled(made.path) == (["0", "0"], False)
+    change = {"categories": ["Q2", "Q3"], "series": {"North": [7, 9], "South": [2, 3]}}
+    edit(made.path, target := tmp_path / "edited.docx", {"op": "chart", "at": "chart1"} | change)
+    assert labelled(target) == ([], True)
+
+
+def test_only_some_of_many_dates_are_named(make):
+    months = [f"{year}-{month:02}" for year in (2025, 2026) for month in range(1, 13)]
+    path = make(block(BARS, categories=months, series={"Net": list(range(-2, 22))}), "docx").path
+    assert in_chart(path, "//c:dateAx/*[self::c:majorUnit or self::c:majorTimeUnit]/@val") == ["3", "months"]
+    assert in_chart(path, "//c:valAx/c:numFmt/@formatCode") == [r"#,##0;\−#,##0"]
+
+
+def test_a_long_unit_is_not_left_to_wrap_into_the_scale(make):
+    path = make(block(LINES, y_title=(unit := "Active users per day, in thousands")), "docx").path
+    assert in_chart(path, "//c:chart/c:title//a:t/text()") == [unit]
+
+
+@pytest.mark.parametrize("extension", ["pptx", "xlsx"])
+def test_a_given_total_is_not_piled_on_its_parts(make, extension):
+    path = make(block(BARS, stacked=True, series={"A": [1, 2], "B": [3, 4], "Total": [4, 6]}), extension).path
+    assert in_chart(path, "//c:barChart/c:ser/c:tx//c:v/text()") == ["A", "B"]
+    assert in_chart(path, "//c:lineChart/c:ser/c:tx//c:v/text()") == ["Total"]
+
+
+def test_the_first_of_many_charts_is_drawn_in_a_pdf_like_the_last(make):
+    with pypdfium2.PdfDocument(make("\n\n".join([block(BARS)] * 24), "pdf").path) as pdf:
+        texts = [page.get_textpage() for page in pdf]
+        boxes = [
+            text.get_charbox(at)
+            for text in texts
+            for at in range(text.count_chars())
+            if text.get_text_range(at, 3) == "Tea"
+        ]
+    heights = [top - bottom for _, bottom, _, top in boxes]
+    assert heights == pytest.approx([heights[-1]] * 24, rel=0.03)

@@ -114,3 +114,21 @@ def test_a_slides_connectors_are_glued_to_their_boxes(make):
         ("Approved?", "Ledger"),
         ("Approved?", "Submit"),
     }
+
+
+def test_a_loops_label_is_in_its_middle_and_widens_no_gap():
+    drawing = lay_out(read_flowchart("graph LR\nA --> B --> C --> D\nD -->|Next building| A"), 450, 560, 10)
+    xs = [drawing.boxes[key].x for key in "ABCD"]
+    assert len({round(b - a) for a, b in pairwise(xs)}) == 1
+    assert drawing.arrows[-1].label.x == pytest.approx((xs[0] + xs[-1]) / 2)
+
+
+@pytest.mark.parametrize("direction", ["LR", "TD"])
+def test_each_answer_leaves_by_its_own_corner(direction):
+    chart = read_flowchart(
+        f"graph {direction}\nA{{Valid?}} -->|No| B\nA -->|Yes| C{{Covered?}}\nC -->|No| D\n"
+        "C -->|Yes| E{Large?}\nE -->|Yes| F\nE -->|No| G"
+    )
+    drawing = lay_out(chart, 900, 900, 10)
+    assert len({arrow.points[0] for arrow in drawing.arrows}) == 6
+    assert len({round(drawing.boxes[key].width) for key in "ACE"}) == 1
