@@ -12,7 +12,8 @@ from artifacts.documents.content.blocks import (
     Paragraph,
     Table,
 )
-from artifacts.documents.formats.slides.writing.cards import Form, side_by_side
+from artifacts.documents.formats.slides.writing.card_shapes import Form
+from artifacts.documents.formats.slides.writing.cards import side_by_side
 from artifacts.documents.formats.slides.writing.design import Design
 from artifacts.documents.formats.slides.writing.figure_places import FigurePlaces, Shapes, only_prose
 from artifacts.documents.formats.slides.writing.items import (
@@ -139,13 +140,24 @@ class Arranger(FigurePlaces):
         if not 2 <= len(sides) <= 4:
             return None
         boxes = box.across(shares or [1] * len(sides), _GUTTER * self._unit)
-        for size in (22, 20, 18, 16, 14):
-            found = [self._column(side, room, size) for side, room in zip(sides, boxes, strict=True) if side]
+        # Beside a table or a figure, text needs no box, and its heading is like theirs.
+        is_bare = not all(map(only_prose, filter(None, sides)))
+        for size in (22, 20, 18, 16, 14)[is_bare:]:
+            found = [
+                self._column(side, room, size, is_bare)
+                for side, room in zip(sides, boxes, strict=True)
+                if side
+            ]
             if all(found):
                 return [shape for each in found for shape in each or ()]
         return None
 
-    def _column(self, blocks: Sequence[Content], box: Box, size: int) -> Shapes:
+    def _column(self, blocks: Sequence[Content], box: Box, size: int, is_bare: bool) -> Shapes:
+        if is_bare and (prose := only_prose(blocks)):
+            text = set_text(prose, box.width, round(size * self._unit), gap=0.9 if size > 18 else 0.5)
+            return (
+                [Panel("Text", box, text, slot=Slot.BODY)] if needed(text, box.width) <= box.height else None
+            )
         return (
             self.on_panel(blocks, box, (size,), "t")
             or self._stacked(blocks, box)

@@ -1,40 +1,26 @@
 """Parallel things side by side, as cards, the steps of a process or the dates of a timeline."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from enum import Enum, auto
-from typing import NamedTuple
 
 from artifacts.documents.content.blocks import Align, Heading, ListItem, Paragraph
 from artifacts.documents.content.spans import joined
 from artifacts.documents.content.theme import Manner
+from artifacts.documents.formats.slides.writing.card_shapes import POINT, Card, Form, drawn, on_line
 from artifacts.documents.formats.slides.writing.design import Design
 from artifacts.documents.formats.slides.writing.emphasis import chosen_among
 from artifacts.documents.formats.slides.writing.items import Item
-from artifacts.documents.formats.slides.writing.markup import Box, geometry, quarter
-from artifacts.documents.formats.slides.writing.panels import GAP, Panel, Slot, needed, rule, set_text
+from artifacts.documents.formats.slides.writing.markup import Box
+from artifacts.documents.formats.slides.writing.panels import GAP, Panel, Slot, needed, set_text
 from artifacts.documents.formats.slides.writing.pieces import Passage
 
 # How many stand in a row of a grid.
 _GRIDS = {4: 2, 5: 3, 6: 3, 7: 4, 8: 4}
-_STEM, _POINT = 22, 18
+_STEM = 22
 # The share of a circle's width that its text has.
 _IN_CIRCLE = 0.707
 # In ems: text in a narrower column is hard to read.
 _LEAST_MEASURE = 6.5
-
-
-class Form(Enum):
-    CARDS = auto()
-    COLUMNS = auto()
-    PROCESS = auto()
-    TIMELINE = auto()
-
-
-class _Card(NamedTuple):
-    head: Panel
-    body: Panel
-    is_chosen: bool
 
 
 def heading_of(item: Item, width: float, size: float, ink: str, align: Align | None = None) -> list[Passage]:
@@ -93,7 +79,7 @@ def _fitted(
     side, gap = (0, gap * 2.4) if form is Form.COLUMNS else (side, gap)
     cell = box.grid(len(items), columns, gap)[0]
     width = cell.width - 2 * side
-    head_width = width - _POINT * unit * (form is Form.PROCESS) / 2
+    head_width = width - POINT * unit * (form is Form.PROCESS) / 2
     large, small = (round(each * unit) for each in sizes)
     colours = head_colours(items, design, form is not Form.CARDS or design.manner is not Manner.MINIMAL)
     colours = colours if side else [("", design.palette.strong)] * len(items)
@@ -128,8 +114,14 @@ def _fitted(
         headings, head = dates, head + take(circle - head)
     else:
         circle = 0
-        most = {Form.CARDS: 124, Form.PROCESS: 108}.get(form, 72) if body else 170
+        most = {Form.CARDS: 124, Form.PROCESS: 140}.get(form, 72) if body else 170
         head += take(most * unit - head, 0.5 if body else 1) if head else 0
+    if form is Form.PROCESS and head > large * 4.5 and all(item.number and item.head for item in items):
+        # A tall arrow has its number on a line of its own.
+        headings = [
+            [replace(each, breaks=each.breaks or (each.block.text.index(" ") + 1,)) for each in heading]
+            for heading in headings
+        ]
     points = max(sum(not each.level for each in text[1:]) for text in texts)
     air = take(points * small * 0.7, 0.6) / max(points, 1)
     texts = [[each if each.level else replace(each, gap=each.gap + air) for each in text] for text in texts]
@@ -149,10 +141,10 @@ def _fitted(
         )
         if align and len(text) == 1:
             below = replace(below, insets=(side, 6, side, 6), anchor="ctr")
-        cards.append(_Card(replace(top, fill=colours[at][0]), below, at == chosen))
+        cards.append(Card(replace(top, fill=colours[at][0]), below, at == chosen))
     if form is Form.TIMELINE:
-        return list(_on_line(cards, design, circle))
-    return list(_drawn(cards, design, form, gap))
+        return list(on_line(cards, design, circle))
+    return list(drawn(cards, design, form, gap))
 
 
 def _in_circles(
@@ -165,55 +157,3 @@ def _in_circles(
         if max(needed(each, width) for each in dates) <= size * (2.6 if size < 22 * unit else 1.3):
             return dates
     return None
-
-
-def _body(card: _Card, design: Design, is_tinted: bool) -> list[Panel]:
-    palette = design.palette
-    edge = palette.solid if card.is_chosen else "" if is_tinted else palette.line
-    body = replace(card.body, fill=palette.wash * (is_tinted or card.is_chosen), outline=edge)
-    return [body] * (body.box.height > 1)
-
-
-def _on_line(cards: list[_Card], design: Design, circle: float) -> Iterator[Panel]:
-    palette, first, last = design.palette, cards[0].head.box, cards[-1].head.box
-    yield rule(first.left, first.top + first.height / 2 - 1.5, last.right - first.left, palette.line, 3)
-    for card in cards:
-        box, middle = card.head.box, card.head.box.left + card.head.box.width / 2
-        # No placeholder, which LibreOffice would draw as a rectangle.
-        head = replace(card.head, geometry=geometry("roundRect", adj=30_000), insets=(4, 0, 4, 0))
-        if circle:
-            round_box = box._replace(left=middle - circle / 2, width=circle)
-            head = replace(head, box=round_box, geometry=geometry("ellipse"), insets=(0, 0, 0, 0))
-        yield head
-        if card.body.passages:
-            yield from _body(card, design, True)
-            stem = Box(middle - 1, box.bottom, 2, card.body.box.top - box.bottom)
-            yield Panel("Line", stem, fill=design.mark)
-
-
-def _drawn(cards: list[_Card], design: Design, form: Form, gap: float) -> Iterator[Panel]:
-    palette, unit, manner = design.palette, design.unit, design.manner
-    for card in cards:
-        head, box = replace(card.head, slot=Slot.HEADING), card.head.box
-        is_solid = head.fill == palette.solid
-        body, marks = _body(card, design, is_solid and manner is Manner.MODERN), []
-        if form is Form.PROCESS:
-            point = geometry("homePlate", adj=_POINT * unit / min(box.height, box.width) * 100_000)
-            head = replace(card.head, geometry=point, insets=(head.insets[0], 0, 4, 0))
-        elif form is Form.COLUMNS:
-            body = [card.body] * bool(card.body.passages)
-            marks = [rule(box.left, box.bottom, box.width, palette.accent, 4 if card.is_chosen else 1.5)]
-            divider = Box(box.left - gap / 2, box.top, 0.75, card.body.box.bottom - box.top)
-            marks += [Panel("Rule", divider, fill=palette.line)] * (box.left > cards[0].head.box.left)
-        else:
-            head = replace(head, outline=body[0].outline if body else "")
-            if design.is_own and manner is Manner.MODERN and is_solid and box.height > 100 * unit:
-                corner = Box(box.right - 44 * unit, box.top, 44 * unit, 44 * unit)
-                marks = [Panel("Corner", corner, fill=design.mark, geometry=quarter(1, 0))]
-            elif manner is not Manner.MODERN or card.is_chosen:
-                # The classic title has its rule just above.
-                top = box.bottom - 3 * unit if manner is Manner.CLASSIC else box.top
-                marks = [rule(box.left, top, box.width, design.mark, 3 * unit)]
-        yield from [head] * bool(head.passages)
-        yield from body
-        yield from marks if head.passages else ()

@@ -51,7 +51,7 @@ def pages_of(topic: Topic, design: Design, findings: list[Finding], *, is_plain:
         bare = replace(pictures[0], caption=None)
         topic = replace(topic, content=[bare if each is pictures[0] else each for each in topic.content])
     content, sources = (topic.content, []) if is_plain and not topic.layout else sources_of(topic.content)
-    lines = [*footnotes_in([topic.title, *texts_in(topic.content)]), *sources]
+    lines = [*sources, *footnotes_in([topic.title, *texts_in(topic.content)])]
     foot = foot_of(lines, design.area, design).box.height + 8 if lines else 0
     if foot > design.area.height / 3:
         # Too many for the foot of a slide: they follow the content.

@@ -8,7 +8,7 @@ from artifacts.documents.content.blocks import Equation, Paragraph, Picture, Rol
 from artifacts.documents.content.text_width import text_width
 from artifacts.documents.content.theme import Manner
 from artifacts.documents.formats.slides.writing.arranging import Arranger, Way
-from artifacts.documents.formats.slides.writing.cards import Form
+from artifacts.documents.formats.slides.writing.card_shapes import Form
 from artifacts.documents.formats.slides.writing.covers import over_picture, titled
 from artifacts.documents.formats.slides.writing.design import Design
 from artifacts.documents.formats.slides.writing.figure_places import only_prose
@@ -96,10 +96,10 @@ class Composer:
             page = self._arranged(arranger.beside)
         return page or (self._arranged(partial(arranger.trimmed, ways[name])) if name in ways else None)
 
-    def _room(self, box: Box, more: Sequence[Paragraph] = ()) -> tuple[Box, list[Panel]]:
-        if not (lines := [*more, *self._foot]):
+    def _room(self, box: Box) -> tuple[Box, list[Panel]]:
+        if not self._foot:
             return box, []
-        foot = foot_of(lines, box, self._design)
+        foot = foot_of(self._foot, box, self._design)
         return box.less(bottom=foot.box.height + 8), [foot]
 
     def _arranged(self, way: Way) -> Page | None:
@@ -150,12 +150,12 @@ class Composer:
             if words and words != self._topic.title
         ]
         if not is_full:
-            page = (
-                self._in_body(layout, rest, caption)
-                if rest
-                else Page(layout, self._room(layout.bodies[0].box, caption)[1])
-            )
-            return page and replace(page, behind=behind)
+            page = self._in_body(layout, rest) if rest else Page(layout, self._room(layout.bodies[0].box)[1])
+            under = layout.pictures[0].box
+            text = set_text(caption, under.width - 48, 14)
+            box = under.less(top=under.height - height_of(text) - 20)
+            note = [Panel("Caption", box, text, (24, 0, 24, 0), "ctr", design.palette.wash)] * bool(text)
+            return page and replace(page, shapes=[*page.shapes, *note], behind=behind)
         page = over_picture(
             picture, self._topic.title, [*only_prose(rest), *caption], self._foot, layout, design, is_asked
         )
@@ -200,7 +200,6 @@ class Composer:
         self,
         layout: Layout,
         content: Sequence[Content] = (),
-        caption: Sequence[Paragraph] = (),
         *,
         is_spread: bool = False,
     ) -> Page | None:
@@ -208,7 +207,7 @@ class Composer:
         content, frame = content or self._content, layout.bodies[0]
         closing = trimmed(content).closing[-1:]
         closing = [each for each in closing if is_quote(each) or not isinstance(each, Paragraph)]
-        box, foot = self._room(frame.box, caption)
+        box, foot = self._room(frame.box)
         if (found := around(Trimmed((), (), closing), box, self._design)) is None:
             return None
         _, room, after = found

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from artifacts.documents.content.blocks import Align, Caption, ListItem, Paragraph, Picture
+from artifacts.documents.content.blocks import Align, Caption, Heading, ListItem, Paragraph, Picture
 from artifacts.documents.content.spans import joined
 from artifacts.documents.content.text_width import line_count, text_width
 from artifacts.documents.content.theme import Manner
@@ -44,6 +44,14 @@ def cover(opening: Topic, design: Design) -> tuple[Page | None, list[Topic]]:
         content = [
             Paragraph(words) if each is picture else each for each in content if words or each is not picture
         ]
+    # A subheading with no more than a few lines under it is the subtitle.
+    rest = content[len(given) :]
+    if (
+        0 < len(rest) < 5
+        and isinstance(rest[0], Heading)
+        and all(isinstance(each, Paragraph) for each in rest[1:])
+    ):
+        content[len(given)] = Paragraph(rest[0].text)
     lines = next((at for at, block in enumerate(content) if not isinstance(block, Paragraph)), len(content))
     for count in range(min(lines, 4), -1, -1):
         if page := titled(layout, opening.title, content[:count], design):
@@ -89,7 +97,7 @@ def over_picture(
         "Caption",
         box.less(top=above - 12),
         text,
-        (56, 0, 24, 0),
+        (32, 0, 24, 0),
         "t",
         palette.solid if is_solid else palette.wash,
     )

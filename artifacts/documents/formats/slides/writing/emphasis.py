@@ -26,6 +26,12 @@ def chosen_among(names: Sequence[str]) -> int | None:
     return marked[0] if is_choice else None
 
 
+def chosen_column(header: Sequence[str]) -> int | None:
+    """A header is bold anyway, so making one cell of it bold can only single it out."""
+    bold = [at for at, name in enumerate(header) if is_bold(name)]
+    return chosen_among(header) or (bold[0] if len(bold) == 1 and bold[0] and len(header) > 2 else None)
+
+
 def is_bold(*texts: str) -> bool:
     spans = [span for text in texts for span in spans_of(text) if span.text.strip()]
     return bool(spans) and all(span.bold for span in spans)

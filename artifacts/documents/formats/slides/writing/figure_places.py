@@ -63,7 +63,9 @@ class FigurePlaces:
                 air = min(spare / (len(body) + grid.header_rows), 36 * self._unit)
                 body = rows(grid := replace(grid, air=air), box.height * 2)
                 height = grid.header_height + sum(row.height for row in body)
-                return [placed(box._replace(height=height), body)]
+                is_alone = box.top == self._design.area.top and box.height > self._design.area.height * 0.85
+                is_lost = is_alone and height < box.height * 0.6
+                return [placed(box.middle(height) if is_lost else box._replace(height=height), body)]
         return None
 
     def figures(self, blocks: Sequence[Content], box: Box) -> Shapes:

@@ -7,7 +7,8 @@ from artifacts.documents.content.blocks import (
     Paragraph,
 )
 from artifacts.documents.content.text_width import text_width
-from artifacts.documents.formats.slides.writing.cards import Form, side_by_side
+from artifacts.documents.formats.slides.writing.card_shapes import Form
+from artifacts.documents.formats.slides.writing.cards import side_by_side
 from artifacts.documents.formats.slides.writing.design import Design
 from artifacts.documents.formats.slides.writing.items import (
     Item,

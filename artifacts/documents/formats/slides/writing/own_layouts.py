@@ -273,5 +273,5 @@ class OwnLayouts:
     def _full_picture(self) -> str:
         """The title has a ground of its own, as nobody knows what the picture shows under it."""
         style = self.title_style(ink=self._inks[0], align="l")
-        title = placeholder("title", 0, Box(0, 356, 620, 96), "ctr", style, self._ground, (_MARGIN, 8, 28, 8))
+        title = placeholder("title", 0, Box(0, 356, 620, 96), "ctr", style, self._ground, (32, 8, 28, 8))
         return placeholder("pic", 2, _PAGE, style=plain(16, self.palette.muted)) + title

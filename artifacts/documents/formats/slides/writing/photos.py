@@ -17,8 +17,8 @@ _SAMPLES = 64
 _BUSY = 24
 _WHOLE = (1.0, 1.0)
 _DRAWN = re.compile(
-    r"\b(screen ?shot|logo|chart|graph|diagram|map|plan|qr|dashboard|mock-?up)s?\b"
-    "|截[圖图]|畫面|画面|[標商][誌標]|圖表|图表|[構程意面地置][圖図]|スクリーン|ロゴ|グラフ",
+    r"\b(screen ?shot|logo|chart|graph|diagram|map|plan|qr|dashboard|app|e-?mail|interface|mock-?up)s?\b"
+    "|截[圖图]|[郵邮]件|[介界]面|メール|アプリ|畫面|画面|[標商][誌標]|圖表|图表|[構程意面地置][圖図]|スクリーン|ロゴ|グラフ",
     re.IGNORECASE,
 )
 _DESCRIBES = re.compile(
@@ -67,7 +67,9 @@ def quietest(picture: Picture, page: Box, places: Sequence[Box]) -> tuple[Box, b
     with Image.open(io.BytesIO(picture.data)) as image:
         image.draft("RGB", (_SAMPLES * 4, _SAMPLES * 4))
         shown = ImageOps.fit(
-            image.convert("RGB"), (_SAMPLES * 2, round(page.height * scale)), Image.Resampling.BOX
+            image.convert("RGBA").convert("RGB"),
+            (_SAMPLES * 2, round(page.height * scale)),
+            Image.Resampling.BOX,
         )
     # Blurred first, as grain and fine patterns are no subject.
     soft = shown.filter(ImageFilter.GaussianBlur(1))

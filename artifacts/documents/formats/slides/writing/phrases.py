@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import cache, lru_cache
 from itertools import accumulate
 
+from artifacts.documents.content.spans import spans_of
 from artifacts.documents.content.text_width import text_width
 
 # Longer text is running text, which readers expect to break anywhere.
@@ -16,7 +17,7 @@ _EDGE = re.compile(r"[ \u3000]+|[」』）](?![ぁ-ん])|(?=[「『（])|(?<=[�
 # A figure with its unit, a Latin word, and what may not open or close a line.
 _WHOLE = re.compile(
     r"(?:[第約约] ?)?[!-~]*\d(?:[!-~]| ?[百千万萬億兆]+)*(?: ?[個か]?[ァ-ー一-鿿])?|[!-~]+"
-    "|[一二三四五六七八九十兩百][一-鿿]"
+    "|[一二三四五六七八九十兩百每毎各][一-鿿]"
     # Everyday words of business that the model parts.
     "|辦公室?|會議室?|營收|座位"
 )
@@ -50,7 +51,7 @@ def _places(text: str) -> dict[int, float]:
         odd = range(run.start() + 1, run.end(), 2)
         places |= {at: places[at] + 2 for at in odd if at in places and (run.end() - at) % 2}
     places = {each.end(): 3.0 for each in _EDGE.finditer(text)} | places
-    places |= {each.end(): 0 for each in _PAUSE.finditer(text)}
+    places |= {each.end(): float(each[0] == "：") for each in _PAUSE.finditer(text)}
     inside = {at for each in _WHOLE.finditer(text) for at in range(each.start() + 1, each.end())}
     return {
         at: cost
@@ -66,6 +67,8 @@ def phrase_breaks(text: str, size: float, width: float) -> tuple[int, ...]:
     """The places at which lines start, after the first. None where the text is better left to wrap by itself."""
     # A name in an English sentence does not count.
     if text.isascii() or (len(_HAN.findall(text)) + len(_KANA.findall(text))) * 4 < len(text):
+        return ()
+    if any(span.math for span in spans_of(text)):
         return ()
     found: list[int] = []
     start = 0

@@ -18,7 +18,7 @@ from artifacts.documents.content.blocks import (
 )
 from artifacts.documents.content.spans import cut, spans_of
 from artifacts.documents.content.table_layout import by_column, insets_of
-from artifacts.documents.content.text_width import WIDE, column_widths, line_count, wrap
+from artifacts.documents.content.text_width import WIDE, column_widths, line_count, text_width, wrap
 from artifacts.documents.formats.slides.writing.emphasis import summing_rows
 from artifacts.documents.formats.slides.writing.frames import LINE_HEIGHT, Frame, Level
 from artifacts.documents.formats.slides.writing.phrases import phrase_breaks
@@ -93,7 +93,8 @@ class Grid:
         if (picture := self.table.pictures.get((row, column))) is None:
             return 0, 0
         room = self.widths[column] - 2 * CELL_PADDING[0]
-        scale = min(room / picture.width, self.size * (8 if picture.is_sized else 4) / picture.height, 1)
+        is_large = picture.is_sized or not any(self.table.rows[row])
+        scale = min(room / picture.width, self.size * (8 if is_large else 4) / picture.height, 1)
         return picture.width * scale, picture.height * scale
 
     @cached_property
@@ -130,11 +131,18 @@ class Grid:
     def header_height(self) -> float:
         return sum(row.height for row in self.header)
 
-    def lines(self, text: str, column: int, row: int) -> list[str]:
+    def _room(self, column: int, row: int) -> float:
         merge = self.merges.get((row, column))
         width = sum(self.widths[column : column + (merge.columns if merge else 1)])
-        room = max(width - 2 * CELL_PADDING[0] - self.insets[column], self.size * 1.1)
-        return wrap(text, self.size * _BOLD_WIDENING, room)
+        return max(width - 2 * CELL_PADDING[0] - self.insets[column], self.size * 1.1)
+
+    def lines(self, text: str, column: int, row: int) -> list[str]:
+        return wrap(text, self.size * _BOLD_WIDENING, self._room(column, row))
+
+    def breaks(self, text: str, column: int, row: int) -> tuple[int, ...]:
+        """Between phrases, if that takes no line more."""
+        found = phrase_breaks(text, self.size, self._room(column, row))
+        return found if found and len(found) + text.count("\n") < len(self.lines(text, column, row)) else ()
 
 
 @dataclass(frozen=True)
@@ -235,6 +243,12 @@ def grid_of(table: Table, width: float, size: int) -> Grid:
     for row, column in table.pictures:
         columns[column][row] += "\nmmmmmm"
     size, widths, fits = column_widths(columns, sizes, width, paddings)
+    centred = [at for at, align in enumerate(table.column_aligns) if align is Align.CENTER]
+    # Centred columns are compared with each other, so they are equally wide if all their text allows it.
+    even = sum(widths[at] for at in centred) / max(len(centred), 1)
+    lines = ((line, paddings[at]) for at in centred for cell in columns[at] for line in cell.split("\n"))
+    if all(text_width(line, size * _BOLD_WIDENING) + padding <= even for line, padding in lines):
+        widths = [even if at in centred else each for at, each in enumerate(widths)]
     if len(table.widths) == len(widths) and all(table.widths):
         widths = [width * share / sum(table.widths) for share in table.widths]
     return Grid(table, size, widths, fits)
@@ -245,7 +259,8 @@ def rows(grid: Grid, height: float) -> list[Row]:
     table = grid.table
     room = height - grid.header_height - 2 * grid.padding
     most = max(int(room / (grid.size * LINE_HEIGHT)), 1)
-    first = grid.header_rows or int(table.has_header)
+    # A header of nothing but pictures is shown as a row like any other.
+    first = grid.header_rows or int(table.has_header and all(row for row, _ in table.pictures))
     found = []
     for at, row in enumerate(table.rows[first:] or [[""] * len(table.rows[0])], first):
         if (needed := grid.height(row, at)) <= room or not any(row):

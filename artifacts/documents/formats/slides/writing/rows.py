@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from artifacts.documents.content.blocks import Align
 from artifacts.documents.content.text_width import text_width
 from artifacts.documents.content.theme import Manner
+from artifacts.documents.formats.slides.writing.card_shapes import Form
 from artifacts.documents.formats.slides.writing.cards import (
-    Form,
     head_colours,
     heading_of,
     without_lone_bullets,

@@ -11,7 +11,7 @@ from artifacts.documents.content.theme import Manner
 from artifacts.documents.formats.ooxml.markup import emu
 from artifacts.documents.formats.slides.contrast import NO_STYLE
 from artifacts.documents.formats.slides.writing.design import Design
-from artifacts.documents.formats.slides.writing.emphasis import chosen_among
+from artifacts.documents.formats.slides.writing.emphasis import chosen_among, chosen_column
 from artifacts.documents.formats.slides.writing.frames import LINE_HEIGHT
 from artifacts.documents.formats.slides.writing.markup import Box, fill, outline
 from artifacts.documents.formats.slides.writing.pieces import CELL_PADDING, Row
@@ -30,7 +30,7 @@ def table_xml(body: Sequence[Row], typesetter: Typesetter, design: Design) -> st
     # In points: with an East Asian font's own line height, the table would grow over what lies below it.
     leading = f'<a:lnSpc><a:spcPts val="{round(grid.size * LINE_HEIGHT * 100)}"/></a:lnSpc>'
     table, xml = grid.table, ""
-    best_column = chosen_among(table.rows[0]) if grid.header_rows == 1 else None
+    best_column = chosen_column(table.rows[0]) if grid.header_rows == 1 else None
     best_row = chosen_among([row[0] for row in table.rows])
     for at, row in enumerate(rows):
         is_header = at < grid.header_rows
@@ -55,7 +55,9 @@ def table_xml(body: Sequence[Row], typesetter: Typesetter, design: Design) -> st
             elif is_header and best_column is not None:
                 paint, pen = "", palette.strong
             text = restyled(text, bold=True) if is_header or row.is_total or is_best else text
-            runs = typesetter.runs(text, grid.size, pen, palette.font)
+            runs = typesetter.runs(
+                text, grid.size, pen, palette.font, breaks=grid.breaks(text, column, row.index)
+            )
             edges = {"lnL": side, "lnR": side, "lnT": rules[at], "lnB": rules[at + down]}
             if best_column is not None:
                 frame = {

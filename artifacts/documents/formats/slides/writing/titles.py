@@ -2,7 +2,7 @@
 
 import re
 
-from artifacts.documents.content.spans import cut, joined, spans_of
+from artifacts.documents.content.spans import cut, joined
 from artifacts.documents.content.text_width import WIDE, line_count, text_width
 from artifacts.documents.formats.slides.writing.frames import Frame
 from artifacts.documents.formats.slides.writing.phrases import phrase_breaks
@@ -51,8 +51,7 @@ def title_breaks(title: str, size: float, frame: Frame) -> tuple[int, ...]:
     """Between its phrases, if the placeholder has room for the lines that this takes."""
     breaks = phrase_breaks(title, size, frame.width)
     lines = len(breaks) + title.count("\n") + 1
-    is_plain = not any(span.math for span in spans_of(title))
-    return breaks if is_plain and lines * size * frame.levels[0].leading <= frame.height else ()
+    return breaks if lines * size * frame.levels[0].leading <= frame.height else ()
 
 
 def spare_width(title: str, size: float, width: float) -> float:

@@ -37,6 +37,7 @@ _NOTES = re.compile(
     r" ?[:：]\s*",
     re.IGNORECASE | re.MULTILINE,
 )
+_HERO = re.compile(r"[A-Z]{0,3}[$€£¥￥] ?\d[\d.,]* ?\w{0,7}\+?|[+−-]?\d[\d.,]* ?[%％x×倍]")
 AGENDA = re.compile(
     "(today's |meeting )?(agenda|outline|(table of )?contents)|(本日の?|今日|會議|簡報)?"
     "(議程|议程|大綱|大纲|目錄|目录|目次|アジェンダ|議題)",
@@ -74,7 +75,10 @@ def read_topics(blocks: Sequence[NewBlock], given_title: str | None) -> tuple[To
         rest.remove(first)
     slide_level = max(2, min((block.level for block in rest if isinstance(block, Heading)), default=2))
     topics, in_notes, after_break = [opening], False, False
-    for block in rest:
+    for before, block in zip([None, *rest], rest, strict=False):
+        if isinstance(block, Heading) and isinstance(before, Heading) and _HERO.fullmatch(block.text):
+            # A figure that is made large by a heading's marks belongs to the slide above it.
+            block = block if block.level > slide_level else Paragraph(restyled(block.text, bold=True))
         if isinstance(block, Heading) and block.number:
             block = replace(block, text=joined(block.number, " ", block.text), number="")
         if block is Break.CONTENTS:
@@ -84,13 +88,17 @@ def read_topics(blocks: Sequence[NewBlock], given_title: str | None) -> tuple[To
             in_notes, after_break = False, bool(topics[-1].content) or topics[-1] is opening
         elif isinstance(block, Note):
             topics[-1].notes.append(_NOTES.sub("", block.text))
-        elif isinstance(block, Heading) and (block.level <= slide_level or after_break):
+        elif isinstance(block, Heading) and (
+            block.level <= slide_level or after_break or isinstance(before, Break)
+        ):
             topics.append(Topic(block.text, level=block.level, layout=block.layout))
             in_notes = after_break = False
         else:
             if after_break:
                 last = next(each for each in reversed(topics) if each.layout != CONTENTS)
-                topics.append(Topic(last.title, continues=last is not opening))
+                # A quote stands by itself.
+                title = "" if isinstance(block, Paragraph) and block.role is Role.QUOTE else last.title
+                topics.append(Topic(title, continues=last is not opening))
             in_notes, after_break = _add(topics[-1], block, in_notes), False
     return opening, topics[1:]
 

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from artifacts.documents.content.blocks import Callout, Heading, ListItem, Paragraph, Role, Table
+from artifacts.documents.content.blocks import Callout, Heading, ListItem, Paragraph, Role, Table, shown_text
 from artifacts.documents.content.spans import Span, joined, restyled, spans_of
 from artifacts.documents.content.text_width import text_width
 from artifacts.documents.formats.slides.writing.design import Design
 from artifacts.documents.formats.slides.writing.emphasis import is_bold
-from artifacts.documents.formats.slides.writing.items import headed_parts, is_subheading
+from artifacts.documents.formats.slides.writing.items import headed_parts, is_figure, is_subheading
 from artifacts.documents.formats.slides.writing.markup import Box
 from artifacts.documents.formats.slides.writing.pages import Page, boxed
 from artifacts.documents.formats.slides.writing.panels import GAP, Panel, callout_panels, height_of, set_text
@@ -21,9 +21,11 @@ _SOURCE = re.compile(
     r"(?:(?:data )?sources?|(?:資料|资料|數據|数据)?[來来]源|出[典所處]|[註注])\s?[:：]|※", re.IGNORECASE
 )
 _CONCLUSION = re.compile(
-    r"we recommend|(?:recommendation|conclusion|bottom line|建[議议]|[結结][論论]|推奨|提言)\s?[:：]",
+    r"[→⇒]|we recommend|(?:recommendation|conclusion|bottom line|建[議议]|[結结][論论]|推奨|提言)\s?[:：]",
     re.IGNORECASE,
 )
+# Somebody's words, or a warning.
+_NO_CONCLUSION = re.compile(r"^[\"“「⚠]|\n(?:[—―–]|--)")
 _FOOT_SIZE = 12
 
 
@@ -64,7 +66,11 @@ def trimmed(content: Sequence[Content]) -> Trimmed:
 
 def is_conclusion(block: Paragraph) -> bool:
     """A short last word, which is to weigh no less than what led to it."""
-    is_marked = is_quote(block) or is_bold(block.text) or _CONCLUSION.match(block.text)
+    is_marked = (
+        (is_quote(block) and not _NO_CONCLUSION.search(block.text))
+        or is_bold(block.text)
+        or _CONCLUSION.match(block.text)
+    )
     return (
         bool(is_marked)
         and text_width(block.text, 1) < 60
@@ -82,7 +88,9 @@ def around(parts: Trimmed, box: Box, design: Design) -> tuple[list[Panel], Box, 
     before: list[Panel] = []
     after: list[Panel] = []
     if parts.lead:
-        text = set_text(parts.lead, box.width, round(18 * unit))
+        sizes = (round((40 if is_figure(each.text) else 20) * unit) for each in parts.lead)
+        pairs = zip(parts.lead, sizes, strict=True)
+        text = [line for each, size in pairs for line in set_text([each], box.width, size, gap=0.3)]
         before = [Panel("Lead", room._replace(height=height_of(text) + 2), text)]
         room = room.less(top=height_of(text) + GAP * unit)
     for block in reversed(parts.closing):
@@ -104,11 +112,15 @@ def around(parts: Trimmed, box: Box, design: Design) -> tuple[list[Panel], Box, 
                 Panel("Callout bar", band._replace(width=5 * unit), fill=design.mark),
             ]
         elif isinstance(block, Paragraph) and not is_quote(block):
-            text = set_text([block], box.width, round(18 * unit))
+            text = set_text([block], box.width, round(20 * unit))
             height = height_of(text) + 2
             after[:0] = [Panel("Remark", room.less(top=room.height - height), text)]
         else:
-            callout = block if isinstance(block, Callout) else Callout("", "", (block,))
+            callout = (
+                block
+                if isinstance(block, Callout)
+                else Callout("warning" * shown_text([block]).startswith("⚠"), "", (block,))
+            )
             if (piece := boxed(callout, box.width, 20 * unit)) is None:
                 return None
             height = piece.height
@@ -124,6 +136,9 @@ def sources_of(content: Sequence[Content]) -> tuple[Sequence[Content], list[Para
     end = len(content)
     while end > 1 and isinstance(last := content[end - 1], Paragraph) and not last.depth:
         if last.role is not Role.FOOTNOTE and (last.role is Role.CODE or not _SOURCE.match(last.text)):
+            break
+        # What is stressed is not meant for small print.
+        if any(each.highlight or each.bold for each in spans_of(last.text)[1:]):
             break
         end -= 1
     return content[:end], [Paragraph(each.text) for each in content[end:] if isinstance(each, Paragraph)]

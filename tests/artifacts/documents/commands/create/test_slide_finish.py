@@ -137,3 +137,23 @@ def test_a_picture_under_the_title_goes_on_the_cover(make, scene, office):
 def test_alt_text_that_only_describes_is_no_caption(make, scene, alt, is_shown):
     made = make(f"## Our new studio\n\n![{alt}](scene.png)", "pptx")
     assert (alt in texts(made.path)) == is_shown
+
+
+def test_pictures_that_head_a_table_are_shown(make, photo):
+    made = make("## Team\n\n| ![](photo.png) | ![](photo.png) |\n|:-:|:-:|\n| Ana | Thomas Becker |", "pptx")
+    assert len(shapes(made, "Picture")) == 2
+    assert len({each.width for each in shapes(made, "Table")[0].table.columns}) == 1
+
+
+@pytest.mark.parametrize(
+    ("source", "titles"),
+    [
+        ("# Loop\n### Full trucks\nSeed round\n\n## Why\n\n- a", ["Loop", "Why"]),
+        ("# Loop\n\n## Market\n\n# $940B\nUS trucking", ["Loop", "Market"]),
+        ("## Path\n\n---\n\n### Results\n\n- a", ["Path", "Results"]),
+        ("## Costs\n\n- a\n\n---\n\n> Well said.", ["Costs", None]),
+    ],
+)
+def test_slides_part_where_the_writer_meant(make, source, titles):
+    slides = pptx.Presentation(make(source, "pptx").path).slides
+    assert [each.shapes.title and each.shapes.title.text for each in slides] == titles
