@@ -113,6 +113,13 @@ class _Router:
         for key, (left, right) in self.columns.walls.items():
             boxes[key] = Box.around(list(zip((left.x, right.x), self.frames[key], strict=True)))
         arrows = [self._arrow(link, boxes) for link in self.links]
+        for at, (link, arrow) in enumerate(zip(self.links, arrows, strict=True)):
+            # An answer that leaves by a corner has its label halfway along, not up against its arrowhead.
+            if arrow.label and len(arrow.points) == 3 and len(link.lane.layers) == 1 and not link.is_back:
+                label = arrow.label._replace(y=(arrow.points[1][1] + arrow.points[2][1]) / 2)
+                arrows[at] = arrow._replace(label=label)
+                if not _is_free(arrows[at], Drawing({}, {}, arrows)) or any(map(label.meets, boxes.values())):
+                    arrows[at] = arrow
         titles = {key: self._title(boxes[key], size, arrows) for key, size in self.titles.items() if size[0]}
         return Drawing(boxes, titles, arrows)
 

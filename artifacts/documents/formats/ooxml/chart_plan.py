@@ -272,7 +272,8 @@ class ChartPlan:
         if diameter < height * 0.45 or (self.has_legend and tall > height):
             return None, None
         left = min((self.width - diameter) / 2, self.width - diameter - (keys + 1 + margin) * self.has_legend)
-        legend = Area(left + diameter + margin + 1, top + (height - tall) / 2, keys, tall)
+        # Given a size, it would drop the names that do not fit once the chart is made smaller.
+        legend = Area(left + diameter + margin + 1, top + (height - self.count * 1.5) / 2, 0, 0)
         return Area(
             left, top + (height - diameter) / 2, diameter, diameter
         ), legend if self.has_legend else None

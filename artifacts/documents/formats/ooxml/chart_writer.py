@@ -23,6 +23,7 @@ from artifacts.documents.formats.ooxml.paint import Palette, theme_in
 from artifacts.documents.package.parts import Package
 from artifacts.system.file_types import FORMATS
 
+_ENDING = '<c:externalData r:id="{}"><c:autoUpdate val="0"/></c:externalData>'
 _UNIT = re.compile(r"[(（,，$£€¥%％]|[元円]$")
 _TOTAL = {"zh-CN": "合计", "zh": "合計", "ja": "合計", "ko": "합계"}
 
@@ -34,6 +35,28 @@ def add_chart(
 
     `size` is that of its type, and `width` and `height` are its own, all in points. Labels are fitted to them.
     """
+    plan, pen = _prepared(package, owner, chart, details, size, width, height)
+    folder = posixpath.dirname(package.main)
+    name = posixpath.join(folder, "charts/chart1.xml")
+    part, key = package.add(owner, "chart", name, f"{CONTENT}.drawingml.chart+xml", b"")
+    name = posixpath.join(folder, "embeddings/data1.xlsx")
+    _, data = package.add(part, "package", name, FORMATS["xlsx"].mime, _workbook(chart, plan))
+    package.put(part, chart_space(plan, pen, ending=_ENDING.format(data)))
+    return f'<c:chart xmlns:c="{CHART}" r:id="{key}"/>'
+
+
+def redraw_chart(
+    package: Package, part: str, chart: Chart, details: Details, size: float, width: float, height: float
+) -> None:
+    """Fits the labels of a chart that was added to a document's body to another height."""
+    (data,) = package.relationships(part)
+    plan, pen = _prepared(package, package.main, chart, details, size, width, height)
+    package.put(part, chart_space(plan, pen, ending=_ENDING.format(data)))
+
+
+def _prepared(
+    package: Package, owner: str, chart: Chart, details: Details, size: float, width: float, height: float
+) -> tuple[ChartPlan, Pen]:
     plan = _plan(chart, details.language.tag, width / size, (height or min(width * 0.55, size * 26)) / size)
     own, language = theme_in(package, owner, details.theme), details.language
     # A slide's builder knows what lies behind the chart, which need not be the theme's background.
@@ -42,14 +65,7 @@ def add_chart(
     pen = Pen(
         palette, size, plan.width, plan.height, language.tag, "", details.theme.east_asian_font(language)
     )
-    folder = posixpath.dirname(package.main)
-    name = posixpath.join(folder, "charts/chart1.xml")
-    part, key = package.add(owner, "chart", name, f"{CONTENT}.drawingml.chart+xml", b"")
-    name = posixpath.join(folder, "embeddings/data1.xlsx")
-    _, data = package.add(part, "package", name, FORMATS["xlsx"].mime, _workbook(chart, plan))
-    ending = f'<c:externalData r:id="{data}"><c:autoUpdate val="0"/></c:externalData>'
-    package.put(part, chart_space(plan, pen, ending=ending))
-    return f'<c:chart xmlns:c="{CHART}" r:id="{key}"/>'
+    return plan, pen
 
 
 def _plan(chart: Chart, language: str, width: float, height: float) -> ChartPlan:

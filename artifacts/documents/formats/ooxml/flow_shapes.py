@@ -104,12 +104,14 @@ def _looks(node: Node, palette: Palette) -> tuple[Paint, Paint | None]:
     line = accent.against(paper, 2)
     if node.shape in (Shape.STADIUM, Shape.CIRCLE):
         return (palette.paper, line) if manner is Manner.MINIMAL else (palette.for_text(accent), line)
+    # Tints are veils: made lighter instead, a deep green would turn to mint.
     if manner is Manner.MINIMAL:
         grey = palette.faint(palette.ink, 0.55)
-        return (palette.faint(accent, 0.93), line) if node.shape is Shape.DECISION else (palette.paper, grey)
+        return (
+            (accent._replace(opacity=0.07), line) if node.shape is Shape.DECISION else (palette.paper, grey)
+        )
     if manner is Manner.CLASSIC:
         return palette.faint(palette.accent(1), 0.88), line
-    # Made lighter instead, a deep green would turn to mint.
     return accent._replace(opacity=0.13), line
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import count
 
+from artifacts.documents.content.blocks import Chart
 from artifacts.documents.content.details import Details, Paper
 from artifacts.documents.formats.ooxml.markup import CONTENT, element, require_transitional, select
 from artifacts.documents.formats.ooxml.theme_part import accent_of
@@ -35,6 +36,8 @@ class Design:
         require_transitional(package)
         self.package, self.details, self.is_own = package, details, is_own
         self.main, self.scale = package.main, scale or Scale()
+        # By the id of its drawing, each chart with the size for which its labels were placed.
+        self.charts: dict[str, tuple[Chart, float, float]] = {}
         # By how much text is wider than it is estimated to be.
         self.widening = font_width(details.theme.text_font) if is_own else UNKNOWN_WIDTH
         self.width, self.height = text_area(find(package.tree(self.main), "body", "sectPr"), details.paper)

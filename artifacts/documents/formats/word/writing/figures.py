@@ -3,11 +3,12 @@
 import re
 
 from artifacts.documents.content.blocks import Caption, Chart, Diagram, Picture
-from artifacts.documents.formats.ooxml.markup import DRAWING, DRAWINGS, emu, escape
+from artifacts.documents.formats.ooxml.markup import DRAWING, DRAWINGS, EMU_PER_POINT, emu, escape
 from artifacts.documents.formats.ooxml.media import add_picture
 from artifacts.documents.formats.word.writing.design import Design
+from artifacts.documents.package.elements import Element, attribute, find, integer
 
-_CHART_HEIGHT = 210
+_CHART_HEIGHT, _CHART_TYPE = 210, 9
 _MARK = re.compile(
     r"(?i)(\w+ ){0,2}(seal|stamp|logo|signature)|.{0,8}(印|印章|印鑑|公司章|大小章|簽名|签名|署名|標誌|ロゴ)"
 )
@@ -78,8 +79,25 @@ def _chart_run(design: Design, part: str, chart: Chart) -> str:
         * (chart.style.kind == "bar")
     )
     height = min(max(min(_CHART_HEIGHT, design.width * 0.8), bars * 15 + 80), design.height * 0.8)
-    content = add_chart(design.package, part, chart, design.details, 9, design.width, height)
-    return _inline(design, "chart", content, (design.width, height), chart.description)
+    content = add_chart(design.package, part, chart, design.details, _CHART_TYPE, design.width, height)
+    run = _inline(design, "chart", content, (design.width, height), chart.description)
+    design.charts[re.findall(r'<wp:docPr id="(\d+)"', run)[0]] = chart, design.width, height
+    return run
+
+
+def refit_charts(design: Design, body: Element) -> None:
+    """After their heights were changed: labels are placed by shares of it, and would run into each other."""
+    for inline in body.iter("{*}inline") if design.charts else ():
+        key, height = attribute(find(inline, "docPr"), "id"), integer(attribute(find(inline, "extent"), "cy"))
+        if key in design.charts and emu(design.charts[key][2]) != height:
+            from artifacts.documents.formats.ooxml.chart_writer import redraw_chart
+
+            chart, width, _ = design.charts[key]
+            design.charts[key] = chart, width, height / EMU_PER_POINT
+            part = design.package.target(design.main, next(inline.iter("{*}chart")))
+            redraw_chart(
+                design.package, part, chart, design.details, _CHART_TYPE, width, height / EMU_PER_POINT
+            )
 
 
 def _diagram_run(design: Design, diagram: Diagram) -> str:

@@ -187,8 +187,9 @@ def test_a_given_total_is_not_piled_on_its_parts(make, extension):
     assert in_chart(path, "//c:lineChart/c:ser/c:tx//c:v/text()") == ["Total"]
 
 
-def test_the_first_of_many_charts_is_drawn_in_a_pdf_like_the_last(make):
-    with pypdfium2.PdfDocument(make("\n\n".join([block(BARS)] * 24), "pdf").path) as pdf:
+def test_a_chart_before_many_other_objects_is_not_squashed_in_a_pdf(make):
+    source = "\n\n".join([block(BARS), "$x^2$ " * 22, block(BARS)])
+    with pypdfium2.PdfDocument(make(source, "pdf").path) as pdf:
         texts = [page.get_textpage() for page in pdf]
         boxes = [
             text.get_charbox(at)
@@ -197,4 +198,4 @@ def test_the_first_of_many_charts_is_drawn_in_a_pdf_like_the_last(make):
             if text.get_text_range(at, 3) == "Tea"
         ]
     heights = [top - bottom for _, bottom, _, top in boxes]
-    assert heights == pytest.approx([heights[-1]] * 24, rel=0.03)
+    assert heights == pytest.approx([heights[-1]] * 2, rel=0.03)
