@@ -118,10 +118,7 @@ def _fitted(
         head += take(most * unit - head, 0.5 if body else 1) if head else 0
     if form is Form.PROCESS and head > large * 4.5 and all(item.number and item.head for item in items):
         # A tall arrow has its number on a line of its own.
-        headings = [
-            [replace(each, breaks=each.breaks or (each.block.text.index(" ") + 1,)) for each in heading]
-            for heading in headings
-        ]
+        headings = list(map(_in_two_lines, headings))
     points = max(sum(not each.level for each in text[1:]) for text in texts)
     air = take(points * small * 0.7, 0.6) / max(points, 1)
     texts = [[each if each.level else replace(each, gap=each.gap + air) for each in text] for text in texts]
@@ -154,6 +151,15 @@ def _in_circles(
     for size in (round(each * unit) for each in (28, 24, 22, 20)) if diameter >= 96 * unit else ():
         pairs = zip(items, colours, strict=True)
         dates = [heading_of(item, width * 0.96, size, ink, Align.CENTER) for item, (_, ink) in pairs]
-        if max(needed(each, width) for each in dates) <= size * (2.6 if size < 22 * unit else 1.3):
+        height = max(needed(each, width) for each in dates)
+        if height <= size * 1.3:
+            return dates
+        if height <= size * 2.6 and all(each and each[0].block.text.count(" ") == 1 for each in dates):
+            return list(map(_in_two_lines, dates))
+        if height <= size * 2.6 and size < 24 * unit:
             return dates
     return None
+
+
+def _in_two_lines(heading: list[Passage]) -> list[Passage]:
+    return [replace(each, breaks=each.breaks or (each.block.text.index(" ") + 1,)) for each in heading]
