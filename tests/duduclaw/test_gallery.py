@@ -1,4 +1,6 @@
 import io
+import re
+import zipfile
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -13,6 +15,12 @@ def run(*arguments):
     return said.getvalue().splitlines()
 
 
+def last_page_in_contents(report):
+    with zipfile.ZipFile(report) as package:
+        body = package.read("word/document.xml").decode()
+    return max(map(int, re.findall(r"PAGEREF.*?<w:t(?: [^>]*)?>(\d+)<", body)))
+
+
 @pytest.mark.slow
 def test_every_document_is_built_with_no_finding(tmp_path):
     """Each is also held against the schemas, as is every file that a test writes."""
@@ -21,6 +29,7 @@ def test_every_document_is_built_with_no_finding(tmp_path):
     totals = {"en": "128,400.00", "zh-TW": "參佰陸拾捌萬捌仟陸佰伍拾元整", "ja": "2,589,400"}
     for language, total in totals.items():
         assert total in extract(tmp_path / language / "invoice.docx").text
+        assert last_page_in_contents(tmp_path / language / "report.docx") >= 20
 
 
 @pytest.mark.slow
