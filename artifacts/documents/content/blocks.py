@@ -135,6 +135,7 @@ class ListItem(Addressed):
     depth: int
     marker: str
     text: str
+    anchor: str = field(default="", kw_only=True)
 
     @property
     def number(self) -> int | None:
@@ -150,7 +151,8 @@ class Table(Addressed):
     Empty rows are left out, so `row_numbers` says which these are. A sheet also leaves out empty
     columns, and gives its formulas by cell. Its cells may be `Figure`s.
 
-    Only a new one has the fields from `aligns` on. `widths` are shares, and `pictures` stand in cells, by row and column.
+    Only a new one has the fields from `aligns` on. `widths` are shares, and `pictures` stand in cells, by row and
+    column.
     """
 
     rows: list[list[str]]

@@ -43,12 +43,14 @@ _MARGINS = (Aside.HEADER, Aside.FOOTER)
 _CELL = re.compile(r"(.*)\.r\d+(\.c\d+)")
 _TOP_LEVEL = re.compile(r"(p|t|slide)\d+")
 _EXCERPT = 60
+_STRAIGHT = str.maketrans("‘’“”", "''\"\"")
 _UNSPOKEN = re.compile(r"\\?\||<br>")
 
 
 def searchable(text: str) -> str:
     """A text as words are looked for in it."""
     text = unicodedata.normalize("NFKC", text)
+    text = text if text.isascii() else text.translate(_STRAIGHT)
     if "[" in text or "|" in text or "<" in text:
         text = _UNSPOKEN.sub(" ", re.sub(NOTE_MARK, "", text))
     return " ".join(text.split())

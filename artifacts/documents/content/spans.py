@@ -13,7 +13,8 @@ class Span:
     """Text in one style. A newline in it is a line break.
 
     The text of `math` is TeX. A footnote's mark is its number, with the `note` that it stands for. A `reference` is
-    the label or number of the caption or heading whose anchor its `link` names.
+    the label or number of the caption or heading whose anchor its `link` names. A blank that `fills` sends the rest of
+    its line to the right margin, where a format can do that.
     """
 
     text: str
@@ -30,6 +31,7 @@ class Span:
     math: bool = False
     note: str = ""
     reference: bool = False
+    fills: bool = False
 
 
 class _Formatted(str):

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from artifacts.documents.content.text_map import NOTE_MARK, common_ends
 
-# These look like any other space to whoever read the text.
-_SPACE = "[ \u00a0\n]"
+# These look alike to whoever read the text, or are all that a keyboard has.
+_ALIKE = {" ": "[ \u00a0\n]", "'": "['‘’]", '"': '["“”]'}
 # A note's mark stands in the text, but people leave it out when they quote.
 _MARKS = f"(?:{NOTE_MARK})*"
 # How a table's Markdown shows these.
@@ -23,7 +23,7 @@ def _units(old: str) -> Iterator[str]:
         if unit in _ESCAPED:
             yield f"(?:{re.escape(unit)}|{re.escape(_ESCAPED[unit])})"
         else:
-            yield _SPACE if unit == " " else re.escape(unit)
+            yield _ALIKE.get(unit) or re.escape(unit)
 
 
 def as_stored(found: str, old: str, new: str) -> str:

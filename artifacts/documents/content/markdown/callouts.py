@@ -17,7 +17,7 @@ _NAMES = {
 KINDS = {name: kind for kind, names in _NAMES.items() for name in names.split()}
 _ALERT = re.compile(r"\[!(\w{1,20})\][+-]? *([^\n]*)\n?")
 _LABEL = re.compile(r"[^\w\n]{0,4}(\w{1,12}) ?(?:[:：！!】]\s*|\n|$)")
-_LONGEST_TITLE = 60
+_LONGEST_TITLE, _LONGEST_SENTENCE = 140, 60
 
 
 class DefaultTitle(str):
@@ -45,7 +45,8 @@ def labelled(blocks: list[NewBlock]) -> Callout | None:
         return None
     text = first.text
     if alert := _ALERT.match(text):
-        has_title = len(alert[2]) <= _LONGEST_TITLE and (alert.end() < len(text) or len(blocks) > 1)
+        longest = _LONGEST_SENTENCE if alert[2].endswith((".", "。")) else _LONGEST_TITLE
+        has_title = len(alert[2]) <= longest and (alert.end() < len(text) or len(blocks) > 1)
         name, title = alert[1].lower(), alert[2] if has_title else ""
         start = alert.end() if has_title else alert.start(2)
     elif (

@@ -16,6 +16,7 @@ from artifacts.documents.content.markdown.comments import read_comment
 from artifacts.documents.content.markdown.dialect import parser
 from artifacts.documents.content.markdown.footnotes import Footnotes
 from artifacts.documents.content.markdown.images import Layout, read_picture
+from artifacts.documents.content.markdown.line_starts import begins_anew
 from artifacts.documents.content.markdown.source import Source
 from artifacts.documents.content.markdown.tags import BLOCKS, INLINE, Tag
 from artifacts.documents.content.markdown.tex import equation
@@ -122,6 +123,8 @@ class InlineReader:
                     yield None
                 case "hardbreak":
                     yield Span("\n")
+                case "fill":
+                    yield Span(" ", fills=True)
                 case "code_inline" | "math":
                     yield Span(storable(token.content), **styles | {token.type.removesuffix("_inline"): True})
                 case "note_mark":
@@ -186,6 +189,9 @@ class InlineReader:
             yield from read_picture(address, given.take("alt", "title"), "", given, self._source)
         elif tag.name == "input" and given.take("type") in ("checkbox", "radio"):
             yield Span("☑" if "checked" in given.values else "☐")
+        elif tag.name in INLINE and given.values.get("float") == "right":
+            given.take("float")
+            yield Span(" ", fills=True)
         elif tag.name in ("ul", "ol"):
             counts[:] = (
                 counts[:-1] if tag.is_end else [*counts[-MAX_NESTING:], 0 if tag.name == "ol" else None]
@@ -262,7 +268,7 @@ def _joint(previous: list[Inline], following: list[Inline]) -> Span:
     is_label = is_label or bool(re.match(r"[^\s:：]{1,12}( \w+)?(: |：)", joined(*below)))
     if above and above[-1].text.endswith("\n"):
         return Span("")
-    if is_label or not below or text_width(joined(*above), 1) < WRAPPED_LINE_EMS:
+    if is_label or not below or begins_anew(above, below) or text_width(joined(*above), 1) < WRAPPED_LINE_EMS:
         return Span("\n")
     gap = "" if _WIDE_PAIR.match(above[-1].text[-1] + below[0].text[0]) else " "
     is_alike = above[-1].link == below[0].link and not _is_whole(above[-1])

@@ -191,6 +191,8 @@ def _backslash(state: StateInline, silent: bool) -> bool:
             return _take(state, silent, end, "comment", name)
         if name in ("hrulefill", "dotfill"):
             return _take(state, silent, end, "text", _BLANK)
+        if name == "hfill":
+            return _take(state, silent, end, "fill")
         gap = "•" if name == "item" else " " * name.endswith(("fill", "quad"))
         return _take(state, silent, end, "skipped", gap, syntax=command[0])
     if name in ("ref", "eqref", "autoref", "cref", "Cref"):

@@ -86,6 +86,9 @@ def _attach(loose: Loose, done: list[Item], ahead: list[Item]) -> None:
     is_below = (
         len(done) > 1 and isinstance(done[-2], FIGURES) and not (len(done) > 2 and _is_caption(done[-3]))
     )
+    # A table's caption below a picture is that of the next table.
+    if is_below and isinstance(words := done[-1], Paragraph) and _is_caption(words):
+        is_below = words.text.lower().startswith(("tab", "表")) == isinstance(done[-2], Table)
     if loose.side > 0 or (not loose.side and not is_below):
         places.reverse()
     for items, index in places:

@@ -39,6 +39,7 @@ _TASK = re.compile(r"\[([ xX])\] ")
 _LEFTOVER = re.compile(
     r"(?<![\w*])\*\*(?!\*)[^\s*]|[^\s*]\*\*(?![\w*])|[^\x00-\x7f]\*\*(?!\*)|^\|(?!\|\|$).*\|$", re.MULTILINE
 )
+_ALIGNED = re.compile(r"""(?i)<(?:(center)>|(?:div|p) [^<>]*align[=: "']+(center|right))""")
 _DIV = re.compile(r"([\w-]*)\s*(?:\[(.*)\]|(?!\{)([^{]*))?\s*(\{.*)?")
 
 
@@ -90,6 +91,8 @@ class _Reader:
                 markdown, given = split_attributes(next(rest).content, is_heading=True)
                 if named := re.search(r"""<(?:a|span) (?:name|id)=["']([^"'<>]+)""", markdown):
                     given.anchor = given.anchor or named[1]
+                if side := _ALIGNED.match(markdown):
+                    given.values.setdefault("align", (side[1] or side[2]).lower())
                 text, others = self._cell(markdown)
                 yield from read_heading(int(token.tag[1]), text, given, source)
                 yield from others

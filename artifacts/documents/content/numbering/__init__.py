@@ -3,16 +3,20 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from artifacts.documents.content.block_texts import with_inner
+from artifacts.documents.content.block_texts import with_inner, with_texts
 from artifacts.documents.content.blocks import Callout, Heading, NewBlock, Note, Paragraph
+from artifacts.documents.content.chart_colours import with_shared_colours
 from artifacts.documents.content.details import Details
 from artifacts.documents.content.language import Language
 from artifacts.documents.content.markdown.callouts import KINDS, DefaultTitle
 from artifacts.documents.content.numbering.captions import with_captions
+from artifacts.documents.content.numbering.clauses import with_clauses
 from artifacts.documents.content.numbering.headings import with_numbers
+from artifacts.documents.content.numbering.punctuation import with_quotes, with_units_tied
 from artifacts.documents.content.numbering.references import References
 from artifacts.documents.content.numbering.series import with_counts
 from artifacts.documents.content.numbering.typed import Typed
+from artifacts.documents.content.spans import joined, spans_of
 from artifacts.documents.findings import Finding
 
 
@@ -26,16 +30,30 @@ def numbered(
 ) -> list[NewBlock]:
     """Only a docx has numbers that count by themselves: in a deck or workbook, typed ones stay text."""
     typed, is_report = Typed(source, findings), family == "docx"
-    done = [_translated(block, details.language) for block in blocks]
+    done = [_translated(block, details.language) for block in with_shared_colours(blocks)]
     if family != "pptx":
         done = list(_off_slides(done, typed))
     done = with_counts(with_captions(done, is_report), details.language, typed, is_report, numbers_headings)
     references = References(done, details, typed, is_report)
     done = references.anchored(done)
     if is_report:
-        done = with_numbers(done, details.title, numbers_headings, typed)
+        done = with_clauses(with_numbers(done, details.title, numbers_headings, typed))
     references.aim_at(done)
-    return [references.resolved(block) for block in done]
+    done = [references.resolved(block) for block in done]
+    if family == "xlsx":
+        return done
+
+    def punctuated(text: str) -> str:
+        if any(span.note for span in spans_of(text)):
+            text = joined(*(replace(span, note=punctuated(span.note)) for span in spans_of(text)))
+        text = with_units_tied(text) if is_report else text
+        return with_quotes(text) if details.language.tag.startswith("en") else text
+
+    # A title that was given as well is known by its words.
+    return [
+        each if isinstance(each, Heading) and each.text == details.title else with_texts(each, punctuated)
+        for each in done
+    ]
 
 
 def _translated(block: NewBlock, language: Language) -> NewBlock:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from artifacts.documents.content.block_texts import caption_of, captioned, with_inner, with_texts
-from artifacts.documents.content.blocks import Caption, Equation, Heading, NewBlock, every_block
+from artifacts.documents.content.blocks import Caption, Equation, Heading, ListItem, NewBlock, every_block
 from artifacts.documents.content.details import Details
 from artifacts.documents.content.numbering.labels import NUMBER, WORDS, label_of, word_of
 from artifacts.documents.content.numbering.typed import Typed
@@ -94,6 +94,10 @@ class References:
                 )
                 if number := number.rstrip(".:：、"):
                     self._sections[number] = None if number in self._sections else self._targets[block.anchor]
+            elif isinstance(block, ListItem) and block.anchor:
+                number = block.marker.rstrip(".")
+                target = _Target(block.anchor, "", number, "", True, is_heading=True)
+                self._sections[number] = None if number in self._sections else target
             elif caption := caption_of(block):
                 self._add(caption, isinstance(block, Equation))
 

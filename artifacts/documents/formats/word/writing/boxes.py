@@ -32,15 +32,18 @@ def callout_xml(callout: Callout, text: Text, write: Write) -> str:
         content = text.paragraph("Callout Text", runs, spacing(after=2), keep=len(words) > _SHORT)
     with design.narrowed(design.width - 2 * _PADDING):
         content += write(callout.blocks, "Callout Text")
-    if theme.manner is Manner.CLASSIC:
+    bar = {Manner.MODERN: 3, Manner.MINIMAL: 1.5}.get(theme.manner, 0)
+    if not bar:
         rules = border("top", 0.5, colour, theme) + border("bottom", 0.5, colour, theme)
     else:
-        rules = border("left", 3 if theme.manner is Manner.MODERN else 1.5, colour, theme)
+        rules = border("left", bar, colour, theme)
     look = f"<w:tcBorders>{rules}</w:tcBorders>{fill_xml(fill, theme)}"
     room = 3 + 4 * design.scale.spaces
     margins = margins_xml("tblCellMar", top=room - 1, left=_PADDING, bottom=room - 2, right=_PADDING)
-    row = _row(cell_xml(design.width, content or "<w:p/>", look), words)
-    return grid_xml(design, "Layout Table", [design.width], [row], margins + _PLAIN)
+    # Half of the bar lies outside the table's width.
+    width = design.width - bar / 2
+    row = _row(cell_xml(width, content or "<w:p/>", look), words)
+    return grid_xml(design, "Layout Table", [width], [row], margins + _PLAIN)
 
 
 def columns_xml(columns: Columns, text: Text, write: Write) -> str:

@@ -5,11 +5,11 @@ They are written as XML text: a library's objects would take seconds over a long
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from artifacts.documents.content.blocks import (
+    BULLET,
     Break,
     Callout,
     Chart,
@@ -36,7 +36,7 @@ from artifacts.documents.formats.word.writing.heading_numbers import Number, hea
 from artifacts.documents.formats.word.writing.labels import Labelled, labelled_xml, with_labels
 from artifacts.documents.formats.word.writing.lists import Lists
 from artifacts.documents.formats.word.writing.properties import KEEP, aligned, gap, spacing
-from artifacts.documents.formats.word.writing.prose import is_short, paragraph_xml, side_of
+from artifacts.documents.formats.word.writing.prose import as_customary, is_short, paragraph_xml, side_of
 from artifacts.documents.formats.word.writing.signatures import signature_grid, signatures_xml
 from artifacts.documents.formats.word.writing.tables import table_xml
 from artifacts.documents.formats.word.writing.text import Text
@@ -64,6 +64,8 @@ class Builder:
         # Those of the latest fragment.
         self.headings: list[Bookmarked] = []
         self._unwritten = iter(self.headings)
+        self._lists, self._list_inset = Lists(design), 0.0
+        self._clause_marks: dict[str, tuple[int, str]] = {}
 
     def fragment(self, blocks: Sequence[NewBlock], part: str = "") -> list[Element]:
         """Elements for the caller to place in `part`, which is the body unless it is named.
@@ -78,9 +80,11 @@ class Builder:
         """Notes all that may be referred to. The same blocks then go through `elements`, in any number of parts."""
         every, references = list(every_block(blocks)), self.text.references
         headings = [each for each in every if isinstance(each, Heading)]
+        clauses = [each for each in every if isinstance(each, ListItem) and each.anchor]
+        numbers = heading_numbers(headings, self._design, has_clauses=bool(clauses))
         self.headings = [
             Bookmarked(heading, *next(self._design.bookmarks), number)
-            for heading, number in zip(headings, heading_numbers(headings, self._design), strict=True)
+            for heading, number in zip(headings, numbers, strict=True)
         ]
         self._unwritten = iter(self.headings)
         for heading, _, name, number in self.headings:
@@ -91,27 +95,26 @@ class Builder:
         for block in every:
             if caption := getattr(block, "caption", None):
                 references.add_caption(caption._replace(word="") if isinstance(block, Equation) else caption)
-        if any(isinstance(block, ListItem) for block in every):
-            self._lists.close()
+        for clause in clauses:
+            key, name = next(self._design.bookmarks)
+            mark = self._clause_marks.setdefault(clause.anchor, (key, name.replace("_Toc", "_Ref")))
+            references.add_heading([clause.anchor], mark[1], clause.marker)
+        self._lists.close()
 
     def elements(self, blocks: Sequence[NewBlock]) -> list[Element]:
         root = self._design.package.tree(self.text.part)
         return [element_for(root, xml) for xml in self._blocks(blocks, "")]
 
-    @cached_property
-    def _lists(self) -> Lists:
-        return Lists(self._design)
-
     def _within(self, blocks: Sequence[NewBlock], style: str) -> str:
         return "".join(self._blocks([each for each in blocks if each is not Break.PAGE], style))
 
     def _blocks(self, blocks: Sequence[NewBlock], style: str) -> Iterator[str]:
-        shown = list(with_labels(_shown(blocks)))
+        shown = list(with_labels(as_customary(_shown(blocks))))
         below_table, starts_page = 14 * self._design.scale.spaces, False
         is_below_table = False
         for index, block in enumerate(shown):
             starts_page = starts_page or block is Break.PAGE
-            previous, following = shown[index - 1] if index else None, shown[index + 1 : index + 3]
+            previous, following = shown[index - 1] if index else None, shown[index + 1 : index + 4]
             # A table has no space of its own below it.
             before = below_table * (is_below_table and not isinstance(previous, Equation))
             for xml in self._block(block, previous, following, style, before):
@@ -136,22 +139,21 @@ class Builder:
     ) -> Iterator[str]:
         text, following = self.text, next(iter(later), None)
         # A signature never stands alone on a page, and nor does a last line, such as the date below it.
-        is_tied = _is_signed(following) or (
+        is_tied = any(map(_is_signed, later[: 1 + len(list(takewhile(is_short, later)))])) or (
             len(later) == 1 and is_short(following, _LAST_LINES) and not style
         )
+        # Nor does the resolution below an item of the minutes.
+        is_tied = is_tied or (
+            isinstance(following, Callout) and isinstance(block, Paragraph) and not self._design.scale.is_long
+        )
+        is_sealed = self._design.details.language.tag == "ja-JP"
         match block:
             case Heading():
-                yield self._heading(next(self._unwritten))
+                yield self._heading(next(self._unwritten)._replace(heading=block))
             case ListItem():
-                is_last = not isinstance(following, ListItem)
-                after = self._after(following, style) or self._design.body.after * (0.5 if style else 1)
-                layout = self._lists.properties(block) + spacing(before or None, after if is_last else None)
-                layout += '<w:contextualSpacing w:val="0"/>'
-                name = "List Bullet" if block.number is None else "List Number"
-                runs = text.runs(block.text, self._design.type[style].size if style else 0)
-                yield text.paragraph(name, runs, layout, is_tied)
+                yield self._item(block, following, style, before, is_tied)
             case Paragraph():
-                room = (before, self._after(following, style))
+                room = (before, self._after(following, style), self._lists.edge(block.depth))
                 yield paragraph_xml(block, following, text, style, room, is_tied)
             case Labelled():
                 yield from labelled_xml(block, text, before)
@@ -159,7 +161,7 @@ class Builder:
                 yield from figure_xml(block, text, side_of(previous, block), before)
             case Equation():
                 yield equation_xml(block, text)
-            case Table() | Columns() if grid := signature_grid(block):
+            case Table() | Columns() if grid := signature_grid(block, is_sealed=is_sealed):
                 yield signatures_xml(grid, block.widths, text, is_tied)
             case Table(caption=caption):
                 if caption:
@@ -172,6 +174,21 @@ class Builder:
             case Break.RULE:
                 yield text.paragraph("Rule", "", spacing(before or None))
 
+    def _item(self, item: ListItem, following: _Block | None, style: str, before: float, keep: bool) -> str:
+        design, is_plain = self._design, item.marker == f"{item.number}."
+        # A sub-clause is as far from the next as a paragraph is.
+        is_apart = not isinstance(following, ListItem) or bool(following.anchor)
+        after = self._after(following, style) or design.body.after * (0.5 if style else 1)
+        layout = self._lists.properties(item, self._list_inset * (is_plain and not style))
+        layout += spacing(before or None, after if is_apart else None) + '<w:contextualSpacing w:val="0"/>'
+        runs = self.text.runs(item.text, design.type[style].size if style else 0)
+        if mark := self._clause_marks.pop(item.anchor, None):
+            runs = bookmarked(*mark, runs)
+        keep = keep or (item.text.endswith((":", "：")) and not isinstance(following, Heading | None))
+        return self.text.paragraph(
+            "List Bullet" if item.marker == BULLET else "List Number", runs, layout, keep
+        )
+
     def _after(self, following: _Block | None, style: str) -> float:
         """The space below a text, where it needs more than its own: a table has none above it."""
         if _is_signed(following):
@@ -180,6 +197,8 @@ class Builder:
 
     def _heading(self, one: Bookmarked) -> str:
         heading, key, name, number = one
+        self._lists.below(number.stem)
+        self._list_inset = number.list_inset
         typed = text_run(number.typed + number.gap) if number.typed else ""
         runs = bookmarked(key, name, typed + self.text.runs(heading.text))
         layout = number.numbering + number.inset + aligned(heading.align)

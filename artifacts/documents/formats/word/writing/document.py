@@ -2,24 +2,29 @@
 
 import io
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from copy import deepcopy
 from dataclasses import replace
+from itertools import takewhile
+from typing import NamedTuple
 
 from artifacts.documents.content.blocks import (
+    Align,
     Break,
     Chart,
     Diagram,
     Heading,
     NewBlock,
     Note,
+    Paragraph,
     Picture,
     Table,
     every_block,
     plain,
 )
 from artifacts.documents.content.details import Details
-from artifacts.documents.content.title import split_title
+from artifacts.documents.content.numbering.punctuation import with_quotes
+from artifacts.documents.content.title import split_title, title_index
 from artifacts.documents.findings import Finding
 from artifacts.documents.formats.ooxml.markup import WORD, element, insert_before, select
 from artifacts.documents.formats.ooxml.template import Template
@@ -27,14 +32,14 @@ from artifacts.documents.formats.word.stories import stories
 from artifacts.documents.formats.word.writing.builder import Builder
 from artifacts.documents.formats.word.writing.contents import Contents
 from artifacts.documents.formats.word.writing.design import PAPER_SIZES, text_area
-from artifacts.documents.formats.word.writing.heights import Heights
+from artifacts.documents.formats.word.writing.fitting import Fitting
 from artifacts.documents.formats.word.writing.margins import Margins
 from artifacts.documents.formats.word.writing.opening import cover, cover_border, title_block
 from artifacts.documents.formats.word.writing.page_setup import empty_document
 from artifacts.documents.formats.word.writing.properties import gap, twips
 from artifacts.documents.formats.word.writing.typography import Scale
 from artifacts.documents.office import Office
-from artifacts.documents.package.elements import Element, children, find, local, remove
+from artifacts.documents.package.elements import Element, find, local, remove
 
 _TURNS = (Break.LANDSCAPE, Break.PORTRAIT)
 _CONTENTS_TITLES = ("contents", "table of contents", "目錄", "目录", "目次", "목차")
@@ -42,7 +47,7 @@ _CONTENTS_TITLES = ("contents", "table of contents", "目錄", "目录", "目次
 _LONG, _PAGE_BYTES = 5, 3000
 _MANY_ROWS = 200
 # A last page with less than this on it is worth saving, and so much is left free for what the estimate missed.
-_NEARLY_EMPTY, _SLACK = 0.45, 0.035
+_NEARLY_EMPTY, _SLACK = 0.45, 0.025
 _AFTER_BORDERS = (
     "lnNumType",
     "pgNumType",
@@ -55,10 +60,20 @@ _AFTER_BORDERS = (
 )
 
 
+class Opening(NamedTuple):
+    """What stands `above` the title, such as a file number or a portrait, and the title's own alignment."""
+
+    above: list[NewBlock]
+    align: Align | None
+
+
 def laid_out(
     blocks: Sequence[NewBlock], details: Details, template: Template | None, findings: list[Finding]
 ) -> "Document":
-    title, content = split_title(blocks, details.title)
+    opening = _opening(blocks, details)
+    title, content = split_title(blocks[len(opening.above) :], details.title)
+    if details.language.tag.startswith("en"):
+        title, details = with_quotes(title), replace(details, subtitle=with_quotes(details.subtitle))
     content = [each for each in content if not isinstance(each, Note)]
     # A break at the very end would leave an empty page.
     while content and content[-1] in (Break.PAGE, *_TURNS):
@@ -77,19 +92,30 @@ def laid_out(
     details = replace(details, title=title, toc=has_contents, cover=has_cover and bool(title and content))
 
     def built(tightness: int) -> Document:
-        return Document(content, details, Scale(is_long, tightness), template)
+        return Document(content, opening, details, Scale(is_long, tightness), template)
 
     best = built(0)
     rows = sum(len(each.rows) for each in content if isinstance(each, Table))
     is_plain = not (template or is_long or details.cover or has_contents or rows > _MANY_ROWS)
     if is_plain and not any(each in (Break.PAGE, *_TURNS) for each in content):
-        pages = best.pages() + _SLACK
+        pages = best.pages + _SLACK
         if pages > 1 and pages % 1 < _NEARLY_EMPTY:
             tighter = map(built, (1, 2, 3))
-            best = next((each for each in tighter if each.pages() + _SLACK <= math.floor(pages)), best)
+            best = next((each for each in tighter if each.pages + _SLACK <= math.floor(pages)), best)
     findings += best.findings
     best.findings = findings
     return best
+
+
+def _opening(blocks: Sequence[NewBlock], details: Details) -> Opening:
+    def is_aside(block: NewBlock) -> bool:
+        return isinstance(block, Paragraph | Picture) and block.align is Align.RIGHT
+
+    above = list(takewhile(is_aside, blocks[:3]))
+    at = title_index(rest := blocks[len(above) :], details.title)
+    if at is None or not isinstance(title := rest[at], Heading):
+        return Opening([], None)
+    return Opening(above, title.align)
 
 
 def _rough_pages(blocks: Sequence[NewBlock]) -> float:
@@ -106,10 +132,15 @@ def _rough_pages(blocks: Sequence[NewBlock]) -> float:
 
 
 class Document:
-    """`details` say whether it has contents and a cover."""
+    """`details` say whether it has contents and a cover. `pages` is an estimate, for its last section."""
 
     def __init__(
-        self, blocks: list[NewBlock], details: Details, scale: Scale, template: Template | None
+        self,
+        blocks: list[NewBlock],
+        opening: Opening,
+        details: Details,
+        scale: Scale,
+        template: Template | None,
     ) -> None:
         self.findings: list[Finding] = []
         self._design = design = empty_document(details, scale, template, self.findings)
@@ -118,7 +149,7 @@ class Document:
         (self._end,) = select(self.package.tree(design.main), "w:body/w:sectPr")
         blocks, contents_title = _with_contents(blocks, details, scale)
         text = self._builder.text
-        self._builder.survey(blocks)
+        self._builder.survey([*opening.above, *blocks])
         if details.cover:
             self._add([element(each) for each in cover(text)])
             self._end_cover(cover_border(text))
@@ -126,8 +157,9 @@ class Document:
             self._turn(to_landscape=blocks[0] is Break.LANDSCAPE)
         self._margins = Margins(text, self._end)
         self._margins.write(is_turned=any(each in _TURNS for each in blocks))
+        self._add(self._builder.elements(opening.above))
         if not details.cover:
-            self._add([element(each) for each in title_block(text)])
+            self._add([element(each) for each in title_block(text, opening.align)])
         start = 0
         for index, block in enumerate(blocks):
             if block is Break.CONTENTS or block in _TURNS:
@@ -143,6 +175,11 @@ class Document:
                     self._turn(to_landscape=block is Break.LANDSCAPE)
                     start += blocks[start : start + 1] == [Break.PAGE]
         self._add(self._builder.elements(blocks[start:]))
+        body = next(self._end.iterancestors())
+        self._fitting = (
+            Fitting(design, body, text.elastic, self._margins.letterhead) if design.is_own else None
+        )
+        self.pages = self._fitting.pages if self._fitting else 0
 
     def _add(self, elements: list[Element]) -> None:
         for each in elements:
@@ -185,15 +222,6 @@ class Document:
         size.set(f"{{{WORD}}}orient", "landscape" if to_landscape else "portrait")
         self._design.width, self._design.height = text_area(self._end)
 
-    def pages(self) -> float:
-        """An estimate, for one of a single section."""
-        design, heights, taken = self._design, Heights(self._design), 0.0
-        if part := self._margins.letterhead:
-            taken = max(heights.of(self.package.tree(part), design.width) - design.scale.margin / 2, 0)
-        for notes in map(self.package.tree, self.package.related(design.main, "footnotes")):
-            taken += sum(heights.of(each, design.width) for each in children(notes, "footnote")[1:])
-        return heights.pages(next(self._end.iterancestors()), taken)
-
     def words(self) -> str:
         """Of its notes, captions and letterhead too."""
         return "".join(
@@ -208,7 +236,12 @@ class Document:
         if self._contents:
             from artifacts.documents.formats.word.writing.layout import pages_of
 
-            self._contents.set_pages(pages_of(self.saved(), self._contents.bookmarks, office), self.findings)
+            def lay_out(bookmarks: Collection[str]) -> dict[str, int]:
+                return pages_of(self.saved(), bookmarks, office)
+
+            names = self._contents.bookmarks
+            pages = self._fitting.checked(names, lay_out) if self._fitting else lay_out(names)
+            self._contents.set_pages(self.package.tree(self._design.main), pages, self.findings)
 
 
 def _with_contents(blocks: list[NewBlock], details: Details, scale: Scale) -> tuple[list[NewBlock], str]:

@@ -14,7 +14,14 @@ from artifacts.documents.formats.ooxml.markup import element, escape, insert_bef
 from artifacts.documents.formats.word.lists import Lists as ReadLists
 from artifacts.documents.formats.word.styles import Styles
 from artifacts.documents.formats.word.writing.design import Design
-from artifacts.documents.formats.word.writing.lists import Numbering, numbered
+from artifacts.documents.formats.word.writing.lists import (
+    CLAUSE_HANGS,
+    Numbering,
+    Stem,
+    clause_levels,
+    format_in,
+    numbered,
+)
 from artifacts.documents.formats.word.writing.properties import colour_xml, indent
 from artifacts.documents.package.elements import Element, attribute, children, find, remove
 
@@ -41,6 +48,9 @@ class Number(NamedTuple):
     gap: str = ""
     typed: str = ""
     inset: str = ""
+    stem: Stem | None = None
+    # For a list below it whose numbers would look like the next heading's.
+    list_inset: float = 0
 
 
 class _Level(NamedTuple):
@@ -52,7 +62,8 @@ class _Level(NamedTuple):
     start: int
 
 
-def heading_numbers(headings: Sequence[Heading], design: Design) -> list[Number]:
+def heading_numbers(headings: Sequence[Heading], design: Design, *, has_clauses: bool) -> list[Number]:
+    """`has_clauses`: paragraphs such as 2.1, which count on from their headings."""
     levels = sorted({level_of(each) for each in headings})
     theirs = _shown_by_styles(headings, design)
     if any(theirs) and all(
@@ -64,15 +75,24 @@ def heading_numbers(headings: Sequence[Heading], design: Design) -> list[Number]
     counted = [bool(each.number) and shape_of(each.number) == usual[level_of(each)] for each in headings]
     own = [each for each, is_counted in zip(headings, counted, strict=True) if is_counted]
     places: dict[int, str] = {}
-    hang = _hang(headings, design)
+    stems: dict[int, tuple[int, int]] = {}
+    hang = max(_hang(headings, design), CLAUSE_HANGS[0] * has_clauses)
     for scheme in _schemes(own):
-        instance = _defined(scheme, hang, design, is_linked=not any(theirs))
+        goes_on = has_clauses and all(each.format == "decimal" for each in scheme)
+        instance = _defined(
+            scheme, hang, design, clause_levels(len(scheme)) * goes_on, is_linked=not any(theirs)
+        )
+        stems |= {scheme[-1].level: (instance, len(scheme))} if goes_on else {}
         places |= {each.level: numbered(instance, depth) for depth, each in enumerate(scheme)}
     numbers = []
     for heading, is_counted in zip(headings, counted, strict=True):
         gap, place = _gap(heading.number), places.get(level_of(heading))
+        list_inset = hang * heading.number.rstrip(".").isdecimal()
         if is_counted and place:
-            numbers.append(Number(place if any(theirs) else "", gap))
+            instance, depth = stems.get(level_of(heading), (0, -1))
+            counts = tuple(map(int, re.findall(r"\d+", heading.number)))
+            stem = Stem(instance, counts) if len(counts) == depth else None
+            numbers.append(Number(place if any(theirs) else "", gap, stem=stem, list_inset=list_inset))
         else:
             inset = indent(hang, hang) if gap == "\t" else '<w:ind w:left="0" w:firstLine="0"/>'
             is_off = bool(place or any(theirs))
@@ -163,15 +183,13 @@ def _hang(headings: Sequence[Heading], design: Design) -> float:
     return max(max(widths, default=0) * widening + 8, 21)
 
 
-def _defined(scheme: list[_Level], hang: float, design: Design, *, is_linked: bool) -> int:
+def _defined(scheme: list[_Level], hang: float, design: Design, deeper: str, *, is_linked: bool) -> int:
     levels, theme = "", design.theme
     is_marked = design.is_own and theme.manner is Manner.MINIMAL
     for depth, (level, pattern, format, start) in enumerate(scheme):
         gap = _gap(re.sub(r"%\d", numeral(start, format), pattern))
-        if design.details.language.tag == "ja-JP":
-            format = format.replace("taiwaneseCountingThousand", "japaneseCounting")
         levels += (
-            f'<w:lvl w:ilvl="{depth}"><w:start w:val="{start}"/><w:numFmt w:val="{format}"/>'
+            f'<w:lvl w:ilvl="{depth}"><w:start w:val="{start}"/><w:numFmt w:val="{format_in(design, format)}"/>'
             + f'<w:pStyle w:val="{escape(design.style(f"heading {level}"))}"/>' * is_linked
             + f'<w:suff w:val="{"space" if gap else "nothing"}"/>' * (gap != "\t")
             + f'<w:lvlText w:val="{escape(pattern)}"/><w:lvlJc w:val="left"/>'
@@ -180,7 +198,7 @@ def _defined(scheme: list[_Level], hang: float, design: Design, *, is_linked: bo
             + "</w:lvl>"
         )
     numbering = Numbering(design)
-    instance = numbering.instance(numbering.define(levels))
+    instance = numbering.instance(numbering.define(levels + deeper))
     for depth, each in enumerate(scheme if is_linked else ()):
         style = design.defined(f"heading {each.level}")
         _number(style, numbered(instance, depth))

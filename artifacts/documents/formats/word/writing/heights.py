@@ -1,79 +1,124 @@
-"""Estimates how many pages our own paragraphs and tables fill: asking LibreOffice would take seconds."""
+"""Estimates the heights of our own paragraphs and rows: asking LibreOffice would take seconds."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
-from artifacts.documents.content.text_width import line_count
 from artifacts.documents.formats.ooxml.markup import EMU_PER_POINT
 from artifacts.documents.formats.word.writing.design import Design
+from artifacts.documents.formats.word.writing.line_breaks import count_lines
+from artifacts.documents.formats.word.writing.styles import CELL_PADDING
+from artifacts.documents.formats.word.writing.typography import Style
 from artifacts.documents.package.elements import Element, attribute, children, find, integer, local
 
-# Widths are estimated on the wide side, and Calibri's letters take this share of them.
-_LATIN = 0.885
-_EQUATION = 30
+_BOLD, _DESCENT, _TALL_FORMULA = 1.04, 0.5, 16
+
+
+@dataclass
+class Piece:
+    """A paragraph or a row, in points. One that may be split has the height of its `line`.
+
+    `notes` is the room that its footnotes take. One that `is_kept` stays with the next.
+    A figure that may be resized has a `least` height. A row that `is_padded` is one of a table with lines.
+    """
+
+    element: Element
+    height: float
+    is_kept: bool
+    notes: float
+    before: float = 0
+    after: float = 0
+    line: float = 0
+    least: float = 0
+    is_padded: bool = False
 
 
 class Heights:
-    """In points."""
-
     def __init__(self, design: Design) -> None:
         self._design = design
         self._styles = {design.style(name): style for name, style in design.type.items()}
-
-    def pages(self, elements: Iterable[Element], taken: float) -> float:
-        """1.5 for a page and a half. `taken` is the room that the first page has lost to other things."""
-        page, pages, used, kept = self._design.height, 0, taken, 0.0
-        for height, is_whole, is_kept in self._pieces(elements, self._design.width):
-            if used + height > page:
-                # What stays together moves to the next page as one.
-                moved = kept + (height if is_whole or used + 30 > page else used + height - page)
-                pages, used, kept = pages + 1, moved - height, 0
-            used, kept = used + height, (kept + height) * is_kept
-        return pages + used / page
+        package = design.package
+        notes, entries = (
+            [each for part in package.related(design.main, kind) for each in package.tree(part)]
+            for kind in ("footnotes", "numbering")
+        )
+        self._notes = {attribute(each, "id"): each for each in notes}
+        schemes = {attribute(each, "abstractNumId"): children(each, "lvl") for each in entries}
+        self._levels = {
+            attribute(each, "numId"): schemes.get(attribute(find(each, "abstractNumId")), [])
+            for each in entries
+        }
 
     def of(self, elements: Iterable[Element], width: float) -> float:
-        return sum(height for height, _, _ in self._pieces(elements, width))
+        height = above = 0.0
+        for piece in self.pieces(elements, width):
+            height, above = height + max(piece.before - above, 0) + piece.height + piece.after, piece.after
+        return height
 
-    def _pieces(self, elements: Iterable[Element], width: float) -> Iterator[tuple[float, bool, bool]]:
-        """The height of each paragraph and row, whether it is never split, and whether it stays with the next."""
-        above = 0.0
+    def pieces(self, elements: Iterable[Element], width: float) -> Iterator[Piece]:
         for each in elements:
             if local(each) == "p":
-                style = self._styles.get(attribute(find(each, "pPr", "pStyle")), self._design.body)
-                given = find(each, "pPr", "spacing")
-                before, after, line = (
-                    _points(given, name, getattr(style, name)) for name in ("before", "after", "line")
-                )
-                room = width - _points(
-                    find(each, "pPr", "ind"), "left", 21 * (find(each, "pPr", "numPr") is not None)
-                )
-                height = self._text(each, style.size, line, room) + 9 * (
-                    find(each, "pPr", "pBdr") is not None and line > 16
-                )
-                is_kept = style.keep or style.is_heading or find(each, "pPr", "keepNext") is not None
-                yield max(before - above, 0) + height + after, is_kept or height < 4 * line, is_kept
-                above = after
+                yield self._paragraph(each, width)
             elif local(each) == "tbl":
-                margins = find(each, "tblPr", "tblCellMar")
-                padding = sum(_points(find(margins, side), "w", 0) for side in ("top", "bottom")) + 0.5
-                for row in children(each, "tr"):
-                    cells = (
-                        self.of(cell, _points(find(cell, "tcPr", "tcW"), "w", width) - 12)
-                        for cell in children(row, "tc")
-                    )
-                    height = max(*cells, _points(find(row, "trPr", "trHeight"), "val", 0)) + padding
-                    yield height, True, find(row, "tc", "p", "pPr", "keepNext") is not None
-                above = 0
+                yield from self._rows(each, width)
+            elif local(each) in ("sdt", "sdtContent"):
+                yield from self.pieces(each, width)
 
-    def _text(self, paragraph: Element, size: float, line: float, width: float) -> float:
+    def _paragraph(self, paragraph: Element, width: float) -> Piece:
+        properties = find(paragraph, "pPr")
+        style = self._styles.get(attribute(find(properties, "pStyle")), self._design.body)
+        given, inset = find(properties, "spacing"), find(properties, "ind")
+        before, after, line = (
+            _points(given, name, getattr(style, name)) for name in ("before", "after", "line")
+        )
+        if inset is None and (
+            levels := self._levels.get(attribute(find(properties, "numPr", "numId")) or "?")
+        ):
+            depth = integer(attribute(find(properties, "numPr", "ilvl")))
+            inset = find(levels[min(depth, len(levels) - 1)], "pPr", "ind")
+        room = width - _points(inset, "left", 22 * bool(style.inset))
+        height = self._text(paragraph, style, line, room, indented=_points(inset, "firstLine", style.first))
+        if (rule := find(properties, "pBdr", "bottom")) is not None:
+            height += integer(attribute(rule, "space")) + 1.5
+        elif "<w:bottom" in style.rules:
+            height += 4.5 + 6.5 * ("<w:top" in style.rules)
+        is_whole = style.keep or style.is_heading
+        is_kept = is_whole or find(properties, "keepNext") is not None
+        may_split = not is_kept and height >= 4 * line and find(paragraph, "r", "drawing") is None
+        notes = self._notes_of(paragraph)
+        return Piece(paragraph, height, is_kept, notes, before, after, line * may_split)
+
+    def _rows(self, table: Element, width: float) -> Iterator[Piece]:
+        margins = find(table, "tblPr", "tblCellMar")
+        is_ruled = attribute(find(table, "tblPr", "tblStyle")) != self._design.style("Layout Table")
+        across = sum(_points(find(margins, side), "w", CELL_PADDING * is_ruled) for side in ("left", "right"))
+        down = sum(_points(find(margins, side), "w", 0) for side in ("top", "bottom")) + 0.5 * is_ruled
+        for row in children(table, "tr"):
+            height = _points(find(row, "trPr", "trHeight"), "val", 0)
+            for cell in children(row, "tc"):
+                room = _points(find(cell, "tcPr", "tcW"), "w", width) - across
+                height = max(
+                    height, self.of(cell, room - _points(find(cell, "tcPr", "tcMar", "right"), "w", 0))
+                )
+            is_kept = find(row, "tc", "p", "pPr", "keepNext") is not None
+            line = self._design.body.line * (find(row, "trPr", "cantSplit") is None)
+            yield Piece(row, height + down, is_kept, self._notes_of(row), line=line, is_padded=is_ruled)
+
+    def _notes_of(self, holder: Element) -> float:
+        marks = holder.iter("{*}footnoteReference") if self._notes else ()
+        return sum(self.of(self._notes[attribute(each, "id")], self._design.width) for each in marks)
+
+    def _text(self, paragraph: Element, style: Style, line: float, width: float, indented: float) -> float:
         if (extent := next(paragraph.iter("{*}extent"), None)) is not None:
-            return max(integer(extent.get("cy")) / EMU_PER_POINT, line) + 3
+            return max(integer(extent.get("cy")) / EMU_PER_POINT + _DESCENT, line)
         if find(paragraph, "oMathPara") is not None:
-            return _EQUATION
+            return line + _TALL_FORMULA * (next(paragraph.iter("{*}f", "{*}nary", "{*}m"), None) is not None)
         text = "".join(
             "\n" if local(each) == "br" else each.text or "" for each in paragraph.iter("{*}t", "{*}br")
         )
-        scale = _LATIN * self._design.widening if not self._design.details.language.is_east_asian else 1
-        return line_count(text, size * scale, max(width, size)) * line
+        size = integer(attribute(find(paragraph, "r", "rPr", "sz"))) / 2 or style.size
+        room = max(width / size / (_BOLD if style.bold else 1), 1)
+        lines = count_lines("\u3000" * bool(indented) + text, self._design.theme.text_font, room)
+        return lines * (max(line, size * 1.22) if text else line)
 
 
 def _points(holder: Element | None, name: str, default: float) -> float:

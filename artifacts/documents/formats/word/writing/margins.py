@@ -94,7 +94,8 @@ class Margins:
         )
         side = aligned("right") * (not is_centred)
         name = text.paragraph("Company Name", text.runs(company.name), side * bool(logo)) * bool(company.name)
-        lines = _packed(company.lines, design.width) if is_centred else company.lines
+        parting = "\u3000" if self._details.language.is_east_asian else "  ·  "
+        lines = _packed(company.lines, design.width, parting) if is_centred else company.lines
         rest = [text.paragraph("Company Line", text.runs(each), side) for each in lines]
         if is_centred:
             pieces = [each for each in (logo, name, *rest) if each]
@@ -130,11 +131,11 @@ class Margins:
         return part
 
 
-def _packed(lines: tuple[str, ...], width: float) -> tuple[str, ...]:
+def _packed(lines: tuple[str, ...], width: float, parting: str) -> tuple[str, ...]:
     """As few as the width allows."""
     packed: list[str] = []
     for line in lines:
-        if packed and len(wrap(both := f"{packed[-1]}  ·  {line}", 8.5, width * 0.9)) == 1:
+        if packed and len(wrap(both := packed[-1] + parting + line, 8.5, width * 0.9)) == 1:
             packed[-1] = both
         else:
             packed.append(line)

@@ -1,12 +1,13 @@
 """How a new Word document opens: with its title above the text, or on a cover."""
 
+from artifacts.documents.content.blocks import Align
 from artifacts.documents.content.text_width import line_count
 from artifacts.documents.content.theme import Manner
 from artifacts.documents.formats.ooxml.markup import DRAWING, DRAWINGS, element, emu
 from artifacts.documents.formats.word.writing.design import MARGIN
 from artifacts.documents.formats.word.writing.figures import picture_run
 from artifacts.documents.formats.word.writing.heights import Heights
-from artifacts.documents.formats.word.writing.properties import border, gap, indent, spacing, twips
+from artifacts.documents.formats.word.writing.properties import aligned, border, gap, indent, spacing, twips
 from artifacts.documents.formats.word.writing.text import Text
 
 _SHAPES = "http://schemas.microsoft.com/office/word/2010/wordprocessingShape"
@@ -15,7 +16,7 @@ _LOGO = (170, 56)
 _BELOW_TITLE = 56
 
 
-def title_block(text: Text) -> list[str]:
+def title_block(text: Text, align: Align | None) -> list[str]:
     design, details, theme = text.design, text.design.details, text.design.theme
     lines = [each for each in (*_titles(text), ("Byline", details.byline)) if each[1]]
     rule = {
@@ -26,7 +27,9 @@ def title_block(text: Text) -> list[str]:
         after=(18 if rule else 20) * design.scale.spaces
     )
     return [
-        text.paragraph(style, text.runs(words), closing * (design.is_own and number == len(lines)))
+        text.paragraph(
+            style, text.runs(words), closing * (design.is_own and number == len(lines)) + aligned(align)
+        )
         for number, (style, words) in enumerate(lines, 1)
     ]
 

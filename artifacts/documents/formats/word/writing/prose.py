@@ -1,21 +1,40 @@
 """A paragraph of text, set by what it is: a letter's greeting or closing, the name beside a seal, or plain prose."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 
-from artifacts.documents.content.blocks import Align, Heading, Paragraph, Picture, Role
+from artifacts.documents.content.blocks import (
+    Align,
+    Break,
+    Columns,
+    Equation,
+    Heading,
+    NewBlock,
+    Paragraph,
+    Picture,
+    Role,
+)
+from artifacts.documents.content.spans import lines_of
 from artifacts.documents.content.text_width import text_width
 from artifacts.documents.formats.word.writing.figures import is_mark
 from artifacts.documents.formats.word.writing.properties import aligned, indent, spacing
 from artifacts.documents.formats.word.writing.signatures import BLANK, SIGNING
 from artifacts.documents.formats.word.writing.table_rows import is_bold
 from artifacts.documents.formats.word.writing.text import Text
-from artifacts.documents.formats.word.writing.typography import INDENT
 
 _ROLE_STYLES = {Role.QUOTE: "Quote", Role.CODE: "Code"}
 # Where a Japanese letter has these words, each on its own line.
 _CUSTOMARY = {"記": Align.CENTER} | dict.fromkeys(("以上", "敬具", "敬白", "草々"), Align.RIGHT)
 _GREETING = re.compile(r"(Dear .{1,60}|To whom it may concern)[,:]", re.IGNORECASE)
 _CLOSING = re.compile(r"(?i)(yours )?(sincerely|faithfully|truly|respectfully)( yours)?,?|(\w+ )?regards,?")
+# The sentence that closes a contract or minutes belongs to none of their clauses.
+_ATTESTATION = re.compile(
+    r"(?i)in witness whereof|as witness "
+    r"|[^。]{0,40}[証證证](する|として)[^。]*押印|以上をもって.*押印|[(（]以下[無无]正文"
+)
+# A note, and the parts of an official letter, hang from their first words.
+_HANGING = re.compile(r"※ ?|(主旨|說明|辦法|正本|副本|附件)：")
 # Justified, a line that ends in a break or before a long word would be stretched.
 _RAGGED = re.compile(r"\n|[!-~]{16}")
 # In half ems, which are about letters.
@@ -24,14 +43,48 @@ _SHORT_LINE, _SHORT_TEXT = 60, 400
 _TO_SIGN, _SMALL_PICTURE = 34, 150
 
 
+def as_customary(blocks: Sequence[NewBlock]) -> list[NewBlock]:
+    """A rule below "Sincerely," is a line to sign on, each line that hangs is a paragraph, and a 件名 is centred."""
+    done: list[NewBlock] = []
+    for block in blocks:
+        if (
+            block is Break.RULE
+            and done
+            and isinstance(done[-1], Paragraph)
+            and _CLOSING.fullmatch(done[-1].text)
+        ):
+            done.append(Columns(((Paragraph("___"),),), is_signatures=True))
+        elif (
+            isinstance(block, Paragraph)
+            and block.role is Role.BODY
+            and all(map(_HANGING.match, block.text.split("\n")))
+        ):
+            done += (replace(block, text=line) for line in lines_of(block.text))
+        elif (
+            isinstance(block, Paragraph)
+            and block.text.startswith(("拝啓", "謹啓"))
+            and done
+            and isinstance(done[-1], Heading)
+        ):
+            done[-1:] = [replace(done[-1], align=done[-1].align or Align.CENTER), block]
+        else:
+            done.append(block)
+    return done
+
+
 def paragraph_xml(
-    block: Paragraph, following: object, text: Text, style: str, room: tuple[float, float], is_tied: bool
+    block: Paragraph,
+    following: object,
+    text: Text,
+    style: str,
+    room: tuple[float, float, float],
+    is_tied: bool,
 ) -> str:
-    """`room` is what it needs above and below, if more than its style's. `is_tied`: to what follows."""
-    design, words, (before, after) = text.design, block.text, room
+    """`room` is what it needs above and below, if more than its style's, and its indent. `is_tied`: to what follows."""
+    design, words, (before, after, left) = text.design, block.text, room
     style = _ROLE_STYLES.get(block.role, "List Paragraph" if block.depth else style)
     align = block.align or (None if style else _CUSTOMARY.get(words))
-    introduces = words.endswith((":", "：")) or words == "記"
+    introduces = words.endswith((":", "：")) or words == "記" or isinstance(following, Equation)
     keep = (is_tied and is_short(block, _SHORT_TEXT)) or (
         introduces and not isinstance(following, Heading | None)
     )
@@ -39,6 +92,13 @@ def paragraph_xml(
         after, keep = 2, True
     elif not style and _CLOSING.fullmatch(words) and isinstance(following, Paragraph):
         before, after, keep = 14, _TO_SIGN * design.scale.spaces, True
+    elif not style and _ATTESTATION.match(words):
+        before, keep = 26 * design.scale.spaces, following is not None
+    elif isinstance(following, Columns) and following.is_signatures and is_bold(words) and is_short(block):
+        before, after = after, before
+    elif not block.depth and isinstance(following, Paragraph) and following.depth and is_bold(words):
+        # A term is nearer to its definition than to the one above.
+        before, after, keep = before or design.body.after, 2, True
     elif not style and _GREETING.fullmatch(words):
         before = 20 * design.scale.spaces
     elif not style and BLANK.search(words) and SIGNING.search(words) and is_short(block, _SHORT_TEXT):
@@ -49,7 +109,11 @@ def paragraph_xml(
         )
     if not align and not style and design.body.align == "both" and _RAGGED.search(words):
         align = Align.LEFT
-    layout = spacing(before or None, after or None) + indent(INDENT * block.depth) + aligned(align)
+    label = None if style or block.align or "\n" in words else _HANGING.match(words)
+    hang = text_width(label[0], design.body.size) if label else 0
+    if not (style or align or label) and design.type["Body Text"].first and words.endswith("。"):
+        style = "Body Text"
+    layout = spacing(before or None, after or None) + indent(left + hang, hang) + aligned(align)
     return text.paragraph(style, text.runs(words), layout, keep)
 
 

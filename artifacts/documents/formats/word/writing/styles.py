@@ -1,5 +1,7 @@
 """The styles of a Word document. The document's own win; those it lacks are added from here."""
 
+from collections.abc import Collection
+
 from artifacts.documents.content.language import Language, east_asian_tag
 from artifacts.documents.content.theme import Manner, Theme
 from artifacts.documents.formats.ooxml.markup import WORD, element, escape, insert_before, select
@@ -24,12 +26,15 @@ def _font(name: str) -> str:
 
 
 def blank_styles(body: Style, theme: Theme) -> str:
-    """With the rules for East Asian lines stated, since Word's own defaults depend on its language."""
+    """With the rules for East Asian lines stated, since Word's own defaults depend on its language.
+
+    LibreOffice reads `overflowPunct` the wrong way round, so this keeps a PDF's punctuation within the margin.
+    """
     return (
         f'<w:styles xmlns:w="{WORD}"><w:docDefaults><w:rPrDefault><w:rPr>{_font(theme.text_font)}'
         f"{size_xml(body.size)}</w:rPr></w:rPrDefault><w:pPrDefault/></w:docDefaults>"
         '<w:style w:type="paragraph" w:default="1" w:styleId="Normal"><w:name w:val="Normal"/><w:qFormat/>'
-        '<w:pPr><w:widowControl/><w:kinsoku/><w:overflowPunct w:val="0"/>'
+        "<w:pPr><w:widowControl/><w:kinsoku/><w:overflowPunct/>"
         f"{spacing(0, body.after, body.line)}{aligned(body.align)}</w:pPr></w:style></w:styles>"
     )
 
@@ -63,7 +68,9 @@ def _paragraph(name: str, style: Style, theme: Theme, normal: str, is_own: bool)
     layout = (
         f"{KEEP}<w:keepLines/>" * stays + f"<w:pBdr>{style.rules}</w:pBdr>" * bool(style.rules) + style.frame
     )
-    layout += spacing(style.before, style.after, style.line) + style.inset + aligned(style.align)
+    layout += spacing(style.before, style.after, style.line) + style.inset
+    layout += f'<w:ind w:firstLineChars="100" w:firstLine="{twips(style.first)}"/>' * bool(style.first)
+    layout += aligned(style.align)
     if name.startswith("heading "):
         layout += f'<w:outlineLvl w:val="{int(name[-1]) - 1}"/>'
     font = theme.code_font if name == "Code" else theme.heading_font if style.is_heading and is_own else ""
@@ -72,28 +79,36 @@ def _paragraph(name: str, style: Style, theme: Theme, normal: str, is_own: bool)
         style.tracking
     )
     # These are body text, whose size is the document's own.
-    if not name.startswith(("List", "toc", "Labelled", "Signature", "Quote", "Figure", "Equation")):
+    if not name.startswith(("Body", "List", "toc", "Labelled", "Signature", "Quote", "Figure", "Equation")):
         look += size_xml(style.size)
     following = based_on.replace("basedOn", "next") * stays
     return f"{based_on}{following}<w:qFormat/><w:pPr>{layout}</w:pPr><w:rPr>{look}</w:rPr>"
 
 
-def header_look(theme: Theme) -> str:
-    """The properties of a header's cell."""
-    if theme.manner is Manner.MODERN:
-        return fill_xml(header_fill(theme), theme)
+def header_look(theme: Theme, open_sides: Collection[str] = ()) -> str:
+    """The properties of a header's cell. It has no line on a side where the header goes on."""
+    rules, fill = {"top": "", "bottom": ""}, header_fill(theme)
     if theme.manner is Manner.MINIMAL:
-        return f"<w:tcBorders>{border('bottom', 1, theme.ink, theme)}</w:tcBorders>"
-    rules = border("top", 1.25, theme.strong, theme) + border("bottom", 0.5, theme.strong, theme)
-    return f"<w:tcBorders>{rules}</w:tcBorders>{fill_xml(theme.wash, theme)}"
+        rules["bottom"] = border("bottom", 1, theme.ink, theme)
+    elif theme.manner is Manner.CLASSIC:
+        rules = {
+            "top": border("top", 1.25, theme.strong, theme),
+            "bottom": border("bottom", 0.5, theme.strong, theme),
+        }
+        fill = theme.wash
+    lines = "".join(
+        f'<w:{side} w:val="nil"/>' if side in open_sides else rule for side, rule in rules.items()
+    )
+    return f"<w:tcBorders>{lines}</w:tcBorders>" * bool(lines) + fill_xml(fill, theme) * bool(fill)
 
 
-def total_look(theme: Theme) -> str:
-    """The properties of a total's cell."""
+def total_look(theme: Theme, *, is_final: bool = True) -> str:
+    """The properties of a total's cell. A double rule closes an account, so only a final one has it."""
     rules = border("top", 1, theme.ink if theme.manner is Manner.MINIMAL else theme.strong, theme)
     if theme.manner is Manner.CLASSIC:
-        rules = border("top", 0.5, theme.strong, theme) + border(
-            "bottom", 0.5, theme.strong, theme, 0, "double"
+        rules = (
+            border("top", 0.5, theme.strong, theme)
+            + border("bottom", 0.5, theme.strong, theme, 0, "double") * is_final
         )
     return f"<w:tcBorders>{rules}</w:tcBorders>" + fill_xml(theme.wash, theme) * (
         theme.manner is Manner.MODERN

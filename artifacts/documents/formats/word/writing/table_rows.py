@@ -54,6 +54,12 @@ def kinds_of(table: Table) -> list[Row]:
     final = next((index for index, kind in last if kind is Row.TOTAL), None)
     for index, kind in last if any(kind is not Row.ADJUSTMENT for _, kind in last) else ():
         kinds[index] = Row.SUBTOTAL if kind is Row.TOTAL and index != final else kind
+    # A row of figures that is all bold is a sum too, such as "Gross profit", unless most rows are.
+    bold = [index for index in range(first, len(kinds)) if _is_bold_figures(table.rows[index])]
+    for index in bold if len(bold) <= len(kinds) / 2 else ():
+        kinds[index] = Row.SUBTOTAL if kinds[index] is Row.ITEM else kinds[index]
+    if kinds[-1] is Row.SUBTOTAL:
+        kinds[-1] = Row.TOTAL
     return kinds
 
 
@@ -93,6 +99,11 @@ def spans_for(table: Table, kinds: list[Row]) -> list[Merge]:
 
 def is_bold(text: str) -> bool:
     return bool(text) and all(span.bold or span.note or span.text.isspace() for span in spans_of(text))
+
+
+def _is_bold_figures(row: list[str]) -> bool:
+    texts = [text for text in row if text]
+    return len(texts) > 1 and all(map(is_bold, texts)) and any(map(_FIGURE.fullmatch, texts[1:]))
 
 
 def _is_group(row: list[str]) -> bool:

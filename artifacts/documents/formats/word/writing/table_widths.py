@@ -5,14 +5,14 @@ import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from artifacts.documents.content.blocks import Align, Table
+from artifacts.documents.content.blocks import Align, Rules, Table
 from artifacts.documents.content.spans import spans_of
 from artifacts.documents.content.table_layout import insets_of
 from artifacts.documents.content.text_width import column_widths, text_width
 from artifacts.documents.formats.word.writing.design import Design
 from artifacts.documents.formats.word.writing.styles import CELL_PADDING
 
-_SMALLEST_SIZE, _NARROW_PADDING = 7, 3
+_SMALLEST_SIZE, _NARROW_PADDING, _NARROW_TABLE = 7, 3, 290
 # A text with a digit that is no wider than this, in ems, stays on one line.
 _LONGEST_VALUE = 11
 _BOLD, _DIGIT = 1.06, text_width("0", 1)
@@ -56,7 +56,11 @@ def fitted(
         for column, inset in zip(columns, insets, strict=True)
     ]
     if sum(naturals) <= design.width:
-        return Fit(usual, padding, _spread(naturals, table.column_aligns, design.width), insets, True)
+        # One column of figures is not left a page's width from its labels.
+        is_list = table.column_aligns == (Align.LEFT, Align.RIGHT) and table.rules is Rules.THEME
+        width = min(max(sum(naturals) * 1.25, _NARROW_TABLE), design.width) if is_list else design.width
+        width = design.width if width > design.width * 0.85 else width
+        return Fit(usual, padding, _spread(naturals, table.column_aligns, width), insets, True)
     smaller = range(math.ceil(usual) - 1, _SMALLEST_SIZE - 1, -1)
     for room, sizes in ((padding, [usual, smaller[0]]), (min(padding, _NARROW_PADDING), list(smaller))):
         paddings = [(2 * room + inset) / widening for inset in insets]

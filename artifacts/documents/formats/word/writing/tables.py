@@ -1,18 +1,28 @@
 """A table in a Word document: fitted to the page, with a header that repeats, and no row left alone."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from artifacts.documents.content.blocks import Align, Merge, Rules, Table
 from artifacts.documents.content.spans import restyled
 from artifacts.documents.content.text_width import line_count
+from artifacts.documents.content.theme import Manner
 from artifacts.documents.errors import InputError
 from artifacts.documents.findings import Finding
 from artifacts.documents.formats.ooxml.markup import escape
 from artifacts.documents.formats.word.tables import MAX_COLUMNS
 from artifacts.documents.formats.word.writing.design import Design
 from artifacts.documents.formats.word.writing.figures import picture_run
-from artifacts.documents.formats.word.writing.properties import aligned, fill_xml, indent, spacing, twips
+from artifacts.documents.formats.word.writing.line_breaks import ems
+from artifacts.documents.formats.word.writing.properties import (
+    aligned,
+    border,
+    fill_xml,
+    indent,
+    spacing,
+    twips,
+)
 from artifacts.documents.formats.word.writing.styles import CELL_PADDING, header_look, total_look
 from artifacts.documents.formats.word.writing.table_rows import (
     SUMS,
@@ -32,6 +42,7 @@ _STYLES = {Rules.THEME: "Ruled Table", Rules.GRID: "Boxed Table", Rules.NONE: "L
 # Between the columns of a table without lines, and the height of a row that is left for a seal or a signature.
 GUTTER, _BLANK_ROW = 12, 48
 _LONGEST_DESCRIPTION = 200
+_BRACKETED = re.compile(r"\D{0,4}\(\D{0,4}\d[\d,. ]*[%kmx]?\)")
 
 
 def cell_xml(width: float, content: str, properties: str = "") -> str:
@@ -44,12 +55,14 @@ def margins_xml(holder: str, **sides: float) -> str:
     return f"<w:{holder}>{given}</w:{holder}>"
 
 
-def grid_xml(design: Design, style: str, widths: Sequence[float], rows: Iterable[str], more: str = "") -> str:
-    """`more` are the table's properties from its cells' margins on."""
+def grid_xml(
+    design: Design, style: str, widths: Sequence[float], rows: Iterable[str], more: str = "", place: str = ""
+) -> str:
+    """`more` are the table's properties from its cells' margins on, and `place` its alignment or indent."""
     grid = "".join(f'<w:gridCol w:w="{twips(width)}"/>' for width in widths)
     return (
         f'<w:tbl><w:tblPr><w:tblStyle w:val="{escape(design.style(style))}"/>'
-        f'<w:tblW w:w="{sum(map(twips, widths))}" w:type="dxa"/><w:tblLayout w:type="fixed"/>{more}'
+        f'<w:tblW w:w="{sum(map(twips, widths))}" w:type="dxa"/>{place}<w:tblLayout w:type="fixed"/>{more}'
         f"</w:tblPr><w:tblGrid>{grid}</w:tblGrid>{''.join(rows)}</w:tbl>"
     )
 
@@ -96,8 +109,8 @@ class _Writer:
         }
         spanning = {place for place, each in self._merges.items() if each.columns > 1}
         # The amount to be paid stands out from the sums that lead to it.
-        is_bill = Row.ADJUSTMENT in self._kinds and Row.TOTAL in self._kinds and not table.widths
-        self._larger = self._kinds.index(Row.TOTAL) if is_bill else -1
+        self._is_bill = Row.ADJUSTMENT in self._kinds and Row.TOTAL in self._kinds
+        self._larger = self._kinds.index(Row.TOTAL) if self._is_bill and not table.widths else -1
         self._fit = fitted(
             replace(table, aligns=self._aligns),
             spanning,
@@ -128,7 +141,7 @@ class _Writer:
         last, is_short, rows = len(kinds) - 1, sum(lines) <= _SHORT_TABLE, []
         for index, kind in enumerate(kinds):
             is_whole = lines[index] <= _SHORT_ROW
-            is_near_end = index in (table.has_header, last - 1) or (index < last and kinds[index + 1] in SUMS)
+            is_near_end = index < table.has_header + 2 or index >= last - 2 or kinds[index + 1] in SUMS
             stays = is_whole and (is_short or is_near_end or kind in (Row.HEADER, Row.GROUP))
             cells = "".join(
                 self._cell(index, *each, stays if index < last else keep) for each in self._cells(index)
@@ -153,6 +166,9 @@ class _Writer:
             fit.widths,
             rows,
             more,
+            # A narrow table stands where its caption does.
+            aligned("center")
+            * (self._theme.manner is Manner.CLASSIC and sum(fit.widths) < self._design.width - 1),
         )
 
     def _cells(self, index: int) -> list[tuple[Merge, float]]:
@@ -169,15 +185,21 @@ class _Writer:
         is_header = kind is Row.HEADER and self._is_ruled
         is_label = (self._has_labels and column == 0) or kind is Row.GROUP
         is_label = is_label or (kind is Row.HEADER and not self._is_ruled)
-        if (kind is Row.SUBTOTAL and self._kinds[-1] not in SUMS[1:]) or (
-            kind is Row.TOTAL and self._is_direct(index)
-        ):
+        if (kind is Row.SUBTOTAL and not self._is_bill) or (kind is Row.TOTAL and self._is_direct(index)):
             words = restyled(words, bold=True)
         fill = header_fill(self._theme) * is_header
         size = self._fit.size + 1 if index == self._larger else self._size
         runs = text.runs(words, size, "Label" * (is_label and kind is not Row.TOTAL), fill)
         align = self._align(kind, merge)
-        layout = indent(self._fit.insets[column] * (align is Align.LEFT)) + aligned(align)
+        # The bracket of a negative figure hangs, so that its digits line up with the others'.
+        hangs = align is Align.RIGHT and self._is_ruled and bool(_BRACKETED.fullmatch(words))
+        hang = min(ems(")", self._theme.text_font) * self._fit.size, self._fit.padding) if hangs else 0
+        layout = indent(self._fit.insets[column] * (align is Align.LEFT), right=-hang) + aligned(align)
+        if is_header and self._is_over_headings(index, merge):
+            ink = self._design.type["Table Heading"].colour
+            layout = (
+                f"<w:pBdr>{border('bottom', 0.5, ink, self._theme, 2)}</w:pBdr>{spacing(after=0)}{layout}"
+            )
         style, content = "Table Heading" if is_header else "Table Text", ""
         if not self._is_ruled:
             style, layout = "Labelled Line", spacing(after=3) + layout
@@ -186,11 +208,16 @@ class _Writer:
                 drawing = picture_run(self._design, text.part, picture)
             content = text.paragraph(style, drawing, aligned(picture.align or align), keep)
         if words or not content:
-            content += text.paragraph(style, runs, layout, keep)
+            with self._design.narrowed(width - 2 * self._fit.padding):
+                content += text.paragraph(style, runs, layout, keep)
         spans = f'<w:gridSpan w:val="{merge.columns}"/>' * (merge.columns > 1)
         if merge.rows > 1:
             spans += '<w:vMerge w:val="restart"/>' if merge.row == index else "<w:vMerge/>"
         return cell_xml(width, content, spans + self._look(index, merge, is_label))
+
+    def _is_over_headings(self, index: int, merge: Merge) -> bool:
+        """Such a one has a rule of its own, which stops short of the next group's."""
+        return merge.columns > 1 and self._kinds[index + 1 : index + 2] == [Row.HEADER]
 
     def _is_direct(self, index: int) -> bool:
         """Whether a total's look must be its own, since the table's style does not give it."""
@@ -209,9 +236,15 @@ class _Writer:
         if not self._is_ruled:
             return margins_xml("tcMar", right=GUTTER) * (merge.column + merge.columns < len(self._aligns))
         if kind is Row.HEADER:
-            return header_look(theme) + f'<w:vAlign w:val="{"center" if merge.rows > 1 else "bottom"}"/>'
-        if kind is Row.TOTAL:
-            return total_look(theme)
+            is_upper = index == merge.row + merge.rows - 1 and kinds[index + 1 : index + 2] == [Row.HEADER]
+            sides = {"top": index > 0, "bottom": is_upper}
+            return (
+                header_look(theme, [side for side in sides if sides[side]])
+                + f'<w:vAlign w:val="{"center" if merge.rows > 1 else "bottom"}"/>'
+            )
+        if kind is Row.TOTAL or (kind is Row.SUBTOTAL and not self._is_bill and merge.rows == 1):
+            labels = (next(filter(None, self._table.rows[each]), "") for each in (index, -1))
+            return total_look(theme, is_final=kind is Row.TOTAL or len(set(labels)) == 1)
         if is_label:
             return fill_xml(theme.wash, theme)
         if kind in SUMS and self._table.rules is Rules.THEME:

@@ -12,10 +12,12 @@ from artifacts.documents.formats.ooxml.markup import escape
 from artifacts.documents.formats.word.writing.design import Design
 from artifacts.documents.formats.word.writing.fields import text_run
 from artifacts.documents.formats.word.writing.notes import Footnotes
-from artifacts.documents.formats.word.writing.properties import KEEP, colour_xml, size_xml
+from artifacts.documents.formats.word.writing.properties import KEEP, colour_xml, size_xml, tab_stop
 from artifacts.documents.formats.word.writing.references import References, reference_runs
 
 EAST_ASIAN = re.compile(f"[{WIDE}]")
+# Unlike any other tab of ours, so that its paragraph can tell that it needs a stop.
+_FILL = "<w:r><w:rPr/><w:tab/></w:r>"
 
 
 class Text:
@@ -24,6 +26,8 @@ class Text:
     def __init__(self, design: Design, findings: list[Finding]) -> None:
         self.design, self.findings = design, findings
         self.part, self.references = design.main, References(design)
+        # The least height of each drawing that may be resized to fit a page, by its id.
+        self.elastic: dict[str, float] = {}
 
     def runs(self, text: str, size: float = 0, style: str = "", fill: str = "") -> str:
         """In a character `style`, if they need none of their own. On a `fill`, they keep their paragraph's colour."""
@@ -47,6 +51,9 @@ class Text:
     def paragraph(self, style: str, runs: str, layout: str = "", keep: bool = False) -> str:
         """`layout` are its properties from the numbering on. `keep`: it stays on the page of what follows."""
         named = f'<w:pStyle w:val="{escape(self.design.style(style))}"/>' if style else ""
+        if _FILL in runs and "<w:tabs>" not in layout:
+            stop = f"<w:tabs>{tab_stop(self.design.width, 'right')}</w:tabs>"
+            layout = re.sub("(?=<w:(spacing|ind|contextualSpacing|jc) )|$", stop, layout, count=1)
         return f"<w:p><w:pPr>{named}{KEEP * keep}{layout}</w:pPr>{runs}</w:p>"
 
     def style(self, name: str) -> str:
@@ -65,6 +72,8 @@ class Text:
     def _run(self, span: Span, size: float, style: str, fill: str) -> str:
         if span.note:
             return self._note(span)
+        if span.fills:
+            return _FILL
         if span.math:
             from artifacts.documents.formats.ooxml.math_writer import math_xml
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from artifacts.documents.content.colours import contrast, readable
+from artifacts.documents.content.colours import contrast, mixed, readable
 from artifacts.documents.content.details import Details
 from artifacts.documents.content.theme import Manner, Theme
 from artifacts.documents.formats.word.writing.properties import border, fill_xml, indent, tab_stop
@@ -45,6 +45,8 @@ class Style(NamedTuple):
     frame: str = ""
     inset: str = ""
     tracking: float = 0
+    # The indent of its first line.
+    first: float = 0
 
 
 def font_width(font: str) -> float:
@@ -73,13 +75,17 @@ def paragraph_styles(details: Details, theme: Theme, scale: Scale, width: float)
     # A least height puts its spare room above the text.
     pad = (2.75 if details.language.is_east_asian else 3.5) * room
     cell = Style(size, pad, pad + 1, size * lead)
-    small = Style(8.5, 0, 0, 8.5 * lead, theme.muted)
+    # Small type needs more contrast than large.
+    grey = mixed(theme.muted, theme.ink, 0.35)
+    small = Style(8.5, 0, 0, 8.5 * lead, grey)
     box = "".join(border(side, 0.5, theme.wash, theme, 5) for side in ("top", "left", "bottom", "right"))
     middle = "center" if theme.manner is Manner.CLASSIC else "left"
-    caption = Style(9, 0, 14 * room, 9 * lead, theme.muted, align="center")
+    caption = Style(9, 0, 14 * room, 9 * lead, grey, align="center")
     header = theme.strong if theme.manner is Manner.CLASSIC else theme.ink
     header = theme.on(header_fill(theme)) if header_fill(theme) else header
     styles = {
+        # A Japanese report indents each paragraph by a character.
+        "Body Text": body._replace(first=body.size * (scale.is_long and details.language.tag == "ja-JP")),
         "List Paragraph": text._replace(after=3 * room),
         "List Bullet": text._replace(after=3 * room),
         "List Number": text._replace(after=3 * room),
@@ -87,8 +93,8 @@ def paragraph_styles(details: Details, theme: Theme, scale: Scale, width: float)
         "Signature": text._replace(after=3 * room),
         "Quote": text._replace(
             before=10 * room,
-            after=10 * room,
-            colour=theme.muted,
+            after=13 * room,
+            colour=theme.ink,
             rules=border("left", 1.5, theme.accent, theme, 10),
             inset=indent(12, right=INDENT),
         ),
@@ -118,7 +124,7 @@ def paragraph_styles(details: Details, theme: Theme, scale: Scale, width: float)
 
 
 def _titles(theme: Theme, scale: Scale, on_cover: bool, lead: float) -> dict[str, Style]:
-    size = (34 if on_cover else 28 if scale.is_long else 25) - scale.tightness - 2 * (lead > 1.5)
+    size = (34 if on_cover else 28 if scale.is_long else 25) - 2 * (lead > 1.5)
     title = Style(size, 0, 6, size * (lead - 0.2), theme.strong, True, is_heading=True)
     subtitle = Style(16 if on_cover else 13, 0, 4, (16 if on_cover else 13) * lead, theme.muted, keep=True)
     byline = Style(11 if on_cover else 10, 0, 4, 11 * lead, theme.muted)
@@ -126,7 +132,8 @@ def _titles(theme: Theme, scale: Scale, on_cover: bool, lead: float) -> dict[str
         title = title._replace(size=size - 3, bold=False, align="center", tracking=2 if lead > 1.5 else 0.4)
         subtitle, byline = subtitle._replace(align="center"), byline._replace(align="center")
     elif theme.manner is Manner.MINIMAL:
-        title = title._replace(colour=theme.ink, bold=False)
+        # East Asian type that is not bold looks lighter than the headings below it.
+        title = title._replace(colour=theme.ink, bold=lead > 1.5)
     elif on_cover:
         # They bear the colour of the shape behind them, so that a viewer which draws no shapes shows them too.
         ink, fill = theme.on(theme.accent), fill_xml(theme.accent, theme)
@@ -154,5 +161,5 @@ def _headings(theme: Theme, scale: Scale, text: Style, lead: float) -> dict[str,
     if scale.is_long and theme.manner is Manner.CLASSIC:
         top = top._replace(size=16, after=10, rules=border("bottom", 0.5, theme.line, theme, 4))
     elif scale.is_long and theme.manner is Manner.MINIMAL:
-        top = top._replace(size=19, bold=False, before=32, after=10)
+        top = top._replace(size=19 - (lead > 1.5), bold=lead > 1.5, before=32, after=10)
     return styles | {"heading 1": top, "TOC Heading": top._replace(after=12)}

@@ -128,8 +128,9 @@ def test_a_long_report_with_contents_has_a_cover_without_header_or_number(make, 
 
 
 def test_a_turned_page_takes_its_heading_along_and_gives_its_table_the_width(make):
+    table = "| Region | Plan | Sum |\n|-|-|-|\n| North | 2 | 1 |\n\n"
     made = make(
-        f"# Study\n\nText\n\n## Wide\n\n<!-- landscape -->\n\n{TABLE}<!-- portrait -->\n\nEnd", "docx"
+        f"# Study\n\nText\n\n## Wide\n\n<!-- landscape -->\n\n{table}<!-- portrait -->\n\nEnd", "docx"
     )
     document = docx.Document(made.path)
     assert [each.page_width > each.page_height for each in document.sections] == [False, True, False]
@@ -158,7 +159,7 @@ def test_a_quotation_is_set_as_one(make, seal):
     assert document.inline_shapes[0].width.cm < 3
     assert made.find(BODY, "//w:p[.//w:drawing]/w:pPr/w:jc/@w:val") == ["right"]
     assert "_" not in extract(made.path).text
-    assert len(made.find(BODY, "//w:tbl[2]//w:tab[@w:leader='underscore']")) == 2
+    assert len(made.find(BODY, "//w:tbl[2]//w:r[w:tab]/w:rPr/w:u")) == 2
     assert made.find(BODY, "//w:tbl[2]/w:tr[1]//w:p[not(w:pPr/w:keepNext)]") == []
 
 

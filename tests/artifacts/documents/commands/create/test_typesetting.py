@@ -1,0 +1,177 @@
+"""What a typesetter would see to: sub-clauses, punctuation, totals, seals and full pages."""
+
+import re
+
+import docx
+import pytest
+
+from artifacts.documents.content.blocks import Callout, ListItem
+from artifacts.documents.content.markdown.reader import read_markdown
+from artifacts.documents.content.numbering.clauses import with_clauses
+from artifacts.documents.content.numbering.punctuation import with_quotes
+from tests.editing import edit
+from tests.reading import extract
+
+BODY = "word/document.xml"
+CHART = '```chart\n{"type": "column", "categories": ["a", "b"], "series": [{"name": "n", "values": [1, 2]}]}\n```\n\n'
+LONG = "The Supplier shall deliver the goods to the site on the day that the order names"
+CONTRACT = f"""# Terms
+
+## 1. Scope
+
+1.1 {LONG}.
+1.2 The Client shall:
+(a) give access; and
+(b) pay as clause 2.1 says.
+
+## 2. Price
+
+2.1 The price is fixed.
+"""
+
+
+def lines(count):
+    return "".join(f"Line {number}.\n\n" for number in range(count))
+
+
+def table(rows):
+    return "Table: Sums\n\n| Item | A | B |\n|-|-|-|\n" + "| x | 1 | 2 |\n" * rows + "\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("1.1 A:\n\n(a) b\n\n(i) c\n\n(ii) d\n\n(b) e\n\n1.2 F", "0 1.1|1 (a)|2 (i)|2 (ii)|1 (b)|0 1.2"),
+        ("(h) a\n(i) b\n(j) c", "0 (h)|0 (i)|0 (j)"),
+        (
+            "一、甲\n　（一）乙\n　　1. 丙\n　　2. 丁\n　（二）戊\n二、己",
+            "0 一、|1 （一）|2 1.|2 2.|1 （二）|0 二、",
+        ),
+        ("1. A\n   - (a) b\n   - (b) c\n2. D", "0 1.|1 (a)|1 (b)|0 2."),
+        ("甲は支払う。\n\n２　乙は納める。", "0 ２"),
+        ("1.1 million came.\n\n1.2 million left.\n\nA. Smith agreed.\n\n3.5 GHz is fast.", ""),
+    ],
+)
+def test_sub_clauses_nest_by_their_numbers_and_figures_stay_text(source, expected):
+    items = [each for each in with_clauses(read_markdown(source, None, [])) if isinstance(each, ListItem)]
+    assert "|".join(f"{each.depth} {each.marker}" for each in items) == expected
+
+
+def test_sub_clauses_and_their_references_follow_a_new_heading(make, tmp_path, without_libreoffice):
+    made = make(CONTRACT, "docx")
+    assert re.findall(r"\d\.\d(?= The)|\([ab]\)", extract(made.path).markdown) == [
+        "1.1",
+        "1.2",
+        "(a)",
+        "(b)",
+        "2.1",
+    ]
+    edit(
+        made.path, tmp_path / "later.docx", {"op": "insert", "before": "section:Price", "markdown": "# Term"}
+    )
+    later = extract(tmp_path / "later.docx").markdown
+    assert "3.1 The price" in later
+    assert "clause 3.1 says" in later
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown"),
+    [
+        ("""(the "Client") isn't the parties' 'agent'""", "(the “Client”) isn’t the parties’ ‘agent’"),
+        ("""a 27" screen, 5' 10" tall""", """a 27" screen, 5' 10" tall"""),
+        (""""Plan 9" and "Plan 10" in the '90s""", "“Plan 9” and “Plan 10” in the ’90s"),
+        ("""{{ day | date("d M") }} {% if a == 'b' %}""", """{{ day | date("d M") }} {% if a == 'b' %}"""),
+    ],
+)
+def test_quotes_are_typographic_only_in_prose(typed, shown):
+    assert with_quotes(typed) == shown
+
+
+def test_typographic_text_is_found_by_plain_characters(make, tmp_path):
+    made = make("""The "Client" won't pay £2.4 million for `"x"`.""", "docx")
+    assert docx.Document(made.path).paragraphs[0].text == 'The “Client” won’t pay £2.4\xa0million for "x".'
+    old = """"Client" won't pay £2.4 million"""
+    replace = {"op": "replace", "at": f"text:{old}", "old": old, "new": old.replace("4", "5")}
+    edit(made.path, tmp_path / "later.docx", replace)
+    assert (
+        docx.Document(tmp_path / "later.docx")
+        .paragraphs[0]
+        .text.startswith("The “Client” won’t pay £2.5\xa0m")
+    )
+
+
+def test_a_chart_gives_up_height_to_stay_on_its_page(make):
+    def height(above, below):
+        return int(
+            make(lines(above) + CHART + lines(below), "docx").find(BODY, "//*[local-name()='extent']/@cy")[0]
+        )
+
+    assert 0.6 < height(22, 22) / height(2, 2) < 0.9
+
+
+@pytest.mark.parametrize(
+    ("below", "goes_first"), [("Sales rose.", True), ("The table above shows it.", False)]
+)
+def test_text_goes_before_a_table_that_does_not_fit_unless_it_looks_back(make, below, goes_first):
+    text = extract(make(lines(25) + table(5) + f"{below}\n\n## Next\n\n" + lines(15), "docx").path).markdown
+    assert (text.index(below) < text.index("Sums")) == goes_first
+
+
+def test_a_table_that_would_leave_a_hole_is_split_with_three_rows_on_each_side(make):
+    made = make(lines(20) + table(12) + "## Next\n\n" + lines(15), "docx")
+    free = [
+        number for number, row in enumerate(made.find(BODY, "//w:tr")) if not row.findall(".//{*}keepNext")
+    ]
+    assert len(free) > 1
+    assert 3 <= free[0] <= free[-2] <= 9
+
+
+def test_every_total_has_one_look_and_brackets_hang(make):
+    rows = "| Sales | 10 |\n| Cost | (4) |\n| **Gross** | **6** |\n| Tax | (1) |\n| Other | 0 |\n| **Net** | **5** |"
+    made = make(f"| Item | 2026 |\n|-|-:|\n{rows}", "docx")
+    assert made.find(BODY, "//w:tr[w:tc/w:tcPr/w:tcBorders/w:top]/w:tc[1]//w:t/text()") == ["Gross", "Net"]
+    assert made.find(BODY, "//w:p[w:pPr/w:ind/@w:right < 0]//w:t/text()") == ["(4)", "(1)"]
+    assert sum(column.width.pt for column in docx.Document(made.path).tables[0].columns) < 300
+
+
+def test_a_japanese_party_seals_beside_the_name_below_a_closing_set_apart(make):
+    parties = "**甲**\n代表取締役　中村 和彦\n東京都港区\n\n**乙**\n代表取締役　加藤 志保　㊞\n京都市"
+    made = make(
+        f"これを守る。\n\n本契約の成立を証するため、記名押印する。\n\n::: signatures\n{parties}\n:::", "docx"
+    )
+    document = docx.Document(made.path)
+    assert [cell.text for cell in document.tables[0].rows[1].cells] == [
+        "代表取締役　中村 和彦\t印",
+        "代表取締役　加藤 志保\t㊞",
+    ]
+    assert not made.find(BODY, "//w:u")
+    assert document.paragraphs[1].paragraph_format.space_before.pt > 18
+
+
+@pytest.mark.parametrize("title", ["# Notice {.center}", "No. 7 {.right}\n\n# <center>Notice</center>"])
+def test_a_centred_title_stays_centred(make, title):
+    made = make(f"{title}\n\nText", "docx")
+    assert made.find(BODY, "//w:pPr[w:pStyle/@w:val='Title']/w:jc/@w:val") == ["center"]
+
+
+def test_a_long_title_of_a_callout_stays_its_title():
+    (callout,) = read_markdown(f"> [!NOTE] {LONG}\n> It is urgent.", None, [])
+    assert isinstance(callout, Callout)
+    assert (callout.title, callout.blocks[0].text) == (LONG, "It is urgent.")
+
+
+def test_a_date_is_sent_to_the_right_margin(make):
+    made = make('**Engineer** \\hfill 2016\n\nAnalyst <span style="float:right">2014</span>', "docx")
+    assert (made.codes, made.find(BODY, "//w:tabs/w:tab/@w:val")) == ([], ["right", "right"])
+
+
+def test_a_tables_id_does_not_go_to_the_picture_above_it(make, photo):
+    source = f"@fig:a, @tbl:b\n\n![Shop]({photo}){{#fig:a}}\n\n" + table(1).replace("Sums", "Sums {#tbl:b}")
+    assert "Figure 1, Table 1" in extract(make(source, "docx").path).markdown
+
+
+@pytest.mark.slow
+def test_contents_that_would_spill_a_few_lines_keep_to_one_page(make):
+    chapters = "".join(f"# C{number}\n\n## A\n\n## B\n\n## D\n\n## E\n\n" for number in range(10))
+    made = make(f"---\ntitle: T\ntoc: true\ncover: true\n---\n{chapters}", "docx")
+    assert made.find(BODY, "(//w:hyperlink)[1]//w:t/text()") == ["C0", "3"]
