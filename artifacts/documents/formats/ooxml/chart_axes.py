@@ -79,6 +79,11 @@ def free_bounds(area: Element, before: Spans) -> Iterator[str]:
         if local(axis) == "valAx" and unit and (any(unfit) or not 1 <= reach / unit <= _MOST_TICKS):
             remove(find(axis, "majorUnit"))
             remove(find(axis, "minorUnit"))
+        former = before.get(axis, (least, greatest))
+        # Its step would leave a much shorter run of dates with hardly a label.
+        if local(axis) == "dateAx" and greatest - least < (former[1] - former[0]) / 2:
+            remove(find(axis, "majorUnit"))
+            remove(find(axis, "majorTimeUnit"))
         if least <= 0 and find(axis, "scaling", "logBase") is not None:
             yield "Its scale is logarithmic, and cannot show values of 0 or less."
 

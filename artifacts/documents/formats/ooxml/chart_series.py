@@ -145,8 +145,11 @@ def suit_inner_labels(series: Element, palette: paint.Palette, *, is_new: bool) 
     if is_new and attribute(find(holder, "dLblPos")) in ("ctr", "inEnd", "inBase"):
         painted.append((series, holder))
     labels = {attribute(find(label, "idx")): label for label in children(holder, "dLbl")}
-    # Where each slice of a ring has a label of its own.
-    if holder is not None and len(labels) > 1 and local(next(series.iterancestors())) == "doughnutChart":
+    # Where each slice has a label of its own: on a ring, or to give its share beside its amount.
+    is_ring = local(next(series.iterancestors())) == "doughnutChart"
+    has_shares = all(attribute(find(label, "showPercent")) == "1" for label in labels.values())
+    adds_shares = has_shares and attribute(find(holder, "showPercent")) == "0"
+    if holder is not None and len(labels) > 1 and (is_ring or adds_shares):
         model = next(iter(labels.values()))
         for look in children(series, "dPt") if find(model, "tx") is None else ():
             if (index := attribute(find(look, "idx"))) not in labels and find(
@@ -157,7 +160,7 @@ def suit_inner_labels(series: Element, palette: paint.Palette, *, is_new: bool) 
                 )
                 children(label, "idx")[0].set("val", index)
                 labels[index] = label
-                painted.append((look, label))
+                painted += [(look, label)] * is_ring
     for owner, text in painted:
         if text is not None and (own := palette.of(find(owner, "spPr", "solidFill"))):
             for fill in text.findall("{*}txPr//{*}defRPr/{*}solidFill"):

@@ -199,3 +199,14 @@ def test_a_chart_before_many_other_objects_is_not_squashed_in_a_pdf(make):
         ]
     heights = [top - bottom for _, bottom, _, top in boxes]
     assert heights == pytest.approx([heights[-1]] * 2, rel=0.03)
+
+
+def test_a_new_slice_of_a_pie_has_its_amount_and_share(make, tmp_path):
+    change = {
+        "op": "chart",
+        "at": "chart1",
+        "categories": ["Tea", "Coffee", "Milk"],
+        "series": {"Cups": [3, 5, 4]},
+    }
+    edit(make(block(BARS, type="pie"), "docx").path, target := tmp_path / "edited.docx", change)
+    assert in_chart(target, "//c:dLbl[c:showVal/@val=1][c:showPercent/@val=1]/c:idx/@val") == ["0", "1", "2"]
