@@ -148,7 +148,7 @@ def _fill(book: Book, series: Sequence[Element], old: Layout) -> Iterator[str]:
     sheet.finish()
     book.finish(are_inputs_changed=not is_moved)
     if old.totals and totals_in(next(series[0].iterancestors("{*}plotArea"))) is not None:
-        _write_sums(sheet, [places[source] for one in series if (source := values_of(one)) is not None])
+        _write_sums(sheet, [places[held] for one in series if (held := values_of(one)) is not None])
 
 
 def _write_sums(sheet: Sheet, areas: Sequence[Area]) -> None:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from artifacts.documents.formats.ooxml.markup import element, select
 from artifacts.documents.formats.word.writing.design import Design, text_area
+from artifacts.documents.formats.word.writing.figures import refit_charts
 from artifacts.documents.formats.word.writing.heights import Heights, Piece
 from artifacts.documents.formats.word.writing.page_pieces import set_before
 from artifacts.documents.formats.word.writing.pagination import Pages
@@ -22,7 +23,7 @@ _GOOD_ENOUGH = 0.015
 # In paragraphs: past the first, pages are left as they fall, and all trials together take no more than the second.
 _MOST_FITTED, _MOST_TRIED = 6000, 45000
 # Each check takes LibreOffice a second or two, and over many pages some break always differs.
-_ATTEMPTS, _MOST_CHECKED, _MISPLACED = 3, 40, 0.02
+_ATTEMPTS, _MOST_CHECKED, _MISPLACED = 3, 40, 0.1
 _FLAWS = attrgetter("flaws")
 _CELL_STYLES = ("Table Text", "Table Heading")
 _AT_TOP = (
@@ -112,6 +113,7 @@ class Fitting:
 
     def _apply(self, trial: _Trial) -> None:
         self._body[:], self.pages = list(deepcopy(trial.body)), trial.length
+        refit_charts(self._design, self._body)
         for name in _CELL_STYLES:
             style = self._design.type[name]
             given = element(spacing(style.before + trial.padding / 2, style.after + trial.padding / 2))

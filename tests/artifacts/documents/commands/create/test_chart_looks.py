@@ -210,3 +210,12 @@ def test_a_new_slice_of_a_pie_has_its_amount_and_share(make, tmp_path):
     }
     edit(make(block(BARS, type="pie"), "docx").path, target := tmp_path / "edited.docx", change)
     assert in_chart(target, "//c:dLbl[c:showVal/@val=1][c:showPercent/@val=1]/c:idx/@val") == ["0", "1", "2"]
+
+
+def test_a_ring_stays_round_when_its_page_resizes_it(make):
+    made = make("\n\n".join([block(BARS, type="doughnut", caption="Cups")] * 7), "docx")
+    extents = made.find("word/document.xml", "//*[local-name()='extent']")
+    assert {each.get("cy") for each in extents} != {str(210 * 12700)}
+    for extent, part in zip(extents, charts_in(made), strict=True):
+        width, height = map(float, made.find(part, "//c:plotArea//*[self::c:w or self::c:h]/@val"))
+        assert width * int(extent.get("cx")) == pytest.approx(height * int(extent.get("cy")), rel=0.01)
