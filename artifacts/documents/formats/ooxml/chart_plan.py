@@ -80,11 +80,13 @@ class ChartPlan:
 
     @property
     def hole_title(self) -> str:
-        """What the amounts on a ring are amounts of."""
+        """What a ring shows, unless its caption says that."""
         name = self.series[0].name
         fits = text_width(name, 1) < min(self.height - 1.5, self.width - self._longest_label - 6) * 0.42
         is_ring = self.style.kind is ChartKind.DOUGHNUT
-        return name * (is_ring and fits and not self.style.title and self.has_amounts)
+        return name * (
+            is_ring and fits and not self.style.title and (self.has_amounts or not self.is_captioned)
+        )
 
     @cached_property
     def has_amounts(self) -> bool:
