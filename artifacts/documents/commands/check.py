@@ -15,6 +15,7 @@ from artifacts.documents.commands.true_source import true_source
 from artifacts.documents.content import faults as content
 from artifacts.documents.errors import DocumentError, Problem
 from artifacts.documents.findings import Finding, Severity
+from artifacts.documents.formats.ooxml.literal_tags import checksum, noted
 from artifacts.documents.formats.reading import extract
 from artifacts.documents.formats.registry import backend_of
 from artifacts.documents.formats.validity.faults import faults_in_parts
@@ -73,7 +74,7 @@ def check(path: Path, office: Office) -> list[Finding]:
 
 
 def _findings(stream: BinaryIO, name: str, office: Office) -> Iterator[Finding]:
-    format, breaches = format_of(name), []
+    format, breaches, values = format_of(name), [], set()
     if format.container is Container.OOXML:
         if broken := list(package.faults(stream, format)):
             yield from broken
@@ -81,6 +82,7 @@ def _findings(stream: BinaryIO, name: str, office: Office) -> Iterator[Finding]:
         parts = Package(stream)
         breaches = list(faults_in_parts(Scope(parts), format))
         yield from breaches
+        values = noted(parts)
         if format.family is Family.DOCUMENT:
             yield from unfilled(parts)
     try:
@@ -94,4 +96,4 @@ def _findings(stream: BinaryIO, name: str, office: Office) -> Iterator[Finding]:
             raise
     else:
         yield from findings
-        yield from content.faults(extraction, format.family, code)
+        yield from content.faults(extraction, format.family, code, lambda tag: checksum(tag) in values)

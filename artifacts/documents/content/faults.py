@@ -2,12 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from artifacts.documents.content.blocks import Aside, Heading, Note, Section, Table, Unit
 from artifacts.documents.content.extraction import Extraction
 from artifacts.documents.content.glyphs import missing_glyphs
-from artifacts.documents.content.placeholders import TAG
+from artifacts.documents.content.placeholders import TAG, mistyped_tags
 from artifacts.documents.content.selection import some
 from artifacts.documents.findings import Finding, Severity
 from artifacts.system.file_types import Family
@@ -39,8 +39,10 @@ _SYMBOL_FONT = re.compile("[\uf000-\uf0ff]")
 _UNPRINTED = (Aside.COMMENT, Aside.PICTURE, Aside.LINK, Aside.STRUCK_OUT)
 
 
-def faults(extraction: Extraction, family: Family, code: str = "") -> Iterator[Finding]:
-    """`code` is the text that is set as program code."""
+def faults(
+    extraction: Extraction, family: Family, code: str = "", is_value: Callable[[str], bool] = lambda _: False
+) -> Iterator[Finding]:
+    """`code` is the text that is set as program code. A tag that `is_value` was filled in as text."""
     code = "".join(code.split())
     first_places: dict[str, str] = {}
     for where, text, formula in _texts(extraction):
@@ -51,7 +53,7 @@ def faults(extraction: Extraction, family: Family, code: str = "") -> Iterator[F
             message = f"The formula {formula} has no stored value, {advice}."
             yield Finding("formula_no_value", message, where, Severity.ERROR)
         elif not (family is Family.SHEET and text.startswith("# ")):  # Exports begin with such remarks.
-            yield from _leftovers(where, text, code)
+            yield from _leftovers(where, text, code, is_value)
         if not text.isascii():
             for character in dict.fromkeys(text):
                 first_places.setdefault(character, where)
@@ -94,15 +96,18 @@ def _texts(extraction: Extraction) -> Iterator[tuple[str, str, str]]:
             yield place, block.text, ""
 
 
-def _leftovers(where: str, text: str, code: str) -> Iterator[Finding]:
+def _leftovers(where: str, text: str, code: str, is_value: Callable[[str], bool]) -> Iterator[Finding]:
     kinds = (
         (_FILLER, "leftover_placeholder", "was never filled in; use `edit --fill` or `edit --replace`"),
         (_MARKDOWN, "leftover_markdown", "is Markdown that shows as it was typed; remove its marks"),
     )
     for pattern, slug, advice in kinds:
         for match in pattern.finditer(text):
-            if "".join(match[0].split()) not in code:
+            if "".join(match[0].split()) not in code and not is_value(match[0]):
                 yield Finding(slug, f'"{match[0][:80]}" {advice}.', where, Severity.ERROR)
+    for typed in mistyped_tags(text):
+        if "".join(typed.split()) not in code and not is_value(typed):
+            yield Finding("leftover_placeholder", f'"{typed}" looks like a tag with the wrong braces.', where)
 
 
 def _glyphs(first_places: dict[str, str], *, is_pdf: bool) -> Iterator[Finding]:

@@ -7,7 +7,7 @@ from msgspec import Meta
 
 from artifacts.documents.operations.operation import BaseOperation, Context, as_typed
 from artifacts.documents.operations.substitution import Substitution
-from artifacts.system.file_types import Family
+from artifacts.system.file_types import Container, Family
 
 
 class Fill(BaseOperation, frozen=True):
@@ -29,4 +29,9 @@ def fill(context: Context, values: Mapping[str, Any], replace: Mapping[str, str]
         return
     from artifacts.documents.content.templates.filling import Filling
 
-    Substitution(replace, Filling(values, context.read)).apply(context.editor)
+    filling, source = Filling(values, context.read), context.editor.source
+    Substitution(replace, filling).apply(context.editor)
+    if (literal := filling.data.tags - filling.left.keys()) and source.format.container is Container.OOXML:
+        from artifacts.documents.formats.ooxml.literal_tags import note
+
+        note(source.package, literal)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from artifacts.documents.content.change_list import ChangeList
 from artifacts.documents.content.match_edges import Edges, Fit
-from artifacts.documents.content.placeholders import TAG
+from artifacts.documents.content.placeholders import TAG, mistyped_tags
 from artifacts.documents.content.staging import names_comment, stage, warn_of_comment
 from artifacts.documents.content.text_map import Edit, Passage
 from artifacts.documents.errors import InputError
@@ -18,6 +18,10 @@ from artifacts.documents.operations.replacement import Replacement
 
 if TYPE_CHECKING:
     from artifacts.documents.content.templates.filling import Filling
+
+
+def _has_braces(text: str) -> bool:
+    return "{" in text or "｛" in text
 
 
 def _has_marks(passage: Passage) -> bool:
@@ -61,7 +65,7 @@ class Substitution:
             if not (self._replacements or is_filled) and editor.is_deleted(passage):
                 continue
             is_spared = spares_comments and passage.is_comment
-            is_open = filling and "{" in passage.map.text and not editor.is_expanded(passage)
+            is_open = filling and _has_braces(passage.map.text) and not editor.is_expanded(passage)
             fills = list(_fills(filling, passage, is_spared=is_spared)) if filling and is_open else []
             if edits := list(self._edits(passage, fills, is_spared=is_spared)):
                 if passage.place:
@@ -79,7 +83,7 @@ class Substitution:
             return (
                 "[^" in text
                 or self._pattern.search(text)
-                or (self._filling and "{" in text and TAG.search(text))
+                or (self._filling and _has_braces(text) and (TAG.search(text) or mistyped_tags(text)))
             )
 
         return editor.passages(at, is_wanted)
@@ -139,3 +143,6 @@ def _fills(filling: "Filling", passage: Passage, *, is_spared: bool) -> Iterator
         is_edited = any(edit.start <= match.start() < edit.end for edit in edits)
         if not is_edited and not passage.map.overlaps(Edit(*match.span(), "")):
             filling.left[match[0]] = None
+    for typed in mistyped_tags(text) if passage.counted and not is_spared else ():
+        if not passage.map.overlaps(Edit(start := text.index(typed), start + len(typed), "")):
+            filling.left[typed] = None

@@ -45,6 +45,8 @@ def hand_over(
         done.append(
             f"{some([path.name for path in offered])} holds every row's: it is for the sender, not for a recipient."
         )
+    if is_bundled:
+        done.append("It takes the place of any zip of that name from an earlier merge.")
     return Merged((offered or paths)[0], offered or paths, paths, findings, done)
 
 

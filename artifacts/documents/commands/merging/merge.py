@@ -1,5 +1,6 @@
 """Fills, prints and combines in a private folder, and only then writes anything."""
 
+import io
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -19,8 +20,10 @@ from artifacts.documents.commands.merging.template import Template
 from artifacts.documents.commands.naming_errors import named
 from artifacts.documents.commands.output import capped, undeliverable
 from artifacts.documents.content.selection import quoted, some
+from artifacts.documents.content.templates.scope import Data
 from artifacts.documents.errors import InputError
 from artifacts.documents.findings import Finding, Report, Severity
+from artifacts.documents.package.parts import Package
 from artifacts.system.file_types import Family, Format, format_of
 
 MAX_TOTAL_MIB = 1024
@@ -71,6 +74,8 @@ def merge(source: Path, request: Request, call: Call) -> Merged:
         _print(template, documents, combined if is_pdf_whole else None, request, call)
     if combined and whole:
         combined.save(whole)
+        if not is_pdf_whole:
+            _note_literal_tags(whole, rows)
         overall.findings += _faults_of_whole(whole, call)
     findings = [*rows.findings, *capped(_by_rows(documents, request)), *overall.findings]
     if not request.accept_errors and any(each.severity is Severity.ERROR for each in findings):
@@ -165,6 +170,15 @@ def _combiner(format: Format, report: Report) -> _Combined:
     from artifacts.documents.formats.word.combining.document import CombinedDocument
 
     return CombinedDocument(report)
+
+
+def _note_literal_tags(whole: Path, rows: Rows) -> None:
+    """The combined file has the properties of the first row's alone."""
+    if tags := {tag for row in rows.rows for tag in Data(row.values).tags}:
+        from artifacts.documents.formats.ooxml.literal_tags import note
+
+        note(package := Package(io.BytesIO(whole.read_bytes()), editable=True), tags)
+        package.save(whole)
 
 
 def _faults_of_whole(whole: Path, call: Call) -> list[Finding]:

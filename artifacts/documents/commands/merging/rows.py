@@ -12,7 +12,7 @@ from artifacts.documents.commands.merging.template import Template
 from artifacts.documents.commands.naming_errors import named
 from artifacts.documents.content.selection import some
 from artifacts.documents.content.templates.scope import key
-from artifacts.documents.content.templates.values import is_blank
+from artifacts.documents.content.templates.values import Unclear, as_number, is_blank
 from artifacts.documents.errors import InputError
 from artifacts.documents.findings import Finding
 from artifacts.documents.formats.text.decoding import decode
@@ -49,15 +49,18 @@ class Rows:
     def lacking(self, names: list[str], asker: str, advice: str = "") -> InputError:
         """For values that no row has."""
         by_key = {key(column): column for column in self.columns}
-        nearest = (get_close_matches(key(name.rpartition(".")[2]), by_key, 1, 0.5) for name in names)
+        nearest = (
+            get_close_matches(key(name.rstrip(".").rpartition(".")[2]), by_key, 1, 0.5) for name in names
+        )
         listed = [
             f'"{name}"' + "".join(f' (nearest: "{by_key[each]}")' for each in near)
             for name, near in zip(names, nearest, strict=True)
         ]
         columns = some([f'"{showable(column)[:60]}"' for column in self.columns], 40)
+        remedy = "Mend" if asker == "`group`" else "Give a value for all rows with `fill`, or mend"
         return InputError(
-            f"{asker} needs {some(listed, 20)}, which {self.origin} lacks; its columns are {columns}. Give a value"
-            f" for all rows with `fill`, or mend the name.{advice} Nothing was written.",
+            f"{asker} needs {some(listed, 20)}, which {self.origin} lacks; its columns are {columns}. {remedy}"
+            f" the name.{advice} Nothing was written.",
             MISSING,
         )
 
@@ -201,8 +204,12 @@ def _shared(records: Records, lines: list[int], column: str, is_shown_once: bool
     given = [line for line in lines if not is_blank(records[line].get(column))]
     for line in given if is_shown_once else ():
         if records[line][column] != records[given[0]][column]:
+            is_figure = (
+                isinstance(records[line][column], Unclear) or as_number(records[line][column]) is not None
+            )
+            remedy = "add it up there with {{items.%s | sum}}" if is_figure else "list it with {{items.%s}}"
             raise InputError(
                 f'Rows {given[0]} and {line} are of one group but differ in "{column}", which the template shows'
-                f" once: mend the data, or add it up there with {{{{items.{column} | sum}}}}."
+                f" once: mend the data, or {remedy % column}."
             )
     return records[given[0]][column] if given else None

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Callable, Iterator
 from datetime import date
 from decimal import Decimal
@@ -12,9 +13,9 @@ from artifacts.documents.commands.merging.recipients import header_of, recipient
 from artifacts.documents.commands.naming_errors import named
 from artifacts.documents.content import blocks
 from artifacts.documents.content.cell_references import column_number
-from artifacts.documents.content.numbers.parsing import names_an_identifier
+from artifacts.documents.content.numbers.parsing import names_an_identifier, read_number, tidy
 from artifacts.documents.content.selection import sheet_index, some
-from artifacts.documents.content.templates.values import Formatted, as_number, is_blank
+from artifacts.documents.content.templates.values import Stored, Unclear, as_date, is_blank, is_error
 from artifacts.documents.errors import InputError
 from artifacts.documents.findings import Finding
 from artifacts.documents.formats.reading import extract
@@ -26,6 +27,10 @@ from artifacts.documents.querying.columns import Column
 from artifacts.documents.querying.reading.files import DataFile, Tab
 
 MAX_LINES = 20_000
+# Word, PowerPoint and some databases break a line with a vertical tab.
+_LINE_BREAK = re.compile("\r\n|[\x0b\x0c]")
+_CONTROL = re.compile("[\x00-\x08\x0e-\x1f]")
+_ROC_YEARS = 1911
 
 
 class Lines(NamedTuple):
@@ -74,9 +79,15 @@ def read_lines(
                 f'Of two columns "{column.name}" the first was used; the second is {{{{{column.name}_2}}}}.'
             )
             findings.append(Finding("same_name", message, path.name))
-        if faulty := [row for row, record in records.items() if type(record[column.name]) is Fault]:
+        if faulty := [row for row, record in records.items() if _is_fault(record[column.name])]:
             shows = records[faulty[0]][column.name]
             raise InputError(f'{path.name}: "{column.name}" has no value but {shows} in row {some(faulty)}.')
+        if old := [row for row, record in records.items() if _is_early_roc(record[column.name])]:
+            first = records[old[0]][column.name]
+            message = (
+                f"{first} was read as {as_date(first)}, a year of 民國 like the others: row {some(old)}."
+            )
+            findings.append(Finding("guessed_date", message, column.name))
     # Such as those that are numbered in advance, or whose formulas have nothing to show yet.
     wanted = list(filter(is_wanted, columns))
     if empty := [
@@ -87,6 +98,21 @@ def read_lines(
     for row in empty:
         del records[row]
     return Lines(tab.name, records, findings)
+
+
+def _is_fault(value: object) -> bool:
+    return type(value) is Fault or is_error(value)
+
+
+def _is_early_roc(value: object) -> bool:
+    """Whether its two digits could as well be a year of this century."""
+    day, year = getattr(value, "value", None), re.match(r"([0-3]?[0-9])[-/.]", str(value))
+    return (
+        isinstance(day, date)
+        and year is not None
+        and day.year == _ROC_YEARS + int(year[1])
+        and not re.search(r"\d{4}", str(value))
+    )
 
 
 def _require_even(path: Path, encoding: str | None, separator: str, header: int) -> None:
@@ -131,13 +157,15 @@ def _values(column: Column, cells: Cells, shown: dict[tuple[int, int], str]) -> 
         else {}
     )
     is_code = names_an_identifier(column.name)
+    is_unclear = any("could hold a decimal mark" in each.message for each in column.findings)
     for row, typed in zip(column.rows, column.values, strict=True):
         # An amount that is merged over several rows is one amount.
         top = row if typed is None else tops.get(row, row)
         if (value := stored.get(top)) is None or type(value) is Fault:
             yield value
         elif isinstance(value, str):
-            yield _typed(str(value).replace("\r\n", "\n").strip(), typed, is_code)
+            text = _CONTROL.sub("", _LINE_BREAK.sub("\n", value)).strip()
+            yield Unclear(text) if is_unclear and _reads_two_ways(text) else _typed(text, typed, is_code)
         else:
             text = shown.get((top, column.place), "").strip() or text_of(value)
             yield _typed(text, value if typed is None or isinstance(typed, str) else typed, is_code)
@@ -145,7 +173,10 @@ def _values(column: Column, cells: Cells, shown: dict[tuple[int, int], str]) -> 
 
 def _typed(text: str, value: Value, is_code: bool) -> object:
     if isinstance(value, float) and not (is_code and text.isdecimal()):
-        # 1,200.50 has two decimals in a sum too.
-        exact, written = Decimal(text_of(value)), as_number(text)
-        return Formatted.of(text, written if written is not None and written == exact else exact)
-    return Formatted.of(text, value) if isinstance(value, date) else text
+        return Stored.cell(text, Decimal(text_of(value)))
+    return Stored.cell(text, value) if isinstance(value, date) else text
+
+
+def _reads_two_ways(text: str) -> bool:
+    with_point, with_comma = (read_number(tidy(text), has_comma) for has_comma in (False, True))
+    return bool(with_point and with_comma and with_point.value != with_comma.value)

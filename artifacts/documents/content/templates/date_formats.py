@@ -56,7 +56,11 @@ _TOKEN = re.compile(r"'[^']*'|\[[^\]]*\]|(?i:am/pm)|[A-Za-z]+|.", re.DOTALL)
 _CODE = re.compile(r"Do|([yYMmdDHhsegGEatA])\1*")
 
 
-def dated(value: Any, format: Any = "") -> Formatted:
+def dated(value: Any, format: Any = "", calendar: Any = None) -> Formatted:
+    if calendar is not None:
+        if (usual := _NAMED.get(shown(calendar).lower())) not in (_ROC, _WAREKI):
+            raise InputError("a date's calendar is roc or wareki")
+        return (roc if usual == _ROC else wareki)(value, format or usual)
     return _written(day(value), _NAMED.get(shown(format).lower(), shown(format)), None)
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from artifacts.documents.content.templates.filter_names import LIST_FILTERS
 from artifacts.documents.content.templates.operators import calculate, compare, joined
 from artifacts.documents.content.templates.scope import Missing, Scope, Wanted
+from artifacts.documents.content.templates.spelled_amounts import IN_WORDS, SpelledAmounts
 from artifacts.documents.content.templates.syntax import Node, is_total, uses
 from artifacts.documents.content.templates.values import (
     EXACT,
@@ -25,13 +26,18 @@ from artifacts.documents.errors import InputError
 class Evaluator:
     """`blanks` are the names that were null where a figure was needed, and `absent` the fields that no item has.
 
-    Once an amount `has_cents`, all that are formatted afterwards show theirs.
+    `blank_terms` left a calculation without a result. Once an amount `has_cents`, all that are formatted
+    afterwards show theirs.
     """
 
     def __init__(self) -> None:
         self.blanks: dict[str, None] = {}
+        self.blank_terms: dict[str, None] = {}
         self.absent: dict[str, None] = {}
         self.has_cents = False
+        self.amounts = SpelledAmounts()
+        # What the latest filter was given.
+        self._filtered_last: object = None
         self._totals: dict[tuple[int, ...], tuple[Any, object]] = {}
 
     def result(self, node: Node, scope: Scope) -> Any:
@@ -113,6 +119,12 @@ class Evaluator:
         has_text = has_text or (node.kind == "+" and node.operands[0].kind == "+" and type(left) is str)
         if has_text:
             self._note_nulls(node, [left, right])
+        else:
+            self.blank_terms.update(
+                (_name(each), None)
+                for each, value in zip(node.operands, (left, right), strict=True)
+                if each.kind == "path" and is_blank(value)
+            )
         result = calculate(node.kind, left, right, has_literal_text=has_text)
         if (
             node.kind == "*"
@@ -139,6 +151,9 @@ class Evaluator:
             return self._of_list(node, scope, others, named)
         values = [*(self._value(each, scope) for each in operands[:1]), *others]
         _require_items(values[:1])
+        self._filtered_last = values[0] if values else None
+        if name in IN_WORDS and values:
+            values[0] = self.amounts.to_spell(values[0])
         result = filters.apply(name, values, named, self.has_cents)
         self.has_cents = self.has_cents or filters.brings_cents(name, values, named)
         scope.data.spend(_weight(result) + sum(map(_weight, values)))
@@ -167,7 +182,9 @@ class Evaluator:
             scope.data.spend(_weight(items))
             result, has_blanks = list_filters.apply(node.value, items, others, named, scope)
             scope.data.spend(_weight(result))
-            if has_blanks:
+            if has_blanks and node.operands[0].kind == "list":
+                self._note_nulls(node.operands[0], [None if is_blank(each) else each for each in items])
+            elif has_blanks:
                 self.blanks[_name(node.operands[0])] = None
             self._totals[known] = result, (node, inputs)
         return self._totals[known][0]

@@ -17,6 +17,9 @@ class Expansion:
         self._repetition = Repetition(values)
         self._left: set[Mark] = set()
         self._undecided: set[Mark] = set()
+        # The `set`s that were carried out, by their names, and the names in the tags that stay.
+        self._sets: dict[Mark, str] = {}
+        self._awaited: set[str] = set()
         self._numbers: dict[Filled, int] = {}
         self._droppable: set[Filled] = set()
 
@@ -24,12 +27,21 @@ class Expansion:
         """A block that cannot be decided stays in the text, for which all is read again with its tags as words."""
         names = dict(scope.names)
         while True:
-            had_cents = self._values.has_cents
+            had = self._values.has_cents, self._values.amounts.differing
             found = list(self._siblings(program(units, self._left), scope, True))
-            if not self._undecided and had_cents == self._values.has_cents:
+            self._await(*self._undecided)
+            # A later fill needs them again.
+            self._undecided |= {
+                mark for mark, name in self._sets.items() if name in self._awaited
+            } - self._left
+            differing = set(self._values.amounts.differing) - set(had[1])
+            if not self._undecided and not differing and had[0] == self._values.has_cents:
                 return self._settled(found)
             self._left |= self._undecided
             self._undecided, scope.names = set(), dict(names)
+
+    def _await(self, *marks: Mark) -> None:
+        self._awaited.update(key(use.path[0]) for mark in marks for use in self._values.uses(mark))
 
     def _siblings(self, steps: Sequence[Step], scope: Scope, is_once: bool) -> Iterator[Filled]:
         """Neighbours that name the same list are repeated together."""
@@ -81,7 +93,11 @@ class Expansion:
                 scope.data.spend(1 + len(step) // 200)
                 yield Part(step.start, step.stop, scope=scope)
             elif isinstance(step, Mark):
-                yield self._values.part(step, text, scope)
+                yield (part := self._values.part(step, text, scope))
+                if part.text is None and part.end > part.start:
+                    self._await(step)
+                elif step.tag.word == "set":
+                    self._sets[step] = key(self._values.names(step)[0])
             elif isinstance(step, Block):
                 for body, inner in self._taken(step, scope):
                     yield from self._parts(body, text, inner)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from artifacts.documents.content.blocks import Picture
+from artifacts.documents.content.placeholders import mistyped_tags
 from artifacts.documents.content.selection import quoted, some
 from artifacts.documents.content.templates.blocks import Mark
 from artifacts.documents.content.templates.expansion import Expansion
@@ -66,6 +67,7 @@ class Filling:
         for filled in found:
             if not filled.is_plain:
                 self._tally(filled.children)
+                self.left.update(dict.fromkeys(mistyped_tags(filled.unit.text)))
                 for part in filled.parts or ():
                     if part.text is not None:
                         self.count += 1
@@ -166,12 +168,16 @@ class Filling:
         values = self.data.values
         unused = [name for name in values if name not in self.data.used]
         left = some(list(self.left), 20)
+        if left:
+            from artifacts.documents.content.templates.advice import advice
+
+            left = " ".join([f"{left}.", *advice(list(self.left)[:20], self.data, self.has)])
         spared = [
             f"{placeholder} stands in {some(list(obstacles))}, where it was left."
             for placeholder, obstacles in self.obstacles.items()
         ]
         if values and (len(unused) == len(values) or (spared and not self.count)):
-            cause = f"There is no placeholder for {quoted(list(values))}; the document has {left or 'none'}."
+            cause = f"There is no placeholder for {quoted(list(values))}; the document has {left or 'none.'}"
             raise InputError(" ".join([cause, *spared]))
         for message in spared:
             report.warn("not_replaced", message)
@@ -181,18 +187,22 @@ class Filling:
         if unused:
             report.warn("unused_value", f"There is no placeholder for {quoted(unused)}.")
         if blanks := list(self._values.blanks):
-            report.warn(
-                "empty_value", f"Left empty, or out of a total, for want of a value: {some(blanks, 20)}."
+            hints = (
+                f" To count a blank as 0, write ({name} | default(0))." for name in self._values.blank_terms
             )
+            message = f"Left empty, or out of a total, for want of a value: {some(blanks, 20)}."
+            report.warn("empty_value", message + next(hints, ""))
+        if errors := list(self._values.errors):
+            report.warn("error_value", f"A spreadsheet's error stands in place of a value: {some(errors)}.")
+        if figures := self._values.amounts.differing:
+            message = f"The amount in words differs from the figure {some(figures)}; round both alike."
+            report.warn("amounts_differ", message)
         if absent := list(self._values.absent):
             report.warn("empty_value", f"Taken as false or empty, since no item has it: {some(absent, 20)}.")
         # What an earlier operation left unfilled may be filled by now.
         report.findings = [finding for finding in report.findings if finding.code != "leftover_placeholder"]
         if left:
-            parts = (tag.strip("{} ").split("-") for tag in self.left)
-            has_minus = any(len(names) > 1 and all(map(self.has, names)) for names in parts)
-            advice = " To subtract, put spaces around the minus." * has_minus
-            report.warn("leftover_placeholder", f"Not filled in: {left}.{advice}")
+            report.warn("leftover_placeholder", f"Not filled in: {left}")
 
 
 def edits_of(text: str, parts: Sequence[Part]) -> Iterator[Edit]:

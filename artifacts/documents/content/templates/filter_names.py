@@ -9,13 +9,15 @@ _FORMATS = {
     "thousands floatformat fixed 千分位 桁区切り",
     "percent": "percentage pct format_percent 百分比",
     "date": "format_date date_format dateformat strftime datetime format_datetime datetimeformat 日期 日付",
-    "roc": "roc_date rocdate minguo minguo_date taiwan_date tw_date 民國 民国",
-    "wareki": "reiwa reiwa_date japanese_date japanese_era jp_date jp_era era era_date 令和 和暦",
+    "roc": "roc_date rocdate minguo minguo_date date_roc date_minguo taiwan_date tw_date 民國 民国",
+    "wareki": "reiwa reiwa_date japanese_date japanese_era ja_date date_reiwa date_wareki jp_date "
+    "jp_era era era_date 令和 和暦",
     "大寫": "daxie capital capitals chinese chinese_amount chinese_money chinese_upper chinese_capital chinese_number "
+    "zh_upper upper_zh zh_capital chinese_capitals chinese_uppercase chinese_financial financial tw_upper "
     "chinese_numerals zh_amount tw_amount capital_amount upper_amount 中文大寫 國字大寫 大寫金額 金額大寫",
-    "大写": "daxie_cn rmb rmb_upper cn_amount cn_upper 中文大写 大写金额 人民币大写",
+    "大写": "daxie_cn rmb rmb_upper cn_amount cn_money cn_upper 中文大写 大写金额 人民币大写",
     "大字": "daiji japanese_amount jp_amount kanji_amount",
-    "words": "in_words amount_in_words spell spellout num2words",
+    "words": "in_words amount_words amount_in_words spell spellout num2words",
     "usd": "dollars",
     "twd": "ntd",
     "jpy": "yen",

@@ -35,6 +35,7 @@ _WORDS = {
     **dict.fromkeys(("places", "digits", "precision", "decimal_places", "ndigits"), "decimals"),
     **dict.fromkeys(("symbol", "code"), "currency"),
     **dict.fromkeys(("fmt", "pattern", "style"), "format"),
+    "era": "calendar",
 }
 
 

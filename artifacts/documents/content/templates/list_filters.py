@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import Any
 
 from artifacts.documents.content.templates import filters
+from artifacts.documents.content.templates.currencies import common_sign, in_currency_of
 from artifacts.documents.content.templates.filter_names import filter_name
 from artifacts.documents.content.templates.operators import calculate, compare, joined, rank
 from artifacts.documents.content.templates.scope import Missing, Scope, Wanted
@@ -99,16 +100,18 @@ class _List:
         return [value for value in values if not is_blank(value)]
 
     def sum(self, attribute: Any = None, start: Any = 0) -> Decimal:
-        return reduce(EXACT.add, map(number, self._given(attribute)), number(start))
+        values = self._given(attribute)
+        return in_currency_of(values, reduce(EXACT.add, map(number, values), number(start)))
 
     def average(self, attribute: Any = None) -> Any:
-        count = len(self._given(attribute))
-        return calculate("/", self.sum(attribute), count) if count else None
+        values = self._given(attribute)
+        return in_currency_of(values, calculate("/", self.sum(attribute), len(values))) if values else None
 
     def _extreme(self, choose: Callable[..., Any], attribute: Any) -> Any:
         items = [item for item in self._items if not is_blank(self._field(item, attribute))]
-        if len({rank(self._field(item, attribute))[0] for item in items}) > 1:
+        if len(kinds := {rank(self._field(item, attribute))[0] for item in items}) > 1:
             raise InputError("its items are not all numbers, all dates or all texts")
+        common_sign(self._field(item, attribute) for item in items if kinds == {0})
         return choose(items, key=lambda item: rank(self._field(item, attribute)), default=None)
 
     def min(self, attribute: Any = None) -> Any:

@@ -4,6 +4,7 @@ import re
 from decimal import Decimal, localcontext
 from typing import Any
 
+from artifacts.documents.content.templates.currencies import SIGNS, common_sign
 from artifacts.documents.content.templates.values import (
     EXACT,
     Formatted,
@@ -18,23 +19,6 @@ from artifacts.documents.errors import InputError
 
 MAX_DECIMALS = 20
 
-_SIGNS = {
-    "TWD": "NT$",
-    "NTD": "NT$",
-    "USD": "$",
-    "JPY": "¥",
-    "CNY": "¥",
-    "RMB": "¥",
-    "EUR": "€",
-    "GBP": "£",
-    "HKD": "HK$",
-    "KRW": "₩",
-    "SGD": "S$",
-    "AUD": "A$",
-    "CAD": "CA$",
-    "INR": "₹",
-    "THB": "฿",
-}
 _WITHOUT_CENTS = ("JPY", "KRW", "VND", "円", "₩")
 # Their amounts are whole as a rule, but a unit price may not be.
 _SELDOM_CENTS = ("", "TWD", "NTD", "NT$", "元", "¥", "￥")
@@ -50,6 +34,7 @@ def money(value: Any, currency: Any = "", decimals: Any = None, *, has_cents: bo
         currency, decimals = decimals or "", currency
     amount, currency = number(value), shown(currency)
     code = currency.strip().upper()
+    common_sign([value, code])
     if decimals is None and code in _SELDOM_CENTS:
         decimals = 2 if has_cents or rounded(amount, 2) != rounded(amount, 0) else 0
     elif decimals is None:
@@ -58,7 +43,7 @@ def money(value: Any, currency: Any = "", decimals: Any = None, *, has_cents: bo
     minus, digits = "-" * (amount < 0), f"{amount.copy_abs():,f}"
     if code in ("元", "円", "圓", "원"):
         return Formatted.of(f"{minus}{digits}{currency}", amount, tail=currency)
-    sign = _SIGNS.get(code) or (f"{code}\xa0" if re.fullmatch("[A-Z]{3}", code) else currency)
+    sign = SIGNS.get(code) or (f"{code}\xa0" if re.fullmatch("[A-Z]{3}", code) else currency)
     return Formatted.of(f"{minus}{sign}{digits}", amount, lead=sign)
 
 

@@ -7,8 +7,10 @@ from datetime import date, datetime, time, timedelta
 from decimal import ROUND_FLOOR, Decimal
 from typing import Any
 
+from artifacts.documents.content.templates.currencies import common_sign, in_currency_of
 from artifacts.documents.content.templates.values import (
     EXACT,
+    Unclear,
     as_date,
     as_number,
     described,
@@ -55,7 +57,13 @@ def calculate(sign: str, left: Any, right: Any, *, has_literal_text: bool = Fals
             raise InputError(
                 f'"{left[:30]}" + "{right[:30]}" may be a sum or a code; ~ joins texts, and `| int` makes a number'
             )
-    return _ARITHMETIC[sign](number(left), number(right))
+    result = _ARITHMETIC[sign](number(left), number(right))
+    if sign == "*" and (places := -int(result.as_tuple().exponent)) > 2:
+        # 40000 at 0.0517 is 2068, and not 2068.0000. Cents stay.
+        has_cents = any(each is not None and each.as_tuple().exponent == -2 for each in (one, other))
+        needed = -int(result.normalize(EXACT).as_tuple().exponent)
+        return rounded(result, max(needed, 2 * has_cents)) if needed < places else result
+    return in_currency_of([left, right], result) if sign in "+-" else result
 
 
 def joined(values: list[Any], between: str = "") -> str:
@@ -79,6 +87,8 @@ def compare(sign: str, left: Any, right: Any) -> bool:
     one, other = rank(left), rank(right)
     if one[0] != other[0]:
         raise InputError(f"{described(left)} cannot be compared with {described(right)}")
+    if one[0] == 0:
+        common_sign([left, right])
     return bool(_ORDERS[sign](one, other))
 
 
@@ -90,7 +100,7 @@ def is_equal(left: Any, right: Any) -> bool:
     if isinstance(left, list | dict) or isinstance(right, list | dict):
         # Looking into them could take any time.
         return left is right or (left == [] and right == [])
-    if type(left) is type(right) is str:
+    if {type(left), type(right)} <= {str, Unclear}:
         return bool(left == right)
     return rank(left) == rank(right)
 

@@ -6,6 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
+from artifacts.documents.content.placeholders import TAG, mistyped_tags
+from artifacts.documents.content.templates.values import Stored, Unclear
 from artifacts.documents.errors import InputError
 
 MAX_DEPTH = 20
@@ -40,12 +42,15 @@ def key(name: str) -> str:
 
 
 class Data:
-    """`used` are the names of the top level that a tag has asked for."""
+    """`used` are the names of the top level that a tag has asked for. `tags` are those that values hold."""
 
     def __init__(self, values: Mapping[str, Any]) -> None:
         self.values = dict(values)
         self.used: set[str] = set()
         self.keys: set[str] = set()
+        self.tags: set[str] = set()
+        self.has_decimal_comma = False
+        self.unclear: set[str] = set()
         self._item_keys: set[str] = set()
         self._folded: dict[int, tuple[object, dict[str, str]]] = {}
         # Whether a path goes on to a further list in any item of a list, which is kept so that its id is too.
@@ -58,6 +63,12 @@ class Data:
             raise InputError(
                 f'The value of "{name}" is {value}, which is not a number that can be written down.'
             )
+        if isinstance(value, Stored):
+            self.has_decimal_comma |= value.has_decimal_comma
+        elif isinstance(value, Unclear):
+            self.unclear.add(value)
+        elif isinstance(value, str) and ("{" in value or "｛" in value):
+            self.tags.update((match[0] for match in TAG.finditer(value)), mistyped_tags(value))
         if not isinstance(value, list | dict):
             return 1
         if depth > MAX_DEPTH:

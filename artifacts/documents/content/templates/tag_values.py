@@ -2,16 +2,25 @@
 
 import re
 from collections.abc import Iterator
+from decimal import Decimal
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from artifacts.documents.content.templates.blocks import Mark
 from artifacts.documents.content.templates.evaluation import Evaluator
 from artifacts.documents.content.templates.scope import Data, Missing, Scope, Wanted, key
+from artifacts.documents.content.templates.spelled_amounts import IN_FIGURES
 from artifacts.documents.content.templates.syntax import Node, Use, assignment, parse, uses
 from artifacts.documents.content.templates.tags import Tag
 from artifacts.documents.content.templates.units import Part
-from artifacts.documents.content.templates.values import Formatted, described, is_blank, shown
+from artifacts.documents.content.templates.values import (
+    Formatted,
+    Stored,
+    described,
+    is_blank,
+    is_error,
+    shown,
+)
 from artifacts.documents.errors import InputError
 from artifacts.documents.files import ReadFile
 
@@ -20,6 +29,7 @@ if TYPE_CHECKING:
     from artifacts.documents.content.pictures import Pictures
 
 _UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffc\ufffe\uffff]")
+_OF_PYTHON = re.compile(r"""[.'"\[]\s*__[a-z]+__""")
 
 
 class Reading:
@@ -45,10 +55,13 @@ class TagValues(Evaluator):
         self._data, self._read = data, read
         self._readings: dict[tuple[str, str], Reading] = {}
         self._own_names: set[str] = set()
+        self.errors: dict[str, None] = {}
 
     def _reading(self, mark: Mark) -> Reading:
         tag = mark.tag
         if (known := (tag.word, tag.source)) not in self._readings:
+            if _OF_PYTHON.search(tag.source) and not self._is_key(tag.source.rpartition(".")[2]):
+                raise mark.error("a template reaches only the data's own names, and nothing of Python's")
             try:
                 self._readings[known] = Reading(tag, self._is_key)
             except InputError as error:
@@ -74,16 +87,19 @@ class TagValues(Evaluator):
         """A tag that cannot be filled is kept."""
         tag, reading = mark.tag, self._reading(mark)
         # Braces around a figure, as in {{1}}, name a value.
-        if reading.node is None or (reading.node.kind == "const" and not isinstance(reading.node.value, str)):
+        node = reading.node
+        if node is None or (not tag.word and node.kind == "const" and not isinstance(node.value, str)):
             return Part(tag.start, tag.end, scope=scope)
         try:
-            value = self.result(reading.node, scope)
+            value = self.result(node, scope)
             if tag.word == "set":
                 scope.names[key(reading.names[0])] = value
                 return Part(tag.start, tag.start, scope=scope)
             if isinstance(value, list):
                 raise Wanted(value)
             name = ".".join(reading.uses[0].path) if reading.uses else tag.source
+            if isinstance(value, dict) and "picture" in value:
+                value = {"image": value["picture"]} | value
             if isinstance(value, dict) and "image" in value:
                 if not is_blank(value["image"]):
                     return Part(tag.start, tag.end, "", self.picture(value, name))
@@ -95,6 +111,14 @@ class TagValues(Evaluator):
                 if isinstance(value, Formatted)
                 else shown(value)
             )
+            if isinstance(value, Decimal) and self._data.has_decimal_comma:
+                new = new.replace(".", ",")
+            if is_error(new):
+                self.errors[f"{name} is {new}"] = None
+            if node.kind == "filter" and node.value in IN_FIGURES:
+                self.amounts.see(self._filtered_last, value)
+            elif isinstance(value, Stored):
+                self.amounts.see(value, value)
             if found := _UNSTORABLE.search(new):
                 raise InputError(f"a document cannot hold the character U+{ord(found[0]):04X}")
             scope.data.spend(len(new) // 200)

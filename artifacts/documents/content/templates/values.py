@@ -15,7 +15,9 @@ EXACT = Context(80, ROUND_HALF_UP, -80, MAX_DIGITS - 1, traps=[DivisionByZero, I
 
 _SHOWN_DECIMALS = 10
 _PLAIN_NUMBER = re.compile(r"[-+]?[0-9]{1,30}(\.[0-9]{1,40})?")
-_NO = ("", "false", "no", "n", "off", "否", "無", "无", "いいえ", "なし", "☐")
+_NO = ("", "false", "no", "n", "off", "n/a", "いいえ", "なし", *"否無无☐-–—－")
+# As Excel and LibreOffice export a formula that failed, in any language, or a column that is too narrow.
+_ERROR = re.compile(r"#(DIV/0!|N/[AD]|NV|¡?[A-Z]{3,9}[!?]|#{4,})|Err:5\d\d")
 
 
 class Formatted(str):
@@ -40,6 +42,41 @@ class Formatted(str):
         return text.removesuffix(self.tail) if after.lstrip()[:1] in tuple("元圓圆円") else text
 
 
+class Stored(Formatted):
+    """A cell of a list, as it is shown there. `figure` is the number that this says, if it is `value` rounded."""
+
+    __slots__ = ("figure", "has_decimal_comma")
+    figure: Decimal | None
+    has_decimal_comma: bool
+
+    @classmethod
+    def cell(cls, text: str, value: Decimal | date) -> "Stored":
+        from artifacts.documents.content.numbers.parsing import read_number, tidy
+
+        stored = cls(text)
+        stored.value, stored.lead, stored.tail = value, "", ""
+        stored.figure, stored.has_decimal_comma = None, False
+        for has_comma in (False, True) if isinstance(value, Decimal) and abs(value) < 10**15 else ():
+            if (found := read_number(tidy(text), has_comma)) and not found.scientific:
+                figure = rounded(number(value), found.decimals + 2 * ("%" in found.after))
+                if float(figure) == found.value:
+                    stored.figure, stored.has_decimal_comma = figure, has_comma
+                    # 1,200.50 has two decimals in a sum too.
+                    stored.value = figure if figure == value and "%" not in found.after else value
+                    break
+        return stored
+
+
+class Unclear(str):
+    """A figure such as 1.200 in a list that does not show its decimal mark. It can only be shown."""
+
+    __slots__ = ()
+
+
+def is_error(value: object) -> bool:
+    return isinstance(value, str) and bool(_ERROR.fullmatch(value))
+
+
 def is_blank(value: object) -> bool:
     return value is None or (isinstance(value, str) and not value.strip())
 
@@ -49,6 +86,10 @@ def as_number(value: object) -> Decimal | None:
         return value
     if isinstance(value, Formatted):
         return as_number(value.value)
+    if isinstance(value, Unclear):
+        raise InputError(
+            f'"{value}" could hold a decimal mark or a thousands separator; give `decimal` as "," or "."'
+        )
     if isinstance(value, int | float | WrittenNumber):
         return Decimal(int(value) if isinstance(value, bool) else str(value))
     if not isinstance(value, str):
@@ -112,7 +153,7 @@ def day(value: object) -> date:
 
 
 def is_true(value: object) -> bool:
-    if isinstance(value, str):
+    if isinstance(value, str) and not isinstance(value, Unclear):
         return value.strip().casefold() not in _NO and (value.strip()[-1:] != "0" or as_number(value) != 0)
     return bool(value)
 

@@ -55,6 +55,10 @@ def enter_edits(sheet: OpenSheet, at: Position, text: TextMap) -> None:
     # A cell that was only a placeholder takes a number as a number, so that sums count it.
     if PLACEHOLDER.fullmatch(text.text.strip()) and enter_value(sheet, at, new):
         return
+    # An empty text is no empty cell: a sum that reads it gives #VALUE!.
+    if not new or (new.isspace() and PLACEHOLDER.search(text.text)):
+        sheet.clear(at)
+        return
     cell = sheet.change(at)
     if (index := string_index(cell)) is not None:
         sheet.workbook.released_strings.add(index)

@@ -116,6 +116,8 @@ class Recalculation:
         def is_new(formula: Formula) -> bool:
             if formula in typed or formula not in self._affected:
                 return formula in typed
+            if self._before and self._before.at_home_of(formula) in self._were_waiting:
+                return formula not in self._still_waiting
             if (stored := formula.stored) and self.outcome.lacks.get(formula) != IS_CIRCULAR:
                 # An error that is stored may be an earlier operation's.
                 old = self._before.at_home_of(formula) if error_in(stored) and self._before else formula
@@ -130,14 +132,16 @@ class Recalculation:
     def _waiting(self) -> set[Formula]:
         """Those that fail only because a cell still holds a template's tag, where a number is to be."""
         failed = {f for f, values in self.outcome.values.items() if error_in(values) == Error("#VALUE!")}
-        sheets = self._workbook.sheets if failed else ()
-        tagged = [
-            (sheet.name, cell.at)
-            for sheet in sheets
-            for cell in sheet.cells()
-            if "{{" in (cell.value or "") and PLACEHOLDER.search(cell.value or "")
-        ]
-        return failed & self.graph.readers.after(cells=tagged) if tagged else set()
+        return failed & self._still_waiting if failed else set()
+
+    @cached_property
+    def _still_waiting(self) -> set[Formula]:
+        return _after_tags(self.graph)
+
+    @cached_property
+    def _were_waiting(self) -> set[Formula]:
+        """Their errors in a template excuse none that its values cause."""
+        return _after_tags(self._before) if self._before else set()
 
     @cached_property
     def _old_errors(self) -> set[Formula]:
@@ -159,6 +163,16 @@ class Recalculation:
             after = max(i for i, element in enumerate(root) if local(element) in _BEFORE_CALCULATION)
             settings = find(root, "calcPr")
             (child(root, "calcPr", after + 1) if settings is None else settings).set("fullCalcOnLoad", "1")
+
+
+def _after_tags(graph: FormulaGraph) -> set[Formula]:
+    tagged = [
+        (sheet.name, cell.at)
+        for sheet in graph.workbook.sheets
+        for cell in sheet.cells()
+        if "{{" in (cell.value or "") and PLACEHOLDER.search(cell.value or "")
+    ]
+    return set(graph.readers.after(cells=tagged)) if tagged else set()
 
 
 def _is_blocked(formula: Formula) -> bool:

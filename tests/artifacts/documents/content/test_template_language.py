@@ -93,9 +93,12 @@ def filled(text, **values):
             "{{ sign here! }} {{total (with tax)}} {% load static %}",
         ),
         (
-            "{{ code.__class__ }} {{ items.0.__class__.__mro__ }}",
-            "{{ code.__class__ }} {{ items.0.__class__.__mro__ }}",
+            "{% set r = 0.05 %}{{ total * r }} {{ '40000' * '0.0517' }} {{ '1.50' * '1.00' }}",
+            "75.00 2068 1.50",
         ),
+        ("{% set r = 2 %}{{ later * r }} {{ tax }}", "{% set r = 2 %}{{ later * r }} 75"),
+        ("{% if '-' %}A{% else %}B{% endif %} {{ day | date(era='roc') }}", "B 民國115年3月9日"),
+        ("{{ ['$1', 'NT$2', 3] | sum | money('TWD') }} {{ '€2' * 35 | money('TWD') }}", "NT$6 NT$70"),
     ],
 )
 def test_a_tag_comes_to_what_its_writer_means(text, shown):
@@ -141,7 +144,12 @@ def test_a_sum_of_figures_that_came_as_text_is_exact():
             "{% set a = 'x' | center(1000) %}{{ a | replace(' ', a) | replace(' ', a) }}",
             "1,000,000 characters",
         ),
-        ("{{ code | attr('__class__') }}", 'no filter or function "attr"'),
+        ("{{ code | attr('x') }}", 'no filter or function "attr"'),
+        ("{{ items.0.__class__.__mro__ }}", "only the data's own names"),
+        ("{{ ['€10', '¥300'] | sum }}", "mixes the currencies € and ¥"),
+        ("{{ ['€10', '€3'] | sum | money('USD') }}", "mixes the currencies € and USD"),
+        ("{{ 'NT$300' | usd }}", "mixes the currencies"),
+        ("{{ '300円' + 1 - 'US$2' }}", "mixes the currencies"),
         ("{{ total | mony }}", "there are money, number"),
         ("{{ total | money(1, 2, 3) }}", "money takes currency, decimals"),
         ("{{ items.name | sum }}", '"Desk" is not a number'),

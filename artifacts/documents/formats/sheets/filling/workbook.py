@@ -5,6 +5,7 @@ from artifacts.documents.content.templates.filling import Filling
 from artifacts.documents.content.templates.scope import Scope
 from artifacts.documents.content.templates.tags import has_tags, tags
 from artifacts.documents.content.templates.units import Role, Unit
+from artifacts.documents.content.templates.values import Stored, Unclear
 from artifacts.documents.content.text_map import Passage
 from artifacts.documents.errors import InputError
 from artifacts.documents.findings import Report
@@ -38,10 +39,11 @@ class WorkbookFill:
 
     def _needs_more_than_words(self, sheet: OpenSheet, typed: str) -> bool:
         filling, package = self._filling, self._workbook.package
-        has_lines = any("\n" in value for value in filling.data.values.values() if isinstance(value, str))
+        texts = (value for value in filling.data.values.values() if isinstance(value, str))
+        is_more = any("\n" in text or isinstance(text, Stored | Unclear) for text in texts)
         drawings = map(package.tree, package.related(sheet.part, "drawing"))
         return (
-            bool(typed and (has_lines or filling.may_expand(typed)))
+            bool(typed and (is_more or filling.may_expand(typed)))
             or any(map(filled_shapes.tags_in, drawings))
             or filled_shapes.has_tagged_links(package, sheet.part)
         )

@@ -6,8 +6,10 @@ from decimal import Decimal
 from functools import reduce
 
 from artifacts.documents.content.numbers.parsing import read_number, tidy
+from artifacts.documents.content.templates.currencies import common_sign
 from artifacts.documents.content.templates.number_formats import grouped
-from artifacts.documents.content.templates.values import EXACT, as_number, rounded, shown
+from artifacts.documents.content.templates.scope import Data
+from artifacts.documents.content.templates.values import EXACT, Unclear, as_number, rounded, shown
 from artifacts.documents.content.text_map import Edit, Passage, TextMap
 from artifacts.documents.formats.word import runs
 from artifacts.documents.formats.word.editing.draft import Draft
@@ -19,9 +21,10 @@ from artifacts.documents.formats.word.review.table_changes import members
 from artifacts.documents.package.elements import Element, attribute, find, integer, local
 
 _FORMULA = re.compile(r"(?i)\s*=\s*(SUM|PRODUCT|AVERAGE|COUNT|MIN|MAX)\s*\(\s*(ABOVE|LEFT)\s*\)\s*(\\.*)?")
+_OTHER_MARKS = str.maketrans(",.", ".,")
 
 
-def update(draft: Draft, table: Element) -> None:
+def update(draft: Draft, table: Element, data: Data) -> None:
     # For each column, by its right edge: the text of each cell so far, and whether it is a total.
     columns: dict[int, list[tuple[str, bool]]] = {}
     for row in members(table, "tr"):
@@ -37,14 +40,26 @@ def update(draft: Draft, table: Element) -> None:
                 if match := _FORMULA.fullmatch(field.typed):
                     is_total = match[2].upper() == "ABOVE"
                     _calculate(
-                        draft, field, match[1].upper(), list(_above(above) if is_total else _left(left))
+                        draft,
+                        field,
+                        match[1].upper(),
+                        list(_above(above) if is_total else _left(left)),
+                        data.has_decimal_comma,
                     )
                 elif field.kind == "=":
                     advice = "a tag such as {{ items.amount | sum }} would be"
                     message = f'The formula "{field.typed.strip()[:60]}" was not worked out again; {advice}.'
                     draft.report.warn("total_outdated", message)
-            left.append("".join(each.text or "" for each in cell.iter("{*}t")).strip())
+            left.append(_figure("".join(each.text or "" for each in cell.iter("{*}t")).strip(), data))
             above.append((left[-1], is_total))
+
+
+def _figure(text: str, data: Data) -> str:
+    """With a decimal point, whatever mark the data has."""
+    if text in data.unclear:
+        return Unclear(text)
+    has_comma = data.has_decimal_comma and read_number(tidy(text), True)
+    return text.translate(_OTHER_MARKS) if has_comma and ("." in text or as_number(text) is None) else text
 
 
 def _left(texts: list[str]) -> Iterator[str]:
@@ -66,7 +81,7 @@ def _above(cells: list[tuple[str, bool]]) -> Iterator[str]:
             yield text
 
 
-def _calculate(draft: Draft, field: Field, function: str, texts: list[str]) -> None:
+def _calculate(draft: Draft, field: Field, function: str, texts: list[str], has_decimal_comma: bool) -> None:
     if any("{{" in text for text in texts):
         return
     figures = [(text, number) for text in texts if (number := as_number(text)) is not None]
@@ -76,6 +91,8 @@ def _calculate(draft: Draft, field: Field, function: str, texts: list[str]) -> N
         draft.report.warn(
             "total_outdated", f'"{others[0][:40]}" is no number, and is not in the total of its table.'
         )
+    if function not in ("COUNT", "PRODUCT"):
+        common_sign(text for text, _ in figures)
     total = reduce(EXACT.add, numbers, Decimal())
     result = {
         "SUM": lambda: total,
@@ -87,11 +104,8 @@ def _calculate(draft: Draft, field: Field, function: str, texts: list[str]) -> N
     }[function]()
     code = list(map(plain, words([(field.typed, field.model, False)])))
     is_dressed = "\\#" not in code and function != "COUNT"
-    _write(
-        draft,
-        field,
-        _dressed(result, [text for text, _ in figures]) if is_dressed else switched(result, code),
-    )
+    new = _dressed(result, [text for text, _ in figures]) if is_dressed else switched(result, code)
+    _write(draft, field, new.translate(_OTHER_MARKS) if is_dressed and has_decimal_comma else new)
 
 
 def _dressed(result: Decimal, texts: list[str]) -> str:

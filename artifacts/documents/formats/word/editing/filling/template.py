@@ -84,7 +84,7 @@ class Template:
                 each.text or attribute(each, "instr") for each in table.iter("{*}instrText", "{*}fldSimple")
             )
             if any("=" in code for code in codes):
-                table_formulas.update(draft, table)
+                table_formulas.update(draft, table, self._filling.data)
 
 
 def _holders(root: Element) -> Iterator[Element]:
