@@ -1,5 +1,6 @@
 """Estimates the heights of our own paragraphs and rows: asking LibreOffice would take seconds."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -11,6 +12,8 @@ from artifacts.documents.formats.word.writing.typography import Style
 from artifacts.documents.package.elements import Element, attribute, children, find, integer, local
 
 _BOLD, _DESCENT, _TALL_FORMULA = 1.04, 0.5, 16
+# A template's tags: a statement will be gone, and a value is seldom as long as its expression.
+_STATEMENT, _VALUE = re.compile(r"\{%.{0,300}?%\}"), re.compile(r"\{\{.{0,300}?\}\}")
 
 
 @dataclass
@@ -115,6 +118,8 @@ class Heights:
         text = "".join(
             "\n" if local(each) == "br" else each.text or "" for each in paragraph.iter("{*}t", "{*}br")
         )
+        if "{" in text and not (text := _VALUE.sub("000000", _STATEMENT.sub("", text))):
+            return -style.before - style.after
         size = integer(attribute(find(paragraph, "r", "rPr", "sz"))) / 2 or style.size
         room = max(width / size / (_BOLD if style.bold else 1), 1)
         lines = count_lines("\u3000" * bool(indented) + text, self._design.theme.text_font, room)

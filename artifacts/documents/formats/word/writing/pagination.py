@@ -75,6 +75,9 @@ class Pages:
                     floated = group[0]
                     self._float(at, group, ahead)
                     continue
+                for figure in _figures(group):
+                    # Or it might shrink overleaf until it fits here after all.
+                    figure.least = max(figure.least, figure.height - max(lack - _SLACK, 0))
                 self._grow(at, room - 2 * _SLACK)
                 self._turn(at)
                 self.flaws += (self._left / self._height) ** 2 * (self._left > _HOLE * self._height)
@@ -216,7 +219,7 @@ def _figures(pieces: Sequence[Piece]) -> list[Piece]:
 def _take(figures: list[Piece], lack: float) -> float:
     """What is lacking and as much slack as they can give, or else nothing."""
     total = sum(gives := [each.height - each.least for each in figures])
-    if not total or total < lack + _SLACK / 6:
+    if not total or total < lack + _SLACK / 2:
         return 0
     loss = max(min(lack + _SLACK, total), 0)
     for figure, give in zip(figures, gives, strict=True):
