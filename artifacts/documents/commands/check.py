@@ -15,7 +15,7 @@ from artifacts.documents.commands.true_source import true_source
 from artifacts.documents.content import faults as content
 from artifacts.documents.errors import DocumentError, Problem
 from artifacts.documents.findings import Finding, Severity
-from artifacts.documents.formats.ooxml.literal_tags import checksum, noted
+from artifacts.documents.formats.ooxml.literal_tags import NAME, checksum, noted
 from artifacts.documents.formats.reading import extract
 from artifacts.documents.formats.registry import backend_of
 from artifacts.documents.formats.validity.faults import faults_in_parts
@@ -95,5 +95,11 @@ def _findings(stream: BinaryIO, name: str, office: Office) -> Iterator[Finding]:
         if not any(breach.severity is Severity.ERROR for breach in breaches):
             raise
     else:
+        if format.family is Family.PDF:
+            from artifacts.documents.formats.pdf.pages import open_pdf
+
+            stream.seek(0)
+            with open_pdf(stream.read()) as pdf:
+                values = set(pdf.get_metadata_value(NAME).split())
         yield from findings
         yield from content.faults(extraction, format.family, code, lambda tag: checksum(tag) in values)

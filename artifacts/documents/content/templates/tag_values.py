@@ -16,6 +16,7 @@ from artifacts.documents.content.templates.units import Part
 from artifacts.documents.content.templates.values import (
     Formatted,
     Stored,
+    Unclear,
     described,
     is_blank,
     is_error,
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
     from artifacts.documents.content.pictures import Pictures
 
 _UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffc\ufffe\uffff]")
+_FRACTION = re.compile(r"\.[0-9]+$")
 _OF_PYTHON = re.compile(r"""[.'"\[]\s*__[a-z]+__""")
 
 
@@ -117,7 +119,9 @@ class TagValues(Evaluator):
                 self.errors[f"{name} is {new}"] = None
             if node.kind == "filter" and node.value in IN_FIGURES:
                 self.amounts.see(self._filtered_last, value)
-            elif isinstance(value, Stored):
+            elif isinstance(value, Stored) or (
+                _FRACTION.search(new) and not isinstance(value, Formatted | Unclear)
+            ):
                 self.amounts.see(value, value)
             if found := _UNSTORABLE.search(new):
                 raise InputError(f"a document cannot hold the character U+{ord(found[0]):04X}")

@@ -8,10 +8,10 @@ from collections.abc import Iterable
 
 from lxml import etree
 
-from artifacts.documents.package.elements import integer, namespace
+from artifacts.documents.package.elements import children, integer, namespace
 from artifacts.documents.package.parts import Package
 
-_KIND, _NAME = "custom-properties", "DuDuClawText"
+_KIND, NAME = "custom-properties", "DuDuClawText"
 _TYPE = "application/vnd.openxmlformats-officedocument.custom-properties+xml"
 _BASE = "http://schemas.openxmlformats.org/officeDocument/2006/"
 _USER_DEFINED = "{D5CDD505-2E9C-101B-9397-08002B2CF9AE}"
@@ -25,7 +25,7 @@ def checksum(tag: str) -> str:
 
 def noted(package: Package) -> set[str]:
     root = package.related_xml("", _KIND)
-    own = (each for each in (() if root is None else root) if each.get("name", "").startswith(_NAME))
+    own = (each for each in children(root, "property") if each.get("name", "").startswith(NAME))
     return {word for each in own for value in each for word in (value.text or "").split()}
 
 
@@ -36,11 +36,11 @@ def note(package: Package, tags: Iterable[str]) -> None:
     if not package.related("", _KIND):
         package.add("", _KIND, "docProps/custom.xml", _TYPE, f'<Properties xmlns="{_BASE}{_KIND}"/>')
     root = package.tree(package.related("", _KIND)[0])
-    last = max((integer(each.get("pid")) for each in root), default=1)
+    last = max((integer(each.get("pid")) for each in children(root, "property")), default=1)
     for number, start in enumerate(range(0, len(new), _PER_PROPERTY), last + 1):
         words = new[start : start + _PER_PROPERTY]
         own = etree.SubElement(
-            root, namespace(root) + "property", fmtid=_USER_DEFINED, pid=str(number), name=f"{_NAME}{number}"
+            root, namespace(root) + "property", fmtid=_USER_DEFINED, pid=str(number), name=f"{NAME}{number}"
         )
         types = f"{_BASE}docPropsVTypes"
         etree.SubElement(own, f"{{{types}}}lpwstr", nsmap={"vt": types}).text = " ".join(words)

@@ -6,6 +6,7 @@ from pathlib import Path
 from pypdf import PdfWriter
 from pypdf.generic import NameObject
 
+from artifacts.documents.formats.ooxml import literal_tags
 from artifacts.documents.formats.pdf.appending import append_pages, keep_description, number_fields
 from artifacts.documents.formats.pdf.objects import reader_of
 from artifacts.documents.formats.pdf.patching import Patch
@@ -17,12 +18,14 @@ class CombinedPdf:
         self._writer = PdfWriter()
         self._tags: Tags | None = None
         self._properties: dict[str, str] = {}
+        self._literal_tags: set[str] = set()
         self._count = 0
 
     def add(self, data: bytes, label: str) -> None:
         writer, reader = self._writer, reader_of(io.BytesIO(data))
         self._count += 1
         own = {key: str(reader.metadata[key]) for key in reader.metadata} if reader.metadata else {}
+        self._literal_tags.update(own.get(f"/{literal_tags.NAME}", "").split())
         if self._count == 1:
             self._properties = own
             keep_description(writer, reader)
@@ -37,6 +40,8 @@ class CombinedPdf:
 
     def save(self, target: Path) -> None:
         writer = self._writer
+        if self._literal_tags:
+            self._properties[f"/{literal_tags.NAME}"] = " ".join(sorted(self._literal_tags))
         writer.add_metadata({"/Title": target.stem} | self._properties)
         writer.root_object[NameObject("/PageMode")] = NameObject("/UseOutlines")
         writer.create_viewer_preferences().display_doctitle = True

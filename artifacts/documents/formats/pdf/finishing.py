@@ -14,6 +14,7 @@ from pypdf.generic import (
 )
 
 from artifacts.documents.content.language import language_of
+from artifacts.documents.formats.ooxml import literal_tags
 from artifacts.documents.formats.pdf.pages import text_of
 from artifacts.documents.formats.pdf.patching import Patch
 
@@ -44,6 +45,7 @@ class Origin(NamedTuple):
     language: str = ""
     drawings: Sequence[Drawing] = ()
     has_headings: bool = True
+    literal_tags: Sequence[str] = ()
 
 
 def finished(pdf: bytes, origin: Origin, name: str) -> bytes:
@@ -70,7 +72,10 @@ def _set_title(patch: Patch, root: Any, origin: Origin, name: str) -> None:
         # Viewers prefer this second copy of the properties, which later LibreOffices write.
         patch.set(root, Metadata=None)
     unfilled = {key[1:]: None for key in info if _UNFILLED.search(str(info[key]))}
-    patch.set(info, **(unfilled | {"Title": title}))
+    noted = (
+        {literal_tags.NAME: TextStringObject(" ".join(origin.literal_tags))} if origin.literal_tags else {}
+    )
+    patch.set(info, **(unfilled | noted | {"Title": title}))
     patch.set(root, ViewerPreferences=DictionaryObject({NameObject("/DisplayDocTitle"): BooleanObject(True)}))
     if not first:
         outline = patch.add(Type=NameObject("/Outlines"), Count=NumberObject(1))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from artifacts.documents.errors import DocumentError
+from artifacts.documents.formats.ooxml.literal_tags import noted
 from artifacts.documents.formats.pdf.finishing import Drawing, Origin, finished
 from artifacts.documents.package.elements import Element, attribute, children, find, integer, is_true, local
 from artifacts.documents.package.opening import damage_reported
@@ -24,7 +25,7 @@ def finished_from(pdf: bytes, data: bytes, format: Format, name: str) -> bytes:
             package = Package(io.BytesIO(data))
             properties = package.related_xml("", "core-properties")
             declared = "" if properties is None else properties.findtext("{*}language", "").strip()
-            origin = _READERS[format.family](package, declared)
+            origin = _READERS[format.family](package, declared)._replace(literal_tags=sorted(noted(package)))
     return finished(pdf, origin, name)
 
 

@@ -138,9 +138,10 @@ def test_a_tag_in_a_value_is_text_to_check_too(succeeds, template):
     assert "No problems found." in succeeds("check", "o" + Path(name).suffix)
 
 
-def test_it_is_so_in_every_row_of_a_combined_file(succeeds):
-    succeeds("edit", letter("{{a}}"), "--each", rows("a\nAnn\n{{a}}\n"), "--combine", "o.docx")
-    assert "No problems found." in succeeds("check", "o.docx")
+@pytest.mark.parametrize("name", ["o.docx", "o.pdf"])
+def test_it_is_so_in_every_row_of_a_combined_file(succeeds, name):
+    succeeds("edit", letter("{{a}}"), "--each", rows("a\nAnn\n{{a}}\n"), "--combine", name)
+    assert "No problems found." in succeeds("check", name)
 
 
 def test_what_is_left_says_what_would_fill_it(succeeds):
