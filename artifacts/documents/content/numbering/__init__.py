@@ -12,7 +12,6 @@ from artifacts.documents.content.markdown.callouts import KINDS, DefaultTitle
 from artifacts.documents.content.numbering.captions import with_captions
 from artifacts.documents.content.numbering.clauses import with_clauses
 from artifacts.documents.content.numbering.headings import with_numbers
-from artifacts.documents.content.numbering.punctuation import with_quotes, with_units_tied
 from artifacts.documents.content.numbering.references import References
 from artifacts.documents.content.numbering.series import with_counts
 from artifacts.documents.content.numbering.typed import Typed
@@ -39,21 +38,7 @@ def numbered(
     if is_report:
         done = with_clauses(with_numbers(done, details.title, numbers_headings, typed))
     references.aim_at(done)
-    done = [references.resolved(block) for block in done]
-    if family == "xlsx":
-        return done
-
-    def punctuated(text: str) -> str:
-        if any(span.note for span in spans_of(text)):
-            text = joined(*(replace(span, note=punctuated(span.note)) for span in spans_of(text)))
-        text = with_units_tied(text) if is_report else text
-        return with_quotes(text) if details.language.tag.startswith("en") else text
-
-    # A title that was given as well is known by its words.
-    return [
-        each if isinstance(each, Heading) and each.text == details.title else with_texts(each, punctuated)
-        for each in done
-    ]
+    return [references.resolved(block) for block in done]
 
 
 def _translated(block: NewBlock, language: Language) -> NewBlock:

@@ -8,7 +8,6 @@ import pytest
 from artifacts.documents.content.blocks import Callout, ListItem
 from artifacts.documents.content.markdown.reader import read_markdown
 from artifacts.documents.content.numbering.clauses import with_clauses
-from artifacts.documents.content.numbering.punctuation import with_quotes
 from tests.editing import edit
 from tests.reading import extract
 
@@ -74,21 +73,8 @@ def test_sub_clauses_and_their_references_follow_a_new_heading(make, tmp_path, w
     assert "clause 3.1 says" in later
 
 
-@pytest.mark.parametrize(
-    ("typed", "shown"),
-    [
-        ("""(the "Client") isn't the parties' 'agent'""", "(the “Client”) isn’t the parties’ ‘agent’"),
-        ("""a 27" screen, 5' 10" tall""", """a 27" screen, 5' 10" tall"""),
-        (""""Plan 9" and "Plan 10" in the '90s""", "“Plan 9” and “Plan 10” in the ’90s"),
-        ("""{{ day | date("d M") }} {% if a == 'b' %}""", """{{ day | date("d M") }} {% if a == 'b' %}"""),
-    ],
-)
-def test_quotes_are_typographic_only_in_prose(typed, shown):
-    assert with_quotes(typed) == shown
-
-
 def test_typographic_text_is_found_by_plain_characters(make, tmp_path):
-    made = make("""The "Client" won't pay £2.4 million for `"x"`.""", "docx")
+    made = make("""The “Client” won’t pay £2.4\xa0million for `"x"`.""", "docx")
     assert docx.Document(made.path).paragraphs[0].text == 'The “Client” won’t pay £2.4\xa0million for "x".'
     old = """"Client" won't pay £2.4 million"""
     replace = {"op": "replace", "at": f"text:{old}", "old": old, "new": old.replace("4", "5")}
