@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from artifacts.documents.content.block_texts import with_inner, with_texts
+from artifacts.documents.content.block_texts import with_inner
 from artifacts.documents.content.blocks import Callout, Heading, NewBlock, Note, Paragraph
 from artifacts.documents.content.chart_colours import with_shared_colours
 from artifacts.documents.content.details import Details
@@ -15,7 +15,6 @@ from artifacts.documents.content.numbering.headings import with_numbers
 from artifacts.documents.content.numbering.references import References
 from artifacts.documents.content.numbering.series import with_counts
 from artifacts.documents.content.numbering.typed import Typed
-from artifacts.documents.content.spans import joined, spans_of
 from artifacts.documents.findings import Finding
 
 

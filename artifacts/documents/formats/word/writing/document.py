@@ -23,7 +23,6 @@ from artifacts.documents.content.blocks import (
     plain,
 )
 from artifacts.documents.content.details import Details
-from artifacts.documents.content.numbering.punctuation import with_quotes
 from artifacts.documents.content.title import split_title, title_index
 from artifacts.documents.findings import Finding
 from artifacts.documents.formats.ooxml.markup import WORD, element, insert_before, select
@@ -72,8 +71,6 @@ def laid_out(
 ) -> "Document":
     opening = _opening(blocks, details)
     title, content = split_title(blocks[len(opening.above) :], details.title)
-    if details.language.tag.startswith("en"):
-        title, details = with_quotes(title), replace(details, subtitle=with_quotes(details.subtitle))
     content = [each for each in content if not isinstance(each, Note)]
     # A break at the very end would leave an empty page.
     while content and content[-1] in (Break.PAGE, *_TURNS):
