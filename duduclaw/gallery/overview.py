@@ -12,7 +12,7 @@ from duduclaw.gallery import Built
 _COLUMNS = (
     [("quotation", 1)],
     [("report", 1)],
-    [("report", 5)],
+    [("report", 4)],
     [("board-review", 1), ("board-review", 5)],
     [("pitch", 2), ("board-review", 2)],
 )
