@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -117,7 +118,7 @@ class _Reader:
     def _beside(self, name: str) -> str:
         return name if "://" in name else os.path.join(self._folder, name)
 
-    def _keys(self, given: Any, known: dict[str, tuple[str, ...]], holder: str) -> dict[str, Any]:
+    def _keys(self, given: Any, known: Mapping[str, tuple[str, ...]], holder: str) -> dict[str, Any]:
         """A lone value is that of the first key."""
         if not isinstance(given, dict):
             return {next(iter(known)): given} if given else {}

@@ -57,7 +57,7 @@ def keep_description(writer: PdfWriter, reader: PdfReader) -> None:
     if "/Lang" in reader.root_object:
         writer.root_object[NameObject("/Lang")] = reader.root_object["/Lang"]
     if reader.viewer_preferences and reader.viewer_preferences.get("/DisplayDocTitle") == BooleanObject(True):
-        writer.create_viewer_preferences().display_doctitle = True
+        writer.create_viewer_preferences()[NameObject("/DisplayDocTitle")] = BooleanObject(True)
 
 
 def number_fields(reader: PdfReader, number: int) -> None:

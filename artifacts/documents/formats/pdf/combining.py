@@ -4,7 +4,7 @@ import io
 from pathlib import Path
 
 from pypdf import PdfWriter
-from pypdf.generic import NameObject
+from pypdf.generic import BooleanObject, NameObject
 
 from artifacts.documents.formats.ooxml import literal_tags
 from artifacts.documents.formats.pdf.appending import append_pages, keep_description, number_fields
@@ -44,7 +44,7 @@ class CombinedPdf:
             self._properties[f"/{literal_tags.NAME}"] = " ".join(sorted(self._literal_tags))
         writer.add_metadata({"/Title": target.stem} | self._properties)
         writer.root_object[NameObject("/PageMode")] = NameObject("/UseOutlines")
-        writer.create_viewer_preferences().display_doctitle = True
+        writer.create_viewer_preferences()[NameObject("/DisplayDocTitle")] = BooleanObject(True)
         # Each has brought the same logo.
         writer.compress_identical_objects(remove_duplicates=True, remove_unreferenced=True)
         writer.write(whole := io.BytesIO())

@@ -100,7 +100,10 @@ def _mend_tree(patch: Patch, tree: Any) -> None:
     kids = tree.get("/K", ArrayObject()).get_object()
     if isinstance(kids, list) and [kid.get_object().get("/S") for kid in kids] != ["/Document"]:
         top = patch.add(
-            Type=NameObject("/StructElem"), S=NameObject("/Document"), P=tree.indirect_reference, K=kids
+            Type=NameObject("/StructElem"),
+            S=NameObject("/Document"),
+            P=tree.indirect_reference,
+            K=ArrayObject(kids),
         ).indirect_reference
         for kid in kids:
             patch.set(kid.get_object(), P=top)
@@ -132,10 +135,10 @@ def _describe_figures(patch: Patch, drawings: list[Drawing]) -> None:
         )
         if "/Alt" in figure:
             alike = (one for one in alike if one.alt and one.alt in figure["/Alt"])
-        if drawing := next(alike, None):
-            drawings.remove(drawing)
-            if drawing.alt and "/Alt" not in figure:
-                patch.set(figure, Alt=TextStringObject(drawing.alt))
+        if found := next(alike, None):
+            drawings.remove(found)
+            if found.alt and "/Alt" not in figure:
+                patch.set(figure, Alt=TextStringObject(found.alt))
 
 
 def _kids(element: Any) -> list[Any]:

@@ -27,7 +27,8 @@ class Tags:
         if "/StructTreeRoot" not in root:
             _set(root, StructTreeRoot=self._new(Type=NameObject("/StructTreeRoot")).indirect_reference)
             _set(root, MarkInfo=DictionaryObject({NameObject("/Marked"): BooleanObject(True)}))
-        self._tree: Any = root["/StructTreeRoot"]
+        tree: Any = root["/StructTreeRoot"]
+        self._tree = tree
         kids = _listed(self._tree)
         if [kid.get_object().get("/S") for kid in kids] == ["/Document"]:
             self._top = kids[0].get_object()
@@ -38,7 +39,7 @@ class Tags:
                 _set(kid.get_object(), P=self._top.indirect_reference)
             _set(self._tree, K=ArrayObject([self._top.indirect_reference]))
         _set(self._top, K=ArrayObject(kids))
-        self._parents = ArrayObject(_entries(self._tree.get("/ParentTree", DictionaryObject()).get_object()))
+        self._parents = ArrayObject(_entries(tree.get("/ParentTree", DictionaryObject()).get_object()))
         _set(self._tree, ParentTree=self._new(Nums=self._parents).indirect_reference)
 
     def carry(self, reader: PdfReader, pages: list[Any]) -> None:
