@@ -49,10 +49,11 @@ class Looks:
         self._workbook = workbook
         self.theme = theme
         self._cells: dict[tuple[object, ...], Any] = {}
-        # A cell has one font for every script. Most are larger than ours, and wider in Latin letters.
+        # A cell has one font for every script. The East Asian ones are larger, and most are wider than ours.
         self.font = theme.east_asian_font(language) or theme.text_font
         self._heading_font = theme.east_asian_font(language) or theme.heading_font
-        self.size, self._widening = (11, 1.04) if self.font == Theme.text_font else (10, 1.14)
+        self.size = 10 if language.font else 11
+        self._widening = 1.04 if self.font == Theme.text_font else 1.14
         self._base = {"font_name": self.font, "font_size": self.size, "valign": "vcenter"}
         self._link = {"font_color": f"#{theme.link}", "underline": 1}
         ruled = {"bottom": 1, "bottom_color": f"#{theme.line}"}

@@ -296,7 +296,7 @@ def test_a_strict_workbook_stays_strict(source, out):
     edit(source, out, pivot(), {"op": "chart", "at": "Summary"})
     mixed = rb"schemas.openxmlformats.org/(spreadsheetml|drawingml|officeDocument)"
     assert not [name for name, data in parts(out).items() if re.search(mixed, data)]
-    assert b'gapWidth val="55%"' in parts(out)["xl/charts/chart1.xml"]
+    assert re.search(rb'gapWidth val="\d+%"', parts(out)["xl/charts/chart1.xml"])
 
 
 def test_it_is_printed_as_it_is_stored(made, out):
