@@ -59,7 +59,8 @@ class Marks:
         is_muted, places = bool(emphasized) and index not in emphasized, plan.style.colours
         # Thin lines in several greys cannot be told apart.
         if is_muted and (plan.style.kind is not ChartKind.LINE or len(plan.series) - len(emphasized) == 1):
-            return palette.grey(_GREYS[(index - ahead) % len(_GREYS)])
+            # A line needs a darker one than a bar.
+            return palette.grey(_GREYS[(index - ahead + (plan.style.kind is ChartKind.LINE)) % len(_GREYS)])
         # Nothing stands out in a theme's grey.
         if index >= len(places) or any(_is_grey(self._shade(places[each])) for each in emphasized):
             paint = self._shade(ahead if index in emphasized else index - ahead + len(emphasized))
