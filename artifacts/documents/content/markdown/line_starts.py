@@ -6,14 +6,15 @@ from collections.abc import Sequence
 from artifacts.documents.content.spans import Span, joined
 
 _ITEM = re.compile(
-    r"\s*(?:\d{1,2}(?:\.\d{1,2})+\.?\s*[^\sa-z\d]|[(（]\w{1,4}[)）]|\w{1,3}[.)]\s|[①-⑳]|\d{1,2}\u3000|[１-９] )"
+    r"\s*(?:\d{1,2}(?:\.\d{1,2})+\.?\s*[^\sa-z\d]|[(（]\w{1,4}[)）]|\w{1,3}[.)]\s|[①-⑳]|\d{1,2}\u3000|[１-９] "
+    r"|[—―]|-- )"
 )
 _ALWAYS = re.compile(r"\s*(?:※|[一二三四五六七八九十]{1,3}[、\u3000]|（[一二三四五六七八九十]{1,3}）)")
-_CLAUSE_END = re.compile(r"""(?:[.;:。；：]["”'’)）」]?|[;,] (?:and|or))$""")
+_CLAUSE_END = re.compile(r"""(?:[.;:?!。；：？！]["”'’)）」]?|[;,] (?:and|or))$""")
 
 
 def begins_anew(above: Sequence[Span], below: Sequence[Span]) -> bool:
-    """A numbered clause or a note does, and so does the text below a callout's title or a bold line."""
+    """A numbered clause, a note or an attribution does, and so does the text below a callout's title or a bold line."""
     first, second = joined(*above), joined(*below)
     if _ALWAYS.match(second) or (_ITEM.match(second) and _CLAUSE_END.search(first)):
         return True

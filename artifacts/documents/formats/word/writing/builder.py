@@ -28,7 +28,12 @@ from artifacts.documents.content.blocks import (
 from artifacts.documents.content.spans import anchor_of
 from artifacts.documents.findings import Finding
 from artifacts.documents.formats.ooxml.markup import element_for
-from artifacts.documents.formats.word.writing.boxes import callout_xml, columns_xml
+from artifacts.documents.formats.word.writing.boxes import (
+    callout_xml,
+    columns_xml,
+    has_key_figures,
+    key_figures_xml,
+)
 from artifacts.documents.formats.word.writing.captioned import caption_xml, equation_xml, figure_xml
 from artifacts.documents.formats.word.writing.design import Design
 from artifacts.documents.formats.word.writing.fields import bookmarked, text_run
@@ -36,7 +41,13 @@ from artifacts.documents.formats.word.writing.heading_numbers import Number, hea
 from artifacts.documents.formats.word.writing.labels import Labelled, labelled_xml, with_labels
 from artifacts.documents.formats.word.writing.lists import Lists
 from artifacts.documents.formats.word.writing.properties import KEEP, aligned, gap, spacing
-from artifacts.documents.formats.word.writing.prose import as_customary, is_short, paragraph_xml, side_of
+from artifacts.documents.formats.word.writing.prose import (
+    RAGGED,
+    as_customary,
+    is_short,
+    paragraph_xml,
+    side_of,
+)
 from artifacts.documents.formats.word.writing.signatures import signature_grid, signatures_xml
 from artifacts.documents.formats.word.writing.tables import table_xml
 from artifacts.documents.formats.word.writing.text import Text
@@ -140,12 +151,16 @@ class Builder:
         text, following = self.text, next(iter(later), None)
         # A signature never stands alone on a page, and nor does a last line, such as the date below it.
         is_tied = any(map(_is_signed, later[: 1 + len(list(takewhile(is_short, later)))])) or (
-            len(later) == 1 and is_short(following, _LAST_LINES) and not style
+            len(later) == 1
+            and isinstance(following, Paragraph)
+            and is_short(following, _LAST_LINES)
+            and not style
         )
-        # Nor does the resolution below an item of the minutes.
+        # Nor does the resolution below an item of the minutes, or the table below a clause.
         is_tied = is_tied or (
             isinstance(following, Callout) and isinstance(block, Paragraph) and not self._design.scale.is_long
         )
+        is_tied = is_tied or (isinstance(following, Table) and isinstance(block, ListItem))
         is_sealed = self._design.details.language.tag == "ja-JP"
         match block:
             case Heading():
@@ -158,11 +173,13 @@ class Builder:
             case Labelled():
                 yield from labelled_xml(block, text, before)
             case Picture() | Chart() | Diagram():
-                yield from figure_xml(block, text, side_of(previous, block), before)
+                yield from figure_xml(block, text, side_of(previous, block), before or 3 * (previous is None))
             case Equation():
                 yield equation_xml(block, text)
             case Table() | Columns() if grid := signature_grid(block, is_sealed=is_sealed):
                 yield signatures_xml(grid, block.widths, text, is_tied)
+            case Table() if has_key_figures(block):
+                yield key_figures_xml(block, text)
             case Table(caption=caption):
                 if caption:
                     yield caption_xml(caption, text, "Table Caption")
@@ -180,7 +197,11 @@ class Builder:
         is_apart = not isinstance(following, ListItem) or bool(following.anchor)
         after = self._after(following, style) or design.body.after * (0.5 if style else 1)
         layout = self._lists.properties(item, self._list_inset * (is_plain and not style))
-        layout += spacing(before or None, after if is_apart else None) + '<w:contextualSpacing w:val="0"/>'
+        # A template's list style may count on the contextual spacing that is turned off here.
+        near = None if design.is_own else design.type["List Number"].after
+        layout += spacing(before or None, after if is_apart else near) + '<w:contextualSpacing w:val="0"/>'
+        is_justified = design.is_own and design.body.align == "both" and not RAGGED.search(item.text)
+        layout += aligned("both") * is_justified
         runs = self.text.runs(item.text, design.type[style].size if style else 0)
         if mark := self._clause_marks.pop(item.anchor, None):
             runs = bookmarked(*mark, runs)

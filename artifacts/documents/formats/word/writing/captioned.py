@@ -11,7 +11,7 @@ from artifacts.documents.formats.word.writing.tables import cell_xml, grid_xml
 from artifacts.documents.formats.word.writing.text import EAST_ASIAN, Text
 
 _NUMBER_WIDTH = 40
-_LEAST_CHART, _LEAST_PICTURE, _BAR, _BESIDE_BARS = 150, 165, 12, 40
+_LEAST_CHART, _LEAST_PICTURE, _BAR, _BESIDE_BARS = 150, 165, 12, 56
 
 
 def caption_xml(caption: Caption, text: Text, style: str = "caption", layout: str = "") -> str:

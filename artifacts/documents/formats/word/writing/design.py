@@ -23,7 +23,8 @@ from artifacts.documents.package.elements import Element, attribute, children, f
 from artifacts.documents.package.parts import Package
 
 PAPER_SIZES = {Paper.A4: (595.3, 841.9), Paper.LETTER: (612, 792)}
-MARGIN = 68
+# From the edge of the page to the text, and to a header or footer.
+MARGIN, HEADER_MARGIN = 68, 32
 _POINTS = {"mm": 72 / 25.4, "cm": 72 / 2.54, "in": 72, "pt": 1, "pc": 12, "pi": 12}
 
 

@@ -33,7 +33,7 @@ from artifacts.documents.formats.word.writing.contents import Contents
 from artifacts.documents.formats.word.writing.design import PAPER_SIZES, text_area
 from artifacts.documents.formats.word.writing.fitting import Fitting
 from artifacts.documents.formats.word.writing.margins import Margins
-from artifacts.documents.formats.word.writing.opening import cover, cover_border, title_block
+from artifacts.documents.formats.word.writing.opening import cover, cover_border, cover_picture, title_block
 from artifacts.documents.formats.word.writing.page_setup import empty_document
 from artifacts.documents.formats.word.writing.properties import gap, twips
 from artifacts.documents.formats.word.writing.typography import Scale
@@ -60,10 +60,11 @@ _AFTER_BORDERS = (
 
 
 class Opening(NamedTuple):
-    """What stands `above` the title, such as a file number or a portrait, and the title's own alignment."""
+    """What stands `above` the title, such as a file number, its own alignment, and the cover's picture."""
 
     above: list[NewBlock]
     align: Align | None
+    picture: Picture | None = None
 
 
 def laid_out(
@@ -87,6 +88,9 @@ def laid_out(
     has_contents = has_headings and (details.toc or Break.CONTENTS in content)
     has_cover = is_long and has_contents and template is None if details.cover is None else details.cover
     details = replace(details, title=title, toc=has_contents, cover=has_cover and bool(title and content))
+    is_pictured = details.cover and template is None and not details.landscape and len(content) > 1
+    if is_pictured and (picture := cover_picture(content[0])):
+        opening, content = opening._replace(picture=picture), content[1:]
 
     def built(tightness: int) -> Document:
         return Document(content, opening, details, Scale(is_long, tightness), template)
@@ -99,6 +103,8 @@ def laid_out(
         if pages > 1 and pages % 1 < _NEARLY_EMPTY:
             tighter = map(built, (1, 2, 3))
             best = next((each for each in tighter if each.pages + _SLACK <= math.floor(pages)), best)
+        if 0 < best.pages <= 1:
+            best.margins.leave_first_page_unnumbered()
     findings += best.findings
     best.findings = findings
     return best
@@ -148,12 +154,12 @@ class Document:
         text = self._builder.text
         self._builder.survey([*opening.above, *blocks])
         if details.cover:
-            self._add([element(each) for each in cover(text)])
+            self._add([element(each) for each in cover(text, opening.picture)])
             self._end_cover(cover_border(text))
         elif blocks and blocks[0] in _TURNS:
             self._turn(to_landscape=blocks[0] is Break.LANDSCAPE)
-        self._margins = Margins(text, self._end)
-        self._margins.write(is_turned=any(each in _TURNS for each in blocks))
+        self.margins = Margins(text, self._end)
+        self.margins.write(is_turned=any(each in _TURNS for each in blocks))
         self._add(self._builder.elements(opening.above))
         if not details.cover:
             self._add([element(each) for each in title_block(text, opening.align)])
@@ -174,7 +180,7 @@ class Document:
         self._add(self._builder.elements(blocks[start:]))
         body = next(self._end.iterancestors())
         self._fitting = (
-            Fitting(design, body, text.elastic, self._margins.letterhead) if design.is_own else None
+            Fitting(design, body, text.elastic, self.margins.letterhead) if design.is_own else None
         )
         self.pages = self._fitting.pages if self._fitting else 0
 

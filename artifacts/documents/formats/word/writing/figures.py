@@ -30,6 +30,10 @@ def is_mark(picture: Picture) -> bool:
     )
 
 
+def is_stamp(picture: Picture) -> bool:
+    return is_mark(picture) or (picture.is_sized and picture.width <= _MARK_ROOM[1])
+
+
 def shown_caption(block: Picture | Chart | Diagram) -> Caption | None:
     """The words that only describe a seal or a logo are no caption."""
     if (
@@ -78,7 +82,9 @@ def _chart_run(design: Design, part: str, chart: Chart) -> str:
         * (1 if chart.style.stacked else len(chart.series))
         * (chart.style.kind == "bar")
     )
-    height = min(max(min(_CHART_HEIGHT, design.width * 0.8), bars * 15 + 80), design.height * 0.8)
+    # Level bars are about as thick in one chart as in the next.
+    height = bars * 15 + 90 + 24 * bool(chart.style.title) if bars else min(_CHART_HEIGHT, design.width * 0.8)
+    height = min(height, design.height * 0.8)
     content = add_chart(design.package, part, chart, design.details, _CHART_TYPE, design.width, height)
     run = _inline(design, "chart", content, (design.width, height), chart.description)
     design.charts[re.findall(r'<wp:docPr id="(\d+)"', run)[0]] = chart, design.width, height

@@ -9,7 +9,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from artifacts.documents.formats.ooxml.markup import element, select
-from artifacts.documents.formats.word.writing.design import Design, text_area
+from artifacts.documents.formats.word.writing.design import HEADER_MARGIN, Design, text_area
 from artifacts.documents.formats.word.writing.figures import refit_charts
 from artifacts.documents.formats.word.writing.heights import Heights, Piece
 from artifacts.documents.formats.word.writing.page_pieces import set_before
@@ -123,7 +123,9 @@ class Fitting:
 def _sections(design: Design, body: Element, letterhead: str) -> Iterator[_Section]:
     heights, taken, start = Heights(design), 0.0, 0
     if letterhead:
-        taken = max(heights.of(design.package.tree(letterhead), design.width) - design.scale.margin / 2, 0)
+        taken = max(
+            heights.of(design.package.tree(letterhead), design.width) + HEADER_MARGIN - design.scale.margin, 0
+        )
     for index, each in enumerate(body, 1):
         if (end := each if local(each) == "sectPr" else find(each, "pPr", "sectPr")) is not None:
             width, height = text_area(end)

@@ -9,7 +9,7 @@ from artifacts.documents.formats.word.writing.figures import picture_run
 from artifacts.documents.formats.word.writing.properties import aligned, border, gap, spacing, tab_stop, twips
 from artifacts.documents.formats.word.writing.tables import cell_xml, grid_xml
 from artifacts.documents.formats.word.writing.text import Text
-from artifacts.documents.package.elements import Element, attribute, find, is_true
+from artifacts.documents.package.elements import Element, attribute, find, is_true, remove
 
 _PAGE_FIELDS = "//w:instrText[contains(., 'PAGE')] | //w:fldSimple[contains(@w:instr, 'PAGE')]"
 _LOGO, _CENTRED_LOGO = (150, 42), (150, 32)
@@ -44,6 +44,25 @@ class Margins:
         if design.is_own and not details.cover and (any(details.company) or repeats_title):
             self._set_first_page_apart("" if repeats_title else header)
 
+    def leave_first_page_unnumbered(self) -> None:
+        """For a paper of one page. Should it grow, its later pages have their numbers."""
+        # Fitting has put a copy in its place.
+        (self._section,) = select(self._package.tree(self._design.main), "w:body/w:sectPr")
+        if find(self._section, "titlePg") is None:
+            insert_before(self._section, element("<w:titlePg/>"), "docGrid")
+            self._share("header")
+        for each in self._reference("footer", "first"):
+            remove(each)
+        if self._details.footer:
+            side = "center" * (self._design.theme.manner is Manner.CLASSIC)
+            words = text_run(self._details.footer)
+            self._add("footer", "first", [self._text.paragraph("footer", words, aligned(side))])
+
+    def _share(self, kind: str) -> None:
+        """The first page shows the same as the rest."""
+        for own in self._reference(kind, "default"):
+            own.addnext(element(f'<w:{kind}Reference w:type="first" r:id="{select(own, "@r:id")[0]}"/>'))
+
     def _title(self) -> str:
         first, *more = wrap(" ".join(self._details.title.split()), 8.5, self._design.width - 70)
         return first + "…" * bool(more)
@@ -74,10 +93,8 @@ class Margins:
     def _set_first_page_apart(self, header: str) -> None:
         """It shows the same footer as the rest, but a letter does not number its first page."""
         insert_before(self._section, element("<w:titlePg/>"), "docGrid")
-        for own in (
-            self._reference("footer", "default") if self._details.title or self._details.footer else ()
-        ):
-            own.addnext(element(f'<w:footerReference w:type="first" r:id="{select(own, "@r:id")[0]}"/>'))
+        if self._details.title or self._details.footer:
+            self._share("footer")
         if any(self._details.company):
             self._text.part = self.letterhead = self._add("header", "first", [])
             self._add("header", "first", self._letterhead(header))

@@ -8,7 +8,13 @@ from artifacts.documents.formats.ooxml.properties import describe
 from artifacts.documents.formats.ooxml.template import Template
 from artifacts.documents.formats.ooxml.theme_part import THEME_TYPE, names_east_asian_font, theme_xml
 from artifacts.documents.formats.validity.mending import mend
-from artifacts.documents.formats.word.writing.design import MARGIN, PAPER_SIZES, Design, word_type
+from artifacts.documents.formats.word.writing.design import (
+    HEADER_MARGIN,
+    MARGIN,
+    PAPER_SIZES,
+    Design,
+    word_type,
+)
 from artifacts.documents.formats.word.writing.properties import twips
 from artifacts.documents.formats.word.writing.styles import set_language
 from artifacts.documents.formats.word.writing.typography import Scale
@@ -73,7 +79,7 @@ def _empty(package: Package, findings: list[Finding]) -> None:
 def _blank(details: Details, scale: Scale) -> Package:
     width, height = sorted(map(twips, PAPER_SIZES[details.paper]), reverse=details.landscape)
     sides = {"top": scale.margin, "right": MARGIN, "bottom": scale.margin, "left": MARGIN}
-    sides |= dict.fromkeys(("header", "footer"), scale.margin / 2)
+    sides |= dict.fromkeys(("header", "footer"), HEADER_MARGIN)
     margins = " ".join(f'w:{side}="{twips(room)}"' for side, room in sides.items())
     orientation = "landscape" if details.landscape else "portrait"
     document = (

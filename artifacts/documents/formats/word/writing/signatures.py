@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from itertools import zip_longest
 
 from artifacts.documents.content.blocks import Columns, NewBlock, Paragraph, Picture, Rules, Table
 from artifacts.documents.content.spans import cut, joined, lines_of, restyled
@@ -24,7 +23,7 @@ _MOST_ROWS, _MOST_PARTIES = 8, 4
 # In points: between parties, above a line to sign on, and above one to write on.
 _GUTTER, _TO_SIGN, _TO_WRITE = 28, 26, 11
 # Above the line for a company's two seals, and around a name that is sealed.
-_TO_STAMP, _BY_SEAL = 72, 9
+_TO_STAMP, _BY_SEAL = 72, 15
 
 # Each cell's lines, by row and party.
 Grid = list[list[list[str | Picture]]]
@@ -46,8 +45,8 @@ def signature_grid(block: NewBlock, *, is_sealed: bool = False) -> Grid | None:
         # Officers stand one below the other, at the right.
         return [[[], party[:1], party[1:]] for party in parties]
     # A row for each line, so that those of all parties are level.
-    if len({tuple(map(_is_line, party)) for party in parties}) == 1:
-        return [[[line] for line in row] for row in zip_longest(*parties)]
+    if len(set(map(len, parties))) == 1:
+        return [[[line] for line in row] for row in zip(*parties, strict=True)]
     return [parties]
 
 
@@ -112,7 +111,7 @@ def _of_table(table: Table) -> Grid | None:
 def signatures_xml(grid: Grid, shares: Sequence[float], text: Text, keep: bool) -> str:
     design, count, rows = text.design, len(grid[0]), []
     if not any(row[0] for row in grid):
-        shares = (0.36, 0.3, 0.34)
+        shares = (0.46, 0.26, 0.28)
     widths = shared(shares, count, design.width + _GUTTER if count > 1 else min(design.width, 240) + _GUTTER)
     widths[-1] = max(widths[-1] - _GUTTER, _GUTTER)
     every = [line for row in grid for lines in row for line in lines if isinstance(line, str)]
@@ -155,7 +154,9 @@ def _line(line: str, picture: Picture | None, text: Text, places: tuple[float, f
     design, (seal, to_sign) = text.design, places
     if picture:
         drawing = picture_run(design, text.part, picture, (design.width, 60))
-        return text.paragraph("Signature", text.runs(line) + drawing, aligned(picture.align), keep)
+        return text.paragraph(
+            "Signature", text.runs(line) + drawing, spacing(5) + aligned(picture.align), keep
+        )
     if (mark := _SEAL.search(line)) and not BLANK.search(line):
         runs = text.runs(cut(line, 0, mark.start())) + text_run(f"\t{mark[0].strip()}")
         stop = tab_stop(min(seal, design.width - 3 * design.body.size))
@@ -174,7 +175,9 @@ def _line(line: str, picture: Picture | None, text: Text, places: tuple[float, f
     )
     start = design.width * 0.25 * (len(blanks) > 1)
     ends = (start + (design.width - start) * (step + 1) / len(blanks) for step in range(len(blanks)))
-    stops = "".join(tab_stop(end - 0.5, "right") for end in ends)
+    # With an older template, LibreOffice gives no width to a right tab that has nothing after it.
+    sides = ("right" if piece.strip() else "left" for piece in pieces[1:])
+    stops = "".join(tab_stop(end - 0.5, side) for end, side in zip(ends, sides, strict=True))
     is_signed = SIGNING.search(line)
     room = to_sign if BLANK.fullmatch(line.strip()) else min(to_sign, _TO_SIGN) if is_signed else _TO_WRITE
     return text.paragraph("Signature", runs, f"<w:tabs>{stops}</w:tabs>{spacing(room)}", keep)

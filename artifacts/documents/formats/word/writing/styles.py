@@ -96,22 +96,26 @@ def header_look(theme: Theme, open_sides: Collection[str] = ()) -> str:
             "bottom": border("bottom", 0.5, theme.strong, theme),
         }
         fill = theme.wash
+    # LibreOffice draws the table's own line where a merged cell has none.
     lines = "".join(
-        f'<w:{side} w:val="nil"/>' if side in open_sides else rule for side, rule in rules.items()
+        border(side, 0.5, fill or theme.paper, theme) if side in open_sides else rule
+        for side, rule in rules.items()
     )
     return f"<w:tcBorders>{lines}</w:tcBorders>" * bool(lines) + fill_xml(fill, theme) * bool(fill)
 
 
-def total_look(theme: Theme, *, is_final: bool = True) -> str:
-    """The properties of a total's cell. A double rule closes an account, so only a final one has it."""
-    rules = border("top", 1, theme.ink if theme.manner is Manner.MINIMAL else theme.strong, theme)
+def total_look(theme: Theme, *, is_final: bool = True, is_minor: bool = False) -> str:
+    """The properties of a total's cell. A double rule closes an account, and one just above another `is_minor`."""
+    rules = border(
+        "top", 0.5 if is_minor else 1, theme.ink if theme.manner is Manner.MINIMAL else theme.strong, theme
+    )
     if theme.manner is Manner.CLASSIC:
         rules = (
             border("top", 0.5, theme.strong, theme)
             + border("bottom", 0.5, theme.strong, theme, 0, "double") * is_final
         )
     return f"<w:tcBorders>{rules}</w:tcBorders>" + fill_xml(theme.wash, theme) * (
-        theme.manner is Manner.MODERN
+        theme.manner is Manner.MODERN and not is_minor
     )
 
 

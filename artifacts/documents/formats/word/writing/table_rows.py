@@ -2,10 +2,12 @@
 
 import re
 from enum import Enum, auto
+from itertools import accumulate
 
 from artifacts.documents.content.blocks import Align, Merge, Table
 from artifacts.documents.content.numbers.parsing import is_total_label
 from artifacts.documents.content.spans import spans_of
+from artifacts.documents.formats.word.writing.figures import is_stamp
 
 _SUBTOTAL = re.compile(r"(?i)\bsub-?\s?total\b|小[計计]|未稅|税抜")
 _TOTAL = re.compile(
@@ -15,8 +17,9 @@ _TOTAL = re.compile(
 _ADJUSTMENT = re.compile(
     r"(?i)\b(tax|vat|gst|discount|shipping|delivery|deposit|paid|less)\b|[稅税]|折[扣讓]|優惠|[値割]引|運費|送料|訂金|対象"
 )
+_NAMED_SUM = re.compile(r"(?i)^(sub-?)?total\b|\b(sub)?total$|[合總总総小\s][計计]$|[總总総][額额]$")
 _FIGURE = re.compile(r"[-+−(▲]?(?:[A-Z]{0,3} ?[$€£¥￥])? ?\d[\d,. ]*[%元円)]?")
-_LONGEST_LABEL = 48
+_LONGEST_LABEL, _MOST_PARTS = 48, 40
 
 
 class Row(Enum):
@@ -37,7 +40,9 @@ def kinds_of(table: Table) -> list[Row]:
     kinds[0] = Row.HEADER if table.has_header else kinds[0]
     first = table.has_header + 1
     for index in range(first, len(kinds)):
-        if is_total_label(next(filter(None, table.rows[index]), "")) and kinds[index] is Row.ITEM:
+        label = next(filter(None, table.rows[index]), "")
+        is_sum = is_total_label(label) or (_NAMED_SUM.search(label) and _adds_up(table, index))
+        if is_sum and kinds[index] is Row.ITEM:
             kinds[index] = Row.SUBTOTAL
     last: list[tuple[int, Row]] = []
     for index in reversed(range(first, len(kinds))):
@@ -84,21 +89,36 @@ def aligns_for(table: Table, kinds: list[Row]) -> tuple[Align, ...]:
 def spans_for(table: Table, kinds: list[Row]) -> list[Merge]:
     """A group's heading lies across its row. The label of a sum reaches to its figure, if it has only one."""
     merged = {row for each in table.merges for row in range(each.row, each.row + each.rows)}
-    # A lone total that is near its figure stays where it is.
-    merges, reach = [], 1 if sum(kind in SUMS for kind in kinds) > 1 else 2
+    merges = []
     for index, (row, kind) in enumerate(zip(table.rows, kinds, strict=True)):
         if kind is Row.ITEM or index in merged:
             continue
         filled = [column for column, text in enumerate(row) if text]
         if kind is Row.GROUP:
             merges.append(Merge(index, 0, 1, len(row)))
-        elif kind in SUMS and len(filled) == 2 and filled[1] - filled[0] > reach:
+        elif kind in SUMS and len(filled) == 2 and filled[1] - filled[0] > 1:
             merges.append(Merge(index, filled[0], 1, filled[1] - filled[0]))
     return merges
 
 
 def is_bold(text: str) -> bool:
     return bool(text) and all(span.bold or span.note or span.text.isspace() for span in spans_of(text))
+
+
+def _adds_up(table: Table, index: int) -> bool:
+    """Whether a figure of this row is the sum of some just above. "Total users" among other measures is not."""
+    rows = table.rows[max(index - _MOST_PARTS, table.has_header) : index + 1]
+    for column in list(zip(*rows, strict=True))[1:]:
+        total, *parts = map(_amount, reversed(column))
+        if total and any(abs(total - each) < 1e-6 for each in list(accumulate(parts))[1:]):
+            return True
+    return False
+
+
+def _amount(text: str) -> float:
+    """Without its separators, which are alike throughout a column."""
+    digits = re.sub(r"\D", "", text)[:15]
+    return float(digits or 0) * (-1 if text.startswith(tuple("-−(▲△")) else 1)
 
 
 def _is_bold_figures(row: list[str]) -> bool:
@@ -108,6 +128,11 @@ def _is_bold_figures(row: list[str]) -> bool:
 
 def _is_group(row: list[str]) -> bool:
     return len(row) > 2 and not any(row[1:]) and is_bold(row[0])
+
+
+def is_for_seals(table: Table) -> bool:
+    """It has only a box under each heading, which is empty or has its seal."""
+    return len(table.rows) == 2 and not any(table.rows[1]) and all(map(is_stamp, table.pictures.values()))
 
 
 def _sum_kind(row: list[str]) -> Row | None:

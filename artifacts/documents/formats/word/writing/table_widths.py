@@ -3,16 +3,20 @@
 import math
 import re
 from collections.abc import Collection, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from artifacts.documents.content.blocks import Align, Rules, Table
 from artifacts.documents.content.spans import spans_of
-from artifacts.documents.content.table_layout import insets_of
-from artifacts.documents.content.text_width import column_widths, text_width
+from artifacts.documents.content.table_layout import by_column, insets_of
+from artifacts.documents.content.text_width import WIDE, column_widths, text_width
 from artifacts.documents.formats.word.writing.design import Design
+from artifacts.documents.formats.word.writing.line_breaks import ems
 from artifacts.documents.formats.word.writing.styles import CELL_PADDING
+from artifacts.documents.formats.word.writing.table_rows import is_for_seals
 
 _SMALLEST_SIZE, _NARROW_PADDING, _NARROW_TABLE = 7, 3, 290
+_SEAL_BOX = 62
 # A text with a digit that is no wider than this, in ems, stays on one line.
 _LONGEST_VALUE = 11
 _BOLD, _DIGIT = 1.06, text_width("0", 1)
@@ -55,6 +59,10 @@ def fitted(
         _natural(column) * usual * widening + 2 * padding + inset
         for column, inset in zip(columns, insets, strict=True)
     ]
+    if is_for_seals(table):
+        box = max(_SEAL_BOX, _natural(table.rows[0]) * usual * widening + 2 * padding)
+        if box * len(columns) <= design.width:
+            return Fit(usual, _NARROW_PADDING, [box] * len(columns), insets, True)
     if sum(naturals) <= design.width:
         # One column of figures is not left a page's width from its labels.
         is_list = table.column_aligns == (Align.LEFT, Align.RIGHT) and table.rules is Rules.THEME
@@ -67,7 +75,23 @@ def fitted(
         size, widths, fits = column_widths(columns, sizes, design.width / widening, paddings)  # type: ignore[arg-type]
         if fits:
             break
+    if not fits and design.is_own:
+        # Values give way at their spaces before any word is broken.
+        words = [
+            _longest_word(column, design.theme.text_font) * size + 2 * room + 1 for column in by_column(table)
+        ]
+        if sum(words) <= design.width:
+            wants = [max(width * widening - word, 0.1) for width, word in zip(widths, words, strict=True)]
+            spare = shared(wants, len(words), design.width - sum(words))
+            return Fit(size, room, list(map(sum, zip(words, spare, strict=True))), [0] * len(words), fits)
     return Fit(size, room, [width * widening for width in widths], insets, fits)
+
+
+def _longest_word(column: Sequence[str], font: str) -> float:
+    """In ems, if it is bold."""
+    return _BOLD * max(
+        (ems(word, font) for word in re.findall(rf"[^\s{WIDE}]+", " ".join(column))), default=1
+    )
 
 
 def shared(shares: Sequence[float], count: int, total: float) -> list[float]:
@@ -92,8 +116,8 @@ def _measured(text: str) -> str:
 
         text = "".join(math_text(span.text) if span.math else span.text for span in spans_of(text))
     if len(text) < 24 and "\n" not in text and re.search(r"\d", text):
-        ems = text_width(text, 1)
-        return "0" * math.ceil(ems / _DIGIT - 0.2) if ems <= _LONGEST_VALUE else text
+        width = text_width(text, 1)
+        return "0" * math.ceil(width / _DIGIT - 0.2) if width <= _LONGEST_VALUE else text
     return text
 
 
@@ -102,12 +126,9 @@ def _natural(column: Sequence[str]) -> float:
 
 
 def _spread(naturals: list[float], aligns: Sequence[Align], total: float) -> list[float]:
-    """Columns of figures are alike where there is room, and the widest columns get most of what is left."""
-    figures = max(
-        (width for width, align in zip(naturals, aligns, strict=True) if align is Align.RIGHT), default=0
-    )
-    alike = [
-        figures if align is Align.RIGHT and width > figures * 0.65 else width
-        for width, align in zip(naturals, aligns, strict=True)
-    ]
+    """Neighbouring columns of figures are alike where there is room, and the widest get most of what is left."""
+    alike: list[float] = []
+    for align, group in groupby(zip(naturals, aligns, strict=True), lambda pair: pair[1]):
+        widths = [width for width, _ in group]
+        alike += [max(widths)] * len(widths) if align is Align.RIGHT else widths
     return shared(alike if sum(alike) <= total else naturals, len(naturals), total)

@@ -29,6 +29,7 @@ from artifacts.documents.formats.word.writing.table_rows import (
     Row,
     aligns_for,
     is_bold,
+    is_for_seals,
     kinds_of,
     spans_for,
 )
@@ -58,7 +59,7 @@ def margins_xml(holder: str, **sides: float) -> str:
 def grid_xml(
     design: Design, style: str, widths: Sequence[float], rows: Iterable[str], more: str = "", place: str = ""
 ) -> str:
-    """`more` are the table's properties from its cells' margins on, and `place` its alignment or indent."""
+    """`more` are the table's properties from its cells' margins on, and `place` its alignment or borders."""
     grid = "".join(f'<w:gridCol w:w="{twips(width)}"/>' for width in widths)
     return (
         f'<w:tbl><w:tblPr><w:tblStyle w:val="{escape(design.style(style))}"/>'
@@ -87,11 +88,6 @@ def without_empty_header(table: Table) -> Table:
         merges=tuple(each._replace(row=each.row - 1) for each in table.merges),
         pictures={(row - 1, column): each for (row, column), each in table.pictures.items()},
     )
-
-
-def _is_for_seals(table: Table) -> bool:
-    """It has only an empty box under each heading."""
-    return len(table.rows) == 2 and not any(table.rows[1]) and not table.pictures
 
 
 class _Writer:
@@ -146,7 +142,7 @@ class _Writer:
             cells = "".join(
                 self._cell(index, *each, stays if index < last else keep) for each in self._cells(index)
             )
-            is_blank = index == 1 and _is_for_seals(table)
+            is_blank = index == 1 and is_for_seals(table)
             flow = "<w:cantSplit/>" * is_whole + f'<w:trHeight w:val="{twips(_BLANK_ROW)}"/>' * is_blank
             rows.append(
                 f"<w:tr><w:trPr>{flow}{'<w:tblHeader/>' * (kind is Row.HEADER)}</w:trPr>{cells}</w:tr>"
@@ -160,15 +156,15 @@ class _Writer:
         # Its alt text names its columns. A template's placeholder would be left unfilled there.
         if words and self._is_ruled and "{" not in words:
             more += f'<w:tblCaption w:val="{escape(" ".join(words[:_LONGEST_DESCRIPTION].split()))}"/>'
+        # A narrow table stands where its caption does.
+        side = "right" if is_for_seals(table) else "center" * (self._theme.manner is Manner.CLASSIC)
         return grid_xml(
             self._design,
-            _STYLES[Rules.GRID if self._is_ruled and _is_for_seals(table) else table.rules],
+            _STYLES[Rules.GRID if self._is_ruled and is_for_seals(table) else table.rules],
             fit.widths,
             rows,
             more,
-            # A narrow table stands where its caption does.
-            aligned("center")
-            * (self._theme.manner is Manner.CLASSIC and sum(fit.widths) < self._design.width - 1),
+            aligned(side) * (sum(fit.widths) < self._design.width - 1),
         )
 
     def _cells(self, index: int) -> list[tuple[Merge, float]]:
@@ -184,7 +180,8 @@ class _Writer:
         words = self._table.rows[index][column] if merge.row == index else ""
         is_header = kind is Row.HEADER and self._is_ruled
         is_label = (self._has_labels and column == 0) or kind is Row.GROUP
-        is_label = is_label or (kind is Row.HEADER and not self._is_ruled)
+        is_heading = kind is Row.HEADER or (kind is Row.ITEM and is_bold(words) and "\n" not in words)
+        is_label = is_label or (is_heading and not self._is_ruled)
         if (kind is Row.SUBTOTAL and not self._is_bill) or (kind is Row.TOTAL and self._is_direct(index)):
             words = restyled(words, bold=True)
         fill = header_fill(self._theme) * is_header
@@ -195,6 +192,9 @@ class _Writer:
         hangs = align is Align.RIGHT and self._is_ruled and bool(_BRACKETED.fullmatch(words))
         hang = min(ems(")", self._theme.text_font) * self._fit.size, self._fit.padding) if hangs else 0
         layout = indent(self._fit.insets[column] * (align is Align.LEFT), right=-hang) + aligned(align)
+        if self._size and self._is_ruled:
+            usual = self._design.type["Table Text"]
+            layout = spacing(line=usual.line * self._size / usual.size) * (not is_header) + layout
         if is_header and self._is_over_headings(index, merge):
             ink = self._design.type["Table Heading"].colour
             layout = (
@@ -227,7 +227,9 @@ class _Writer:
         if merge.columns > 1 and kind is Row.HEADER:
             return Align.CENTER
         if merge.columns > 1 and kind in (*SUMS, Row.GROUP):
-            return Align.LEFT if kind is Row.GROUP else Align.RIGHT
+            # A lone total stays where it was written.
+            is_block = merge in self._table.merges or sum(each in SUMS for each in self._kinds[-3:]) > 1
+            return Align.RIGHT if is_block and kind is not Row.GROUP else Align.LEFT
         return self._aligns[merge.column]
 
     def _look(self, index: int, merge: Merge, is_label: bool) -> str:
@@ -244,7 +246,8 @@ class _Writer:
             )
         if kind is Row.TOTAL or (kind is Row.SUBTOTAL and not self._is_bill and merge.rows == 1):
             labels = (next(filter(None, self._table.rows[each]), "") for each in (index, -1))
-            return total_look(theme, is_final=kind is Row.TOTAL or len(set(labels)) == 1)
+            is_minor = index + 1 < len(kinds) and kinds[index + 1] in SUMS
+            return total_look(theme, is_final=kind is Row.TOTAL or len(set(labels)) == 1, is_minor=is_minor)
         if is_label:
             return fill_xml(theme.wash, theme)
         if kind in SUMS and self._table.rules is Rules.THEME:
@@ -253,4 +256,4 @@ class _Writer:
             sides["bottom"] = kinds[index + 1 : index + 2] == [Row.ADJUSTMENT]
             none = "".join(f'<w:{side} w:val="nil"/>' for side, is_open in sides.items() if is_open)
             return f"<w:tcBorders>{none}</w:tcBorders>" * bool(none)
-        return '<w:vAlign w:val="center"/>' * (merge.rows > 1)
+        return '<w:vAlign w:val="center"/>' * (merge.rows > 1 or is_for_seals(self._table))

@@ -161,3 +161,61 @@ def test_contents_that_would_spill_a_few_lines_keep_to_one_page(make):
     chapters = "".join(f"# C{number}\n\n## A\n\n## B\n\n## D\n\n## E\n\n" for number in range(10))
     made = make(f"---\ntitle: T\ntoc: true\ncover: true\n---\n{chapters}", "docx")
     assert made.find(BODY, "(//w:hyperlink)[1]//w:t/text()") == ["C0", "3"]
+
+
+@pytest.mark.parametrize(
+    ("label", "figure", "is_sum"),
+    [("Total overheads", "(30)", True), ("販管費 計", "(30)", True), ("Total users", "900", False)],
+)
+def test_a_named_total_among_the_rows_is_one_if_it_adds_up(make, label, figure, is_sum):
+    made = make(
+        f"| Item | Sum |\n|-|-|\n| In | 90 |\n| Pay | (10) |\n| Rent | (20) |\n| {label} | {figure} |\n| Left | 60 |",
+        "docx",
+    )
+    assert bool(made.find(BODY, "//w:tr[5][.//w:b and .//w:tcBorders/w:top]")) is is_sum
+
+
+@pytest.mark.parametrize(("count", "is_numbered"), [(3, False), (50, True)])
+def test_a_paper_of_one_page_has_no_page_number(make, count, is_numbered):
+    made = make(f"---\nfooter: Draft\nheader: Acme\n---\n# Note\n\n{lines(count)}", "pdf")
+    words = extract(made.path).markdown
+    assert ("1 / " in words) is is_numbered
+    assert "Draft" in words
+    assert "Acme" in words
+
+
+@pytest.mark.parametrize("theme", ["modern", "classic", "minimal"])
+def test_a_wide_picture_before_any_text_goes_on_the_cover(make, photo, theme):
+    made = make(f"---\ncover: true\ntheme: {theme}\n---\n# Year\n\n![]({photo})\n\n## One\n\nText", "docx")
+    (picture,) = made.find(BODY, "//*[local-name()='blip']")
+    assert picture.xpath("following::*[local-name()='pPr']/*[local-name()='sectPr']")
+
+
+def test_a_small_picture_at_one_side_has_its_paragraph_beside_it(make, photo):
+    made = make(f"![]({photo}){{width=6cm align=right}}\n\n{LONG}.", "docx")
+    assert made.find(BODY, "//w:tc[1]//w:t/text()") == [f"{LONG}."]
+    assert made.find(BODY, "//w:tc[2]//w:drawing")
+
+
+@pytest.mark.parametrize(("header", "is_large"), [("23% | 5 min", True), ("2025 | 2026", False)])
+def test_key_figures_are_large(make, header, is_large):
+    made = make(f"| {header} |\n|-|-|\n| less energy | to install |", "docx")
+    assert bool(made.find(BODY, "//w:sz[@w:val > 40]")) is is_large
+
+
+def test_boxes_for_seals_are_alike_though_one_is_stamped(make, photo):
+    made = make(f"| 社長 | 経理部長 | 起案者 |\n|-|-|-|\n| | | ![]({photo}){{width=1.5cm}} |", "docx")
+    assert len(set(made.find(BODY, "//w:gridCol/@w:w"))) == 1
+    assert made.find(BODY, "//w:tblStyle/@w:val") == ["BoxedTable"]
+
+
+def test_a_table_that_is_too_wide_wraps_its_values_before_it_breaks_a_word(make):
+    made = make(
+        "| Bandwidth " + "| T " * 9 + "|\n" + "|-" * 10 + "|\n| 1 " + "| −40 to 125 or 260 " * 9 + "|", "pdf"
+    )
+    assert "Bandwidth" in extract(made.path).markdown
+
+
+def test_a_quotation_has_its_source_on_a_line_of_its_own(make):
+    made = make(f'> "{LONG}."\n> — Dana Whitfield', "docx")
+    assert made.find(BODY, "//w:br/following::w:t/text()") == ["— Dana Whitfield"]
