@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from artifacts.documents.content.theme import Manner
 from artifacts.documents.formats.slides.writing.design import Design
-from artifacts.documents.formats.slides.writing.markup import Box, geometry, quarter
+from artifacts.documents.formats.slides.writing.markup import Box, geometry
 from artifacts.documents.formats.slides.writing.panels import Panel, Slot, rule
 
 POINT = 18
@@ -33,21 +33,34 @@ def _body(card: Card, design: Design, is_tinted: bool) -> list[Panel]:
     return [body] * (body.box.height > 1)
 
 
-def on_line(cards: list[Card], design: Design, circle: float) -> Iterator[Panel]:
-    palette, first, last = design.palette, cards[0].head.box, cards[-1].head.box
-    yield rule(first.left, first.top + first.height / 2 - 1.5, last.right - first.left, palette.line, 3)
-    for card in cards:
-        box, middle = card.head.box, card.head.box.left + card.head.box.width / 2
-        # No placeholder, which LibreOffice would draw as a rectangle.
-        head = replace(card.head, geometry=geometry("roundRect", adj=30_000), insets=(4, 0, 4, 0))
-        if circle:
-            round_box = box._replace(left=middle - circle / 2, width=circle)
-            head = replace(head, box=round_box, geometry=geometry("ellipse"), insets=(0, 0, 0, 0))
-        yield head
-        if card.body.passages:
-            yield from _body(card, design, True)
-            stem = Box(middle - 1, box.bottom, 2, card.body.box.top - box.bottom)
-            yield Panel("Line", stem, fill=design.mark)
+def marker(left: float, middle: float, design: Design, is_chosen: bool) -> list[Panel]:
+    """A point on a line of time. The chosen one has a ring around it."""
+    rings = [(15, design.mark), (11, design.palette.wash)] * is_chosen + [(7.5, design.palette.strong)]
+    sized = ((radius * design.unit, paint) for radius, paint in rings)
+    return [
+        Panel(
+            "Dot",
+            Box(left - each, middle - each, 2 * each, 2 * each),
+            fill=paint,
+            geometry=geometry("ellipse"),
+        )
+        for each, paint in sized
+    ]
+
+
+def on_line(cards: list[Card], design: Design) -> Iterator[Panel]:
+    """Each date above its marker, and its card hung under it."""
+    palette, unit, first, last = design.palette, design.unit, cards[0].head.box, cards[-1].head.box
+    level = first.bottom + 24 * unit
+    axis = Box(first.left, level - 6 * unit, last.right - first.left, 12 * unit)
+    yield Panel("Line", axis, fill=palette.strong, geometry=geometry("rightArrow", adj1=20_000, adj2=110_000))
+    for head, body, is_chosen in cards:
+        left = head.box.left + head.insets[0] + 8 * unit
+        yield replace(head, anchor="b", slot=Slot.HEADING)
+        if body.passages:
+            yield replace(body, fill=palette.solid if is_chosen else palette.wash)
+            yield Panel("Line", Box(left - 0.5, level, 1, body.box.top - level), fill=palette.strong)
+        yield from marker(left, level, design, is_chosen)
 
 
 def drawn(cards: list[Card], design: Design, form: Form, gap: float) -> Iterator[Panel]:
@@ -55,7 +68,8 @@ def drawn(cards: list[Card], design: Design, form: Form, gap: float) -> Iterator
     for card in cards:
         head, box = replace(card.head, slot=Slot.HEADING), card.head.box
         is_solid = head.fill == palette.solid
-        body, marks = _body(card, design, is_solid and manner is Manner.MODERN), []
+        is_tinted = is_solid and (manner is Manner.MODERN or form is Form.PROCESS)
+        body, marks = _body(card, design, is_tinted), []
         if form is Form.PROCESS:
             point = geometry("homePlate", adj=POINT * unit / min(box.height, box.width) * 100_000)
             head = replace(card.head, geometry=point, insets=(head.insets[0], 0, 4, 0))
@@ -66,10 +80,7 @@ def drawn(cards: list[Card], design: Design, form: Form, gap: float) -> Iterator
             marks += [Panel("Rule", divider, fill=palette.line)] * (box.left > cards[0].head.box.left)
         else:
             head = replace(head, outline=body[0].outline if body else "")
-            if design.is_own and manner is Manner.MODERN and is_solid and box.height > 100 * unit:
-                corner = Box(box.right - 44 * unit, box.top, 44 * unit, 44 * unit)
-                marks = [Panel("Corner", corner, fill=design.mark, geometry=quarter(1, 0))]
-            elif manner is not Manner.MODERN or card.is_chosen:
+            if manner is not Manner.MODERN or card.is_chosen:
                 # The classic title has its rule just above.
                 top = box.bottom - 3 * unit if manner is Manner.CLASSIC else box.top
                 marks = [rule(box.left, top, box.width, design.mark, 3 * unit)]

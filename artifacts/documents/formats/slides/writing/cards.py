@@ -4,21 +4,24 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from artifacts.documents.content.blocks import Align, Heading, ListItem, Paragraph
-from artifacts.documents.content.spans import joined
+from artifacts.documents.content.spans import joined, spans_of
+from artifacts.documents.content.text_width import text_width
 from artifacts.documents.content.theme import Manner
 from artifacts.documents.formats.slides.writing.card_shapes import POINT, Card, Form, drawn, on_line
 from artifacts.documents.formats.slides.writing.design import Design
-from artifacts.documents.formats.slides.writing.emphasis import chosen_among
-from artifacts.documents.formats.slides.writing.items import Item
+from artifacts.documents.formats.slides.writing.emphasis import chosen_among, is_bold
+from artifacts.documents.formats.slides.writing.items import Item, is_figure
 from artifacts.documents.formats.slides.writing.markup import Box
 from artifacts.documents.formats.slides.writing.panels import GAP, Panel, Slot, needed, set_text
+from artifacts.documents.formats.slides.writing.phrases import least_measure
 from artifacts.documents.formats.slides.writing.pieces import Passage
 
 # How many stand in a row of a grid.
 _GRIDS = {4: 2, 5: 3, 6: 3, 7: 4, 8: 4}
-_STEM = 22
-# The share of a circle's width that its text has.
-_IN_CIRCLE = 0.707
+# The height of a heading's band or arrow, on every slide.
+_BAND = 60
+_AXIS = 60
+_FIGURE_SCALE = 1.45
 # In ems: text in a narrower column is hard to read.
 _LEAST_MEASURE = 6.5
 
@@ -29,9 +32,23 @@ def heading_of(item: Item, width: float, size: float, ink: str, align: Align | N
     return set_text([Heading(3, words)] * bool(words), width, size, ink, align=align, is_display=True)
 
 
-def head_colours(items: Sequence[Item], design: Design, is_filled: bool) -> list[tuple[str, str]]:
-    """The fill and the ink of each heading. Where one is recommended, only that one is filled."""
-    palette, chosen = design.palette, chosen_among([item.head for item in items])
+def chosen_of(items: Sequence[Item], form: Form) -> int | None:
+    """The one that is recommended, or the only milestone with a bold date or with bold words."""
+    chosen = chosen_among([item.head for item in items])
+    if chosen is not None or form is not Form.TIMELINE:
+        return chosen
+    dates = [at for at, item in enumerate(items) if is_bold(item.head)]
+    words = [at for at, item in enumerate(items) if any(_bold_in(each.text) for each in item.body)]
+    return next((each[0] for each in (dates, words) if len(each) == 1), None)
+
+
+def _bold_in(text: str) -> list[str]:
+    return [span.text for span in spans_of(text) if span.bold]
+
+
+def head_colours(items: Sequence[Item], design: Design, form: Form, is_filled: bool) -> list[tuple[str, str]]:
+    """The fill and the ink of each heading. Where one is chosen, only that one is filled."""
+    palette, chosen = design.palette, chosen_of(items, form)
     return [
         (palette.solid, palette.on_solid)
         if (is_filled if chosen is None else at == chosen)
@@ -55,7 +72,10 @@ def without_lone_bullets(items: Sequence[Item]) -> Sequence[Item]:
 def side_by_side(
     items: Sequence[Item], box: Box, design: Design, form: Form, least: int = 0
 ) -> list[Panel] | None:
-    """In the largest type that fits, down to the `least`. Cards, which have no order, may also take two rows."""
+    """In the largest type that fits, down to the `least`. Cards, which have no order, may also take two rows.
+
+    With a `least`, columns also have to be wide enough for the clauses of East Asian text.
+    """
     count, is_sequence = len(items), form in (Form.PROCESS, Form.TIMELINE)
     items = without_lone_bullets(items) if is_sequence else items
     options = [count] if count <= (6 if is_sequence else 4) else []
@@ -63,7 +83,7 @@ def side_by_side(
         is_read_across = form is Form.COLUMNS or items[0].number is not None
         options.insert(len(options) if is_read_across else 0, _GRIDS[count])
     tries = (
-        _fitted(items, box, design, form, columns, sizes)
+        _fitted(items, box, design, form, columns, sizes, is_last_resort=not least)
         for sizes in design.text_sizes
         if sizes[1] >= least
         for columns in options
@@ -72,94 +92,106 @@ def side_by_side(
 
 
 def _fitted(
-    items: Sequence[Item], box: Box, design: Design, form: Form, columns: int, sizes: tuple[int, int]
+    items: Sequence[Item],
+    box: Box,
+    design: Design,
+    form: Form,
+    columns: int,
+    sizes: tuple[int, int],
+    *,
+    is_last_resort: bool,
 ) -> list[Panel] | None:
-    unit, rows = design.unit, -(-len(items) // columns)
-    gap, side = (GAP if columns < 5 else 12) * unit, {2: 32, 3: 22, 4: 16}.get(columns, 12) * unit
-    side, gap = (0, gap * 2.4) if form is Form.COLUMNS else (side, gap)
+    unit, palette, rows = design.unit, design.palette, -(-len(items) // columns)
+    gap, side = (GAP if columns < 4 else 12) * unit, {2: 32, 3: 20, 4: 16}.get(columns, 12) * unit
+    side, gap = (0, GAP * unit * 2.4) if form is Form.COLUMNS else (side, gap)
     cell = box.grid(len(items), columns, gap)[0]
-    width = cell.width - 2 * side
+    width, chosen, is_dated = cell.width - 2 * side, chosen_of(items, form), form is Form.TIMELINE
     head_width = width - POINT * unit * (form is Form.PROCESS) / 2
     large, small = (round(each * unit) for each in sizes)
-    colours = head_colours(items, design, form is not Form.CARDS or design.manner is not Manner.MINIMAL)
-    colours = colours if side else [("", design.palette.strong)] * len(items)
-    is_centred = form is Form.TIMELINE or (design.manner is Manner.CLASSIC and bool(side))
-    align = Align.CENTER if is_centred else None
+    clause = max((least_measure(each.text) for item in items for each in item.body), default=0)
+    if width < max(small * _LEAST_MEASURE, clause * max(small, 18 * unit) * (not is_last_resort)):
+        return None
+    colours = head_colours(items, design, form, form is not Form.CARDS or design.manner is not Manner.MINIMAL)
+    colours = colours if side and not is_dated else [("", palette.strong)] * len(items)
+    align = Align.CENTER if design.manner is Manner.CLASSIC and side and not is_dated else None
+    if is_dated and all(text_width(item.head, 31 * unit) < width for item in items):
+        large = round(28 * unit)
     headings = [
         heading_of(item, head_width, large, ink, align) for item, (_, ink) in zip(items, colours, strict=True)
     ]
-    is_prose = not any(isinstance(each, ListItem) for item in items for each in item.body)
-    align = align if is_prose and form is Form.TIMELINE else None
-    texts = [set_text(item.body, width, small, align=align, gap=0.4) for item in items]
+    texts = [
+        set_text(item.body, width, small, palette.on_solid * (is_dated and at == chosen), gap=0.4)
+        for at, item in enumerate(items)
+    ]
     head, body = (
         max(needed(each, head_width) for each in headings),
         max(needed(each, width) for each in texts),
     )
-    if head > large * (2.6 if sizes != design.text_sizes[-1] else 4) or width < small * _LEAST_MEASURE:
+    if head > large * (2.6 if sizes != design.text_sizes[-1] else 4):
         return None
-    head += (18 if rows > 1 else 26) * unit * bool(head)
-    between = {Form.TIMELINE: _STEM, Form.PROCESS: 8}.get(form, 0) * unit * bool(body)
-    pad = (14 if rows > 1 else 20) * unit * bool(body)
+    if head and not is_dated:
+        head = max(head + 18 * unit, _BAND * unit * (rows == 1) * (1 if body else 1.6))
+    between = (_AXIS if is_dated else 8 * (form is Form.PROCESS and bool(body))) * unit
+    pad = (14 if rows > 1 else 18) * unit * bool(body)
     if (spare := cell.height - head - between - body - 2 * pad) < 0:
         return None
 
-    # What is spare goes to the heading and between the points, so that no card has an empty foot.
+    # What is spare goes to figures, between the points and around them, so that no card has an empty foot.
     def take(most: float, share: float = 1) -> float:
         nonlocal spare
         spare -= (taken := max(min(most, spare * share), 0))
         return taken
 
-    circle = min(cell.width * 0.86, 164 * unit, head + spare)
-    if form is Form.TIMELINE and (dates := _in_circles(items, colours, circle, unit)):
-        headings, head = dates, head + take(circle - head)
-    else:
-        circle = 0
-        most = {Form.CARDS: 124, Form.PROCESS: 140}.get(form, 72) if body else 170
-        head += take(most * unit - head, 0.5 if body else 1) if head else 0
-    if form is Form.PROCESS and head > large * 4.5 and all(item.number and item.head for item in items):
-        # A tall arrow has its number on a line of its own.
-        headings = list(map(_in_two_lines, headings))
+    enlarged = _with_large_figures(texts, width, is_dated)
+    if (more := max(needed(each, width) for each in enlarged) - body) <= spare:
+        texts, _ = enlarged, take(more)
     points = max(sum(not each.level for each in text[1:]) for text in texts)
-    air = take(points * small * 0.7, 0.6) / max(points, 1)
+    air = take(points * small * (1.7 if form in (Form.CARDS, Form.COLUMNS) else 0.4), 0.6) / max(points, 1)
     texts = [[each if each.level else replace(each, gap=each.gap + air) for each in text] for text in texts]
-    pad += take(0 if not body else 24 * unit if circle else 44 * unit) / 2
-    between += take(44 * unit * (form is Form.TIMELINE))
+    between += take(24 * unit * is_dated, 0.4)
+    pad += take((72 if columns < 4 else 56) * unit * bool(body and side)) / 2
     # A little that is left would only make the slide's foot differ from its neighbours'.
-    pad += take(spare * (spare < 30 * unit and bool(body))) / 2
+    pad += take(spare * (spare < 44 * unit and bool(body))) / 2
     name = {Form.PROCESS: "Step", Form.TIMELINE: "Milestone"}.get(form, "Card")
-    height, chosen = cell.height - spare, chosen_among([item.head for item in items])
-    whole = height * rows + gap * (rows - 1)
-    boxes = (box._replace(height=whole) if body else box.middle(whole)).grid(len(items), columns, gap)
+    whole = (cell.height - spare) * rows + gap * (rows - 1)
+    # Cards that nearly fill the slide keep its top line.
+    room = box._replace(height=whole) if whole > box.height * 0.8 else box.middle(whole)
+    boxes = room.grid(len(items), columns, gap)
     cards = []
     for at, (place, heading, text) in enumerate(zip(boxes, headings, texts, strict=True)):
         top = Panel(f"{name} heading", place._replace(height=head), heading, (side, 0, side, 0), "ctr")
         below = Panel(
             f"{name} text", place.less(top=head + between), text, (side, pad, side, 6), slot=Slot.BODY
         )
-        if align and len(text) == 1:
-            below = replace(below, insets=(side, 6, side, 6), anchor="ctr")
         cards.append(Card(replace(top, fill=colours[at][0]), below, at == chosen))
-    if form is Form.TIMELINE:
-        return list(on_line(cards, design, circle))
-    return list(drawn(cards, design, form, gap))
+    return list(on_line(cards, design) if is_dated else drawn(cards, design, form, gap))
 
 
-def _in_circles(
-    items: Sequence[Item], colours: Sequence[tuple[str, str]], diameter: float, unit: float
-) -> list[list[Passage]] | None:
-    width = diameter * _IN_CIRCLE
-    for size in (round(each * unit) for each in (28, 24, 22, 20)) if diameter >= 96 * unit else ():
-        pairs = zip(items, colours, strict=True)
-        dates = [heading_of(item, width * 0.96, size, ink, Align.CENTER) for item, (_, ink) in pairs]
-        height = max(needed(each, width) for each in dates)
-        if height <= size * 1.3:
-            return dates
-        if height <= size * 2.6 and all(each and each[0].block.text.count(" ") == 1 for each in dates):
-            return list(map(_in_two_lines, dates))
-        if height <= size * 2.6 and size < 24 * unit:
-            return dates
-    return None
+def _with_large_figures(texts: list[list[Passage]], width: float, is_dated: bool) -> list[list[Passage]]:
+    """Bold figures and a milestone's bold line in larger type, if all cards have them in the same lines."""
 
+    def is_stressed(text: str) -> bool:
+        bold = _bold_in(text)
+        return bool(bold) and (all(map(is_figure, bold)) or (is_dated and is_bold(text)))
 
-def _in_two_lines(heading: list[Passage]) -> list[Passage]:
-    return [replace(each, breaks=each.breaks or (each.block.text.index(" ") + 1,)) for each in heading]
+    if len({tuple(at for at, each in enumerate(text) if is_stressed(each.block.text)) for text in texts}) > 1:
+        return texts
+    stressed = [each for text in texts for each in text if is_stressed(each.block.text)]
+    for scale in (_FIGURE_SCALE, 1.25):
+        widths = (
+            each.indent
+            + text_width(each.block.text, each.size)
+            + text_width("".join(_bold_in(each.block.text)), each.size * (scale * 1.06 - 1))
+            for each in stressed
+        )
+        if all(each <= width for each in widths):
+            return [
+                [
+                    replace(each, bold_size=round(each.size * scale), height=each.height * scale)
+                    if each in stressed
+                    else each
+                    for each in text
+                ]
+                for text in texts
+            ]
+    return texts

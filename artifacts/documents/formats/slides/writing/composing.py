@@ -100,7 +100,7 @@ class Composer:
         if not self._foot:
             return box, []
         foot = foot_of(self._foot, box, self._design)
-        return box.less(bottom=foot.box.height + 8), [foot]
+        return box.less(bottom=foot.box.height + 12), [foot]
 
     def _arranged(self, way: Way) -> Page | None:
         box, foot = self._room(self._design.area)

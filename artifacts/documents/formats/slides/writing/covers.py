@@ -6,7 +6,6 @@ from dataclasses import replace
 from artifacts.documents.content.blocks import Align, Caption, Heading, ListItem, Paragraph, Picture
 from artifacts.documents.content.spans import joined
 from artifacts.documents.content.text_width import line_count, text_width
-from artifacts.documents.content.theme import Manner
 from artifacts.documents.formats.slides.writing.design import Design
 from artifacts.documents.formats.slides.writing.figure_places import only_prose
 from artifacts.documents.formats.slides.writing.frames import Layout
@@ -77,30 +76,23 @@ def over_picture(
     None for a picture that has no quiet part, unless this `is_asked` for.
     """
     frame, page, palette = layout.title, design.page, design.palette
-    size, is_solid = frame.levels[0].size * 1.03, design.manner is Manner.MODERN
+    size = frame.levels[0].size * 1.03
     widths = (text_width(title, size), *(text_width(each.text, 21) for each in lines))
     width = min(page.width * 0.75, max(*widths, 280 * bool(foot), 0))
-    text = set_text(lines, width, 20, palette.on_solid * is_solid, gap=0.2)
-    text += set_text(foot, width, 12, palette.on_solid * is_solid)
+    text = set_text(lines, width, 20, gap=0.2)
+    text += set_text(foot, width, 12)
     above = line_count(title, size, width + 1) * size * 1.18 + 40
     below = height_of(text) + 12 if text else 0
     if above + below > page.height * 0.5:
         return None
     box = Box(0, 0, width + frame.padding[0], above + below)
-    tops = (page.height - box.height - 36, 36, page.height - box.height, 0)
+    tops = (page.height - box.height - 36, 36, page.height - box.height)
     places = [box._replace(left=left, top=top) for left in (0, page.width - box.width) for top in tops]
     box, is_quiet = quietest(picture, page, places)
     if not (is_quiet or is_asked):
         return None
     # Over the title's edge, so that the lines stand close under it.
-    note = Panel(
-        "Caption",
-        box.less(top=above - 12),
-        text,
-        (32, 0, 24, 0),
-        "t",
-        palette.solid if is_solid else palette.wash,
-    )
+    note = Panel("Caption", box.less(top=above - 12), text, (design.area.left, 0, 24, 0), "t", palette.wash)
     return Page(replace(layout, title=frame.at(box._replace(height=above))), [note] * bool(text))
 
 

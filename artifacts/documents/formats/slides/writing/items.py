@@ -45,7 +45,7 @@ _FIGURE = re.compile(
 _SEPARATOR = re.compile(r"\s*(?:[:：｜|]|—+|–(?=\s)|-(?= )|\n)\s*|\u3000+")
 _LABEL = re.compile(r"[^:：。\n]{1,40}?(?=: |：| [—–] |｜)")
 # After a date that is only the first word of a phrase.
-_GOES_ON = re.compile("[ぁ-ん的'’0-9A-Za-z]")
+_GOES_ON = re.compile("[ぁ-ヺ一-鿿'’0-9A-Za-z]")
 _ARROW = re.compile(r"\s*(?:→|->|⇒|➔|➜)\s*")
 _TYPED_NUMBER = re.compile(r"\d[.、)] ?\D|[①-⑨]")
 # In ems.

@@ -55,6 +55,9 @@ def listed(blocks: Sequence[Content], box: Box, design: Design, title: str) -> l
 
 def in_form(items: Sequence[Item], box: Box, design: Design, form: Form) -> list[Panel] | None:
     """Side by side, unless rows allow larger type."""
+    if form is Form.TIMELINE and are_dated(items):
+        # The line gives their order, and a number before a date would read as part of it.
+        items = [item._replace(number=None) for item in items]
     return (
         side_by_side(items, box, design, form, least=18 if design.unit < 1 else 16)
         or one_under_another(items, box, design, form)

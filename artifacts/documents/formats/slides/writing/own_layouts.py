@@ -64,6 +64,8 @@ class OwnLayouts:
         name, short = details.company.name, details.footer.partition("·")[0].strip()
         self._name_at_foot = "" if name in details.footer or (short and short in name) else name
         self._ids = count(100)
+        # Higher where a rule stands under it, which the content must not crowd.
+        self._title = _TITLE._replace(top=_TITLE.top - 10 * self._is_classic)
         self._align = "ctr" if self._is_classic else "l"
         self._heading = palette.ink if manner is Manner.MINIMAL else palette.strong
         self._mark = palette.accent if manner is Manner.MINIMAL else palette.second
@@ -76,12 +78,12 @@ class OwnLayouts:
 
     def master(self) -> str:
         if self._is_classic:
-            marks = self._double_rule(Box(_MARGIN, 102, 848, 0))
+            marks = self._double_rule(Box(_MARGIN, self._title.bottom + 2, 848, 0))
         elif self._is_modern:
             marks = self._art(Box(0, 46, 14, 36), self.palette.second)
         else:
             marks = self._art(Box(_MARGIN, 0, 40, 8), self.palette.accent)
-        text = placeholder("title", 0, _TITLE, "ctr") + placeholder("body", 1, _BODY)
+        text = placeholder("title", 0, self._title, "ctr") + placeholder("body", 1, _BODY)
         return marks + text + self._foot(_FOOT, 3)
 
     def layouts(self) -> Iterator[Drawn]:
@@ -247,7 +249,7 @@ class OwnLayouts:
         return shapes + self._foot(_FOOT.less(left=_SIDE))
 
     def _statement(self) -> Drawn:
-        shapes = placeholder("title", 0, _TITLE, "ctr", self.title_style(ink=self._inks[0]))
+        shapes = placeholder("title", 0, self._title, "ctr", self.title_style(ink=self._inks[0]))
         shapes += "" if self._is_modern or self._is_classic else self._art(Box(_MARGIN, 0, 40, 8), self._mark)
         ink = self._inks[0] if self._is_modern else self.palette.ink
         shapes += placeholder("body", 1, _BODY.less(48, 0, 48, 20), "ctr", plain(36, ink, self._align))
@@ -272,6 +274,8 @@ class OwnLayouts:
 
     def _full_picture(self) -> str:
         """The title has a ground of its own, as nobody knows what the picture shows under it."""
-        style = self.title_style(ink=self._inks[0], align="l")
-        title = placeholder("title", 0, Box(0, 356, 620, 96), "ctr", style, self._ground, (32, 8, 28, 8))
+        style = self.title_style(align="l")
+        title = placeholder(
+            "title", 0, Box(0, 356, 620, 96), "ctr", style, self.palette.wash, (_MARGIN, 8, 24, 8)
+        )
         return placeholder("pic", 2, _PAGE, style=plain(16, self.palette.muted)) + title

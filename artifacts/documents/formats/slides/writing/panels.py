@@ -24,7 +24,9 @@ CALLOUT_INSETS = (22, 14, 18, 14)
 # A theme has no colours that mean these.
 _ALARMS = {"warning": "D9822B", "caution": "C0392B"}
 # A longer one is an address or the like, which has to break.
-_WORD = re.compile(r"(?<![!-ɏ])[!-ɏ]{5,22}(?![!-ɏ])")
+_WORD = re.compile(
+    r"(?<![!-ɏ])[!-ɏ]{5,22}(?![!-ɏ])|(?<![!-~])[!-?A-~]{1,20}@[!-~]{1,28}|(?<![ァ-ヺー])[ァ-ヺー]{4,10}(?![ァ-ヺー])"
+)
 _ENDLESS = 1e9
 
 

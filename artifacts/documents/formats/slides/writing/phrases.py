@@ -13,16 +13,21 @@ MOST_LINES = 6
 _HAN, _KANA = re.compile("[一-鿿]"), re.compile("[ぁ-ヺ]")
 _HAN_RUN = re.compile("[一-鿿]+")
 _PAUSE = re.compile("[，、。；：！？]+[」』）]*")
-_EDGE = re.compile(r"[ \u3000]+|[」』）](?![ぁ-ん])|(?=[「『（])|(?<=[ぁ-ヺ一-鿿])(?=\d)")
+_EDGE = re.compile(
+    r"[ \u3000]+|[」』）](?![ぁ-ん])|(?=[「『（])|(?<=[ぁ-ヺ一-鿿])(?=\d)|(?<=[A-Za-z])(?=[ァ-ヺ])"
+)
 # A figure with its unit, a Latin word, and what may not open or close a line.
 _WHOLE = re.compile(
-    r"(?:[第約约] ?)?[!-~]*\d(?:[!-~]| ?[百千万萬億兆]+)*(?: ?[個か]?[ァ-ー一-鿿])?|[!-~]+"
+    r"(?:[第約约] ?)?[!-~–]*\d(?:[!-~]| ?[百千万萬億兆]+)*(?: ?[個か]?[ァ-ー一-鿿])?|[!-~]+"
     "|[一二三四五六七八九十兩百每毎各][一-鿿]"
     # Everyday words of business that the model parts.
-    "|辦公室?|會議室?|營收|座位"
+    "|辦公室?|會議室?|營收|座位|上班族"
 )
 _NOT_FIRST, _NOT_LAST = "，、。；：！？）」』】・ー％的 \u3000", "（「『【"
 _LINE = 3
+_ADDRESS = re.compile(r"(?<=[ ：])[!-?A-~]{1,40}@[!-~]+$")
+# In ems: lines this long read naturally wherever they end.
+_NATURAL = 12
 
 
 @cache
@@ -63,12 +68,29 @@ def _places(text: str) -> dict[int, float]:
     }
 
 
+def _is_east_asian(text: str) -> bool:
+    """A name in an English sentence does not count."""
+    return not text.isascii() and (len(_HAN.findall(text)) + len(_KANA.findall(text))) * 4 >= len(text)
+
+
+def least_measure(text: str) -> float:
+    """In ems, the narrowest column that does not chop the text into scraps."""
+    clauses = _PAUSE.sub("\\g<0>\n", text).split("\n") if _is_east_asian(text) else ()
+    return min(max((text_width(each, 1) + 0.5 for each in clauses), default=0), _NATURAL)
+
+
+def are_pauses(text: str, breaks: tuple[int, ...]) -> bool:
+    return not any(text[at - 1].isalnum() for at in breaks)
+
+
 def phrase_breaks(text: str, size: float, width: float) -> tuple[int, ...]:
     """The places at which lines start, after the first. None where the text is better left to wrap by itself."""
-    # A name in an English sentence does not count.
-    if text.isascii() or (len(_HAN.findall(text)) + len(_KANA.findall(text))) * 4 < len(text):
-        return ()
-    if any(span.math for span in spans_of(text)):
+    # Office would part an e-mail address at a hyphen.
+    if "@" in text and "\n" not in text and (address := _ADDRESS.search(text)):
+        parts = (text[: address.start()], address[0])
+        if max(text_width(each, size) for each in parts) <= width < text_width(text, size):
+            return (address.start(),)
+    if not _is_east_asian(text) or any(span.math for span in spans_of(text)):
         return ()
     found: list[int] = []
     start = 0

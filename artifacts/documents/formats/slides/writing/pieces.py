@@ -21,7 +21,7 @@ from artifacts.documents.content.table_layout import by_column, insets_of
 from artifacts.documents.content.text_width import WIDE, column_widths, line_count, text_width, wrap
 from artifacts.documents.formats.slides.writing.emphasis import summing_rows
 from artifacts.documents.formats.slides.writing.frames import LINE_HEIGHT, Frame, Level
-from artifacts.documents.formats.slides.writing.phrases import phrase_breaks
+from artifacts.documents.formats.slides.writing.phrases import are_pauses, phrase_breaks
 from artifacts.documents.formats.slides.writing.topics import Figure, Prose
 
 CELL_PADDING = (9, 7)
@@ -33,6 +33,8 @@ UNIT_SCALE = 0.55
 _INSET = 22
 # In ems. Longer lines in a placeholder are running text, which may break anywhere but before a unit.
 _WIDEST_DISPLAY = 23
+# Type from this size on is a headline, which never breaks inside a word.
+_LARGE = 28
 # A fixed-width letter is wider than the letters that `measure` knows.
 _CODE_WIDENING = 1.3
 _BOLD_WIDENING = 1.06
@@ -60,8 +62,11 @@ class Passage:
     align: Align | None = None
     is_display: bool = False
     is_spread: bool = False
-    # So many characters at its end are a figure's unit, in smaller type.
-    unit_length: int = 0
+    # So many characters at its start and its end are a figure's unit, in smaller type.
+    unit_lengths: tuple[int, int] = (0, 0)
+    bold_size: float = 0
+    # How far its first line starts before the others.
+    hang: float = 0
     # Where its lines start, if that is not left to Office.
     breaks: tuple[int, ...] = ()
 
@@ -201,23 +206,28 @@ def passages(block: Prose, frame: Frame, scale: float) -> Iterator[Passage]:
     gap = style.gap + size * 0.4 * isinstance(block, Heading)
     most = max(int((frame.height - gap) / line), 1)
     room = frame.width - indent
+    has_stray = len(lines) > 1 and not lines[-2].endswith("\n") and bool(_STRAY.fullmatch(lines[-1]))
+    parts_figure = any(each.rstrip()[-1:].isdigit() for each in lines[:-1])
     is_display = (
         len(lines) > 1
         and role is not Role.CODE
         and size >= 14
-        and (
-            not frame.reference
-            or room < size * _WIDEST_DISPLAY
-            or any(each.rstrip()[-1:].isdigit() for each in lines[:-1])
-        )
+        and (not frame.reference or room < size * _WIDEST_DISPLAY or parts_figure)
     )
     if is_display and (breaks := phrase_breaks(block.text, size * (1 + 0.02 * is_bold), room)):
         parts = (block.text[start:end] for start, end in pairwise((0, *breaks, len(block.text))))
-        if (count := sum(line_count(each.rstrip(" "), size, room) for each in parts)) <= most:
+        count = sum(line_count(each.rstrip(" "), size, room) for each in parts)
+        # These are real breaks to whoever edits the slide, so they have to be worth it.
+        is_better = (
+            size >= _LARGE
+            or parts_figure
+            or count <= min(len(lines), 3)
+            or (count <= len(lines) + 1 and are_pauses(block.text, breaks))
+        )
+        if is_better and count <= most:
             yield Passage(block, level, size, indent, gap, count * line, breaks=breaks)
             return
     if len(lines) <= most:
-        has_stray = len(lines) > 1 and not lines[-2].endswith("\n") and bool(_STRAY.fullmatch(lines[-1]))
         yield Passage(block, level, size, indent, gap, len(lines) * line, has_stray=has_stray)
         return
     # Two lines are left for a heading above it.
@@ -245,10 +255,16 @@ def grid_of(table: Table, width: float, size: int) -> Grid:
     size, widths, fits = column_widths(columns, sizes, width, paddings)
     centred = [at for at, align in enumerate(table.column_aligns) if align is Align.CENTER]
     # Centred columns are compared with each other, so they are equally wide if all their text allows it.
-    even = sum(widths[at] for at in centred) / max(len(centred), 1)
-    lines = ((line, paddings[at]) for at in centred for cell in columns[at] for line in cell.split("\n"))
-    if all(text_width(line, size * _BOLD_WIDENING) + padding <= even for line, padding in lines):
-        widths = [even if at in centred else each for at, each in enumerate(widths)]
+    natural = [
+        max(text_width(line, size * _BOLD_WIDENING) for cell in column for line in cell.split("\n")) + padding
+        for column, padding in zip(columns, paddings, strict=True)
+    ]
+    if centred:
+        even = max(sum(widths[at] for at in centred) / len(centred), *(natural[at] for at in centred))
+        others = [at for at in range(len(widths)) if at not in centred]
+        share = (width - even * len(centred)) / (sum(widths[at] for at in others) or 1)
+        if all(widths[at] * share >= min(natural[at], widths[at]) - 0.01 for at in others) and share > -0.01:
+            widths = [even if at in centred else each * share for at, each in enumerate(widths)]
     if len(table.widths) == len(widths) and all(table.widths):
         widths = [width * share / sum(table.widths) for share in table.widths]
     return Grid(table, size, widths, fits)

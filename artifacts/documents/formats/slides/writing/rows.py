@@ -5,15 +5,16 @@ from collections.abc import Sequence
 from artifacts.documents.content.blocks import Align
 from artifacts.documents.content.text_width import text_width
 from artifacts.documents.content.theme import Manner
-from artifacts.documents.formats.slides.writing.card_shapes import Form
+from artifacts.documents.formats.slides.writing.card_shapes import Form, marker
 from artifacts.documents.formats.slides.writing.cards import (
+    chosen_of,
     head_colours,
     heading_of,
     without_lone_bullets,
 )
 from artifacts.documents.formats.slides.writing.design import Design
 from artifacts.documents.formats.slides.writing.items import Item
-from artifacts.documents.formats.slides.writing.markup import Box, geometry
+from artifacts.documents.formats.slides.writing.markup import Box
 from artifacts.documents.formats.slides.writing.panels import (
     Panel,
     Slot,
@@ -30,8 +31,10 @@ def one_under_another(items: Sequence[Item], box: Box, design: Design, form: For
     box = box._replace(height=min(box.height, len(items) * 150 * unit))
     gap, pad = (14 if len(items) < 5 else 6) * unit, 24 * unit
     rows = box.down(len(items), gap)
-    colours = head_colours(items, design, design.manner is not Manner.MINIMAL and has_heads and not is_strung)
-    align, inset = None if has_heads else Align.CENTER, 24 * unit * is_strung
+    colours = head_colours(
+        items, design, form, design.manner is not Manner.MINIMAL and has_heads and not is_strung
+    )
+    align, inset = None if has_heads else Align.CENTER, 36 * unit * is_strung
     for large, small in ((round(large * unit), round(small * unit)) for large, small in design.text_sizes):
         large, small = (large, small) if has_heads else (round(large * 1.7), large)
         widest = max(text_width(item.head or "00", large * 1.15) for item in items)
@@ -45,13 +48,13 @@ def one_under_another(items: Sequence[Item], box: Box, design: Design, form: For
             break
     else:
         return None
-    panels, width = [], 12 * unit
+    panels, width = [], 24 * unit
     if is_strung:
         line = Box(box.left + width / 2 - 1, box.top + rows[0].height / 2, 2, box.height - rows[0].height)
-        panels.append(Panel("Line", line, fill=palette.line))
-    for row, heading, text, (paint, _) in zip(rows, headings, texts, colours, strict=True):
-        dot = Box(row.left, row.top + (row.height - width) / 2, width, width)
-        panels += [Panel("Dot", dot, fill=palette.accent, geometry=geometry("ellipse"))] * is_strung
+        panels.append(Panel("Line", line, fill=palette.strong))
+    chosen = chosen_of(items, form)
+    for at, (row, heading, text, (paint, _)) in enumerate(zip(rows, headings, texts, colours, strict=True)):
+        panels += marker(row.left + width / 2, row.top + row.height / 2, design, at == chosen) * is_strung
         head, body = row.less(left=inset).across((left + 2 * pad, right + pad), 0)
         if heading:
             panels.append(

@@ -18,7 +18,7 @@ from artifacts.documents.formats.slides.writing.tables import pictures_in, table
 from artifacts.documents.formats.slides.writing.text import Typesetter
 from artifacts.documents.formats.slides.writing.topics import caption_text
 
-_CHART_SIZE, _CAPTION_SIZE = 14, 14
+_CHART_SIZE, _CAPTION_SIZE = 16, 14
 _DIAGRAM_SIZE, _LEAST_DIAGRAM_SIZE = 26, 8
 _GUTTER = 24
 _IN_PLACEHOLDER = '<p:cNvSpPr><a:spLocks noGrp="1"/></p:cNvSpPr>'

@@ -11,6 +11,7 @@ from artifacts.documents.content.theme import Manner
 from artifacts.documents.formats.slides.writing.design import Design
 from artifacts.documents.formats.slides.writing.markup import Box
 from artifacts.documents.formats.slides.writing.panels import Panel, Slot, height_of, needed, set_text
+from artifacts.documents.formats.slides.writing.phrases import are_pauses
 from artifacts.documents.formats.slides.writing.titles import spare_width
 from artifacts.documents.formats.slides.writing.topics import Content
 
@@ -70,16 +71,21 @@ def standing_large(
         if is_on_solid
         else (palette.strong if is_centred else palette.ink, palette.muted)
     )
-    align, mark = Align.CENTER if is_centred else Align.LEFT, 64 * unit * is_quoted
+    # A quote that has its own marks gets no second one, and a full-width bracket hangs in the margin.
+    has_mark = is_quoted and not words[0][0].startswith(tuple('「『“"‘«„'))
+    is_hung = not is_centred and words[0][0].startswith(("「", "『"))
+    align, mark = Align.CENTER if is_centred else Align.LEFT, 64 * unit * has_mark
     room = box.less(top=mark) if is_centred else box.less(left=mark * 1.3 or 32 * unit)
     for size in (round(each * unit) for each in (40, 36, 32, 28, 24, 20)):
-        text = set_text(map(Paragraph, words[0]), room.width, size, inks[0], align=align, is_display=True)
+        width = room.width - (hang := size * is_hung)
+        text = set_text(map(Paragraph, words[0]), width, size, inks[0], align=align, is_display=True)
         under = set_text(
-            map(Paragraph, words[1]), room.width, round(min(20 * unit, size * 0.8)), inks[1], align=align
+            map(Paragraph, words[1]), width, round(min(20 * unit, size * 0.8)), inks[1], align=align
         )
         text += [replace(each, gap=20 * unit) for each in under[:1]] + under[1:]
+        text = [replace(each, indent=hang, hang=hang * (not at)) for at, each in enumerate(text)]
         # Smaller type is better than a clause that is parted.
-        is_parted = any(each.block.text[at - 1].isalnum() for each in text for at in each.breaks)
+        is_parted = not all(are_pauses(each.block.text, each.breaks) for each in text)
         if is_parted and size > round(32 * unit):
             continue
         if needed(text, room.width) <= room.height * (0.72 if size > 28 * unit else 1) and (
@@ -94,13 +100,13 @@ def standing_large(
     spare *= all(text_width(each.block.text, each.size) < room.width - spare for each in under)
     insets = (spare / 2, 0, spare / 2, 0) if is_centred else (0, 0, spare, 0)
     panels = [Panel("Quote" if is_quoted else "Statement", room, text, insets, "ctr", slot=Slot.BODY)]
-    if is_quoted:
+    if has_mark:
         left, top = (box.left + box.width / 2 - 26 * unit, top - mark) if is_centred else (box.left, top + 4)
         panels.append(
             Panel(
                 "Quotation mark", Box(left, top, 52 * unit, 42 * unit), fill=paint, geometry=_QUOTATION_MARK
             )
         )
-    elif not is_centred:
+    elif not is_centred and not is_hung:
         panels.append(Panel("Bar", Box(box.left, top, 5 * unit, height), fill=paint))
     return panels

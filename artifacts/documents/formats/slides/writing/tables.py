@@ -96,7 +96,9 @@ def _rules(body: Sequence[Row], design: Design) -> list[_Rule]:
         rules[grid.header_rows] = rules[-1] = palette.strong, 1.25
     elif grid.header:
         rules[0] = "", 0
-        rules[grid.header_rows] = (palette.ink, 1.5) if design.manner is Manner.MINIMAL else rules[0]
+        rules[grid.header_rows] = (
+            (palette.ink, 1.5) if design.manner is Manner.MINIMAL else (palette.solid, 1)
+        )
     for at, row in enumerate(body, grid.header_rows):
         if row.is_total:
             rules[at] = palette.strong, 1

@@ -39,6 +39,7 @@ class Typesetter:
         font: str = "",
         bold_ink: str = "",
         breaks: Sequence[int] = (),
+        bold_size: float = 0,
     ) -> str:
         """Lines start at the `breaks`, which are no part of the text."""
         if breaks:
@@ -53,7 +54,9 @@ class Typesetter:
                 marks = f'sz="{round(size * 100)}"' if size else ""
                 xml += slide_math_xml(span.text, span.text == text, marks, fill(ink) * bool(ink))
                 continue
-            look = self._look(span, size, (bold_ink if span.bold else "") or ink, font)
+            look = self._look(
+                span, bold_size * span.bold or size, (bold_ink if span.bold else "") or ink, font
+            )
             runs = (
                 f"<a:r>{look}<a:t>{escape(line)}</a:t></a:r>" * bool(line) for line in span.text.split("\n")
             )
@@ -93,7 +96,7 @@ class Typesetter:
             style = frame.levels[min(level, len(frame.levels) - 1)] if frame else None
             start, expected = counting.get(level, (0, None))
             counting = {above: state for above, state in counting.items() if above < level}
-            place, mark = f' marL="{emu(passage.indent)}" indent="0"', "<a:buNone/>"
+            place, mark = f' marL="{emu(passage.indent)}" indent="{emu(-passage.hang)}"', "<a:buNone/>"
             if isinstance(block, ListItem) and not passage.is_rest:
                 if block.number is not None:
                     start = start if block.number == expected else block.number
@@ -140,12 +143,17 @@ class Typesetter:
             )
         palette = self._design.palette
         font = "+mj-lt" if passage.is_display else palette.font
-        end = len(text) - passage.unit_length
-        words, unit = (cut(text, 0, end), cut(text, end, len(text))) if passage.unit_length else (text, "")
-        xml = self.runs(
-            words, passage.size, ink or palette.ink, font, "" if ink else palette.strong, passage.breaks
+        if any(passage.unit_lengths):
+            edges = (0, passage.unit_lengths[0], len(text) - passage.unit_lengths[1], len(text))
+            small = round(passage.size * UNIT_SCALE)
+            parts = zip(pairwise(edges), (small, passage.size, small), strict=True)
+            return "".join(
+                self.runs(cut(text, *ends), size, ink, font) for ends, size in parts if ends[0] < ends[1]
+            )
+        bold_ink = "" if ink else palette.strong
+        return self.runs(
+            text, passage.size, ink or palette.ink, font, bold_ink, passage.breaks, passage.bold_size
         )
-        return xml + (self.runs(unit, round(passage.size * UNIT_SCALE), ink, font) if unit else "")
 
 
 def _spacing(passage: Passage, *, is_first: bool, style: Level | None) -> str:

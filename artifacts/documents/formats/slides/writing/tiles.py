@@ -10,7 +10,7 @@ from artifacts.documents.content.spans import cut, restyled
 from artifacts.documents.content.text_width import WIDE, text_width
 from artifacts.documents.content.theme import Manner
 from artifacts.documents.formats.slides.writing.design import Design
-from artifacts.documents.formats.slides.writing.items import Item, is_figure, item_of, items_in
+from artifacts.documents.formats.slides.writing.items import Item, are_dated, is_figure, item_of, items_in
 from artifacts.documents.formats.slides.writing.markup import Box, quarter
 from artifacts.documents.formats.slides.writing.panels import (
     GAP,
@@ -29,6 +29,7 @@ MOST = 8
 _WIDE_FONT = 1.3
 _LARGEST, _SMALLEST = 60, 22
 _UNIT = re.compile(rf"(?<=\d)(?: ?[{WIDE}]+| [A-Za-z]{{2,}})$")
+_PREFIX = re.compile(rf"(?![＋－￥＄])[{WIDE}]+ ?(?=\d)")
 _CHANGE = re.compile(r"^[+＋±−▲▼△↑↓-]|[増減增]$")
 # But those around a bare number say that it is negative.
 _BRACKETED = re.compile(r"[(（](?![A-Z$€£¥]{0,3}[\d.,]+\S{0,2}$)[^()（）]+[)）]")
@@ -48,6 +49,7 @@ def tiles_in(blocks: Sequence[Content], *, is_asked: bool = False) -> list[Tile]
     if len(blocks) > 1 or not isinstance(table, Table):
         items = [item_of([table])] if len(blocks) == 1 and isinstance(table, Prose) else items_in(blocks)
         is_plain = all(item.head and item.number is None for item in items)
+        is_plain &= is_asked or not _is_schedule(items)
         tiles = list(map(_of_item, items)) if is_plain else []
     elif table.merges or table.pictures or not table.has_header or len(table.rows) < 2:
         return []
@@ -60,6 +62,12 @@ def tiles_in(blocks: Sequence[Content], *, is_asked: bool = False) -> list[Tile]
     is_mostly = len(tiles) > 3 and figures == len(tiles) - 1 and is_figure(tiles[0].figure)
     is_figures = is_asked or (len(tiles) > 1 and (figures == len(tiles) or is_mostly))
     return tiles if is_figures and len(tiles) <= MOST and all(tile.figure for tile in tiles) else []
+
+
+def _is_schedule(items: Sequence[Item]) -> bool:
+    """Dates, each with an amount and what it is for."""
+    remarks = [each.text for item in items for each in item.body[1:]]
+    return len(items) > 2 and are_dated(items) and not all(map(_CHANGE.search, remarks))
 
 
 def _ends_in_changes(table: Table) -> bool:
@@ -107,8 +115,13 @@ def tiled(tiles: Sequence[Tile], box: Box, design: Design, *, is_strip: bool = F
 
 
 def _ems(figure: str) -> float:
-    word = _UNIT.search(figure)
-    return text_width(figure, 1) - (text_width(word[0], 1 - UNIT_SCALE) if word else 0)
+    return text_width(figure, 1) - sum(text_width(each, 1 - UNIT_SCALE) for each in _small_words(figure))
+
+
+def _small_words(figure: str) -> tuple[str, str]:
+    """Those before and after its digits."""
+    before, after = _PREFIX.match(figure), _UNIT.search(figure)
+    return before[0] if before else "", after[0] if after else ""
 
 
 def _tiled(
@@ -132,8 +145,8 @@ def _tiled(
             gap=0.1,
             is_display=is_figure,
         )
-        word = _UNIT.search(texts[0]) if is_figure else None
-        return [replace(each, unit_length=len(word[0])) for each in text] if word else text
+        before, after = _small_words(texts[0]) if is_figure else ("", "")
+        return [replace(each, unit_lengths=(len(before), len(after))) for each in text]
 
     largest = (38 if is_strip else _LARGEST * (2 if len(tiles) == 1 else 1)) * unit
     largest = min(

@@ -26,7 +26,7 @@ _CONCLUSION = re.compile(
 )
 # Somebody's words, or a warning.
 _NO_CONCLUSION = re.compile(r"^[\"“「⚠]|\n(?:[—―–]|--)")
-_FOOT_SIZE = 12
+_FOOT_SIZE = 14
 
 
 class Trimmed(NamedTuple):
@@ -56,7 +56,7 @@ def trimmed(content: Sequence[Content]) -> Trimmed:
         # The last subheading keeps what the one before it has too.
         kinds = {(type(each), is_quote(each)) for each in parts[-2][1:]}
         while end < len(content) and (
-            (type(content[end]), is_quote(content[end])) in kinds or is_subheading(content[end - 1])
+            (type(content[end]), is_quote(content[end])) in kinds or content[end - 1] is parts[-1][0]
         ):
             end += 1
     return Trimmed(
@@ -101,12 +101,12 @@ def around(parts: Trimmed, box: Box, design: Design) -> tuple[list[Panel], Box, 
                 (
                     each
                     for each in (design.text_sizes[0][0], 24, 22)
-                    if text_width(words.text, each * unit) <= width
+                    if text_width(words.text, each * unit * 1.08) <= width
                 ),
                 20,
             )
             text = set_text([words], width, round(size * unit), design.palette.on_solid, is_display=True)
-            band = room.less(top=room.height - (height := height_of(text) + 36 * unit))
+            band = room.less(top=room.height - (height := height_of(text) + 26 * unit))
             after[:0] = [
                 Panel("Callout", band, text, (pad, 0, pad, 0), "ctr", design.palette.solid),
                 Panel("Callout bar", band._replace(width=5 * unit), fill=design.mark),

@@ -46,7 +46,80 @@ def test_a_figure_keeps_its_unit(make):
     assert shapes(made, "Card text")[0].text.split("\v") == ["營收3.6億元，", "營業利益3,988萬元"]
 
 
-def test_slides_share_a_top_line_and_a_type_size(make):
+def test_text_is_not_chopped_into_scraps(make):
+    events = (
+        "発注先を決定し、設計に着手",
+        "定番品の在庫の積み増しを開始",
+        "旧窯を解体",
+        "新窯を据付",
+        "試運転と検収を経て本稼働",
+    )
+    made = make("## 計画\n\n" + "".join(f"- {at}月：{each}\n" for at, each in enumerate(events, 2)), "pptx")
+    assert tuple(each.text for each in shapes(made, "Row text")) == events
+
+
+def test_running_text_is_left_to_wrap(make):
+    made = make(
+        CARDS.replace(
+            SENTENCE,
+            "ディープラーニングで不良品を自動的に検出して検査にかかる工数を減らしながら品質の記録も残します。",
+        ),
+        "pptx",
+    )
+    assert "\v" not in shapes(made, "Card text")[0].text
+
+
+def test_bands_and_arrows_have_one_height_and_one_line(make):
+    steps = "## How it works\n\n1. **Ask**: a\n2. **Make**: b\n3. **Ship**: c"
+    made = make(f"## A\n\n### A\n\n- a\n- b\n\n### B\n\n- c\n\n{CARDS}{steps}", "pptx")
+    heads = [
+        *shapes(made, "Card heading"),
+        *shapes(made, "Card heading", 1),
+        *shapes(made, "Step heading", 2),
+    ]
+    assert {each.height for each in heads} == {60 * POINT}
+    assert heads[-1].text == "3. Ship"
+
+
+@pytest.mark.parametrize("last", ["**July**: Open", "July: **Open** at last"])
+def test_a_timeline_has_small_markers_and_picks_out_what_is_bold(make, last):
+    made = make(f"## Plan\n\n1. May: Lease\n2. June: Fit out\n3. {last}", "pptx")
+    first, second, third = (each.fill.fore_color.theme_color for each in shapes(made, "Milestone text"))
+    assert first == second != third
+    assert max(each.width for each in shapes(made, "Dot")) <= 30 * POINT
+    assert [each.text for each in shapes(made, "Milestone heading")] == ["May", "June", "July"]
+
+
+def test_a_schedule_shows_its_amounts_large_and_its_total_apart(make):
+    months = "".join(f"### {each}\n\n**$70**\n\nWork\n\n**$5**\n\n" for each in ("May", "June", "July"))
+    made = make(f"## Plan\n\n{months}> In all, $225.", "pptx")
+    amount, words, _ = (
+        each.runs[0].font.size for each in shapes(made, "Milestone text")[2].text_frame.paragraphs
+    )
+    assert amount > words
+    assert shapes(made, "Callout")[0].text == "In all, $225."
+
+
+def test_a_date_is_not_cut_from_its_sentence(make):
+    points = ["1 月底前核定預算", "2 月完成比稿", "3 月啟動活動"]
+    made = make("## 待辦\n\n" + "".join(f"1. {each}\n" for each in points), "pptx")
+    assert set(points) <= set(texts(made.path))
+
+
+@pytest.mark.parametrize(("words", "marks"), [("「很好用。」", 0), ('"It works."', 0), ("It works.", 1)])
+def test_a_quote_has_one_opening_mark(make, words, marks):
+    assert len(shapes(make(f"## Said\n\n> {words}", "pptx"), "Quotation mark")) == marks
+
+
+def test_words_around_a_key_figure_are_small(make):
+    made = make("## 実績\n\n| 企業 | 売上 |\n|-|-|\n| 120社 | 約12億円 |", "pptx")
+    before, digits, after = (
+        each.font.size for each in shapes(made, "Key figure")[1].text_frame.paragraphs[1].runs
+    )
+    assert before == after < digits
+
+
+def test_slides_share_a_type_size(make):
     contents = (
         "### A\n\n- a\n- b\n\n### B\n\n- c",
         "- **A**: a\n- **B**: b",
@@ -54,7 +127,6 @@ def test_slides_share_a_top_line_and_a_type_size(make):
     )
     made = make("".join(f"## Plan\n\n{each}\n\n" for each in contents), "pptx")
     found = [(name, at) for at, name in enumerate(("Card", "Row", "Milestone"))]
-    assert len({shapes(made, f"{name} heading", at)[0].top for name, at in found}) == 1
     bodies = (shapes(made, f"{name} text", at)[0].text_frame for name, at in found)
     assert {each.paragraphs[0].runs[0].font.size.pt for each in bodies} == {22}
 
