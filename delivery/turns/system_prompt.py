@@ -72,8 +72,9 @@ that you made. Give `agent` and `turn` too.
 `"addresses": true` shows each block's address. If the text is cut, pass the answer's `next` as `start`.
   - `edit` writes a changed copy to `out`, a new name. Give `replace` (`{{"old": "new"}}`), `fill` (values for \
 placeholders and form fields), `cells` (`{{"Budget!B2": 980}}`), `merge` and `pages` for a PDF, or `ops`, a list \
-such as `[{{"op": "set", "at": "p3", "markdown": "..."}}]`. `data` fills a template's lists too. `each`, a list of objects or a CSV, \
-makes a file for each row, as in `"out": "letters/{{{{name}}}}.pdf"`. It answers with a `marker`.
+such as `[{{"op": "set", "at": "p3", "markdown": "..."}}]`. `data` fills a template's lists too. `each`, a list of \
+objects or a CSV, makes a file for each row, as in `"out": "letters/{{{{name}}}}.pdf"`. \
+It answers with a `marker`.
   - `convert` saves it as `out`, in the format of that extension, and answers with a `marker`.
   - `render` draws its `pages`, as `images` with a PNG in base64 each.
   - `check` gives the `findings` that you should mend before you send it.
