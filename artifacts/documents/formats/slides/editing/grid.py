@@ -143,8 +143,21 @@ class Grid:
             self.owners[self.key(axis, line, other)] = through.get(other, own)
             self.patterns[cell] = self.patterns.get(pattern, pattern)
         self.lines[axis].insert(index, line)
+        if axis == ROWS and is_after and 2 < index < len(self.lines[ROWS]) - 1:
+            self._rule_as_above(self.lines[ROWS][index - 1], line)
         self.deck.growth[self.frame] += integer(line.get("h"))
         return line
+
+    def _rule_as_above(self, above: Element, row: Element) -> None:
+        """The rule over a total stays with the total, and does not also run over a row that comes before it."""
+        for column in self.lines[COLUMNS]:
+            top, bottom = (
+                find(self.cells[row, column], "tcPr", "lnT"),
+                find(self.cells[above, column], "tcPr", "lnB"),
+            )
+            if top is not None and bottom is not None:
+                bottom.attrib.update(dict(top.items()))
+                bottom[:] = deepcopy(list(top))
 
     def _write(self) -> None:
         rows, columns = self.live(ROWS), self.live(COLUMNS)

@@ -108,11 +108,11 @@ class FigurePlaces:
             most = side.height * (0.8 if share < 0.4 else 1)
             if side.width > 220 * unit and needed(text, side.width - pad) <= most:
                 shown = self.figures([figure], room) or []
-                insets = (pad, 0, 0, 0) if is_first else (0, 0, pad, 0)
-                # Enough text starts level with its chart. A line or two would be lost up there.
-                is_level = isinstance(figure, Chart) and len(text) > 2
+                # Enough text starts level with its chart. A few lines would be lost up there.
+                is_level = isinstance(figure, Chart) and height_of(text) > side.height * 0.42
                 more = min((side.height * 0.8 - height_of(text)) / len(text), size * unit * 1.3) * is_level
                 text = [each if each.level else replace(each, gap=each.gap + max(more, 0)) for each in text]
+                insets = (pad * is_first, 8 * unit * is_level, pad * (not is_first), 0)
                 message = [Panel("Message", side, text, insets, "t" if is_level else "ctr", slot=Slot.BODY)]
                 if isinstance(figure, Chart):
                     edge = side._replace(left=side.left if is_first else side.right, width=0.75)

@@ -229,3 +229,19 @@ def test_pictures_that_head_a_table_are_shown(make, photo):
 def test_slides_part_where_the_writer_meant(make, source, titles):
     slides = pptx.Presentation(make(source, "pptx").path).slides
     assert [each.shapes.title and each.shapes.title.text for each in slides] == titles
+
+
+def test_the_rule_over_a_total_stays_with_it_when_a_row_is_added(make, tmp_path):
+    made = make("## Sales\n\nRegion|Sales\n-|-:\nEast|1\nWest|2\nTotal|3", "pptx")
+    edit(made.path, tmp_path / "out.pptx", {"op": "insert", "after": "row:West", "markdown": "| North | 0 |"})
+    table = next(
+        each for each in pptx.Presentation(tmp_path / "out.pptx").slides[0].shapes if each.has_table
+    ).table
+    east, west, north = (table.cell(at, 0)._tc.xpath(".//a:lnB/@w") for at in (1, 2, 3))
+    assert east == west != north
+
+
+def test_an_address_is_not_parted(make):
+    cards = "".join(f"### {each}\n\nWrite to: info@mirai-tech.example.co.jp\n\n" for each in "AB")
+    made = make(f"## Contact {{layout=cards}}\n\n{cards}", "pptx")
+    assert shapes(made, "Card text")[0].text.endswith("\vinfo@mirai-tech.example.co.jp")
