@@ -86,7 +86,7 @@ def over_picture(
     if above + below > page.height * 0.5:
         return None
     box = Box(0, 0, width + frame.padding[0], above + below)
-    tops = (page.height - box.height - 36, 36, page.height - box.height)
+    tops = (page.height - box.height - 36, 24, page.height - box.height)
     places = [box._replace(left=left, top=top) for left in (0, page.width - box.width) for top in tops]
     box, is_quiet = quietest(picture, page, places)
     if not (is_quiet or is_asked):
