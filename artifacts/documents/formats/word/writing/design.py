@@ -86,6 +86,14 @@ class Design:
         return next(each for each in children(self.styles, "style") if attribute(each, "styleId") == key)
 
     @cached_property
+    def is_older(self) -> bool:
+        """It is laid out as before Word 2013."""
+        settings = self.package.related_xml(self.main, "settings")
+        return settings is None or not select(
+            settings, "//w:compatSetting[@w:name='compatibilityMode'][@w:val >= 15]"
+        )
+
+    @cached_property
     def drawing_ids(self) -> Iterator[int]:
         taken = set(map(integer, self._used("//w:drawing/*/*[local-name()='docPr']/@id")))
         return (number for number in count(1000) if number not in taken)

@@ -132,6 +132,8 @@ class Pages:
         former = sum(each.height for each in placed)
         loss = _take([*placed, *_figures(group)], lack)
         self._used -= former - sum(each.height for each in placed)
+        # A picture grows narrower too, and then differs from the others.
+        self.flaws += _SPLIT * (loss > 2 * _SLACK and not all(map(_is_chart, [*placed, *_figures(group)])))
         return loss
 
     def _grow(self, at: int, room: float) -> None:
@@ -193,18 +195,18 @@ class Pages:
 
     def _end(self, at: int) -> None:
         """A last page with little on it is saved, or else a lone table there takes along the text that it is about."""
-        if len(self.starts) < 2 or self._used > _STRANDED * self._height or self.starts[-1] >= at:
+        if len(self.starts) < 2 or self._used > _STRANDED * self._height:
             return
         above, last = self._pieces[self.starts[-2] : self.starts[-1]], self._pieces[self.starts[-1] : at]
         if any(find(each.element, "pPr", "pageBreakBefore") is not None for each in last):
             return
-        lack = self._used - self._left + last[0].before
+        lack = self._used - self._left + sum(each.before for each in last[:1])
         if _take(_figures([*above, *last]), lack):
             self.starts.pop()
             self._used = self._height - _SLACK
             return
         self.flaws += (_STRANDED - self._used / self._height) ** 2 + _SPLIT
-        if not any(map(is_prose, last)) and not is_heading(last[0]):
+        if last and not any(map(is_prose, last)) and not is_heading(last[0]):
             start = next((index for index in reversed(range(len(above))) if is_heading(above[index])), 0)
             if start and self._extent(above[start:]) + self._left < self._height * 0.55:
                 for piece in (each for each in above[start:] if not each.is_kept):

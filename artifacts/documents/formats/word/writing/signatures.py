@@ -170,14 +170,15 @@ def _line(line: str, picture: Picture | None, text: Text, places: tuple[float, f
     edges = [0, *(edge for each in blanks for edge in each.span()), len(line)]
     pieces = [cut(line, start, end) for start, end in zip(edges[::2], edges[1::2], strict=True)]
     # Underlined, since a leader is drawn as a row of underscores.
-    runs = run("<w:tab/>", f'<w:u w:val="single" w:color="{design.theme.muted}"/>').join(
-        map(text.runs, pieces)
-    )
+    blank = run("<w:tab/>", f'<w:u w:val="single" w:color="{design.theme.muted}"/>')
+    if design.is_older:
+        # In such a file LibreOffice draws neither in these cells.
+        free = design.width / design.body.size / design.widening - text_width("".join(pieces), 1)
+        blank = text_run("_" * max(int(free * 2 / len(blanks)), 3))
+    runs = blank.join(map(text.runs, pieces))
     start = design.width * 0.25 * (len(blanks) > 1)
     ends = (start + (design.width - start) * (step + 1) / len(blanks) for step in range(len(blanks)))
-    # With an older template, LibreOffice gives no width to a right tab that has nothing after it.
-    sides = ("right" if piece.strip() else "left" for piece in pieces[1:])
-    stops = "".join(tab_stop(end - 0.5, side) for end, side in zip(ends, sides, strict=True))
+    stops = "".join(tab_stop(end - 0.5, "right") for end in ends)
     is_signed = SIGNING.search(line)
     room = to_sign if BLANK.fullmatch(line.strip()) else min(to_sign, _TO_SIGN) if is_signed else _TO_WRITE
     return text.paragraph("Signature", runs, f"<w:tabs>{stops}</w:tabs>{spacing(room)}", keep)

@@ -219,3 +219,14 @@ def test_a_table_that_is_too_wide_wraps_its_values_before_it_breaks_a_word(make)
 def test_a_quotation_has_its_source_on_a_line_of_its_own(make):
     made = make(f'> "{LONG}."\n> — Dana Whitfield', "docx")
     assert made.find(BODY, "//w:br/following::w:t/text()") == ["— Dana Whitfield"]
+
+
+def test_lines_to_sign_on_show_with_an_older_template(make, tmp_path):
+    docx.Document().save(tmp_path / "old.docx")
+    made = make("---\ntemplate: old.docx\n---\n::: signatures\n**Buyer**\nDate:\n:::", "docx")
+    assert len(made.find(BODY, "//w:t[starts-with(., '________')]")) == 2
+
+
+def test_the_end_of_a_last_paragraph_is_not_left_alone_on_a_page(make, photo):
+    made = make(f"{lines(14)}![]({photo})\n\n{LONG * 11}.\n\n<!-- landscape -->\n\nWide", "pdf")
+    assert "Wide\n\n2 / 2" in extract(made.path).markdown
