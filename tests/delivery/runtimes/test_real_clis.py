@@ -134,7 +134,7 @@ def test_it_makes_a_pdf_with_the_operators_settings_and_remembers_it_next_turn(
     workspace = workspace_for(agent, Chat.objects.at(agent, Channel.objects.get(), telegram.chat).key)
     first = ask(*calls, f"做好了。\n📎DELIVER:{workspace.directory}/offer.pdf", tools=tools)
     assert first.trouble == ""
-    assert [text_of(file.data) for file in telegram.files] == ["Fortycrates1/1"], telegram.texts
+    assert [text_of(file.data) for file in telegram.files] == ["Fortycrates"], telegram.texts
     for words in ("Delivering files", "The agent's rule", "The user's rule"):
         assert words in model.asked[0]
     assert keys_sent(model) == {f"key-of-{name}"}
