@@ -62,10 +62,6 @@ class Tree:
         self._source = source
         self._open = [Box("")]
 
-    @property
-    def is_in_html(self) -> bool:
-        return self._open[-1].attributes.is_html
-
     def add(self, item: Item) -> None:
         """What concerns the whole slide or document stands outside every box."""
         self._open[0 if isinstance(item, Layout | NoteText | Note) else -1].items.append(item)

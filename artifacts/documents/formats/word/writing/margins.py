@@ -46,6 +46,9 @@ class Margins:
 
     def leave_first_page_unnumbered(self) -> None:
         """For a paper of one page. Should it grow, its later pages have their numbers."""
+        if self._details.footer:
+            # Its words would stand in two footers, of which an edit might change only one.
+            return
         # Fitting has put a copy in its place.
         (self._section,) = select(self._package.tree(self._design.main), "w:body/w:sectPr")
         if find(self._section, "titlePg") is None:
@@ -53,10 +56,6 @@ class Margins:
             self._share("header")
         for each in self._reference("footer", "first"):
             remove(each)
-        if self._details.footer:
-            side = "center" * (self._design.theme.manner is Manner.CLASSIC)
-            words = text_run(self._details.footer)
-            self._add("footer", "first", [self._text.paragraph("footer", words, aligned(side))])
 
     def _share(self, kind: str) -> None:
         """The first page shows the same as the rest."""

@@ -177,10 +177,9 @@ def test_a_named_total_among_the_rows_is_one_if_it_adds_up(make, label, figure, 
 
 @pytest.mark.parametrize(("count", "is_numbered"), [(3, False), (50, True)])
 def test_a_paper_of_one_page_has_no_page_number(make, count, is_numbered):
-    made = make(f"---\nfooter: Draft\nheader: Acme\n---\n# Note\n\n{lines(count)}", "pdf")
+    made = make(f"---\nheader: Acme\n---\n# Note\n\n{lines(count)}", "pdf")
     words = extract(made.path).markdown
     assert ("1 / " in words) is is_numbered
-    assert "Draft" in words
     assert "Acme" in words
 
 

@@ -33,7 +33,7 @@ KINDS = {
     "Area $x^2$ here.": "//w:p[w:r]/m:oMath",
     "```mermaid\nflowchart LR\nA --> B\n```": "//wp:inline",
     "<table><tr><th colspan=2>Both</th></tr><tr><td>e</td><td>f</td></tr></table>": "//w:gridSpan",
-    "::: signatures\n**Buyer**\nMei\n:::": "//w:r[w:tab]/w:rPr/w:u",
+    "::: signatures\n**Buyer**\nMei\n:::": "//w:tc//w:t[starts-with(., '___')]",
     '<p align="right">Mei</p>': "//w:body/w:p[w:pPr/w:jc/@w:val='right']",
     "Now ==due==.": "//w:highlight",
 }
