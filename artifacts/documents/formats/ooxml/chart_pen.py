@@ -12,7 +12,7 @@ from artifacts.documents.formats.ooxml.paint import Paint, Palette
 CHART = f"{DRAWINGS}/chart"
 NO_LINE = "<a:ln><a:noFill/></a:ln>"
 CLEAR = f"<c:spPr><a:noFill/>{NO_LINE}</c:spPr>"
-_SHOWN = ("LegendKey", "Val", "CatName", "SerName", "Percent", "BubbleSize")
+LABEL_PARTS = ("LegendKey", "Val", "CatName", "SerName", "Percent", "BubbleSize")
 
 
 def settings(**values: object) -> str:
@@ -29,7 +29,7 @@ def line(paint: Paint, width: float) -> str:
 
 
 def showing(*names: str) -> str:
-    return settings(**{f"show{name}": int(name in names) for name in _SHOWN})
+    return settings(**{f"show{name}": int(name in names) for name in LABEL_PARTS})
 
 
 def source(tag: str, cells: Cells) -> str:

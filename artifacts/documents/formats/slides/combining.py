@@ -7,6 +7,7 @@ from collections import Counter
 from lxml import etree
 
 from artifacts.documents.formats.ooxml.combining import Combined
+from artifacts.documents.formats.slides.editing.carrying import MEDIA
 from artifacts.documents.package.elements import (
     RELATIONSHIP_NAMESPACES,
     Element,
@@ -18,7 +19,6 @@ from artifacts.documents.package.elements import (
 )
 from artifacts.documents.package.parts import Package, relationships_part
 
-_MEDIA = ("image", "media", "audio", "video", "hdphoto", "model3d")
 _FIRST_SLIDE_ID = 256
 
 
@@ -89,7 +89,7 @@ class CombinedDeck(Combined):
             for entry in children(root, "Relationship"):
                 kind, target, external = other.relationships(part)[entry.get("Id", "")]
                 if not external and target in other:
-                    same = kind in _MEDIA and package.holding(posixpath.dirname(target), other.read(target))
+                    same = kind in MEDIA and package.holding(posixpath.dirname(target), other.read(target))
                     copy = same or self._copy(other, target, copies)
                     entry.set("Target", posixpath.relpath(f"/{copy}", f"/{posixpath.dirname(new)}"))
             package.put(relationships_part(new), etree.tostring(root, encoding="unicode"))

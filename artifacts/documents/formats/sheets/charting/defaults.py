@@ -1,15 +1,15 @@
 """States what a chart leaves unsaid. XlsxWriter counts on Excel 2007's defaults, and later files have others."""
 
+from artifacts.documents.formats.ooxml.chart_pen import LABEL_PARTS
 from artifacts.documents.formats.validity.charts import ORDERS
 from artifacts.documents.formats.validity.order import places_in
 from artifacts.documents.package.elements import Element, child, find, local
 
 _AXIS = {"delete": "0", "majorTickMark": "out", "minorTickMark": "none"}
-_SHOWN = ("LegendKey", "Val", "CatName", "SerName", "Percent", "BubbleSize")
 _UNSAID = {
     "chartSpace": {"roundedCorners": "0"},
     "chartSpace/chart": {"autoTitleDeleted": "0", "plotVisOnly": "0", "dispBlanksAs": "gap"},
-    "dLbls": {f"show{name}": "0" for name in _SHOWN},
+    "dLbls": {f"show{name}": "0" for name in LABEL_PARTS},
     "catAx": _AXIS | {"noMultiLvlLbl": "0"},
     "valAx": _AXIS,
     "dateAx": _AXIS,

@@ -17,7 +17,7 @@ from artifacts.documents.package.elements import Element, children, integer, rem
 from artifacts.documents.package.parts import Package, Relationship, relationships_part
 
 # Nobody edits these in place, so copies may share them.
-_SHARED = ("image", "media", "audio", "video", "hdphoto", "model3d")
+MEDIA = ("image", "media", "audio", "video", "hdphoto", "model3d")
 # The part that a relationship of a copy leads to; None to have it copied too, and "" to leave it out.
 Redirect = Callable[[Relationship], str | None]
 
@@ -81,7 +81,7 @@ class Carrier:
             if not self.is_own:
                 self._deck.later(Stage.FIT, lambda: self._settle_link(owner, key, link.target))
             return link.target if self.is_own else owner
-        if link.kind not in _SHARED:
+        if link.kind not in MEDIA:
             return self.part(link.target)
         if self._shared.get(link.target, "") not in self._package:
             same = self._package.holding(posixpath.dirname(link.target), self._origin.read(link.target))

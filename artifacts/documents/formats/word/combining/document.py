@@ -15,6 +15,7 @@ from artifacts.documents.formats.word.combining.markup import ensured, put
 from artifacts.documents.formats.word.review.revision_kinds import RANGE_ENDS, REVISIONS
 from artifacts.documents.formats.word.stories import stories
 from artifacts.documents.formats.word.styles import Styles
+from artifacts.documents.formats.word.vocabulary import UNIQUE_ATTRIBUTES
 from artifacts.documents.package.copying import Copier
 from artifacts.documents.package.elements import (
     RELATIONSHIP_NAMESPACES,
@@ -33,7 +34,6 @@ from artifacts.documents.package.parts import Package
 
 _ASIDES = ("footnote", "endnote", "comment")
 _MARKS = {*REVISIONS, *RANGE_ENDS, "bookmarkStart", "bookmarkEnd", "permStart", "permEnd"}
-_UNIQUE_ATTRIBUTES = ("}paraId", "}textId", "}anchorId", "}editId")
 # A header with one of these differs from row to row once it is combined, though it is stored alike.
 _TIED = re.compile(rb"(?<!STYLE)REF\b|bookmarkStart|:anchor=")
 _TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.{}+xml"
@@ -182,5 +182,5 @@ class CombinedDocument(Combined):
             elif name == "sdtPr":
                 remove(find(each, "id"))
             elif name in ("p", "tr", "inline", "anchor"):
-                for key in [key for key in each.attrib if str(key).endswith(_UNIQUE_ATTRIBUTES)]:
+                for key in [key for key in each.attrib if str(key).endswith(UNIQUE_ATTRIBUTES)]:
                     del each.attrib[key]

@@ -18,7 +18,6 @@ from artifacts.documents.content.blocks import (
     Note,
     Paragraph,
     Picture,
-    Role,
     Rules,
     Table,
     plain,
@@ -34,12 +33,12 @@ from artifacts.documents.formats.word.editing.models import Model
 from artifacts.documents.formats.word.editing.new_text import Writer
 from artifacts.documents.formats.word.editing.properties import drop, ensure, made, put
 from artifacts.documents.formats.word.editing.sites import Site, Sites
+from artifacts.documents.formats.word.vocabulary import ROLE_STYLES
 from artifacts.documents.package.elements import Element, attribute, find, integer, local
 
 if TYPE_CHECKING:
     from artifacts.documents.formats.word.editing.new_lists import NewLists
 
-_STYLES = {Role.QUOTE: "Quote", Role.CODE: "Code"}
 
 # It is filled in with the other fields that follow the edit.
 _CONTENTS = r'TOC \o "1-3" \h \z \u'
@@ -126,8 +125,8 @@ class Composer:
         if isinstance(block, Paragraph) and (near := _labelled_beside(block, site)):
             return near, [self._labelled(near, line, site.part) for line in lines_of(block.text)]
         match block:
-            case Paragraph(text, role) if role in _STYLES:
-                name = _STYLES[role]
+            case Paragraph(text, role) if role in ROLE_STYLES:
+                name = ROLE_STYLES[role]
                 model = site.flow.nearest(
                     site.gap, name, lambda each: each.text and each.style == name.lower()
                 )

@@ -14,9 +14,8 @@ from artifacts.documents.formats.word.review.dropping import drop
 from artifacts.documents.formats.word.review.table_changes import drop_from_table
 from artifacts.documents.formats.word.review.table_changes import members as within
 from artifacts.documents.formats.word.unreferenced import drop_unreferenced, references, refers
+from artifacts.documents.formats.word.vocabulary import ENDING_IN_PARAGRAPH
 from artifacts.documents.package.elements import Element, attribute, children, find, local
-
-_ENDING_IN_PARAGRAPH = ("body", "tc", "hdr", "ftr", "footnote", "endnote", "txbxContent")
 
 
 class Removal:
@@ -71,7 +70,7 @@ class Removal:
         holder = element.getparent()
         drop(element)
         # A cell or note may have held nothing but a content control.
-        if local(element) == "sdt" and holder is not None and local(holder) in _ENDING_IN_PARAGRAPH:
+        if local(element) == "sdt" and holder is not None and local(holder) in ENDING_IN_PARAGRAPH:
             last = next(holder.iterchildren(*BLOCKS, reversed=True), None)
             if last is None or local(last) == "tbl":
                 insert_before(holder, made(holder, "p"), "sectPr")

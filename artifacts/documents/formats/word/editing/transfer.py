@@ -13,13 +13,13 @@ from artifacts.documents.formats.word.editing.properties import made, set_value
 from artifacts.documents.formats.word.review.dropping import loose_edges, unwrap
 from artifacts.documents.formats.word.review.revision_kinds import RANGE_ENDS, REVISIONS, named, revisions_in
 from artifacts.documents.formats.word.review.threads import ANCHORS
+from artifacts.documents.formats.word.vocabulary import UNIQUE_ATTRIBUTES
 from artifacts.documents.package.copying import relink
 from artifacts.documents.package.elements import Element, attribute, children, find, local, namespace, remove
 from artifacts.documents.package.namespaces import declare_like
 
 # These have an id or a name that there may be only once.
 _UNIQUE = ("bookmarkStart", "bookmarkEnd", "commentRangeStart", "commentRangeEnd", "permStart", "permEnd")
-_UNIQUE_ATTRIBUTES = ("}paraId", "}textId", "}anchorId", "}editId")
 _PLAIN_CONTROLS = ("text", "date", "dropDownList", "comboBox", "dataBinding")
 _NOTES = ("footnoteReference", "endnoteReference")
 
@@ -92,7 +92,7 @@ class Transfer:
             run = next(reference.iterancestors())
             remove(reference if len(run) > len(children(run, "rPr")) + 1 else run)
         for each in holder.iter("{*}p", "{*}tr", "{*}inline", "{*}anchor"):
-            for key in [key for key in each.attrib if str(key).endswith(_UNIQUE_ATTRIBUTES)]:
+            for key in [key for key in each.attrib if str(key).endswith(UNIQUE_ATTRIBUTES)]:
                 del each.attrib[key]
         for each in named(holder, "docPr"):
             each.set("id", str(next(draft.drawing_ids)))

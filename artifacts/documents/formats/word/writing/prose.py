@@ -19,13 +19,13 @@ from artifacts.documents.content.blocks import (
 )
 from artifacts.documents.content.spans import cut, lines_of
 from artifacts.documents.content.text_width import text_width
+from artifacts.documents.formats.word.vocabulary import ROLE_STYLES
 from artifacts.documents.formats.word.writing.figures import is_mark, is_stamp
 from artifacts.documents.formats.word.writing.properties import aligned, border, indent, spacing
 from artifacts.documents.formats.word.writing.signatures import BLANK, SIGNING
 from artifacts.documents.formats.word.writing.table_rows import is_bold
 from artifacts.documents.formats.word.writing.text import Text
 
-_ROLE_STYLES = {Role.QUOTE: "Quote", Role.CODE: "Code"}
 # Where a Japanese letter has these words, each on its own line.
 _CUSTOMARY = {"記": Align.CENTER} | dict.fromkeys(("以上", "敬具", "敬白", "草々"), Align.RIGHT)
 _GREETING = re.compile(r"(Dear .{1,60}|To whom it may concern)[,:]", re.IGNORECASE)
@@ -106,7 +106,7 @@ def paragraph_xml(
 ) -> str:
     """`room` is what it needs above and below, if more than its style's, and its indent. `is_tied`: to what follows."""
     design, words, (before, after, left) = text.design, block.text, room
-    style = _ROLE_STYLES.get(block.role, "List Paragraph" if block.depth else style)
+    style = ROLE_STYLES.get(block.role, "List Paragraph" if block.depth else style)
     align = block.align or (None if style else _CUSTOMARY.get(words))
     introduces = words.endswith((":", "：")) or words == "記" or isinstance(following, Equation)
     keep = (is_tied and is_short(block, _SHORT_TEXT)) or (

@@ -20,6 +20,7 @@ from artifacts.documents.formats.word.review.joining import hand_on_margins
 from artifacts.documents.formats.word.review.revision_kinds import REVISIONS, revisions_in
 from artifacts.documents.formats.word.stories import stories
 from artifacts.documents.formats.word.unreferenced import drop_unreferenced, references, refers
+from artifacts.documents.formats.word.vocabulary import UNIQUE_ATTRIBUTES
 from artifacts.documents.package.copying import relink
 from artifacts.documents.package.elements import Element, attribute, find, local, namespace, remove
 
@@ -27,7 +28,6 @@ from artifacts.documents.package.elements import Element, attribute, find, local
 _MARKS = (*EDGES, "commentReference")
 _WITH_PARTS = ("chart", "relIds", "OLEObject")
 _WITH_IDS = tuple("{*}" + name for name in (*_MARKS, *NOTES, *REVISIONS, *_WITH_PARTS, "docPr", "sdtPr"))
-_OWN_IDS = ("}paraId", "}textId", "}anchorId", "}editId")
 
 
 class Placing:
@@ -144,7 +144,7 @@ class Placing:
     def _own_ids(self, element: Element, part: str) -> None:
         draft = self._draft
         for each in element.iter("{*}p", "{*}tr", "{*}inline", "{*}anchor"):
-            for key in [key for key in each.keys() if str(key).endswith(_OWN_IDS)]:  # noqa: SIM118
+            for key in [key for key in each.keys() if str(key).endswith(UNIQUE_ATTRIBUTES)]:  # noqa: SIM118
                 del each.attrib[key]
         for each in list(element.iter(*_WITH_IDS)):
             name = local(each)

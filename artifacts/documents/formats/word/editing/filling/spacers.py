@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from artifacts.documents.formats.word.editing.filling.paragraphs import shell
 from artifacts.documents.formats.word.editing.properties import drop, made
+from artifacts.documents.formats.word.vocabulary import ENDING_IN_PARAGRAPH
 from artifacts.documents.package.elements import Element, attribute, find, local
 
 _BLOCKS = ("{*}p", "{*}tbl", "{*}sdt", "{*}altChunk")
-_ENDING_IN_PARAGRAPH = ("body", "tc", "hdr", "ftr", "footnote", "endnote", "txbxContent")
 
 
 def spaced(new: list[Element], old: Sequence[Element] = ()) -> list[Element]:
@@ -26,7 +26,7 @@ def spaced(new: list[Element], old: Sequence[Element] = ()) -> list[Element]:
 def end_in_paragraph(holder: Element, model: Element) -> None:
     """One that stands alone looks like the first of `model`, but for a bullet."""
     last = next(holder.iterchildren(*_BLOCKS, reversed=True), None)
-    if local(holder) in _ENDING_IN_PARAGRAPH and (last is None or local(last) == "tbl"):
+    if local(holder) in ENDING_IN_PARAGRAPH and (last is None or local(last) == "tbl"):
         first = next(model.iter("{*}p"), None) if last is None else None
         paragraph = made(holder, "p") if first is None else shell(first)
         paragraph.attrib.clear()
