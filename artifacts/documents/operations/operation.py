@@ -15,6 +15,7 @@ from artifacts.documents.formats.editor import Editor
 from artifacts.system.file_types import Family
 
 if TYPE_CHECKING:
+    from artifacts.documents.formats.pdf.editor import PdfEditor
     from artifacts.documents.formats.sheets.editor import WorkbookEditor
 
 Address = Annotated[
@@ -50,6 +51,13 @@ class Context:
         if not self.is_workbook:
             raise InputError("Only a workbook takes this, and the file is none.")
         return cast("WorkbookEditor", self.editor)
+
+    @property
+    def pdf(self) -> "PdfEditor":
+        """For what only a PDF can do."""
+        if self.editor.source.family is not Family.PDF:
+            raise InputError("Only a PDF takes this: `convert` the file first, or end `out` in .pdf.")
+        return cast("PdfEditor", self.editor)
 
     def fragment(self, markdown: str) -> Fragment:
         return Fragment(markdown, self.read, self.editor.report.findings)
