@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 from itertools import pairwise
 
-from artifacts.documents.content.blocks import Block, Paragraph, table_of
+from artifacts.documents.content.blocks import Block, Paragraph
 from artifacts.documents.formats.pdf.characters import as_meant
 from artifacts.documents.formats.pdf.columns import flows
 from artifacts.documents.formats.pdf.directions import DOWNWARDS, by_direction
@@ -13,11 +14,10 @@ from artifacts.documents.formats.pdf.geometry import Box, BoxIndex, extent
 from artifacts.documents.formats.pdf.glyphs import SLANTED, Gap, Glyph
 from artifacts.documents.formats.pdf.lines import Line, Piece, lines_of
 from artifacts.documents.formats.pdf.paragraphs import blocks_of
+from artifacts.documents.formats.pdf.placed import Cell, Placed
 from artifacts.documents.formats.pdf.ruled_tables import grids, ruled_table, whole_rules
 from artifacts.documents.formats.pdf.seen_glyphs import Lettered
 from artifacts.documents.formats.pdf.strokes import with_drawn_minus
-
-Rows = list[list[str]]
 
 
 class Layout:
@@ -38,26 +38,35 @@ class Layout:
         return [line for lot in self._lots for line in lot]
 
     def blocks(self) -> Iterator[Block]:
-        tables = self._tables()
+        return (one.block for one in self.placed)
+
+    @cached_property
+    def placed(self) -> list[Placed]:
+        """The blocks, each with the text that it was made of."""
+        return list(self._placed())
+
+    def _placed(self) -> Iterator[Placed]:
+        tables, given = self._tables(), set()
         for lot in self._lots:
             loose: list[Line] = []
             for line in lot:
                 # A table stands where its first text was drawn.
-                for rows in (tables[id(piece)] for piece in line if id(piece) in tables):
-                    if rows:
+                for table in (tables[id(piece)] for piece in line if id(piece) in tables):
+                    if id(table) not in given:
                         yield from _inferred(loose)
-                        yield from table_of(rows)
+                        yield table
                         loose = []
-                        rows.clear()
+                        given.add(id(table))
                 if rest := [piece for piece in line if id(piece) not in tables]:
                     loose.append(rest)
             yield from _inferred(loose)
         if self._slanted:
-            yield Paragraph(_slanted_text(self._slanted))
+            text, box = _slanted_text(self._slanted), extent(glyph.box for glyph in self._slanted)
+            yield Placed(Paragraph(text), [[Cell(text, [Piece(*box, text, self._slanted)])]])
 
-    def _tables(self) -> dict[int, Rows]:
-        """The rows of each ruled table, by the identity of every piece that it holds."""
-        tables: dict[int, Rows] = {}
+    def _tables(self) -> dict[int, Placed]:
+        """Each ruled table, by the identity of every piece that it holds."""
+        tables: dict[int, Placed] = {}
         if not (found := [(extent(grid), grid) for grid in grids(self._rules)]):
             return tables
         index: BoxIndex[Piece] = BoxIndex(extent(self._rules))
@@ -71,12 +80,12 @@ class Layout:
             if not pieces:
                 continue
             turns = _table_turns(pieces)
-            if rows := ruled_table([rule.turned(turns) for rule in grid], _facing(pieces, turns)):
-                tables |= dict.fromkeys(map(id, pieces), rows)
+            if table := ruled_table([rule.turned(turns) for rule in grid], _facing(pieces, turns)):
+                tables |= dict.fromkeys(map(id, pieces), table)
         return tables
 
 
-def _inferred(lines: list[Line]) -> Iterator[Block]:
+def _inferred(lines: list[Line]) -> Iterator[Placed]:
     for flow in flows(lines):
         yield from blocks_of(flow.lines, is_column=flow.is_column)
 

@@ -10,9 +10,10 @@ from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from operator import itemgetter
 
-from artifacts.documents.content.blocks import Block, Paragraph, table_of
+from artifacts.documents.content.blocks import Paragraph
 from artifacts.documents.formats.pdf.characters import is_wide
 from artifacts.documents.formats.pdf.lines import FIGURE, Line, Piece
+from artifacts.documents.formats.pdf.placed import Cell, Placed
 from artifacts.documents.formats.pdf.wrapping import joined
 
 # In heights of a line: the most that a page's line spacing is taken to be, and what a paragraph adds to it.
@@ -42,18 +43,20 @@ class _Stack:
 _Row = list[_Stack]
 
 
-def blocks_of(lines: list[Line], *, is_column: bool) -> Iterator[Block]:
+def blocks_of(lines: list[Line], *, is_column: bool) -> Iterator[Placed]:
     every = _rows(lines)
     marked = ((_is_tabular(every, index), row) for index, row in enumerate(every))
     for tabular, group in groupby(marked, key=itemgetter(0)):
         rows = [row for _, row in group]
-        if tabular and len(rows) > 1 and (cells := _aligned(rows)):
-            yield from table_of(cells)
+        if tabular and len(rows) > 1 and (table := _aligned(rows)):
+            yield table
             continue
         for row in rows:
             texts = [joined(stack.pieces, is_column=is_column) for stack in row]
             is_one_line = all(len(stack.pieces) == 1 for stack in row)
-            yield Paragraph(side_by_side(texts) if is_one_line else "\n".join(texts))
+            paragraph = Paragraph(side_by_side(texts) if is_one_line else "\n".join(texts))
+            cells = [Cell(text, stack.pieces) for text, stack in zip(texts, row, strict=True)]
+            yield Placed(paragraph, [cells], is_column=is_column)
 
 
 def side_by_side(texts: list[str]) -> str:
@@ -171,8 +174,8 @@ def _wrapped(row: _Row, line: Line, reach: float) -> _Stack | None:
     )
 
 
-def _aligned(rows: list[_Row]) -> list[list[str]] | None:
-    """The texts by row and column, or None unless every cell falls in a column of its own.
+def _aligned(rows: list[_Row]) -> Placed | None:
+    """None unless every cell falls in a column of its own.
 
     One that reaches over several columns, as a heading may, stands in the first.
     """
@@ -186,14 +189,15 @@ def _aligned(rows: list[_Row]) -> list[list[str]] | None:
             spans[met[0]] = min(spans[met[0]][0], stack.left), max(spans[met[0]][1], stack.right)
     table, spanning = [], 0
     for row in rows:
-        texts = [""] * len(spans)
+        cells = [Cell() for _ in spans]
         spanning += any(len(_columns_of(stack, spans)) > 1 for stack in row)
         for stack in row:
-            if texts[index := _columns_of(stack, spans)[0]]:
+            if cells[index := _columns_of(stack, spans)[0]].pieces:
                 return None
-            texts[index] = joined(stack.pieces)
-        table.append(texts)
-    return table if 2 * spanning < len(rows) else None
+            cells[index] = Cell(joined(stack.pieces), stack.pieces)
+        table.append(cells)
+    edges = [spans[0][0], *((a[1] + b[0]) / 2 for a, b in pairwise(spans)), spans[-1][1]]
+    return Placed.table(table, edges) if 2 * spanning < len(rows) else None
 
 
 def _columns_of(stack: _Stack, spans: list[tuple[float, float]]) -> range:

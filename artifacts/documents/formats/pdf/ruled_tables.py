@@ -7,9 +7,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
+from artifacts.documents.content.blocks import Merge
 from artifacts.documents.formats.pdf.geometry import Box, extent
 from artifacts.documents.formats.pdf.lines import FIGURE, Piece
 from artifacts.documents.formats.pdf.paragraphs import side_by_side
+from artifacts.documents.formats.pdf.placed import Cell, Placed
 from artifacts.documents.formats.pdf.wrapping import joined
 
 # In points: rules this close are one, as are the two of a double border.
@@ -96,8 +98,8 @@ def _line_at(lines: list[float], value: float) -> int:
     return min(bisect_left(lines, value - _NEAR), len(lines) - 1)
 
 
-def ruled_table(rules: list[Box], pieces: list[Piece]) -> list[list[str]] | None:
-    """The texts by row and column. None if the rules frame something else, or only part of its structure."""
+def ruled_table(rules: list[Box], pieces: list[Piece]) -> Placed | None:
+    """None if the rules frame something else, or only part of its structure."""
     grid = _Grid(rules)
     # The boxes and arrows of a flow chart touch too, but no two of their lines run all the way across.
     across = [rule for rule in rules if rule.width > 0.9 * (grid.xs[-1] - grid.xs[0])]
@@ -109,11 +111,35 @@ def ruled_table(rules: list[Box], pieces: list[Piece]) -> list[list[str]] | None
         return None
     if any(sum(_has_columns(line) for line in lines) > 1 for lines in cells.values()):
         return None
-    return [
-        [joined([_as_one(line) for line in lines]) if lines else "" for lines in part]
+    parts = [
+        (row, list(map(_cell, part)))
         for row in rows
         for part in _unruled_rows([cells.get((row, column), []) for column in columns], is_long=len(rows) < 4)
+        if any(part)
     ]
+    edges = [grid.xs[0], *(grid.xs[column] for column in columns[1:]), grid.xs[-1]]
+    table = Placed.table([part for _, part in parts], edges)
+    firsts = [[grid.first_of_merged(row, column) for column in columns] for row, _ in parts]
+    return replace(table, merges=list(_merges(table.cells, firsts)), frame=extent(rules))
+
+
+def _cell(lines: list[list[Piece]]) -> Cell:
+    if not lines:
+        return Cell()
+    return Cell(joined([_as_one(line) for line in lines]), [piece for line in lines for piece in line])
+
+
+def _merges(cells: list[list[Cell]], firsts: list[list[tuple[int, int]]]) -> Iterator[Merge]:
+    """Cells with no rule between them, where they make a rectangle and only the first has text."""
+    areas: dict[tuple[int, int], list[tuple[int, int]]] = {}
+    for row, line in enumerate(firsts):
+        for column, first in enumerate(line):
+            areas.setdefault(first, []).append((row, column))
+    for (top, left), *rest in areas.values():
+        if rest and cells[top][left].text and not any(cells[row][column].text for row, column in rest):
+            merge = Merge(top, left, rest[-1][0] - top + 1, rest[-1][1] - left + 1)
+            if merge.rows * merge.columns == len(rest) + 1:
+                yield merge
 
 
 def _cells(grid: _Grid, pieces: list[Piece]) -> dict[tuple[int, int], list[Piece]]:
