@@ -1,0 +1,64 @@
+"""The two networks in RapidOCR's wheel: one marks where text is, and one reads a line.
+
+They are run directly. RapidOCR's own pipeline pads lines to one width, gives only the best character, and may download.
+"""
+
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+
+Pixels = NDArray[Any]
+Floats = NDArray[np.floating[Any]]
+
+LINE_HEIGHT = 48
+# The reader answers once for so many pixels of a line.
+STEP = 8
+
+cv2.setNumThreads(0)
+
+
+def text_chances(pixels: Pixels) -> Floats:
+    """For each pixel, the chance that it lies in the core of a line. The sides are multiples of 32."""
+    chances: Floats = _run("det", pixels)[0]
+    return chances
+
+
+def character_chances(line: Pixels) -> Floats:
+    """For each step along a line, the chance of each entry of `alphabet`."""
+    return _run("rec", line)
+
+
+@cache
+def alphabet() -> list[str]:
+    """The first entry stands for no character."""
+    return [
+        "",
+        *_session("rec").get_modelmeta().custom_metadata_map["character"].rstrip("\n").split("\n"),
+        " ",
+    ]
+
+
+def _run(network: str, pixels: Pixels) -> Floats:
+    planes = np.stack([pixels] * 3) if pixels.ndim == 2 else pixels.transpose(2, 0, 1)[::-1]
+    answer: Floats = _session(network).run(None, {"x": planes[None].astype(np.float32) / 127.5 - 1})[0][0]
+    return answer
+
+
+@cache
+def _session(network: str) -> Any:
+    package = find_spec("rapidocr")
+    assert package and package.origin
+    options = onnxruntime.SessionOptions()
+    # With no pool of threads, a session survives a fork, and costs the same on any number of cores.
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    # A plan is kept for each shape of input, and every line has another.
+    options.enable_mem_pattern = False
+    options.log_severity_level = 4
+    model = Path(package.origin).with_name("models") / f"PP-OCRv6_{network}_small.onnx"
+    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
