@@ -89,6 +89,9 @@ def _add(parser: argparse.ArgumentParser, argument: kinds.Argument) -> None:
         case kinds.SourceText() | kinds.Json():
             options = {"metavar": name.upper() if is_required else "FILE"}
             words += ". Give a file that holds it, or - for standard input"
+        case kinds.TextList():
+            options = {"action": "append"}
+            words += ". May be repeated"
         case kinds.Script():
             words += ". Give - to read it from standard input"
         case kinds.Pairs():

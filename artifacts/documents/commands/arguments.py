@@ -137,6 +137,18 @@ class FileList(Kind):
         return names
 
 
+class TextList(Kind):
+    """One text or several. The command line repeats the option."""
+
+    def schema(self) -> Schema:
+        return {"type": "array", "items": {"type": "string"}}
+
+    def checked(self, value: object) -> list[str]:
+        if isinstance(value, str) and value.lstrip().startswith('["'):
+            value = _decoded(value)
+        return [Text("").checked(text) for text in (value if isinstance(value, list) else [value])]
+
+
 class Pairs(Kind):
     """An object. The command line repeats the option, with the words of `metavar`: `OLD NEW` or `NAME=VALUE`."""
 

@@ -10,7 +10,6 @@ from typing import Annotated, Any
 from artifacts.documents.commands.arguments import (
     INVALID,
     File,
-    FileList,
     Flag,
     Format,
     Json,
@@ -24,13 +23,14 @@ from artifacts.documents.commands.arguments import (
 from artifacts.documents.commands.call import Call
 from artifacts.documents.commands.naming_errors import named
 from artifacts.documents.commands.output import AcceptErrors, Written, capped, marker
+from artifacts.documents.commands.pdf_options import PdfOptions
 from artifacts.documents.commands.text_options import DecimalMark, Encoding
 from artifacts.documents.content.requests import AUTHOR
 from artifacts.documents.errors import InputError
 from artifacts.documents.findings import Finding, Report
-from artifacts.documents.operations.editing import edit
+from artifacts.documents.operations.editing import edit, edit_printed
 from artifacts.documents.operations.operation import BaseOperation
-from artifacts.documents.operations.registry import KINDS, Operation, from_options, parsed
+from artifacts.documents.operations.registry import KINDS, Operation, from_options, of_stage, parsed
 from artifacts.system.file_types import Container, Family, format_of
 
 
@@ -55,7 +55,7 @@ class Rows(File):
 
 
 @dataclass(kw_only=True)
-class Arguments:
+class _Changes:
     file: Annotated[str, File("A docx, xlsx, pptx or pdf")]
     out: Annotated[
         str | None,
@@ -117,10 +117,10 @@ class Arguments:
         ),
     ] = None
     recalculate: Annotated[bool, Flag("Store a value for every formula of a workbook")] = False
-    merge: Annotated[list[str] | None, FileList("PDFs to append", metavar="PDF")] = None
-    pages: Annotated[
-        str | None, TextOrNumber("Split a PDF: keep these pages in this order, such as 1-3,7")
-    ] = None
+
+
+@dataclass(kw_only=True)
+class Arguments(PdfOptions, _Changes):
     accept_errors: AcceptErrors = False
     format: Format = "text"
 
@@ -170,10 +170,9 @@ def run(arguments: Arguments, call: Call) -> Edited:
     ):
         endings = " or ".join(dict.fromkeys((f".{format.extension}", ".pdf")))
         raise InputError(f"{target.name}: the name must end in {endings}; `convert` changes formats.")
-    if is_printed:
-        report = _printed(source, target, values, arguments, call)
-    else:
-        report = _edited(source, target, _operations(arguments, values), arguments, call)
+    report = (_printed if is_printed else _edited)(
+        source, target, _operations(arguments, values), arguments, call
+    )
     return Edited.kept(call, target, report.findings, arguments.accept_errors, source, done=report.done)
 
 
@@ -183,6 +182,10 @@ def _require_fitting(arguments: Arguments) -> None:
     for name in ("combine", "group", "sheet", "encoding", "decimal") if arguments.each is None else ():
         if getattr(arguments, name):
             raise InputError(f"{name}: it goes with `each`, which names the rows of a mail merge.", INVALID)
+    if arguments.redact and arguments.each is not None:
+        raise InputError(
+            "redact: a mail merge does not take it; redact each result in a call of its own.", INVALID
+        )
     if arguments.markup:
         from artifacts.documents.commands.libreoffice_export import require_markup_applies
 
@@ -192,12 +195,11 @@ def _require_fitting(arguments: Arguments) -> None:
         )
 
 
-def _operations(
-    arguments: Arguments, values: Mapping[str, object], *, with_pages: bool = True
-) -> list[BaseOperation]:
-    pages = (arguments.merge, arguments.pages) if with_pages else (None, None)
-    operations = from_options(arguments.replace, values, arguments.cells, arguments.recalculate, *pages)
-    return operations + ([] if arguments.ops is None else parsed(arguments.ops))
+def _operations(arguments: Arguments, values: Mapping[str, object]) -> list[BaseOperation]:
+    first = from_options(
+        arguments.replace, values, arguments.cells, arguments.recalculate, arguments.merge, arguments.pages
+    )
+    return first + ([] if arguments.ops is None else parsed(arguments.ops)) + arguments.finishing()
 
 
 def _edited(
@@ -210,30 +212,20 @@ def _edited(
 
 
 def _printed(
-    source: Path, target: Path, values: Mapping[str, object], arguments: Arguments, call: Call
+    source: Path, target: Path, operations: list[BaseOperation], arguments: Arguments, call: Call
 ) -> Report:
-    """`merge` and `pages` are about the PDF."""
     from artifacts.documents.commands.libreoffice_export import print_edited
 
-    changed, afterwards = (
-        target.with_suffix(source.suffix),
-        from_options(merge=arguments.merge, pages=arguments.pages),
-    )
-    report = _edited(source, changed, _operations(arguments, values, with_pages=False), arguments, call)
-    report.findings = Edited._reviewed(call, changed, report.findings, source)
+    own, afterwards = (of_stage(operations, printed=printed) for printed in (False, True))
+    changed, report = source, Report()
+    if own or not afterwards:
+        report = _edited(source, changed := target.with_suffix(source.suffix), own, arguments, call)
+        report.findings = Edited._reviewed(call, changed, report.findings, source)
     with named(source):
         report.findings += print_edited(
             changed.read_bytes(), source, target, call.office, markup=arguments.markup, name=target.stem
         )
-    if afterwards:
-        later = edit(
-            target.rename(target.with_name("printed-" + target.name[-40:])),
-            target,
-            afterwards,
-            call.read,
-            call.office,
-        )
-        report = Report(report.done + later.done, report.findings + later.findings)
+    edit_printed(target, afterwards, call.read, call.office, report)
     return report
 
 

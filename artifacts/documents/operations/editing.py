@@ -76,6 +76,18 @@ def edit(
     return report
 
 
+def edit_printed(
+    pdf: Path, operations: Sequence[BaseOperation], read: ReadFile, office: Office, report: Report
+) -> None:
+    """Changes in place a PDF that the same call has made, and adds to its `report`."""
+    if operations:
+        printed = pdf.rename(pdf.with_name("printed-" + pdf.name[-40:]))
+        later = edit(printed, pdf, operations, read, office)
+        printed.unlink()
+        report.done += later.done
+        report.findings += later.findings
+
+
 def _checked_author(author: str | None) -> str:
     if len(name := " ".join((author or "").split())) > MAX_AUTHOR or _UNSTORABLE.search(name):
         raise InputError(f"author: it must be a name of at most {MAX_AUTHOR} ordinary characters.")

@@ -3,10 +3,10 @@
 from pathlib import PurePath
 
 from artifacts.documents.errors import DocumentError, InputError
-from artifacts.documents.operations.operation import BaseOperation, Context
+from artifacts.documents.operations.operation import Context, PdfOperation
 
 
-class Merge(BaseOperation, frozen=True):
+class Merge(PdfOperation, frozen=True):
     """Append another PDF to a PDF, with its bookmarks and form fields."""
 
     file: str

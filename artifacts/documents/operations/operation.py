@@ -70,6 +70,10 @@ class BaseOperation(Struct, frozen=True, forbid_unknown_fields=True, tag_field="
         raise NotImplementedError
 
 
+class PdfOperation(BaseOperation, frozen=True):
+    """Where a docx, xlsx or pptx is edited to a PDF, it is about that PDF."""
+
+
 def beside(before: str | None, after: str | None) -> Beside:
     if (before is None) == (after is None):
         raise InputError("Give either `before` or `after`: an address, or start or end.")

@@ -4,10 +4,10 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from artifacts.documents.operations.operation import BaseOperation, Context
+from artifacts.documents.operations.operation import Context, PdfOperation
 
 
-class Pages(BaseOperation, frozen=True):
+class Pages(PdfOperation, frozen=True):
     """Split a PDF: keep these pages, in this order."""
 
     keep: Annotated[str | int, Meta(description="Such as 1-3,7")]

@@ -4,10 +4,10 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from artifacts.documents.operations.operation import BaseOperation, Context
+from artifacts.documents.operations.operation import Context, PdfOperation
 
 
-class Redact(BaseOperation, frozen=True):
+class Redact(PdfOperation, frozen=True):
     """Remove these words from a PDF for good, wherever they are, and prove it by reading the result."""
 
     text: Annotated[str | list[str], Meta(description="The words, or several")]

@@ -21,11 +21,12 @@ from artifacts.documents.operations.insert import Insert
 from artifacts.documents.operations.merge import Merge
 from artifacts.documents.operations.move import Move
 from artifacts.documents.operations.name import Name
-from artifacts.documents.operations.operation import BaseOperation, Context, as_typed
+from artifacts.documents.operations.operation import BaseOperation, Context, PdfOperation, as_typed
 from artifacts.documents.operations.pages import Pages
 from artifacts.documents.operations.picture import Picture
 from artifacts.documents.operations.pivot import Pivot
 from artifacts.documents.operations.recalculate import Recalculate
+from artifacts.documents.operations.redact import Redact
 from artifacts.documents.operations.rename import Rename
 from artifacts.documents.operations.replace import Replace
 from artifacts.documents.operations.retype import Retype
@@ -62,6 +63,7 @@ Operation = (
     | Recalculate
     | Merge
     | Pages
+    | Redact
 )
 
 MAX_OPERATIONS = 10_000
@@ -133,3 +135,27 @@ def from_options(
     after += [] if pages is None else [Pages(pages)]
     options = Options(typed(replace), dict(fill or {}), [Merge(file) for file in merge or ()], after)
     return [options] if any(msgspec.structs.astuple(options)) else []
+
+
+class _Skipped(BaseOperation, frozen=True):
+    """Stands for one that is done at another stage, so that an error names the others by their own numbers."""
+
+    def apply(self, context: Context) -> None:
+        pass
+
+
+def of_stage(operations: Sequence[BaseOperation], *, printed: bool) -> list[BaseOperation]:
+    """Those for a docx, xlsx or pptx itself, or those for the PDF that it is `printed` to."""
+
+    def belongs(operation: BaseOperation) -> bool:
+        return isinstance(operation, PdfOperation) == printed
+
+    kept: list[BaseOperation] = []
+    for operation in operations:
+        if isinstance(operation, Options):
+            before, after = (list(filter(belongs, steps)) for steps in (operation.before, operation.after))
+            own = Options(*(({}, {}) if printed else (operation.replace, operation.fill)), before, after)
+            kept += [own] if any(msgspec.structs.astuple(own)) else []
+        else:
+            kept.append(operation if belongs(operation) else _Skipped())
+    return [] if all(isinstance(operation, _Skipped) for operation in kept) else kept

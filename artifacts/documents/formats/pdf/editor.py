@@ -3,7 +3,7 @@
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import groupby
 from operator import itemgetter
@@ -31,6 +31,7 @@ _MAX_REPEATS = 100
 class PdfEditor(Editor):
     def __init__(self, source: Source, report: Report) -> None:
         super().__init__(source, report)
+        self._redacted: list[str] = []
         with _damage_reported():
             self._writer = PdfWriter(clone_from=_open(source.stream, "", report))
 
@@ -71,11 +72,22 @@ class PdfEditor(Editor):
             append(self._writer, reader, indices, self.report)
             self._writer.add_metadata(metadata or {})
 
+    def redact(self, texts: Sequence[str]) -> None:
+        """It is done last, so that no other operation can bring the words back."""
+        if not texts:
+            raise InputError("Give the words to redact.")
+        self._redacted += texts
+
     def save(self, target: Path) -> None:
         with _damage_reported():
             # What a fill replaced would otherwise stay in the file, old values and all.
             self._writer.compress_identical_objects(remove_duplicates=False, remove_unreferenced=True)
-            self._writer.write(target)
+            data = _written(self._writer).getvalue()
+        if self._redacted:
+            from artifacts.documents.formats.pdf_redaction.redacting import redacted
+
+            data = redacted(data, self._redacted, self.report)
+        target.write_bytes(data)
 
 
 @contextmanager
