@@ -32,14 +32,24 @@ class Words(NamedTuple):
 
 def placed_words(recognised: Recognised, to_page: Matrix) -> list[Words]:
     """Row by row, since a viewer copies them in this order."""
-    placed = []
+
+    def placed(characters: list[Character], is_vertical: bool) -> Words:
+        a, b, c, d = (moved(x, y, to_page) for x, y in recognised.corners(characters))
+        # A vertical line is a level one on its side.
+        return Words("".join(one.text for one in characters), (b, c, d, a) if is_vertical else (a, b, c, d))
+
+    words = []
     for line in _in_rows(recognised.lines):
-        for characters in _words(line):
-            a, b, c, d = (moved(x, y, to_page) for x, y in recognised.corners(characters))
-            # A vertical line is a level one on its side.
-            corners = (b, c, d, a) if line.is_vertical else (a, b, c, d)
-            placed.append(Words("".join(one.text for one in characters), corners))
-    return placed
+        whole = placed(line.characters, line.is_vertical)
+        words += [whole] if _leans(whole) else [placed(part, line.is_vertical) for part in _words(line)]
+    return words
+
+
+def _leans(words: Words) -> bool:
+    """Poppler would cut such a line in pieces, within words too, unless it is given whole as `ActualText`."""
+    top_left, top_right, _, bottom_left = (complex(*corner) for corner in words.corners)
+    along = top_right - top_left
+    return min(abs(along.real), abs(along.imag)) > abs(top_left - bottom_left) / 4
 
 
 def _in_rows(lines: list[TextLine]) -> Iterator[TextLine]:
@@ -83,7 +93,10 @@ def _shown(words: Words, codes: dict[str, int]) -> str:
     start, direction = bottom_left - up * _DESCENT / 1000, along / abs(along) * abs(up)
     matrix = " ".join(f"{part.real:.3f} {part.imag:.3f}" for part in (direction, up, start))
     text = "".join(f"{codes.get(character, 0):04X}" for character in words.text)
-    return f"{matrix} Tm {100 * abs(along) / abs(up):.2f} Tz <{text}> Tj"
+    shown = f"{matrix} Tm {100 * abs(along) / abs(up):.2f} Tz <{text}> Tj"
+    if _leans(words):
+        return f"/Span <</ActualText <FEFF{words.text.encode('utf-16-be').hex()}>>> BDC {shown} EMC"
+    return shown
 
 
 def _font(pdf: pikepdf.Pdf, codes: dict[str, int]) -> pikepdf.Object:
