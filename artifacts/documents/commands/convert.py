@@ -26,6 +26,7 @@ class Arguments:
     sheet: Annotated[
         str | None, TextOrNumber("The sheet that a CSV is made of, by name or number; default: the first")
     ] = None
+    pages: Annotated[str | None, TextOrNumber("Only these pages of a PDF or TIFF, such as 1-3,7")] = None
     markup: Annotated[bool, Flag("Show tracked changes in a PDF, instead of accepting them")] = False
     encoding: Encoding = None
     decimal: DecimalMark = None
