@@ -2,20 +2,18 @@
 
 import io
 import re
-import warnings
 from pathlib import PurePath
 from urllib.parse import unquote
 
 from artifacts.documents.content.blocks import Caption, Picture
-from artifacts.documents.errors import InputError
+from artifacts.documents.errors import DocumentError, InputError, Problem
 from artifacts.documents.files import ReadFile
 
-MAX_MEGAPIXELS = 60
 MAX_PICTURES = 300
 # Enough for a full page in print. More only pushes the document past what a chat will carry.
 LONGEST_SIDE = 2600
-_READABLE = ("PNG", "JPEG", "GIF", "WEBP", "BMP", "TIFF")
 _POINTS_PER_PIXEL = 0.75
+_METADATA = {"exif", "xmp", "Raw profile type exif"}
 
 
 class Pictures:
@@ -50,28 +48,27 @@ class Pictures:
 
 
 def _prepared(data: bytes, name: str) -> tuple[bytes, float, float]:
-    from PIL import Image, ImageOps
+    from artifacts.documents.content import rasters
 
-    too_large = InputError(f"{name}: the picture has more than {MAX_MEGAPIXELS} megapixels.", "too_large")
     try:
-        with warnings.catch_warnings(action="ignore"):
-            image: Image.Image = Image.open(io.BytesIO(data), formats=_READABLE)
-            if image.width * image.height > MAX_MEGAPIXELS * 1_000_000:
-                raise too_large
-            image.load()
-            is_photo = image.format in ("JPEG", "MPO")
-            # A camera's metadata holds the turn that Word ignores, and the place where the photo was taken.
+        with rasters.open_picture(io.BytesIO(data)) as image:
+            # A PNG may have its metadata after its pixels.
+            if rasters.at_page(image, 1).format == "PNG":
+                rasters.load(image)
+            is_photo = image.format in ("JPEG", "MPO", "HEIF")
             is_ready = image.format == "PNG" or (is_photo and data[6:10] == b"JFIF")
-            if not is_ready or image.getexif() or max(image.size) > LONGEST_SIDE or image.mode == "CMYK":
-                image = ImageOps.exif_transpose(image).convert("RGB" if is_photo else "RGBA")
-                image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
-                buffer = io.BytesIO()
-                image.save(buffer, "JPEG" if is_photo else "PNG", quality=90, exif=b"")
+            # A camera's metadata holds the turn that Word ignores, and the place where the photo was taken.
+            is_ready = is_ready and image.mode != "CMYK" and not _METADATA & set(image.info)
+            size, page = image.size, rasters.decoded(image)
+            if not is_ready or page.size != size or max(size) > LONGEST_SIDE:
+                is_photo = is_photo and page.mode != "RGBA"
+                page = page.convert("L") if page.mode == "1" else page
+                page.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+                buffer, profile = io.BytesIO(), page.info.get("icc_profile")
+                page.save(buffer, "JPEG" if is_photo else "PNG", quality=90, exif=b"", icc_profile=profile)
                 data = buffer.getvalue()
-    except Image.DecompressionBombError as error:
-        raise too_large from error
-    except (OSError, ValueError, SyntaxError, EOFError) as error:
-        raise InputError(
-            f"{name}: it is damaged, or not a PNG, JPEG, GIF, WebP, BMP or TIFF picture."
-        ) from error
-    return data, image.width * _POINTS_PER_PIXEL, image.height * _POINTS_PER_PIXEL
+    except DocumentError as error:
+        if error.problem is Problem.TOO_COMPLEX:
+            raise InputError(f"{name}: {error.message}", "too_large") from error
+        raise InputError(f"{name}: it is damaged, or not a {rasters.KINDS} picture.") from error
+    return data, page.width * _POINTS_PER_PIXEL, page.height * _POINTS_PER_PIXEL
