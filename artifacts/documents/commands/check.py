@@ -89,7 +89,7 @@ def _findings(stream: BinaryIO, name: str, office: Office) -> Iterator[Finding]:
         with damage_reported():
             backend = backend_of(format)
             findings, code = (backend and backend.survey(stream)) or ([], "")
-            extraction = extract(stream, name, hidden_sheets=True, office=office)
+            extraction = extract(stream, name, hidden_sheets=True, ocr=False, office=office)
     except DocumentError:
         # A breach says better why it cannot be read.
         if not any(breach.severity is Severity.ERROR for breach in breaches):

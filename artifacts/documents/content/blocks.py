@@ -92,13 +92,14 @@ class Addressed:
 
 @dataclass(frozen=True)
 class Section(Addressed):
-    """The start of a page, slide or sheet: number `number` of `total`."""
+    """The start of a page, slide or sheet: number `number` of `total`. With `ocr`, text on it is from a picture."""
 
     unit: Unit
     number: int
     total: int
     name: str = ""
     hidden: bool = False
+    ocr: bool = False
 
     def __str__(self) -> str:
         return f"{self.unit} {self.number} of {self.total}" + (f": {self.name}" if self.name else "")
@@ -189,6 +190,22 @@ class Comment(Note):
     about: str = ""
     reply_to: str = ""
     resolved: bool = False
+
+
+class Choice(NamedTuple):
+    shown: str
+    stored: str
+
+
+@dataclass(frozen=True)
+class FormField(Note):
+    """One that knows what it takes. Its `text` is only its value, so that a search finds no other choice."""
+
+    field_type: str = "text"
+    choices: tuple[Choice, ...] = ()
+    required: bool = False
+    read_only: bool = False
+    max_length: int = 0
 
 
 @dataclass(frozen=True, eq=False, repr=False)

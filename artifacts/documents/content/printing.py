@@ -3,7 +3,17 @@
 from collections.abc import Iterator
 
 from artifacts.documents.content.addresses import row_address
-from artifacts.documents.content.blocks import Block, Comment, Heading, ListItem, Note, Section, Table, plain
+from artifacts.documents.content.blocks import (
+    Block,
+    Comment,
+    FormField,
+    Heading,
+    ListItem,
+    Note,
+    Section,
+    Table,
+    plain,
+)
 from artifacts.documents.content.figures import Figure
 
 _FIELDS = {
@@ -14,6 +24,7 @@ _FIELDS = {
     "Table": ("table", "rows", "columns", "row_numbers", "formulas"),
     "Note": ("note", "kind", "text", "label"),
     "Comment": ("note", "kind", "text", "label", "about", "reply_to", "resolved"),
+    "FormField": ("note", "kind", "text", "label", "field_type"),
     "Entry": ("outline_entry", "depth", "title", "characters", "cells"),
 }
 
@@ -23,12 +34,19 @@ def as_json(block: Block) -> dict[str, object]:
     # A plain table's rows are numbered only where some were left out.
     if isinstance(block, Table) and not block.columns and block.row_numbers[-1:] == [len(block.rows)]:
         names.remove("row_numbers")
+    if isinstance(block, Section) and block.ocr:
+        names.append("ocr")
     values = ((name, getattr(block, name)) for name in ("at", *names))
     fields = {"type": kind} | {name: value for name, value in values if value not in ("", [], {})}
     if isinstance(block, Table) and block.columns:
         fields["rows"] = [list(map(str, row)) for row in block.rows]
         if stored := _stored_values(block):
             fields["values"] = stored
+    if isinstance(block, FormField):
+        fields |= {
+            name: value for name in ("required", "read_only", "max_length") if (value := getattr(block, name))
+        }
+        fields |= {"choices": [choice._asdict() for choice in block.choices]} if block.choices else {}
     return fields
 
 
@@ -52,7 +70,8 @@ def _text(block: Block) -> str:
     match block:
         case Section():
             name = f": {block.name}" if block.name else ""
-            return f"## {block.unit.capitalize()} {block.number}{name}{' (hidden)' if block.hidden else ''}"
+            remark = " (hidden)" * block.hidden + " (read by OCR)" * block.ocr
+            return f"## {block.unit.capitalize()} {block.number}{name}{remark}"
         case Heading():
             return "#" * min(block.level, 6) + " " + block.text.replace("\n", " ")
         case ListItem():
@@ -60,8 +79,22 @@ def _text(block: Block) -> str:
             return f"{indent}{block.marker} " + block.text.replace("\n", f"\n{indent}  ")
         case Note():
             label = f" ({facts})" if (facts := ", ".join(filter(None, _facts(block)))) else ""
-            return f"> {block.kind.capitalize()}{label}: " + block.text.replace("\n", "\n> ")
+            text = block.text + (_takes(block) if isinstance(block, FormField) else "")
+            return f"> {block.kind.capitalize()}{label}: " + text.replace("\n", "\n> ")
     return plain(block)
+
+
+def _takes(field: FormField) -> str:
+    """A line of its own, unless it takes any text."""
+    choices = (f'"{shown}"' + f" (stored as {stored})" * (stored != shown) for shown, stored in field.choices)
+    facts = [
+        field.field_type,
+        *["required"] * field.required,
+        *["read-only"] * field.read_only,
+        *[f"at most {field.max_length} characters"] * bool(field.max_length),
+        *[f"choices: {', '.join(choices)}"] * bool(field.choices),
+    ]
+    return "" if facts == ["text"] else f"\n[{'; '.join(facts)}]"
 
 
 def _facts(note: Note) -> tuple[str, ...]:

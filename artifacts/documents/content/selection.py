@@ -68,6 +68,7 @@ class Selection(NamedTuple):
     start: str = ""
     encoding: str | None = None
     changes: bool = False
+    ocr: bool = True
 
     def numbers(self, total: int, unit: str) -> list[int]:
         """The pages or slides to read."""

@@ -41,7 +41,7 @@ def read_pages(source: Source, selection: Selection) -> Iterator[Item]:
     pdf, has_changes = printed(source)
     if has_changes:
         yield Caveat(TRACKED_CHANGES)
-    yield from _read_as("pdf", pdf, source, selection)
+    yield from _read_as("pdf", pdf, source, selection._replace(ocr=False))
 
 
 def _read_as(extension: str, data: bytes, source: Source, selection: Selection) -> Iterable[Item]:

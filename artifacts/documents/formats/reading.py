@@ -50,12 +50,14 @@ def extract(
     addresses: bool = False,
     changes: bool = False,
     encoding: str | None = None,
+    ocr: bool = True,
 ) -> Extraction:
     """Read `source`, which is left open. `name` gives its format, and defaults to the path's.
 
     Raises `DocumentError`, and `SelectionError` for a part that the document does not have.
     Old formats are converted by `office`.
     With `calculate`, so is a workbook that stores no values for its formulas.
+    Without `ocr`, only the text that is stored is read, and scanned pages are named in a warning.
     """
     name = name or (source.name if isinstance(source, Path) else "")
     if not can_extract(name):
@@ -67,7 +69,7 @@ def extract(
     change = None if at is None else change_address(at)
     changes = changes or change is not None
     selection = Selection(
-        pages, sheet, max_chars, hidden_sheets, calculate, encoding=encoding, changes=changes
+        pages, sheet, max_chars, hidden_sheets, calculate, encoding=encoding, changes=changes, ocr=ocr
     )
     if sheet is not None and at is not None and area_of(at.strip()):
         at = f"{sheet}!{at}"

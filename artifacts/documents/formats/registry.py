@@ -58,6 +58,7 @@ _BY_CONTENT = {
     (Container.PDF, Family.PDF): Backend(
         "pdf.view.read", Unit.PAGE, "pdf.editor.PdfEditor", "pdf.faults.survey"
     ),
+    (Container.RASTER, Family.IMAGE): Backend("pdf.view.read_picture", Unit.PAGE),
     (Container.ODF, Family.DOCUMENT): Backend("odf.text.read"),
     (Container.ODF, Family.SHEET): Backend("odf.sheets.read", Unit.SHEET),
     (Container.ODF, Family.SLIDES): Backend("odf.slides.read", Unit.SLIDE),

@@ -44,6 +44,8 @@ class Glyph:
     # None where the page needs to know nothing more of it.
     run: Run | None = None
     index: int = 0
+    # OCR was not sure of it.
+    is_doubtful: bool = False
 
     @property
     def box(self) -> Box:

@@ -1,14 +1,15 @@
 """Reads one page of a PDF: its text, what is noted on it, and what a reader must be warned of."""
 
+import math
 import re
 from collections.abc import Iterator
-from contextlib import closing
-from dataclasses import dataclass, field
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from functools import partial
+from typing import TYPE_CHECKING, Self
 
 import pypdfium2
-import pypdfium2.raw as pdfium
 
 from artifacts.documents.content.blocks import Aside, Block, Note, flatten
 from artifacts.documents.content.symbol_fonts import UNKNOWN
@@ -18,14 +19,22 @@ from artifacts.documents.formats.pdf.drawing import Drawing
 from artifacts.documents.formats.pdf.geometry import Box, BoxIndex
 from artifacts.documents.formats.pdf.layout import Layout
 from artifacts.documents.formats.pdf.lines import Line
-from artifacts.documents.formats.pdf.seen_glyphs import page_glyphs
+from artifacts.documents.formats.pdf.page_pictures import DPI, PagePicture, page_picture
+from artifacts.documents.formats.pdf.scans.detection import pictured
+from artifacts.documents.formats.pdf.scans.doubtful import Doubtful, doubtful_in
+from artifacts.documents.formats.pdf.seen_glyphs import Lettered, page_glyphs
 from artifacts.documents.formats.pdf.spelling import spelled
 from artifacts.documents.formats.pdf.stored_file import StoredFile
 from artifacts.documents.formats.pdf.strokes import struck_out
-from artifacts.documents.formats.pdf.unseen import Sight
+from artifacts.documents.formats.pdf.unseen import Sight, switch
 
-# A scan may still carry a stamp or a page number as real text.
-_STAMP_CHARACTERS = 40
+if TYPE_CHECKING:
+    from PIL import Image
+
+    from artifacts.documents.formats.pdf.scans.scan import Scan
+
+_A4 = Box(0, 0, 595, 842)
+_LEAST_PIXELS = 1200
 _UNSIGNED = re.compile(r"(?:[A-Z]{0,3}[$€£¥￥] ?)?\d[\d,.]* ?[%€元円]?")
 # Characters of one office's own making, as rare names need. The codes of symbol fonts lie higher, and
 # are no loss where they begin a line as its bullet.
@@ -35,7 +44,13 @@ _PRIVATE = re.compile("[\ue000-\uefff]|\\w ?[\uf020-\uf0ff]")
 class Doubt(Enum):
     """What may be said of some pages."""
 
-    SCAN = "No text can be read from page {}: it is a scan or a picture."
+    SCAN = "Page {} is a scan or a picture, and was not read by OCR this time: ask for it with `pages`."
+    OCR = (
+        "The text of page {} was read from a picture by OCR, and may hold mistakes; `render` shows the page."
+    )
+    OCR_PART = "Some text on page {} was read from a picture by OCR, and may hold mistakes."
+    OCR_LAYER = "The text of page {} is what some earlier OCR stored with the picture, and may hold mistakes."
+    NO_TEXT = "OCR found no text in the picture on page {}; `render` shows it."
     GARBLED = "The PDF does not say what some characters are on page {}."
     UNSEEN = "Text that cannot be seen was left out of page {}: it is cropped, hidden, covered or blends in."
     RED = "Figures on page {} are red and have no sign, which may mean that they are negative; `render` shows which."
@@ -43,43 +58,138 @@ class Doubt(Enum):
 
 @dataclass
 class PageReading:
+    """Page `number` of `total`. Its `layout` lies within `box`: for a scan, the page once it is upright and level."""
+
+    number: int
+    total: int
+    layout: Layout = field(default_factory=lambda: Layout(Lettered(), []))
+    box: Box = _A4
     blocks: list[Block] = field(default_factory=list)
     doubts: set[Doubt] = field(default_factory=set)
     # What is on the page and is no text, by name.
     unread: list[str] = field(default_factory=list)
+    doubtful: list[Doubtful] = field(default_factory=list)
+
+    @property
+    def is_ocr(self) -> bool:
+        """Whether any of its text is from OCR, ours or an earlier one."""
+        return not self.doubts.isdisjoint((Doubt.OCR, Doubt.OCR_PART, Doubt.OCR_LAYER))
+
+    @property
+    def is_scan(self) -> bool:
+        """Whether OCR read the whole page, so that places are not in a PDF's own coordinates."""
+        return Doubt.OCR in self.doubts
+
+    @property
+    def doubtful_numbers(self) -> list[Doubtful]:
+        return [one for one in self.doubtful if one.is_number]
 
 
-def read_page(document: pypdfium2.PdfDocument, number: int, file: StoredFile) -> PageReading:
-    reading = PageReading()
-    with closing(document[number - 1]) as page:
-        noted, drawing = page_annotations(document, page), Drawing(page)
-        sight = Sight(page, drawing, noted.overlays, file)
-        lettered = page_glyphs(page, drawing, sight, partial(file.type3_characters, number))
-        layout = Layout(lettered, drawing.rules)
-        reading.blocks += layout.blocks()
-        text, lines = flatten(reading.blocks), layout.lines
-        reading.blocks += struck_out(lines, drawing.rules, noted.strikes)
-        is_unseen = lettered.has_unseen or noted.has_unseen
-        found = {
-            Doubt.SCAN: len(text) < _STAMP_CHARACTERS
-            and _is_picture(page, drawing, text, is_unseen=is_unseen),
+class OpenPage:
+    """All that needs PDFium is done inside `with`. The `reading`, with any OCR, comes afterwards."""
+
+    def __init__(self, document: pypdfium2.PdfDocument, number: int, file: StoredFile, *, look: bool) -> None:
+        self._document, self._number, self._file, self._look = document, number, file, look
+        self._total = len(document)
+        self._pictures: list[PagePicture] = []
+
+    def __enter__(self) -> Self:
+        with ExitStack() as stack:
+            page = self._page = stack.enter_context(closing(self._document[self._number - 1]))
+            rotation = page.get_rotation()
+            self._noted, self._drawing = page_annotations(self._document, page), Drawing(page)
+            sight = Sight(page, self._drawing, self._noted.overlays, self._file)
+            type3 = partial(self._file.type3_characters, self._number)
+            self._lettered = page_glyphs(page, self._drawing, sight, type3)
+            page.set_rotation(rotation)
+            self.pictured = pictured(page, self._drawing, sight, self._lettered, look=self._look)
+            stack.pop_all()
+        return self
+
+    def __exit__(self, error: object, *_: object) -> None:
+        self._page.close()
+        if not error and (drawn := [one for one in self._noted.visible if one.is_lettered]):
+            read_appearances(self._document, self._number, drawn)
+
+    @property
+    def wants_ocr(self) -> bool:
+        return self.pictured.whole or bool(self.pictured.parts)
+
+    def draw(self) -> None:
+        """The pictures for OCR. They leave out the real text and the annotations, which are read exactly."""
+        switch(self._drawing.runs.values(), on=False)
+        switch(self.pictured.shown, on=True)
+        self._pictures = [
+            page_picture(self._page, _dpi(part), annotations=False, part=part)
+            for part in self.pictured.parts or [self._drawing.box]
+        ]
+
+    def reading(self) -> PageReading:
+        noted, found, lettered, rules = self._noted, self.pictured, self._lettered, self._drawing.rules
+        layout = Layout(lettered, rules)
+        lines = layout.lines
+        reading = PageReading(self._number, self._total, layout, self._drawing.box)
+        if self._pictures:
+            self._recognise(reading)
+        elif found.has_layer:
+            reading.doubts.add(Doubt.OCR_LAYER)
+        elif found.is_needed:
+            reading.doubts.add(Doubt.SCAN)
+        elif self.wants_ocr:
+            reading.unread.append("the text in a picture (ask for it with `pages`)")
+        reading.blocks += reading.layout.blocks()
+        text = flatten(reading.blocks)
+        said = {
             Doubt.GARBLED: lettered.has_guesses or UNKNOWN in text or bool(_PRIVATE.search(text)),
-            Doubt.UNSEEN: is_unseen,
-            Doubt.RED: _has_red_figures(lines, drawing),
+            Doubt.UNSEEN: lettered.has_unseen or noted.has_unseen,
+            Doubt.RED: _has_red_figures(lines, self._drawing),
         }
-        reading.doubts = {doubt for doubt, is_so in found.items() if is_so}
-    if drawn := [annotation for annotation in noted.visible if annotation.is_lettered]:
-        read_appearances(document, number, drawn)
-    reading.blocks += dict.fromkeys(_notes(noted.visible, lines))
-    reading.unread += filter(None, (annotation.unread for annotation in noted.visible))
+        reading.doubts |= {doubt for doubt, is_so in said.items() if is_so}
+        reading.blocks += struck_out(lines, rules, noted.strikes)
+        reading.blocks += dict.fromkeys(_notes(noted.visible, lines))
+        reading.unread += ["a picture"] * found.has_other_pictures
+        reading.unread += filter(None, (annotation.unread for annotation in noted.visible))
+        return reading
+
+    def _recognise(self, reading: PageReading) -> None:
+        from artifacts.documents.formats.pdf.scans.scan import among, read_part, read_scan
+
+        real = self.pictured.glyphs
+        if self.pictured.whole:
+            image, to_page = self._pictures.pop()
+            scan = read_scan(image, 72 / math.hypot(*to_page[:2]), real, to_page)
+            if scan.has_text or not real:
+                _take(reading, scan)
+            else:
+                reading.doubts.add(Doubt.NO_TEXT)
+            return
+        scans = [read_part(*picture) for picture in self._pictures]
+        reading.unread += ["a picture"] * (not all(scan.has_text for scan in scans))
+        if scans := [scan for scan in scans if scan.has_text]:
+            rules = self._drawing.rules + [rule for scan in scans for rule in scan.rules]
+            reading.layout = Layout(replace(self._lettered, glyphs=among(real, scans)), rules)
+            reading.doubtful = list(doubtful_in(reading.layout.lines))
+            reading.doubts.add(Doubt.OCR_PART)
+
+
+def picture_reading(picture: "Image.Image", number: int, total: int) -> PageReading:
+    from artifacts.documents.formats.pdf.scans.scan import read_scan
+
+    reading = PageReading(number, total)
+    _take(reading, read_scan(picture, float(picture.info.get("dpi", (0,))[0]) or DPI))
+    reading.blocks += reading.layout.blocks()
     return reading
 
 
-def _is_picture(page: pypdfium2.PdfPage, drawing: Drawing, text: str, *, is_unseen: bool) -> bool:
-    if text:
-        return drawing.is_mostly_pictures
-    has_pictures = any(area.is_picture for area in drawing.areas)
-    return has_pictures or (pdfium.FPDFPage_CountObjects(page) > 1 and not is_unseen)
+def _take(reading: PageReading, scan: "Scan") -> None:
+    reading.layout, reading.box = Layout(Lettered(scan.glyphs), scan.rules), scan.box
+    reading.doubtful = list(doubtful_in(reading.layout.lines))
+    reading.doubts.add(Doubt.OCR if scan.has_text else Doubt.NO_TEXT)
+
+
+def _dpi(box: Box) -> float:
+    """A small page or picture may be a large one that was shrunk."""
+    return min(max(DPI, 72 * _LEAST_PIXELS / max(box.width, box.height, 1)), 3 * DPI)
 
 
 def _has_red_figures(lines: list[Line], drawing: Drawing) -> bool:

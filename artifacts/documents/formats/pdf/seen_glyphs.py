@@ -12,6 +12,7 @@ import pypdfium2.raw as pdfium
 from artifacts.documents.formats.pdf.characters import in_symbol_font, is_wide
 from artifacts.documents.formats.pdf.drawing import Drawing, Run, address
 from artifacts.documents.formats.pdf.font_codes import Type3Characters, settle_unmapped, symbol_fonts
+from artifacts.documents.formats.pdf.garbled import garbled
 from artifacts.documents.formats.pdf.geometry import Box
 from artifacts.documents.formats.pdf.glyphs import Glyph, main_turns, read_glyphs
 from artifacts.documents.formats.pdf.unseen import Sight, switch
@@ -25,6 +26,7 @@ class Lettered:
     turns: int = 0
     has_unseen: bool = False
     has_guesses: bool = False
+    garbled: set[Run] = field(default_factory=set)
 
 
 def page_glyphs(page: pypdfium2.PdfPage, drawing: Drawing, sight: Sight, type3: Type3Characters) -> Lettered:
@@ -71,7 +73,7 @@ def _read(text: Any, drawing: Drawing, sight: Sight, type3: Type3Characters, let
     glyphs, unmapped = read_glyphs(text)
     symbolic = symbol_fonts(drawing)
     is_turned = any(glyph.turns != lettered.turns for glyph in glyphs)
-    if symbolic or unmapped or is_turned or not sight.is_all_seen:
+    if symbolic or unmapped or is_turned or sight.layer or not sight.is_all_seen:
         for glyph in glyphs:
             glyph.run = _run(text, glyph.index, drawing)
     for glyph in glyphs if symbolic else ():
@@ -82,6 +84,10 @@ def _read(text: Any, drawing: Drawing, sight: Sight, type3: Type3Characters, let
     lettered.has_guesses = settle_unmapped([glyph for glyph in unmapped if glyph.run not in symbolic], type3)
     lettered.glyphs = glyphs if sight.is_all_seen else _seen(text, glyphs, sight)
     lettered.has_unseen |= len(lettered.glyphs) < len(glyphs)
+    if lost := garbled(lettered.glyphs):
+        for glyph in glyphs:
+            glyph.run = _run(text, glyph.index, drawing)
+        lettered.garbled = {glyph.run for glyph in lost if glyph.run} - sight.layer
     return lettered
 
 

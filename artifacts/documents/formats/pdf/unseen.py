@@ -21,6 +21,7 @@ from artifacts.documents.formats.pdf.stored_file import StoredFile
 if TYPE_CHECKING:
     from PIL import Image
 
+_OWN_FONT = b"DuDuClawOCR"
 _PAPER = (255, 255, 255)
 # Out of 255 in each channel: a smaller difference is not made out.
 _FAINTEST = 8
@@ -46,8 +47,13 @@ class Sight:
         self._covers: dict[Run, list[Box]] = {}
         self.unseen: list[Run] = []
         self._cut: set[Run] = set()
+        # What OCR once read here: this engine's, and anybody's.
+        self.own_layer = {run for run in drawing.runs.values() if run.is_invisible and _is_own(run)}
+        self.layer = set(self.own_layer)
         runs = []
         for run in drawing.runs.values():
+            if run in self.own_layer:
+                continue
             if run.clip.box.contains(run.box):
                 runs.append(run)
             elif run.clip.box.meets(run.box) and run.clip.box.width > 0 and run.clip.box.height > 0:
@@ -85,10 +91,10 @@ class Sight:
             else set()
             for run in runs
         }
-        recognised = self._recognised(touched)
+        self.layer |= self._recognised(touched)
         suspects = []
         for run, near in touched.items():
-            if run in recognised or _is_stencil(run, near):
+            if run in self.layer or _is_stencil(run, near):
                 continue
             if covers := [area.box for area in near if area.order > run.order and _hides(area.box, run.box)]:
                 self._covers[run] = covers
@@ -118,7 +124,8 @@ class Sight:
             if any(area.is_picture and area.order > run.order for area in near)
         }
         is_scan = 2 * len(above) >= len(touched) and self._drawing.is_mostly_pictures
-        return invisible | above if is_scan else invisible
+        lettered = invisible | above if is_scan else invisible
+        return {run for run in lettered if not _is_stencil(run, touched[run])}
 
     def _try(self, suspects: list[Run]) -> None:
         if not suspects:
@@ -217,6 +224,12 @@ def _is_stencil(run: Run, near: set[Area]) -> bool:
         and pdfium.FPDFTextObj_GetTextRenderMode(run.handle) == pdfium.FPDF_TEXTRENDERMODE_CLIP
         and any(area.order > run.order for area in near)
     )
+
+
+def _is_own(run: Run) -> bool:
+    name = ctypes.create_string_buffer(256)
+    pdfium.FPDFFont_GetBaseFontName(pdfium.FPDFTextObj_GetFont(run.handle), name, len(name))
+    return _OWN_FONT in name.value
 
 
 def _is_tiny(run: Run) -> bool:

@@ -1,7 +1,8 @@
-"""Reads a PDF page by page, and warns of what is in the file and could not be read."""
+"""Reads a PDF or a picture file page by page, and warns of what is in the file and could not be read."""
 
 import ctypes
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from contextlib import closing
 from dataclasses import replace
 
 import pypdfium2
@@ -9,8 +10,11 @@ import pypdfium2.raw as pdfium
 
 from artifacts.documents.content.blocks import Aside, Caveat, Item, Note, Section, Unit, flatten
 from artifacts.documents.content.selection import Selection, some
-from artifacts.documents.formats.pdf.page_reading import Doubt, read_page
+from artifacts.documents.formats.ocr.limits import MAX_PAGES
+from artifacts.documents.formats.pdf.page_reading import Doubt, PageReading
+from artifacts.documents.formats.pdf.page_readings import page_readings, pdf_readings
 from artifacts.documents.formats.pdf.pages import open_pdf
+from artifacts.documents.formats.pdf.scans.doubtful import warnings_of
 from artifacts.documents.formats.pdf.stored_file import StoredFile
 from artifacts.documents.formats.pdf.strings import file_name
 from artifacts.documents.formats.source import Source
@@ -21,31 +25,52 @@ _ONLY_XFA = "This is an XFA form, whose pages only Adobe Reader can draw. Its qu
 
 def read(source: Source, selection: Selection) -> Iterator[Item]:
     """Not lazy, but bounded by the selection: PDFium's lock is not held while the caller works."""
-    items: list[Item] = []
-    doubts: dict[Doubt, list[int]] = {doubt: [] for doubt in Doubt}
-    unread: dict[str, None] = {}
-    size = 0
-    file = StoredFile(source.stream)
     with open_pdf(source.stream) as document:
         document.init_forms()
-        for number in selection.numbers(len(document), Unit.PAGE):
-            page = read_page(document, number, file)
-            items += [Section(Unit.PAGE, number, len(document)), *page.blocks]
-            for doubt in page.doubts:
-                doubts[doubt].append(number)
-            unread |= dict.fromkeys(f"{name} on page {number}" for name in page.unread)
-            # Part of the page that a reading goes on from was shown before.
-            if not selection.start.startswith(f"{Unit.PAGE}{number}."):
-                size += len(flatten([block for block in page.blocks if not isinstance(block, Note)]))
-            if size > selection.max_chars:
-                break
-        unread |= dict.fromkeys(f'the attached file "{name}"' for name in _attachments(document))
+        pages = _Pages(pdf_readings(document, StoredFile(source.stream), selection), selection)
+        pages.unread |= dict.fromkeys(f'the attached file "{name}"' for name in _attachments(document))
         if document.get_formtype() in _XFA_FORMS:
-            items = _with_xfa(document, items)
-    yield from (Caveat(doubt.value.format(some(pages, 40))) for doubt, pages in doubts.items() if pages)
-    if unread:
-        yield Caveat(f"Not read: {some(list(unread), 20)}.")
-    yield from items
+            pages.items = _with_xfa(document, pages.items)
+    yield from pages
+
+
+def read_picture(source: Source, selection: Selection) -> Iterator[Item]:
+    yield from _Pages(page_readings(source.stream, source.format, selection), selection)
+
+
+class _Pages:
+    """The blocks of as many pages as the selection has room for, after what must be said of them."""
+
+    def __init__(self, readings: Generator[PageReading, None, None], selection: Selection) -> None:
+        self.items: list[Item] = []
+        self.unread: dict[str, None] = {}
+        self._doubts: dict[Doubt, list[int]] = {doubt: [] for doubt in Doubt}
+        self._doubtful: list[str] = []
+        size = 0
+        with closing(readings):
+            for page in readings:
+                self._add(page)
+                # Part of the page that a reading goes on from was shown before.
+                if not selection.start.startswith(f"{Unit.PAGE}{page.number}."):
+                    size += len(flatten([block for block in page.blocks if not isinstance(block, Note)]))
+                if size > selection.max_chars:
+                    break
+
+    def _add(self, page: PageReading) -> None:
+        self.items += [Section(Unit.PAGE, page.number, page.total, ocr=page.is_ocr), *page.blocks]
+        for doubt in page.doubts:
+            self._doubts[doubt].append(page.number)
+        self.unread |= dict.fromkeys(f"{name} on page {page.number}" for name in page.unread)
+        self._doubtful += warnings_of(page.doubtful, page.number)
+
+    def __iter__(self) -> Iterator[Item]:
+        for doubt, pages in self._doubts.items():
+            if pages:
+                yield Caveat(doubt.value.format(some(pages, MAX_PAGES if doubt is Doubt.OCR else 40)))
+        yield from map(Caveat, self._doubtful)
+        if self.unread:
+            yield Caveat(f"Not read: {some(list(self.unread), 20)}.")
+        yield from self.items
 
 
 def _attachments(document: pypdfium2.PdfDocument) -> Iterator[str]:

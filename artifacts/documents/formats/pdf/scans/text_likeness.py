@@ -1,0 +1,31 @@
+"""Tells a picture of text from a photo or a chart at a glance, so that OCR is not loaded for those."""
+
+import re
+
+from PIL import Image, ImageChops, ImageFilter
+
+# In pixels, at about 100 to the inch.
+_STRIP = 48
+_LINE = re.compile(rb"(?<=\0)\x01{5,24}(?=\0)")
+_LEAST_LINES = 3
+_LEAST_PIECES = 8
+
+
+def looks_like_text(picture: Image.Image) -> bool:
+    grey = picture.convert("L")
+    return _has_lines(grey) or _has_lines(grey.transpose(Image.Transpose.ROTATE_90))
+
+
+def _has_lines(grey: Image.Image) -> bool:
+    """A line of text is a low band full of upright edges, with none just above or below it.
+
+    Narrow strips are looked at one by one, since a page may be tilted, or lie on a table.
+    """
+    steps = ImageChops.difference(grey, ImageChops.offset(grey, 2, 0)).filter(ImageFilter.BoxBlur((0, 0.5)))
+    edges = steps.point([255 * (level > 28) for level in range(256)])
+    strips = edges.resize((max(grey.width // _STRIP, 1), grey.height), Image.Resampling.BOX)
+    busy = strips.point([level > 42 for level in range(256)]).transpose(Image.Transpose.TRANSPOSE).tobytes()
+    rows = (b"\0" + busy[start : start + grey.height] + b"\0" for start in range(0, len(busy), grey.height))
+    counts = [len(_LINE.findall(row)) for row in rows]
+    # One strip of them is the labels of a chart's axis.
+    return sum(count >= _LEAST_LINES for count in counts) > 2 and sum(counts) >= _LEAST_PIECES
