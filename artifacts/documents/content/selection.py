@@ -69,6 +69,8 @@ class Selection(NamedTuple):
     encoding: str | None = None
     changes: bool = False
     ocr: bool = True
+    # A PDF's reader also keeps what tells how the text looks, which takes time and memory.
+    with_looks: bool = False
 
     def numbers(self, total: int, unit: str) -> list[int]:
         """The pages or slides to read."""

@@ -69,6 +69,9 @@ class PageReading:
     # What is on the page and is no text, by name.
     unread: list[str] = field(default_factory=list)
     doubtful: list[Doubtful] = field(default_factory=list)
+    annotations: list[Annotation] = field(default_factory=list)
+    # Kept only `with_looks`.
+    scan: "Scan | None" = None
 
     @property
     def is_ocr(self) -> bool:
@@ -88,9 +91,17 @@ class PageReading:
 class OpenPage:
     """All that needs PDFium is done inside `with`. The `reading`, with any OCR, comes afterwards."""
 
-    def __init__(self, document: pypdfium2.PdfDocument, number: int, file: StoredFile, *, look: bool) -> None:
+    def __init__(
+        self,
+        document: pypdfium2.PdfDocument,
+        number: int,
+        file: StoredFile,
+        *,
+        look: bool,
+        with_looks: bool = False,
+    ) -> None:
         self._document, self._number, self._file, self._look = document, number, file, look
-        self._total = len(document)
+        self._total, self._with_looks = len(document), with_looks
         self._pictures: list[PagePicture] = []
 
     def __enter__(self) -> Self:
@@ -100,7 +111,7 @@ class OpenPage:
             self._noted, self._drawing = page_annotations(self._document, page), Drawing(page)
             sight = Sight(page, self._drawing, self._noted.overlays, self._file)
             type3 = partial(self._file.type3_characters, self._number)
-            self._lettered = page_glyphs(page, self._drawing, sight, type3)
+            self._lettered = page_glyphs(page, self._drawing, sight, type3, with_runs=self._with_looks)
             page.set_rotation(rotation)
             self.pictured = pictured(page, self._drawing, sight, self._lettered, look=self._look)
             stack.pop_all()
@@ -128,7 +139,7 @@ class OpenPage:
         noted, found, lettered, rules = self._noted, self.pictured, self._lettered, self._drawing.rules
         layout = Layout(lettered, rules)
         lines = layout.lines
-        reading = PageReading(self._number, self._total, layout, self._drawing.box)
+        reading = PageReading(self._number, self._total, layout, self._drawing.box, annotations=noted.visible)
         if self._pictures:
             self._recognise(reading)
         elif found.has_layer:
@@ -159,7 +170,7 @@ class OpenPage:
             image, to_page = self._pictures.pop()
             scan = read_scan(image, 72 / math.hypot(*to_page[:2]), real, to_page)
             if scan.has_text or not real:
-                _take(reading, scan)
+                _take(reading, scan, with_looks=self._with_looks)
             else:
                 reading.doubts.add(Doubt.NO_TEXT)
             return
@@ -172,16 +183,19 @@ class OpenPage:
             reading.doubts.add(Doubt.OCR_PART)
 
 
-def picture_reading(picture: "Image.Image", number: int, total: int) -> PageReading:
+def picture_reading(
+    picture: "Image.Image", number: int, total: int, *, with_looks: bool = False
+) -> PageReading:
     from artifacts.documents.formats.pdf.scans.scan import read_scan
 
     reading = PageReading(number, total)
-    _take(reading, read_scan(picture, float(picture.info.get("dpi", (0,))[0]) or DPI))
+    _take(reading, read_scan(picture, float(picture.info.get("dpi", (0,))[0]) or DPI), with_looks=with_looks)
     reading.blocks += reading.layout.blocks()
     return reading
 
 
-def _take(reading: PageReading, scan: "Scan") -> None:
+def _take(reading: PageReading, scan: "Scan", *, with_looks: bool) -> None:
+    reading.scan = scan if with_looks else None
     reading.layout, reading.box = Layout(Lettered(scan.glyphs), scan.rules), scan.box
     reading.doubtful = list(doubtful_in(reading.layout.lines))
     reading.doubts.add(Doubt.OCR if scan.has_text else Doubt.NO_TEXT)

@@ -44,7 +44,7 @@ def pdf_readings(
     allowance = _Allowance(numbers, selection, lambda number: needs_ocr(document, number, file, parts=False))
     for done, number in enumerate(numbers):
         progress.tell(_TASK, done, len(numbers))
-        with OpenPage(document, number, file, look=selection.ocr) as page:
+        with OpenPage(document, number, file, look=selection.ocr, with_looks=selection.with_looks) as page:
             if page.wants_ocr and allowance.grants(number):
                 page.draw()
         with _unlocked():
@@ -80,7 +80,9 @@ def _picture_readings(stream: BinaryIO, selection: Selection) -> Iterator[PageRe
     for done, number in enumerate(numbers):
         progress.tell(_TASK, done, len(numbers))
         if allowance.grants(number):
-            yield picture_reading(picture_page(stream, number), number, total)
+            yield picture_reading(
+                picture_page(stream, number), number, total, with_looks=selection.with_looks
+            )
         else:
             yield PageReading(number, total, doubts={Doubt.SCAN})
     progress.tell(_TASK, len(numbers), len(numbers))

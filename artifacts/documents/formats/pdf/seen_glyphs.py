@@ -27,11 +27,20 @@ class Lettered:
     has_unseen: bool = False
     has_guesses: bool = False
     garbled: set[Run] = field(default_factory=set)
+    # Every glyph knows its run.
+    with_runs: bool = False
 
 
-def page_glyphs(page: pypdfium2.PdfPage, drawing: Drawing, sight: Sight, type3: Type3Characters) -> Lettered:
+def page_glyphs(
+    page: pypdfium2.PdfPage,
+    drawing: Drawing,
+    sight: Sight,
+    type3: Type3Characters,
+    *,
+    with_runs: bool = False,
+) -> Lettered:
     """PDFium orders text as it would be displayed, so a page that lies on its side is first set upright."""
-    lettered = Lettered(has_unseen=_switch_off(page, drawing, sight.unseen))
+    lettered = Lettered(has_unseen=_switch_off(page, drawing, sight.unseen), with_runs=with_runs)
     with closing(page.get_textpage()) as text:
         lettered.turns = main_turns(text.raw)
         if page.get_rotation() == 90 * lettered.turns:
@@ -73,7 +82,7 @@ def _read(text: Any, drawing: Drawing, sight: Sight, type3: Type3Characters, let
     glyphs, unmapped = read_glyphs(text)
     symbolic = symbol_fonts(drawing)
     is_turned = any(glyph.turns != lettered.turns for glyph in glyphs)
-    if symbolic or unmapped or is_turned or sight.layer or not sight.is_all_seen:
+    if lettered.with_runs or symbolic or unmapped or is_turned or sight.layer or not sight.is_all_seen:
         for glyph in glyphs:
             glyph.run = _run(text, glyph.index, drawing)
     for glyph in glyphs if symbolic else ():

@@ -30,6 +30,7 @@ class Scan:
     rules: list[Box]
     box: Box
     has_text: bool = True
+    picture: Image.Image | None = None
 
     @property
     def glyphs(self) -> list[Glyph]:
@@ -45,7 +46,7 @@ def read_scan(
     if not _PLAUSIBLE_SIZES[0] < em * scale < _PLAUSIBLE_SIZES[1] and recognised.lines:
         scale = _USUAL_SIZE / em
     box = Box(0, 0, recognised.page.width * scale, recognised.page.height * scale)
-    scan = _placed(recognised, box, 0)
+    scan = replace(_placed(recognised, box, 0), picture=recognised.page)
     if real and to_page:
         scan.words += _real_words(real, recognised, to_page, box)
     return scan
