@@ -3,7 +3,7 @@ from importlib import import_module
 from django.apps import AppConfig
 from django.utils.translation import gettext_lazy as _
 
-_WITH_RECEIVERS_OR_JOBS = ["conversions", "health", "indexing", "worker"]
+_WITH_RECEIVERS_OR_JOBS = ["conversions", "health", "indexing", "scan_indexing", "worker"]
 
 
 class PreviewsConfig(AppConfig):

@@ -19,6 +19,7 @@ from artifacts.signals import archived, erased, pruned
 from artifacts.system.refusal import Cause, Refusal
 from previews import cache
 from previews.cache import PDF, Entry
+from previews.kinds import is_laid_out
 from previews.models import Conversion, Priority
 
 # How long a request waits for its turn, on top of the time that its conversion may take.
@@ -49,11 +50,12 @@ def waiting_room() -> Iterator[None]:
             _waiting -= 1
 
 
-def viewable(artifact: Artifact, *, convert: bool = True) -> tuple[Entry, BinaryIO]:
-    """The file in a form that a browser shows: itself if it is a PDF or an image, and else its PDF."""
-    if not artifact.format.is_office:
-        file = artifact.open()
-        return Entry.of(artifact, file), file.stream
+def as_it_is(artifact: Artifact) -> tuple[Entry, BinaryIO]:
+    file = artifact.open()
+    return Entry.of(artifact, file), file.stream
+
+
+def converted(artifact: Artifact, *, convert: bool = True) -> tuple[Entry, BinaryIO]:
     entry = Entry.current(artifact)
     if pdf := entry.open(PDF):
         return entry, pdf
@@ -68,7 +70,7 @@ def viewable(artifact: Artifact, *, convert: bool = True) -> tuple[Entry, Binary
 def request_preview(artifact: Artifact) -> None:
     """Start converting as for a click, without waiting. `previews.states` tells what comes of it."""
     try:
-        if artifact.format.is_office and not (entry := Entry.current(artifact)).holds(PDF):
+        if is_laid_out(artifact.format) and not (entry := Entry.current(artifact)).holds(PDF):
             _request(entry)
     except (DocumentError, Refusal):
         return
@@ -115,7 +117,7 @@ def _wait_for(entry: Entry) -> tuple[Entry, BinaryIO]:
 
 @receiver(archived)
 def prewarm(artifact: Artifact, **kwargs: Any) -> None:
-    if settings.DUDUCLAW_PREWARM and artifact.format.is_office:
+    if settings.DUDUCLAW_PREWARM and is_laid_out(artifact.format):
         _, created = Conversion.objects.get_or_create(artifact=artifact)
         if created:
             wake(Cluster.PREVIEWS)

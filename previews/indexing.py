@@ -2,7 +2,7 @@
 
 import logging
 from datetime import timedelta
-from typing import Any
+from typing import Any, BinaryIO
 
 from django.conf import settings
 from django.db import transaction
@@ -14,11 +14,14 @@ from artifacts.documents.errors import DocumentError, Problem
 from artifacts.documents.formats.reading import can_extract, extract
 from artifacts.jobs.registry import Cluster
 from artifacts.jobs.work_queues import Rank, Values, WorkQueue, register, wake
-from artifacts.models import Artifact, SearchText
+from artifacts.models import Artifact, Scan, SearchText
 from artifacts.models.search_tokens import MAX_INDEXED_CHARS, token_stream
 from artifacts.signals import archived, imported
+from artifacts.system.file_types import Family
 from artifacts.system.refusal import Refusal
+from previews.child_process import Stopped
 from previews.errors import PROBLEMS_OF_THE_SERVER
+from previews.page_text import PageReader
 from previews.worker import keep_warm, office
 
 NEW_FOR = timedelta(minutes=10)
@@ -39,7 +42,9 @@ def queue_new_file(**kwargs: Any) -> None:
 def give_another_chance(**kwargs: Any) -> None:
     """Since the last start LibreOffice may have been installed, or a missing file put back."""
     given_up = Artifact.objects.filter(read_attempts_left=0, pruned_at=None, search_text=None)
-    if given_up.update(read_attempts_left=1) or Artifact.objects.unread().exists():
+    given_up.update(read_attempts_left=1)
+    Scan.objects.filter(page__gt=0, attempts_left=0).update(attempts_left=1)
+    if Artifact.objects.unread().exists() or Scan.objects.pending().exists():
         wake(IndexQueue.cluster)
 
 
@@ -57,12 +62,12 @@ class IndexQueue(WorkQueue[Artifact]):
         )
 
     def rank(self, artifact: Artifact) -> Rank:
-        """Reading is quick, so a new file goes ahead of the latest conversions. A backlog goes last."""
+        """Reading is quick, so a new file goes ahead of the latest conversions. A backlog goes after them."""
         now = timezone.now()
-        return Rank(now - NEW_FOR if artifact.produced_at > now - NEW_FOR else now, is_background=True)
+        return Rank(now + timedelta(hours=1) if _is_backlog(artifact) else now - NEW_FOR, is_background=True)
 
     def work(self, artifact: Artifact) -> Values:
-        text = _text_of(artifact)
+        text, scan = _text_of(artifact)
         keep_warm()
         tokens = None if text is None else token_stream(text)
         row = Artifact.objects.filter(pk=artifact.pk, pruned_at=None)
@@ -70,27 +75,52 @@ class IndexQueue(WorkQueue[Artifact]):
             # The update holds the row, so an erasure comes wholly before this or wholly after.
             if row.update(read_attempts_left=0) and tokens is not None:
                 SearchText(artifact=artifact, tokens=tokens).save()
+                Scan.objects.filter(pk=artifact.pk).delete()
+                if scan:
+                    scan.is_backlog = _is_backlog(artifact)
+                    scan.save()
             artifact.release()
         return {}
 
 
-def _text_of(artifact: Artifact) -> str | None:
-    """Empty if the file has no text to be had. None if another day might do better."""
-    if not can_extract(artifact.display_name):
-        return ""
+def _is_backlog(artifact: Artifact) -> bool:
+    return artifact.produced_at <= timezone.now() - NEW_FOR
+
+
+def _text_of(artifact: Artifact) -> tuple[str | None, Scan | None]:
+    """The text that is stored in the file, and what is left for OCR.
+
+    Empty if the file has no text to be had. None if another day might do better.
+    """
+    name, family = artifact.display_name, artifact.format.family
+    if not can_extract(name):
+        return "", None
     try:
         with artifact.open() as file:
             if file.stat.st_size > MAX_READ_BYTES:
-                return ""
-            return extract(
-                file.stream, artifact.display_name, max_chars=MAX_INDEXED_CHARS, office=office()
-            ).text
+                return "", None
+            if family is Family.IMAGE:
+                return "", Scan(pk=artifact.pk)
+            if family is Family.PDF:
+                return _of_pdf(file.stream, artifact.pk)
+            return extract(file.stream, name, max_chars=MAX_INDEXED_CHARS, office=office()).text, None
     except Refusal:
-        return None
+        return None, None
     except DocumentError as error:
         logger.info("No text of file=%s: %s", artifact.pk, error.problem)
-        return None if error.problem in _NOT_THE_FILES_FAULT else ""
+        return None if error.problem in _NOT_THE_FILES_FAULT or isinstance(error, Stopped) else "", None
     except Exception as error:
         # Only its type: a parser's message may quote the document.
         logger.error("Reading file=%s broke: %s", artifact.pk, type(error).__name__)
-        return None
+        return None, None
+
+
+def _of_pdf(source: BinaryIO, pk: int) -> tuple[str, Scan | None]:
+    with PageReader(settings.DUDUCLAW_PREVIEW_SECONDS + 60) as reader:
+        text = reader.stored_text(source, "file.pdf", MAX_INDEXED_CHARS)
+        try:
+            page, count = reader.next_scan(source, "file.pdf", 1)
+        except DocumentError:
+            # The pages are then tried one by one, and the text is kept.
+            page, count = 1, 1
+    return text, Scan(pk=pk, page=page, page_count=count) if page else None

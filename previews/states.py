@@ -9,9 +9,9 @@ from django.utils.translation import gettext_lazy as _
 
 from artifacts.documents.errors import Problem
 from artifacts.models import Artifact
-from artifacts.system.file_types import Family
 from artifacts.system.refusal import Refusal
 from previews.cache import PDF, Entry
+from previews.kinds import can_preview, is_laid_out
 from previews.models import Conversion
 from previews.office import installation
 
@@ -45,11 +45,6 @@ class Preview:
     reason: "StrOrPromise" = ""
 
 
-def can_preview(artifact: Artifact) -> bool:
-    """Going by its type. HTML and SVG have no preview, since a browser would run them."""
-    return artifact.format.family is not Family.OTHER
-
-
 def previews_of(artifacts: Iterable[Artifact]) -> dict[int, Preview]:
     """By primary key, in one query."""
     files = list(artifacts)
@@ -58,13 +53,13 @@ def previews_of(artifacts: Iterable[Artifact]) -> dict[int, Preview]:
 
 
 def _preview_of(artifact: Artifact, row: Conversion | None) -> Preview:
-    if not can_preview(artifact):
+    if not can_preview(artifact.format):
         return Preview(State.UNSUPPORTED, REASONS[Problem.UNSUPPORTED_TYPE])
     try:
         entry = Entry.current(artifact)
     except Refusal:
         return Preview(State.FAILED, REASONS["missing"])
-    if not artifact.format.is_office or entry.holds(PDF):
+    if not is_laid_out(artifact.format) or entry.holds(PDF):
         return Preview(State.READY)
     if row and row.state == Conversion.State.PENDING:
         return Preview(State.CONVERTING)

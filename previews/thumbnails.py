@@ -10,7 +10,8 @@ from artifacts.documents.errors import DocumentError, Problem
 from artifacts.models import Artifact
 from artifacts.system.file_types import Family
 from previews.cache import Entry
-from previews.conversions import viewable, waiting_room
+from previews.conversions import as_it_is, converted, waiting_room
+from previews.kinds import is_laid_out
 from previews.models import FAILURE_REMEMBERED
 from previews.page_drawing import Painter
 
@@ -32,7 +33,9 @@ def thumbnail(artifact: Artifact, page: int, width: int, *, convert: bool = True
     entry = Entry.current(artifact)
     if (count := _read(entry, _PAGE_COUNT)) and (png := entry.open(part)):
         return Thumbnail(png, int(count))
-    entry, source = viewable(artifact, convert=convert)
+    entry, source = (
+        converted(artifact, convert=convert) if is_laid_out(artifact.format) else as_it_is(artifact)
+    )
     # A page that ran out of time or memory would keep every other page waiting, each time it is listed.
     failure = f"{page}.failure"
     with source, waiting_room():

@@ -17,9 +17,9 @@ from artifacts.http.errors import ApiError, responses
 from artifacts.http.files import file_response
 from artifacts.http.lookup import FileQuery, requested_artifact, validated
 from artifacts.models import Artifact
-from previews.conversions import NotConverted, viewable
+from previews.conversions import NotConverted, as_it_is, converted
 from previews.errors import STATUS
-from previews.states import can_preview
+from previews.kinds import can_preview, needs_pdf
 from previews.thumbnails import thumbnail
 
 RETRY_AFTER_SECONDS = 5
@@ -57,9 +57,9 @@ def _previewable(request: Request) -> Artifact:
     artifact = requested_artifact(request)
     if artifact.pruned_at is not None:
         raise ApiError(404, "pruned", f"The file was pruned on {artifact.pruned_at:%Y-%m-%d}.")
-    if not can_preview(artifact):
+    if not can_preview(artifact.format):
         raise DocumentError(
-            Problem.UNSUPPORTED_TYPE, "Only office files, PDFs and raster images have previews."
+            Problem.UNSUPPORTED_TYPE, "Only office files, PDFs, raster images, txt and md have previews."
         )
     return artifact
 
@@ -73,13 +73,14 @@ class PreviewView(APIView):
         ),
     )
     def get(self, request: Request) -> HttpResponseBase:
-        """A PDF or an image as it is, and an office file as a PDF. Waits for the conversion."""
+        """A PDF or an image that browsers show as it is, and any other file as a PDF. Waits for the conversion."""
         query = validated(PreviewQuery, request.query_params)
         with as_api_errors():
             artifact = _previewable(request)
-            _, stream = viewable(artifact, convert=query["convert"])
+            is_made = needs_pdf(artifact)
+            _, stream = converted(artifact, convert=query["convert"]) if is_made else as_it_is(artifact)
         name = artifact.display_name
-        shown = f"{PurePath(name).stem}.pdf" if artifact.format.is_office else name
+        shown = f"{PurePath(name).stem}.pdf" if is_made else name
         response = file_response(request, stream, shown, inline=True)
         response["X-Frame-Options"] = "SAMEORIGIN"
         return response
@@ -98,7 +99,7 @@ class ThumbnailView(APIView):
         ),
     )
     def get(self, request: Request) -> HttpResponseBase:
-        """One page of the preview as a PNG. An image is one page, and is never enlarged."""
+        """One page of the preview as a PNG. An image is never enlarged, and only a TIFF has several pages."""
         query = validated(ThumbnailQuery, request.query_params)
         with as_api_errors():
             artifact = _previewable(request)

@@ -3,9 +3,10 @@
 import functools
 import logging
 import time
+from collections.abc import Callable
 from datetime import timedelta
 from multiprocessing.util import Finalize
-from typing import Any
+from typing import Any, BinaryIO
 
 from django.conf import settings
 from django.db.models import F, QuerySet
@@ -22,11 +23,13 @@ from artifacts.jobs.work_queues import Rank, Values, WorkQueue, register, wake
 from artifacts.models import Artifact
 from artifacts.models.leases import unleased
 from artifacts.signals import recovering
+from artifacts.system.file_types import FORMATS, Family, Format
 from artifacts.system.refusal import Refusal
 from previews import cache, metrics
 from previews.cache import PDF, Entry
 from previews.models import Conversion, Priority
 from previews.office import Abridged, Office
+from previews.preparing import docx_of_text, pdf_of_picture
 
 # A file that has taken this many workers down with it gets no further one.
 MAX_ATTEMPTS = 3
@@ -103,9 +106,7 @@ def _convert(row: Conversion) -> None:
         try:
             if row.attempts > MAX_ATTEMPTS:
                 raise DocumentError(Problem.UNREADABLE, "Every attempt to convert the file was cut short.")
-            data = limits.read_whole(file.stream)
-            watch = functools.partial(_watch, row)
-            pdf = office().converted(data, row.artifact.format, PDF, abridged=_abridged(), watch=watch)
+            pdf = _pdf_of(file.stream, row.artifact.format, functools.partial(_watch, row))
             entry.store(PDF, pdf).close()
         except (Refusal, _Interrupted):
             raise
@@ -115,6 +116,23 @@ def _convert(row: Conversion) -> None:
             outcome = metrics.CONVERTED
             row.delete()
     metrics.record(outcome, time.monotonic() - started)
+
+
+def _pdf_of(source: BinaryIO, format: Format, watch: Callable[[], None]) -> bytes:
+    if format.family is Family.IMAGE:
+        return pdf_of_picture(source, settings.DUDUCLAW_PREVIEW_SECONDS, watch)
+    # One PDF serves every viewer, so its notes are in the installation's language.
+    with translation.override(settings.DUDUCLAW_LANGUAGE):
+        text_note = _("This preview shows the first {shown} of {total} characters.")
+        abridged = Abridged(
+            _("This preview shows the first {shown} of {total} rows."),
+            _("This preview shows the first {shown} of {total} columns."),
+        )
+    if format.is_office:
+        data = limits.read_whole(source)
+    else:
+        data, format = docx_of_text(source, format, text_note, watch), FORMATS["docx"]
+    return office().converted(data, format, PDF, abridged=abridged, watch=watch)
 
 
 def _fail(row: Conversion, entry: Entry, error: Exception) -> Problem:
@@ -143,12 +161,3 @@ def _watch(row: Conversion) -> None:
         running = pending.filter(priority=Priority.BACKGROUND).exclude(unleased())
         if running.order_by("leased_at").last() == row:
             raise _Interrupted
-
-
-def _abridged() -> Abridged:
-    """One PDF serves every viewer, so its notes are in the installation's language."""
-    with translation.override(settings.DUDUCLAW_LANGUAGE):
-        return Abridged(
-            _("This preview shows the first {shown} of {total} rows."),
-            _("This preview shows the first {shown} of {total} columns."),
-        )

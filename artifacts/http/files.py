@@ -10,7 +10,7 @@ from django.http import FileResponse, HttpRequest, HttpResponseBase, JsonRespons
 from django.utils.cache import get_conditional_response
 from django.utils.http import quote_etag
 
-from artifacts.system.file_types import Container, format_of
+from artifacts.system.file_types import format_of
 from artifacts.system.names import sanitize
 
 _RANGE = re.compile(r"bytes=(\d{0,18})-(\d{0,18})", re.ASCII)
@@ -19,11 +19,11 @@ _RANGE = re.compile(r"bytes=(\d{0,18})-(\d{0,18})", re.ASCII)
 def file_response(
     request: HttpRequest, stream: BinaryIO, name: str, *, inline: bool = False, etag: str = ""
 ) -> HttpResponseBase:
-    """Takes over `stream`, a real file. `name` decides the type; only PDFs and raster images go inline."""
+    """Takes over `stream`, a real file. `name` decides the type; only what a browser shows goes inline."""
     stat = os.fstat(stream.fileno())
     etag = quote_etag(etag or f"{stat.st_ino:x}-{stat.st_mtime_ns:x}-{stat.st_size:x}")
     kind = format_of(name)
-    inline = inline and kind.container in (Container.PDF, Container.RASTER)
+    inline = inline and kind.opens_in_browser
     response: HttpResponseBase | None = get_conditional_response(request, etag=etag)
     wanted = _wanted_range(request, etag, stat.st_size)
     if response is not None:

@@ -14,7 +14,7 @@ from copy import copy
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import partial
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -72,6 +72,11 @@ class WorkQueue(ABC, Generic[Row]):
         if not row.update(**self.written_at_claim, **lease_for(self.lease_seconds)):
             return None
         return type(seen)._base_manager.filter(pk=seen.pk).first()
+
+    def claim_if_most_urgent(self) -> Row | None:
+        """For a queue that is costly to take up: its next row, unless other work of the cluster goes first."""
+        found = _most_urgent(self.cluster)
+        return self.claim(cast("Row", found[1])) if found and found[0] is self else None
 
     def attend(self, row: Row) -> None:
         """Work on a row that this process has leased, and let go of it whatever happens."""

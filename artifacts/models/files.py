@@ -14,7 +14,7 @@ from django.utils.translation import gettext_lazy as _
 from artifacts.models.agents import SHARED, Agent, OwnedQuerySet, Viewer
 from artifacts.models.leases import Leased
 from artifacts.models.ledger_matching import matching_write, unindexed
-from artifacts.models.search import FoldedNameField, text_holds
+from artifacts.models.search import FoldedNameField, Scan, text_holds
 from artifacts.models.search_tokens import terms_of
 from artifacts.models.tasks import Round, TaskLink, window_holds
 from artifacts.system.fence import FencedFile, open_below
@@ -129,8 +129,11 @@ class ArtifactQuerySet(OwnedQuerySet["Artifact"]):
 
     def any_unread_for(self, user: Viewer) -> bool:
         """Looks through the unread files, which are few, rather than through the user's."""
-        own = Agent.objects.visible_to(user).filter(pk=OuterRef("agent"))
-        return self.unread().filter(Exists(own)).exists()
+        agents = Agent.objects.visible_to(user)
+        return (
+            self.unread().filter(Exists(agents.filter(pk=OuterRef("agent")))).exists()
+            or Scan.objects.pending().filter(Exists(agents.filter(pk=OuterRef("artifact__agent")))).exists()
+        )
 
 
 class Artifact(Leased):

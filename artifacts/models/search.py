@@ -1,6 +1,6 @@
 """The text of documents, and how each database looks a term up in it. A migration builds the indexes."""
 
-from typing import Any
+from typing import Any, Self
 
 from django.db import connection, models
 from django.db.models import OuterRef, Q, Subquery, Value
@@ -8,7 +8,10 @@ from django.db.models.expressions import RawSQL
 from django.db.models.functions import Concat, StrIndex
 from django.db.models.lookups import GreaterThan
 
+from artifacts.models.leases import Leased
 from artifacts.models.search_tokens import Term, fold
+
+PAGE_ATTEMPTS = 3
 
 
 class FoldedNameField(models.TextField[str, str]):
@@ -29,6 +32,46 @@ class SearchText(models.Model):
 
     def __str__(self) -> str:
         return f"text of file {self.pk}"
+
+
+_PENDING = Q(page__gt=0, attempts_left__gt=0)
+
+
+class ScanQuerySet(models.QuerySet["Scan"]):
+    def pending(self) -> Self:
+        return self.filter(_PENDING)
+
+    def in_turn(self) -> Self:
+        return self.order_by("is_backlog", "pages_read", "-pk")
+
+
+class Scan(Leased):
+    """How far OCR has come with a file that needs it. The words are added to its `SearchText`."""
+
+    artifact = models.OneToOneField(
+        "artifacts.Artifact", models.CASCADE, primary_key=True, related_name="scan"
+    )
+    is_backlog = models.BooleanField(default=False)
+    page = models.PositiveIntegerField(default=1, help_text="The next to be read, or 0 at the end.")
+    attempts_left = models.PositiveSmallIntegerField(default=PAGE_ATTEMPTS, help_text="For that page.")
+    page_count = models.PositiveIntegerField(default=1)
+    pages_read = models.PositiveIntegerField(default=0)
+    pages_failed = models.PositiveIntegerField(default=0)
+    unread_from = models.PositiveIntegerField(default=0, help_text="The page at which a limit ended it.")
+
+    objects = ScanQuerySet.as_manager()
+
+    class Meta:
+        default_permissions = ()
+        indexes = [
+            models.Index(
+                fields=["is_backlog", "pages_read", "-artifact"], condition=_PENDING, name="scans_in_turn"
+            ),
+            models.Index(fields=["lease_until"], name="scans_at_work"),
+        ]
+
+    def __str__(self) -> str:
+        return f"scan of file {self.pk}"
 
 
 def text_holds(term: Term) -> Q:

@@ -40,12 +40,12 @@ def _tokens(folded: str) -> Iterator[str]:
             yield run[0][:MAX_TOKEN_CHARS]
 
 
-def token_stream(text: str) -> str:
-    """What is stored of a document: its tokens in order, with a space between."""
-    stream: list[str] = []
-    vocabulary: set[str] = set()
-    room = MAX_VOCABULARY_BYTES
-    for token in _tokens(fold(text[:MAX_INDEXED_CHARS])):
+def token_stream(text: str, after: str = "") -> str:
+    """What is stored of a document: its tokens in order, with a space between. `after` is stored already."""
+    stream = after.split()
+    vocabulary = set(stream)
+    room = MAX_VOCABULARY_BYTES - sum(len(token.encode()) for token in vocabulary)
+    for token in _tokens(fold(text[: max(MAX_INDEXED_CHARS - len(stream), 0)])):
         if token not in vocabulary:
             vocabulary.add(token)
             room -= len(token.encode())

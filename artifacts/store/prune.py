@@ -10,7 +10,7 @@ from datetime import datetime
 from django.db import transaction
 from django.utils import timezone
 
-from artifacts.models import Artifact, SearchText
+from artifacts.models import Artifact, Scan, SearchText
 from artifacts.models.files import READ_ATTEMPTS, ArtifactQuerySet
 from artifacts.signals import pruned
 from artifacts.store import journal
@@ -76,6 +76,7 @@ def mark_pruned(file: Artifact, when: datetime) -> None:
     file.pruned_at, file.read_attempts_left = when, 0
     file.save(update_fields=["pruned_at", "read_attempts_left"])
     SearchText.objects.filter(pk=file.pk).delete()
+    Scan.objects.filter(pk=file.pk).delete()
     pruned.send(Artifact, artifact=file)
 
 

@@ -41,6 +41,12 @@ class Format:
     def is_office(self) -> bool:
         return self.family in (Family.DOCUMENT, Family.SHEET, Family.SLIDES)
 
+    @property
+    def opens_in_browser(self) -> bool:
+        """Whether every browser shows it, and none runs it."""
+        is_rare = self.mime in ("image/tiff", "image/heic", "image/heif")
+        return self.container in (Container.PDF, Container.RASTER) and not is_rare
+
 
 _OOXML = "application/vnd.openxmlformats-officedocument."
 _ODF = "application/vnd.oasis.opendocument."

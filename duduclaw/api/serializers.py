@@ -12,7 +12,7 @@ from artifacts.models import Artifact, Origin
 from artifacts.models.agents import Viewer
 from artifacts.tasks.attribution import Attribution, Link, link_of, links_of
 from duduclaw.api.owners import Owner, owner_of, owners_of
-from previews.states import can_preview
+from previews.kinds import can_preview
 
 
 class FileListSerializer(serializers.ListSerializer[Artifact]):
@@ -77,5 +77,5 @@ class FileSerializer(serializers.Serializer[Artifact]):
             "chat": owner.chat.external_id if owner.chat else None,
             "pruned": file.pruned_at is not None,
             "download_url": file_url(request, "file-download", file),
-            "preview_url": file_url(request, "file-preview", file) if can_preview(file) else None,
+            "preview_url": file_url(request, "file-preview", file) if can_preview(file.format) else None,
         }

@@ -41,7 +41,7 @@ def test_pdfs_and_images_stream_as_they_are(keep, get, name, data, mime):
 
 
 @pytest.mark.parametrize("route", ["preview", "thumbnail"])
-@pytest.mark.parametrize("name", ["a.html", "a.svg", "a.txt", "README"])
+@pytest.mark.parametrize("name", ["a.html", "a.svg", "a.json", "README"])
 def test_what_a_browser_could_run_has_no_preview(keep, get, name, route):
     assert error_of(get(keep(name, b"<svg><script/></svg>"), route)) == (415, "unsupported_type")
 

@@ -38,7 +38,7 @@ def held_by_a_dead_worker(**fields):
 
 
 def test_files_are_converted_when_they_are_archived(prewarming, keep, drain, converted):
-    files = keep("a.docx", docx_bytes()), keep("a.pdf", pdf_bytes()), keep("a.txt", b"text")
+    files = keep("a.docx", docx_bytes()), keep("a.pdf", pdf_bytes()), keep("a.json", b"{}")
     assert states(*files) == [State.CONVERTING, State.READY, State.UNSUPPORTED]
     drain()
     assert (states(files[0]), converted()) == ([State.READY], 1)

@@ -16,6 +16,16 @@ _POINTS_PER_PIXEL = 0.75
 _METADATA = {"exif", "xmp", "Raw profile type exif"}
 
 
+def left_out(name: str) -> bytes:
+    """Reads nothing. Given to `Pictures`, it puts an empty frame for every picture, wherever that lies."""
+    from PIL import Image, ImageDraw
+
+    frame = Image.new("L", (96, 64), 238)
+    ImageDraw.Draw(frame).polygon([(20, 48), (40, 20), (54, 40), (62, 30), (76, 48)], 190)
+    frame.save(buffer := io.BytesIO(), "PNG")
+    return buffer.getvalue()
+
+
 class Pictures:
     """Reads each file once, however often it is named."""
 
@@ -35,7 +45,7 @@ class Pictures:
 
     def _bytes(self, address: str) -> bytes:
         path = re.sub("^file://(localhost)?(?=/)", "", address)
-        if re.match(r"[a-z][a-z0-9+.-]*://|//|data:", path, re.IGNORECASE):
+        if self._read is not left_out and re.match(r"[a-z][a-z0-9+.-]*://|//|data:", path, re.IGNORECASE):
             raise InputError(
                 f"{address[:80]}: pictures come from local files only; save it and give its path."
             )

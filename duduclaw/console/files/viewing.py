@@ -10,10 +10,12 @@ from PIL import Image
 from artifacts.documents.errors import DocumentError, Problem
 from artifacts.documents.formats.pdf.pages import NoSuchPage
 from artifacts.models import Artifact
+from artifacts.system.file_types import Family
 from artifacts.system.refusal import Cause, Refusal
 from duduclaw.console.files.rows import FileRow, rows_for
 from duduclaw.console.pages import page, visible_file
 from previews.conversions import NotConverted, request_preview
+from previews.kinds import needs_pdf
 from previews.states import REASONS, Preview, State, previews_of
 from previews.thumbnails import thumbnail
 
@@ -29,6 +31,7 @@ class Pages:
     preview: Preview
     count: int = 0
     size: tuple[int, int] = (0, 0)
+    opens_as_image: bool = False
     width = PAGE_WIDTH
 
     @property
@@ -73,6 +76,7 @@ def _pages_of(row: FileRow) -> Pages | None:
     if row.preview.state != State.READY:
         return Pages(row.preview)
     try:
+        opens_as_image = row.file.format.family is Family.IMAGE and not needs_pdf(row.file)
         first = thumbnail(row.file, 1, PAGE_WIDTH, convert=False)
     except NotConverted:
         return Pages(Preview(State.CONVERTING))
@@ -81,7 +85,7 @@ def _pages_of(row: FileRow) -> Pages | None:
     except (NoSuchPage, Refusal):
         return Pages(Preview(State.FAILED, REASONS[Problem.UNREADABLE]))
     with first.png, Image.open(first.png) as picture:
-        return Pages(row.preview, first.page_count, picture.size)
+        return Pages(row.preview, first.page_count, picture.size, opens_as_image)
 
 
 def _was_changed(file: Artifact) -> bool:
