@@ -82,6 +82,15 @@ def _is_pdf(stream: BinaryIO, head: bytes, claimed: Format) -> bool:
     return b"%PDF-" in head[:1024] and b"%%EOF" in stream.read()
 
 
+def picture_type(stream: BinaryIO) -> str | None:
+    """The media type, if it holds a picture. Leaves the stream at its start."""
+    seen = _sniff(stream.read(_HEAD_BYTES))
+    stream.seek(0)
+    # Older versions of libmagic have their own word for a BMP; a Live Photo or a burst is a sequence.
+    plain = seen.replace("x-ms-", "").removesuffix("-sequence")
+    return plain if plain.startswith("image/") and "svg" not in plain else None
+
+
 def _sniff(head: bytes) -> str:
     import magic  # Not at the top: `duduclaw check` has to start in order to say that libmagic is missing.
 
@@ -97,8 +106,7 @@ def _is_delimited(stream: BinaryIO, head: bytes, claimed: Format) -> bool:
 
 def _is_raster(stream: BinaryIO, head: bytes, claimed: Format) -> bool:
     # A PNG saved as .jpg opens everywhere, so any raster type will do.
-    seen = _sniff(head)
-    return seen.startswith("image/") and "svg" not in seen
+    return picture_type(io.BytesIO(head)) is not None
 
 
 _JUDGES: dict[Container, Callable[[BinaryIO, bytes, Format], bool]] = {

@@ -10,7 +10,7 @@ from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 from cryptography.hazmat.primitives.padding import PKCS7
 
 from delivery.channels.http import dig, segment
-from delivery.channels.incoming import Attachment, Message, Received, Unsigned, Webhook, prove
+from delivery.channels.incoming import PHOTO, Attachment, Message, Received, Unsigned, Webhook, prove
 
 
 def read(webhook: Webhook, token: str, encrypt_key: str) -> Received:
@@ -75,7 +75,7 @@ def _attachment(message_id: str, element: dict[str, Any]) -> Attachment | None:
     if key := element.get("file_key"):
         name, kind = element.get("file_name") or "file", "file"
     elif key := element.get("image_key"):
-        name, kind = "photo.jpg", "image"
+        name, kind = PHOTO, "image"
     else:
         return None
     return Attachment(name, f"{segment(message_id)}/resources/{segment(key)}?type={kind}")

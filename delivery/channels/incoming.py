@@ -11,6 +11,9 @@ from typing import Any
 from artifacts.system.file_types import FORMATS
 from delivery.channels.protocol import Verdict
 
+PHOTO = "photo.jpg"
+"""Stands for the name of a photo that has none, until its bytes say what it is."""
+
 
 @dataclass(frozen=True)
 class Attachment:

@@ -11,12 +11,12 @@ from uuid import UUID
 from artifacts.system.refusal import gettext_noop
 from delivery.channels.downloads import Source
 from delivery.channels.http import body_of, dig, segment
-from delivery.channels.incoming import Attachment, Message, Received, Webhook, prove
+from delivery.channels.incoming import PHOTO, Attachment, Message, Received, Webhook, prove
 from delivery.channels.platform import BASE_URL, Platform
 from delivery.channels.protocol import Address, Document, SendError, Setting, Verdict
 
 CONTENT_URL = "https://api-data.line.me"
-_UNNAMED = {"file": "file", "image": "photo.jpg", "video": "video.mp4", "audio": "voice.m4a"}
+_UNNAMED = {"file": "file", "image": PHOTO, "video": "video.mp4", "audio": "voice.m4a"}
 
 
 class Line(Platform):

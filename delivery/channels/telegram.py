@@ -13,6 +13,7 @@ from artifacts.system.refusal import gettext_noop
 from delivery.channels.downloads import Source
 from delivery.channels.http import body_of, dig
 from delivery.channels.incoming import (
+    PHOTO,
     Attachment,
     Ear,
     Malformed,
@@ -171,7 +172,7 @@ def _name(party: dict[str, Any]) -> str:
 def _attachments(message: dict[str, Any]) -> tuple[Attachment, ...]:
     files = [(message[kind], name) for kind, name in _UNNAMED.items() if kind in message]
     if sizes := message.get("photo"):
-        files.append((sizes[-1], "photo.jpg"))
+        files.append((sizes[-1], PHOTO))
     return tuple(
         Attachment(
             file.get("file_name") or with_extension(name, file.get("mime_type")),

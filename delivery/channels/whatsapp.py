@@ -9,6 +9,7 @@ from artifacts.system.refusal import gettext_noop
 from delivery.channels.downloads import Source
 from delivery.channels.http import body_of, dig, segment
 from delivery.channels.incoming import (
+    PHOTO,
     Attachment,
     Bounce,
     Message,
@@ -26,7 +27,7 @@ _VERDICTS = {
     **dict.fromkeys((2, 4, 80007, 130429, 131000, 131016, 131056, 131057, 133004), Verdict.RETRY),
     131053: Verdict.CANNOT_CARRY,
 }
-_UNNAMED = {"document": "file", "image": "photo.jpg", "video": "video.mp4", "audio": "voice.ogg"}
+_UNNAMED = {"document": "file", "image": PHOTO, "video": "video.mp4", "audio": "voice.ogg"}
 
 
 class WhatsApp(Platform):

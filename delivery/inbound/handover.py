@@ -8,9 +8,10 @@ from django.db import transaction
 from django.utils import translation
 from django.utils.translation import gettext as _
 
+from artifacts.store.inspection import picture_type
 from artifacts.system.names import showable
 from artifacts.system.refusal import Cause, Refusal
-from delivery.channels.incoming import Attachment, Message
+from delivery.channels.incoming import PHOTO, Attachment, Message, with_extension
 from delivery.channels.platform import Platform
 from delivery.channels.protocol import SendError, Verdict
 from delivery.models import Channel, Chat, Event, Stage, Stranger, Turn, language_of
@@ -40,7 +41,8 @@ def hand_over(event: Event, *, last_try: bool) -> None:
         for attachment in message.attachments:
             platform = channel.transport(min(_FILE_SECONDS, DOWNLOAD_SECONDS / len(message.attachments)))
             into = files.enter_context(tempfile.TemporaryFile())
-            attached.append(Attached(attachment.name, _download(platform, attachment, into, last_try)))
+            content = _download(platform, attachment, into, last_try)
+            attached.append(Attached(_name_for(attachment, content), content))
         if (chat := _chat(event, message)) is None:
             return
         with unless_erased(chat.pk):
@@ -113,6 +115,13 @@ def _download(
         return Refusal(Cause.DOWNLOAD_FAILED, error.detail)
     into.seek(0)
     return into
+
+
+def _name_for(attachment: Attachment, content: BinaryIO | Refusal) -> str:
+    """A picture that came with no name, or with no extension, is named for what it is."""
+    if isinstance(content, Refusal) or (attachment.name != PHOTO and "." in attachment.name):
+        return attachment.name
+    return with_extension(attachment.name, picture_type(content))
 
 
 @transaction.atomic

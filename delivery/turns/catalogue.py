@@ -13,8 +13,14 @@ from artifacts.system.names import showable
 from artifacts.system.refusal import Refusal
 from delivery import skills
 
-SKILL_FOR = {Family.DOCUMENT: "docx", Family.SHEET: "xlsx", Family.SLIDES: "pptx", Family.PDF: "pdf"}
-"""With `artifacts.system.file_types`, the table from a file's extension to its skill."""
+SKILL_FOR = {
+    Family.DOCUMENT: "docx",
+    Family.SHEET: "xlsx",
+    Family.SLIDES: "pptx",
+    Family.PDF: "pdf",
+    Family.IMAGE: "pdf",
+}
+"""With `artifacts.system.file_types`, the table from a file's extension to its skill. A photo is read as a scan is."""
 
 MAX_OWN_SKILLS = 100
 MAX_SKILL_KIB = 64
@@ -62,7 +68,7 @@ def catalogue(directory: Path, fence: Fence) -> Catalogue:
 
 @cache
 def _bundled() -> list[Skill]:
-    paths = (Path(skills.__file__).with_name(name) / "SKILL.md" for name in SKILL_FOR.values())
+    paths = (Path(skills.__file__).with_name(name) / "SKILL.md" for name in dict.fromkeys(SKILL_FOR.values()))
     return [_parse(path.read_bytes(), path, bundled=True) for path in paths]
 
 

@@ -45,15 +45,16 @@ sentence."""
 
 _TOOLS = {
     Tools.SHELL: """\
-The command `duduclaw-office` is on your PATH. It has `create`, `extract` (read a document), `edit`, \
-`convert`, `render` (draw the pages, to look at them), `check`, `compare` (two versions) and `query` (SQL over \
-workbooks and CSV files, for any question about their data); each takes `--help`. \
+The command `duduclaw-office` is on your PATH. It has `create`, `extract` (read a document, a scan or a photo), \
+`edit`, `convert`, `render` (draw the pages, to look at them), `check`, `compare` (two versions) and `query` \
+(SQL over workbooks and CSV files, for any question about their data); each takes `--help`. \
 Use it in preference to writing code. \
 Before you use a skill whose text you were not given, read its file.""",
     Tools.MCP: """\
 You have no shell. Use the MCP tools of the server duduclaw-office: `create(source, out)` makes a \
-document from the text `source`, `extract(file)` reads one, and there are `edit`, `convert`, `render` \
-(to look at the pages), `check`, `compare(old, new)` and `query(files, sql)`, which answers any question about \
+document from the text `source`, `extract(file)` reads one, or a scan or a photo, \
+and there are `edit`, `convert`, `render` (to look at the pages), `check`, `compare(old, new)` and \
+`query(files, sql)`, which answers any question about \
 the data of workbooks and CSV files. A tool that writes a file returns its marker line: copy that into your reply. \
 Before you use a bundled skill whose text you were not given, call `read_skill(name)`.""",
     Tools.REST: """\
@@ -68,7 +69,8 @@ into your reply.
 name.
 - `POST /api/documents/COMMAND` works on a `file`: the archive name of one that you were sent, or the `path` of one \
 that you made. Give `agent` and `turn` too.
-  - `extract` reads it. Choose a part with `pages`, `sheet` or `at`; `"outline": true` lists the parts, and \
+  - `extract` reads it, a scan or a photo too. Choose a part with `pages`, `sheet` or `at`; \
+`"outline": true` lists the parts, and \
 `"addresses": true` shows each block's address. If the text is cut, pass the answer's `next` as `start`.
   - `edit` writes a changed copy to `out`, a new name. Give `replace` (`{{"old": "new"}}`), `fill` (values for \
 placeholders and form fields), `cells` (`{{"Budget!B2": 980}}`), `merge` and `pages` for a PDF, or `ops`, a list \

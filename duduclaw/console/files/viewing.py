@@ -9,7 +9,7 @@ from PIL import Image
 
 from artifacts.documents.errors import DocumentError, Problem
 from artifacts.documents.formats.pdf.pages import NoSuchPage
-from artifacts.models import Artifact
+from artifacts.models import Artifact, Scan
 from artifacts.system.file_types import Family
 from artifacts.system.refusal import Cause, Refusal
 from duduclaw.console.files.rows import FileRow, rows_for
@@ -55,6 +55,7 @@ def story(request: HttpRequest, pk: int) -> HttpResponse:
         "files/story",
         title=file.display_name,
         versions=rows_for(request.user, list(others)),
+        scan=Scan.objects.filter(pk=file.pk).first(),
         changed=_was_changed(file),
         **_viewed(request, file),
     )

@@ -102,7 +102,7 @@ def test_a_file_forces_its_skill_in_any_letter_case(chosen, skill, extension):
 
 
 def test_other_files_force_nothing(chosen):
-    assert chosen("hello", "a.png", "docx", "a.pdf.zip", "a.txt") == []
+    assert chosen("hello", "a.svg", "docx", "a.pdf.zip", "a.txt") == []
 
 
 @pytest.mark.parametrize(
