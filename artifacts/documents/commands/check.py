@@ -31,7 +31,7 @@ from artifacts.system.file_types import Container, Family, format_of
 
 @dataclass(kw_only=True)
 class Arguments:
-    file: Annotated[str, File("An office document or a PDF")]
+    file: Annotated[str, File("An office document, a PDF or a picture")]
     encoding: Encoding = None
     format: Format = "text"
 
@@ -65,12 +65,30 @@ def run(arguments: Arguments, call: Call) -> Checked:
 def check(path: Path, office: Office) -> list[Finding]:
     """Errors come first. Raises `DocumentError` for a file that cannot be opened at all."""
     format = format_of(path)
-    if not format.is_office and format.family is not Family.PDF:
-        raise DocumentError(Problem.UNSUPPORTED_TYPE, "Only office documents and PDF files are checked.")
+    if not format.is_office and format.family not in (Family.PDF, Family.IMAGE):
+        raise DocumentError(Problem.UNSUPPORTED_TYPE, "Only office documents, PDFs and pictures are checked.")
     with path.open("rb") as stream, damage_reported():
         limits.check(stream, format)
+        if format.family is Family.IMAGE:
+            return [*undeliverable(path), *_picture_findings(stream, format.extension)]
         findings = [*undeliverable(path), *capped(_findings(stream, path.name, office))]
         return sorted(findings, key=lambda finding: finding.severity is not Severity.ERROR)
+
+
+def _picture_findings(stream: BinaryIO, extension: str) -> Iterator[Finding]:
+    """Every page is decoded, which is what shows damage. Its words are not read."""
+    from PIL import Image
+
+    from artifacts.documents.content.rasters import load, open_picture, pages_in
+
+    with open_picture(stream) as image:
+        for page in pages_in(image):
+            load(page)
+        # Some cameras' JPEGs hold further frames.
+        held = "JPEG" if image.format == "MPO" else image.format
+    if held != Image.registered_extensions().get(f".{extension}"):
+        message = f"The picture is a {held}, which its name does not say: rename it."
+        yield Finding("misnamed", message, severity=Severity.ERROR)
 
 
 def _findings(stream: BinaryIO, name: str, office: Office) -> Iterator[Finding]:

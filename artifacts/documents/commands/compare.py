@@ -21,7 +21,7 @@ _LINE_CHARS = 60
 @dataclass(kw_only=True)
 class Arguments:
     old: Annotated[
-        str, File("The earlier version: a docx, xlsx, pptx, pdf or other file that `extract` reads")
+        str, File("The earlier version: a docx, xlsx, pptx, pdf, picture or other file that `extract` reads")
     ]
     new: Annotated[str, File("The later version, of the same kind")]
     out: Annotated[

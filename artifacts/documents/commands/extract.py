@@ -66,7 +66,7 @@ class Blocks(Result):
 
 
 def run(arguments: Arguments, call: Call) -> Markdown | Blocks:
-    """Read a document's text. A cut is stated at the end, with the place to start again."""
+    """Read a document's text, by OCR in scans and photos. A cut is stated at the end, with the place to go on."""
     source = call.take(arguments.file)
     with named(source):
         found = extract(

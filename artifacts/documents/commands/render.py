@@ -3,9 +3,9 @@
 import io
 import math
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Annotated, Self
 
@@ -17,10 +17,11 @@ from artifacts.documents.commands.naming_errors import named
 from artifacts.documents.commands.results import Result
 from artifacts.documents.commands.text_options import Encoding
 from artifacts.documents.commands.true_source import true_source
+from artifacts.documents.content.rasters import picture_page, picture_pages
 from artifacts.documents.content.selection import page_numbers
 from artifacts.documents.errors import InputError
 from artifacts.documents.findings import Finding
-from artifacts.documents.formats.pdf.pages import MAX_WIDTH, page_count, page_png
+from artifacts.documents.formats.pdf.pages import MAX_HEIGHT, MAX_WIDTH, as_png, page_count, page_png
 from artifacts.documents.office import Abridged, Office
 from artifacts.documents.package import limits
 from artifacts.documents.package.opening import damage_reported
@@ -37,7 +38,7 @@ _LABEL_HEIGHT = 28
 
 @dataclass(kw_only=True)
 class Arguments:
-    file: Annotated[str, File("An office document or a PDF")]
+    file: Annotated[str, File("An office document, a PDF or a picture")]
     out: Annotated[
         str | None,
         OutputFolder(
@@ -92,10 +93,12 @@ def run(arguments: Arguments, call: Call) -> Rendering:
     source = call.take(arguments.file)
     with named(source):
         held, findings = true_source(source, call, arguments.encoding)
-        pdf = _as_pdf(held, call.office, arguments.sheet)
-        total = page_count(pdf)
+        is_picture = format_of(held).family is Family.IMAGE and arguments.sheet is None
+        total, draw = (
+            _picture_pages(held) if is_picture else _pdf_pages(_as_pdf(held, call.office, arguments.sheet))
+        )
         numbers = page_numbers(arguments.pages, total)
-        pages = {number: page_png(pdf, number, arguments.width) for number in numbers[:MAX_PAGES]}
+        pages = {number: draw(number, arguments.width) for number in numbers[:MAX_PAGES]}
     paths, images = [], []
     if len(numbers) > MAX_PAGES:
         message = f"At most {MAX_PAGES} pages are drawn at a time; ask for pages {numbers[MAX_PAGES]}- next."
@@ -127,6 +130,24 @@ def _remove_pages_after(last: int, folder: Path) -> None:
             old.unlink()
 
 
+def _pdf_pages(pdf: bytes) -> tuple[int, Callable[[int, int], bytes]]:
+    """How many there are, and what draws one at a width."""
+    return page_count(pdf), partial(page_png, pdf)
+
+
+def _picture_pages(source: Path) -> tuple[int, Callable[[int, int], bytes]]:
+    def draw(number: int, width: int) -> bytes:
+        with source.open("rb") as stream:
+            page = picture_page(stream, number)
+        scale = min(width / page.width, MAX_HEIGHT / page.height)
+        size = max(round(page.width * scale), 1), max(round(page.height * scale), 1)
+        return as_png(page.resize(size, Image.Resampling.LANCZOS, reducing_gap=3))
+
+    limits.check(source)
+    with source.open("rb") as stream:
+        return picture_pages(stream), draw
+
+
 def _as_pdf(source: Path, office: Office, sheet: str | None) -> bytes:
     if sheet is not None:
         from artifacts.documents.formats.sheets.one_sheet import showing_only
@@ -141,7 +162,9 @@ def _as_pdf(source: Path, office: Office, sheet: str | None) -> bytes:
         limits.check(source)
         return source.read_bytes()
     if not format_of(source).is_office:
-        raise InputError(f"{source.name}: only office documents and PDFs are drawn.", "unsupported_type")
+        raise InputError(
+            f"{source.name}: only office documents, PDFs and pictures are drawn.", "unsupported_type"
+        )
     return office.converted(source.read_bytes(), format_of(source), "pdf", abridged=Abridged())
 
 

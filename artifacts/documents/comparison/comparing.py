@@ -14,10 +14,13 @@ from artifacts.documents.content.addresses import addressed
 from artifacts.documents.content.blocks import Unit
 from artifacts.documents.content.selection import Selection
 from artifacts.documents.errors import DocumentError, InputError, Problem
+from artifacts.documents.formats.pdf.scans.allowance import TooManyPages
 from artifacts.documents.formats.registry import READ_EXTENSIONS, backend_of, open_source
 from artifacts.documents.office import Office
 from artifacts.documents.package.opening import SUCCESSORS, damage_reported
 from artifacts.system.file_types import FORMATS, Container, Family, Format, format_of
+
+_OCR = "A difference may be a mistake of OCR, and a small one may be missed: look at the pages with `render`."
 
 
 class Version:
@@ -50,9 +53,9 @@ class Version:
             return {Unit.PAGE: _PDF, Unit.SLIDE: _DECK, Unit.SHEET: _WORKBOOK}[self.backend.unit]
         return _DOCUMENT if self.source.family is Family.DOCUMENT and self.source.opened else _PLAIN
 
-    def reading(self) -> Reading:
+    def reading(self, *, ocr: bool = True) -> Reading:
         with self.named():
-            items = self.backend.read(self.source, Selection(max_chars=sys.maxsize))
+            items = self.backend.read(self.source, Selection(max_chars=sys.maxsize, ocr=ocr))
             reading = Reading(addressed(items), self.package)
         self.caveats += reading.caveats
         return reading
@@ -62,6 +65,11 @@ class Version:
         try:
             with damage_reported():
                 yield
+        except TooManyPages as error:
+            advice = "compare parts of the two files, which `edit` makes with `pages`"
+            raise InputError(
+                f"{self.name}: {str(error).partition(':')[0]}: {advice}.", error.problem
+            ) from error
         except DocumentError as error:
             raise InputError(f"{self.name}: {error}", error.problem) from error
 
@@ -141,8 +149,12 @@ def _pdfs(old: Version, new: Version) -> Iterable[Change]:
     from artifacts.documents.comparison.page_text import page_texts
     from artifacts.documents.comparison.pages import page_changes, pictures
 
-    readings = old.reading(), new.reading()
-    return page_changes(*page_texts(*readings, (pictures(old.source.stream), pictures(new.source.stream))))
+    # Equal files are read only to see that they open.
+    readings = old.reading(ocr=old.data != new.data), new.reading(ocr=old.data != new.data)
+    if is_ocr := any(page.section and page.section.ocr for one in readings for page in one.divisions):
+        for version in (old, new):
+            version.caveats.insert(0, _OCR)
+    return page_changes(*page_texts(*readings, (pictures(old.source), pictures(new.source)), is_ocr=is_ocr))
 
 
 _DOCUMENT = _Kind(
@@ -164,10 +176,10 @@ _WORKBOOK = _Kind(
     "other formatting, merges, which rows and columns are hidden, validation, conditional formats",
 )
 _PDF = _Kind(
-    "a PDF",
+    "a PDF or a picture",
     _pdfs,
     "text, running headers and footers, comments, links, form fields",
-    "formatting, where lines and pages break, page numbers, drawings, the words in pictures and scans",
+    "formatting, where lines and pages break, page numbers, drawings, the words in small pictures",
 )
 _TABLE = _Kind(
     "a CSV or TSV file", _tables, "rows and cells", "empty rows, quoting, spaces around values, encoding"

@@ -13,6 +13,8 @@ _LONGEST_HEAD = 200
 _FOOTNOTE = re.compile(r"[\d¹²³⁴-⁹*†]")
 _STOPS = ".!?。！？"
 _BULLETS = re.compile(r"^[•◦▪‣·] ")
+# OCR cannot tell a full-width sign or digit from the plain one.
+_NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
 # Header or footer, and its text.
 _Head = tuple[str, str]
@@ -73,10 +75,12 @@ class PageText:
 
 
 def page_texts(
-    old: Reading, new: Reading, pictures: tuple[list[Part], list[Part]]
+    old: Reading, new: Reading, pictures: tuple[list[Part], list[Part]], *, is_ocr: bool = False
 ) -> tuple[PageText, PageText]:
     """What is a running head in one is so in the other, which may have too few pages to show it."""
     ones, others = ([list(_lines(page)) for page in each.divisions if page.section] for each in (old, new))
+    for page in ones + others if is_ocr else ():
+        page[:] = [replace(part, text=part.text.translate(_NARROW)) for part in page]
     heads = _heads(ones) | _heads(others)
     return PageText(ones, heads, old, pictures[0]), PageText(others, heads, new, pictures[1])
 

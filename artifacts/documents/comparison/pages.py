@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
 from itertools import accumulate, groupby, pairwise
-from typing import BinaryIO
 
 import pypdfium2.raw as pdfium
 
@@ -20,6 +19,8 @@ from artifacts.documents.comparison.words import Difference, differences, spans,
 from artifacts.documents.content.alignment import Pair, Traits
 from artifacts.documents.content.equal_items import in_turn
 from artifacts.documents.formats.pdf.pages import open_pdf
+from artifacts.documents.formats.source import Source
+from artifacts.system.file_types import Family
 
 # So many words and spaces are quoted on each side of a change, and changes as near as that are one.
 _CONTEXT = 12
@@ -170,10 +171,13 @@ def _is_layout(old: _Stretch, new: _Stretch, found: Difference) -> bool:
     return _LAYOUT.sub("", one).strip() == _LAYOUT.sub("", other).strip() and " " in one + other
 
 
-def pictures(stream: BinaryIO) -> list[Part]:
+def pictures(source: Source) -> list[Part]:
     """Each distinct one once: a logo is on as many pages as there are."""
+    if source.family is Family.IMAGE:
+        source.stream.seek(0)
+        return [Part("picture", "page1", "", digest=digest(source.stream.read()))]
     found: dict[str, Part] = {}
-    with open_pdf(stream) as document:
+    with open_pdf(source.stream) as document:
         for number in range(1, len(document) + 1):
             with closing(document[number - 1]) as page:
                 for image in page.get_objects(filter=[pdfium.FPDF_PAGEOBJ_IMAGE]):

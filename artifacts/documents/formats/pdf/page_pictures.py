@@ -1,5 +1,6 @@
 """A PDF page as a picture that is fine enough for OCR, and the way back from its pixels to the page."""
 
+import math
 from contextlib import closing
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -15,8 +16,10 @@ if TYPE_CHECKING:
 DPI = 200
 _MOST_PIXELS = 12_000_000
 _LONGEST_SIDE = 16_000
-_MOST_MEGAPIXELS = 80
-_FAX_FILTERS = {"CCITTFaxDecode", "JBIG2Decode"}
+# PDFium takes most pictures a row at a time, but may hold these whole.
+_MEGAPIXELS_BY_FILTER = {"JPXDecode": 50, "DCTDecode": 120}
+_MOST_MEGAPIXELS = 300
+_JPEG_SCAN, _JPEG_END = b"\xff\xda", b"\xff\xd9"
 
 
 class PagePicture(NamedTuple):
@@ -57,15 +60,26 @@ def page_picture(
 
 
 def require_drawable(page: pypdfium2.PdfPage) -> None:
-    if is_too_large(page):
-        message = f"A picture in the PDF has more than {_MOST_MEGAPIXELS} megapixels; scan it at 300 dpi."
+    if megapixels := huge_picture(page):
+        message = f"A picture in the PDF has {megapixels:,} megapixels, too many to read: scan it at 300 dpi."
         raise DocumentError(Problem.TOO_COMPLEX, message)
 
 
-def is_too_large(page: pypdfium2.PdfPage) -> bool:
-    """PDFium decodes a picture whole, however small it is drawn. A fax's pixels take one bit each."""
+def huge_picture(page: pypdfium2.PdfPage) -> int:
+    """The megapixels of one that is beyond the limits, or 0."""
     for image in page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE]):
-        width, height = image.get_px_size()
-        if width * height > _MOST_MEGAPIXELS * 1e6 * (4 if _FAX_FILTERS & set(image.get_filters()) else 1):
-            return True
+        megapixels = math.prod(image.get_px_size()) // 1_000_000
+        limits = (_MEGAPIXELS_BY_FILTER.get(name, _MOST_MEGAPIXELS) for name in image.get_filters())
+        if megapixels > min(limits, default=_MOST_MEGAPIXELS):
+            return int(megapixels)
+    return 0
+
+
+def has_damaged_jpeg(page: pypdfium2.PdfPage) -> bool:
+    """PDFium draws as much of one as there is, and says nothing."""
+    for image in page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE]):
+        if image.get_filters()[-1:] == ["DCTDecode"]:
+            data = bytes(image.get_data(decode_simple=True))
+            if not -1 < data.rfind(_JPEG_SCAN) < data.rfind(_JPEG_END):
+                return True
     return False

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, BinaryIO
 import pypdfium2
 
 from artifacts.documents.errors import DocumentError, Problem
+from artifacts.documents.formats.pdf.page_pictures import require_drawable
 from artifacts.documents.package.limits import password_protected
 
 if TYPE_CHECKING:
@@ -69,6 +70,7 @@ def page_png(pdf: Path | BinaryIO | bytes, page: int = 1, width: int = DEFAULT_W
             raise NoSuchPage(page, len(document))
         document.init_forms()
         with closing(document[page - 1]) as sheet:
+            require_drawable(sheet)
             # pypdfium2 rounds sizes up; aiming just short gives exactly the width asked for.
             scale = min((width - 0.01) / sheet.get_width(), (MAX_HEIGHT - 0.01) / sheet.get_height())
             with closing(sheet.render(scale=scale)) as bitmap:

@@ -4,11 +4,14 @@ import ctypes
 from collections.abc import Generator, Iterator
 from contextlib import closing
 from dataclasses import replace
+from typing import cast
 
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from artifacts.documents.content.blocks import Aside, Caveat, Item, Note, Section, Unit, flatten
+from artifacts.documents.content.addresses import addressed, lineage
+from artifacts.documents.content.blocks import Aside, Block, Caveat, Item, Note, Section, Unit
+from artifacts.documents.content.printing import as_markdown
 from artifacts.documents.content.selection import Selection, some
 from artifacts.documents.formats.ocr.limits import MAX_PAGES
 from artifacts.documents.formats.pdf.page_reading import Doubt, PageReading
@@ -50,9 +53,7 @@ class _Pages:
         with closing(readings):
             for page in readings:
                 self._add(page)
-                # Part of the page that a reading goes on from was shown before.
-                if not selection.start.startswith(f"{Unit.PAGE}{page.number}."):
-                    size += len(flatten([block for block in page.blocks if not isinstance(block, Note)]))
+                size += _length(page, selection.start)
                 if size > selection.max_chars:
                     break
 
@@ -71,6 +72,17 @@ class _Pages:
         if self.unread:
             yield Caveat(f"Not read: {some(list(self.unread), 20)}.")
         yield from self.items
+
+
+def _length(page: PageReading, start: str) -> int:
+    """No more than it will take. Of the page that a reading goes on from, part was shown before."""
+    _, *blocks = cast(
+        "Iterator[Block]", addressed([Section(Unit.PAGE, page.number, page.total), *page.blocks])
+    )
+    resumed = next((index + 1 for index, block in enumerate(blocks) if block.at in lineage(start)), 0)
+    return sum(
+        len(as_markdown(block, False)) + 2 for block in blocks[resumed:] if not isinstance(block, Note)
+    )
 
 
 def _attachments(document: pypdfium2.PdfDocument) -> Iterator[str]:

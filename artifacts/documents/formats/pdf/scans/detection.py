@@ -9,7 +9,7 @@ import pypdfium2.raw as pdfium
 from artifacts.documents.formats.pdf.drawing import Drawing, Run
 from artifacts.documents.formats.pdf.geometry import Box, extent
 from artifacts.documents.formats.pdf.glyphs import Glyph
-from artifacts.documents.formats.pdf.page_pictures import is_too_large, page_picture
+from artifacts.documents.formats.pdf.page_pictures import huge_picture, page_picture
 from artifacts.documents.formats.pdf.seen_glyphs import Lettered
 from artifacts.documents.formats.pdf.unseen import Sight, switch
 
@@ -61,7 +61,7 @@ def pictured(
     if not (pictures or outlines) or not look:
         return found
     switch(drawing.runs.values(), on=False)
-    is_drawable = not is_too_large(page)
+    is_drawable = not huge_picture(page)
     found.parts = [box for box in outlines + pictures if is_drawable and _shows_text(page, box)]
     if any(box in outlines or _area(box) > 0.7 * _area(drawing.box) for box in found.parts):
         return Pictured(glyphs, whole=True, is_needed=not ours and _is_sparse(glyphs), has_layer=has_layer)

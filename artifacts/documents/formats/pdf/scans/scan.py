@@ -30,6 +30,8 @@ class Scan:
     rules: list[Box]
     box: Box
     has_text: bool = True
+    # How many characters OCR was sure of.
+    sure: int = 0
     picture: Image.Image | None = None
 
     @property
@@ -111,7 +113,7 @@ def _placed(recognised: Recognised, box: Box, turns: int) -> Scan:
         # A box's height varies with the letters in it, which the layout would take for other sizes of type.
         size = scale * (em if 0.75 < _size(line) / em < 1.25 else _size(line))
         words += _cut_at(_glyphs(line, matrix, size, turns), [] if line.is_vertical else uprights)
-    return Scan(words, rules, box)
+    return Scan(words, rules, box, sure=sum(not glyph.is_doubtful for word in words for glyph in word))
 
 
 def _glyphs(line: TextLine, matrix: Matrix, size: float, turns: int) -> list[Glyph]:
