@@ -1,6 +1,7 @@
 """One run of a command: the LibreOffice and the files that its door hands it, and a private folder to build in."""
 
 import errno
+import io
 import os
 import re
 from collections.abc import Iterator, Sequence
@@ -8,6 +9,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from artifacts.documents.commands.protection import ASK_FOR_IT, Protection
 from artifacts.documents.errors import EXPECTED, DocumentError, InputError, Problem, one_line
 from artifacts.documents.office import Office
 from artifacts.system.refusal import Cause, Refusal
@@ -75,10 +77,14 @@ def _identity(path: Path) -> tuple[int, int] | None:
 
 
 class Call(ExitStack):
-    """Leaving its block removes the private folder, and turns an expected failure into an `InputError`."""
+    """Leaving its block removes the private folder, and turns an expected failure into an `InputError`.
 
-    def __init__(self, files: Files, office: Office) -> None:
+    A command gets a protected file as what it holds, and builds a plain draft.
+    """
+
+    def __init__(self, files: Files, office: Office, protection: Protection | None = None) -> None:
         super().__init__()
+        self.protection = protection or Protection()
         self.office = office
         self.shows_pictures = files.shows_pictures
         self.own_file = files.own_file
@@ -91,18 +97,21 @@ class Call(ExitStack):
         """A path at which to read the caller's file, with the same last part."""
         with naming(name):
             if path := self._files.in_place(name):
-                self._taken[name] = path
-                return path
-        content, copy = self.read(name), self._private(name)
-        copy.write_bytes(content)
-        self._taken[name] = copy
-        return copy
+                with path.open("rb") as stream:
+                    content = self.protection.opened(name, stream)
+        if not path:
+            content = self.read(name)
+        if not path or content is not None:
+            (path := self._private(name)).write_bytes(content or b"")
+        self._taken[name] = path
+        return path
 
     def read(self, name: str) -> bytes:
         with naming(name):
             content = self._files.read(name)
         self._taken.setdefault(name, None)
-        return content
+        plain = self.protection.opened(name, io.BytesIO(content))
+        return content if plain is None else plain
 
     def inputs(self) -> Iterator[Path]:
         """A path for each file that has been read."""
@@ -117,10 +126,12 @@ class Call(ExitStack):
         return draft
 
     def keep(self, draft: Path) -> Path:
+        self.protection.seal(draft)
         with naming(self._names[draft]), draft.open("rb") as built:
             return self._files.put(self._names[draft], built)
 
     def set_aside(self, draft: Path) -> Path:
+        self.protection.seal(draft)
         with naming(self._names[draft]), draft.open("rb") as built:
             return self._files.set_aside(self._names[draft], built)
 
@@ -135,7 +146,8 @@ class Call(ExitStack):
         if isinstance(error, EXPECTED):
             # The caller knows its files by name, and has never heard of their copies.
             copies = rf"{re.escape(self._folder)}/\w+/" if self._folder else "^"
-            raise InputError(re.sub(copies, "", one_line(error)), code_of(error)) from error
+            advice = f" {ASK_FOR_IT}" * (code_of(error) == Problem.PASSWORD_PROTECTED)
+            raise InputError(re.sub(copies, "", one_line(error)) + advice, code_of(error)) from error
 
 
 @contextmanager

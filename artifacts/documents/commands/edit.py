@@ -25,6 +25,7 @@ from artifacts.documents.commands.naming_errors import named
 from artifacts.documents.commands.output import AcceptErrors, Written, capped, marker
 from artifacts.documents.commands.pdf_options import PdfOptions
 from artifacts.documents.commands.text_options import DecimalMark, Encoding
+from artifacts.documents.commands.unchanged_copy import unchanged_copy
 from artifacts.documents.content.requests import AUTHOR
 from artifacts.documents.errors import InputError
 from artifacts.documents.findings import Finding, Report
@@ -206,6 +207,8 @@ def _edited(
     source: Path, target: Path, operations: list[BaseOperation], arguments: Arguments, call: Call
 ) -> Report:
     with named(source):
+        if not operations and call.protection.is_changed:
+            return unchanged_copy(source, target)
         return edit(
             source, target, operations, call.read, call.office, track=arguments.track, author=arguments.author
         )

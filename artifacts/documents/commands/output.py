@@ -47,6 +47,7 @@ class Written(Result):
         **more: Any,
     ) -> Self:
         findings = cls._reviewed(call, draft, list(findings), source)
+        call.protection.seal(draft)
         for too_large in undeliverable(draft):
             findings.append(too_large.inherited() if source and undeliverable(source) else too_large)
         findings = list(dict.fromkeys(findings))

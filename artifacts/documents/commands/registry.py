@@ -2,6 +2,7 @@
 
 A command is a module of this folder, named below. It holds a dataclass `Arguments`, whose fields are annotated
 with the kinds of `arguments`, and `run(arguments, call)`, whose docstring describes it and which returns a `Result`.
+The arguments about passwords are added here, and no command sees them.
 """
 
 from collections.abc import Callable, Mapping
@@ -10,6 +11,7 @@ from typing import Any
 
 from artifacts.documents.commands.arguments import Argument, Output, arguments_of, checked
 from artifacts.documents.commands.call import Call, Files
+from artifacts.documents.commands.protection import Protection, arguments_for
 from artifacts.documents.commands.results import Result
 from artifacts.documents.office import Office
 
@@ -33,14 +35,19 @@ class Command:
         self.name = name
         self._arguments: type = module.Arguments
         self._run: Callable[[Any, Call], Result] = module.run
-        self.arguments: list[Argument] = arguments_of(self._arguments)
+        self.arguments: list[Argument] = [*arguments_of(self._arguments), *arguments_for(name)]
         self.outputs = [argument for argument in self.arguments if isinstance(argument.kind, Output)]
         self.description = " ".join((self._run.__doc__ or "").split())
         self.result_type: Any = self._run.__annotations__["return"]
 
     def checked(self, values: Mapping[str, object]) -> Any:
         """The command's `Arguments`, from values as JSON has them. Raises `InputError`."""
-        return self._arguments(**checked(self.arguments, values))
+        return self._checked(values)[0]
+
+    def _checked(self, values: Mapping[str, object]) -> tuple[Any, Protection]:
+        given = checked(self.arguments, values)
+        passwords = {name: given.pop(name) for name, *_ in arguments_for(self.name) if name in given}
+        return self._arguments(**given), Protection(self.name, **passwords)
 
     def with_defaults(
         self, values: Mapping[str, object], defaults: Mapping[str, object]
@@ -51,5 +58,8 @@ class Command:
 
     def run(self, values: Mapping[str, object], files: Files, office: Office) -> Result:
         """Whatever the caller's input or machine caused to fail is an `InputError`, with one line and a code."""
-        with Call(files, office) as call:
-            return self._run(self.checked(values), call)
+        arguments, protection = self._checked(values)
+        with Call(files, office, protection) as call:
+            result = self._run(arguments, call)
+            result.add(protection.notes)
+            return result

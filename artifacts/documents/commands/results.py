@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Self
 
+from artifacts.documents.findings import Finding
+
 
 class Result:
     @property
@@ -23,6 +25,14 @@ class Result:
     def without_pictures(self) -> Self:
         """For a door that shows them beside the text."""
         return self
+
+    def add(self, notes: Sequence[Finding]) -> None:
+        """What the call has to say of the files that were written. What went as asked is no warning."""
+        for note in notes:
+            if note.code != "not_protected" and "done" in vars(self):
+                vars(self)["done"].append(note.message)
+            else:
+                vars(self)["findings"].append(note)
 
     def as_json(self) -> str:
         import json

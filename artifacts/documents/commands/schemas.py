@@ -5,7 +5,7 @@ from typing import Any, get_args
 
 import msgspec
 
-from artifacts.documents.commands.arguments import Argument, Schema
+from artifacts.documents.commands.arguments import Argument, Password, Schema
 
 
 def arguments_schema(arguments: Sequence[Argument], defaults: Mapping[str, object]) -> Schema:
@@ -17,6 +17,8 @@ def arguments_schema(arguments: Sequence[Argument], defaults: Mapping[str, objec
             schema = {"anyOf": [*schema.get("anyOf", [schema]), {"type": "null"}]}
         if (default := defaults.get(name, default)) is not None:
             schema["default"] = default
+        if isinstance(kind, Password):
+            schema["writeOnly"] = True
         properties[name] = schema | {"description": kind.description}
     required = [argument.name for argument in arguments if argument.is_required]
     return {"type": "object", "properties": properties, "required": required}

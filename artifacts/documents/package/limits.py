@@ -31,7 +31,7 @@ MAX_PARTS = 10_000
 MAX_NESTING = 256
 MAX_EMBEDDING = 4
 
-_ODF_MANIFEST = "META-INF/manifest.xml"
+ODF_MANIFEST = "META-INF/manifest.xml"
 _CELLS = re.compile(r"(?i)/?xl[/\\](worksheets[/\\][^/\\]+|sharedStrings)\.xml")
 _RTF_TOKEN = re.compile(rb"\\bin(\d{1,9}) ?|\\[\\{}]|[{}]")
 _ZIP_DAMAGE = (*deflate.ERRORS, NotImplementedError, ValueError, struct.error, OSError)
@@ -75,6 +75,24 @@ def read_whole(stream: BinaryIO) -> bytes:
 
 def password_protected() -> DocumentError:
     return DocumentError(Problem.PASSWORD_PROTECTED, "The file is protected by a password.")
+
+
+def is_protected(stream: BinaryIO) -> bool:
+    """Of a zip or a compound file, which is rewound. Whatever else is wrong with it is for `check` to say."""
+    stream.seek(0)
+    try:
+        if stream.read(8) == COMPOUND:
+            _check_compound(stream)
+        else:
+            with zipfile.ZipFile(stream) as package:
+                _check_listing(package, stream)
+    except DocumentError as error:
+        return error.problem is Problem.PASSWORD_PROTECTED
+    except _ZIP_DAMAGE:
+        pass
+    finally:
+        stream.seek(0)
+    return False
 
 
 def _too_complex(cause: str) -> DocumentError:
@@ -128,18 +146,22 @@ def _check_size(size: int, most_mib: int) -> None:
 def _check_zip(stream: BinaryIO) -> set[int]:
     try:
         with zipfile.ZipFile(stream) as package:
-            tally = _Tally(stream.seek(0, io.SEEK_END))
-            tally.add(package)
-            names = package.namelist()
-            if any(part.flag_bits & 1 for part in package.infolist()) or (
-                _ODF_MANIFEST in names and b":encryption-data" in package.read(_ODF_MANIFEST)
-            ):
-                raise password_protected()
-            if container_of(names) is None:
+            tally = _check_listing(package, stream)
+            if container_of(package.namelist()) is None:
                 raise DocumentError(Problem.UNREADABLE, "The file is a zip archive, not an office document.")
             return _check_parts(package, tally, depth=0)
     except _ZIP_DAMAGE as error:
         raise _damaged() from error
+
+
+def _check_listing(package: zipfile.ZipFile, stream: BinaryIO) -> _Tally:
+    tally = _Tally(stream.seek(0, io.SEEK_END))
+    tally.add(package)
+    if any(part.flag_bits & 1 for part in package.infolist()) or (
+        ODF_MANIFEST in package.namelist() and b":encryption-data" in package.read(ODF_MANIFEST)
+    ):
+        raise password_protected()
+    return tally
 
 
 def _check_parts(package: zipfile.ZipFile, tally: _Tally, depth: int) -> set[int]:

@@ -29,6 +29,8 @@ def hand_over(
     done: list[str],
 ) -> Merged:
     """`drafts` are the rows' own files, with their names."""
+    for draft in drafts:
+        call.protection.seal(draft)
     is_bundled = pattern and not whole and len(drafts) > MAX_SINGLE_FILES
     wholes = list(_bundles(drafts, pattern, call)) if pattern and is_bundled else [whole] if whole else []
     kept: list[Path] = []

@@ -101,8 +101,6 @@ def _damage_reported() -> Iterator[None]:
 def _open(stream: BinaryIO, name: str, report: Report) -> PdfReader:
     page_count(stream)  # Judges a password or damage as every other command does.
     reader = reader_of(stream)
-    if reader.is_encrypted:
-        report.lost("Its restrictions on printing, copying or changing are not carried over.", name)
     if any(field.get("/FT") == "/Sig" and field.get("/V") for field in (reader.get_fields() or {}).values()):
         report.lost("Its digital signature is no longer valid.", name)
     return reader
