@@ -1,45 +1,86 @@
 """Finds and reads the lines of text in a picture."""
 
+import math
+from itertools import pairwise
+from statistics import fmean
+
 import cv2
 import numpy as np
 from PIL import Image
 
-from artifacts.documents.formats.ocr import networks
+from artifacts.documents.formats.ocr import ink, levelling
+from artifacts.documents.formats.ocr.boxes import Box, usual_height
+from artifacts.documents.formats.ocr.detection import detect, joined, squared
+from artifacts.documents.formats.ocr.doubts import read_twice
+from artifacts.documents.formats.ocr.glyphs import Glyph, read_glyphs
+from artifacts.documents.formats.ocr.networks import Floats, Pixels
+from artifacts.documents.formats.ocr.placing import Placed, cells, placed
 from artifacts.documents.formats.ocr.recognised import Character, Recognised, TextLine
+
+_MOST_PIXELS = 16_000_000
+_LONGEST_SIDE = 20_000
+_BEST_HEIGHT = 18
+SQ = 1
 
 
 def recognise(picture: Image.Image) -> Recognised:
-    pixels = np.asarray(picture.convert("RGB"))
-    scale = min(1.5, (1e6 / (picture.width * picture.height)) ** 0.5)
-    size = [max(32, round(side * scale / 32) * 32) for side in picture.size]
-    chances = networks.text_chances(cv2.resize(pixels, size, interpolation=cv2.INTER_AREA))
+    shrink = math.ceil(
+        max(math.sqrt(picture.width * picture.height / _MOST_PIXELS), max(picture.size) / _LONGEST_SIDE)
+    )
+    pixels = np.asarray((picture if picture.mode == "RGB" else picture.convert("RGB")).reduce(shrink))
+    boxes, cores = _survey(pixels)
+    if not boxes:
+        return Recognised([], picture)
+    angle = levelling.upright_angle(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), boxes)
+    matrix = np.eye(3) if angle is None else levelling.level_matrix(boxes, cores, angle)
+    page, matrix = levelling.levelled(pixels, matrix, np.vstack([box.corners() for box in boxes]))
+    scale = min(max(_BEST_HEIGHT / usual_height(boxes, 0.25), _scale_for(page, 0.5)), _scale_for(page, 8))
+    lines = _read(page, scale)
+    back = np.diag([shrink, shrink, 1]) @ np.linalg.inv(matrix)
+    turns = -round((angle or 0) / (math.pi / 2)) % 4
+    return Recognised(lines, Image.fromarray(page), turns, tuple((back / back[2, 2]).ravel().tolist()))
+
+
+def _scale_for(pixels: Pixels, megapixels: float) -> float:
+    return min(2, math.sqrt(megapixels * 1e6 / pixels.shape[0] / pixels.shape[1]))
+
+
+def _survey(pixels: Pixels) -> tuple[list[Box], Floats]:
+    """A quick look, for the size and the direction of the text, and a closer one if that is too small to tell."""
+    for scale in sorted({_scale_for(pixels, 0.4), _scale_for(pixels, 2.5)}):
+        boxes, cores = detect(pixels, scale)
+        if sum(box.length / box.height for box in boxes) > 5 and usual_height(boxes) * scale > 7:
+            break
+    return boxes, cores
+
+
+def _read(page: Pixels, scale: float) -> list[TextLine]:
+    grey = cv2.cvtColor(page, cv2.COLOR_RGB2GRAY)
+    boxes = [squared(box) for box in detect(page, scale)[0]]
     lines = []
-    for contour in cv2.findContours(
-        (chances > 0.3).astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
-    )[0]:
-        centre, (w, h), angle = cv2.minAreaRect(
-            ((contour + 0.5) * np.divide(picture.size, size)).astype(np.float32)
-        )
-        while abs(angle) > 45:
-            w, h, angle = h, w, angle - np.sign(angle) * 90
-        w, h = w + 1 / scale, h + 1 / scale
-        grow = 1.6 * w * h / (w + h)
-        w, h = w + grow, h + grow
-        zoom = 48 / h
-        matrix = cv2.getRotationMatrix2D(centre, angle, zoom)
-        matrix[:, 2] += (w * zoom / 2 - centre[0], 24 - centre[1])
-        strip = cv2.warpAffine(pixels, matrix, (max(16, int(w * zoom)), 48), borderMode=cv2.BORDER_REPLICATE)
-        steps = networks.character_chances(strip)
-        best = steps.argmax(1)
-        at = [i for i, one in enumerate(best) if one and (not i or best[i - 1] != one)]
-        xs = [(i + 0.5) * w / len(best) for i in at]
-        edges = [0, *((a + b) / 2 for a, b in zip(xs, xs[1:], strict=False)), w]
-        characters = []
-        for n, i in enumerate(at):
-            left, right = centre[0] - w / 2 + edges[n], centre[0] - w / 2 + edges[n + 1]
-            y = centre[1] + (left - centre[0]) * np.tan(np.radians(angle))
-            box = map(float, (left, y - h / 2, right, y + h / 2))
-            characters.append(Character(networks.alphabet()[best[i]], *box, bool(steps[i].max() < 0.9)))
-        if TextLine(characters).text.strip():
-            lines.append(TextLine(characters))
-    return Recognised(lines, picture)
+    for box in joined(boxes + ink.stray_marks(grey, boxes)):
+        for line in ink.fitted(grey, box):
+            glyphs = read_glyphs(grey, line, SQ)
+            if any(one.text != " " for one in glyphs) and fmean(one.chance for one in glyphs) > 0.5:
+                glyphs = read_twice(grey, line, glyphs)
+                lines += [_text_line(line.box, cell) for cell in cells(line, placed(line, glyphs))]
+    return lines
+
+
+def _text_line(box: Box, letters: list[Placed]) -> TextLine:
+    margin = 0.08 * box.height
+    box = box._replace(height=box.height + 2 * margin)
+    edges, shown = [letters[0].start - margin], [letters[0].glyph]
+    for one, other in pairwise(letters):
+        if other.follows_space:
+            spare = min(margin, (other.start - one.end) / 4)
+            edges += [one.end + spare, other.start - spare]
+            shown += [Glyph(" ", 0, 1), other.glyph]
+        else:
+            edges.append((one.end + other.start) / 2)
+            shown.append(other.glyph)
+    characters = [
+        Character(glyph.text, *box.part(*span).bounds(), glyph.is_doubtful or glyph.chance < 0.8)
+        for glyph, span in zip(shown, pairwise([*edges, letters[-1].end + margin]), strict=True)
+    ]
+    return TextLine(characters, abs(math.sin(box.angle)) > 0.7)

@@ -1,0 +1,61 @@
+"""Reads the characters of one line, with what else each might be."""
+
+import unicodedata
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from artifacts.documents.formats.ocr import networks
+from artifacts.documents.formats.ocr.ink import Line
+from artifacts.documents.formats.ocr.networks import LINE_HEIGHT, STEP, Pixels
+
+_PADDING = 12
+FILL = 0.72
+
+
+class Glyph(NamedTuple):
+    """`at` is measured from the middle of the line. `others` are the next best readings, with their chances."""
+
+    text: str
+    at: float
+    chance: float
+    others: tuple[tuple[str, float], ...] = ()
+    is_doubtful: bool = False
+
+
+def is_wide(letter: str) -> bool:
+    return unicodedata.east_asian_width(letter) in "WF"
+
+
+def read_glyphs(grey: Pixels, line: Line, stretch: float = 1, fill: float = FILL) -> list[Glyph]:
+    """With the ink filling this share of the network's height. The time goes with `stretch`."""
+    strip = strip_of(grey, line, stretch, fill)
+    width = strip.shape[1]
+    after = _PADDING + -(width + 2 * _PADDING) % STEP
+    paper = (float(np.percentile(strip, 75)),)
+    glyphs = decode(cv2.copyMakeBorder(strip, 0, 0, _PADDING, after, cv2.BORDER_CONSTANT, value=paper))
+    pixel = (line.box.length + 0.2 * line.box.height) / width
+    return [glyph._replace(at=(glyph.at - _PADDING - width / 2) * pixel) for glyph in glyphs]
+
+
+def strip_of(grey: Pixels, line: Line, stretch: float = 1, fill: float = FILL) -> Pixels:
+    """Dark on light."""
+    box = line.box._replace(length=line.box.length + 0.2 * line.box.height, height=line.box.height / fill)
+    strip = box.cut(grey, max(4, round(box.length / box.height * LINE_HEIGHT * stretch)), LINE_HEIGHT)
+    return cv2.normalize(~strip if line.is_light else strip, strip, 0, 255, cv2.NORM_MINMAX)
+
+
+def decode(strip: Pixels) -> list[Glyph]:
+    """Here `at` is in the strip's pixels."""
+    steps, alphabet = networks.character_chances(strip), networks.alphabet()
+    best = steps.argmax(1)
+    starts = np.flatnonzero(np.diff(best, prepend=-1)).tolist()
+    glyphs = []
+    for start, end in zip(starts, [*starts[1:], len(best)], strict=True):
+        if entry := best[start]:
+            chances = steps[start + steps[start:end, entry].argmax()]
+            rivals = sorted(np.flatnonzero(chances > 0.001), key=lambda other: -chances[other])[1:6]
+            others = tuple((alphabet[other], float(chances[other])) for other in rivals)
+            glyphs.append(Glyph(alphabet[entry], (start + end) / 2 * STEP, float(chances[entry]), others))
+    return glyphs

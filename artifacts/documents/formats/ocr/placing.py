@@ -1,0 +1,80 @@
+"""Gives each character of a line its share of the ink, and parts words and cells where the ink parts."""
+
+import math
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from artifacts.documents.formats.ocr.glyphs import Glyph, is_wide
+from artifacts.documents.formats.ocr.ink import Line
+
+# Their ink fills a corner of a wide cell.
+_ROOMY = "，。、．：；！？（）「」『』【】《》〈〉〔〕・“”‘’"
+
+
+class Placed(NamedTuple):
+    """Where a glyph's ink starts and ends, from the middle of the line."""
+
+    glyph: Glyph
+    start: float
+    end: float
+    follows_space: bool = False
+
+
+def placed(line: Line, glyphs: list[Glyph]) -> list[Placed]:
+    """All but the spaces."""
+    spaced = [
+        index > 0 and glyphs[index - 1].text == " " for index, one in enumerate(glyphs) if one.text != " "
+    ]
+    letters = [glyph for glyph in glyphs if glyph.text != " "]
+    count = len(line.profile)
+    pixel, height = line.box.length / count, line.box.height * count / line.box.length
+    # A gap costs the less the wider it is, and a cut through ink the more the thicker that is.
+    inked = np.flatnonzero(line.profile)
+    after = np.searchsorted(inked, np.arange(count)).clip(0, len(inked) - 1)
+    gaps = np.where(line.profile > 0, 0, inked[after] - inked[after - 1]) / height
+    costs = np.where(line.profile > 0, 0.12 + 0.5 * line.profile, -gaps.clip(0, 0.6))
+    cuts = [0]
+    for one, other in pairwise(letters):
+        first, second = one.at / pixel + count / 2, other.at / pixel + count / 2
+        expected = first + (second - first) * _width(one.text) / (_width(one.text) + _width(other.text))
+        low = min(count - 1, max(cuts[-1] + 1, round(first - 0.1 * height)))
+        columns = np.arange(low, min(count, max(low + 1, round(second + 0.1 * height))))
+        cuts.append(int(columns[(costs[columns] + abs(columns - expected) / height).argmin()]))
+    result = []
+    for glyph, is_spaced, (left, right) in zip(letters, spaced, pairwise([*cuts, count]), strict=False):
+        own = np.flatnonzero(line.profile[left:right])
+        start, end = (left + own[0], left + own[-1] + 1) if len(own) else (left, right)
+        result.append(
+            Placed(glyph, float(start - count / 2) * pixel, float(end - count / 2) * pixel, is_spaced)
+        )
+    return result
+
+
+def _width(letter: str) -> float:
+    """Roughly, in ems."""
+    if is_wide(letter) or letter in "mwMW%@—":
+        return 0.9
+    return 0.28 if letter in "iljtfrI.,:;'!|()[]-/" else 0.68 if letter.isupper() else 0.52
+
+
+def cells(line: Line, letters: list[Placed]) -> list[list[Placed]]:
+    """Parted at wide gaps. The network may miss a space, which would make one number of two, or add one to a number."""
+    narrow = [b.glyph.at - a.glyph.at for a, b in pairwise(letters) if not is_wide(a.glyph.text)]
+    has_wide = any(is_wide(letter.glyph.text) for letter in letters)
+    em = line.box.height * (
+        1.05 if has_wide else float(np.clip(2 * np.median(narrow or 0) / line.box.height, 1, 1.8))
+    )
+    is_across = abs(math.sin(line.box.angle)) < 0.7
+    found = [letters[:1]]
+    for one, other in pairwise(letters):
+        pair = one.glyph.text + other.glyph.text
+        gap = (other.start - one.end) / em - 0.6 * sum(letter in _ROOMY for letter in pair)
+        gap -= 0.2 * sum(is_wide(letter) and (letter.isdigit() or not is_across) for letter in pair)
+        if gap > 1:
+            found.append([other._replace(follows_space=False)])
+        else:
+            is_spaced = gap > 0.7 or (other.follows_space and (gap > 0.1 or not any(map(is_wide, pair))))
+            found[-1].append(other._replace(follows_space=is_spaced))
+    return found
