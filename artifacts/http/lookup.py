@@ -33,10 +33,10 @@ class FileQuery(serializers.Serializer[Any]):
     name = serializers.CharField(trim_whitespace=False, help_text="The archive name.")
 
 
-def requested_artifact(request: Request) -> Artifact:
+def requested_artifact(request: Request, *, only_reads: bool = False) -> Artifact:
     """Whoever may have an agent send a shared file, by naming it, may also read it. Only staff may change it."""
     query = validated(FileQuery, request.query_params)
-    reads_shared = query["agent"] == SHARED and request.method in SAFE_METHODS
+    reads_shared = query["agent"] == SHARED and (only_reads or request.method in SAFE_METHODS)
     if reads_shared and Agent.objects.visible_to(request.user).exists():
         visible = Artifact.objects.all()
     else:

@@ -16,11 +16,20 @@ class DocumentJobQuerySet(models.QuerySet["DocumentJob"]):
 
 
 class DocumentJob(Leased):
-    """`order` and `answer` are JSON in ASCII, since PostgreSQL's own types cannot hold every character."""
+    """`order` and `answer` are JSON in ASCII, since PostgreSQL's own types cannot hold every character.
+
+    With a `request_key` both are encrypted, and the order is written only once there is a `worker_key`.
+    """
 
     artifact = models.ForeignKey(
         Artifact, models.CASCADE, null=True, related_name="+", help_text="Erasing it takes its text along."
     )
+    agent = models.TextField(blank=True)
+    turn = models.TextField(blank=True)
+    command = models.TextField(blank=True)
+    request_key = models.TextField(blank=True)
+    worker_key = models.TextField(blank=True)
+    progress = models.JSONField(null=True)
     order = models.TextField()
     answer = models.TextField(blank=True)
     requested_at = models.DateTimeField(default=timezone.now)

@@ -165,6 +165,8 @@ class Codex(Preset):
             # Unless it is required, the turn may begin before the server has listed its tools.
             flags += ["-c", f"{server}.command={_toml(PROGRAM)}", "-c", f"{server}.required=true"]
             flags += ["-c", f"{server}.args={_toml(question.mcp_arguments)}"]
+            # OCR takes minutes, and the turn has a time limit of its own.
+            flags += ["-c", f"{server}.tool_timeout_sec=3600"]
             flags += ["-c", f"{server}.default_tools_approval_mode={_toml('approve')}"]
         return [*flags, "resume", question.session, "-"] if question.session else [*flags, "-"]
 

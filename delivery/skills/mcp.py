@@ -11,6 +11,7 @@ from typing import Any
 
 from mcp import types
 from mcp.server.lowlevel import Server
+from mcp.server.session import ServerSession
 from mcp.server.stdio import stdio_server
 
 from artifacts.documents.commands.arguments import INVALID, Argument, Choice, checked
@@ -19,6 +20,7 @@ from artifacts.documents.commands.registry import COMMANDS, Command
 from artifacts.documents.commands.schemas import arguments_schema
 from artifacts.documents.errors import InputError, Problem
 from artifacts.documents.office import Office
+from artifacts.documents.progress import Progress, listening
 from artifacts.system.fence import Fence
 from artifacts.system.workspace_fence import fence_around
 from delivery.skills.fenced_files import FencedFiles
@@ -102,12 +104,41 @@ def serve(root: Path, read: Sequence[Path] = (), write: Sequence[Path] = ()) -> 
         asyncio.run(_listen(Tools(lambda: FencedFiles(root, readable, writable), office), thread))
 
 
+class _Notifier:
+    """Sends the progress of one call, if its client asked for that, and stops a call that was cancelled."""
+
+    def __init__(self, session: ServerSession, loop: asyncio.AbstractEventLoop) -> None:
+        self._session, self._loop = session, loop
+        self.is_abandoned = False
+        self._task, self._before, self._sent = "", 0, -1
+
+    def __call__(self, progress: Progress) -> None:
+        if self.is_abandoned:
+            raise InputError("The call was cancelled.", Problem.UNAVAILABLE)
+        # The protocol's number only ever rises, so a further task counts on from the last.
+        if progress.task != self._task or self._before + progress.done < self._sent:
+            self._task, self._before = progress.task, self._sent + 1
+        if (done := self._before + progress.done) > self._sent:
+            self._sent = done
+            report = self._session.report_progress(done, self._before + progress.total, str(progress))
+            asyncio.run_coroutine_threadsafe(report, self._loop)
+
+
 async def _listen(tools: Tools, thread: ThreadPoolExecutor) -> None:
     async def list_tools(context: object, params: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=tools.listed())
 
-    async def call_tool(context: object, params: types.CallToolRequestParams) -> types.CallToolResult:
-        return await asyncio.wrap_future(thread.submit(tools.call, params.name, params.arguments or {}))
+    async def call_tool(context: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
+        notifier = _Notifier(context.session, asyncio.get_running_loop())
+
+        def call() -> types.CallToolResult:
+            with listening(notifier):
+                return tools.call(params.name, params.arguments or {})
+
+        try:
+            return await asyncio.wrap_future(thread.submit(call))
+        finally:
+            notifier.is_abandoned = True
 
     server: Server[Any] = Server(
         "duduclaw-office", instructions=INSTRUCTIONS, on_list_tools=list_tools, on_call_tool=call_tool

@@ -17,6 +17,7 @@ from artifacts.documents.commands.call import Files
 from artifacts.documents.commands.registry import Command
 from artifacts.documents.errors import DocumentError, InputError, Problem
 from artifacts.documents.office import Abridged
+from artifacts.documents.progress import Progress, listening
 from artifacts.system.file_types import Format
 from delivery.skills.rest.orders import Answer, failure, receive, send
 
@@ -55,6 +56,9 @@ class Worker(Files):
     def set_aside(self, name: str, built: BinaryIO) -> Path:
         return Path(self._ask("set_aside", built.read(), name=name).decode())
 
+    def tell(self, progress: Progress) -> None:
+        self._ask("progress", progress=progress)
+
     def converted(
         self, data: bytes, format: Format, extension: str, *, abridged: Abridged | None = None
     ) -> bytes:
@@ -65,7 +69,9 @@ class Worker(Files):
 def _answer(pipe: Connection, memory_mib: int) -> Answer:
     try:
         order, worker = receive(pipe)[0], Worker(pipe)
-        return dict(json.loads(Command(order["command"]).run(order["arguments"], worker, worker).as_json()))
+        with listening(worker.tell):
+            result = Command(order["command"]).run(order["arguments"], worker, worker)
+        return dict(json.loads(result.as_json()))
     except InputError as error:
         return failure(error.code, error.message)
     except MemoryError:

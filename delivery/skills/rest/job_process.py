@@ -16,13 +16,16 @@ from artifacts.documents.commands.call import Files, code_of, naming
 from artifacts.documents.commands.merging.patterns import Pattern
 from artifacts.documents.errors import DocumentError, InputError, Problem, one_line
 from artifacts.documents.office import Abridged
+from artifacts.documents.progress import Progress, tell
 from artifacts.system.file_types import format_of
+from artifacts.system.names import showable
 from artifacts.system.processes.launcher import Confinement, launch, own_python
 from artifacts.system.processes.programs import user_fonts
 from artifacts.system.processes.temporary import TemporaryFolder, memory_file
 from artifacts.system.refusal import Cause, Refusal
 from delivery.skills.rest import confined_job
 from delivery.skills.rest.orders import Answer, Order, failure, receive, send
+from delivery.skills.rest.pace import Pace
 from previews import worker
 from previews.office.supervisor import MEMORY_CAP_MIB
 
@@ -32,13 +35,14 @@ logger = logging.getLogger(__name__)
 _INHERITED = ("PATH", "HOME", "XDG_DATA_HOME")
 _FRAME = re.compile(r'^  File ".*|^[\w.]+(?=: |$)', re.MULTILINE)
 _MAX_LOG_BYTES = 2**20
+_MAX_TASK_CHARS = 100
 
 
 def answer_to(order: Order, files: Files, seconds: float, memory_mib: int = MEMORY_CAP_MIB) -> Answer:
     """Whatever becomes of the process, and nothing that it started outlives it."""
     env = {name: os.environ[name] for name in _INHERITED if name in os.environ} | {"LANG": "C.UTF-8"}
     command, give_up = own_python(confined_job.__name__, str(memory_mib)), time.monotonic() + seconds
-    ours, theirs = Pipe()
+    (ours, theirs), pace = Pipe(), Pace(seconds)
     with TemporaryFolder() as folder, ours, memory_file() as errors:
         with theirs:
             streams: dict[str, Any] = {
@@ -52,11 +56,14 @@ def answer_to(order: Order, files: Files, seconds: float, memory_mib: int = MEMO
         with process, suppress(EOFError, OSError, ValueError):
             timer.start()
             try:
-                return _serve(ours, order, files, give_up)
+                return _serve(ours, order, files, give_up, pace)
             finally:
                 timer.cancel()
-        if time.monotonic() >= give_up:
-            return failure(Problem.TIMEOUT, f"The document took more than {seconds:g} seconds.")
+        if time.monotonic() >= give_up or pace.is_hopeless:
+            took = "would take" if time.monotonic() < give_up else "took"
+            return failure(
+                Problem.TIMEOUT, f"The document {took} more than {seconds:g} seconds.{pace.advice()}"
+            )
         errors.seek(0)
         # Where it broke, without the error's own words: they may quote the document or its name.
         frames = _FRAME.findall(errors.read(_MAX_LOG_BYTES).decode(errors="replace"))
@@ -64,7 +71,7 @@ def answer_to(order: Order, files: Files, seconds: float, memory_mib: int = MEMO
     return failure(Problem.UNAVAILABLE, "The server failed at the document; its log says why.")
 
 
-def _serve(pipe: Connection, order: Order, files: Files, give_up: float) -> Answer:
+def _serve(pipe: Connection, order: Order, files: Files, give_up: float, pace: Pace) -> Answer:
     send(pipe, {"command": order.command, "arguments": order.arguments})
     while True:
         said, content = receive(pipe)
@@ -73,12 +80,23 @@ def _serve(pipe: Connection, order: Order, files: Files, give_up: float) -> Answ
         try:
             if said.get("asks") == "convert":
                 content = _converted(said, content, give_up)
+            elif said.get("asks") == "progress":
+                _pass_on(said, pace)
             else:
                 content = _with_file(said, content, order, files)
         except (InputError, DocumentError) as error:
             send(pipe, failure(code_of(error), one_line(error)))
         else:
             send(pipe, {}, content)
+
+
+def _pass_on(said: dict[str, Any], pace: Pace) -> None:
+    task, done, total = said.get("progress") or ()
+    progress = Progress(showable(str(task))[:_MAX_TASK_CHARS], int(done), int(total))
+    pace.note(progress)
+    if pace.is_hopeless:
+        raise TimeoutError
+    tell(*progress)
 
 
 def _with_file(said: dict[str, Any], content: bytes, order: Order, files: Files) -> bytes:

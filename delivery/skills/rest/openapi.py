@@ -5,6 +5,7 @@ from typing import Any
 from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
 
+from artifacts.documents.commands.arguments import Argument
 from artifacts.documents.commands.output import WITHHELD
 from artifacts.documents.commands.schemas import arguments_schema, result_schema
 from artifacts.http.errors import responses
@@ -19,18 +20,23 @@ class CommandSchema(AutoSchema):
     view: Any
 
     def get_operation_id(self) -> str:
-        return str(self.view.operation_id or f"documents_run_{self.view.command_name}")
+        name = str(self.view.operation_id or f"documents_run_{self.view.command_name}")
+        return f"{name}_with_password" if self._has_query and self.method == "POST" else name
+
+    @property
+    def _has_query(self) -> bool:
+        return hasattr(self.view, "get")
 
     def get_description(self) -> str:  # type: ignore[override]
         return str(self.view.description or self.view.command.description)
 
     def get_request_serializer(self) -> Any:
-        return {"application/json": self._fields()}
+        return {"application/json": self._fields(self.view.body if self._has_query else self.view.fields)}
 
     def get_override_parameters(self) -> list[Any]:
-        if self.method != "GET":
+        if not self._has_query:
             return []
-        fields = self._fields()
+        fields = self._fields(self.view.fields)
         return [
             OpenApiParameter(
                 name, schema, description=schema.pop("description"), required=name in fields["required"]
@@ -43,8 +49,8 @@ class CommandSchema(AutoSchema):
         answers = responses({self.view.success: result}, 404, *STATUS.values())
         return answers | {422: _withheld(result)} if "marker" in result.get("properties", ()) else answers
 
-    def _fields(self) -> Any:
-        fields = _as_openapi(arguments_schema(self.view.fields, DEFAULTS))
+    def _fields(self, arguments: list[Argument]) -> Any:
+        fields = _as_openapi(arguments_schema(arguments, DEFAULTS))
         if "max_chars" in fields["properties"]:
             fields["properties"]["max_chars"]["maximum"] = MAX_TEXT_CHARS
         return fields

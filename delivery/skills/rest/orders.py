@@ -16,10 +16,16 @@ class Order:
     """`outputs` are the arguments that name a file or folder to write. Nothing else is written for it."""
 
     command: str
-    arguments: dict[str, Any]
+    arguments: dict[str, Any] = field(repr=False)
     agent: str
     turn: str | None = None
     outputs: list[str] = field(default_factory=list)
+
+    @property
+    def is_private(self) -> bool:
+        """Whether it holds a password, or words that are to be removed for good."""
+        named = (self.arguments.get(name) not in (None, "") for name in ("password", "protect", "redact"))
+        return any(named) or "redact" in str(self.arguments.get("ops"))
 
 
 def packed(order: Order) -> str:

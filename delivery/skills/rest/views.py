@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 
+from django.views.decorators.debug import sensitive_variables
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -17,6 +18,7 @@ from artifacts.documents.commands.arguments import (
     File,
     FileList,
     OutputFolder,
+    Password,
     Text,
     checked,
 )
@@ -62,6 +64,17 @@ class _Route(APIView):
         # `edit` always writes, to one or the other of its outputs.
         outputs = self.command.outputs
         return 201 if len(outputs) > 1 or any(output.is_required for output in outputs) else 200
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        # Django leaves these out of any error report that an operator turns on.
+        request._request.sensitive_post_parameters = "__ALL__"  # type: ignore[attr-defined]
+        super().initial(request, *args, **kwargs)
+        if any(request.query_params.get(name) for name in ("password", "protect")):
+            raise InputError("password: proxies log an address, so POST it in the JSON body.", INVALID)
+
+    @sensitive_variables()
+    def dispatch(self, *args: Any, **kwargs: Any) -> Any:
+        return super().dispatch(*args, **kwargs)
 
     def handle_exception(self, error: Exception) -> Response:
         if isinstance(error, InputError):
@@ -140,11 +153,18 @@ class DocumentsView(CommandView):
 
 class TextView(_Route):
     command_name, operation_id = "extract", "files_text"
-    description = "The text of an archived document, as `duduclaw-office extract` prints it."
+    description = (
+        "The text of an archived document, as `duduclaw-office extract` prints it. POST takes a password."
+    )
 
     @property
     def optional(self) -> list[Argument]:
-        return [argument for argument in self.command.arguments if not argument.is_required]
+        return [each for each in self.command.arguments if not each.is_required and each not in self.body]
+
+    @property
+    def body(self) -> list[Argument]:
+        """What a POST has besides the query of a GET."""
+        return [each for each in self.command.arguments if isinstance(each.kind, Password)]
 
     @property
     def fields(self) -> list[Argument]:
@@ -153,9 +173,16 @@ class TextView(_Route):
         return [agent, Argument("name", Text("The archive name"), True, None), turn, *self.optional]
 
     def get(self, request: Request) -> Response:
+        return self._text(request, {})
+
+    def post(self, request: Request) -> Response:
+        checked(self.body, body := _object(request.data))
+        return self._text(request, body)
+
+    def _text(self, request: Request, body: dict[str, Any]) -> Response:
         query = request.query_params
         turn = named_turn(Turn.objects.visible_to(request.user), query.get("turn"))
-        artifact = requested_artifact(request)
+        artifact = requested_artifact(request, only_reads=True)
         if turn and not ChatFence(turn.agent, turn.chat_key, profile_of(turn.agent)).admits(artifact):
             raise Refusal(Cause.OTHER_CHAT)
         if artifact.pruned_at is not None:
@@ -165,7 +192,7 @@ class TextView(_Route):
         # A copy that is missing or was tampered with is answered as on the other routes, and takes no worker.
         artifact.open().stream.close()
         options = {name: query.get(name) or None for name, *_ in self.optional}
-        values = self.checked({"file": artifact.display_name, **options})
+        values = self.checked({"file": artifact.display_name, **options, **body})
         return self.answer(Order(self.command_name, values, artifact.agent_id), artifact)
 
 

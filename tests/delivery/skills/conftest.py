@@ -4,7 +4,8 @@ from types import SimpleNamespace
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from delivery.skills.rest import document_jobs
+from delivery.models import DocumentJob
+from delivery.skills.rest import document_jobs, private_orders
 from tests.command_line import _one_libreoffice, cli  # noqa: F401
 
 
@@ -17,8 +18,17 @@ def meanwhile(monkeypatch):
 
 
 @pytest.fixture
-def worker(meanwhile, drain):
-    """Queued jobs run while a request waits."""
+def worker(meanwhile, drain, monkeypatch):
+    """Queued jobs run while a request waits, and the request goes on while a job waits for its private order."""
+    ends = []
+
+    def request_end(order):
+        ends.append(private_orders.RequestEnd(order))
+        return ends[-1]
+
+    clock = SimpleNamespace(sleep=lambda _: ends[-1].hand_over(DocumentJob.objects), monotonic=time.monotonic)
+    monkeypatch.setattr(document_jobs, "RequestEnd", request_end)
+    monkeypatch.setattr(private_orders, "time", clock)
     meanwhile(drain)
 
 
