@@ -7,6 +7,7 @@ from typing import BinaryIO
 from artifacts.documents.content.blocks import Section
 from artifacts.documents.formats.reading import extract
 from previews.child_process import Answer, Child, NoOffice, serve
+from previews.look_alikes import with_traditional_forms
 
 # How long one request looks for a page that needs OCR, so that a long PDF holds up nothing.
 _LOOK_SECONDS = 1
@@ -56,7 +57,10 @@ def _next(source: BinaryIO, name: str, start: int) -> Answer:
 
 def _recognised(source: BinaryIO, name: str, page: int) -> Answer:
     read = extract(source, name, pages=str(page), office=NoOffice())
-    return Answer(read.text.encode(), any(isinstance(block, Section) and block.ocr for block in read.blocks))
+    return Answer(
+        with_traditional_forms(read.text).encode(),
+        any(isinstance(block, Section) and block.ocr for block in read.blocks),
+    )
 
 
 if __name__ == "__main__":

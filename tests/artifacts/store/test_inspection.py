@@ -1,7 +1,9 @@
 import io
 import zipfile
 
+import pillow_heif
 import pytest
+from PIL import Image
 
 from artifacts.store.inspection import inspect
 from artifacts.system.file_types import FORMATS
@@ -27,6 +29,7 @@ def verdict(name, content):
         ("sheet.docx", xlsx_bytes()),
         ("sheet.csv", xlsx_bytes()),
         ("letter.odt", docx_bytes()),
+        ("film.heic", b"\0\0\0\x14ftypqt  \0\0\0\0qt  " + bytes(64)),
         ("page.pdf", b"<html>Sign in</html>"),
         ("drawing.png", b'<svg xmlns="http://www.w3.org/2000/svg"/>'),
     ],
@@ -39,6 +42,14 @@ def test_a_file_that_is_not_what_it_claims_is_refused(name, content):
 @pytest.mark.parametrize("name", ["a.docx", "a.csv", "a.txt", "a"])
 def test_an_empty_file_is_refused(name):
     assert verdict(name, b"") == Cause.EMPTY
+
+
+@pytest.mark.parametrize("format", ["TIFF", "HEIF"])
+@pytest.mark.parametrize("mode", ["RGB", "I;16"])
+def test_a_scanners_or_a_phones_picture_passes_under_any_pictures_name(format, mode):
+    pillow_heif.register_heif_opener()
+    Image.new(mode, (64, 64)).save(saved := io.BytesIO(), format)
+    assert {verdict(name, saved.getvalue()) for name in ("a.tif", "a.HEIC", "a.heif", "a.jpg")} == {None}
 
 
 def test_a_package_zipped_in_another_order_passes():

@@ -9,16 +9,18 @@ from django.utils import timezone
 from django_q.models import OrmQ
 
 from artifacts.jobs.recovery import recover
-from artifacts.models import Artifact, Origin
+from artifacts.models import Artifact, Origin, Scan
 from artifacts.models.leases import lease_for
 from artifacts.store.erase import erase
 from artifacts.system.fence import MAX_FILE_SIZE
+from delivery.channels.incoming import PHOTO
 from delivery.inbound import handover, inbox
 from delivery.models import Arrival, Channel, Event, Stranger, Turn
 from tests.documents import pdf_bytes
 from tests.platforms.driving import only
 from tests.platforms.server import Response
 from tests.platforms.slack import LOGIN_PAGE
+from tests.previews.making import image_bytes
 
 CONTRACT = ("合約.pdf", pdf_bytes())
 STRANGERS = {
@@ -58,6 +60,15 @@ def test_a_file_is_archived_as_uploaded_under_its_real_name(platform, deliver, d
     file = Turn.objects.get().arrivals.get().artifact
     assert (file.display_name, file.path.read_bytes()) == CONTRACT
     assert (file.origin, file.channel, file.sender) == (Origin.UPLOADED, "bot", platform.sender)
+
+
+def test_a_picture_with_no_name_of_its_own_is_named_for_what_it_is(platform, deliver, drain, monkeypatch):
+    monkeypatch.setattr("previews.scan_indexing.ScanQueue.ready", lambda queue: Scan.objects.none())
+    sent = [(PHOTO, "PNG"), ("image", "TIFF"), ("mine.jpg", "PNG")]
+    for name, kind in sent:
+        deliver(platform.webhook("", [(name, image_bytes(kind=kind))]))
+    drain()
+    assert [str(file) for file in Artifact.objects.order_by("pk")] == ["photo.png", "image.tif", "mine.jpg"]
 
 
 def test_the_same_webhook_again_makes_no_second_turn_before_or_after_it_is_handled(platform, deliver, drain):

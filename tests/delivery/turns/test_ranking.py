@@ -10,7 +10,7 @@ TABLE = {
     "docx": "doc docx docm odt rtf",
     "xlsx": "xls xlsx xlsm ods csv tsv",
     "pptx": "ppt pptx pptm odp",
-    "pdf": "pdf",
+    "pdf": "pdf jpg png heic tiff",
 }
 WANTING = {
     "docx": [
