@@ -126,6 +126,8 @@ def _add(parser: argparse.ArgumentParser, argument: kinds.Argument) -> None:
             options = {"action": argparse.BooleanOptionalAction}
         case kinds.Flag():
             options = {"action": "store_const", "const": True}
+        case kinds.FlagOrText():
+            options = {"nargs": "?", "const": True}
         case kinds.Count():
             options = {"metavar": "N"}
         case kinds.OutputFolder():

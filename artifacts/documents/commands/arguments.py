@@ -78,6 +78,27 @@ class Switch(Flag):
     """It can be turned on or off, and if it is neither the command decides."""
 
 
+class FlagOrText(Text):
+    """Turned on with no value, it has its `usual` one."""
+
+    def __init__(self, description: str, usual: str, *, metavar: str) -> None:
+        super().__init__(f"{description}; if only turned on, {usual}", metavar=metavar)
+        self.usual = usual
+
+    def schema(self) -> Schema:
+        return {"anyOf": [{"type": "boolean"}, {"type": "string"}]}
+
+    def checked(self, value: object) -> Any:
+        word = str(value).lower()
+        return (
+            self.usual
+            if word in ("true", "yes")
+            else None
+            if word in ("false", "no")
+            else super().checked(value)
+        )
+
+
 class Count(Kind):
     def schema(self) -> Schema:
         return {"type": "integer", "minimum": 1}

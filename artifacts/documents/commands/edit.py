@@ -183,10 +183,6 @@ def _require_fitting(arguments: Arguments) -> None:
     for name in ("combine", "group", "sheet", "encoding", "decimal") if arguments.each is None else ():
         if getattr(arguments, name):
             raise InputError(f"{name}: it goes with `each`, which names the rows of a mail merge.", INVALID)
-    if arguments.redact and arguments.each is not None:
-        raise InputError(
-            "redact: a mail merge does not take it; redact each result in a call of its own.", INVALID
-        )
     if arguments.markup:
         from artifacts.documents.commands.libreoffice_export import require_markup_applies
 

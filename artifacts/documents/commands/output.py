@@ -95,7 +95,8 @@ def undeliverable(path: Path) -> list[Finding]:
     """The agent can still do something about a file's size; once it has replied, it cannot."""
     if path.stat().st_size <= MAX_FILE_SIZE:
         return []
-    message = f"The file is larger than {MAX_FILE_MIB} MiB and cannot be delivered: split it."
+    advice = "make it fit with `edit --shrink`, or " * (format_of(path).container is Container.PDF)
+    message = f"The file is larger than {MAX_FILE_MIB} MiB and cannot be delivered: {advice}split it."
     return [Finding("too_large", message, severity=Severity.ERROR)]
 
 

@@ -107,7 +107,8 @@ class Editor(ABC):
 
     def _unable(self) -> InputError:
         return InputError(
-            "This kind of file does not take this operation; a PDF takes fill, merge and pages."
+            "This kind of file does not take this operation; a PDF takes fill, merge, pages, flatten, rotate,"
+            " stamp, page_numbers, shrink and redact."
         )
 
     def recalculate(self) -> None:

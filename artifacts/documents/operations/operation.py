@@ -27,6 +27,8 @@ Address = Annotated[
 Neighbour = Annotated[str, Meta(description="An address, or start or end")]
 Words = Annotated[str, Meta(min_length=1, description="Only these words of it, as `extract` shows them")]
 Markdown = Annotated[str, Meta(description="As for `create`")]
+PAGES = "Such as 1-3,7, last, odd or even; by default all"
+ChosenPages = Annotated[str | int | None, Meta(description=PAGES)]
 Value = str | int | float | bool | None
 
 

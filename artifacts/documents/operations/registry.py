@@ -15,6 +15,7 @@ from artifacts.documents.operations.comment import Comment
 from artifacts.documents.operations.copy import Copy
 from artifacts.documents.operations.delete import Delete
 from artifacts.documents.operations.fill import Fill, fill
+from artifacts.documents.operations.flatten import Flatten
 from artifacts.documents.operations.format import Format
 from artifacts.documents.operations.highlight import Highlight
 from artifacts.documents.operations.insert import Insert
@@ -22,6 +23,7 @@ from artifacts.documents.operations.merge import Merge
 from artifacts.documents.operations.move import Move
 from artifacts.documents.operations.name import Name
 from artifacts.documents.operations.operation import BaseOperation, Context, PdfOperation, as_typed
+from artifacts.documents.operations.page_numbers import PageNumbers
 from artifacts.documents.operations.pages import Pages
 from artifacts.documents.operations.picture import Picture
 from artifacts.documents.operations.pivot import Pivot
@@ -30,9 +32,12 @@ from artifacts.documents.operations.redact import Redact
 from artifacts.documents.operations.rename import Rename
 from artifacts.documents.operations.replace import Replace
 from artifacts.documents.operations.retype import Retype
+from artifacts.documents.operations.rotate import Rotate
 from artifacts.documents.operations.set import Set
 from artifacts.documents.operations.settle import Accept, Reject
+from artifacts.documents.operations.shrink import Shrink
 from artifacts.documents.operations.sort import Sort
+from artifacts.documents.operations.stamp import Stamp
 from artifacts.documents.operations.table import Table
 from artifacts.documents.operations.validate import Validate
 
@@ -63,6 +68,11 @@ Operation = (
     | Recalculate
     | Merge
     | Pages
+    | Flatten
+    | Rotate
+    | Stamp
+    | PageNumbers
+    | Shrink
     | Redact
 )
 

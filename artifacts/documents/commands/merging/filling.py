@@ -88,7 +88,7 @@ def _fill_form(template: Template, row: Row, rows: Rows, target: Path) -> Report
         name: row.values.get(name, by_key[key(name)]) for name in template.form_fields if key(name) in by_key
     }
     with about(row):
-        report = template.fill(fields, target)
+        report = template.fill(fields, target, row.values)
     if blank := [name for name, value in fields.items() if value is None]:
         report.warn("empty_value", f"Left empty for want of a value: {some(blank, 20)}.")
     if unused := [name for name in rows.columns if not template.names(name)]:

@@ -14,6 +14,7 @@ from artifacts.documents.commands.merging.filling import about, fill_row
 from artifacts.documents.commands.merging.handing_over import hand_over
 from artifacts.documents.commands.merging.names import file_names
 from artifacts.documents.commands.merging.patterns import Pattern
+from artifacts.documents.commands.merging.pdf_steps import for_row, for_whole, require_pdfs
 from artifacts.documents.commands.merging.request import Merged, Request
 from artifacts.documents.commands.merging.rows import Row, Rows, read_rows
 from artifacts.documents.commands.merging.template import Template
@@ -23,6 +24,8 @@ from artifacts.documents.content.selection import quoted, some
 from artifacts.documents.content.templates.scope import Data
 from artifacts.documents.errors import InputError
 from artifacts.documents.findings import Finding, Report, Severity
+from artifacts.documents.operations.editing import edit_printed
+from artifacts.documents.operations.registry import of_stage
 from artifacts.documents.package.parts import Package
 from artifacts.system.file_types import Family, Format, format_of
 
@@ -52,6 +55,7 @@ def merge(source: Path, request: Request, call: Call) -> Merged:
     with named(source):
         template = Template(source, request, call)
     pattern, combine = _outputs(request, template.format)
+    require_pdfs(request, [pattern.suffix if pattern else None, combine and Path(combine).suffix])
     whole = call.draft(combine) if combine else None
     rows = read_rows(request, template, call)
     if len(template.data) * len(rows.rows) > MAX_TOTAL_MIB << 20:
@@ -74,6 +78,7 @@ def merge(source: Path, request: Request, call: Call) -> Merged:
         _print(template, documents, combined if is_pdf_whole else None, request, call)
     if combined and whole:
         combined.save(whole)
+        edit_printed(whole, for_whole(request), call.read, call.office, overall)
         if not is_pdf_whole:
             _note_literal_tags(whole, rows)
         overall.findings += _faults_of_whole(whole, call)
@@ -86,7 +91,7 @@ def merge(source: Path, request: Request, call: Call) -> Merged:
             call.set_aside(next(faulty, None) or whole or documents[0].filled), [], [], findings, []
         )
     count = f"{len(documents):,} {'group' if request.group else 'row'}{'s' * (len(documents) > 1)}"
-    done = [f"Merged {count} of {rows.origin}.", *_shared_lines(documents)]
+    done = [f"Merged {count} of {rows.origin}.", *_shared_lines(documents), *overall.done]
     return hand_over(
         {each.own: each.name for each in documents if each.own}, whole, pattern, call, findings, done
     )
@@ -152,6 +157,9 @@ def _print(
     try:
         # The first starts LibreOffice, and is alone in importing what all need.
         for document in chain([printed(documents[0])], pool.map(printed, documents[1:])):
+            with about(document.row):
+                steps = of_stage(for_row(request.operations({}), document.row.values), printed=True)
+                edit_printed(document.pdf, steps, call.read, call.office, document.report)
             if combined:
                 combined.add(document.pdf.read_bytes(), document.row.label)
     finally:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from artifacts.documents.commands.call import Call
 from artifacts.documents.commands.draft_faults import package_errors, slide_faults
+from artifacts.documents.commands.merging.pdf_steps import for_row
 from artifacts.documents.commands.merging.request import Request
 from artifacts.documents.content.templates.needs import Need, needs
 from artifacts.documents.content.templates.scope import key
@@ -18,6 +19,7 @@ from artifacts.documents.formats.registry import open_source
 from artifacts.documents.formats.source import Source
 from artifacts.documents.formats.word.slimming import slim_styles
 from artifacts.documents.operations.editing import edit
+from artifacts.documents.operations.registry import of_stage
 from artifacts.documents.package.parts import Package
 from artifacts.documents.package.reused import ReusedPackage, StandInChangedError
 from artifacts.system.file_types import Container, Family, format_of
@@ -78,13 +80,16 @@ class Template:
     def names(self, column: str) -> bool:
         return key(column) in self._keys
 
-    def fill(self, values: Mapping[str, object], target: Path) -> Report:
+    def fill(
+        self, values: Mapping[str, object], target: Path, row_values: Mapping[str, object] | None = None
+    ) -> Report:
         request, source = self._request, self._opened()
+        operations = for_row(request.operations(values), row_values or values)
         try:
             report = edit(
                 self.path,
                 target,
-                request.operations(values),
+                operations if self.format.family is Family.PDF else of_stage(operations, printed=False),
                 self._read,
                 self._call.office,
                 track=request.track,
@@ -93,7 +98,7 @@ class Template:
             )
         except StandInChangedError:
             self._stand_ins = {}
-            return self.fill(values, target)
+            return self.fill(values, target, row_values)
         if source.opened:
             report.findings += self._faults(source.opened, target)
         return report

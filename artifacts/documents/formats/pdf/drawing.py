@@ -6,7 +6,7 @@ PDFium's text of a page says nothing of what hides it, strikes it out or rules i
 import ctypes
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
 import pypdfium2
@@ -26,6 +26,9 @@ _RECTANGLE = 5
 _SEGMENTS_READ = 30_000
 _INVISIBLE_MODES = (pdfium.FPDF_TEXTRENDERMODE_INVISIBLE, pdfium.FPDF_TEXTRENDERMODE_CLIP)
 _OPTIONAL_CONTENT = "OC\0".encode("utf-16-le")
+
+# An entry of the marked content around what `edit` stamps on a page.
+STAMP_KEY = "Stamp"
 
 
 class Clip(NamedTuple):
@@ -67,6 +70,7 @@ class Drawing:
     def __init__(self, page: pypdfium2.PdfPage) -> None:
         self.box = Box(*page.get_bbox())
         self.runs: dict[int, Run] = {}
+        self.stamped: set[Run] = set()
         self.areas: list[Area] = []
         # Level and upright lines, as boxes with no height or no width.
         self.rules: list[Box] = []
@@ -97,13 +101,15 @@ class Drawing:
             elif kind == pdfium.FPDF_PAGEOBJ_PATH:
                 self._add_path(handle, matrix)
             elif kind == pdfium.FPDF_PAGEOBJ_FORM:
-                count = pdfium.FPDFFormObj_CountObjects(handle)
+                count, earlier = pdfium.FPDFFormObj_CountObjects(handle), len(self.runs)
                 self._walk(
                     (pdfium.FPDFFormObj_GetObject(handle, index) for index in range(count)),
                     then(_matrix(handle), matrix),
                     self._clip(handle, matrix, clip),
                     is_optional=is_optional or self._is_optional(handle),
                 )
+                if _is_stamp(handle):
+                    self.stamped.update(islice(reversed(self.runs.values()), len(self.runs) - earlier))
             else:
                 box = self._box(handle, matrix).within(self._clip(handle, matrix, clip).box)
                 if box.width > 0 and box.height > 0:
@@ -196,6 +202,11 @@ class Drawing:
             outline = self._outlines[key]
             clip = Clip(clip.box.within(outline.box), clip.is_exact and outline.is_exact)
         return clip
+
+
+def _is_stamp(handle: Any) -> bool:
+    marks = (pdfium.FPDFPageObj_GetMark(handle, at) for at in range(pdfium.FPDFPageObj_CountMarks(handle)))
+    return any(pdfium.FPDFPageObjMark_GetParamValueType(mark, STAMP_KEY.encode()) for mark in marks)
 
 
 def _matrix(handle: Any) -> Matrix:

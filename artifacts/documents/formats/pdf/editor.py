@@ -1,14 +1,15 @@
-"""Merges PDFs, keeps some of their pages, and fills their forms."""
+"""Changes a PDF: its pages, its form, what is stamped on it, and its size."""
 
 import io
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
-from typing import BinaryIO, NoReturn
+from typing import TYPE_CHECKING, BinaryIO, NoReturn
 
 from pypdf import PdfReader, PdfWriter
 
@@ -17,12 +18,16 @@ from artifacts.documents.errors import DocumentError, InputError, Problem
 from artifacts.documents.findings import Report
 from artifacts.documents.formats.editor import Editor
 from artifacts.documents.formats.pdf.appending import append, keep_description
+from artifacts.documents.formats.pdf.chosen_pages import chosen_pages, described
 from artifacts.documents.formats.pdf.field_tree import form_of
 from artifacts.documents.formats.pdf.forms import fill_form, remove_xfa
-from artifacts.documents.formats.pdf.objects import DAMAGE, reader_of
+from artifacts.documents.formats.pdf.objects import DAMAGE, reader_of, written
 from artifacts.documents.formats.pdf.pages import page_count
 from artifacts.documents.formats.source import Source
 from artifacts.documents.package import limits
+
+if TYPE_CHECKING:
+    from artifacts.documents.formats.pdf.marks.stamping import Stamping
 
 # Each copy brings its own fonts and pictures.
 _MAX_REPEATS = 100
@@ -32,8 +37,14 @@ class PdfEditor(Editor):
     def __init__(self, source: Source, report: Report) -> None:
         super().__init__(source, report)
         self._redacted: list[str] = []
+        self._most_bytes: int | None = None
         with _damage_reported():
-            self._writer = PdfWriter(clone_from=_open(source.stream, "", report))
+            _open(source.stream, "", report)
+
+    @cached_property
+    def _writer(self) -> PdfWriter:
+        """It holds the whole file in memory, which a file that is only to be shrunk is spared."""
+        return PdfWriter(clone_from=reader_of(self.source.stream))
 
     def passages(self, at: str | None, wanted: object) -> NoReturn:
         raise InputError("A PDF's text cannot be replaced; edit its source and `convert` that.")
@@ -51,14 +62,14 @@ class PdfEditor(Editor):
             remove_xfa(self._writer, self.report)
             if "/XFA" in form_of(other):
                 remove_xfa(copy := PdfWriter(clone_from=other), self.report, name)
-                other = PdfReader(_written(copy))
+                other = PdfReader(written(copy))
             append(self._writer, other, None, self.report)
         self.report.done.append(f"Appended {name}; the document now ends at page {len(self._writer.pages)}.")
 
     def keep_pages(self, pages: str) -> None:
         with _damage_reported():
             remove_xfa(self._writer, self.report)
-            reader = PdfReader(whole := _written(self._writer))
+            reader = PdfReader(whole := written(self._writer))
             total = len(reader.pages)
             indices = [
                 number - 1 for part in re.split("[,、，]", pages) for number in page_numbers(part, total)
@@ -72,6 +83,41 @@ class PdfEditor(Editor):
             append(self._writer, reader, indices, self.report)
             self._writer.add_metadata(metadata or {})
 
+    def flatten(self) -> None:
+        from artifacts.documents.formats.pdf.flattening import flatten
+
+        with self._changing_pages() as writer:
+            flatten(writer, self.report)
+
+    def rotate(self, degrees: int, pages: str | None) -> None:
+        with self._changing_pages() as writer:
+            numbers = chosen_pages(pages, len(writer.pages))
+            for page in (writer.pages[number - 1] for number in numbers):
+                page.rotation += degrees
+        self.report.done.append(f"Turned {described(numbers)} clockwise by {degrees}°.")
+
+    def stamp(self, asked: "Stamping") -> None:
+        from artifacts.documents.formats.pdf.marks.stamping import stamp
+
+        with self._changing_pages() as writer:
+            stamp(writer, asked, self.report)
+
+    def number_pages(self, pattern: str, at: str | None, pages: str | None, first: int) -> None:
+        from artifacts.documents.formats.pdf.marks.numbering import number_pages
+
+        with self._changing_pages() as writer:
+            number_pages(writer, pattern, at, pages, first, self.report)
+
+    @contextmanager
+    def _changing_pages(self) -> Iterator[PdfWriter]:
+        with _damage_reported():
+            remove_xfa(self._writer, self.report)
+            yield self._writer
+
+    def shrink(self, most_bytes: int) -> None:
+        """It is done once all has been added that could make the file larger."""
+        self._most_bytes = min(most_bytes, self._most_bytes or most_bytes)
+
     def redact(self, texts: Sequence[str]) -> None:
         """It is done last, so that no other operation can bring the words back."""
         if not texts:
@@ -79,15 +125,30 @@ class PdfEditor(Editor):
         self._redacted += texts
 
     def save(self, target: Path) -> None:
-        with _damage_reported():
-            # What a fill replaced would otherwise stay in the file, old values and all.
-            self._writer.compress_identical_objects(remove_duplicates=False, remove_unreferenced=True)
-            data = _written(self._writer).getvalue()
-        if self._redacted:
-            from artifacts.documents.formats.pdf_redaction.redacting import redacted
+        if self._most_bytes and "_writer" not in vars(self):
+            stream = self.source.stream
+        else:
+            with _damage_reported():
+                # What a fill replaced would otherwise stay in the file, old values and all.
+                self._writer.compress_identical_objects(remove_duplicates=False, remove_unreferenced=True)
+                self._writer.write(target)
+            del self._writer
+            stream = io.BytesIO(target.read_bytes())
+        target.write_bytes(self._finished(stream))
 
-            data = redacted(data, self._redacted, self.report)
-        target.write_bytes(data)
+    def _finished(self, stream: BinaryIO) -> bytes:
+        if self._most_bytes:
+            from artifacts.documents.formats.pdf.shrinking import shrunk
+
+            return shrunk(stream, self._most_bytes, self.report, self._redacted_in)
+        return self._redacted_in(stream.read(), self.report)
+
+    def _redacted_in(self, data: bytes, report: Report) -> bytes:
+        if not self._redacted:
+            return data
+        from artifacts.documents.formats.pdf_redaction.redacting import redacted
+
+        return redacted(data, self._redacted, report)
 
 
 @contextmanager
@@ -106,11 +167,6 @@ def _open(stream: BinaryIO, name: str, report: Report) -> PdfReader:
     return reader
 
 
-def _written(writer: PdfWriter) -> io.BytesIO:
-    writer.write(stream := io.BytesIO())
-    return stream
-
-
 def _with_repeats(whole: io.BytesIO, indices: list[int], report: Report) -> tuple[PdfReader, list[int]]:
     """A document with a page of its own for each repeat, and where in it the wanted pages are."""
     times: Counter[int] = Counter()
@@ -124,7 +180,7 @@ def _with_repeats(whole: io.BytesIO, indices: list[int], report: Report) -> tupl
     for _, group in groupby(sorted(copies), key=itemgetter(0)):
         append(writer, PdfReader(whole), [index for _, index in group], report)
     places = {copy: place for place, copy in enumerate(sorted(copies))}
-    return PdfReader(_written(writer)), [places[copy] for copy in copies]
+    return PdfReader(written(writer)), [places[copy] for copy in copies]
 
 
 def _report_left_behind(reader: PdfReader, report: Report) -> None:

@@ -8,10 +8,11 @@ from pypdf.generic import ArrayObject, DictionaryObject, NameObject, NumberObjec
 
 from artifacts.documents.content.text_width import text_width
 from artifacts.documents.errors import InputError
+from artifacts.documents.formats.pdf.field_kinds import MULTILINE
 from artifacts.documents.formats.pdf.field_tree import form_of, inherited
-from artifacts.documents.formats.pdf.outlined_text import PADDING, Lettering
+from artifacts.documents.formats.pdf.lettering import FONT, PADDING, Lettering
+from artifacts.documents.formats.pdf.objects import as_object
 
-MULTILINE = 1 << 12
 _PASSWORD = 1 << 13
 _COMB = 1 << 24
 _TYPE_SIZE = re.compile(r"(\d*\.?\d+)\s+Tf")
@@ -35,9 +36,10 @@ def draw(writer: PdfWriter, widget: Any, page: Any, name: str, text: str) -> Non
     is_plain = text.isascii() and not (is_too_long or is_too_tall)
     appearances = _appearance(writer, widget, page, flags, text if is_plain else "")
     if not is_plain:
-        _letter(
-            appearances["/N"], Lettering(text), name, size, inherited(widget, "/Q", form.get("/Q", 0)), flags
-        )
+        lettering, appearance = Lettering(text), appearances["/N"]
+        _letter(appearance, lettering, name, size, inherited(widget, "/Q", form.get("/Q", 0)), flags)
+        fonts = dict(appearance["/Resources"]["/Font"].items()) if "/Resources" in appearance else {}
+        appearance[NameObject("/Resources")] = as_object({"Font": fonts | {FONT: lettering.embedded(writer)}})
     widget[NameObject("/AP")] = appearances
 
 
@@ -45,18 +47,18 @@ def _letter(
     appearance: Any, lettering: Lettering, name: str, size: float, alignment: int, flags: int
 ) -> None:
     left, bottom, right, top = appearance["/BBox"]
-    outlines = lettering.drawn(
+    operators = lettering.drawn(
         abs(right - left),
         abs(top - bottom),
         size,
         alignment=alignment,
         wraps=bool(flags & MULTILINE),
     )
-    if outlines is None:
+    if operators is None:
         raise InputError(
             f'The value of "{name}" does not fit its box at a size that can be read: shorten it.'
         )
-    appearance.set_data(appearance.get_data() + b"\n0 g\n" + outlines)
+    appearance.set_data(appearance.get_data() + b"\n0 g\n" + operators)
 
 
 def _appearance(writer: PdfWriter, widget: Any, page: Any, flags: int, text: str) -> Any:

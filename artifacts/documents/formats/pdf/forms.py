@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import Any
 
 from pypdf import PdfWriter
 from pypdf.generic import ArrayObject, BooleanObject, NameObject, NumberObject, PdfObject, TextStringObject
@@ -12,15 +11,18 @@ from artifacts.documents.content.selection import folded, quoted
 from artifacts.documents.errors import InputError
 from artifacts.documents.findings import Report
 from artifacts.documents.formats.pdf.field_drawing import draw
-from artifacts.documents.formats.pdf.field_tree import Field, fields_of, form_of, holder, inherited
+from artifacts.documents.formats.pdf.field_kinds import (
+    FREE_CHOICE,
+    OFF,
+    PUSH_BUTTON,
+    SEVERAL_CHOICES,
+    choices_of,
+)
+from artifacts.documents.formats.pdf.field_tree import Field, fields_of, form_of, holder
 from artifacts.documents.formats.pdf.xfa import FieldData, form_data
 
-_OFF = "/Off"
 _YES = ("true", "yes", "on", "1", "x")
 _NO = ("false", "no", "off", "0", "")
-_PUSH_BUTTON = 1 << 16
-_FREE_CHOICE = 1 << 18
-_SEVERAL_CHOICES = 1 << 21
 _NUMBER_FORMAT = re.compile(r"AF(?:Number|Percent)_Format")
 
 
@@ -29,7 +31,7 @@ def fill_form(writer: PdfWriter, values: Mapping[str, str], report: Report) -> N
     fields = {
         name: field
         for name, field in fields_of(writer).items()
-        if field.get("/FT") in ("/Tx", "/Ch") or (field.get("/FT") == "/Btn" and not field.has(_PUSH_BUTTON))
+        if field.get("/FT") in ("/Tx", "/Ch") or (field.get("/FT") == "/Btn" and not field.has(PUSH_BUTTON))
     }
     if unknown := [name for name in values if name not in fields]:
         raise InputError(
@@ -37,7 +39,7 @@ def fill_form(writer: PdfWriter, values: Mapping[str, str], report: Report) -> N
         )
     for name, value in values.items():
         _FILLERS[fields[name].get("/FT")](writer, fields[name], value)
-    _settle_appearances(writer, fields)
+    settle_appearances(writer, fields)
     if stale := [name for name, field in fields.items() if _script(field, "/C") and name not in values]:
         message = f"The form's scripts were not run, so {quoted(stale)} may be out of date: fill them too."
         report.warn("not_calculated", message)
@@ -78,7 +80,7 @@ def _script(field: Field, event: str) -> str:
     return str(script.get_data() if hasattr(script, "get_data") else script)
 
 
-def _settle_appearances(writer: PdfWriter, fields: dict[str, Field]) -> None:
+def settle_appearances(writer: PdfWriter, fields: dict[str, Field]) -> None:
     """A viewer that is asked to draw the fields anew does so in the form's font, which may lack our characters."""
     form = form_of(writer)
     if form.get("/NeedAppearances") != BooleanObject(True):
@@ -114,19 +116,13 @@ def _fill_text(writer: PdfWriter, field: Field, value: str) -> None:
 
 
 def _fill_choice(writer: PdfWriter, field: Field, value: str) -> None:
-    # An option is its text, or a pair of what is stored and what is shown.
-    options = [option.get_object() for option in field.get("/Opt", [])]
-    pairs = [
-        [str(text.get_object()) for text in (option if isinstance(option, list) else [option])]
-        for option in options
-    ]
-    codes, labels = [pair[0] for pair in pairs], [pair[-1] for pair in pairs]
+    labels, codes = _labels_and_codes(field)
     wanted = [value]
-    if field.has(_SEVERAL_CHOICES) and _place(value, labels, codes) is None:
+    if field.has(SEVERAL_CHOICES) and _place(value, labels, codes) is None:
         wanted = [part.strip() for part in re.split("\n" if "\n" in value else "[;,、]", value)]
     places = [_place(part, labels, codes) for part in wanted]
     if None in places:
-        if value and not field.has(_FREE_CHOICE):
+        if value and not field.has(FREE_CHOICE):
             raise _no_choice(field, labels, wanted[places.index(None)])
         _store(writer, field, TextStringObject(value), value)
         return
@@ -140,31 +136,23 @@ def _fill_choice(writer: PdfWriter, field: Field, value: str) -> None:
 
 def _fill_button(writer: PdfWriter, field: Field, value: str) -> None:
     boxes = [widget for widget, _ in field.boxes]
-    states = [_on_state(widget) for widget in boxes]
-    names = [state[1:] for state in states]
-    # With /Opt, the states are mostly numbers, and the options stand in the order of the field's boxes.
-    options = [str(option.get_object()) for option in field.get("/Opt", [])]
-    kids = [id(kid.get_object()) for kid in field.get("/Kids", [])] or [id(boxes[0])]
-    labels = [
-        dict(zip(kids, options, strict=False)).get(id(widget), name)
-        for widget, name in zip(boxes, names, strict=True)
-    ]
+    labels, names = _labels_and_codes(field)
+    states = [f"/{name}" for name in names]
     place = _place(value, labels, names)
     if place is None and len(set(states)) == 1 and value.lower() in _YES:
         place = 0
     if place is None and value.lower() not in _NO:
         raise _no_choice(field, labels, value)
-    state = NameObject(_OFF if place is None else states[place])
+    state = NameObject(OFF if place is None else states[place])
     for widget, own in zip(boxes, states, strict=True):
         widget.pop("/V", None)
         holder(widget)[NameObject("/V")] = state
-        widget[NameObject("/AS")] = state if own == state else NameObject(_OFF)
+        widget[NameObject("/AS")] = state if own == state else NameObject(OFF)
 
 
-def _on_state(widget: Any) -> str:
-    appearances = inherited(widget, "/AP", {})
-    states = appearances["/N"] if "/N" in appearances and not hasattr(appearances["/N"], "get_data") else {}
-    return next((str(state) for state in states if state != _OFF), "/Yes")
+def _labels_and_codes(field: Field) -> tuple[list[str], list[str]]:
+    choices = choices_of(field)
+    return [choice.shown for choice in choices], [choice.stored for choice in choices]
 
 
 def _place(value: str, labels: list[str], codes: list[str]) -> int | None:

@@ -115,7 +115,7 @@ class OpenPage:
         }
         reading.doubts |= {doubt for doubt, is_so in said.items() if is_so}
         reading.blocks += struck_out(lines, rules, noted.strikes)
-        reading.blocks += dict.fromkeys(_notes(noted.visible, lines))
+        reading.blocks += dict.fromkeys(_notes(noted.visible, lines, self._file))
         reading.unread += ["a picture"] * found.has_other_pictures
         reading.unread += filter(None, (annotation.unread for annotation in noted.visible))
         return reading
@@ -145,6 +145,7 @@ class OpenPage:
             rules = self._drawing.rules + [rule for scan in scans for rule in scan.rules]
             reading.layout = Layout(replace(self._lettered, glyphs=among(real, scans)), rules)
             reading.doubtful = list(doubtful_in(reading.layout.lines))
+            reading.unread += (name for scan in scans for name in scan.unread)
             reading.doubts.add(Doubt.OCR_PART)
 
 
@@ -176,13 +177,15 @@ def _has_red_figures(lines: list[Line], drawing: Drawing) -> bool:
     return any(figure.holds(*box.centre) for figure in figures for box in red.near(figure))
 
 
-def _notes(annotations: list[Annotation], lines: list[Line]) -> Iterator[Note]:
+def _notes(annotations: list[Annotation], lines: list[Line], file: StoredFile) -> Iterator[Note]:
     for annotation in annotations:
         if annotation.kind is Aside.LINK:
             words = _words_in(annotation.box, lines) if annotation.stored else ""
             if annotation.stored.removeprefix("mailto:").rstrip("/") not in words:
                 yield Note(Aside.LINK, annotation.stored, words)
-        elif annotation.text or annotation.kind is Aside.FORM_FIELD:
+        elif annotation.kind is Aside.FORM_FIELD:
+            yield file.form_field(annotation.label, annotation.text)
+        elif annotation.text:
             yield Note(annotation.kind, annotation.text, annotation.label)
 
 

@@ -14,7 +14,7 @@ from artifacts.documents.formats.pdf.drawing import Drawing, Run, address
 from artifacts.documents.formats.pdf.font_codes import Type3Characters, settle_unmapped, symbol_fonts
 from artifacts.documents.formats.pdf.garbled import garbled
 from artifacts.documents.formats.pdf.geometry import Box
-from artifacts.documents.formats.pdf.glyphs import Glyph, main_turns, read_glyphs
+from artifacts.documents.formats.pdf.glyphs import SLANTED, Glyph, main_turns, read_glyphs
 from artifacts.documents.formats.pdf.unseen import Sight, switch
 
 
@@ -82,9 +82,12 @@ def _read(text: Any, drawing: Drawing, sight: Sight, type3: Type3Characters, let
     glyphs, unmapped = read_glyphs(text)
     symbolic = symbol_fonts(drawing)
     is_turned = any(glyph.turns != lettered.turns for glyph in glyphs)
-    if lettered.with_runs or symbolic or unmapped or is_turned or sight.layer or not sight.is_all_seen:
+    is_mixed = is_turned or drawing.stamped or sight.layer
+    if lettered.with_runs or symbolic or unmapped or is_mixed or not sight.is_all_seen:
         for glyph in glyphs:
             glyph.run = _run(text, glyph.index, drawing)
+            # At whatever angle, a stamp is no part of the lines and cells that it lies on.
+            glyph.turns = SLANTED if glyph.run in drawing.stamped else glyph.turns
     for glyph in glyphs if symbolic else ():
         if glyph.run in symbolic:
             glyph.text = in_symbol_font(

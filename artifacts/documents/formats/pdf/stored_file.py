@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, BinaryIO
 
+from artifacts.documents.content.blocks import Aside, Note
+
 if TYPE_CHECKING:
     from pypdf import PdfReader
 
@@ -32,6 +34,22 @@ class StoredFile:
         from artifacts.documents.formats.pdf.objects import reader_of
 
         return reader_of(self._stream)
+
+    @cached_property
+    def _fields(self) -> dict[str, Any]:
+        from artifacts.documents.formats.pdf.field_tree import fields_of
+
+        return fields_of(self._reader)
+
+    def form_field(self, name: str, value: str) -> Note:
+        """With what it takes, where the file tells that."""
+        from artifacts.documents.formats.pdf.field_kinds import described
+        from artifacts.documents.formats.pdf.objects import DAMAGE
+
+        try:
+            return described(self._fields[name], value)
+        except (*DAMAGE, ValueError):
+            return Note(Aside.FORM_FIELD, value, name)
 
     def type3_characters(self, number: int) -> dict[int, str]:
         """What the names of their glyphs say that codes stand for, where all Type 3 fonts of a page agree."""
