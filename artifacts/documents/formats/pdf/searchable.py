@@ -1,0 +1,70 @@
+"""Makes the scanned pages of a PDF searchable. Their pictures stay as they are, byte for byte."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+import pikepdf
+
+from artifacts.documents.content.selection import Selection, some
+from artifacts.documents.errors import DocumentError, Problem
+from artifacts.documents.findings import Finding
+from artifacts.documents.formats.ocr.limits import MAX_PAGES, require_within_limit
+from artifacts.documents.formats.pdf.page_reading import PageReading
+from artifacts.documents.formats.pdf.page_readings import page_readings, pages_needing_ocr
+from artifacts.documents.formats.pdf.scans.doubtful import warnings_of
+from artifacts.documents.formats.pdf.text_layer import add_text_layer, placed_words
+from artifacts.system.file_types import FORMATS
+
+_IN_PARTS = "convert some at a time with `pages`, and join the results with `edit --merge`"
+
+
+def make_searchable(source: Path, target: Path) -> list[Finding]:
+    with source.open("rb") as stream:
+        numbers = pages_needing_ocr(stream, FORMATS["pdf"])
+        if not numbers:
+            target.write_bytes(source.read_bytes())
+            return [
+                Finding("no_ocr_needed", "No page needed OCR: whatever text it has is searchable already.")
+            ]
+        require_within_limit(len(numbers), _IN_PARTS)
+        selection = Selection(",".join(map(str, numbers)), with_looks=True)
+        try:
+            with (
+                pikepdf.open(source) as pdf,
+                closing(page_readings(stream, FORMATS["pdf"], selection)) as readings,
+            ):
+                findings = list(_with_text(pdf, readings))
+                pdf.save(target)
+        except (pikepdf.PdfError, IndexError) as error:
+            raise DocumentError(Problem.UNREADABLE, "The PDF is damaged or incomplete.") from error
+    return findings
+
+
+def _with_text(pdf: pikepdf.Pdf, readings: Iterator[PageReading]) -> Iterator[Finding]:
+    read: list[int] = []
+    blank: list[int] = []
+    turned: list[int] = []
+    doubts: list[Finding] = []
+    for reading in readings:
+        page = pdf.pages[reading.number - 1]
+        words = [one for found in reading.recognised for one in placed_words(*found)]
+        add_text_layer(pdf, page, words)
+        (read if words else blank).append(reading.number)
+        if reading.is_scan and (turns := reading.recognised[0][0].turns):
+            page.rotate(90 * turns, relative=True)
+            turned.append(reading.number)
+        doubts += (Finding("doubtful", warning) for warning in warnings_of(reading.doubtful, reading.number))
+    if read:
+        yield Finding(
+            "ocr", f"The hidden text of page {some(read, MAX_PAGES)} is from OCR, and may hold mistakes."
+        )
+    if turned:
+        yield Finding("turned", f"Page {some(turned, MAX_PAGES)} was turned upright.")
+    if blank:
+        yield Finding("no_text", f"OCR found no text in the picture on page {some(blank, MAX_PAGES)}.")
+    if any(
+        field.get("/FT") == "/Sig" and "/V" in field for field in (one.obj for one in pdf.acroform.fields)
+    ):
+        yield Finding("not_kept", "Its digital signature is no longer valid.")
+    yield from doubts
