@@ -23,8 +23,8 @@ MAX_FILE_SIZE = MAX_FILE_MIB * 1024 * 1024
 MAX_PATH_BYTES = 4096
 
 
-def too_large() -> Refusal:
-    return Refusal(Cause.TOO_LARGE, f"{MAX_FILE_MIB} MiB")
+def too_large(mib: int = MAX_FILE_MIB) -> Refusal:
+    return Refusal(Cause.TOO_LARGE, f"{mib} MiB")
 
 
 @dataclass(frozen=True)
@@ -124,13 +124,13 @@ class Fence:
         self._given = roots
         self.roots = tuple(Path(os.path.realpath(root)) for root in roots)
 
-    def open(self, path: str | Path) -> FencedFile:
+    def open(self, path: str | Path, most_mib: int = MAX_FILE_MIB) -> FencedFile:
         """The file at `path`, open for reading, or a `Refusal`."""
         root, parts = self.locate(path)
         file = open_below(root, as_stored(root, parts))
-        if file.stat.st_size > MAX_FILE_SIZE:
+        if file.stat.st_size > most_mib * 2**20:
             file.stream.close()
-            raise too_large()
+            raise too_large(most_mib)
         return file
 
     def locate(self, path: str | Path) -> tuple[Path, tuple[str, ...]]:

@@ -9,9 +9,11 @@ from typing import BinaryIO
 
 from artifacts.documents.commands.call import Files
 from artifacts.system.faulty_files import keep_faulty, open_faulty
-from artifacts.system.fence import MAX_FILE_SIZE, Fence, FencedFile, too_large
+from artifacts.system.fence import MAX_FILE_MIB, Fence, FencedFile, too_large
 from artifacts.system.fenced_output import locate_output, place
+from artifacts.system.file_types import Family, format_of
 from artifacts.system.workspace_fence import WorkspaceFence
+from delivery.skills.local_files import MAX_DOCUMENT_MIB
 
 
 class FencedFiles(Files):
@@ -28,16 +30,18 @@ class FencedFiles(Files):
 
     def open(self, name: str) -> FencedFile:
         """A file that was set aside in this folder is hidden from the fence, so that it is never delivered."""
-        file = open_faulty(self.folder, self.folder / name) or self.readable.open(self.source(name))
-        if file.stat.st_size > MAX_FILE_SIZE:
+        # A PDF that is too large to deliver has to be read to be shrunk or split.
+        most_mib = MAX_DOCUMENT_MIB if format_of(name).family is Family.PDF else MAX_FILE_MIB
+        file = open_faulty(self.folder, self.folder / name) or self.readable.open(self.source(name), most_mib)
+        if file.stat.st_size > most_mib * 2**20:
             file.stream.close()
-            raise too_large()
+            raise too_large(most_mib)
         return file
 
     def read(self, name: str) -> bytes:
         with self.open(name) as file:
             self._has_read(file.path)
-            return file.stream.read(MAX_FILE_SIZE)
+            return file.stream.read(file.stat.st_size)
 
     def own_file(self, name: str, near: Sequence[str]) -> str:
         """Not by its link in the workspace, beside which a chat's file could stand in for one that it names."""

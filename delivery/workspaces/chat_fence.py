@@ -8,7 +8,7 @@ from pathlib import Path
 
 from artifacts.models import SHARED, Agent, Artifact, Origin
 from artifacts.store import journal
-from artifacts.system.fence import Fence, FencedFile, as_stored
+from artifacts.system.fence import MAX_FILE_MIB, Fence, FencedFile, as_stored
 from artifacts.system.names import split_archive_name
 from artifacts.system.places import (
     ARCHIVE_FOLDER,
@@ -50,8 +50,8 @@ class ChatFence(WorkspaceFence):
         super().__init__(directory, workspace, *shared_archive, *_further(profile))
         self._shared_archive = self.roots[1] if shared_archive else None
 
-    def open(self, path: str | Path) -> FencedFile:
-        file = super().open(path)
+    def open(self, path: str | Path, most_mib: int = MAX_FILE_MIB) -> FencedFile:
+        file = super().open(path, most_mib)
         document = None if self.is_shared else document_at(self.agent, file)
         if document and document.chat not in NOT_ONE_CHAT and not self._is_for(document.chat):
             file.stream.close()

@@ -49,23 +49,21 @@ def text_mark(
     """`text` is made of the characters of `lettering`, whose embedded `font` it is set in."""
     lines = [line.strip() for line in text.strip().split("\n")]
     width, height = max(map(lettering.width, lines)) * EM, len(lines) * LEADING * EM
-    operators = " ".join(f"{channel / 255:.3f}" for channel in bytes.fromhex(colour)) + " rg\n"
+    operators = "/Ink gs " + " ".join(f"{channel / 255:.3f}" for channel in bytes.fromhex(colour)) + " rg\n"
     for number, line in enumerate(lines):
         baseline = height / 2 - ((number + 0.5) * LEADING + BASELINE) * EM
         operators += lettering.shown(line, EM, -lettering.width(line) * EM / 2, baseline)
-    return mark(writer, operators, width, height, {"ca": opacity}, Font={FONT: font})
+    return mark(writer, operators, width, height, ExtGState={"Ink": {"ca": opacity}}, Font={FONT: font})
 
 
-def mark(
-    writer: PdfWriter, operators: str, width: float, height: float, state: dict[str, Any], **resources: Any
-) -> Mark:
+def mark(writer: PdfWriter, operators: str, width: float, height: float, **resources: Any) -> Mark:
     form = added_stream(
         writer,
-        f"/State gs {operators}".encode(),
+        operators.encode(),
         Type="/XObject",
         Subtype="/Form",
         BBox=[-width / 2 - EM, -height / 2 - EM, width / 2 + EM, height / 2 + EM],
-        Resources={"ExtGState": {"State": state}, **resources},
+        Resources=resources,
     )
     return Mark(form, width, height)
 

@@ -27,7 +27,9 @@ _PIXELS = 1100
 # Out of 255: a scan's grain and a watermark differ from the paper by less, and small grey type by more.
 _INK = 52
 _FOOTER_SHARE = 0.11
-_NUMBER = re.compile(r"(?im)(?:^[\W_]*|page ?|第 ?)\d{1,4}(?:[\W_]*$| ?(?:of|/) ?\d{1,4}\s*$| ?[頁页])")
+_NUMBER = re.compile(
+    r"(?im)^[\W_]*\d{1,4}[\W_]*$|page ?\d|第 ?\d{1,4} ?[頁页]|(?<!\S)\d{1,4} ?(?:of|/) ?\d{1,4}\s*$"
+)
 
 
 class _Spot(NamedTuple):

@@ -1,6 +1,7 @@
 """Makes a seal of a picture: ink with no paper, of a likely size."""
 
 import io
+from typing import Any
 
 from PIL import Image, ImageChops, ImageFilter, ImageMath, ImageStat
 from pypdf import PdfWriter
@@ -19,47 +20,50 @@ _SCANNED_DPI, _LIKELY_MM = 150, (8, 60)
 # Out of 255: paper in poor light is no darker than the first, and its grain no stronger than the second.
 _DARKEST_PAPER, _GRAIN = 130, 28
 _PAPER_SAMPLES = 48
+_COAT = 0.35
+# A picture with more is a photo.
+_MOST_DRAWN_COLOURS = 4096
 
 
 def seal(writer: PdfWriter, data: bytes, opacity: float) -> Mark:
     with open_picture(io.BytesIO(data)) as opened:
         source = decoded(opened)
-        points_across = (
-            source.width * 72 / dpi if (dpi := source.info.get("dpi", (0,))[0]) >= _SCANNED_DPI - 1 else 0
-        )
+        dpi = source.info.get("dpi", (0,))[0]
+        points_across = source.width * 72 / dpi if round(dpi) >= _SCANNED_DPI else 0
         source = source.convert("L") if source.mode == "1" else source
         source.thumbnail((2 * _MOST_PIXELS,) * 2)
         image = source.convert("RGBA")
-    paper = (
-        _paper(image.convert("RGB"))
-        if image.getchannel("A").histogram()[255] == image.width * image.height
-        else None
-    )
-    if paper:
+    if _is_opaque(image) and (paper := _paper(image.convert("RGB"))):
         image = _without(paper, image)
     if not (inked := image.getchannel("A").point(lambda level: 255 * (level > _GRAIN)).getbbox()):
-        raise InputError("The picture is blank.")
-    points_per_pixel, image = points_across / image.width, image.crop(inked)
+        raise InputError("The picture to stamp is blank.")
+    is_ink, points_per_pixel, image = not _is_opaque(image), points_across / image.width, image.crop(inked)
     longer = max(image.size)
     if not _LIKELY_MM[0] <= longer * points_per_pixel / MM <= _LIKELY_MM[1]:
         points_per_pixel = (_LONG_MM if longer > 1.8 * min(image.size) else _SQUARE_MM) * MM / longer
     width, height = (side * points_per_pixel for side in image.size)
     image.thumbnail((_MOST_PIXELS,) * 2)
-    shape = {
-        "Type": "/XObject",
-        "Subtype": "/Image",
-        "Width": image.width,
-        "Height": image.height,
-        "BitsPerComponent": 8,
-    }
-    mask = added_stream(writer, image.getchannel("A").tobytes(), ColorSpace="/DeviceGray", **shape)
-    picture = added_stream(
-        writer, image.convert("RGB").tobytes(), ColorSpace="/DeviceRGB", SMask=mask, **shape
-    )
-    operators = f"{width:.3f} 0 0 {height:.3f} {-width / 2:.3f} {-height / 2:.3f} cm /Seal Do"
-    # As real ink does, it darkens what is under it and hides nothing.
-    state = {"ca": opacity, "BM": "/Multiply" if paper else "/Normal"}
-    return mark(writer, operators, width, height, state, XObject={"Seal": picture})
+    # As real ink does, it darkens what is under it and hides nothing. A thin coat makes it show on a dark page.
+    states = {"Ink": {"ca": opacity, "BM": "/Multiply" if is_ink else "/Normal"}}
+    states |= {"Coat": {"ca": _COAT, "BM": "/Normal"}} if is_ink and opacity == 1 else {}
+    operators = f"{width:.3f} 0 0 {height:.3f} {-width / 2:.3f} {-height / 2:.3f} cm"
+    operators += "".join(f" /{name} gs /Seal Do" for name in states)
+    return mark(writer, operators, width, height, ExtGState=states, XObject={"Seal": _stored(writer, image)})
+
+
+def _is_opaque(image: Image.Image) -> bool:
+    return image.getchannel("A").histogram()[255] == image.width * image.height
+
+
+def _stored(writer: PdfWriter, image: Image.Image) -> Any:
+    width, height = image.size
+    shape = {"Type": "/XObject", "Subtype": "/Image", "Width": width, "Height": height, "BitsPerComponent": 8}
+    shape["SMask"] = added_stream(writer, image.getchannel("A").tobytes(), ColorSpace="/DeviceGray", **shape)
+    colours = image.convert("RGB")
+    if colours.getcolors(_MOST_DRAWN_COLOURS):
+        return added_stream(writer, colours.tobytes(), ColorSpace="/DeviceRGB", **shape)
+    colours.save(jpeg := io.BytesIO(), "JPEG", quality=88, subsampling=0)
+    return added_stream(writer, jpeg.getvalue(), ColorSpace="/DeviceRGB", Filter="/DCTDecode", **shape)
 
 
 def _paper(image: Image.Image) -> Image.Image | None:
