@@ -10,13 +10,14 @@ from django.dispatch import receiver
 from django.utils import timezone
 
 from artifacts.jobs.registry import enqueue, job
-from artifacts.models import Artifact, Change, Origin, Round, Task, Tombstone
+from artifacts.models import Artifact, Change, Op, Origin, Round, Task, Tombstone
 from artifacts.models.files import FROM_AGENT, sha256_of
 from artifacts.signals import recovering
 from artifacts.store.archive import Provenance, archive
 from artifacts.store.produced_files import location_of, produced_by
 from artifacts.system.locks import locked
 from artifacts.system.refusal import Cause, Refusal
+from artifacts.system.secret_arguments import unless_secret
 
 logger = logging.getLogger(__name__)
 
@@ -49,10 +50,11 @@ def record(task: Task, changes: Iterable[Mapping[str, Any]]) -> list[Change]:
     """Add to the task's ledger. A change that names no round is in the open one."""
     common = {"task": task, "agent_id": task.agent_id, "timestamp": timezone.now()}
     current = task.open_round()
-    return Change.objects.bulk_create(
-        Change(**{**change, "round": current if change.get("round") is None else change["round"]}, **common)
-        for change in changes
-    )
+    rows = [Change(**change, **common) for change in changes]
+    for row in rows:
+        row.round = current if row.round is None else row.round
+        row.path = unless_secret(row.path) if row.op == Op.SHELL else row.path
+    return Change.objects.bulk_create(rows)
 
 
 @job("archive_produced")

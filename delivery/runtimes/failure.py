@@ -1,12 +1,10 @@
 """Why a turn got no answer. The chat is told the fault; the detail is for the operator alone."""
 
-import re
 from enum import StrEnum
 
+from artifacts.system.secret_arguments import unless_secret
+
 _MAX_DETAIL_CHARS = 2000
-# A CLI that fails may print the tool calls that it made. The secret can stand anywhere in such a line, in any quoting.
-_SECRET = re.compile(r"""--(password|protect|redact)\b|["'](password|protect|redact)\\*["']""")
-_LEFT_OUT = "(A line is left out, since it may hold a password or words to redact.)"
 
 
 class Fault(StrEnum):
@@ -25,5 +23,6 @@ class Failure(Exception):
     def __init__(self, fault: Fault, detail: str = "") -> None:
         super().__init__(fault)
         self.fault = fault
-        detail = "\n".join(_LEFT_OUT if _SECRET.search(line) else line for line in detail.split("\n"))
+        # A CLI that fails may print its tool calls, one a line.
+        detail = "\n".join(map(unless_secret, detail.split("\n")))
         self.detail = detail.strip()[-_MAX_DETAIL_CHARS:].encode(errors="replace").decode()

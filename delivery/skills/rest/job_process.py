@@ -25,7 +25,6 @@ from artifacts.system.processes.temporary import TemporaryFolder, memory_file
 from artifacts.system.refusal import Cause, Refusal
 from delivery.skills.rest import confined_job
 from delivery.skills.rest.orders import Answer, Order, failure, receive, send
-from delivery.skills.rest.pace import Pace
 from previews import worker
 from previews.office.supervisor import MEMORY_CAP_MIB
 
@@ -42,7 +41,8 @@ def answer_to(order: Order, files: Files, seconds: float, memory_mib: int = MEMO
     """Whatever becomes of the process, and nothing that it started outlives it."""
     env = {name: os.environ[name] for name in _INHERITED if name in os.environ} | {"LANG": "C.UTF-8"}
     command, give_up = own_python(confined_job.__name__, str(memory_mib)), time.monotonic() + seconds
-    (ours, theirs), pace = Pipe(), Pace(seconds)
+    ours, theirs = Pipe()
+    latest: list[Progress] = []
     with TemporaryFolder() as folder, ours, memory_file() as errors:
         with theirs:
             streams: dict[str, Any] = {
@@ -56,13 +56,12 @@ def answer_to(order: Order, files: Files, seconds: float, memory_mib: int = MEMO
         with process, suppress(EOFError, OSError, ValueError):
             timer.start()
             try:
-                return _serve(ours, order, files, give_up, pace)
+                return _serve(ours, order, files, give_up, latest)
             finally:
                 timer.cancel()
-        if time.monotonic() >= give_up or pace.is_hopeless:
-            took = "would take" if time.monotonic() < give_up else "took"
+        if time.monotonic() >= give_up:
             return failure(
-                Problem.TIMEOUT, f"The document {took} more than {seconds:g} seconds.{pace.advice()}"
+                Problem.TIMEOUT, f"The document took more than {seconds:g} seconds.{_advice(latest)}"
             )
         errors.seek(0)
         # Where it broke, without the error's own words: they may quote the document or its name.
@@ -71,7 +70,7 @@ def answer_to(order: Order, files: Files, seconds: float, memory_mib: int = MEMO
     return failure(Problem.UNAVAILABLE, "The server failed at the document; its log says why.")
 
 
-def _serve(pipe: Connection, order: Order, files: Files, give_up: float, pace: Pace) -> Answer:
+def _serve(pipe: Connection, order: Order, files: Files, give_up: float, latest: list[Progress]) -> Answer:
     send(pipe, {"command": order.command, "arguments": order.arguments})
     while True:
         said, content = receive(pipe)
@@ -81,7 +80,8 @@ def _serve(pipe: Connection, order: Order, files: Files, give_up: float, pace: P
             if said.get("asks") == "convert":
                 content = _converted(said, content, give_up)
             elif said.get("asks") == "progress":
-                _pass_on(said, pace)
+                latest[:] = [_progress(said)]
+                tell(*latest[0])
             else:
                 content = _with_file(said, content, order, files)
         except (InputError, DocumentError) as error:
@@ -90,13 +90,17 @@ def _serve(pipe: Connection, order: Order, files: Files, give_up: float, pace: P
             send(pipe, {}, content)
 
 
-def _pass_on(said: dict[str, Any], pace: Pace) -> None:
+def _progress(said: dict[str, Any]) -> Progress:
     task, done, total = said.get("progress") or ()
-    progress = Progress(showable(str(task))[:_MAX_TASK_CHARS], int(done), int(total))
-    pace.note(progress)
-    if pace.is_hopeless:
-        raise TimeoutError
-    tell(*progress)
+    return Progress(showable(str(task))[:_MAX_TASK_CHARS], int(done), int(total))
+
+
+def _advice(latest: list[Progress]) -> str:
+    if not latest or latest[0].total < 2:
+        return ""
+    # What follows the last page takes time too.
+    fitting = max(1, latest[0].done * 2 // 3)
+    return f" It had come to: {latest[0]}. Take about {fitting} at a time, with `pages`."
 
 
 def _with_file(said: dict[str, Any], content: bytes, order: Order, files: Files) -> bytes:
