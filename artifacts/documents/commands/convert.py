@@ -20,7 +20,12 @@ from artifacts.documents.formats.reading import can_extract, extract
 from artifacts.documents.office import CONVERSIONS, Office
 from artifacts.system.file_types import Container, Family, format_of
 
-_READ_INTO = ("pdf",)
+_READ_INTO = (
+    "pdf",
+    "xlsx",
+    "csv",
+    "tsv",
+)
 _OF_PAGES = {Family.PDF: _READ_INTO, Family.IMAGE: (*_READ_INTO, "jpg", "jpeg", "png")}
 
 
@@ -68,9 +73,9 @@ def run(arguments: Arguments, call: Call) -> Written:
 
 def _convert(source: Path, target: Path, arguments: Arguments, call: Call, *, is_copy: bool) -> list[Finding]:
     given, wanted = format_of(source), format_of(target)
-    to_separated = given.family is Family.SHEET and wanted.container is Container.DELIMITED
+    to_separated = given.family in (Family.SHEET, *_OF_PAGES) and wanted.container is Container.DELIMITED
     if arguments.sheet is not None and not to_separated:
-        raise InputError("A sheet is chosen only when a workbook becomes a CSV.")
+        raise InputError("A sheet is chosen only when a workbook or a PDF becomes a CSV.")
     if arguments.markup:
         require_markup_applies(source, target)
     if wanted.extension in ("md", "txt"):
@@ -99,6 +104,10 @@ def _from_pages(source: Path, target: Path, arguments: Arguments, call: Call) ->
     wanted = format_of(target)
     if wanted.family is Family.IMAGE:
         return _to_picture(source, target, arguments.pages)
+    if wanted.family is Family.SHEET:
+        from artifacts.documents.commands.pdf_tables import write_tables
+
+        return write_tables(source, target, call, arguments.pages, arguments.sheet, arguments.decimal)
     from artifacts.documents.formats.pdf.searchable import make_searchable
 
     return make_searchable(source, target)

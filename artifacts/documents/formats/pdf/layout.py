@@ -6,10 +6,12 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
 
-from artifacts.documents.content.blocks import Block, Paragraph
+from artifacts.documents.content.blocks import Block, Paragraph, Table
 from artifacts.documents.formats.pdf.characters import as_meant
 from artifacts.documents.formats.pdf.columns import flows
 from artifacts.documents.formats.pdf.directions import DOWNWARDS, by_direction
+from artifacts.documents.formats.pdf.figure_tables.finding import figure_tables
+from artifacts.documents.formats.pdf.figure_tables.levels import is_amount
 from artifacts.documents.formats.pdf.geometry import Box, BoxIndex, extent
 from artifacts.documents.formats.pdf.glyphs import SLANTED, Gap, Glyph
 from artifacts.documents.formats.pdf.lines import Line, Piece, lines_of
@@ -48,6 +50,7 @@ class Layout:
     def _placed(self) -> Iterator[Placed]:
         tables, given = self._tables(), set()
         for lot in self._lots:
+            tables |= self._unruled([rest for line in lot if (rest := _without(line, tables))])
             loose: list[Line] = []
             for line in lot:
                 # A table stands where its first text was drawn.
@@ -57,12 +60,28 @@ class Layout:
                         yield table
                         loose = []
                         given.add(id(table))
-                if rest := [piece for piece in line if id(piece) not in tables]:
+                if rest := _without(line, tables):
                     loose.append(rest)
             yield from _inferred(loose)
         if self._slanted:
             text, box = _slanted_text(self._slanted), extent(glyph.box for glyph in self._slanted)
             yield Placed(Paragraph(text), [[Cell(text, [Piece(*box, text, self._slanted)])]])
+
+    def _unruled(self, lines: list[Line]) -> dict[int, Placed]:
+        """As `_tables`, for the tables of figures among these lines."""
+        pieces = [piece for line in lines for piece in line]
+        if not any(is_amount(word) for piece in pieces for word in (piece.text, *piece.text.split()[:1])):
+            return {}
+        apart = _beside_others(list(_inferred(lines)))
+        pieces = [piece for piece in pieces if not any(box.contains(piece.box) for box in apart)]
+        turned = (rule.turned(_turns(lines[0][0])) for rule in self._rules)
+        holders = {
+            id(glyph): table
+            for table in figure_tables(pieces, [rule for rule in turned if not rule.height])
+            for piece in table.pieces
+            for glyph in piece.glyphs
+        }
+        return {id(piece): holders[id(piece.glyphs[0])] for piece in pieces if id(piece.glyphs[0]) in holders}
 
     def _tables(self) -> dict[int, Placed]:
         """Each ruled table, by the identity of every piece that it holds."""
@@ -83,6 +102,26 @@ class Layout:
             if table := ruled_table([rule.turned(turns) for rule in grid], _facing(pieces, turns)):
                 tables |= dict.fromkeys(map(id, pieces), table)
         return tables
+
+
+def _without(line: Line, tables: dict[int, Placed]) -> Line:
+    return [piece for piece in line if id(piece) not in tables]
+
+
+def _beside_others(blocks: list[Placed]) -> list[Box]:
+    """Running text or a table that has a table beside it, and would be taken for more of its columns."""
+    tables = [one.box for one in blocks if isinstance(one.block, Table) and len(one.cells) > 2]
+    prose = [
+        one.box
+        for one in blocks
+        if isinstance(one.block, Paragraph)
+        and (one.is_column or len(one.pieces) > 3 + 3 * one.block.text.count("\n"))
+    ]
+    return [
+        box.grown(1)
+        for box in prose + tables
+        if any(box.within(table).width < 0 < box.within(table).height for table in tables)
+    ]
 
 
 def _inferred(lines: list[Line]) -> Iterator[Placed]:

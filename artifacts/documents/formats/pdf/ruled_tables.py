@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from artifacts.documents.content.blocks import Merge
+from artifacts.documents.formats.pdf.figure_tables.rows import rows_between_uprights
 from artifacts.documents.formats.pdf.geometry import Box, extent
 from artifacts.documents.formats.pdf.lines import FIGURE, Piece
 from artifacts.documents.formats.pdf.paragraphs import side_by_side
@@ -192,6 +193,8 @@ def _unruled_rows(cells: list[list[list[Piece]]], *, is_long: bool) -> list[list
     if len(tall) < 2:
         return [cells]
     keys = [lines for lines in tall if _are_figures(lines)]
+    if any(lines is key for lines in cells[1:] for key in keys) and (rows := rows_between_uprights(cells)):
+        return [list(map(_lines, row)) for row in rows]
     if not keys and is_long and len(tall[0]) > 2 and all(len(lines) == len(tall[0]) for lines in tall):
         keys = (
             tall

@@ -33,14 +33,41 @@ def joined(pieces: list[Piece], *, is_column: bool = False) -> str:
     keeps_blanks = any(blanks)
     ends = [
         _line_end(above.text, below.text, is_column=is_column, has_blank=blank if keeps_blanks else None)
-        if _is_full(above, below, right - left) and (is_long or _is_in_number(above.text, below.text))
+        if is_full(above, below, right - left) and (is_long or _is_in_number(above.text, below.text))
         else "\n"
         for (above, below), blank in zip(pairwise(pieces), blanks, strict=True)
     ]
     return "".join(piece.text + end for piece, end in zip(pieces, [*ends, ""], strict=True))
 
 
-def _is_full(above: Piece, below: Piece, measure: float) -> bool:
+def rejoined(texts: list[str], cells: list[list[Piece]]) -> list[str]:
+    """A column's texts. One cell is too little to show where its margin is, but several that reach it do."""
+    tall = {
+        index: lines
+        for index, lines in enumerate(cells)
+        if "\n" in texts[index] and len(lines) > 1 and all(abs(a.top - b.top) > 1 for a, b in pairwise(lines))
+    }
+    if not tall:
+        return texts
+    measure = max(line.right - line.left for lines in cells for line in lines)
+    reaching = (
+        a.right - a.left > measure - 1.5 * a.height > _FULL_LINE_OF_PROSE * a.height
+        for lines in tall.values()
+        for a in lines[:-1]
+    )
+    if sum(reaching) < 2:
+        return texts
+    texts = list(texts)
+    for index, lines in tall.items():
+        texts[index] = lines[0].text + "".join(
+            (_line_end(a.text, b.text, is_column=True, has_blank=None) if is_full(a, b, measure) else "\n")
+            + b.text
+            for a, b in pairwise(lines)
+        )
+    return texts
+
+
+def is_full(above: Piece, below: Piece, measure: float) -> bool:
     """Whether the next line's first word had no room on this one, allowing for an indent."""
     if is_wide(below.text[0]):
         word = 0.0

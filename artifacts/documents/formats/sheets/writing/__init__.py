@@ -26,14 +26,14 @@ __all__ = ["Spec", "from_blocks", "from_csv", "from_spec", "read_spec"]
 STREAMED_ABOVE_CELLS = 100_000
 
 
-def _decimal(details: Details) -> Decimal:
+def decimal_of(details: Details) -> Decimal:
     if details.decimal:
         return Decimal.COMMA if details.decimal == "," else Decimal.POINT
     return Decimal.LIKELY_POINT
 
 
 def from_csv(text: str, name: str, target: Path, details: Details, findings: list[Finding]) -> None:
-    sheet, cells = read_csv(text, sheet_name(details.title or name, []), _decimal(details), findings)
+    sheet, cells = read_csv(text, sheet_name(details.title or name, []), decimal_of(details), findings)
     write_workbook([sheet], target, details, streamed=cells > STREAMED_ABOVE_CELLS)
 
 
@@ -45,14 +45,14 @@ def from_blocks(blocks: Sequence[NewBlock], target: Path, details: Details, find
             "The source was read as Markdown and has no table: give it a |---| line, or say that it is CSV."
         )
         findings.append(Finding("no_table", message))
-    write_workbook(read_blocks(content, details, _decimal(details), findings), target, details)
+    write_workbook(read_blocks(content, details, decimal_of(details), findings), target, details)
 
 
 def read_spec(
     spec: Spec, details: Details, findings: list[Finding], host: Names | None = None
 ) -> list[Sheet]:
     """`host` is what formulas may use of the workbook which the sheets join."""
-    return spec.sheets(details.language.sheet, _decimal(details), findings, host or Names([]))
+    return spec.sheets(details.language.sheet, decimal_of(details), findings, host or Names([]))
 
 
 def from_spec(

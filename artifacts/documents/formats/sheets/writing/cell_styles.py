@@ -12,6 +12,7 @@ from artifacts.documents.content.theme import Manner, Theme
 
 POINTS_PER_CHARACTER = 5.25
 _HEADING_SIZES = {1: 16, 2: 12}
+_MARKED = {"bg_color": "#FFEB84"}
 
 
 def drawn_width(widths: Sequence[float]) -> float:
@@ -25,6 +26,7 @@ class Part(Enum):
     SUBTOTAL = auto()
     TOTAL = auto()
     OUTSIDE = auto()
+    DOUBTFUL = auto()
 
 
 # LibreOffice drops a cell's right indent when it differs from its left neighbour in nothing but its number
@@ -64,6 +66,7 @@ class Looks:
             Part.TOTAL: ruled | total | {"bold": True},
             Part.SUBTOTAL: ruled | {"bg_color": f"#{theme.wash}"},
             Part.OUTSIDE: {},
+            Part.DOUBTFUL: ruled | _MARKED,
         }
 
     def width(self, text: str, level: int = 0) -> float:
@@ -91,8 +94,8 @@ class Looks:
             )
         return self._cells[key]
 
-    def words(self, span: Span, level: int, wraps: bool = False) -> Any:
-        key = (span.bold, span.italic, span.strike, bool(span.link), level, wraps)
+    def words(self, span: Span, level: int, wraps: bool = False, is_marked: bool = False) -> Any:
+        key = (span.bold, span.italic, span.strike, bool(span.link), level, wraps, is_marked)
         if key not in self._cells:
             own: dict[str, Any] = {"bold": span.bold, "italic": span.italic, "font_strikeout": span.strike}
             if level:
@@ -102,6 +105,6 @@ class Looks:
                     "font_name": self._heading_font,
                     "font_color": f"#{self.theme.ink if self.theme.manner is Manner.MINIMAL else self.theme.strong}",
                 }
-            own |= {"text_wrap": wraps} | (self._link if span.link else {})
+            own |= {"text_wrap": wraps} | (self._link if span.link else {}) | (_MARKED if is_marked else {})
             self._cells[key] = self._workbook.add_format(self._base | own)
         return self._cells[key]

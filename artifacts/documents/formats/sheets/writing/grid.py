@@ -82,7 +82,8 @@ class Grid:
             value, _, bold, link, formula, array, _ = cell
             shown, needed = self._fit(column, cell, part)
             lines = max(lines, needed)
-            look = self._look(column, part, shown, bold, needed > 1, is_cell_link(link))
+            own = Part.DOUBTFUL if (row, column) in self._sheet.notes else part
+            look = self._look(column, own, shown, bold, needed > 1, is_cell_link(link))
             if array:
                 ends = (number - 1 for number in array)
                 worksheet.write_dynamic_array_formula(*ends, f"={formula}", look, _result(value))

@@ -45,7 +45,10 @@ Row = Sequence[Cell] | Line | Picture
 
 @dataclass(frozen=True)
 class Sheet:
-    """One table with whatever stands above and below it. `body` may be a stream, which is read once."""
+    """One table with whatever stands above and below it. `body` may be a stream, which is read once.
+
+    `closing` counts the rows at the body's end that are no data. `notes` mark doubtful cells, by row and column from 0.
+    """
 
     name: str
     above: Sequence[Row] = ()
@@ -56,6 +59,8 @@ class Sheet:
     widths: Mapping[int, float] = field(default_factory=dict)
     charts: Sequence[ChartRequest] = ()
     filter: bool = True
+    closing: int = 0
+    notes: Mapping[tuple[int, int], str] = field(default_factory=dict)
 
     @property
     def first_row(self) -> int:

@@ -101,7 +101,9 @@ class _Layout:
             end = row + 1
             totals += [row] * is_total
         self._grid.flush()
-        data_end = _data_end(totals, sheet.first_row, end)
+        data_end = min(_data_end(totals, sheet.first_row, end), end - sheet.closing)
+        for (row, column), note in sheet.notes.items():
+            worksheet.write_comment(row, column, note, {"x_scale": 2})
         self._outside(sheet.below, end)
         widths = self._widths()
         for column, width in enumerate(widths):
@@ -153,7 +155,8 @@ class _Layout:
         if not spans:
             return
         looks = [self._looks.words(span, prose.level) for span in spans]
-        look = self._looks.words(spans[0] if len(set(looks)) == 1 else Span(""), prose.level, wraps=lines > 1)
+        whole = spans[0] if len(set(looks)) == 1 else Span("")
+        look = self._looks.words(whole, prose.level, lines > 1, (row, 0) in self._sheet.notes)
         if lines > 1 and len(widths) > 1:
             worksheet.merge_range(row, 0, row, len(widths) - 1, "", look)
         write_text(worksheet, row, 0, prose.text, look, spans[0].link)

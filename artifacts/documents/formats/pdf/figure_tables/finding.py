@@ -1,0 +1,245 @@
+"""Finds where each table of figures begins and ends on a page, and its header."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from artifacts.documents.content.blocks import Merge
+from artifacts.documents.content.numbers.parsing import is_year
+from artifacts.documents.formats.pdf.figure_tables.columns import Columns, columns_of
+from artifacts.documents.formats.pdf.figure_tables.levels import Level, is_typed_rule, levels_of
+from artifacts.documents.formats.pdf.figure_tables.rows import Row, is_ruled_off, line_of, rows_of
+from artifacts.documents.formats.pdf.geometry import Box
+from artifacts.documents.formats.pdf.lines import Piece
+from artifacts.documents.formats.pdf.placed import Cell, Placed
+from artifacts.documents.formats.pdf.wrapping import joined
+
+# In heights of a line: the most that lies between two rows, and between two that are alike in every column.
+_ROW_GAP, _LIKE_ROW_GAP = 2.6, 8
+_MOST_LINES_WITHOUT_FIGURES = 12
+_LEAST_FILLED = 0.35
+_LABELLED = re.compile(r"[:：]\s*\S|[:：]$")
+
+
+def figure_tables(pieces: list[Piece], rules: list[Box]) -> Iterator[Placed]:
+    """`rules` are the level ones."""
+    typed = [piece for piece in pieces if is_typed_rule(piece.text)]
+    rules = rules + [Box(one.left, one.box.centre[1], one.right, one.box.centre[1]) for one in typed]
+    levels = levels_of([piece for piece in pieces if not is_typed_rule(piece.text)])
+    start = floor = 0
+    while start < len(levels):
+        level = levels[start]
+        if level.amounts and len(level.pieces) > 1 and not _names_years(level):
+            end = _body_end(levels, start)
+            if found := _table(levels, floor, start, end, rules):
+                table, floor = found
+                yield table
+                start = floor - 1
+        start += 1
+
+
+def _names_years(level: Level) -> bool:
+    years = [int(piece.text) for piece in level.amounts if is_year(piece.text)]
+    is_run = all(abs(a - b) <= 1 for a, b in pairwise(years))
+    return len(years) > 1 and len(years) == len(level.amounts) and is_run
+
+
+def _body_end(levels: list[Level], start: int) -> int:
+    """After the last line whose amounts stand under those before."""
+    columns = columns_of([levels[start]])
+    end, widest = start + 1, 0.0
+    for index in range(start + 1, len(levels)):
+        level, gap = levels[index], levels[index - 1].gap_to(levels[index])
+        met = [columns.met(piece) for piece in columns.parted(level)]
+        is_alike = met == [range(at, at + 1) for at in range(len(columns))]
+        reach = _LIKE_ROW_GAP if is_alike and level.amounts and index == end else _ROW_GAP
+        if gap > max(reach, 1.3 * widest) or index - end > _MOST_LINES_WITHOUT_FIGURES or _names_years(level):
+            break
+        is_page_number = index == len(levels) - 1 and len(level.pieces[-1].text) < 4 and not is_alike
+        if gap > widest + 0.6 and (
+            is_page_number or (len(level.pieces) == 1 and level.amounts and gap > widest + 1)
+        ):
+            break
+        if _has_amount_under(level, columns) and sum(len(one) > 1 for one in met) < 2:
+            widest = max(widest, *(a.gap_to(b) for a, b in pairwise(levels[end - 1 : index + 1])))
+            end = index + 1
+            for piece in columns.parted(level):
+                columns.see(piece)
+        elif _interrupts(level, levels[end - 1], columns) and not (
+            is_alike and index == end and gap < (widest if end > start + 1 else 0.8) + 0.3
+        ):
+            break
+    return end
+
+
+def _has_amount_under(level: Level, columns: Columns) -> bool:
+    starts_alike = abs(level.pieces[0].left - columns[0].left) < level.height and len(level.pieces) > 1
+    for piece in Level(columns.parted(level), level.bottom, level.top).amounts:
+        met = columns.met(piece)
+        # The first credit comes under no amount, if only debits stand above it.
+        if (met and met[-1] and columns[met[-1]].amounts) or (not met and starts_alike):
+            return True
+    return False
+
+
+def _interrupts(level: Level, last_row: Level, columns: Columns) -> bool:
+    """A heading, a sentence that runs across the table, or another table's header."""
+    figures = [index for index, column in enumerate(columns) if index and column.amounts]
+    words = [piece for piece in level.pieces if sum(map(str.isalpha, piece.text)) > 1]
+    over = [met for met in map(columns.met, words) if set(met) & set(figures)]
+    is_across = any(len(met) > 1 and met[-1] == len(columns) - 1 for met in over)
+    is_header = len(words) > 1 and 2 * len(over) >= len(figures)
+    return is_across or is_header or level.height > 1.3 * last_row.height
+
+
+def _table(
+    levels: list[Level], floor: int, start: int, end: int, rules: list[Box]
+) -> tuple[Placed, int] | None:
+    """The table of this body, with what belongs to it from `floor` on, and where it ends."""
+    body = levels[start:end]
+    columns = columns_of(body)
+    if len(columns) < 2:
+        return None
+    reach = max([0.6, *(a.gap_to(b) for a, b in pairwise(body))]) + 0.3
+    first, last = _header(levels, floor, start, columns, rules)
+    header = levels[first:last]
+    if header:
+        columns.name(_names(header, columns))
+    else:
+        last = start - _belonging(levels[floor : start + 1][::-1], columns, reach)
+    after = end + _belonging(levels[end - 1 :], columns, reach)
+    columns.fold(header + body)
+    rows = rows_of([line_of(level, columns) for level in levels[last:after]], columns, rules)
+    while rows and not _is_row(rows[-1]):
+        after -= len(rows.pop().levels)
+    while rows and not header and not _is_row(rows[0]):
+        del rows[0]
+    hearts = [row for row in rows if row.has_figures]
+    if len(hearts) < (1 if header and len(columns) > 2 else 2) or not _line_up(hearts, columns):
+        return None
+    heads, merges = _header_rows(header, columns)
+    cells = [[_cell(row.cells.get(index, [])) for index in range(len(columns))] for row in heads + rows]
+    return replace(Placed.table(cells, columns.edges), merges=merges), after
+
+
+def _is_row(row: Row) -> bool:
+    """At the table's top or foot, words in the first column alone are a title or a note."""
+    return row.has_figures or row.cells.keys() != {0}
+
+
+def _line_up(rows: list[Row], columns: Columns) -> bool:
+    """The labels of a chart are also amounts, here and there."""
+    filled = sum(len(row.cells) for row in rows)
+    used = sum(any(index in row.cells for row in rows) for index in range(len(columns)))
+    return filled >= max(_LEAST_FILLED * used, 1.5) * len(rows)
+
+
+def _belonging(levels: list[Level], columns: Columns, reach: float) -> int:
+    """How many lines after the first stay within the columns, as the rest of a cell does."""
+    for count, (last, level) in enumerate(pairwise(levels)):
+        gap = max(last.gap_to(level), level.gap_to(last))
+        met = [columns.met(piece) for piece in level.pieces]
+        if gap > reach or level.height > 1.15 * last.height or not all(len(one) == 1 for one in met):
+            return count
+        starts = (abs(p.left - columns[one[0]].left) for p, one in zip(level.pieces, met, strict=True))
+        is_full_row = len(met) == len(columns) and gap < reach - 0.2
+        if not is_full_row and (line_of(level, columns).has_figures or max(starts) > 2 * level.height):
+            return count
+    return len(levels) - 1
+
+
+def _header(
+    levels: list[Level], floor: int, start: int, columns: Columns, rules: list[Box]
+) -> tuple[int, int]:
+    """The range of its lines. Those between it and `start` begin the first row, or head a group."""
+    figures = min((column.left for column in columns[1:] if column.has_figures), default=columns[-1].left)
+    for index in range(start - 1, max(floor, start - _MOST_LINES_WITHOUT_FIGURES) - 1, -1):
+        level, pieces = levels[index], columns.parted(levels[index])
+        if level.gap_to(levels[index + 1]) > _ROW_GAP or any(_LABELLED.search(p.text) for p in pieces[:-1]):
+            break
+        met = [columns.met(piece) for piece in pieces]
+        is_over_figures = pieces[-1].right > figures or (
+            met[-1].start > 0 and len(pieces) >= len(columns) and not met[-1]
+        )
+        if len(pieces) > 1 and is_over_figures and 2 * sum(max(len(one), 1) for one in met) >= len(columns):
+            if _LABELLED.search(pieces[-1].text) or (level.amounts and not _are_years(level)):
+                break
+            first, last = index, index + 1
+            while first > floor and _is_of_header(levels[first - 1], levels[first], columns, rules):
+                first -= 1
+            while last < start and _is_under_header(levels[last - 1 : last + 2], columns, rules):
+                last += 1
+            return first, last
+        if len(met[0]) > 1 and met[0][-1] == len(columns) - 1 and not met[0][0]:
+            break
+    return start, start
+
+
+def _are_years(level: Level) -> bool:
+    return all(is_year(piece.text) for piece in level.amounts)
+
+
+def _is_of_header(level: Level, below: Level, columns: Columns, rules: list[Box]) -> bool:
+    gap, met = level.gap_to(below), [columns.met(piece) for piece in level.pieces]
+    if any(_LABELLED.search(piece.text) for piece in level.pieces) or level.height > 1.2 * below.height:
+        return False
+    if len(met) == 1 and level.pieces[0].left < columns[0].right:
+        return gap < -0.3
+    is_group = len(met) > 1 and level.pieces[0].left > columns[0].right
+    is_framed = any(
+        below.top - 1 < rule.top < level.bottom + 1 and rule.left < columns[0].right for rule in rules
+    )
+    return gap < (1.2 if is_group else 0.5) and not is_framed and _are_years(level)
+
+
+def _is_under_header(levels: list[Level], columns: Columns, rules: list[Box]) -> bool:
+    above, level, below = levels
+    if is_ruled_off(above, level, rules):
+        return False
+    is_unit = all(columns[columns.place(piece)].has_figures for piece in level.pieces)
+    return is_unit or above.gap_to(level) < min(level.gap_to(below) - 0.2, 0.3)
+
+
+def _names(header: list[Level], columns: Columns) -> list[Piece]:
+    return max(map(columns.parted, reversed(header)), key=len)
+
+
+def _header_rows(header: list[Level], columns: Columns) -> tuple[list[Row], list[Merge]]:
+    """Names that wrap are one row. One that stands over several columns has a row above theirs."""
+    rows: list[Row] = []
+    merges: list[Merge] = []
+    is_open = False
+    for index, level in enumerate(header):
+        line, spans = line_of(level, columns), _groups(level, header[index + 1 :], columns)
+        if spans:
+            line.cells = {span[0]: [piece] for span, piece in zip(spans, columns.parted(level), strict=True)}
+            merges += (Merge(len(rows), span[0], 1, len(span)) for span in spans if len(span) > 1)
+        if is_open and not spans:
+            rows[-1].add(line)
+        else:
+            rows.append(line)
+        is_open = not spans
+    return rows, merges
+
+
+def _groups(level: Level, below: list[Level], columns: Columns) -> list[range]:
+    """The columns under each of its texts, if any of these names several."""
+    pieces = columns.parted(level)
+    spans = [
+        met or range(max(met.start - 1, 0), min(met.start + 1, len(columns)))
+        for met in map(columns.met, pieces)
+    ]
+    if not below or all(len(span) == 1 for span in spans):
+        return []
+    # Names that are centred over equal groups reach only the middle of theirs.
+    steps = {b[0] - a[0] for a, b in pairwise(spans)}
+    first = len(columns) - len(spans) * (size := min(steps, default=0))
+    even = [range(first + at * size, first + (at + 1) * size) for at in range(len(spans))]
+    if len(steps) == 1 and first >= 0 and all(set(a) <= set(b) for a, b in zip(spans, even, strict=True)):
+        return even
+    return spans if all(a[-1] < b[0] for a, b in pairwise(spans)) else []
+
+
+def _cell(lines: list[Piece]) -> Cell:
+    return Cell(joined(lines), lines) if lines else Cell()

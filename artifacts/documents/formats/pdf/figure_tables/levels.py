@@ -1,0 +1,131 @@
+"""The text of a page by its height: all that stands side by side, and which of it are amounts."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from itertools import pairwise
+
+from artifacts.documents.content.numbers.parsing import is_total_label, tidy
+from artifacts.documents.formats.pdf.glyphs import Gap
+from artifacts.documents.formats.pdf.lines import Piece
+
+_CURRENCY = r"(?:[A-Z]{0,3}[$€£¥￥₩₹\\]|(?:TWD|NTD|USD|JPY|EUR|CNY|RMB|HKD|GBP|CHF))"
+_SIGN = r"[-−－–+(（▲△*]"
+# With the marks that tills and banks put after one. A date, a time and a code with a leading zero are none.
+_AMOUNT = re.compile(
+    rf"{_SIGN}? ?(?:{_CURRENCY}|[@x×])? ?{_SIGN}?(?!0\d)(?:\d{{1,3}}(?:[,.，' ]\d{{3}})+|\d{{1,9}})(?:[.,．]\d{{1,4}})?"
+    rf"[-)）]? ?(?:[%％元円]|{_CURRENCY})?[)）]? ?(?:[CD][Rr]|TX|[A-Z]|[*※軽内外])?"
+)
+_TOTAL = re.compile(
+    r"(?i)(?:sub-? ?|grand )?total\b|(?:amount|balance) due|.{0,4}[合總总総小][計计]|[總总総]金?[額额]|お?買上計"
+)
+_LOOSE_SIGN = re.compile(rf"{_CURRENCY}|[▲△(]")
+_LOOSE_END = re.compile(r"[)%]|[CD][Rr]")
+_TYPED_RULE = re.compile(r"[-=_*─━═—－＝. ]{8,}")
+# In ems: wider than a space, though too narrow to part two cells of words.
+_NARROW_GAP = 0.55
+
+
+@lru_cache(4096)
+def is_amount(text: str) -> bool:
+    return len(text) < 30 and bool(_AMOUNT.fullmatch(text))
+
+
+def is_total(label: str) -> bool:
+    label = re.sub(r"(?<![ -~]) (?![ -~])", "", tidy(label))
+    return is_total_label(label) or (len(label) < 24 and bool(_TOTAL.match(label)))
+
+
+def is_typed_rule(text: str) -> bool:
+    return bool(_TYPED_RULE.fullmatch(text))
+
+
+@dataclass
+class Level:
+    """`pieces` run from left to right."""
+
+    pieces: list[Piece]
+    bottom: float
+    top: float
+
+    @property
+    def height(self) -> float:
+        return self.top - self.bottom or 1
+
+    @cached_property
+    def amounts(self) -> list[Piece]:
+        """But for a number that opens the line, as that of a clause or an item does."""
+        return [piece for piece in self.pieces[len(self.pieces) > 1 :] if is_amount(piece.text)]
+
+    def gap_to(self, below: "Level") -> float:
+        """In heights of a line."""
+        return (self.bottom - below.top) / min(self.height, below.height)
+
+
+def levels_of(pieces: list[Piece]) -> list[Level]:
+    """As `by_height`, with each amount a piece of its own, and whole."""
+    return [
+        replace(level, pieces=_with_signs([part for piece in level.pieces for part in _parted(piece)]))
+        for level in by_height(pieces)
+    ]
+
+
+def by_height(pieces: list[Piece]) -> list[Level]:
+    """From the top."""
+    rows: list[list[Piece]] = []
+    for piece in sorted(pieces, key=lambda piece: -piece.top - piece.bottom):
+        last = rows[-1][-1] if rows else piece
+        apart = (last.top + last.bottom - piece.top - piece.bottom) / 2
+        if rows and apart < 0.42 * min(last.height, piece.height) and piece.top > rows[-1][0].box.centre[1]:
+            rows[-1].append(piece)
+        else:
+            rows.append([piece])
+    levels = []
+    for row in rows:
+        usual = sorted(row, key=lambda piece: piece.height)[(len(row) - 1) // 2]
+        levels.append(Level(sorted(row, key=lambda piece: piece.left), usual.bottom, usual.top))
+    return levels
+
+
+def cut(piece: Piece, places: list[int]) -> list[Piece]:
+    """Before the characters at these places."""
+    return [Piece.of(piece.glyphs[start:end]) for start, end in pairwise([0, *places, len(piece.glyphs)])]
+
+
+def narrow_gaps(piece: Piece) -> list[int]:
+    return [
+        index
+        for index, (last, glyph) in enumerate(pairwise(piece.glyphs), 1)
+        if glyph.gap is not Gap.TYPED and glyph.left - last.right > _NARROW_GAP * glyph.size
+    ]
+
+
+def _parted(piece: Piece) -> list[Piece]:
+    """A figure is set to the right of its cell, and so comes close to the words of the next."""
+    if " " not in piece.text or not (gaps := narrow_gaps(piece)):
+        return [piece]
+    parts = cut(piece, gaps)
+    kept = [
+        at for at, pair in zip(gaps, pairwise(parts), strict=True) if any(is_amount(p.text) for p in pair)
+    ]
+    return cut(piece, kept) if kept and len(gaps) < len(piece.glyphs) / 2 else [piece]
+
+
+def together(left: Piece, right: Piece, between: str = " ") -> Piece:
+    text = left.text + between + right.text
+    return replace(left, right=max(left.right, right.right), text=text, glyphs=left.glyphs + right.glyphs)
+
+
+def _with_signs(pieces: list[Piece]) -> list[Piece]:
+    """Accounts set the currency sign at the cell's left edge. It says nothing of where the amount stands."""
+    kept = pieces[:1]
+    for piece in pieces[1:]:
+        last = kept[-1]
+        is_close = piece.left - last.right < 2 * piece.height
+        if _LOOSE_SIGN.fullmatch(last.text) and is_amount(last.text + piece.text):
+            kept[-1] = replace(together(last, piece, ""), left=last.left if is_close else piece.left)
+        elif is_close and _LOOSE_END.fullmatch(piece.text) and is_amount(last.text + piece.text):
+            kept[-1] = replace(together(last, piece, " " * piece.text.isalpha()), right=last.right)
+        else:
+            kept.append(piece)
+    return kept

@@ -1,0 +1,182 @@
+"""Reads the pages, and sorts what is on them into tables, the lines that go with each, and the rest."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from typing import BinaryIO
+
+from artifacts.documents.content.blocks import Aside, Note
+from artifacts.documents.content.selection import Selection, some
+from artifacts.documents.findings import Finding
+from artifacts.documents.formats.pdf.figure_tables.levels import is_typed_rule
+from artifacts.documents.formats.pdf.joined_tables import (
+    PAGE_NUMBER,
+    Joined,
+    Page,
+    has_amounts,
+    joined_tables,
+)
+from artifacts.documents.formats.pdf.page_reading import Doubt, PageReading
+from artifacts.documents.formats.pdf.page_readings import page_readings
+from artifacts.documents.formats.pdf.placed import Cell, Placed
+from artifacts.documents.formats.pdf.scans.doubtful import doubtful_in
+from artifacts.system.file_types import Format
+
+# More lines than these would push the header out of view.
+_LINES_ABOVE, _LINES_BELOW = 9, 15
+_LONGEST_TITLE = 60
+_FROM_OCR = (Doubt.OCR, Doubt.OCR_PART, Doubt.OCR_LAYER)
+_LABELLED = re.compile(r"[:：]|\d{3}.*\d{3}|[.。]$")
+
+
+@dataclass
+class Words:
+    """A line outside the tables, or several texts side by side."""
+
+    cells: list[Cell]
+    page: int
+
+    @property
+    def text(self) -> str:
+        return "   ".join(cell.text for cell in self.cells)
+
+    @property
+    def size(self) -> float:
+        return max((piece.height for cell in self.cells for piece in cell.pieces), default=0)
+
+
+@dataclass
+class FoundTable:
+    table: Joined
+    is_ocr: bool
+    above: list[Words] = field(default_factory=list)
+    below: list[Words] = field(default_factory=list)
+
+    @property
+    def title(self) -> Words | None:
+        """The largest line above it that is no sentence and no label with its value; of those, the nearest."""
+        titles = (
+            one
+            for one in reversed(self.above)
+            if len(one.cells) == 1 and len(one.text) < _LONGEST_TITLE and not _LABELLED.search(one.text)
+        )
+        return max(titles, key=lambda one: round(one.size), default=None)
+
+
+@dataclass
+class Contents:
+    tables: list[FoundTable] = field(default_factory=list)
+    rest: list[Words] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    # Whether page numbers or repeated lines were left out.
+    has_repeats: bool = False
+
+
+def is_doubtful(cell: Cell) -> bool:
+    return any(piece.glyphs[0].is_doubtful for piece in cell.pieces)
+
+
+def read_contents(stream: BinaryIO, format: Format, pages: str | None) -> Contents:
+    contents = Contents()
+    read: list[Page] = []
+    doubts: dict[Doubt, list[int]] = {doubt: [] for doubt in Doubt}
+    for reading in page_readings(stream, format, Selection(pages)):
+        read.append(Page(reading.number, reading.box, list(map(_slim, reading.layout.placed))))
+        for doubt in reading.doubts:
+            doubts[doubt].append(reading.number)
+        _keep_notes(reading, contents)
+    contents.findings[:0] = (
+        Finding("ocr" if doubt in _FROM_OCR else "not_kept", doubt.value.format(some(numbers, 40)))
+        for doubt, numbers in doubts.items()
+        if numbers
+    )
+    scanned = {number for doubt in _FROM_OCR for number in doubts[doubt]}
+    _sort(joined_tables(read), scanned, contents)
+    contents.rest.sort(key=lambda words: words.page)
+    return contents
+
+
+def _slim(block: Placed) -> Placed:
+    """Characters are most of a page's memory. One for each text can say whether OCR doubts a number in it."""
+    for cell in (cell for row in block.cells for cell in row):
+        for index, piece in enumerate(cell.pieces):
+            doubted = any(one.is_number for one in doubtful_in([[piece]]))
+            first = replace(piece.glyphs[0], run=None, is_doubtful=doubted)
+            cell.pieces[index] = replace(piece, glyphs=[first])
+    return block
+
+
+def _keep_notes(reading: PageReading, contents: Contents) -> None:
+    for note in reading.blocks:
+        if isinstance(note, Note) and note.text and note.kind is not Aside.LINK:
+            label = " ".join(filter(None, (note.kind, note.label)))
+            contents.rest.append(Words([Cell(f"[{label}] {note.text}")], reading.number))
+            if note.kind is Aside.STRUCK_OUT:
+                message = (
+                    f'"{note.text[:80]}" is struck out on the page, and stands here like any other text.'
+                )
+                contents.findings.append(Finding("not_kept", message, f"page {reading.number}"))
+
+
+def _sort(blocks: list[Joined], scanned: set[int], contents: Contents) -> None:
+    tables = [one for one in blocks if one.is_table]
+    proper = {id(one) for one in [one for one in tables if not _is_details(one)] or tables}
+    seen: dict[str, int] = {}
+    waiting: list[Words] = []
+    for block in blocks:
+        if id(block) in proper:
+            found = FoundTable(block, not scanned.isdisjoint(range(block.page, block.last_page + 1)))
+            _share(waiting, found, contents)
+            contents.tables.append(found)
+            waiting = []
+            continue
+        for words in _lines(block):
+            key = PAGE_NUMBER.sub("", "\t".join(cell.text for cell in words.cells)).strip()
+            is_within = bool(contents.tables) and words.page <= contents.tables[-1].table.last_page
+            # What stands once on each page of a table is a running head. Above another table it may be its title.
+            is_repeat = key and is_within and seen.get(key, words.page) != words.page
+            if is_repeat or (not key and block.is_in_margin and len(block.parts[0].pieces) == 1):
+                contents.has_repeats = True
+            elif not is_typed_rule(words.text):
+                waiting.append(words)
+            seen.setdefault(key, words.page)
+    _share(waiting, None, contents)
+
+
+def _is_details(table: Joined) -> bool:
+    """Such as a statement's account and period: labels with their values, which no one sorts or sums."""
+    rows = table.cells
+    labelled = sum(
+        any(re.search("[:：]", cell.text) and not cell.text[0].isdigit() for cell in row) for row in rows
+    )
+    is_plain = len(rows[0]) == 2 and not table.parts[0].is_ruled and len(rows) < 5
+    widths = Counter(map(has_amounts, rows))
+    return len(rows) <= _LINES_ABOVE and (2 * labelled > len(rows) or (is_plain and widths[True] < 2))
+
+
+def _lines(block: Joined) -> list[Words]:
+    rows = [[cell for cell in row if cell.text] for row in block.cells]
+    if len(rows) > 1 or len(rows[0]) > 1:
+        return [Words(row, block.page) for row in rows if row]
+    return [
+        Words([Cell(line, [one for one in cell.pieces if one.text in line] or cell.pieces)], block.page)
+        for cell in rows[0]
+        for line in cell.text.split("\n")
+        if line.strip()
+    ]
+
+
+def _share(lines: list[Words], following: FoundTable | None, contents: Contents) -> None:
+    """Lines between two tables go above the second if they are on its page, or else below the first."""
+    if following:
+        own = [one for one in lines if one.page == following.table.page]
+        is_short = len(own) <= 2 * _LINES_ABOVE and not contents.tables
+        following.above = own if is_short else own[-_LINES_ABOVE:]
+        following.above = [one for one in following.above if len(one.text) < 200]
+        lines = [one for one in lines if not any(one is other for other in following.above)]
+    if contents.tables:
+        last = contents.tables[-1]
+        own = [one for one in lines if one.page <= last.table.last_page]
+        if len(own) <= _LINES_BELOW:
+            last.below, lines = own, lines[len(own) :]
+    contents.rest += lines

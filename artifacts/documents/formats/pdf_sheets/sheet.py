@@ -1,0 +1,176 @@
+"""One table as a sheet: its header, typed cells, the lines around it, and a mark on each doubtful figure."""
+
+from dataclasses import replace
+from itertools import takewhile
+
+from artifacts.documents.content.cell_references import cell_name
+from artifacts.documents.content.language import JAPANESE, Language
+from artifacts.documents.content.markdown.text import storable
+from artifacts.documents.content.numbers.parsing import tidy
+from artifacts.documents.findings import Finding
+from artifacts.documents.formats.pdf import placed
+from artifacts.documents.formats.pdf.figure_tables.levels import is_amount, is_total
+from artifacts.documents.formats.pdf.joined_tables import Joined
+from artifacts.documents.formats.pdf.wrapping import rejoined
+from artifacts.documents.formats.pdf_sheets import spellings
+from artifacts.documents.formats.pdf_sheets.arithmetic import breaks
+from artifacts.documents.formats.pdf_sheets.reading import FoundTable, Words, is_doubtful
+from artifacts.documents.formats.pdf_sheets.wording import ENGLISH, wording_of
+from artifacts.documents.formats.sheets.writing.column import Column
+from artifacts.documents.formats.sheets.writing.columns import Columns, Decimal, is_header
+from artifacts.documents.formats.sheets.writing.model import Cell, Line, Row, Sheet
+from artifacts.documents.formats.text.delimited import MarkedText
+
+_GAP = Line("")
+_MOST_HEADER_ROWS = 3
+_MOST_CLOSING_ROWS = 12
+
+
+class SheetMaker:
+    def __init__(self, name: str, language: Language, decimal: Decimal, findings: list[Finding]) -> None:
+        self._name, self._language, self._decimal, self._findings = name, language, decimal, findings
+        self._notes: dict[tuple[int, int], str] = {}
+
+    def table(self, found: FoundTable, *, is_bare: bool) -> Sheet:
+        """`is_bare` leaves out the lines around it."""
+        above = [] if is_bare else self._lines(found.above, 0, found.title)
+        above += [_GAP] * bool(above)
+        names, rows = _split_header(found.table)
+        first = len(above) + bool(names)
+        names, texts, doubted = self._columns(names, rows, first, is_ocr=found.is_ocr)
+        columns = Columns(self._name, names, zip(*texts, strict=True), first)
+        columns.settle(self._decimal, self._findings)
+        body = list(columns.typed_rows(zip(*texts, strict=True)))
+        totals = [index for index, row in enumerate(rows) if any(is_total(cell.text) for cell in row)]
+        for row, column in sorted(doubted):
+            self._mark(first + row, column, texts[column][row], "doubtful")
+        if found.is_ocr:
+            figures = [
+                {at: float(cell.value) for at, cell in enumerate(row) if isinstance(cell.value, int | float)}
+                for row in body
+            ]
+            for row, column, kind, made in breaks(figures, totals):
+                self._mark(first + row, column, texts[column][row], kind.name.lower(), made)
+        below: list[Row] = []
+        if not is_bare:
+            below = self._lines(found.below, first + len(body) + 1)
+            below += [_GAP] * bool(below and found.is_ocr) + [
+                Line(wording_of(self._language).from_ocr)
+            ] * found.is_ocr
+        header, below = list(map(Cell, names)), [_GAP, *below] if below else []
+        sheet = Sheet(self._name, above, header, body, below, columns.aligns, notes=self._notes)
+        return replace(sheet, closing=_closing(rows, totals))
+
+    def other_text(self, lines: list[Words]) -> Sheet:
+        wording = wording_of(self._language)
+        for row, words in enumerate(lines, 1):
+            if any(map(is_doubtful, words.cells)):
+                self._mark(row, 1, words.text, "doubtful")
+        body = [[Cell(words.page), Cell(storable(words.text))] for words in lines]
+        header = [Cell(wording.page), Cell(wording.other_text)]
+        return Sheet(self._name, header=header, body=body, widths={1: 90}, filter=False, notes=self._notes)
+
+    def _columns(
+        self, names: list[str], rows: list[list[placed.Cell]], first: int, *, is_ocr: bool
+    ) -> tuple[list[str], list[list[str]], set[tuple[int, int]]]:
+        """The names and texts of the sheet's columns, and the doubtful cells. Marks get a column of their own."""
+        own_names: list[str] = []
+        columns: list[list[str]] = []
+        doubted = set()
+        for index, cells in enumerate(zip(*rows, strict=True)):
+            name = names[index] if names else ""
+            whole = rejoined([cell.text for cell in cells], [cell.pieces for cell in cells])
+            texts, marks = spellings.split_marks(list(map(storable, whole)))
+            place = f"{self._name}, column {cell_name(1, len(columns) + 1)[:-1]}"
+            if spellings.triangles_are_minus(texts, is_japanese=self._language == JAPANESE):
+                texts = spellings.with_minus(texts)
+                if self._language != JAPANESE:
+                    self._findings.append(Finding("guessed_sign", "△ or ▲ was read as a minus sign.", place))
+            texts = spellings.with_codes(name, texts)
+            for row in _misread(texts) if is_ocr else ():
+                texts[row] = MarkedText(texts[row])
+                doubted.add((row, len(columns)))
+            doubted |= {(row, len(columns)) for row, cell in enumerate(cells) if is_doubtful(cell)}
+            if any(mark.upper() in ("CR", "DR") for mark in marks):
+                message = (
+                    "CR and DR stand in the next column, and the amounts have no sign: a sum must heed them."
+                )
+                self._findings.append(Finding("unsigned_amounts", message, place))
+            columns += [texts, marks] if marks else [texts]
+            own_names += [name, ""] if marks else [name]
+        return own_names * bool(names), columns, doubted
+
+    def _lines(self, lines: list[Words], first: int, title: Words | None = None) -> list[Row]:
+        """A label with an amount is two cells, so that the amount is a number."""
+        rows: list[Row] = []
+        for row, words in enumerate(lines, first):
+            texts = [storable(cell.text) for cell in words.cells]
+            is_pair = len(texts) == 2 and is_amount(texts[1]) and len(texts[0]) < 30
+            if is_pair:
+                column = Column(texts[0].rstrip(":： "))
+                column.decimal_comma = self._decimal is Decimal.COMMA
+                amount = spellings.with_codes(texts[0].rstrip(":： "), texts[1:])[0]
+                rows.append([Cell(texts[0]), column.cell(amount)])
+            else:
+                rows.append(Line(storable(words.text), int(words is title)))
+            if any(map(is_doubtful, words.cells)):
+                self._mark(row, int(is_pair), words.text, "doubtful")
+        return rows
+
+    def _mark(self, row: int, column: int, text: str, why: str, made: float = 0) -> None:
+        figure = f"{made:,.2f}".removesuffix(".00")
+        note = getattr(wording_of(self._language), why).format(figure)
+        self._notes[row, column] = "\n".join(filter(None, (self._notes.get((row, column)), note)))
+        code = "doubtful_number" if why == "doubtful" else "does_not_add_up"
+        message = f'"{text[:60]}": {getattr(ENGLISH, why).format(figure)}'
+        self._findings.append(Finding(code, message, f"{self._name}!{cell_name(row + 1, column + 1)}"))
+
+
+def _split_header(table: Joined) -> tuple[list[str], list[list[placed.Cell]]]:
+    """A name for each column, after that of its group, and the other rows."""
+    rows, merges = table.cells, table.parts[0].merges
+    heads = list(
+        takewhile(
+            lambda row: is_header([cell.text for cell in row]), rows[: min(_MOST_HEADER_ROWS, len(rows) - 1)]
+        )
+    )
+    if not heads or (
+        any(is_amount(cell.text) for cell in rows[0])
+        and len(rows[0]) == 2
+        and is_amount(rows[1][1].text)
+        and not table.parts[0].is_ruled
+        and tidy(rows[0][1].text)[:2] != "20"
+    ):
+        return [], rows
+    count = 1
+    while count < len(heads) and any(one.row == count - 1 and one.columns > 1 for one in merges):
+        count += 1
+    texts = [[" ".join(cell.text.split()) for cell in row] for row in heads[:count]]
+    for row, column, _, width in merges:
+        if row < count - 1 and width < len(texts[row]):
+            texts[row][column : column + width] = [texts[row][column]] * width
+    return [storable(" ".join(filter(None, parts))) for parts in zip(*texts, strict=True)], rows[count:]
+
+
+def _misread(texts: list[str]) -> list[int]:
+    """Among amounts: such as 1O5, or 1.200 beside 1,350."""
+    filled = [index for index, text in enumerate(texts) if any(map(str.isdigit, text))]
+    odd = [index for index in filled if not is_amount(texts[index])]
+    if 3 * len(odd) > len(filled):
+        return []
+    return spellings.odd_points(texts) + [
+        at for at in odd if 2 * sum(map(str.isdigit, texts[at])) >= len(texts[at])
+    ]
+
+
+def _closing(rows: list[list[placed.Cell]], totals: list[int]) -> int:
+    """How many rows at the end are no items: a total, and the tax, cash and change after it."""
+    filled = [sum(bool(cell.text) for cell in row) for row in rows]
+    for total in totals:
+        if (
+            total
+            and len(rows) - total <= _MOST_CLOSING_ROWS
+            and max(filled[total:]) <= max(filled[total], 3 if max(filled) > 3 else 2)
+        ):
+            return len(rows) - total
+    return 0
