@@ -22,7 +22,7 @@ from artifacts.documents.content.printing import as_json, as_markdown, table_lin
 from artifacts.documents.content.text_map import Passage
 
 # A terminal would obey these, and PostgreSQL refuses to store NUL.
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _LONGEST_VALUE = 200
 
 
@@ -50,7 +50,7 @@ class Extraction(NamedTuple):
 
 
 def printable(text: str) -> str:
-    return _CONTROL.sub(" ", text)
+    return CONTROL.sub(" ", text)
 
 
 def collect(

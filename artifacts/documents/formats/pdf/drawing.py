@@ -104,7 +104,7 @@ class Drawing:
                 count, earlier = pdfium.FPDFFormObj_CountObjects(handle), len(self.runs)
                 self._walk(
                     (pdfium.FPDFFormObj_GetObject(handle, index) for index in range(count)),
-                    then(_matrix(handle), matrix),
+                    then(matrix_of(handle), matrix),
                     self._clip(handle, matrix, clip),
                     is_optional=is_optional or self._is_optional(handle),
                 )
@@ -151,7 +151,7 @@ class Drawing:
         elif count <= self._segments_left:
             self._segments_left -= count
             segments = (pdfium.FPDFPath_GetPathSegment(handle, index) for index in range(count))
-            for points in _straight_stretches(segments, then(_matrix(handle), matrix)):
+            for points in _straight_stretches(segments, then(matrix_of(handle), matrix)):
                 for part in pairwise(points) if is_stroked else [points]:
                     self._add_rule(Box.around(part))
 
@@ -194,7 +194,7 @@ class Drawing:
             if key not in self._outlines:
                 count = pdfium.FPDFClipPath_CountPathSegments(paths, path)
                 points = [
-                    _point(pdfium.FPDFClipPath_GetPathSegment(paths, path, index), matrix)
+                    point_of(pdfium.FPDFClipPath_GetPathSegment(paths, path, index), matrix)
                     for index in range(count)
                 ]
                 is_square = all(min(abs(a[0] - b[0]), abs(a[1] - b[1])) < 0.1 for a, b in pairwise(points))
@@ -209,12 +209,12 @@ def _is_stamp(handle: Any) -> bool:
     return any(pdfium.FPDFPageObjMark_GetParamValueType(mark, STAMP_KEY.encode()) for mark in marks)
 
 
-def _matrix(handle: Any) -> Matrix:
+def matrix_of(handle: Any) -> Matrix:
     pdfium.FPDFPageObj_GetMatrix(handle, matrix := pdfium.FS_MATRIX())
     return matrix.a, matrix.b, matrix.c, matrix.d, matrix.e, matrix.f
 
 
-def _point(segment: Any, matrix: Matrix) -> Point:
+def point_of(segment: Any, matrix: Matrix) -> Point:
     pdfium.FPDFPathSegment_GetPoint(segment, x := ctypes.c_float(), y := ctypes.c_float())
     return moved(x.value, y.value, matrix)
 
@@ -226,6 +226,6 @@ def _straight_stretches(segments: Iterator[Any], matrix: Matrix) -> Iterator[lis
             if len(points) > 1:
                 yield points
             points = []
-        points.append(_point(segment, matrix))
+        points.append(point_of(segment, matrix))
     if len(points) > 1:
         yield points

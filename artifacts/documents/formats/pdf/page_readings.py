@@ -46,7 +46,7 @@ def pdf_readings(
         with OpenPage(document, number, file, look=selection.ocr, with_looks=selection.with_looks) as page:
             if page.wants_ocr and allowance.grants(number):
                 page.draw()
-        with _unlocked():
+        with unlocked():
             yield page.reading()
     progress.tell(_TASK, len(numbers), len(numbers))
 
@@ -78,7 +78,7 @@ def _picture_readings(stream: BinaryIO, selection: Selection) -> Iterator[PageRe
 
 
 @contextmanager
-def _unlocked() -> Iterator[None]:
+def unlocked() -> Iterator[None]:
     """A document may stay open while other threads use PDFium, as long as nothing touches it."""
     PDFIUM.release()
     try:

@@ -31,7 +31,7 @@ def read(source: Source, selection: Selection) -> Iterator[Item]:
     with open_pdf(source.stream) as document:
         document.init_forms()
         pages = _Pages(pdf_readings(document, StoredFile(source.stream), selection), selection)
-        pages.unread |= dict.fromkeys(f'the attached file "{name}"' for name in _attachments(document))
+        pages.unread |= dict.fromkeys(f'the attached file "{name}"' for name in attachments(document))
         if document.get_formtype() in _XFA_FORMS:
             pages.items = _with_xfa(document, pages.items)
     yield from pages
@@ -85,7 +85,7 @@ def _length(page: PageReading, start: str) -> int:
     )
 
 
-def _attachments(document: pypdfium2.PdfDocument) -> Iterator[str]:
+def attachments(document: pypdfium2.PdfDocument) -> Iterator[str]:
     """A portfolio is a cover page and these."""
     for index in range(document.count_attachments()):
         if attachment := pdfium.FPDFDoc_GetAttachment(document, index):

@@ -1,6 +1,7 @@
 """The runs that show pictures, charts and diagrams in a part of a Word document."""
 
 import re
+from dataclasses import replace
 
 from artifacts.documents.content.blocks import Caption, Chart, Diagram, Picture
 from artifacts.documents.formats.ooxml.markup import DRAWING, DRAWINGS, EMU_PER_POINT, emu, escape
@@ -62,7 +63,13 @@ def picture_run(design: Design, part: str, picture: Picture, room: tuple[float, 
         scale = min(1, across / picture.width, down / picture.height)
     # Room is left for the heading and the caption that have to stay with it.
     scale = min(scale, design.width / picture.width, design.height * 0.8 / picture.height)
-    width, height = picture.width * scale, picture.height * scale
+    sized = replace(picture, width=picture.width * scale, height=picture.height * scale)
+    return sized_picture_run(design, part, sized)
+
+
+def sized_picture_run(design: Design, part: str, picture: Picture) -> str:
+    """At exactly its size."""
+    width, height = picture.width, picture.height
     link = add_picture(design.package, part, picture)
     content = (
         f'<pic:pic xmlns:pic="{DRAWINGS}/picture"><pic:nvPicPr><pic:cNvPr id="0" name="Picture"/>'
