@@ -72,6 +72,7 @@ class PageReading:
         self.scan = scan if with_looks else None
         self.layout, self.box = Layout(Lettered(scan.glyphs), scan.rules), scan.box
         self.doubtful = list(doubtful_in(self.layout.lines))
+        self.unread += scan.unread
         self.doubts.add(Doubt.OCR if scan.has_text else Doubt.NO_TEXT)
 
 

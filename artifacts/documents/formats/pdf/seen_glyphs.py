@@ -99,7 +99,7 @@ def _read(text: Any, drawing: Drawing, sight: Sight, type3: Type3Characters, let
     if lost := garbled(lettered.glyphs):
         for glyph in glyphs:
             glyph.run = _run(text, glyph.index, drawing)
-        lettered.garbled = {glyph.run for glyph in lost if glyph.run} - sight.layer
+        lettered.garbled = {glyph.run for glyph in lost + unmapped if glyph.run} - sight.layer
     return lettered
 
 

@@ -20,6 +20,7 @@ _NARROWEST, _LOWEST, _LEAST_AREA = 90, 36, 12_000
 # The share of a page from which a picture is worth naming, though it shows no lines of text.
 _NOTABLE = 0.15
 _LEAST_OUTLINED_LETTERS = 60
+_MOSTLY = 0.7
 _GLANCE_DPI = 100
 
 
@@ -53,6 +54,9 @@ def pictured(
     if garbled := lettered.garbled:
         good = [glyph for glyph in glyphs if glyph.run not in garbled]
         is_needed = not ours and 2 * len(good) < len(glyphs)
+        # OCR reads whole lines best, so only a page that is mostly good keeps its exact text.
+        if len(good) < _MOSTLY * len(glyphs):
+            good, garbled = [], set(drawing.runs.values()) - set(sight.unseen) - layer
         return Pictured(good, whole=True, shown=garbled, is_needed=is_needed, has_layer=has_layer)
     if _is_bare(page, drawing, len(glyphs), has_unseen=lettered.has_unseen):
         return Pictured(glyphs, whole=True, is_needed=not ours, has_layer=has_layer)

@@ -5,8 +5,9 @@ from typing import Any
 import cv2
 import numpy
 
-from artifacts.documents.formats.ocr.recognised import Recognised
+from artifacts.documents.formats.ocr.recognised import TextLine
 from artifacts.documents.formats.pdf.geometry import Box
+from artifacts.documents.formats.pdf.scans.ink import bounds
 
 # The page is looked at with so many pixels to the em.
 _EM = 20
@@ -14,22 +15,23 @@ _EM = 20
 _FAINTEST = 7
 
 
-def find_rules(recognised: Recognised, em: float) -> list[Box]:
-    """In pixels from the top left, upwards. `em` is the usual size of the text."""
+def find_rules(page: Any, lines: list[TextLine], em: float) -> list[Box]:
+    """In pixels from the top left of the grey `page`, upwards. `em` is the usual size of the text."""
     scale = min(_EM / em, 1.5)
-    page = recognised.page.convert("L")
-    size = max(round(page.width * scale), 1), max(round(page.height * scale), 1)
-    grey = cv2.resize(numpy.asarray(page), size, interpolation=cv2.INTER_AREA)
-    text = numpy.zeros(grey.shape, numpy.uint8)
-    for line in recognised.lines:
-        for one in line.characters:
-            if one.text.strip(" |丨_"):
-                edges = one.left, one.top, one.right, one.bottom
-                left, top, right, bottom = (max(round(edge * scale), 0) for edge in edges)
-                text[top:bottom, left:right] = 1
-    level = _level_lines(grey, text, 2 * _EM)
-    upright = _level_lines(grey.T.copy(), text.T, round(1.2 * _EM))
+    grey = cv2.resize(page, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    text, large, boxes = numpy.zeros_like(grey), numpy.zeros_like(grey), []
+    for line in lines:
+        left, top, right, bottom = (round(edge * scale) for edge in bounds(line))
+        boxes.append(Box(left, -bottom, right, -top).grown(0.4 * _EM))
+        for mask in (text, large) if line.is_vertical or bottom - top > 1.8 * _EM else (text,):
+            cv2.rectangle(mask, (left - 1, top - 1), (right + 1, bottom + 1), 1, cv2.FILLED)
+    # In a tight table OCR's boxes take in the rules, which then show by their length.
+    level = _level_lines(_edges(grey) & (1 - text) | _unbroken(grey) & (1 - large), 2 * _EM)
+    sideways = grey.T.copy()
+    upright = _level_lines(_edges(sideways) & (1 - text.T) | _unbroken(sideways) & (1 - large.T), _EM + 2)
     across = [Box(start, -y, end, -y) for start, end, y in level]
+    # One that keeps to a line of text is the edge of its letters, or underlines them.
+    across = [rule for rule in across if not any(box.contains(rule) for box in boxes)]
     down = [Box(x, -end, x, -start) for start, end, x in upright]
     down = [_reaching(rule, across) for rule in down]
     # A short upright that joins no two rules is part of a letter, a bar code or a seal.
@@ -39,14 +41,23 @@ def find_rules(recognised: Recognised, em: float) -> list[Box]:
     return [Box(*(edge / scale for edge in rule)) for rule in across + down]
 
 
-def _level_lines(grey: Any, text: Any, shortest: int) -> list[tuple[float, float, float]]:
-    """The start, end and height of each. Grain is evened out along the lines, which keeps a faint one."""
-    smooth = cv2.blur(grey, (7, 1))
-    steps = cv2.morphologyEx(smooth, cv2.MORPH_GRADIENT, _kernel(1, 3))
+def _edges(grey: Any) -> Any:
+    """The level ones. Grain is evened out along them, which keeps a faint rule."""
+    steps = cv2.morphologyEx(cv2.blur(grey, (7, 1)), cv2.MORPH_GRADIENT, _kernel(1, 3))
     least = max(_FAINTEST, 3.5 * float(numpy.median(steps[::4, ::4])))
-    edges = cv2.dilate((steps > least).astype(numpy.uint8), _kernel(1, 2))
-    # Letters have edges too, and a line of them would be a thick rule.
-    strokes = cv2.morphologyEx(edges & (1 - text), cv2.MORPH_OPEN, _kernel(_EM // 2 + 1, 1))
+    return cv2.dilate((steps > least).astype(numpy.uint8), _kernel(1, 2))
+
+
+def _unbroken(grey: Any) -> Any:
+    """Thin level strokes that are longer than any in a character."""
+    depth = cv2.morphologyEx(grey, cv2.MORPH_BLACKHAT, _kernel(1, 5))
+    least = max(3 * _FAINTEST, 5 * float(numpy.median(depth[::4, ::4])))
+    return cv2.morphologyEx((depth > least).astype(numpy.uint8), cv2.MORPH_OPEN, _kernel(2 * _EM + 1, 1))
+
+
+def _level_lines(edges: Any, shortest: int) -> list[tuple[float, float, float]]:
+    """The start, end and height of each."""
+    strokes = cv2.morphologyEx(edges, cv2.MORPH_OPEN, _kernel(_EM // 2 + 1, 1))
     thick = cv2.morphologyEx(strokes, cv2.MORPH_OPEN, _kernel(1, round(0.7 * _EM) | 1))
     whole = cv2.morphologyEx(strokes - thick, cv2.MORPH_CLOSE, _kernel(_EM + 1, 1))
     whole = cv2.morphologyEx(whole, cv2.MORPH_OPEN, _kernel(shortest | 1, 1))

@@ -1,24 +1,26 @@
 """What OCR finds in a picture, as the glyphs and rules from which a page's layout is read."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import groupby
-from statistics import median
 
 import numpy
 from PIL import Image
 
-from artifacts.documents.formats.ocr.recognised import Recognised, TextLine
+from artifacts.documents.content.selection import some
+from artifacts.documents.formats.ocr.recognised import Recognised
 from artifacts.documents.formats.ocr.recognition import recognise
-from artifacts.documents.formats.pdf.directions import DOWNWARDS
-from artifacts.documents.formats.pdf.geometry import Box, Matrix, moved
+from artifacts.documents.formats.pdf.geometry import Box, Matrix, extent, moved
 from artifacts.documents.formats.pdf.glyphs import SLANTED, Gap, Glyph
+from artifacts.documents.formats.pdf.scans.ink import unread_marks
 from artifacts.documents.formats.pdf.scans.reading_order import in_order
 from artifacts.documents.formats.pdf.scans.rules import find_rules
+from artifacts.documents.formats.pdf.scans.words import usual_size, words_of
+from artifacts.documents.formats.pdf.spelling import spelled
 
 # In points. A photo has no true size, and the layout's tolerances suit print.
 _USUAL_SIZE, _PLAUSIBLE_SIZES = 10.5, (6, 16)
-_EM_OF_HEIGHT = 0.82
+_MARKS_LOOKED_AT = 50
 _DASHED_RULE = re.compile(r"[-=_*.·—–─ ]{6,}")
 
 
@@ -33,10 +35,26 @@ class Scan:
     # How many characters OCR was sure of.
     sure: int = 0
     picture: Image.Image | None = None
+    # Ink that was not read, such as handwriting, a seal or a blot.
+    marks: list[Box] = field(default_factory=list)
 
     @property
     def glyphs(self) -> list[Glyph]:
-        return in_order(self.words)
+        return in_order(self.words, self.rules)
+
+    @property
+    def unread(self) -> list[str]:
+        """Its marks, each by the words that are nearest to it."""
+        near = dict.fromkeys(self._nearest(mark) for mark in self.marks[:_MARKS_LOOKED_AT])
+        named = some([f'"{words}"' for words in near], 5)
+        return [f"handwriting, a seal, a picture or a blot near {named}"] if near else []
+
+    def _nearest(self, mark: Box) -> str:
+        def distance(word: list[Glyph]) -> float:
+            common = mark.within(extent((word[0].box, word[-1].box)))
+            return max(-common.width, 0) + 8 * max(-common.height, 0)
+
+        return spelled(min(self.words, key=distance))[:24]
 
 
 def read_scan(
@@ -44,11 +62,11 @@ def read_scan(
 ) -> Scan:
     """A whole page. Its `real` text, which is not in the picture, is put in its place by way of `to_page`."""
     recognised = recognise(picture)
-    em, scale = _em(recognised), 72 / dpi
+    em, scale = usual_size(recognised.lines), 72 / dpi
     if not _PLAUSIBLE_SIZES[0] < em * scale < _PLAUSIBLE_SIZES[1] and recognised.lines:
         scale = _USUAL_SIZE / em
     box = Box(0, 0, recognised.page.width * scale, recognised.page.height * scale)
-    scan = replace(_placed(recognised, box, 0), picture=recognised.page)
+    scan = replace(_placed(recognised, em, box, 0), picture=recognised.page)
     if real and to_page:
         scan.words += _real_words(real, recognised, to_page, box)
     return scan
@@ -63,7 +81,7 @@ def read_part(picture: Image.Image, to_page: Matrix) -> Scan:
     box = room._replace(
         right=room.left + scale * recognised.page.width, bottom=room.top - scale * recognised.page.height
     )
-    scan = _placed(recognised, box, turns)
+    scan = _placed(recognised, usual_size(recognised.lines), box, turns)
     return replace(scan, rules=[rule.turned(-turns) for rule in scan.rules], box=room.turned(-turns))
 
 
@@ -91,66 +109,19 @@ def _turns(recognised: Recognised, to_page: Matrix) -> int:
     return (displayed + recognised.turns) % 4
 
 
-def _size(line: TextLine) -> float:
-    across = (one.right - one.left if line.is_vertical else one.bottom - one.top for one in line.characters)
-    return max(_EM_OF_HEIGHT * median(across), 1)
-
-
-def _em(recognised: Recognised) -> float:
-    return median([_size(line) for line in recognised.lines for _ in line.characters] or [1])
-
-
-def _placed(recognised: Recognised, box: Box, turns: int) -> Scan:
+def _placed(recognised: Recognised, em: float, box: Box, turns: int) -> Scan:
     lines = [line for line in recognised.lines if line.text.strip() and not _DASHED_RULE.fullmatch(line.text)]
     if not lines:
         return Scan([], [], box, has_text=False)
-    scale, em = box.width / recognised.page.width, _em(recognised)
+    grey, scale = numpy.asarray(recognised.page.convert("L")), box.width / recognised.page.width
     matrix = (scale, 0, 0, scale, box.left, box.top)
-    rules = [rule.moved(matrix) for rule in find_rules(replace(recognised, lines=lines), em)]
-    uprights = [rule for rule in rules if rule.height]
-    words = []
-    for line in lines:
-        # A box's height varies with the letters in it, which the layout would take for other sizes of type.
-        size = scale * (em if 0.75 < _size(line) / em < 1.25 else _size(line))
-        words += _cut_at(_glyphs(line, matrix, size, turns), [] if line.is_vertical else uprights)
-    return Scan(words, rules, box, sure=sum(not glyph.is_doubtful for word in words for glyph in word))
-
-
-def _glyphs(line: TextLine, matrix: Matrix, size: float, turns: int) -> list[Glyph]:
-    own = DOWNWARDS if line.is_vertical else 0
-    boxes = [Box(c.left, -c.bottom, c.right, -c.top).moved(matrix).turned(own) for c in line.characters]
-    baseline = median(box.centre[1] for box in boxes) - 0.35 * size
-    glyphs, gap = [], Gap.GUESSED
-    for one, box in zip(line.characters, boxes, strict=True):
-        if one.text.isspace():
-            gap = Gap.TYPED if glyphs else gap
-            continue
-        facing = (turns + own) % 4
-        glyphs.append(
-            Glyph(one.text, box.left, box.right, baseline, size, facing, gap, None, 0, one.is_doubtful)
-        )
-        gap = Gap.NONE
-    return glyphs
-
-
-def _cut_at(glyphs: list[Glyph], uprights: list[Box]) -> list[list[Glyph]]:
-    """Two cells may have been read as one line, and the rule between them as a character."""
-    size, middle = glyphs[0].size, glyphs[0].baseline + 0.35 * glyphs[0].size
-    borders = [
-        rule.left for rule in uprights if rule.bottom < middle - size / 2 < middle + size / 2 < rule.top
-    ]
-    kept = [
-        glyph
-        for glyph in glyphs
-        if glyph.text not in "|丨│" or all(abs(x - glyph.box.centre[0]) > size / 2 for x in borders)
-    ]
-    words = [list(word) for _, word in groupby(kept, lambda g: sum(x < g.box.centre[0] for x in borders))]
-    for word in words:
-        first, last = word[0], word[-1]
-        first.gap = Gap.GUESSED
-        first.left = max([first.left, *(x + 0.1 * size for x in borders if x < first.box.centre[0])])
-        last.right = min([last.right, *(x - 0.1 * size for x in borders if x >= last.box.centre[0])])
-    return words
+    rules = find_rules(grey, lines, em)
+    words = words_of(lines, grey, [rule for rule in rules if rule.height], matrix, turns)
+    marks = [mark.moved(matrix) for mark in unread_marks(grey, recognised.lines, rules, em)]
+    if not words:
+        return Scan([], [], box, has_text=False)
+    sure = sum(not glyph.is_doubtful for word in words for glyph in word)
+    return Scan(words, [rule.moved(matrix) for rule in rules], box, sure=sure, marks=marks)
 
 
 def _real_words(real: list[Glyph], recognised: Recognised, to_page: Matrix, box: Box) -> list[list[Glyph]]:

@@ -1,0 +1,66 @@
+"""What the ink says that OCR does not: how wide the gaps in a line are, and where something was not read."""
+
+from typing import Any
+
+import cv2
+import numpy
+
+from artifacts.documents.formats.ocr.recognised import TextLine
+from artifacts.documents.formats.pdf.geometry import Box
+
+# The page is searched for marks with so many pixels to the em.
+_EM = 16
+
+
+def bounds(line: TextLine) -> tuple[float, float, float, float]:
+    _, lefts, tops, rights, bottoms, *_ = zip(*line.characters, strict=True)
+    return min(lefts), min(tops), max(rights), max(bottoms)
+
+
+def blanks_in(line: TextLine, grey: Any, size: float) -> list[tuple[float, float]]:
+    """The stretches of a level line that have no ink, from left to right. Its own two ends are among them."""
+    left, top, right, bottom = bounds(line)
+    middle, left = (top + bottom) / 2, max(round(left), 0)
+    strip = grey[max(round(middle - 0.52 * size), 0) : round(middle + 0.52 * size), left : round(right)]
+    if min(strip.shape) < 4:
+        return []
+    _, light = cv2.threshold(strip, 0, 1, cv2.THRESH_OTSU)
+    is_dark_ground = light.mean() < 0.45
+    has_ink = (light if is_dark_ground else 1 - light).any(axis=0)
+    steps = numpy.flatnonzero(numpy.diff(has_ink, prepend=True, append=True)) + left
+    return [(float(start), float(end)) for start, end in steps.reshape(-1, 2)]
+
+
+def unread_marks(grey: Any, lines: list[TextLine], rules: list[Box], em: float) -> list[Box]:
+    """Ink among the text that is neither a character nor a rule. In pixels from the top left, upwards."""
+    scale = min(_EM / em, 1.5)
+    small = cv2.resize(grey, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    depth = cv2.morphologyEx(small, cv2.MORPH_BLACKHAT, numpy.ones((2 * _EM + 1,) * 2, numpy.uint8))
+    boxes = (numpy.array(list(map(bounds, lines))) * scale).round().astype(int)
+    known = numpy.zeros_like(small)
+    for left, top, right, bottom in boxes.tolist():
+        cv2.rectangle(known, (left - 2, top - 2), (right + 2, bottom + 2), 1, cv2.FILLED)
+    if not known.any():
+        return []
+    ink = (depth > 0.5 * numpy.percentile(depth[known > 0], 95)).astype(numpy.uint8)
+    # A dark band under light text is a table's heading.
+    for left, top, right, bottom in boxes.clip(0).tolist():
+        if (ground := ink[top:bottom, left:right]).size and ground.mean() > 0.55:
+            known[max(top - _EM, 0) : bottom + _EM] = 1
+    solid = cv2.morphologyEx(ink & (1 - known), cv2.MORPH_OPEN, numpy.ones((_EM // 2 + 1,) * 2, numpy.uint8))
+    for rule in rules:
+        left, bottom, right, top = (round(edge * scale) for edge in rule)
+        cv2.line(known, (left, -bottom), (right, -top), 1, _EM // 2)
+    ink = ink & (1 - known) | solid
+    marks = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, numpy.ones((3, _EM // 2 + 1), numpy.uint8))
+    among = Box(boxes[:, 0].min(), -boxes[:, 3].max(), boxes[:, 2].max(), -boxes[:, 1].min()).grown(_EM / 2)
+    return [
+        Box(*(float(edge / scale) for edge in box))
+        for left, top, width, height, area in cv2.connectedComponentsWithStats(marks)[2][1:]
+        if among.grown(6 * _EM).contains(box := Box(left, -top - height, left + width, -top))
+        and (among.meets(box) or among.left < box.centre[0] < among.right)
+        and height > 0.55 * _EM
+        and area > _EM
+        # What is left of a rule, or the edge of the paper.
+        and (max(width, height) < 1.3 * _EM or area > 0.3 * _EM * max(width, height))
+    ]

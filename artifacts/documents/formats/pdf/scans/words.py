@@ -1,0 +1,140 @@
+"""OCR's lines as glyphs with a size, a baseline and true gaps, cut where a rule parts two cells."""
+
+import unicodedata
+from itertools import groupby, pairwise
+from statistics import median
+from typing import Any
+
+from artifacts.documents.formats.ocr.recognised import Character, TextLine
+from artifacts.documents.formats.pdf.characters import is_wide
+from artifacts.documents.formats.pdf.directions import DOWNWARDS
+from artifacts.documents.formats.pdf.geometry import Box, Matrix, moved
+from artifacts.documents.formats.pdf.glyphs import Gap, Glyph
+from artifacts.documents.formats.pdf.scans.ink import blanks_in
+
+# In ems: blanks that are more than a space, and more than the room that a narrow sign leaves in its square.
+_WIDE_SPACE, _WIDE_BLANK, _WIDER_THAN_A_SIGN = 0.55, 0.8, 1.4
+_BARS = "|丨│｜"
+
+
+def usual_size(lines: list[TextLine]) -> float:
+    """In pixels."""
+    return _em_of_height(lines) * median([_height(line) for line in lines for _ in line.characters] or [1])
+
+
+def words_of(
+    lines: list[TextLine], grey: Any, uprights: list[Box], matrix: Matrix, turns: int
+) -> list[list[Glyph]]:
+    """`matrix` takes pixels, measured upwards, to points on a page that has been given `turns`."""
+    em, ratio = usual_size(lines), _em_of_height(lines)
+    words = []
+    is_vertical = 2 * sum(len(line.text) for line in lines if line.is_vertical) > sum(
+        len(line.text) for line in lines
+    )
+    for found in lines:
+        # One character runs whichever way the others do.
+        line = (
+            found._replace(is_vertical=True)
+            if is_vertical and len(found.text) == 1 and is_wide(found.text)
+            else found
+        )
+        # A box's height varies with the letters in it, and its length with the typeface, but not both alike.
+        low, high = sorted((ratio * _height(line), _pitch(line.characters, line)))
+        size = low if low > 1.15 * em else high if high < 0.85 * em and len(line.characters) > 2 else em
+        if not (glyphs := _glyphs(line, size)):
+            continue
+        if not line.is_vertical:
+            _open_gaps(glyphs, blanks_in(line, grey, size))
+        words += [glyphs] if line.is_vertical else _cut_at(glyphs, uprights)
+    for glyph in (glyph for word in words for glyph in word):
+        origin = Box.around([moved(0, 0, matrix)]).turned(glyph.turns)
+        glyph.left, glyph.right = (origin.left + matrix[0] * x for x in (glyph.left, glyph.right))
+        glyph.baseline, glyph.size = origin.top + matrix[0] * glyph.baseline, matrix[0] * glyph.size
+        glyph.turns = (glyph.turns + turns) % 4
+    return words
+
+
+def _box(one: Character, line: TextLine) -> Box:
+    return Box(one.left, -one.bottom, one.right, -one.top).turned(DOWNWARDS * line.is_vertical)
+
+
+def _height(line: TextLine) -> float:
+    return max(median(_box(one, line).height for one in line.characters), 1)
+
+
+def _pitch(characters: list[Character], line: TextLine) -> float:
+    """The size of type that their widths suggest: an ideograph takes an em, and a letter about half."""
+    ems = sum(1 if is_wide(one.text) else 0.53 if one.text.isalnum() else 0.28 for one in characters)
+    return sum(_box(one, line).width for one in characters) / ems
+
+
+def _em_of_height(lines: list[TextLine]) -> float:
+    """How roomy OCR's boxes are."""
+    ratios = [
+        _pitch(line.characters[1:-1], line) / _height(line) for line in lines if len(line.characters) > 4
+    ]
+    return min(max(median(ratios or [0.9]), 0.7), 1.1)
+
+
+def _glyphs(line: TextLine, size: float) -> list[Glyph]:
+    boxes = [_box(one, line) for one in line.characters]
+    baseline = median(box.centre[1] for box in boxes) - 0.35 * size
+    glyphs: list[Glyph] = []
+    gap, turns = Gap.GUESSED, DOWNWARDS * line.is_vertical
+    for one, box in zip(line.characters, boxes, strict=True):
+        # OCR takes the end of a rule for an underscore.
+        if one.text.isspace() or (one.text == "_" and one.is_doubtful):
+            gap = Gap.TYPED if glyphs else gap
+            continue
+        glyphs.append(
+            Glyph(one.text, box.left, box.right, baseline, size, turns, gap, is_doubtful=one.is_doubtful)
+        )
+        gap = Gap.NONE
+    return glyphs
+
+
+def _open_gaps(glyphs: list[Glyph], blanks: list[tuple[float, float]]) -> None:
+    """OCR reads a wide gap as one space or as none, and a quantity would run into the price beside it."""
+    first, last, size = glyphs[0], glyphs[-1], glyphs[0].size
+    borders = [(before.right + after.left) / 2 for before, after in pairwise(glyphs)]
+    for start, end in blanks:
+        if start <= first.left + 1 and end < first.right:
+            first.left = end
+        elif end >= last.right - 1 and start > last.left:
+            last.right = start
+        elif borders and end - start > _WIDE_SPACE * size:
+            index = min(range(len(borders)), key=lambda at: abs(borders[at] - (start + end) / 2))
+            before, after = glyphs[index : index + 2]
+            if end - start > _least_gap(before, after) * size and before.left < start and end < after.right:
+                before.right, after.left, after.gap = start, end, Gap.GUESSED
+
+
+def _least_gap(before: Glyph, after: Glyph) -> float:
+    pair = before.text + after.text
+    if any(not one.isascii() and unicodedata.category(one) != "Lo" for one in pair):
+        return _WIDER_THAN_A_SIGN
+    if after.gap:
+        return _WIDE_SPACE
+    # Digits and their points may be set as far apart as ideographs.
+    return _WIDE_BLANK if pair.isalnum() else _WIDER_THAN_A_SIGN
+
+
+def _cut_at(glyphs: list[Glyph], uprights: list[Box]) -> list[list[Glyph]]:
+    """Two cells may have been read as one line, and the rule between them as a character."""
+    size, middle = glyphs[0].size, glyphs[0].baseline + 0.35 * glyphs[0].size
+    borders = [
+        rule.left for rule in uprights if rule.bottom < middle - size / 2 < middle + size / 2 < rule.top
+    ]
+    kept = [
+        glyph
+        for glyph in glyphs
+        if glyph.text not in _BARS or all(abs(x - glyph.box.centre[0]) > size / 2 for x in borders)
+    ]
+    words = [list(word) for _, word in groupby(kept, lambda g: sum(x < g.box.centre[0] for x in borders))]
+    for word in words:
+        first, last = word[0], word[-1]
+        start, end = first.box.centre[0], last.box.centre[0]
+        first.gap = Gap.GUESSED
+        first.left = max([first.left, *(x + 0.1 * size for x in borders if x < start)])
+        last.right = min([last.right, *(x - 0.1 * size for x in borders if x >= end)])
+    return words
