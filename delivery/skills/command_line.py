@@ -134,6 +134,8 @@ def _add(parser: argparse.ArgumentParser, argument: kinds.Argument) -> None:
             options = {"metavar": "DIR"}
         case kinds.File() | kinds.Output():
             options = {"metavar": "FILE"}
+        case kinds.MoreFiles():
+            options = {"metavar": "MORE", "nargs": "*"}
         case kinds.FileList():
             options = {"metavar": "FILE", "nargs": "+", "action": "extend"}
         case kinds.SourceText() | kinds.Json():
@@ -155,7 +157,8 @@ def _add(parser: argparse.ArgumentParser, argument: kinds.Argument) -> None:
             words += ". May be repeated"
     if kind.metavar:
         options["metavar"] = tuple(kind.metavar.split()) if " " in kind.metavar else kind.metavar
-    if is_required and isinstance(kind, kinds.File | kinds.FileList | kinds.SourceText):
+    is_read = isinstance(kind, kinds.File | kinds.FileList | kinds.SourceText)
+    if (is_required and is_read) or isinstance(kind, kinds.MoreFiles):
         flags = [name]
     else:
         options |= {"dest": name, "required": is_required}

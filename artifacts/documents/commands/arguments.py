@@ -208,6 +208,10 @@ class Passwords(Password):
         return [Password.checked(self, each) for each in given if each != ""]
 
 
+class MoreFiles(FileList):
+    """The command line takes them after the first file."""
+
+
 class Pairs(Kind):
     """An object. The command line repeats the option, with the words of `metavar`: `OLD NEW` or `NAME=VALUE`."""
 

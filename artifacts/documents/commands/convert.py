@@ -5,7 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
 
-from artifacts.documents.commands.arguments import File, FileList, Flag, Format, Output, TextOrNumber
+from artifacts.documents.commands.arguments import File, Flag, Format, MoreFiles, Output, TextOrNumber
 from artifacts.documents.commands.call import Call
 from artifacts.documents.commands.csv_export import write_separated
 from artifacts.documents.commands.libreoffice_export import export, require_markup_applies
@@ -32,7 +32,7 @@ _OF_PAGES = {Family.PDF: _READ_INTO, Family.IMAGE: (*_READ_INTO, "jpg", "jpeg", 
 @dataclass(kw_only=True)
 class Arguments:
     file: Annotated[str, File("An office document, a PDF or a picture")]
-    more: Annotated[list[str] | None, FileList("Further photos, scans or PDFs, as its next pages")] = None
+    more: Annotated[list[str] | None, MoreFiles("Further photos, scans or PDFs, as its next pages")] = None
     out: Annotated[str, Output("The file to write; its extension is its format")]
     sheet: Annotated[
         str | None, TextOrNumber("The sheet that a CSV is made of, by name or number; default: the first")

@@ -147,6 +147,7 @@ class OpenPage:
             reading.doubtful = list(doubtful_in(reading.layout.lines))
             reading.unread += (name for scan in scans for name in scan.unread)
             reading.doubts.add(Doubt.OCR_PART)
+            reading.scanned_parts = scans if self._with_looks else []
 
 
 def _is_blank(picture: "Image.Image") -> bool:

@@ -52,6 +52,7 @@ class PageReading:
     annotations: list[Annotation] = field(default_factory=list)
     # Kept only `with_looks`.
     scan: "Scan | None" = None
+    scanned_parts: "list[Scan]" = field(default_factory=list)
 
     @property
     def is_ocr(self) -> bool:

@@ -48,10 +48,11 @@ def _with_text(pdf: pikepdf.Pdf, readings: Iterator[PageReading]) -> Iterator[Fi
     doubts: list[Finding] = []
     for reading in readings:
         page = pdf.pages[reading.number - 1]
-        words = [one for found in reading.recognised for one in placed_words(*found)]
+        found = [scan.origin for scan in (reading.scan, *reading.scanned_parts) if scan and scan.origin]
+        words = [one for origin in found for one in placed_words(*origin)]
         add_text_layer(pdf, page, words)
         (read if words else blank).append(reading.number)
-        if reading.is_scan and (turns := reading.recognised[0][0].turns):
+        if reading.is_scan and (turns := found[0][0].turns):
             page.rotate(90 * turns, relative=True)
             turned.append(reading.number)
         doubts += (Finding("doubtful", warning) for warning in warnings_of(reading.doubtful, reading.number))

@@ -35,6 +35,8 @@ class Scan:
     # How many characters OCR was sure of.
     sure: int = 0
     picture: Image.Image | None = None
+    # What it was made of, and the way from the picture that OCR was given to a PDF's page.
+    origin: tuple[Recognised, Matrix] | None = None
     # Ink that was not read, such as handwriting, a seal or a blot.
     marks: list[Box] = field(default_factory=list)
 
@@ -67,6 +69,7 @@ def read_scan(
         scale = _USUAL_SIZE / em
     box = Box(0, 0, recognised.page.width * scale, recognised.page.height * scale)
     scan = replace(_placed(recognised, em, box, 0), picture=recognised.page)
+    scan.origin = (recognised, to_page) if to_page else None
     if real and to_page:
         scan.words += _real_words(real, recognised, to_page, box)
     return scan
@@ -82,6 +85,7 @@ def read_part(picture: Image.Image, to_page: Matrix) -> Scan:
         right=room.left + scale * recognised.page.width, bottom=room.top - scale * recognised.page.height
     )
     scan = _placed(recognised, usual_size(recognised.lines), box, turns)
+    scan.origin = recognised, to_page
     return replace(scan, rules=[rule.turned(-turns) for rule in scan.rules], box=room.turned(-turns))
 
 
