@@ -118,9 +118,5 @@ def _text_of(artifact: Artifact) -> tuple[str | None, Scan | None]:
 def _of_pdf(source: BinaryIO, pk: int) -> tuple[str, Scan | None]:
     with PageReader(settings.DUDUCLAW_PREVIEW_SECONDS + 60) as reader:
         text = reader.stored_text(source, "file.pdf", MAX_INDEXED_CHARS)
-        try:
-            page, count = reader.next_scan(source, "file.pdf", 1)
-        except DocumentError:
-            # The pages are then tried one by one, and the text is kept.
-            page, count = 1, 1
-    return text, Scan(pk=pk, page=page, page_count=count) if page else None
+        first = reader.onward(source, "file.pdf", 1)
+    return text, Scan(pk=pk, **first._asdict()) if first.page else None

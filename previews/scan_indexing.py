@@ -24,7 +24,7 @@ from previews.page_text import PageReader
 
 MAX_PAGES = 500
 MAX_FAILED_PAGES = 10
-PAGE_SECONDS = 50
+PAGE_SECONDS = 45
 RUN_SECONDS = 10
 """The models are loaded once for the pages that begin within this time. A service that stops waits for them."""
 
@@ -34,8 +34,8 @@ logger = logging.getLogger(__name__)
 @register
 class ScanQueue(WorkQueue[Scan]):
     cluster = Cluster.PREVIEWS
-    # Reading a page, and finding the next.
-    lease_seconds = 2 * PAGE_SECONDS + 20
+    # Reading a page, and two tries at finding the next.
+    lease_seconds = 3 * PAGE_SECONDS + 20
     written_at_claim = {"attempts_left": F("attempts_left") - 1}
 
     def __init__(self) -> None:
@@ -77,7 +77,6 @@ class ScanQueue(WorkQueue[Scan]):
     def _read(self, scan: Scan) -> tuple[str | None, Values]:
         """Raises `DocumentError` if the same page is to be tried again."""
         text, read, failed = None, scan.pages_read, scan.pages_failed
-        page, count = scan.page + 1 if scan.page < scan.page_count else 0, scan.page_count
         with scan.artifact.open() as file:
             name = f"file.{scan.artifact.format.extension}"
             try:
@@ -89,11 +88,9 @@ class ScanQueue(WorkQueue[Scan]):
                     raise
                 logger.info("Page %s of file=%s is left out: %s", scan.page, scan.pk, error.problem)
                 failed += 1
-            try:
-                page, count = self._reader.next_scan(file.stream, name, scan.page + 1)
-            except DocumentError as error:
-                logger.info("The pages of file=%s were not looked through: %s", scan.pk, error.problem)
+            onward = self._reader.onward(file.stream, name, scan.page + 1, looks_ahead=scan.looks_ahead)
         read += text is not None
-        is_cut = read >= MAX_PAGES or failed >= MAX_FAILED_PAGES
-        pages = {"page": 0, "unread_from": page} if is_cut else {"page": page}
-        return text, {**pages, "page_count": count, "pages_read": read, "pages_failed": failed}
+        progress = {**onward._asdict(), "pages_read": read, "pages_failed": failed}
+        if read >= MAX_PAGES or failed >= MAX_FAILED_PAGES:
+            progress |= {"page": 0, "unread_from": onward.page}
+        return text, progress

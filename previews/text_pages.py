@@ -63,13 +63,15 @@ def _as_typed(text: str, note: str) -> bytes:
     page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Mm(20)
     page.footer.paragraphs[0].text = note
     style = document.styles["Normal"]
-    # Eighty columns fit.
+    # Eighty columns of six points fit.
     style.font.name, style.font.size = "Courier New", Pt(10)
     style.paragraph_format.space_after, style.paragraph_format.line_spacing = Pt(0), Pt(14)
+    for stop in range(8, 80, 8):
+        style.paragraph_format.tab_stops.add_tab_stop(Pt(6 * stop))
     if font := language_of(note + text[:SAMPLE_CHARACTERS]).font:
         style.element.rPr.rFonts.set(qn("w:eastAsia"), font)
     end = document.add_paragraph()
-    for line in text.expandtabs().split("\n"):
+    for line in text.split("\n"):
         for start in range(0, len(line) or 1, _LONGEST_PARAGRAPH):
             end.insert_paragraph_before(line[start : start + _LONGEST_PARAGRAPH])
     document.save(saved := io.BytesIO())

@@ -54,7 +54,7 @@ class Scan(Leased):
     is_backlog = models.BooleanField(default=False)
     page = models.PositiveIntegerField(default=1, help_text="The next to be read, or 0 at the end.")
     attempts_left = models.PositiveSmallIntegerField(default=PAGE_ATTEMPTS, help_text="For that page.")
-    page_count = models.PositiveIntegerField(default=1)
+    looks_ahead = models.BooleanField(default=True, help_text="If not, every page is tried in its turn.")
     pages_read = models.PositiveIntegerField(default=0)
     pages_failed = models.PositiveIntegerField(default=0)
     unread_from = models.PositiveIntegerField(default=0, help_text="The page at which a limit ended it.")

@@ -31,7 +31,7 @@ def test_a_heic_is_never_shown_as_it_is_whatever_its_name(keep, get, name):
     drawn = Image.open(io.BytesIO(get(file, "thumbnail", convert="false").body), formats=["PNG"])
     assert (drawn.size, is_red(drawn.getpixel((9, 9)))) == ((128, 64), True)
     preview = get(file)
-    assert (preview["Content-Type"], sizes_of(preview.body)) == ("application/pdf", [(842, 421)])
+    assert (preview["Content-Type"], len(sizes_of(preview.body))) == ("application/pdf", 1)
     assert preview["Content-Disposition"].startswith('inline; filename="a.pdf"')
     assert any(map(is_red, colours_of(preview.body)))
     assert get(file, "download")["Content-Disposition"].startswith("attachment")

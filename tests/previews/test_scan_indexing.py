@@ -137,7 +137,7 @@ def test_a_page_that_ends_its_process_costs_attempts_and_the_rest_is_read(keep, 
         if page == 1:
             with monkeypatch.context() as patch, file.open() as copy:
                 patch.setattr(reader, "_timeout", 1e-6)
-                reader.next_scan(copy.stream, "a.tif", 1)
+                reader.onward(copy.stream, "a.tif", 1)
         return f"page{page}"
 
     file = keep("a.tif", fax(2))
