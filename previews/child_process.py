@@ -5,6 +5,7 @@ and answers with a line of JSON and some bytes.
 """
 
 import json
+import math
 import resource
 import select
 import signal
@@ -56,14 +57,22 @@ class Child:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def ask(self, source: BinaryIO, *, watch: Callable[[], None] | None = None, **request: object) -> Answer:
+    def ask(
+        self,
+        source: BinaryIO,
+        *,
+        watch: Callable[[], None] | None = None,
+        within: float = math.inf,
+        **request: object,
+    ) -> Answer:
         """Raises `DocumentError`. `source` is a real file. After `watch` has raised, close the child."""
         if self._running is None or self._running[0].poll() is not None:
             self.close()
             self._running = self._start()
         process, line, _ = self._running
+        seconds = min(self._timeout, within)
         with suppress(OSError, ValueError), line.makefile("rb") as answers:
-            socket.send_fds(line, [json.dumps([self._timeout, request]).encode()], [source.fileno()])
+            socket.send_fds(line, [json.dumps([seconds, request]).encode()], [source.fileno()])
             (arrival := select.poll()).register(line, select.POLLIN)
             while watch and not arrival.poll(_WATCH_MILLISECONDS):
                 watch()
@@ -75,7 +84,7 @@ class Child:
         # The line closes only once its tether has ended too, so the status is there.
         self.close()
         if process.returncode == 128 + signal.SIGALRM:
-            raise Stopped(Problem.TIMEOUT, f"{self._task} took more than {self._timeout:g} seconds.")
+            raise Stopped(Problem.TIMEOUT, f"{self._task} took more than {seconds:g} seconds.")
         raise Stopped(Problem.TOO_COMPLEX, f"{self._task} was cut short; it may be too complex.")
 
     def close(self) -> None:

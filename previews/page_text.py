@@ -14,6 +14,7 @@ from previews.look_alikes import with_traditional_forms
 
 # How long one request looks for a page that needs OCR, so that a long PDF holds up nothing.
 _LOOK_SECONDS = 1
+LOOK_LIMIT_SECONDS = 20
 # Sends and conversions share the processor with it.
 _NICENESS = 5
 
@@ -37,7 +38,8 @@ class PageReader(Child):
     def onward(self, source: BinaryIO, name: str, start: int, *, looks_ahead: bool = True) -> Onward:
         """The first page from `start` on that may need OCR."""
         try:
-            page = self.ask(source, task="scanned" if looks_ahead else "any", name=name, number=start).facts
+            task = "scanned" if looks_ahead else "any"
+            page = self.ask(source, within=LOOK_LIMIT_SECONDS, task=task, name=name, number=start).facts
         except DocumentError as error:
             if looks_ahead:
                 # Some page ahead is at fault, and every look would meet it again.

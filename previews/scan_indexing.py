@@ -20,11 +20,11 @@ from artifacts.models.search import PAGE_ATTEMPTS
 from artifacts.models.search_tokens import token_stream
 from artifacts.system.refusal import Refusal
 from previews.child_process import Stopped
-from previews.page_text import PageReader
+from previews.page_text import LOOK_LIMIT_SECONDS, PageReader
 
 MAX_PAGES = 500
 MAX_FAILED_PAGES = 10
-PAGE_SECONDS = 45
+PAGE_SECONDS = 60
 RUN_SECONDS = 10
 """The models are loaded once for the pages that begin within this time. A service that stops waits for them."""
 
@@ -35,7 +35,7 @@ logger = logging.getLogger(__name__)
 class ScanQueue(WorkQueue[Scan]):
     cluster = Cluster.PREVIEWS
     # Reading a page, and two tries at finding the next.
-    lease_seconds = 3 * PAGE_SECONDS + 20
+    lease_seconds = PAGE_SECONDS + 2 * LOOK_LIMIT_SECONDS + 20
     written_at_claim = {"attempts_left": F("attempts_left") - 1}
 
     def __init__(self) -> None:

@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.utils import timezone
 from PIL import Image
 
+from artifacts.documents.errors import Problem
 from artifacts.documents.formats.pdf.pages import page_png
 from artifacts.jobs.registry import Cluster
 from artifacts.models import Artifact, Scan, SearchText
@@ -18,6 +19,7 @@ from artifacts.models.search_tokens import token_stream
 from artifacts.store.backfill import backfill
 from artifacts.store.erase import erase
 from previews import scan_indexing
+from previews.child_process import Stopped
 from previews.conversions import request_preview
 from previews.look_alikes import with_traditional_forms
 from previews.page_text import PageReader
@@ -144,6 +146,22 @@ def test_a_page_that_ends_its_process_costs_attempts_and_the_rest_is_read(keep, 
     on_page(read)
     drain()
     assert (tried, names("page2"), file.scan.pages_failed) == ([1] * PAGE_ATTEMPTS + [2], ["a.tif"], 1)
+
+
+def test_where_looking_ahead_fails_every_page_is_tried(keep, drain, on_page, typed, monkeypatch):
+    ask, looks = PageReader.ask, []
+
+    def failing(reader, source, **request):
+        if request["task"] == "scanned":
+            looks.append(request["number"])
+            raise Stopped(Problem.TIMEOUT, "It took too long.")
+        return ask(reader, source, **request)
+
+    monkeypatch.setattr(PageReader, "ask", failing)
+    keep("a.pdf", joined(typed("Terms"), typed("Terms")))
+    on_page(lambda reader, page: f"page{page}")
+    drain()
+    assert (names("terms page1 page2"), names("page3"), looks) == (["a.pdf"], [], [1])
 
 
 def test_a_scan_that_was_missing_is_read_after_the_next_start(keep, drain, step, on_page):
