@@ -11,8 +11,10 @@ from artifacts.documents.errors import DocumentError, Problem
 from artifacts.documents.findings import Finding
 from artifacts.documents.formats.ocr.limits import MAX_PAGES, require_within_limit
 from artifacts.documents.formats.pdf.page_reading import PageReading
-from artifacts.documents.formats.pdf.page_readings import page_readings, pages_needing_ocr
+from artifacts.documents.formats.pdf.page_readings import needs_ocr, page_readings
+from artifacts.documents.formats.pdf.pages import open_pdf
 from artifacts.documents.formats.pdf.scans.doubtful import warnings_of
+from artifacts.documents.formats.pdf.stored_file import StoredFile
 from artifacts.documents.formats.pdf.text_layer import add_text_layer, placed_words
 from artifacts.system.file_types import FORMATS
 
@@ -21,7 +23,9 @@ _IN_PARTS = "convert some at a time with `pages`, and join the results with `edi
 
 def make_searchable(source: Path, target: Path) -> list[Finding]:
     with source.open("rb") as stream:
-        numbers = pages_needing_ocr(stream, FORMATS["pdf"])
+        with open_pdf(stream) as document:
+            file = StoredFile(stream)
+            numbers = [number for number in range(1, len(document) + 1) if needs_ocr(document, number, file)]
         if not numbers:
             target.write_bytes(source.read_bytes())
             return [
