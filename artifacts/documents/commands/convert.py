@@ -22,6 +22,7 @@ from artifacts.system.file_types import Container, Family, format_of
 
 _READ_INTO = (
     "pdf",
+    "docx",
     "xlsx",
     "csv",
     "tsv",
@@ -108,6 +109,10 @@ def _from_pages(source: Path, target: Path, arguments: Arguments, call: Call) ->
         from artifacts.documents.commands.pdf_tables import write_tables
 
         return write_tables(source, target, call, arguments.pages, arguments.sheet, arguments.decimal)
+    if wanted.family is Family.DOCUMENT:
+        from artifacts.documents.formats.pdf_to_word.conversion import to_word
+
+        return to_word(source, target, arguments.pages)
     from artifacts.documents.formats.pdf.searchable import make_searchable
 
     return make_searchable(source, target)

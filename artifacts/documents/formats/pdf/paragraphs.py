@@ -113,7 +113,8 @@ def _rows(lines: list[Line]) -> list[_Row]:
         row = rows[-1] if rows else []
         if _is_run_in_label(row, line):
             label, words = (stack.pieces[0] for stack in row)
-            row[:] = [_Stack.of(replace(words, left=label.left, text=f"{label.text}\t{words.text}"))]
+            text, glyphs = f"{label.text}\t{words.text}", label.glyphs + words.glyphs
+            row[:] = [_Stack.of(replace(words, left=label.left, text=text, glyphs=glyphs))]
         if row and _is_beside(row, line[0]):
             row += map(_Stack.of, line)
         elif row and (stack := _wrapped(row, line, reach)):

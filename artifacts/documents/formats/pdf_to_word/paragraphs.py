@@ -1,0 +1,252 @@
+"""Joins lines into paragraphs, across columns and pages, and tells which of them are headings."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from itertools import pairwise
+
+from artifacts.documents.content.clause_numbers import number_before, shape_of
+from artifacts.documents.formats.pdf.characters import is_wide
+from artifacts.documents.formats.pdf_to_word.model import (
+    ARTICLE,
+    BULLETS,
+    LABEL,
+    Line,
+    Look,
+    Paragraph,
+    Run,
+    Table,
+    commonest,
+    cut,
+    main_look,
+)
+from artifacts.documents.formats.pdf_to_word.tables import go_on
+
+_ENDED = re.compile(r"[.!?:;。！？：；][\"'”’)」』）]?$")
+_BROKEN = re.compile(r"([^\W\d]+)-$")
+_WORD = re.compile(r"[^\W\d]+(?:-[^\W\d]+)?")
+_CAPTION = re.compile(r"(?i)(fig(ure|\.)|table|[圖图図表])\s*\d")
+_LONGEST_HEADING = 140
+
+
+class Prose:
+    """What the document as a whole tells about its lines: the body's look, their distance, the words it has."""
+
+    def __init__(self, lines: list[Line], in_cells: list[Line]) -> None:
+        is_prose = sum(len(line.text) for line in lines) > 200
+        self.body = main_look(run for line in (lines if is_prose else lines + in_cells) for run in line.runs)
+        self.body = self.body._replace(size=self.body.size or 11)
+        steps: dict[float, list[float]] = {}
+        for a, b in pairwise(lines):
+            step = round(a.box.bottom - b.box.bottom)
+            if (
+                a.look.size == b.look.size < step < 2.6 * a.look.size
+                and _is_full(a, b)
+                and not _ENDED.search(a.text)
+            ):
+                steps.setdefault(a.look.size, []).append(step)
+        self._steps = {size: commonest(found, 0) for size, found in steps.items()}
+        self.leading = self._steps.get(self.body.size, 1.25 * self.body.size) / self.body.size
+        self._words = Counter(word.lower() for line in lines + in_cells for word in _WORD.findall(line.text))
+        halves = [found for a, b in pairwise(lines) if (found := _halves(a, b))]
+        self._hyphenates = sum(a + b in self._words for a, b in halves) > sum(
+            f"{a}-{b}" in self._words for a, b in halves
+        )
+
+    def paragraphs(self, items: Iterable[Line | Table], *, in_cell: bool = False) -> list[Paragraph | Table]:
+        found: list[Paragraph | Table] = []
+        for item in items:
+            last = found[-1] if found else None
+            if isinstance(item, Table):
+                if not (isinstance(last, Table) and item.page == last.page + 1 and go_on(last, item)):
+                    found.append(item)
+            elif isinstance(last, Paragraph) and self._goes_on(last.lines, item, in_cell):
+                self._join(last, item)
+            else:
+                found.append(Paragraph([item], list(item.runs)))
+        return found
+
+    def _goes_on(self, lines: list[Line], line: Line, in_cell: bool) -> bool:
+        last, size, text = lines[-1], line.look.size, line.text
+        if not size or abs(last.look.size - size) > 0.1 * size or line.stops or last.fill != line.fill:
+            return False
+        if last.stops and (
+            len(last.stops) > 1
+            or last.stops[0].leader != "none"
+            or (abs(last.stops[0].left - line.box.left) > size > 0 and not LABEL.match(last.text))
+        ):
+            return False
+        is_ended = bool(_ENDED.search(last.text))
+        if last.level != line.level and (last.page != line.page or line.level or not last.look.bold):
+            return False
+        if (
+            last.runs[-1].look.bold != line.runs[0].look.bold
+            and (_is_bold(last) or _is_bold(line))
+            and not text[0].islower()
+        ):
+            return False
+        step, is_next = (
+            last.box.bottom - line.box.bottom,
+            last.page == line.page and line.box.top < last.box.top,
+        )
+        usual = lines[-2].box.bottom - last.box.bottom if len(lines) > 1 else 0
+        usual = usual if usual > size else self._steps.get(size, max(self.leading, 1.5) * size)
+        if (
+            is_next
+            and last.columns == line.columns
+            and not 0.7 * size < step < usual + (0.45 if not line.look.font else 0.2) * size
+        ):
+            return False
+        inset, first = line.box.left - line.left, lines[0]
+        starts = (
+            [last.box.left - last.left]
+            if len(lines) > 1
+            else [
+                x - first.left
+                for x in (first.box.left, first.words_left, *(stop.left for stop in first.stops))
+            ]
+        )
+        is_centred = abs(sum(last.box[::2]) - sum(line.box[::2])) < size
+        is_in_line = any(abs(inset - x) < 0.7 * size for x in starts)
+        is_outdented = len(lines) == 1 and 0 < starts[0] - inset < 4.5 * size
+        is_hanging = len(lines) == 1 and 0 < inset - starts[0] < 4.5 * size and not is_ended
+        if not (
+            is_in_line
+            or is_outdented
+            or is_hanging
+            or is_centred
+            or (in_cell and abs(last.box.right - line.box.right) < 1)
+        ):
+            return False
+        if (LABEL.match(text) or ARTICLE.match(text)) and (
+            is_ended
+            or (
+                line.words_left - line.box.left > 0
+                and LABEL.match(first.text)
+                and inset < first.words_left - first.left - 1
+            )
+            or not _is_full(last, line)
+            or not text[0].isalnum()
+            or in_cell
+        ):
+            return False
+        if in_cell and last.text[-1].isdigit() and text[0].isdigit():
+            return False
+        # A quotation or a box has a margin of its own.
+        runs_on = (
+            not is_ended
+            and (text[0].islower() or last.text[-1] in ",，、")
+            and last.box.width > max(line.box.width - 4 * size, 12 * size)
+        )
+        is_flush = (
+            len(lines) > 1
+            and abs(lines[-2].box.right - last.box.right) < size
+            and last.box.width > 12 * size
+            and not is_ended
+        )
+        return (
+            runs_on
+            or is_flush
+            or (
+                _is_full(last, line, is_centred and not is_in_line, 4 * in_cell)
+                and (is_next or not is_ended or (len(lines) > 1 and last.right - last.box.right < size))
+            )
+        )
+
+    def _join(self, paragraph: Paragraph, line: Line) -> None:
+        last, runs = paragraph.lines[-1], paragraph.runs
+        end, start = last.text[-1], line.text[0]
+        if halves := _halves(last, line):
+            whole, hyphenated = "".join(halves), "-".join(halves)
+            is_compound = (
+                hyphenated in self._words
+                or not self._hyphenates
+                or (min(map(len, halves)) > 3 and all(self._words[half] > 1 for half in halves))
+            )
+            if (whole in self._words and hyphenated not in self._words) or not is_compound:
+                runs[-1:] = cut(runs[-1:], 0, len(runs[-1].text) - 1)
+        elif not (is_wide(end) or is_wide(start) or (end in "-–/" and last.text[-2:-1].strip())):
+            look = runs[-1].look
+            runs.append(Run(" ", look if look == line.runs[0].look else Look(*look[:5])))
+        paragraph.lines.append(line)
+        runs += line.runs
+
+
+def _halves(above: Line, below: Line) -> tuple[str, str] | None:
+    first, second = _BROKEN.search(above.text[-40:]), re.match(r"[^\W\d]+", below.text)
+    return (first[1].lower(), second[0]) if first and second and second[0].islower() else None
+
+
+def _is_bold(line: Line) -> bool:
+    return all(run.look.bold for run in line.runs if run.text.strip())
+
+
+def _is_full(line: Line, below: Line, is_centred: bool = False, padding: float = 0) -> bool:
+    """Whether the first word below had no room on it."""
+    room = line.right - line.box.right + (line.box.left - line.left) * is_centred - padding * (1 + is_centred)
+    room = min(room, line.obstacle - line.box.right)
+    return (
+        room
+        < below.first_end - below.box.left + (1.3 if is_wide(below.text[:1] or " ") else 0.6) * line.look.size
+    )
+
+
+def mark_headings(paragraphs: list[Paragraph], body: Look) -> None:
+    """Tags and bookmarks say their levels. Any other ranks by its size, its weight and the kind of its number."""
+    is_told = sum(bool(one.lines[0].level) for one in paragraphs) > 1
+    headings = [one for one in paragraphs if one.lines[0].level or _stands_out(one, body, is_told)]
+    sizes = sorted((one.look.size for one in headings), reverse=True)
+    for title in (
+        one
+        for one in headings[:3]
+        if one.look.size == sizes[0] and one.lines[0].page == paragraphs[0].lines[0].page
+    ):
+        if sizes[0] > max([*sizes[1:2], 1.25 * body.size]) and not title.lines[0].level and not _shape(title):
+            title.style = "Title"
+    headings = [one for one in headings if one.style != "Title"]
+    told = {_rank(one): one.lines[0].level for one in reversed(headings) if one.lines[0].level}
+    # Among those that look alike, the kind of number that comes first is the higher.
+    ranks = sorted(dict.fromkeys(map(_rank, headings)), key=lambda rank: rank[:2])
+    levels, level, last = {}, 0, None
+    for rank in ranks:
+        is_alike = last is not None and rank[:2] == last[:2] and not (rank[2] and last[2])
+        level = levels[rank] = told.get(rank) or level + (not is_alike)
+        last = rank
+    for one in headings:
+        one.style = f"heading {min(one.lines[0].level or levels[_rank(one)], 6)}"
+    for one in paragraphs:
+        if one.style == "Body Text" and _CAPTION.match(one.text) and one.look != body and len(one.lines) < 4:
+            one.style = "caption"
+
+
+def _shape(paragraph: Paragraph) -> str:
+    return shape_of(number_before(paragraph.text)[0])
+
+
+def _rank(paragraph: Paragraph) -> tuple[float, bool, str]:
+    look = paragraph.look
+    # OCR only estimates sizes.
+    return -(look.size if look.font else look.size // 3), not look.bold, _shape(paragraph)
+
+
+def _stands_out(paragraph: Paragraph, body: Look, is_told: bool) -> bool:
+    text, look, first = paragraph.text, paragraph.look, paragraph.lines[0]
+    words = text[len(number_before(text)[0]) :].strip()
+    if len(paragraph.lines) > 3 or len(text) > _LONGEST_HEADING or "\t" in words or _CAPTION.match(text):
+        return False
+    if (
+        sum(map(str.isalpha, text)) < max(len(words) / 2, 2)
+        or text[-1] in ".,;。，；、"
+        or text[0] in BULLETS
+    ):
+        return False
+    if look.size > (1.45 if is_told else 1.13) * body.size:
+        return True
+    is_line = len(paragraph.lines) == 1 and not is_told and look.size > 0.97 * body.size
+    is_bold = (
+        _is_bold(first)
+        and not body.bold
+        and not re.search("[:：]", text)
+        and first.box.left - first.left < (first.right - first.left) / 2
+    )
+    return is_line and (is_bold or (bool(ARTICLE.match(text)) and len(words) < 20 and "，" not in words))

@@ -1,0 +1,235 @@
+"""A table of a page with its cells' places, fills and borders, and the joining of its parts on several pages."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from itertools import accumulate, groupby, pairwise
+from operator import itemgetter
+from statistics import median
+
+from artifacts.documents.content.blocks import Merge
+from artifacts.documents.formats.pdf.geometry import Box, extent
+from artifacts.documents.formats.pdf.layout import Layout
+from artifacts.documents.formats.pdf.lines import FIGURE, Piece
+from artifacts.documents.formats.pdf.placed import Placed
+from artifacts.documents.formats.pdf_to_word.artwork import WHITE
+from artifacts.documents.formats.pdf_to_word.figures import shown_box
+from artifacts.documents.formats.pdf_to_word.lettering import LEADER, Lettering
+from artifacts.documents.formats.pdf_to_word.model import ARTICLE, LABEL, Cell, Line, Table
+from artifacts.documents.formats.word.tables import MAX_COLUMNS
+
+_NEAR = 3.5
+_SIDES: dict[str, Callable[[Box], float]] = {
+    "left": itemgetter(0),
+    "right": itemgetter(2),
+    "center": lambda box: box.centre[0],
+}
+
+
+def items_of(layout: Layout, lettering: Lettering) -> list[Line | Table]:
+    items: list[Line | Table] = []
+    for placed in (part for one in layout.placed for part in _parts(one, lettering)):
+        is_upright = any(piece.glyphs[0].turns == lettering.turns for piece in placed.pieces)
+        if placed.edges and len(placed.edges) <= MAX_COLUMNS and is_upright:
+            items.append(_table(placed, lettering))
+        else:
+            rows = ([piece for cell in row for piece in cell.pieces] for row in placed.cells)
+            items += (lettering.line(level) for row in rows for level in _levels(row))
+    return items
+
+
+def _parts(placed: Placed, lettering: Lettering) -> Iterator[Placed]:
+    """Clauses, contents and a footer line up with what is near them by chance. They get no `edges`."""
+    box, rows = placed.box, [row for row in placed.cells if any(cell.pieces for cell in row)]
+    if placed.is_ruled:
+        yield placed
+        return
+    boxes = [extent(piece.box for cell in row for piece in cell.pieces) for row in rows]
+    has_rules = (
+        sum(rule.within(box).width > 0.8 * box.width for rule in lettering.level_rules(box.bottom, box.top))
+        > 1
+    )
+    gaps = [a.bottom - b.top for a, b in pairwise(boxes)]
+    blocks_down = accumulate(
+        (gap > 2 * median(gaps) + 14 or gap < -box.height / 2 for gap in gaps), initial=0
+    )
+    kinds: list[tuple[int, bool]] = []
+    for row, block in zip(rows, blocks_down, strict=True):
+        texts = [cell.text for cell in row if cell.pieces]
+        goes_on = len(texts) == 1 and (not kinds or kinds[-1] != (block, False))
+        kinds.append((block, not has_rules and (goes_on or _is_clause(texts))))
+    for (_, is_text), group in groupby(zip(kinds, rows, strict=True), key=itemgetter(0)):
+        part = [row for _, row in group]
+        used = [at for at in range(len(part[0])) if any(row[at].pieces for row in part)]
+        cells = [[row[at] for at in used] for row in part]
+        is_tall = len(part) > 1 or any(len(_levels(cell.pieces)) > 1 for cell in part[0])
+        edges = placed.edges or [*(min(one.left for one in cell.pieces) - 2 for cell in part[0]), box.right]
+        edges = [*(edges[at] for at in used), edges[used[-1] + 1]]
+        is_table = is_tall and not is_text and len(used) > 1 and edges == sorted(edges)
+        yield (
+            placed
+            if is_table and cells == placed.cells and placed.edges
+            else Placed(placed.block, cells, edges * is_table)
+        )
+
+
+def _is_clause(texts: list[str]) -> bool:
+    line, label = "\t".join(texts), LABEL.match(f"{texts[0]}\tX")
+    if LEADER.search(line):
+        return True
+    if len(texts) == 1:
+        return bool(LABEL.match(line))
+    is_label = (label and label[1] == texts[0]) or ARTICLE.fullmatch(texts[0])
+    return len(texts) == 2 and bool(is_label) and not FIGURE.fullmatch(texts[1])
+
+
+def _table(placed: Placed, lettering: Lettering) -> Table:
+    frame, edges = placed.box, list(placed.edges)
+    if not placed.is_ruled:
+        # Its text ends short of the rules between its rows.
+        rules = [
+            rule
+            for rule in lettering.level_rules(frame.bottom - 10, frame.top + 10)
+            if rule.left < frame.right and frame.left < rule.right
+        ]
+        reach = extent([frame.grown(2), *rules, *[frame._replace(right=frame.right + 12)] * (not rules)])
+        edges[0], edges[-1] = reach.left, reach.right
+    merges = {(one.row + down, one.column): one for one in placed.merges for down in range(one.rows)}
+    heights = _row_edges(placed, lettering)
+    uprights = [rule for rule in lettering.rules if rule.height and frame.grown(12).meets(rule)]
+    rows: list[list[Cell]] = []
+    for index, texts in enumerate(placed.cells):
+        row: list[Cell] = []
+        column = 0
+        while column < len(texts):
+            merge = merges.get((index, column)) or Merge(index, column, 1, 1)
+            pieces = texts[column].pieces
+            # A heading over several columns stands in the first.
+            while (
+                not placed.is_ruled
+                and (after := column + merge.columns) < len(texts)
+                and not texts[after].pieces
+                and any(piece.right > edges[after] + _NEAR for piece in pieces)
+            ):
+                merge = merge._replace(columns=merge.columns + 1)
+            if merge.row < index:
+                row.append(next(cell for cell in rows[-1] if cell.merge == merge))
+            else:
+                box = Box(
+                    edges[column], heights[index + merge.rows], edges[column + merge.columns], heights[index]
+                )
+                row.append(_cell(box, merge, pieces, lettering, uprights))
+            column += merge.columns
+        rows.append(row)
+    _align(rows)
+    return Table(Box(edges[0], heights[-1], edges[-1], heights[0]), edges, rows)
+
+
+def _align(rows: list[list[Cell]]) -> None:
+    """A line keeps to the side, or the middle, that most lines of other lengths in its column share with it."""
+    columns: dict[tuple[int, int], list[Line]] = defaultdict(list)
+    for cell in (cell for row in rows for cell in row):
+        columns[cell.merge.column, cell.merge.columns] += cell.lines
+    for lines in columns.values():
+        boxes = list({round(line.box.width): line.box for line in lines}.values())[:20]
+        for line in lines:
+            own, slack = line.box, 0.8 if line.look.font else 3
+            votes = {
+                side: sum(
+                    abs(place(box) - place(own)) < slack
+                    for box in boxes
+                    if abs(box.width - own.width) > 2 * slack
+                )
+                for side, place in _SIDES.items()
+            }
+            line.align = max(votes, key=votes.__getitem__) if any(votes.values()) else ""
+
+
+def _row_edges(placed: Placed, lettering: Lettering) -> list[float]:
+    """Downwards: at a rule where there is one, and else halfway between two rows."""
+    tall = {(one.row, one.column) for one in placed.merges if one.rows > 1}
+    frame, boxes = placed.box, []
+    for index, row in enumerate(placed.cells):
+        own = [cell for column, cell in enumerate(row) if cell.pieces and (index, column) not in tall] or row
+        held = [shown_box(piece, lettering.turns) for cell in own for piece in cell.pieces]
+        boxes.append(extent(held) if held else boxes[-1] if boxes else frame)
+    pad = 0 if placed.is_ruled else 12
+    gaps = [(frame.top + pad, boxes[0].top), *((a.bottom, b.top) for a, b in pairwise(boxes))]
+    edges = []
+    for upper, lower in [*gaps, (boxes[-1].bottom, frame.bottom - pad)]:
+        rules = [
+            rule.top
+            for rule in lettering.level_rules(lower - 2, upper + 2)
+            if rule.within(frame).width > 12
+            and not any(rule.meets(box.grown(-1)) for box in boxes[len(edges) - 1 : len(edges)])
+        ]
+        middle = (upper + lower) / 2
+        edges.append(min(rules, key=lambda y: abs(y - middle), default=middle))
+    return [frame.top, *edges[1:-1], frame.bottom] if placed.is_ruled else edges
+
+
+def _cell(box: Box, merge: Merge, pieces: list[Piece], lettering: Lettering, uprights: list[Box]) -> Cell:
+    cell = Cell(box, merge, [lettering.line(level) for level in _levels(pieces)])
+    behind = lettering.art.behind(box) if lettering.art else None
+    cell.fill = next((line.fill for line in cell.lines), behind.fill if behind else "").replace(WHITE, "")
+    for line in cell.lines:
+        line.left, line.right, line.fill = box.left, box.right, ""
+    x, y = box.centre
+    for side, edge in zip(("left", "bottom", "right", "top"), box, strict=True):
+        if side in ("left", "right"):
+            found = [
+                rule for rule in uprights if abs(rule.left - edge) < _NEAR and rule.bottom <= y <= rule.top
+            ]
+        else:
+            found = [
+                rule
+                for rule in lettering.level_rules(edge - _NEAR, edge + _NEAR)
+                if rule.left - 2 <= x <= rule.right + 2
+            ]
+        if found:
+            cell.borders[side] = lettering.rules[found[0]]
+    return cell
+
+
+def _levels(pieces: list[Piece]) -> list[list[Piece]]:
+    """Those that follow each other from left to right at one height."""
+    found: list[list[Piece]] = []
+    for piece in pieces:
+        last = found[-1][-1] if found else None
+        if (
+            last
+            and last.right <= piece.left + 1
+            and abs(last.box.centre[1] - piece.box.centre[1]) < piece.height / 2
+        ):
+            found[-1].append(piece)
+        else:
+            found.append([piece])
+    return found
+
+
+def go_on(table: Table, rest: Table) -> bool:
+    """Adds the `rest` from the next page, if it has the same columns, less any header that it repeats."""
+    if len(table.edges) != len(rest.edges):
+        return False
+    repeated = 0
+    while repeated < min(len(table.rows), len(rest.rows) - 1) and _texts(table, repeated) == _texts(
+        rest, repeated
+    ):
+        repeated += 1
+    # Rows of data may be equal too, so only a header's rows are left out: one, or as many as its cells span.
+    depth = max(cell.merge.rows for cell in rest.rows[0])
+    is_header = repeated >= depth and not any(
+        text.replace(",", "").replace(".", "").isdigit() and len(text) != 4 for text in _texts(rest, 0)
+    )
+    shifts = [a - table.left - (b - rest.left) for a, b in zip(table.edges, rest.edges, strict=True)]
+    is_ruled = "left" in rest.rows[0][-1].borders
+    if not is_header and max(map(abs, shifts)) > (2 * _NEAR if is_ruled else 30):
+        return False
+    table.header_rows = depth if is_header else table.header_rows
+    table.rows += rest.rows[depth * is_header :]
+    table.box, table.page = table.box._replace(bottom=rest.box.bottom), rest.page
+    table.more_pages += 1
+    return True
+
+
+def _texts(table: Table, row: int) -> list[str]:
+    return ["".join(line.text for line in cell.lines) for cell in table.rows[row]]
