@@ -1,0 +1,1 @@
+"""Removes words from a PDF for good. `redacting.py` has the flow."""

@@ -1,0 +1,76 @@
+"""Finds what may be a word to redact, where OCR misread a character or a font names none."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from artifacts.documents.formats.pdf.characters import is_wide
+from artifacts.documents.formats.pdf.redaction.matching import Match, Wanted, Word, fold, whole
+
+_LOOK_ALIKES = (
+    "0o〇 0d 0q 1li 5s 8b 2z 6b 9gq uv 一ー 二ニ 力カ 口ロ 工エ 夕タ 卜ト 八ハ 才オ 千チ干于 へヘ りリ"
+    " 內内 己已巳 未末 土士 日曰 人入 戊戌戍 大太犬 王玉 天夭 刀刃 候侯 折拆 茶荼 祟崇 間問 鳥烏 兔免"
+    " 台臺 峰峯 群羣 真眞 為爲 裡裏 高髙 崎﨑 吉𠮷 ッツ ャヤ ュユ ョヨ っつ ゃや ゅゆ ょよ ソン シツ"
+)
+_ALIKE = {(one, other) for group in fold(_LOOK_ALIKES).split() for one in group for other in group}
+# The cost of an alignment counts its errors, then those that OCR was sure of, then those that add or drop a character.
+_ERROR, _SURE, _SHIFT = 1_000_000, 1000, 1
+# One character off in so many is a misreading sooner than another word.
+_LONG = 8
+
+
+def near_misses(wanted: Wanted, text: str, doubts: Sequence[bool]) -> Iterator[tuple[Match, bool]]:
+    """In a folded text. Each comes with whether it is likely the word, and not just another one that is like it."""
+    places = [at for at, character in enumerate(text) if character.isalnum() or doubts[at]]
+    for number, word in enumerate(wanted.words):
+        characters = [character for character in word.characters if character.isalnum()]
+        size = len(characters)
+        found = list(_alignments(characters, [(text[at], doubts[at]) for at in places]))
+        taken: set[int] = set()
+        for cost, first, last in sorted(found):
+            start, end = places[first], places[last] + 1
+            if taken.isdisjoint(range(first, last + 1)) and _is_plausible(word, size, cost, text, start, end):
+                taken.update(range(first, last + 1))
+                yield Match(number, *whole(text, start, end)), size >= _LONG or not cost % _ERROR
+
+
+def _is_plausible(word: Word, size: int, cost: int, text: str, start: int, end: int) -> bool:
+    sure = cost % _ERROR // _SURE
+    if size >= _LONG:
+        return sure <= size // _LONG
+    found, is_ideographic = text[start:end], is_wide(word.characters)
+    if re.search(r"[\s.:/-]" if word.is_short_number else "[。、,;:!?]", found):
+        return False
+    if is_ideographic:
+        return sure <= (size > 2)
+    # Whole words only: "loo" in "look" is not 100.
+    stands_alone = not re.search("[a-z0-9]", text[start - 1 : start] + text[end : end + 1])
+    return stands_alone and sure <= (size > 4) and (size > 2 or not cost)
+
+
+def _alignments(characters: list[str], text: list[tuple[str, bool]]) -> Iterator[tuple[int, int, int]]:
+    """Sellers's algorithm: the cost, the first and the last place of each stretch that is nearly `characters`."""
+    size, shift = len(characters), _ERROR + _SURE + _SHIFT
+    most = (max(size // 3, size > 1) + 1) * _ERROR
+    column = [(row * shift, 0) for row in range(size + 1)]
+    for at, (read, is_doubtful) in enumerate(text):
+        before, column = column, [(0, at + 1)]
+        for row, character in enumerate(characters):
+            (swapped, a), (added, b), (dropped, c) = before[row], before[row + 1], column[row]
+            swapped += _cost(character, read, is_doubtful)
+            column.append(min((swapped, a), (added + shift, b), (dropped + shift, c)))
+        if size and column[-1][0] < most:
+            yield *column[-1], at
+
+
+@cache
+def _cost(character: str, read: str, is_doubtful: bool) -> int:
+    if character == read or (character, read) in _ALIKE:
+        return 0
+    return _ERROR if is_doubtful or _may_be_variants(character + read) else _ERROR + _SURE
+
+
+def _may_be_variants(pair: str) -> bool:
+    """OCR has one alphabet for three languages, and is sure of 陈 where it sees 陳. No one language has both."""
+    is_ideographs = all("\u3400" <= one <= "\u9fff" or one >= "\U00020000" for one in pair)
+    return is_ideographs and all(b"?" in pair.encode(charset, "replace") for charset in ("big5", "gb2312"))
