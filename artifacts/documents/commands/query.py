@@ -48,7 +48,10 @@ class _RowCount(Count):
 
 @dataclass(kw_only=True)
 class Arguments:
-    files: Annotated[list[str], _Files("Workbooks (xlsx, xlsm, xls, ods) and CSV or TSV files")]
+    files: Annotated[
+        list[str],
+        _Files("Workbooks (xlsx, xlsm, xls, ods), CSV or TSV files, and PDFs or pictures with tables"),
+    ]
     sql: Annotated[
         str | None,
         Script(
@@ -138,7 +141,7 @@ def run(arguments: Arguments, call: Call) -> Queried:
             f"{target.name}: the name must end in .xlsx, .csv or .tsv.", Problem.UNSUPPORTED_TYPE
         )
     database = call.enter_context(Database()) if sql else None
-    files = [DataFile(path, call.office, arguments.encoding, named) for path in paths]
+    files = [DataFile(path, call.office, arguments.encoding, named, arguments.decimal) for path in paths]
     catalog = Catalog(files, Reading(arguments.header_rows, arguments.all_rows, arguments.decimal))
     if database is None:
         return _description(catalog, files, arguments.max_chars)

@@ -8,34 +8,25 @@ from itertools import pairwise, takewhile
 from math import inf
 
 from artifacts.documents.content.blocks import Table
-from artifacts.documents.content.numbers.parsing import is_year, tidy
+from artifacts.documents.content.numbers.parsing import is_year
 from artifacts.documents.formats.pdf.characters import is_wide
 from artifacts.documents.formats.pdf.figure_tables.levels import is_amount, is_total
-from artifacts.documents.formats.pdf.geometry import Box
+from artifacts.documents.formats.pdf.page_margins import (
+    Page,
+    is_followed,
+    is_footer,
+    is_in_margin,
+    is_same,
+    says_continued,
+    words_of,
+)
 from artifacts.documents.formats.pdf.placed import Cell, Placed
 
-PAGE_NUMBER = re.compile(
-    r"(?:\bpage|\bp\.|頁次|頁碼|页码|ページ)[:： ]*\d+(?: ?(?:of|/) ?\d+)?|[第共全] ?\d+(?: ?/ ?\d+)? ?[頁页]"
-    r"|\d+(?: ?/ ?\d+)? ?(?:ページ|頁)|(?:^|(?<=\t))[-–— ]*\d{1,4}(?: ?(?:of|/) ?\d{1,4})?[-–— ]*(?=\t|$)",
-    re.IGNORECASE,
-)
-_CONTINUED = re.compile(
-    r"\bcont(?:inued|['’]d|\.)|[續续][上前下]?[頁页表]?[)）]|[承接][上前下次][頁页]|続き|つづき|続く",
-    re.IGNORECASE,
-)
-_WORD = re.compile(r"\w+")
 _MOST_HEADER_ROWS = 4
 # Of the page's height: a table that goes on reaches at least so low.
 _FOOT = 0.4
 
 Span = tuple[float, float]
-
-
-@dataclass
-class Page:
-    number: int
-    box: Box
-    blocks: list[Placed]
 
 
 @dataclass
@@ -66,27 +57,18 @@ def joined_tables(pages: Sequence[Page]) -> list[Joined]:
         tables = [one for one in page.blocks if isinstance(one.block, Table) or one is rest]
         last = min(
             tables,
-            key=lambda one: (len(one.cells) < 3 and _is_footer(one, page), one.box.bottom),
+            key=lambda one: (len(one.cells) < 3 and is_footer(one, page), one.box.bottom),
             default=None,
         )
         table = table if rest and last is rest else None
         for block in _in_order(page.blocks, tables):
             if block is not rest:
                 result.append(
-                    Joined([block], list(block.cells), page.number, page.number, _is_in_margin(block, page))
+                    Joined([block], list(block.cells), page.number, page.number, is_in_margin(block, page))
                 )
                 if block is last:
                     table = _Growing(result[-1])
     return result
-
-
-def _is_footer(block: Placed, page: Page) -> bool:
-    return block.box.top < page.box.bottom + 0.08 * page.box.height
-
-
-def _is_in_margin(block: Placed, page: Page, share: float = 0.15) -> bool:
-    margin = share * page.box.height
-    return not page.box.bottom + margin < block.box.centre[1] < page.box.top - margin
 
 
 def _in_order(blocks: list[Placed], tables: list[Placed]) -> list[Placed]:
@@ -118,28 +100,24 @@ class _Growing:
         """The block with which it goes on, whose rows it then has. `later` are those of the page after."""
         table, above = self._table, self._table.parts[-1]
         others = [one for one in before.blocks if one is not above]
-        known = self._known | _words(others)
+        known = self._known | words_of(others)
         is_said = False
         for block in sorted(page.blocks, key=lambda one: -one.box.top):
-            repeated, new = self._repeated(block.cells), _words([block]) - known
-            is_twin = any(_is_same(one, block) for one in others)
+            repeated, new = self._repeated(block.cells), words_of([block]) - known
+            is_twin = any(is_same(one, block) for one in others)
             is_row = isinstance(block.block, Table) or (len(block.cells[0]) > 1 and new)
             if (repeated or (is_row and not is_twin)) and (places := self._places(block, repeated)):
                 is_low = above.box.bottom < before.box.bottom + _FOOT * before.box.height
-                has_ended = _is_followed(above, before, page) or any(
-                    is_total(c.text) for c in table.cells[-1]
-                )
+                has_ended = is_followed(above, before, page) or any(is_total(c.text) for c in table.cells[-1])
                 if repeated or is_said or (is_low and not has_ended):
                     self._add(block, places, repeated, page.number)
                     self._known = known
                     return block
             # A running head may begin on the second page. Another account's name or number may recur as well.
-            is_head = (
-                len(table.parts) == 1 and _is_in_margin(block, page, 0.08) and all(map(str.isalpha, new))
-            )
-            if _CONTINUED.search(_text(block)):
+            is_head = len(table.parts) == 1 and is_in_margin(block, page, 0.08) and all(map(str.isalpha, new))
+            if says_continued(block):
                 is_said = True
-            elif new and not (is_head and (not later or any(_is_same(block, one) for one in later))):
+            elif new and not (is_head and (not later or any(is_same(block, one) for one in later))):
                 return None
         return None
 
@@ -202,40 +180,16 @@ class _Growing:
         return is_alone and bool(last[0].text) and first[0].text[0].islower()
 
 
-def _is_followed(table: Placed, page: Page, following: Page) -> bool:
-    """By words that are no footer."""
-    return any(
-        one.box.top < table.box.bottom
-        and not _is_footer(one, page)
-        and _words([one]) - _words([other for other in following.blocks if len(other.cells) < 3])
-        and not _CONTINUED.search(_text(one))
-        for one in page.blocks
-    )
-
-
-def _text(block: Placed) -> str:
-    return "\n".join("\t".join(cell.text for cell in row) for row in block.cells)
-
-
-def _words(blocks: list[Placed]) -> set[str]:
-    """But for the page's number."""
-    lines = (line for block in blocks for line in _text(block).split("\n"))
-    return {word for line in lines for word in _WORD.findall(PAGE_NUMBER.sub("", tidy(line)).casefold())}
-
-
-def _is_same(first: Placed, second: Placed) -> bool:
-    return len(first.cells) == len(second.cells) and _words([first]) == _words([second])
-
-
 def _is_alike(first: list[Cell], second: list[Cell]) -> bool:
     """OCR may misread a character of either. Other years make another header."""
     one, other = ("".join("".join(cell.text for cell in row).split()) for row in (first, second))
     if one == other or re.findall(r"\d+", one) != re.findall(r"\d+", other):
         return one == other
-    return is_scanned(first) and SequenceMatcher(None, one[:200], other[:200]).ratio() > 0.85
+    return _is_scanned(first) and SequenceMatcher(None, one[:200], other[:200]).ratio() > 0.85
 
 
-def is_scanned(row: list[Cell]) -> bool:
+def _is_scanned(row: list[Cell]) -> bool:
+    """Characters from OCR have no place in the page's own text."""
     return not any(piece.glyphs[0].index for cell in row for piece in cell.pieces)
 
 

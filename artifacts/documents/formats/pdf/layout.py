@@ -111,17 +111,21 @@ def _without(line: Line, tables: dict[int, Placed]) -> Line:
 def _beside_others(blocks: list[Placed]) -> list[Box]:
     """Running text or a table that has a table beside it, and would be taken for more of its columns."""
     tables = [one.box for one in blocks if isinstance(one.block, Table) and len(one.cells) > 2]
-    prose = [
-        one.box
-        for one in blocks
-        if isinstance(one.block, Paragraph)
-        and (one.is_column or len(one.pieces) > 3 + 3 * one.block.text.count("\n"))
+    apart = [
+        box for box in tables if any(box.within(one).width < 0 < box.within(one).height for one in tables)
     ]
-    return [
-        box.grown(1)
-        for box in prose + tables
-        if any(box.within(table).width < 0 < box.within(table).height for table in tables)
-    ]
+    amounts = [piece.box for one in blocks for piece in one.pieces if is_amount(piece.text)]
+    for block in blocks:
+        for cell in (cell for row in block.cells for cell in row if cell.pieces):
+            if block.is_column or len(cell.pieces) > 3 + 3 * cell.text.count("\n"):
+                box = extent(piece.box for piece in cell.pieces)
+                beside = {
+                    round(one.top / 4)
+                    for one in amounts
+                    if box.within(one).width < 0 < box.within(one).height
+                }
+                apart += [box] * (len(beside) > 2 or block.is_column)
+    return [box.grown(1) for box in apart]
 
 
 def _inferred(lines: list[Line]) -> Iterator[Placed]:

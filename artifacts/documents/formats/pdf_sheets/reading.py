@@ -1,21 +1,17 @@
 """Reads the pages, and sorts what is on them into tables, the lines that go with each, and the rest."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import BinaryIO
 
 from artifacts.documents.content.blocks import Aside, Note
+from artifacts.documents.content.numbers.parsing import is_year
 from artifacts.documents.content.selection import Selection, some
 from artifacts.documents.findings import Finding
-from artifacts.documents.formats.pdf.figure_tables.levels import is_typed_rule
-from artifacts.documents.formats.pdf.joined_tables import (
-    PAGE_NUMBER,
-    Joined,
-    Page,
-    has_amounts,
-    joined_tables,
-)
+from artifacts.documents.formats.pdf.figure_tables.levels import is_amount, is_total, is_typed_rule
+from artifacts.documents.formats.pdf.joined_tables import Joined, joined_tables
+from artifacts.documents.formats.pdf.page_margins import PAGE_NUMBER, Page
 from artifacts.documents.formats.pdf.page_reading import Doubt, PageReading
 from artifacts.documents.formats.pdf.page_readings import page_readings
 from artifacts.documents.formats.pdf.placed import Cell, Placed
@@ -131,11 +127,13 @@ def _sort(blocks: list[Joined], scanned: set[int], contents: Contents) -> None:
             waiting = []
             continue
         for words in _lines(block):
-            key = PAGE_NUMBER.sub("", "\t".join(cell.text for cell in words.cells)).strip()
+            text = "\t".join(cell.text for cell in words.cells)
+            key = PAGE_NUMBER.sub(partial(_less_page, words.page), text)
+            is_number = block.is_in_margin and len(block.parts[0].pieces) == 1 and PAGE_NUMBER.fullmatch(text)
             is_within = bool(contents.tables) and words.page <= contents.tables[-1].table.last_page
             # What stands once on each page of a table is a running head. Above another table it may be its title.
-            is_repeat = key and is_within and seen.get(key, words.page) != words.page
-            if is_repeat or (not key and block.is_in_margin and len(block.parts[0].pieces) == 1):
+            is_repeat = is_within and seen.get(key, words.page) != words.page
+            if is_repeat or is_number:
                 contents.has_repeats = True
             elif not is_typed_rule(words.text):
                 waiting.append(words)
@@ -143,27 +141,42 @@ def _sort(blocks: list[Joined], scanned: set[int], contents: Contents) -> None:
     _share(waiting, None, contents)
 
 
+def _less_page(page: int, match: re.Match[str]) -> str:
+    """A page's number is then the same on every page, and an amount is not."""
+    return re.sub(r"\d+", lambda number: str(int(number[0]) - page), match[0], count=1)
+
+
 def _is_details(table: Joined) -> bool:
-    """Such as a statement's account and period: labels with their values, which no one sorts or sums."""
-    rows = table.cells
-    labelled = sum(
-        any(re.search("[:：]", cell.text) and not cell.text[0].isdigit() for cell in row) for row in rows
+    """Labels with their values, which no one sorts or sums: a statement's account and period, an invoice's totals."""
+    rows = [[cell.text for cell in row] for row in table.cells]
+    if len(rows) > _LINES_ABOVE:
+        return False
+    if 2 * sum(any(re.match(r"\D+[:：]", text) for text in row) for row in rows) > len(rows):
+        return True
+    if len(rows[0]) == 2 and is_total(rows[0][0]):
+        return True
+    has_header = not any(any(map(str.isdigit, text)) and not is_year(text) for text in rows[0])
+    values = [row[1 if len(row) % 2 == 0 else -1] for row in rows]
+    are_amounts = 2 * sum(map(is_amount, values)) > len(values)
+    is_plain = len(rows[0]) == 2 and not table.parts[0].is_ruled
+    has_labels = not any(row[0][:1].isdigit() for row in rows)
+    return (
+        len(rows) < 6 and len(rows[0]) < 5 and has_labels and not are_amounts and (is_plain or not has_header)
     )
-    is_plain = len(rows[0]) == 2 and not table.parts[0].is_ruled and len(rows) < 5
-    widths = Counter(map(has_amounts, rows))
-    return len(rows) <= _LINES_ABOVE and (2 * labelled > len(rows) or (is_plain and widths[True] < 2))
 
 
 def _lines(block: Joined) -> list[Words]:
     rows = [[cell for cell in row if cell.text] for row in block.cells]
-    if len(rows) > 1 or len(rows[0]) > 1:
-        return [Words(row, block.page) for row in rows if row]
-    return [
-        Words([Cell(line, [one for one in cell.pieces if one.text in line] or cell.pieces)], block.page)
-        for cell in rows[0]
-        for line in cell.text.split("\n")
-        if line.strip()
-    ]
+    lines: list[list[Cell]] = []
+    for row in filter(None, rows):
+        lines += (
+            [Cell(line, [one for one in cell.pieces if one.text in line] or cell.pieces)]
+            for cell in row
+            if "\n" in cell.text
+            for line in filter(str.strip, cell.text.split("\n"))
+        )
+        lines += filter(None, [[cell for cell in row if "\n" not in cell.text]])
+    return [Words(cells, block.page) for cells in lines]
 
 
 def _share(lines: list[Words], following: FoundTable | None, contents: Contents) -> None:

@@ -1,16 +1,18 @@
 """One table as a sheet: its header, typed cells, the lines around it, and a mark on each doubtful figure."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 
 from artifacts.documents.content.cell_references import cell_name
 from artifacts.documents.content.language import JAPANESE, Language
 from artifacts.documents.content.markdown.text import storable
-from artifacts.documents.content.numbers.parsing import tidy
+from artifacts.documents.content.numbers.parsing import is_year
 from artifacts.documents.findings import Finding
 from artifacts.documents.formats.pdf import placed
 from artifacts.documents.formats.pdf.figure_tables.levels import is_amount, is_total
-from artifacts.documents.formats.pdf.joined_tables import Joined
+from artifacts.documents.formats.pdf.joined_tables import Joined, has_amounts
 from artifacts.documents.formats.pdf.wrapping import rejoined
 from artifacts.documents.formats.pdf_sheets import spellings
 from artifacts.documents.formats.pdf_sheets.arithmetic import breaks
@@ -39,27 +41,31 @@ class SheetMaker:
         first = len(above) + bool(names)
         names, texts, doubted = self._columns(names, rows, first, is_ocr=found.is_ocr)
         columns = Columns(self._name, names, zip(*texts, strict=True), first)
-        columns.settle(self._decimal, self._findings)
+        columns.settle(self._decimal, told := list[Finding]())
+        # What the typing says of formulas is advice to the writer of a source.
+        self._findings += (finding for finding in told if "JSON spec" not in finding.message)
         body = list(columns.typed_rows(zip(*texts, strict=True)))
         totals = [index for index, row in enumerate(rows) if any(is_total(cell.text) for cell in row)]
         for row, column in sorted(doubted):
             self._mark(first + row, column, texts[column][row], "doubtful")
+        below = [] if is_bare else self._lines(found.below, first + len(body) + 1)
         if found.is_ocr:
-            figures = [
-                {at: float(cell.value) for at, cell in enumerate(row) if isinstance(cell.value, int | float)}
-                for row in body
-            ]
-            for row, column, kind, made in breaks(figures, totals):
-                self._mark(first + row, column, texts[column][row], kind.name.lower(), made)
-        below: list[Row] = []
-        if not is_bare:
-            below = self._lines(found.below, first + len(body) + 1)
-            below += [_GAP] * bool(below and found.is_ocr) + [
-                Line(wording_of(self._language).from_ocr)
-            ] * found.is_ocr
+            self._check(body, totals, below, first)
+            below += [_GAP] * bool(below) + [Line(wording_of(self._language).from_ocr)] * (not is_bare)
         header, below = list(map(Cell, names)), [_GAP, *below] if below else []
         sheet = Sheet(self._name, above, header, body, below, columns.aligns, notes=self._notes)
         return replace(sheet, closing=_closing(rows, totals))
+
+    def _check(self, body: Sequence[Sequence[Cell]], totals: list[int], below: list[Row], first: int) -> None:
+        """A total may stand on a line of its own, under the table."""
+        rows = list(map(_figures, body))
+        last = max((column for row in rows for column in row), default=0)
+        if below and isinstance(pair := below[0], Sequence) and is_total(str(pair[0].value)):
+            totals = [*totals, len(rows) + 1]
+            rows += [{}, dict.fromkeys([last], _figures(pair)[1]) if 1 in _figures(pair) else {}]
+        for row, column, kind, made in breaks(rows, totals):
+            place = column if row < len(body) else 1
+            self._mark(first + row, place, _shown(rows[row][column]), kind.name.lower(), made)
 
     def other_text(self, lines: list[Words]) -> Sheet:
         wording = wording_of(self._language)
@@ -105,11 +111,18 @@ class SheetMaker:
         rows: list[Row] = []
         for row, words in enumerate(lines, first):
             texts = [storable(cell.text) for cell in words.cells]
+            if (
+                (total := re.fullmatch(r"(\D+?[:： ]) ?(\S+)", texts[0]))
+                and len(texts) == 1
+                and is_total(total[1])
+            ):
+                texts = [total[1].strip(), total[2]]
             is_pair = len(texts) == 2 and is_amount(texts[1]) and len(texts[0]) < 30
             if is_pair:
                 column = Column(texts[0].rstrip(":： "))
                 column.decimal_comma = self._decimal is Decimal.COMMA
                 amount = spellings.with_codes(texts[0].rstrip(":： "), texts[1:])[0]
+                column.see(row, [amount])
                 rows.append([Cell(texts[0]), column.cell(amount)])
             else:
                 rows.append(Line(storable(words.text), int(words is title)))
@@ -118,7 +131,7 @@ class SheetMaker:
         return rows
 
     def _mark(self, row: int, column: int, text: str, why: str, made: float = 0) -> None:
-        figure = f"{made:,.2f}".removesuffix(".00")
+        figure = _shown(made)
         note = getattr(wording_of(self._language), why).format(figure)
         self._notes[row, column] = "\n".join(filter(None, (self._notes.get((row, column)), note)))
         code = "doubtful_number" if why == "doubtful" else "does_not_add_up"
@@ -126,21 +139,19 @@ class SheetMaker:
         self._findings.append(Finding(code, message, f"{self._name}!{cell_name(row + 1, column + 1)}"))
 
 
+def _figures(row: Sequence[Cell]) -> dict[int, float]:
+    return {at: float(cell.value) for at, cell in enumerate(row) if isinstance(cell.value, int | float)}
+
+
+def _shown(figure: float) -> str:
+    return f"{figure:,.2f}".removesuffix(".00")
+
+
 def _split_header(table: Joined) -> tuple[list[str], list[list[placed.Cell]]]:
     """A name for each column, after that of its group, and the other rows."""
     rows, merges = table.cells, table.parts[0].merges
-    heads = list(
-        takewhile(
-            lambda row: is_header([cell.text for cell in row]), rows[: min(_MOST_HEADER_ROWS, len(rows) - 1)]
-        )
-    )
-    if not heads or (
-        any(is_amount(cell.text) for cell in rows[0])
-        and len(rows[0]) == 2
-        and is_amount(rows[1][1].text)
-        and not table.parts[0].is_ruled
-        and tidy(rows[0][1].text)[:2] != "20"
-    ):
+    heads = list(takewhile(_may_be_names, rows[: min(_MOST_HEADER_ROWS, len(rows) - 1)]))
+    if not heads or _is_one_amount(rows):
         return [], rows
     count = 1
     while count < len(heads) and any(one.row == count - 1 and one.columns > 1 for one in merges):
@@ -150,6 +161,18 @@ def _split_header(table: Joined) -> tuple[list[str], list[list[placed.Cell]]]:
         if row < count - 1 and width < len(texts[row]):
             texts[row][column : column + width] = [texts[row][column]] * width
     return [storable(" ".join(filter(None, parts))) for parts in zip(*texts, strict=True)], rows[count:]
+
+
+def _may_be_names(row: list[placed.Cell]) -> bool:
+    return is_header([cell.text for cell in row]) and not has_amounts(row)
+
+
+def _is_one_amount(rows: list[list[placed.Cell]]) -> bool:
+    """Whether the first row's only year is rather an amount, as in Rent 2000 above Food 1450."""
+    years = [index for index, cell in enumerate(rows[0]) if is_year(cell.text)]
+    if len(years) != 1 or not rows[0][0].text:
+        return False
+    return not any(re.search(r"\d[,.]\d", row[years[0]].text) for row in rows[1:])
 
 
 def _misread(texts: list[str]) -> list[int]:

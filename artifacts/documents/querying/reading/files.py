@@ -28,7 +28,9 @@ from artifacts.system.file_types import FORMATS, Container, Family, format_of
 from artifacts.system.names import split_archive_name
 
 _BATCH_ROWS = 2000
-_ONLY_SHEETS = "Only workbooks and CSV files have tables to query; read this one with `extract`."
+_ONLY_SHEETS = (
+    "Only workbooks, CSV files, PDFs and pictures have tables to query; read this one with `extract`."
+)
 
 # Around each reading, to say of which file it is true that it is damaged.
 Naming = Callable[[Path], AbstractContextManager[None]]
@@ -46,8 +48,10 @@ class Tab(NamedTuple):
 class DataFile:
     """`findings` grow as its sheets are read."""
 
-    def __init__(self, path: Path, office: Office, encoding: str | None, naming: Naming) -> None:
-        self.path, self._naming = path, naming
+    def __init__(
+        self, path: Path, office: Office, encoding: str | None, naming: Naming, decimal: str | None = None
+    ) -> None:
+        self.path, self._naming, self._decimal = path, naming, decimal
         # A file that a chat sent lies in the archive under its time and its name.
         self.name = Path(split_archive_name(path.name)[1])
         self.findings: list[Finding] = []
@@ -65,13 +69,15 @@ class DataFile:
     def _opened(self, office: Office, encoding: str | None) -> list[Tab]:
         format = format_of(self.path)
         format = FORMATS["csv"] if format.extension == "txt" else format
-        if backend_of(format) is None or format.family is not Family.SHEET:
+        if backend_of(format) is None or format.family not in (Family.SHEET, Family.PDF, Family.IMAGE):
             raise DocumentError(Problem.UNSUPPORTED_TYPE, _ONLY_SHEETS)
         with limits.opened(self.path) as stream:
             data = limits.read_whole(stream)
         _, source = open_source(io.BytesIO(data), format, office, encoding=encoding)
         for remark in source.remarks:
             self._say("misnamed", remark)
+        if source.family in (Family.PDF, Family.IMAGE):
+            _, source = open_source(self._printed_tables(source), FORMATS["xlsx"], office)
         if source.family is not Family.SHEET:
             raise DocumentError(Problem.UNSUPPORTED_TYPE, _ONLY_SHEETS)
         if source.format.container is Container.DELIMITED:
@@ -96,6 +102,17 @@ class DataFile:
             )
             for index, sheet in enumerate(self._workbook.sheets)
         ]
+
+    def _printed_tables(self, source: Source) -> io.BytesIO:
+        """The workbook that `convert` makes, with nothing but the tables."""
+        from tempfile import TemporaryDirectory
+
+        from artifacts.documents.formats.pdf_sheets.workbook import Tables
+
+        with TemporaryDirectory(prefix="duduclaw-query-") as folder:
+            tables = Tables(source.stream, source.format, None, self._decimal)
+            self.findings += tables.write(path := Path(folder, "tables.xlsx"), is_bare=True)
+            return io.BytesIO(path.read_bytes())
 
     def _sheet(self, source: Source, index: int) -> Cells:
         try:

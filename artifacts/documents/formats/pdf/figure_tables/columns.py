@@ -81,7 +81,14 @@ class Columns(list[Column]):
             if not met:
                 # Figures stand to the right of their name, and words to the left of it.
                 sides = [(met.start, True), (met.start - 1, False), (met.start - 1, True), (met.start, False)]
-                free = (at for at, figures in sides if self._is_free(at, named, piece, has_figures=figures))
+                nearer = {
+                    met.start for one in names if one.left > piece.left and self.met(one).stop == met.start
+                }
+                free = (
+                    at
+                    for at, figures in sides
+                    if self._is_free(at, named | nearer, piece, has_figures=figures)
+                )
                 if (index := next(free, None)) is None:
                     index = met.start
                     self.insert(index, Column(piece.left, piece.right))

@@ -41,8 +41,8 @@ def figure_tables(pieces: list[Piece], rules: list[Box]) -> Iterator[Placed]:
 
 def _names_years(level: Level) -> bool:
     years = [int(piece.text) for piece in level.amounts if is_year(piece.text)]
-    is_run = all(abs(a - b) <= 1 for a, b in pairwise(years))
-    return len(years) > 1 and len(years) == len(level.amounts) and is_run
+    steps = {abs(a - b) for a, b in pairwise(years)}
+    return len(years) == len(level.amounts) and max(steps, default=0) == 1
 
 
 def _body_end(levels: list[Level], start: int) -> int:
@@ -144,7 +144,8 @@ def _belonging(levels: list[Level], columns: Columns, reach: float) -> int:
             return count
         starts = (abs(p.left - columns[one[0]].left) for p, one in zip(level.pieces, met, strict=True))
         is_full_row = len(met) == len(columns) and gap < reach - 0.2
-        if not is_full_row and (line_of(level, columns).has_figures or max(starts) > 2 * level.height):
+        is_under_figures = any(one[0] and columns[one[0]].has_figures for one in met)
+        if not is_full_row and (is_under_figures or max(starts) > 2 * level.height):
             return count
     return len(levels) - 1
 

@@ -19,6 +19,7 @@ _AMOUNT = re.compile(
 _TOTAL = re.compile(
     r"(?i)(?:sub-? ?|grand )?total\b|(?:amount|balance) due|.{0,4}[合總总総小][計计]|[總总総]金?[額额]|お?買上計"
 )
+_FIGURES = re.compile(r"[-($€£¥]*\d(?:[\d,./-]*\d)?%?")
 _LOOSE_SIGN = re.compile(rf"{_CURRENCY}|[▲△(]")
 _LOOSE_END = re.compile(r"[)%]|[CD][Rr]")
 _TYPED_RULE = re.compile(r"[-=_*─━═—－＝. ]{8,}")
@@ -64,10 +65,8 @@ class Level:
 
 def levels_of(pieces: list[Piece]) -> list[Level]:
     """As `by_height`, with each amount a piece of its own, and whole."""
-    return [
-        replace(level, pieces=_with_signs([part for piece in level.pieces for part in _parted(piece)]))
-        for level in by_height(pieces)
-    ]
+    levels = by_height([part for piece in _without_leading_figures(pieces) for part in _parted(piece)])
+    return [replace(level, pieces=_with_signs(level.pieces)) for level in levels]
 
 
 def by_height(pieces: list[Piece]) -> list[Level]:
@@ -98,6 +97,26 @@ def narrow_gaps(piece: Piece) -> list[int]:
         for index, (last, glyph) in enumerate(pairwise(piece.glyphs), 1)
         if glyph.gap is not Gap.TYPED and glyph.left - last.right > _NARROW_GAP * glyph.size
     ]
+
+
+def _without_leading_figures(pieces: list[Piece]) -> list[Piece]:
+    """A spreadsheet prints a figure all but touching the words of the next cell, with no space typed between."""
+    if not any(glyph.gap is Gap.TYPED for piece in pieces for glyph in piece.glyphs):
+        return pieces
+    by_start: dict[int, list[tuple[Piece, int]]] = {}
+    for piece in pieces:
+        at = next((at for at, glyph in enumerate(piece.glyphs[:20]) if at and glyph.gap), 0)
+        is_figure = at and _FIGURES.fullmatch("".join(glyph.text for glyph in piece.glyphs[:at]))
+        if is_figure and piece.glyphs[at].gap is Gap.GUESSED and " " in piece.text:
+            by_start.setdefault(round(piece.glyphs[at].left / 2), []).append((piece, at))
+    # The same character each time is a unit, or part of a date.
+    parts = {
+        id(piece): cut(piece, [at])
+        for found in by_start.values()
+        if len(found) > 2 and len({piece.glyphs[at].text for piece, at in found}) > 1
+        for piece, at in found
+    }
+    return [part for piece in pieces for part in parts.get(id(piece), [piece])]
 
 
 def _parted(piece: Piece) -> list[Piece]:

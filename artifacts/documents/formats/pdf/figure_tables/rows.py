@@ -87,11 +87,11 @@ def rows_of(lines: list[Row], columns: Columns, rules: list[Box]) -> list[Row]:
     rows = lines[:1]
     for line, gap, is_ruled in zip(lines[1:], gaps, ruled, strict=True):
         # Figures that are centred on a tall cell stand between its lines.
-        is_same = gap < -0.3 and not any(columns[at].has_figures for at in line.cells.keys() & rows[-1].cells)
+        is_same = gap < -0.3
         # What was drawn before the last figure of the row above belongs to that row.
         is_taken = len(rows) > 1 and max(rows[-1].order) < max(rows[-2].order) < min(line.order)
         is_apart = is_ruled or (line.has_figures and (rows[-1].has_figures or is_taken))
-        if is_same or (gap < close and not is_apart):
+        if (is_same or (gap < close and not is_apart)) and not _clash(rows[-1], line, columns):
             rows[-1].add(line)
         else:
             rows.append(line)
@@ -104,6 +104,12 @@ def _gap(above: Row, below: Row) -> float:
     shared = [(above.cells[at][-1], below.cells[at][0]) for at in above.cells if at in below.cells]
     words = [(a.bottom - b.top) / (b.height or 1) for a, b in shared if not is_amount(b.text)]
     return min(words) if words else above.levels[-1].gap_to(below.levels[0])
+
+
+def _clash(above: Row, below: Row, columns: Columns) -> bool:
+    """An amount shares its cell with nothing."""
+    shared = (at for at in above.cells.keys() & below.cells if columns[at].has_figures)
+    return any(is_amount(row.cells[at][-1].text) for at in shared for row in (above, below))
 
 
 class _Strays:
@@ -147,6 +153,8 @@ class _Strays:
 
     def _are_near(self, above: Row, below: Row) -> bool:
         last, first = above.levels[-1], below.levels[0]
+        if _clash(above, below, self._columns):
+            return False
         is_within = min(above.order) < min(below.order) and max(below.order) < max(above.order)
         return (is_within or last.gap_to(first) < _LOOSEST) and not is_ruled_off(last, first, self._rules)
 
@@ -156,7 +164,12 @@ class _Strays:
         if len(stray.cells) > 1 and stray.cells.keys() >= above.cells.keys():
             return False
         is_within = max(stray.order) < max(above.order)
-        return not self._is_padded and (is_within or self._runs_on(above, stray))
+        is_aside = (
+            len(stray.cells) == 1
+            and stray.cells[0][0].text[0] in "(（"
+            and stray.cells[0][0].text[-1] in ")）"
+        )
+        return not self._is_padded and (is_within or is_aside or self._runs_on(above, stray))
 
     def _opens(self, strays: list[Row], row: Row, before: Row | None) -> bool:
         """Whether the last of these is the start of `row`."""
