@@ -145,7 +145,8 @@ class OpenPage:
             rules = self._drawing.rules + [rule for scan in scans for rule in scan.rules]
             reading.layout = Layout(replace(self._lettered, glyphs=among(real, scans)), rules)
             reading.doubtful = list(doubtful_in(reading.layout.lines))
-            reading.unread += (name for scan in scans for name in scan.unread)
+            for scan in scans:
+                reading.note(scan)
             reading.doubts.add(Doubt.OCR_PART)
             reading.scanned_parts = scans if self._with_looks else []
 

@@ -28,8 +28,9 @@ class Doubt(Enum):
         "The text of page {} was read from a picture by OCR, and may hold mistakes; `render` shows the page."
     )
     OCR_PART = "Some text on page {} was read from a picture by OCR, and may hold mistakes."
-    OCR_LAYER = "The text of page {} is what some earlier OCR stored with the picture, and may hold mistakes."
+    OCR_LAYER = "Text on page {} is what some earlier OCR stored with a picture, and may hold mistakes."
     NO_TEXT = "OCR found no text in the picture on page {}; `render` shows it."
+    CURLED = "The paper on page {} is not flat; see with `render` that each figure is in its right row."
     DAMAGED = "The picture on page {} is damaged or incomplete, so text may be missing."
     GARBLED = "The PDF does not say what some characters are on page {}."
     UNSEEN = "Text that cannot be seen was left out of page {}: it is cropped, hidden, covered or blends in."
@@ -68,12 +69,17 @@ class PageReading:
     def doubtful_numbers(self) -> list[Doubtful]:
         return [one for one in self.doubtful if one.is_number]
 
+    def note(self, scan: "Scan") -> None:
+        """What must be said of the page, or of a picture on it."""
+        self.unread += scan.unread
+        self.doubts |= {Doubt.CURLED} if scan.is_curled else set()
+
     def take(self, scan: "Scan", *, with_looks: bool) -> None:
         """As the whole page."""
         self.scan = scan if with_looks else None
         self.layout, self.box = Layout(Lettered(scan.glyphs), scan.rules), scan.box
         self.doubtful = list(doubtful_in(self.layout.lines))
-        self.unread += scan.unread
+        self.note(scan)
         self.doubts.add(Doubt.OCR if scan.has_text else Doubt.NO_TEXT)
 
 

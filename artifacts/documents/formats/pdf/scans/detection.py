@@ -66,8 +66,13 @@ def pictured(
         return found
     switch(drawing.runs.values(), on=False)
     is_drawable = not huge_picture(page)
-    found.parts = [box for box in outlines + pictures if is_drawable and _shows_text(page, box)]
-    if any(box in outlines or _area(box) > 0.7 * _area(drawing.box) for box in found.parts):
+    pieces = {box: _pieces_in(page, box) for box in outlines + pictures if is_drawable}
+    found.parts = [box for box, count in pieces.items() if count]
+    # A letterhead fills the page too, but says little beside the letter.
+    is_scan = any(
+        _area(box) > 0.7 * _area(drawing.box) and 12 * count > len(glyphs) for box, count in pieces.items()
+    )
+    if is_scan or any(box in outlines for box in found.parts):
         return Pictured(glyphs, whole=True, is_needed=not ours and _is_sparse(glyphs), has_layer=has_layer)
     found.has_other_pictures = any(
         _area(box) > _NOTABLE * _area(drawing.box) and not _is_background(box, glyphs, lettered.turns)
@@ -123,9 +128,9 @@ def _is_background(box: Box, glyphs: Iterable[Glyph], turns: int) -> bool:
     return sum(turned.holds(glyph.left, glyph.baseline) for glyph in glyphs) >= _STAMP_CHARACTERS
 
 
-def _shows_text(page: pypdfium2.PdfPage, box: Box) -> bool:
-    from artifacts.documents.formats.pdf.scans.text_likeness import looks_like_text
+def _pieces_in(page: pypdfium2.PdfPage, box: Box) -> int:
+    from artifacts.documents.formats.pdf.scans.text_likeness import text_pieces
 
     if min(box.width, box.height) < 4:
-        return False
-    return looks_like_text(page_picture(page, _GLANCE_DPI, annotations=False, part=box).image)
+        return 0
+    return text_pieces(page_picture(page, _GLANCE_DPI, annotations=False, part=box).image)

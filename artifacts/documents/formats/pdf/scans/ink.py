@@ -1,4 +1,4 @@
-"""What the ink says that OCR does not: how wide the gaps in a line are, and where something was not read."""
+"""What the ink says that OCR does not: the gaps and the slope of a line, and where something was not read."""
 
 from typing import Any
 
@@ -10,6 +10,7 @@ from artifacts.documents.formats.pdf.geometry import Box
 
 # The page is searched for marks with so many pixels to the em.
 _EM = 16
+_STEEPEST = 0.12
 
 
 def bounds(line: TextLine) -> tuple[float, float, float, float]:
@@ -24,11 +25,29 @@ def blanks_in(line: TextLine, grey: Any, size: float) -> list[tuple[float, float
     strip = grey[max(round(middle - 0.52 * size), 0) : round(middle + 0.52 * size), left : round(right)]
     if min(strip.shape) < 4:
         return []
-    _, light = cv2.threshold(strip, 0, 1, cv2.THRESH_OTSU)
-    is_dark_ground = light.mean() < 0.45
-    has_ink = (light if is_dark_ground else 1 - light).any(axis=0)
+    has_ink = _ink(strip).any(axis=0)
     steps = numpy.flatnonzero(numpy.diff(has_ink, prepend=True, append=True)) + left
     return [(float(start), float(end)) for start, end in steps.reshape(-1, 2)]
+
+
+def slope_of(line: TextLine, grey: Any) -> float:
+    """Downwards to the right: that along which its ink lines up most sharply."""
+    left, top, right, bottom = (max(round(edge), 0) for edge in bounds(line))
+    if min((strip := grey[top:bottom, left:right]).shape) < 4:
+        return 0
+    ys, xs = numpy.nonzero(_ink(strip))
+
+    def sharpness(slope: float) -> float:
+        heights = numpy.rint(ys - slope * xs + _STEEPEST * strip.shape[1]).astype(int)
+        return float((numpy.diff(numpy.bincount(heights), prepend=0, append=0) ** 2).sum())
+
+    return float(max(sorted(numpy.linspace(-_STEEPEST, _STEEPEST, 25), key=abs), key=sharpness))
+
+
+def _ink(strip: Any) -> Any:
+    _, light = cv2.threshold(strip, 0, 1, cv2.THRESH_OTSU)
+    is_dark_ground = light.mean() < 0.45
+    return light if is_dark_ground else 1 - light
 
 
 def unread_marks(grey: Any, lines: list[TextLine], rules: list[Box], em: float) -> list[Box]:

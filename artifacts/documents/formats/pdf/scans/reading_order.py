@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 from statistics import median, median_low
 
 from artifacts.documents.formats.pdf.characters import is_wide
@@ -26,7 +26,7 @@ def in_order(words: list[Word], rules: list[Box]) -> list[Glyph]:
     lots.pop(SLANTED, None)
     rows = [_levelled(row) for lot in lots.values() for row in _by_column(lot)]
     for row in rows:
-        _close_up_title(row, rules)
+        _close_up(row, rules)
     for above, below in pairwise(rows):
         # Should the layout take a stamp and the line under it for one paragraph, their words stay apart.
         if not 0.85 < above[-1].size / below[0].size < 1.15:
@@ -77,14 +77,18 @@ def _between_gaps(word: Word) -> list[Word]:
     return [word[start:end] for start, end in pairwise([0, *cuts, len(word)])]
 
 
-def _close_up_title(row: list[Glyph], rules: list[Box]) -> None:
-    """A Chinese or Japanese title is spread out, and its characters would be taken for cells."""
-    is_wordy = all(is_wide(glyph.text) and not glyph.text.isnumeric() for glyph in row)
-    if is_wordy and all(
-        0.3 < (after.left - before.right) / after.size < 2.5 for before, after in pairwise(row)
+def _close_up(row: list[Glyph], rules: list[Box]) -> None:
+    """A Chinese or Japanese title, or the label of a total, is spread out, and would be taken for cells."""
+    label = list(
+        takewhile(
+            lambda glyph: is_wide(glyph.text) and glyph.text.isalpha() and not glyph.text.isnumeric(), row
+        )
+    )
+    if label and all(
+        0.3 < (after.left - before.right) / after.size < 2.5 for before, after in pairwise(label)
     ):
-        box = extent(glyph.box for glyph in row).turned(-row[0].turns)
-        for before, after in pairwise(row) if not any(map(box.meets, rules)) else ():
+        box = extent(glyph.box for glyph in label).turned(-row[0].turns)
+        for before, after in pairwise(label) if not any(map(box.meets, rules)) else ():
             before.right, after.gap = after.left, Gap.NONE
 
 

@@ -12,6 +12,7 @@ from artifacts.documents.formats.ocr.recognised import Recognised
 from artifacts.documents.formats.ocr.recognition import recognise
 from artifacts.documents.formats.pdf.geometry import Box, Matrix, extent, moved
 from artifacts.documents.formats.pdf.glyphs import SLANTED, Gap, Glyph
+from artifacts.documents.formats.pdf.scans.curl import curl_of
 from artifacts.documents.formats.pdf.scans.ink import unread_marks
 from artifacts.documents.formats.pdf.scans.reading_order import in_order
 from artifacts.documents.formats.pdf.scans.rules import find_rules
@@ -20,6 +21,8 @@ from artifacts.documents.formats.pdf.spelling import spelled
 
 # In points. A photo has no true size, and the layout's tolerances suit print.
 _USUAL_SIZE, _PLAUSIBLE_SIZES = 10.5, (6, 16)
+# In ems: rows that stray further from level might have been mistaken for each other.
+_CURLED = 0.35
 _MARKS_LOOKED_AT = 50
 _DASHED_RULE = re.compile(r"[-=_*.·—–─ ]{6,}")
 
@@ -39,6 +42,7 @@ class Scan:
     origin: tuple[Recognised, Matrix] | None = None
     # Ink that was not read, such as handwriting, a seal or a blot.
     marks: list[Box] = field(default_factory=list)
+    is_curled: bool = False
 
     @property
     def glyphs(self) -> list[Glyph]:
@@ -120,12 +124,16 @@ def _placed(recognised: Recognised, em: float, box: Box, turns: int) -> Scan:
     grey, scale = numpy.asarray(recognised.page.convert("L")), box.width / recognised.page.width
     matrix = (scale, 0, 0, scale, box.left, box.top)
     rules = find_rules(grey, lines, em)
-    words = words_of(lines, grey, [rule for rule in rules if rule.height], matrix, turns)
+    curl = curl_of(lines, grey, em)
+    words = words_of(lines, curl, grey, [rule for rule in rules if rule.height], matrix, turns)
     marks = [mark.moved(matrix) for mark in unread_marks(grey, recognised.lines, rules, em)]
     if not words:
         return Scan([], [], box, has_text=False)
     sure = sum(not glyph.is_doubtful for word in words for glyph in word)
-    return Scan(words, [rule.moved(matrix) for rule in rules], box, sure=sure, marks=marks)
+    is_curled = max(map(abs, curl)) > _CURLED * em
+    return Scan(
+        words, [rule.moved(matrix) for rule in rules], box, sure=sure, marks=marks, is_curled=is_curled
+    )
 
 
 def _real_words(real: list[Glyph], recognised: Recognised, to_page: Matrix, box: Box) -> list[list[Glyph]]:

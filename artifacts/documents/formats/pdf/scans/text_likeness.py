@@ -8,15 +8,15 @@ from PIL import Image, ImageChops, ImageFilter
 _STRIP = 48
 _LINE = re.compile(rb"(?<=\0)\x01{5,24}(?=\0)")
 _LEAST_LINES = 3
-_LEAST_PIECES = 8
 
 
-def looks_like_text(picture: Image.Image) -> bool:
+def text_pieces(picture: Image.Image) -> int:
+    """How many pieces of a line it seems to show, each of about a word. None in a photo or a chart."""
     grey = picture.convert("L")
-    return _has_lines(grey) or _has_lines(grey.transpose(Image.Transpose.ROTATE_90))
+    return _pieces(grey) or _pieces(grey.transpose(Image.Transpose.ROTATE_90))
 
 
-def _has_lines(grey: Image.Image) -> bool:
+def _pieces(grey: Image.Image) -> int:
     """A line of text is a low band full of upright edges, with none just above or below it.
 
     Narrow strips are looked at one by one, since a page may be tilted, or lie on a table.
@@ -28,4 +28,4 @@ def _has_lines(grey: Image.Image) -> bool:
     rows = (b"\0" + busy[start : start + grey.height] + b"\0" for start in range(0, len(busy), grey.height))
     counts = [len(_LINE.findall(row)) for row in rows]
     # One strip of them is the labels of a chart's axis.
-    return sum(count >= _LEAST_LINES for count in counts) > 2 and sum(counts) >= _LEAST_PIECES
+    return sum(counts) if sum(count >= _LEAST_LINES for count in counts) > 2 else 0

@@ -13,7 +13,7 @@ from artifacts.documents.formats.pdf.glyphs import Gap, Glyph
 from artifacts.documents.formats.pdf.scans.ink import blanks_in
 
 # In ems: blanks that are more than a space, and more than the room that a narrow sign leaves in its square.
-_WIDE_SPACE, _WIDE_BLANK, _WIDER_THAN_A_SIGN = 0.55, 0.8, 1.4
+_WIDE_SPACE, _WIDE_BLANK, _CELL_GAP, _WIDER_THAN_A_SIGN = 0.55, 0.8, 1.1, 1.4
 _BARS = "|丨│｜"
 
 
@@ -23,7 +23,7 @@ def usual_size(lines: list[TextLine]) -> float:
 
 
 def words_of(
-    lines: list[TextLine], grey: Any, uprights: list[Box], matrix: Matrix, turns: int
+    lines: list[TextLine], curl: list[float], grey: Any, uprights: list[Box], matrix: Matrix, turns: int
 ) -> list[list[Glyph]]:
     """`matrix` takes pixels, measured upwards, to points on a page that has been given `turns`."""
     em, ratio = usual_size(lines), _em_of_height(lines)
@@ -31,7 +31,7 @@ def words_of(
     is_vertical = 2 * sum(len(line.text) for line in lines if line.is_vertical) > sum(
         len(line.text) for line in lines
     )
-    for found in lines:
+    for found, drop in zip(lines, curl, strict=True):
         # One character runs whichever way the others do.
         line = (
             found._replace(is_vertical=True)
@@ -40,11 +40,14 @@ def words_of(
         )
         # A box's height varies with the letters in it, and its length with the typeface, but not both alike.
         low, high = sorted((ratio * _height(line), _pitch(line.characters, line)))
-        size = low if low > 1.15 * em else high if high < 0.85 * em and len(line.characters) > 2 else em
+        least, most = (0.85, 1.15) if len(line.characters) > 2 else (0, 1.5)
+        size = low if low > most * em else high if high < least * em else em
         if not (glyphs := _glyphs(line, size)):
             continue
         if not line.is_vertical:
             _open_gaps(glyphs, blanks_in(line, grey, size))
+        for glyph in glyphs:
+            glyph.baseline += drop
         words += [glyphs] if line.is_vertical else _cut_at(glyphs, uprights)
     for glyph in (glyph for word in words for glyph in word):
         origin = Box.around([moved(0, 0, matrix)]).turned(glyph.turns)
@@ -114,7 +117,12 @@ def _least_gap(before: Glyph, after: Glyph) -> float:
     if any(not one.isascii() and unicodedata.category(one) != "Lo" for one in pair):
         return _WIDER_THAN_A_SIGN
     if after.gap:
-        return _WIDE_SPACE
+        # A till's typeface has wide spaces, which part no cells unless they part two figures.
+        return (
+            _WIDE_SPACE
+            if before.text.isdigit() and (after.text.isdigit() or after.text in "$-")
+            else _CELL_GAP
+        )
     # Digits and their points may be set as far apart as ideographs.
     return _WIDE_BLANK if pair.isalnum() else _WIDER_THAN_A_SIGN
 
