@@ -11,7 +11,7 @@ from artifacts.documents.formats.ocr.ink import Line
 from artifacts.documents.formats.ocr.networks import LINE_HEIGHT, STEP, Pixels
 
 _PADDING = 12
-FILL = 0.72
+_FILL = 0.72
 
 
 class Glyph(NamedTuple):
@@ -28,7 +28,12 @@ def is_wide(letter: str) -> bool:
     return unicodedata.east_asian_width(letter) in "WF"
 
 
-def read_glyphs(grey: Pixels, line: Line, stretch: float = 1, fill: float = FILL) -> list[Glyph]:
+def legibility(glyphs: list[Glyph]) -> float:
+    """About the number of letters and digits that are beyond doubt."""
+    return sum(glyph.chance**8 for glyph in glyphs if glyph.text.isalnum())
+
+
+def read_glyphs(grey: Pixels, line: Line, stretch: float = 1, fill: float = _FILL) -> list[Glyph]:
     """With the ink filling this share of the network's height. The time goes with `stretch`."""
     strip = strip_of(grey, line, stretch, fill)
     width = strip.shape[1]
@@ -39,7 +44,7 @@ def read_glyphs(grey: Pixels, line: Line, stretch: float = 1, fill: float = FILL
     return [glyph._replace(at=(glyph.at - _PADDING - width / 2) * pixel) for glyph in glyphs]
 
 
-def strip_of(grey: Pixels, line: Line, stretch: float = 1, fill: float = FILL) -> Pixels:
+def strip_of(grey: Pixels, line: Line, stretch: float = 1, fill: float = _FILL) -> Pixels:
     """Dark on light."""
     box = line.box._replace(length=line.box.length + 0.2 * line.box.height, height=line.box.height / fill)
     strip = box.cut(grey, max(4, round(box.length / box.height * LINE_HEIGHT * stretch)), LINE_HEIGHT)
@@ -55,7 +60,7 @@ def decode(strip: Pixels) -> list[Glyph]:
     for start, end in zip(starts, [*starts[1:], len(best)], strict=True):
         if entry := best[start]:
             chances = steps[start + steps[start:end, entry].argmax()]
-            rivals = sorted(np.flatnonzero(chances > 0.001), key=lambda other: -chances[other])[1:6]
+            rivals = sorted(np.flatnonzero(chances[1:] > 0.0001) + 1, key=lambda other: -chances[other])[1:6]
             others = tuple((alphabet[other], float(chances[other])) for other in rivals)
             glyphs.append(Glyph(alphabet[entry], (start + end) / 2 * STEP, float(chances[entry]), others))
     return glyphs

@@ -1,5 +1,6 @@
 """Where the ink is. The networks say roughly where a line and its characters lie; the pixels say exactly."""
 
+import math
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -24,6 +25,15 @@ class Line(NamedTuple):
     box: Box
     profile: Floats
     is_light: bool
+    is_flat: bool = False
+
+    def other_ways(self, grey: Pixels) -> list["Line"]:
+        """Backwards, and downwards if it is taller than long."""
+        ways = [self._replace(box=self.box.reversed(), profile=self.profile[::-1])]
+        x, y, length, height, angle = self.box
+        if height > 1.3 * length and not angle:
+            ways += fitted(grey, Box(x, y, height + 0.4 * length, 1.4 * length, math.pi / 2))[:1]
+        return ways
 
 
 def fitted(grey: Pixels, box: Box) -> list[Line]:
@@ -51,10 +61,11 @@ def fitted(grey: Pixels, box: Box) -> list[Line]:
         if len(columns):
             left, right, top, bottom = start + columns[0], start + columns[-1] + 1, rows[0], rows[-1] + 1
             # A dash says nothing of the size of its type.
-            tall = bottom - top if bottom - top > 0.3 * _HEIGHT else 0.7 * _HEIGHT
+            is_flat = bottom - top < min(0.3 * _HEIGHT, 0.75 * (right - left))
+            tall = 0.7 * _HEIGHT if is_flat else max(bottom - top, 0.3 * _HEIGHT)
             x, y = box.point((left + right - width) / 2 * pixel, (top + bottom - height) / 2 * pixel)
             tight = Box(float(x), float(y), float((right - left) * pixel), float(tall * pixel), box.angle)
-            lines.append(Line(tight, own[:, left:right].sum(0) / tall, is_light))
+            lines.append(Line(tight, own[:, left:right].sum(0) / tall, is_light, bool(is_flat)))
     return lines
 
 
@@ -66,6 +77,40 @@ def _cuts(rules: Pixels, profile: Pixels) -> list[int]:
             start + int(np.convolve(profile[start : start + 300], np.hanning(21), "valid").argmin()) + 10
         )
     return sorted(cuts)
+
+
+def distinct(lines: list[Line]) -> list[Line]:
+    """From the top down, without those whose ink a longer one holds too."""
+    bounds = np.array([line.box.bounds() for line in lines]).reshape(-1, 4)
+    areas = (bounds[:, 2:] - bounds[:, :2]).prod(1)
+    is_level = np.array([abs(line.box.angle) < 0.02 for line in lines])
+    kept = []
+    for index, line in enumerate(lines):
+        shared = np.minimum(bounds[:, 2:], bounds[index, 2:]) - np.maximum(bounds[:, :2], bounds[index, :2])
+        around = np.flatnonzero(
+            (shared.clip(0).prod(1) > 0.7 * areas[index]) & (areas > areas[index]) & is_level
+        )
+        if not any(lines[other].box.height < 1.5 * line.box.height for other in around):
+            kept.append(line)
+    return sorted(kept, key=lambda line: line.box.y)
+
+
+def unstacked(grey: Pixels, boxes: list[Box]) -> list[Box]:
+    """A table's column of single characters may be detected as a vertical line. Its characters keep to the rows."""
+    rows = [box for box in boxes if not box.angle and box.length > 1.5 * box.height]
+    middles, result = np.array([box.y for box in rows]), []
+    for box in boxes:
+        parts = []
+        for line in fitted(grey, box) if box.angle == math.pi / 2 and len(rows) > 1 else ():
+            usual, pixel = usual_height(rows), line.box.length / len(line.profile)
+            inked = line.box.y - line.box.length / 2 + np.flatnonzero(line.profile) * pixel
+            for run in np.split(inked, np.flatnonzero(np.diff(inked) > 0.25 * usual) + 1):
+                parts.append(
+                    Box(box.x, float(run[0] + run[-1]) / 2, box.height, max(usual, float(np.ptp(run))))
+                )
+        in_rows = [part.height < 1.2 * usual and abs(middles - part.y).min() < 0.2 * usual for part in parts]
+        result += parts if len(parts) > 1 and np.mean(in_rows) > 0.8 else [box]
+    return result
 
 
 def stray_marks(grey: Pixels, boxes: list[Box]) -> list[Box]:

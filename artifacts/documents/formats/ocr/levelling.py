@@ -8,7 +8,7 @@ import numpy as np
 
 from artifacts.documents.formats.ocr import ink
 from artifacts.documents.formats.ocr.boxes import Box, usual_height
-from artifacts.documents.formats.ocr.glyphs import Glyph, decode, is_wide, read_glyphs, strip_of
+from artifacts.documents.formats.ocr.glyphs import Glyph, decode, is_wide, legibility, read_glyphs, strip_of
 from artifacts.documents.formats.ocr.networks import LINE_HEIGHT, Floats, Pixels
 
 _SWAP = np.array([(0, 1, 0), (1, 0, 0), (0, 0, 1)])
@@ -48,17 +48,13 @@ def _tilt(boxes: list[Box]) -> float:
 def _direction(grey: Pixels, line: ink.Line) -> tuple[float, float, float]:
     """The rightward direction by one line, how much better it reads so, and how well."""
     readings = [(box, read_glyphs(grey, line._replace(box=box))) for box in (line.box, line.box.reversed())]
-    (_, worse), (box, glyphs) = sorted(readings, key=lambda reading: _legibility(reading[1]))
+    (_, worse), (box, glyphs) = sorted(readings, key=lambda reading: legibility(reading[1]))
     is_vertical = _is_vertical(grey, line._replace(box=box), glyphs)
     return (
         box.angle - is_vertical * math.pi / 2,
-        _legibility(glyphs) - _legibility(worse),
-        _legibility(glyphs),
+        legibility(glyphs) - legibility(worse),
+        legibility(glyphs),
     )
-
-
-def _legibility(glyphs: list[Glyph]) -> float:
-    return sum(glyph.chance**8 for glyph in glyphs if glyph.text.isalnum())
 
 
 def _is_vertical(grey: Pixels, line: ink.Line, glyphs: list[Glyph]) -> bool:
@@ -70,7 +66,7 @@ def _is_vertical(grey: Pixels, line: ink.Line, glyphs: list[Glyph]) -> bool:
     cells = [strip_of(grey, line._replace(box=line.box.part(one.at - half, one.at + half))) for one in wide]
     cells = [cv2.resize(cell, (LINE_HEIGHT, LINE_HEIGHT)) for cell in cells]
     left, right = (
-        _legibility(decode(np.hstack([np.rot90(cell, turn) for cell in cells]))) for turn in (1, -1)
+        legibility(decode(np.hstack([np.rot90(cell, turn) for cell in cells]))) for turn in (1, -1)
     )
     return right > left
 

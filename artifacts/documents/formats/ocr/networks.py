@@ -3,6 +3,8 @@
 They are run directly. RapidOCR's own pipeline pads lines to one width, gives only the best character, and may download.
 """
 
+import os
+import threading
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -21,6 +23,11 @@ LINE_HEIGHT = 48
 STEP = 8
 
 cv2.setNumThreads(0)
+# Runs at once would each take their own memory. A fork waits, so that its child finds no run half done.
+_RUNNING = threading.Lock()
+os.register_at_fork(
+    before=_RUNNING.acquire, after_in_parent=_RUNNING.release, after_in_child=_RUNNING.release
+)
 
 
 def text_chances(pixels: Pixels) -> Floats:
@@ -46,14 +53,17 @@ def alphabet() -> list[str]:
 
 def _run(network: str, pixels: Pixels) -> Floats:
     planes = np.stack([pixels] * 3) if pixels.ndim == 2 else pixels.transpose(2, 0, 1)[::-1]
-    answer: Floats = _session(network).run(None, {"x": planes[None].astype(np.float32) / 127.5 - 1})[0][0]
+    given = {"x": planes[None].astype(np.float32) / 127.5 - 1}
+    with _RUNNING:
+        answer: Floats = _session(network).run(None, given)[0][0]
     return answer
 
 
 @cache
 def _session(network: str) -> Any:
     package = find_spec("rapidocr")
-    assert package and package.origin
+    if not (package and package.origin):
+        raise ModuleNotFoundError("rapidocr")
     options = onnxruntime.SessionOptions()
     # With no pool of threads, a session survives a fork, and costs the same on any number of cores.
     options.intra_op_num_threads = options.inter_op_num_threads = 1

@@ -1,6 +1,7 @@
 """Gives each character of a line its share of the ink, and parts words and cells where the ink parts."""
 
 import math
+import re
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -20,6 +21,14 @@ class Placed(NamedTuple):
     start: float
     end: float
     follows_space: bool = False
+
+    @property
+    def middle(self) -> float:
+        return (self.start + self.end) / 2
+
+    @property
+    def is_digit(self) -> bool:
+        return "0" <= self.glyph.text <= "9"
 
 
 def placed(line: Line, glyphs: list[Glyph]) -> list[Placed]:
@@ -59,8 +68,51 @@ def _width(letter: str) -> float:
     return 0.28 if letter in "iljtfrI.,:;'!|()[]-/" else 0.68 if letter.isupper() else 0.52
 
 
+def blots(line: Line, letter: Placed) -> int:
+    """How many stretches of ink lie side by side in its place, if it touches no neighbour. Else none."""
+    start, end = (
+        round((at / line.box.length + 0.5) * len(line.profile)) for at in (letter.start, letter.end)
+    )
+    inked = np.pad(line.profile > 0, 1)[start : end + 2].astype(int)
+    return 0 if inked[0] or inked[-1] else int((np.diff(inked) > 0).sum())
+
+
+def digit_pitch(line: Line, letters: list[Placed]) -> float:
+    """From one digit to the next. Nearly every font gives all ten the same width."""
+    steps = [
+        b.middle - a.middle for a, b in pairwise(letters) if a.is_digit and b.is_digit and not b.follows_space
+    ]
+    return (
+        float(np.median(steps))
+        if len(steps) > 2
+        else min([*steps, 0.9 * line.box.height], key=lambda step: abs(step - 0.75 * line.box.height))
+    )
+
+
+def _figures_spaced(line: Line, letters: list[Placed]) -> list[Placed]:
+    """The network takes the room after a comma or a point for a space, or the reverse. A space puts it off centre."""
+    letters, pitch = list(letters), digit_pitch(line, letters)
+    text = "".join(letter.glyph.text for letter in letters)
+    for found in re.finditer(r"(?<=[0-9])[,.，](?=([0-9]+))", text):
+        before, mark, after = letters[found.start() - 1 : found.end() + 1]
+        off_centre = (after.middle + before.middle - 2 * mark.middle) / pitch
+        is_thousands = len(found[1]) == 3 and found[0] != "."
+        if off_centre < 0.35:
+            letters[found.start()] = mark._replace(
+                glyph=mark.glyph._replace(text=found[0].replace("，", ",")), follows_space=False
+            )
+            after = after._replace(follows_space=False)
+        elif after.follows_space and (is_thousands or found[0] == ".") and off_centre < 0.8:
+            after = after._replace(glyph=after.glyph._replace(is_doubtful=True))
+        elif found[0] == "," and not is_thousands and off_centre > 0.45:
+            after = after._replace(follows_space=True)
+        letters[found.end()] = after
+    return letters
+
+
 def cells(line: Line, letters: list[Placed]) -> list[list[Placed]]:
     """Parted at wide gaps. The network may miss a space, which would make one number of two, or add one to a number."""
+    letters = _figures_spaced(line, letters)
     narrow = [b.glyph.at - a.glyph.at for a, b in pairwise(letters) if not is_wide(a.glyph.text)]
     has_wide = any(is_wide(letter.glyph.text) for letter in letters)
     em = line.box.height * (

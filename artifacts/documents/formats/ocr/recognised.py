@@ -39,13 +39,15 @@ class Recognised:
     """`lines` are in no particular order. `page` is the upright, level picture in which they lie.
 
     `turns` quarter turns clockwise set the given picture upright. `back` is the 3×3 matrix, row by row, from
-    `page` to the given picture.
+    `page` to the given picture. `unread` has the left, top, right and bottom of each line that looks like text and
+    cannot be read.
     """
 
     lines: list[TextLine]
     page: "Image.Image"
     turns: int = 0
     back: tuple[float, ...] = (1, 0, 0, 0, 1, 0, 0, 0, 1)
+    unread: tuple[tuple[float, float, float, float], ...] = ()
 
     def corners(self, characters: Sequence[Character]) -> Corners:
         """Around these, in the picture as it was given."""

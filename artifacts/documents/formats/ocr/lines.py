@@ -1,0 +1,108 @@
+"""Reads the lines of a level page."""
+
+import math
+from itertools import pairwise
+from statistics import fmean
+
+import cv2
+
+from artifacts.documents.formats.ocr import ink
+from artifacts.documents.formats.ocr.boxes import Box
+from artifacts.documents.formats.ocr.detection import detect, joined, squared
+from artifacts.documents.formats.ocr.doubts import checked
+from artifacts.documents.formats.ocr.glyphs import Glyph, is_wide, legibility, read_glyphs
+from artifacts.documents.formats.ocr.networks import Pixels
+from artifacts.documents.formats.ocr.placing import Placed, cells, placed
+from artifacts.documents.formats.ocr.recognised import Character, TextLine
+from artifacts.documents.formats.ocr.spelling import respelt, script_of
+
+# The time goes with a line's width. Latin letters begin to drop out under 0.7, and wide characters far later.
+_USUAL, _SQUEEZED, _STRETCHED = 0.8, 0.58, 1.15
+# In heights: a line that is worth squeezing.
+_LONG = 12
+# Of the mean chance of a line's characters.
+_LEGIBLE, _WELL_READ = 0.6, 0.85
+_ASKEW = math.radians(10)
+
+
+def read_lines(page: Pixels, scale: float) -> tuple[list[TextLine], list[Box]]:
+    """Detecting at this scale. Also gives what looks like text and cannot be read."""
+    grey = cv2.cvtColor(page, cv2.COLOR_RGB2GRAY)
+    boxes = ink.unstacked(grey, [squared(box) for box in detect(page, scale)[0]])
+    found = [line for box in joined(boxes + ink.stray_marks(grey, boxes)) for line in ink.fitted(grey, box)]
+    readings, unread, follows_wide = [], [], False
+    for line in ink.distinct(found):
+        is_long = line.box.length > _LONG * line.box.height
+        line, glyphs, was_squeezed = _read(grey, line, is_long and follows_wide)
+        follows_wide = _is_wide(glyphs) if is_long else follows_wide
+        if _is_text(line, glyphs):
+            readings.append((line, checked(grey, line, glyphs, was_squeezed=was_squeezed)))
+        elif line.box.length > 2.5 * line.box.height and not line.is_flat:
+            unread.append(line.box)
+    script = script_of("".join(glyph.text for _, glyphs in readings for glyph in glyphs))
+    lines = []
+    for line, glyphs in readings:
+        is_doubtful = _chance(glyphs) < _WELL_READ or _is_askew(line.box, glyphs)
+        for cell in cells(line, placed(line, respelt(glyphs, script))):
+            lines.append(_text_line(line.box, cell, is_doubtful))
+    return lines, unread
+
+
+def _read(grey: Pixels, line: ink.Line, squeeze: bool) -> tuple[ink.Line, list[Glyph], bool]:
+    """The line as it reads best, its glyphs, and whether it was squeezed."""
+    if line.is_flat and line.box.length < 1.6 * line.box.height and line.profile.all():
+        # Alone, a dash gives the network nothing to go by.
+        return line, [Glyph("-" if line.box.length < line.box.height else "—", 0, 1)], False
+    if squeeze and _is_wide(glyphs := read_glyphs(grey, line, _SQUEEZED)) and _chance(glyphs) > 0.97:
+        return line, glyphs, True
+    glyphs = read_glyphs(grey, line, _USUAL)
+    is_narrow = len(glyphs) > 3 and line.box.length / len(glyphs) < 0.39 * line.box.height
+    if is_narrow or _chance(glyphs) < 0.95:
+        glyphs = max(glyphs, read_glyphs(grey, line, _STRETCHED), key=legibility)
+    if _chance(glyphs) < _WELL_READ or abs(line.box.angle) > _ASKEW:
+        for other in line.other_ways(grey):
+            if legibility(turned := read_glyphs(grey, other, _USUAL)) > 1.5 * legibility(glyphs) + 1:
+                line, glyphs = other, turned
+    return line, glyphs, False
+
+
+def _chance(glyphs: list[Glyph]) -> float:
+    return fmean([glyph.chance for glyph in glyphs if glyph.text != " "] or [0])
+
+
+def _is_wide(glyphs: list[Glyph]) -> bool:
+    return sum(is_wide(glyph.text) for glyph in glyphs) > 0.6 * len(glyphs)
+
+
+def _is_text(line: ink.Line, glyphs: list[Glyph]) -> bool:
+    """Any blot looks like some character, so one or two must look much like theirs."""
+    text = "".join(glyph.text for glyph in glyphs).strip()
+    if len(text) < 3 and abs(line.box.angle) > _ASKEW:
+        return len(text) == 2 and _chance(glyphs) > _WELL_READ and text.isalnum()
+    return _chance(glyphs) > (_LEGIBLE if len(text) > 2 or text.isdigit() else 0.7)
+
+
+def _is_askew(box: Box, glyphs: list[Glyph]) -> bool:
+    """Its place among the rows is then a guess."""
+    return abs(box.angle) > _ASKEW and not (abs(box.angle - math.pi / 2) < _ASKEW and _is_wide(glyphs))
+
+
+def _text_line(box: Box, letters: list[Placed], is_doubtful: bool) -> TextLine:
+    margin = 0.08 * box.height
+    box = box._replace(height=box.height + 2 * margin)
+    edges, shown = [letters[0].start - margin], [letters[0].glyph]
+    for one, other in pairwise(letters):
+        if other.follows_space:
+            spare = min(margin, (other.start - one.end) / 4)
+            edges += [one.end + spare, other.start - spare]
+            shown += [Glyph(" ", 0, 1), other.glyph]
+        else:
+            edges.append((one.end + other.start) / 2)
+            shown.append(other.glyph)
+    characters = [
+        Character(
+            glyph.text, *box.part(*span).bounds(), glyph.is_doubtful or (is_doubtful and glyph.text != " ")
+        )
+        for glyph, span in zip(shown, pairwise([*edges, letters[-1].end + margin]), strict=True)
+    ]
+    return TextLine(characters, abs(math.sin(box.angle)) > 0.7 and len(characters) > 1)

@@ -1,0 +1,78 @@
+"""Chooses between characters that look alike, by their neighbours and by the script of the page.
+
+A character gives way only to one that the network itself thought possible there.
+"""
+
+import re
+from collections import Counter
+from functools import cache
+
+from artifacts.documents.formats.ocr.glyphs import Glyph
+
+_TRADITIONAL, _SIMPLIFIED, _JAPANESE = _SCRIPTS = "big5", "gb2312", "shift_jis"
+_KATAKANA, _KANA, _HAN = "ァ-ヺー", "ぁ-ゖァ-ヺ", "一-鿿"
+_AS_KANA, _AS_HAN = "カロエタニトハオ", "力口工夕二卜八才"
+# What is found, and what it then rather is. カ also counts months and places.
+_BY_NEIGHBOURS = [
+    (
+        f"(?<![{_KATAKANA}])[{_AS_KANA}](?![{_KATAKANA}月所国年条])(?:(?<=[{_HAN}].)|(?=[{_HAN}ぁ-ゖ]))",
+        _AS_HAN,
+    ),
+    (f"(?<=[{_KATAKANA}])[{_AS_HAN}](?=[{_KATAKANA}])|(?<![{_HAN}])[{_AS_HAN}](?=[ーッャュョン])", _AS_KANA),
+    (f"(?<=[{_KATAKANA}])[一—–-](?=[{_KATAKANA}])|(?<=[{_KATAKANA}])一(?![{_HAN}つ])", "ー"),
+    (r"(?<=[0-9A-Z])[ー一](?=[0-9])|^[ー一](?=[$¥]?[0-9][0-9,.]*$)", "-"),
+    (f"(?<![{_KANA}])ー(?=[{_HAN}ぁ-ゖ])|(?<=[ぁ-ゖ])ー(?=[{_HAN}])", "一"),
+    (r"(?:(?<![A-Za-z])|(?<=NT)|(?<=US)|(?<=HK))S(?=[0-9])", "$"),
+    (r"(?<=[0-9])[OolI|](?=[0-9,.OolI]*[0-9])|(?<=[0-9][,.0])[Oo](?![A-Za-z])", "01"),
+    (r"(?<![A-Za-z0-9])[OolI](?=[,.]?[0-9]+(?![A-Za-z]))|^[il|]$", "01"),
+]
+# Forms of one character that differ by a stroke's end. For these, the least chance will do.
+_VARIANTS = "內内 別别 戶户戸 稅税 說说説 吳吴呉 黃黄 溫温 沒没 彥彦 悅悦 銳锐鋭 脫脱 閱阅閲 兌兑 絕绝絶 錄录録 值値 步歩 每毎 姊姉 刪删 冊册 查査 產产産 強强 況况 決决 淨净 換换 虛虚 鄉乡郷 綠绿緑 橫横"  # fmt: skip  # noqa: E501
+_FAIR_CHANCE = 0.02
+
+
+def script_of(text: str) -> str | None:
+    """The character set of a text that keeps to one."""
+    if len(re.findall(f"[{_KANA}]", text)) > 2 + len(re.findall(f"[{_HAN}]", text)) / 20:
+        return _JAPANESE
+    letters = Counter(re.findall(f"[{_HAN}]", text))
+    (fewest, best), (next_fewest, _), _ = sorted(
+        (sum(count for letter, count in letters.items() if not _is_in(letter, script)), script)
+        for script in _SCRIPTS
+    )
+    return best if next_fewest > 2 * fewest + 1 else None
+
+
+@cache
+def _is_in(letter: str, script: str) -> bool:
+    return bool(letter.encode(script, "ignore"))
+
+
+def respelt(glyphs: list[Glyph], script: str | None) -> list[Glyph]:
+    glyphs = list(glyphs)
+    for pattern, rather in _BY_NEIGHBOURS:
+        for found in re.finditer(pattern, "".join(glyph.text for glyph in glyphs)):
+            glyph, is_figure = glyphs[found.start()], rather.isascii()
+            rivals = [
+                text for text, chance in glyph.others if text in rather and chance > _FAIR_CHANCE * is_figure
+            ]
+            # A code may really have a letter among its digits.
+            is_doubtful = glyph.is_doubtful or (is_figure and (rather != "$" or not rivals))
+            glyphs[found.start()] = _as(glyph, rivals)._replace(is_doubtful=is_doubtful)
+    # A line may quote another language than its page's.
+    script = script_of("".join(glyph.text for glyph in glyphs)) or script
+    return [_in_script(glyph, script) for glyph in glyphs] if script else glyphs
+
+
+def _in_script(glyph: Glyph, script: str) -> Glyph:
+    if not "一" <= glyph.text <= "鿿" or _is_in(glyph.text, script):
+        return glyph
+    forms = next((forms for forms in _VARIANTS.split() if glyph.text in forms), "")
+    likely = [text for text, chance in glyph.others if text in forms or chance > _FAIR_CHANCE]
+    return _as(glyph, [text for text in likely if text >= "一" and _is_in(text, script)])
+
+
+def _as(glyph: Glyph, rivals: list[str]) -> Glyph:
+    if not rivals:
+        return glyph
+    return glyph._replace(text=rivals[0], chance=glyph.chance + dict(glyph.others)[rivals[0]])
