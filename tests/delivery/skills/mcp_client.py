@@ -17,6 +17,16 @@ class Session:
     def result(self, tool, **arguments):
         return self._portal.call(self._client.call_tool, tool, arguments)
 
+    def progress(self, tool, **arguments):
+        """The notifications of a call."""
+        told = []
+
+        async def note(*progress):
+            told.append(progress)
+
+        self._portal.call(lambda: self._client.call_tool(tool, arguments, progress_callback=note))
+        return told
+
     def answer(self, tool, **arguments):
         result = self.result(tool, **arguments)
         assert not result.is_error, result

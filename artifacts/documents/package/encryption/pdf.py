@@ -3,6 +3,7 @@
 import io
 import json
 import logging
+import re
 import secrets
 import unicodedata
 import warnings
@@ -28,7 +29,7 @@ warnings.filterwarnings("ignore", category=pikepdf.PageCopyWarning)
 
 
 def opened(data: bytes, passwords: Sequence[str]) -> tuple[bytes, Lock] | None:
-    """None if it is not protected, or is too damaged to tell, which its reader then says."""
+    """None if it is not protected."""
     for password, spelling in _candidates(passwords):
         try:
             with pikepdf.open(io.BytesIO(data), password=spelling, inherit_page_attributes=False) as pdf:
@@ -38,6 +39,8 @@ def opened(data: bytes, passwords: Sequence[str]) -> tuple[bytes, Lock] | None:
         except pikepdf.PdfError as error:
             if "unsupported encryption" in str(error).lower():
                 raise unsupported("by a certificate or by rights management") from None
+            if re.search(rb"/Encrypt\s*(\d+\s+\d+\s+R|<<)", data):
+                raise _damaged() from None
             return None
     raise password_protected()
 
@@ -107,4 +110,4 @@ def _saved(pdf: pikepdf.Pdf, encryption: pikepdf.Encryption | None = None) -> by
 
 
 def _damaged() -> DocumentError:
-    return DocumentError(Problem.UNREADABLE, "The PDF is damaged or incomplete, so it cannot be protected.")
+    return DocumentError(Problem.UNREADABLE, "The PDF is damaged or incomplete.")
