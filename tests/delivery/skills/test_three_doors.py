@@ -74,6 +74,15 @@ RESULTS = {
         "merge": ["two.pdf"],
         "pages": 2,
     },
+    "edit one.pdf -o a.pdf --stamp COPY --stamp-opacity 0.5 --rotate 90 --page-numbers --shrink": {
+        "file": "one.pdf",
+        "out": "a.pdf",
+        "stamp": "COPY",
+        "stamp_opacity": 0.5,
+        "rotate": 90,
+        "page_numbers": True,
+        "shrink": True,
+    },
     "convert offer.docx -o a.odt": {"file": "offer.docx", "out": "a.odt"},
     "convert budget.xlsx -o a.csv --sheet Budget": {"file": "budget.xlsx", "out": "a.csv", "sheet": "Budget"},
     "render deck.pptx -o look --pages 2 --width 200": {

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, NoReturn
+from typing import TYPE_CHECKING, Any, BinaryIO, NoReturn
 
 from pypdf import PdfReader, PdfWriter
 
@@ -19,7 +19,7 @@ from artifacts.documents.findings import Report
 from artifacts.documents.formats.editor import Editor
 from artifacts.documents.formats.pdf.appending import append, keep_description
 from artifacts.documents.formats.pdf.chosen_pages import chosen_pages, described
-from artifacts.documents.formats.pdf.field_tree import form_of
+from artifacts.documents.formats.pdf.field_tree import fields_of, form_of, inherited
 from artifacts.documents.formats.pdf.forms import fill_form, remove_xfa
 from artifacts.documents.formats.pdf.objects import DAMAGE, reader_of, written
 from artifacts.documents.formats.pdf.pages import page_count
@@ -146,7 +146,7 @@ class PdfEditor(Editor):
     def _redacted_in(self, data: bytes, report: Report) -> bytes:
         if not self._redacted:
             return data
-        from artifacts.documents.formats.pdf_redaction.redacting import redacted
+        from artifacts.documents.formats.pdf.redaction.redacting import redacted
 
         return redacted(data, self._redacted, report)
 
@@ -162,7 +162,10 @@ def _damage_reported() -> Iterator[None]:
 def _open(stream: BinaryIO, name: str, report: Report) -> PdfReader:
     page_count(stream)  # Judges a password or damage as every other command does.
     reader = reader_of(stream)
-    if any(field.get("/FT") == "/Sig" and field.get("/V") for field in (reader.get_fields() or {}).values()):
+    # A signature that is not shown may be on no page.
+    listed = (one.get_object() for one in inherited(form_of(reader), "/Fields", []))
+    fields: list[Any] = [*fields_of(reader).values(), *(one for one in listed if isinstance(one, dict))]
+    if any(field.get("/FT") == "/Sig" and field.get("/V") for field in fields):
         report.lost("Its digital signature is no longer valid.", name)
     return reader
 

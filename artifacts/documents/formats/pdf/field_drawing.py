@@ -10,7 +10,7 @@ from artifacts.documents.content.text_width import text_width
 from artifacts.documents.errors import InputError
 from artifacts.documents.formats.pdf.field_kinds import MULTILINE
 from artifacts.documents.formats.pdf.field_tree import form_of, inherited
-from artifacts.documents.formats.pdf.lettering import FONT, PADDING, Lettering
+from artifacts.documents.formats.pdf.lettering import BASELINE, FONT, PADDING, Lettering
 from artifacts.documents.formats.pdf.objects import as_object
 
 _PASSWORD = 1 << 13
@@ -29,39 +29,48 @@ def draw(writer: PdfWriter, widget: Any, page: Any, name: str, text: str) -> Non
     # 0 stands for whatever fits.
     size = float(match[1]) if match else 0
     left, bottom, right, top = widget["/Rect"]
-    is_turned = page.rotation % 180 or inherited(widget, "/MK", {}).get("/R", 0) % 180
-    room = abs(top - bottom if is_turned else right - left) - 2 * PADDING
+    # A box that does not say how its text is turned goes with its page, if that makes it level.
+    is_tall = abs(top - bottom) > abs(right - left)
+    turn = inherited(inherited(widget, "/MK", {}), "/R", page.rotation if is_tall else 0) % 360
+    room = abs(top - bottom if turn % 180 else right - left) - 2 * PADDING
     is_too_long = text_width(text, size) > room and not flags & _COMB
     is_too_tall = (text.count("\n") + 1) * size > abs(top - bottom) and "\n" in text
     is_plain = text.isascii() and not (is_too_long or is_too_tall)
-    appearances = _appearance(writer, widget, page, flags, text if is_plain else "")
+    appearances = _appearance(writer, widget, turn, flags, text if is_plain else "")
     if not is_plain:
-        lettering, appearance = Lettering(text), appearances["/N"]
-        _letter(appearance, lettering, name, size, inherited(widget, "/Q", form.get("/Q", 0)), flags)
-        fonts = dict(appearance["/Resources"]["/Font"].items()) if "/Resources" in appearance else {}
-        appearance[NameObject("/Resources")] = as_object({"Font": fonts | {FONT: lettering.embedded(writer)}})
+        lettering, alignment = Lettering(text), inherited(widget, "/Q", form.get("/Q", 0))
+        operators = lettering.drawn(
+            *_sides(appearances["/N"]), size, alignment=alignment, wraps=bool(flags & MULTILINE)
+        )
+        if operators is None:
+            raise InputError(
+                f'The value of "{name}" does not fit its box at a size that can be read: shorten it.'
+            )
+        _add(writer, appearances["/N"], lettering, operators)
     widget[NameObject("/AP")] = appearances
 
 
-def _letter(
-    appearance: Any, lettering: Lettering, name: str, size: float, alignment: int, flags: int
-) -> None:
+def draw_sign(writer: PdfWriter, widget: Any, page: Any, sign: str) -> None:
+    """A tick or a dot, as large as its box has room for."""
+    draw(writer, widget, page, "", "")
+    lettering, (width, height) = Lettering(sign), _sides(widget["/AP"]["/N"])
+    size = 0.8 * min(width, height)
+    x, y = (width - lettering.width(sign) * size) / 2, height / 2 - BASELINE * size
+    _add(writer, widget["/AP"]["/N"], lettering, lettering.shown(sign, size, x, y))
+
+
+def _sides(appearance: Any) -> tuple[float, float]:
     left, bottom, right, top = appearance["/BBox"]
-    operators = lettering.drawn(
-        abs(right - left),
-        abs(top - bottom),
-        size,
-        alignment=alignment,
-        wraps=bool(flags & MULTILINE),
-    )
-    if operators is None:
-        raise InputError(
-            f'The value of "{name}" does not fit its box at a size that can be read: shorten it.'
-        )
-    appearance.set_data(appearance.get_data() + b"\n0 g\n" + operators)
+    return abs(right - left), abs(top - bottom)
 
 
-def _appearance(writer: PdfWriter, widget: Any, page: Any, flags: int, text: str) -> Any:
+def _add(writer: PdfWriter, appearance: Any, lettering: Lettering, operators: str) -> None:
+    appearance.set_data(appearance.get_data() + f"\n0 g\n{operators}".encode())
+    fonts = dict(appearance["/Resources"]["/Font"].items()) if "/Resources" in appearance else {}
+    appearance[NameObject("/Resources")] = as_object({"Font": fonts | {FONT: lettering.embedded(writer)}})
+
+
+def _appearance(writer: PdfWriter, widget: Any, turn: int, flags: int, text: str) -> Any:
     """pypdf draws it for a stand-in, a plain text field that looks the same.
 
     Given the real one, it would draw a choice's code, fill every field whose name ends alike, and
@@ -71,12 +80,13 @@ def _appearance(writer: PdfWriter, widget: Any, page: Any, flags: int, text: str
     entries = {"/Q": NumberObject(form_of(writer).get("/Q", 0))} | looks
     entries |= {
         "/FT": NameObject("/Tx"),
+        "/MK": as_object({**looks.get("/MK", {}), "/R": turn}),
         "/T": TextStringObject("_"),
         "/Ff": NumberObject(flags & (MULTILINE | _COMB)),
     }
     stand_in = DictionaryObject({NameObject(key): value for key, value in entries.items()})
     sheet = PageObject()
     sheet[NameObject("/Annots")] = ArrayObject([stand_in])
-    sheet[NameObject("/Rotate")] = NumberObject(page.rotation % 360)
+    sheet[NameObject("/Rotate")] = NumberObject(turn)
     writer.update_page_form_field_values(sheet, {"_": text}, auto_regenerate=None)
     return stand_in["/AP"]

@@ -7,35 +7,42 @@ from typing import Any
 
 import pypdfium2.raw as pdfium
 from pypdf import PdfWriter
-from pypdf.generic import ArrayObject, NameObject, NumberObject
+from pypdf.generic import ArrayObject, BooleanObject, NameObject
 
 from artifacts.documents.content.selection import quoted
+from artifacts.documents.errors import InputError
 from artifacts.documents.findings import Report
 from artifacts.documents.formats.pdf.annotations import page_annotations
 from artifacts.documents.formats.pdf.appearances import read_appearances
-from artifacts.documents.formats.pdf.field_drawing import draw
+from artifacts.documents.formats.pdf.field_drawing import draw, draw_sign
 from artifacts.documents.formats.pdf.field_kinds import PUSH_BUTTON, RADIO
 from artifacts.documents.formats.pdf.field_tree import fields_of, form_of, inherited, lineage, widgets
 from artifacts.documents.formats.pdf.field_values import is_misdrawn
-from artifacts.documents.formats.pdf.forms import remove_xfa, settle_appearances
 from artifacts.documents.formats.pdf.geometry import IDENTITY, Box
 from artifacts.documents.formats.pdf.objects import written
 from artifacts.documents.formats.pdf.overlays import overlay, placed, resource
 from artifacts.documents.formats.pdf.pages import open_pdf
+from artifacts.documents.formats.pdf.strings import same_words
 from artifacts.documents.progress import tell
 
 _UNSHOWN = pdfium.FPDF_ANNOT_FLAG_HIDDEN | pdfium.FPDF_ANNOT_FLAG_NOVIEW
 
 
 def flatten(writer: PdfWriter, report: Report) -> None:
-    remove_xfa(writer, report)
     fields, boxes = fields_of(writer), list(widgets(writer))
     if not boxes:
         report.done.append("There are no form fields to flatten.")
         return
-    settle_appearances(writer, fields)
-    for widget, page, name, value in list(_undrawn_values(writer)):
-        draw(writer, widget, page, name, value)
+    # It asks viewers to draw the values anew, so the old drawings are not how the fields look.
+    is_stale = inherited(form_of(writer), "/NeedAppearances") == BooleanObject(True)
+    form_of(writer).pop("/NeedAppearances", None)
+    for widget, page, name, value in list(_undrawn_values(writer, is_stale, report)):
+        try:
+            draw(writer, widget, page, name, value)
+        except InputError as error:
+            raise InputError(
+                f'{error} Flattening would lose it, so give "{name}" another with `fill`.'
+            ) from error
     for _, group in groupby(boxes, key=lambda box: id(box[1])):
         own, (page, *_) = zip(*group, strict=True)
         overlay(writer, page, "".join(_painted(writer, widget, page) for widget in own if _is_shown(widget)))
@@ -67,12 +74,11 @@ def _box(numbers: Any) -> Box:
     return Box.around([(left, bottom), (right, top)])
 
 
-def _undrawn_values(writer: PdfWriter) -> Iterator[tuple[Any, Any, str, str]]:
+def _undrawn_values(writer: PdfWriter, is_stale: bool, report: Report) -> Iterator[tuple[Any, Any, str, str]]:
     """Those that their boxes show in part, as question marks or not at all: the drawing will be all that is left."""
     with open_pdf(written(writer)) as document:
         document.init_forms()
         for number, page in enumerate(writer.pages, 1):
-            tell("Flattening", number - 1, len(document))
             if not page.annotations:
                 continue
             with closing(document[number - 1]) as sheet:
@@ -80,14 +86,21 @@ def _undrawn_values(writer: PdfWriter) -> Iterator[tuple[Any, Any, str, str]]:
             boxes = [
                 (one, widget)
                 for one in visible
-                if one.subtype == pdfium.FPDF_ANNOT_WIDGET and one.stored.strip()
+                if one.subtype == pdfium.FPDF_ANNOT_WIDGET and (is_stale or one.stored.strip())
                 if inherited(widget := page.annotations[one.index].get_object(), "/FT") in ("/Tx", "/Ch")
             ]
             if drawn := [one for one, widget in boxes if _appearance(widget) is not None]:
                 read_appearances(document, number, drawn)
+            tell("Flattening", number, len(document))
             for one, widget in boxes:
-                if _is_shown(widget) and is_misdrawn(one.stored, one.shown):
+                is_formatted = "/F" in inherited(widget, "/AA", {})
+                differs = not is_formatted and not same_words(one.stored, one.shown)
+                if (is_stale and differs) or (one.stored.strip() and is_misdrawn(one.stored, one.shown)):
                     yield widget, page, one.label, one.stored
+                elif differs and inherited(widget, "/FT") == "/Tx":
+                    report.lost(
+                        f'"{one.label}" stays as it shows, "{one.shown}", though it held "{one.stored}".'
+                    )
 
 
 def _state(widget: Any) -> str:
@@ -123,14 +136,14 @@ def _painted(writer: PdfWriter, widget: Any, page: Any) -> str:
 
 def _draw_bare(writer: PdfWriter, widget: Any, page: Any) -> None:
     """What a viewer makes up for a box that has no drawing: its frame, and any tick or caption."""
-    flags, text = inherited(widget, "/Ff", 0), ""
-    if inherited(widget, "/FT") == "/Btn":
-        widget[NameObject("/Q")] = NumberObject(1)
-        if flags & PUSH_BUTTON:
-            text = str(inherited(widget, "/MK", {}).get("/CA", ""))
-        elif _is_ticked(widget):
-            text = "●" if flags & RADIO else "✓"
-    draw(writer, widget, page, str(inherited(widget, "/T", "")), text)
+    flags, is_button = inherited(widget, "/Ff", 0), inherited(widget, "/FT") == "/Btn"
+    if is_button and not flags & PUSH_BUTTON and _is_ticked(widget):
+        draw_sign(writer, widget, page, "●" if flags & RADIO else "✓")
+    else:
+        caption = (
+            inherited(inherited(widget, "/MK", {}), "/CA", "") if is_button and flags & PUSH_BUTTON else ""
+        )
+        draw(writer, widget, page, str(inherited(widget, "/T", "")), str(caption))
 
 
 def _is_ticked(widget: Any) -> bool:

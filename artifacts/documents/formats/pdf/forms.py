@@ -39,7 +39,7 @@ def fill_form(writer: PdfWriter, values: Mapping[str, str], report: Report) -> N
         )
     for name, value in values.items():
         _FILLERS[fields[name].get("/FT")](writer, fields[name], value)
-    settle_appearances(writer, fields)
+    _settle_appearances(writer, fields)
     if stale := [name for name, field in fields.items() if _script(field, "/C") and name not in values]:
         message = f"The form's scripts were not run, so {quoted(stale)} may be out of date: fill them too."
         report.warn("not_calculated", message)
@@ -80,7 +80,7 @@ def _script(field: Field, event: str) -> str:
     return str(script.get_data() if hasattr(script, "get_data") else script)
 
 
-def settle_appearances(writer: PdfWriter, fields: dict[str, Field]) -> None:
+def _settle_appearances(writer: PdfWriter, fields: dict[str, Field]) -> None:
     """A viewer that is asked to draw the fields anew does so in the form's font, which may lack our characters."""
     form = form_of(writer)
     if form.get("/NeedAppearances") != BooleanObject(True):

@@ -59,7 +59,7 @@ class Lettering:
         """The operators that show a line from this point of its baseline."""
         return f"BT {FONT} {size:.3f} Tf {x:.3f} {y:.3f} Td <{''.join(map(self._codes.__getitem__, line))}> Tj ET\n"
 
-    def drawn(self, width: float, height: float, size: float, *, alignment: int, wraps: bool) -> bytes | None:
+    def drawn(self, width: float, height: float, size: float, *, alignment: int, wraps: bool) -> str | None:
         """At `size`, or as much smaller as the box needs. None if that could not be read any more."""
         room = width - 2 * PADDING
         size = max(size or DEFAULT_SIZE, MIN_SIZE)
@@ -78,7 +78,7 @@ class Lettering:
             # A field's alignment is 0, 1 or 2: left, centred or right.
             x = PADDING + (room - self.width(line) * size) * alignment / 2
             stream += self.shown(line, size, x, top - ((number + 0.5) * LEADING + BASELINE) * size)
-        return stream.encode()
+        return stream
 
     def embedded(self, writer: PdfWriter) -> Any:
         """The font, to be named `FONT`."""

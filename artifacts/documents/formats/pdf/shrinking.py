@@ -2,8 +2,10 @@
 
 import hashlib
 import io
+import zlib
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any, BinaryIO
 
 import pikepdf
@@ -34,6 +36,7 @@ _SAMPLES, _TRIES = 4, 3
 _FILLED = 0.99
 # A new picture's entries may be a little longer than the old one's.
 _ENTRY_BYTES = 40
+_MOST_INFLATED = 128 << 20
 
 
 def shrunk(source: BinaryIO, most: int, report: Report, finish: Callable[[bytes, Report], bytes]) -> bytes:
@@ -57,11 +60,12 @@ def _within(source: BinaryIO, most: int, report: Report) -> bytes:
         with pikepdf.open(source) as pdf:
             _tidy(pdf)
             data, how = _saved(pdf), "with no loss"
-            if len(data) > most:
-                size, data = len(data), b""
-                how = _reduce(stored_pictures(pdf), size, most)
-                data = _saved(pdf)
             is_as_good = before <= min(len(data), most) and not pdf.is_encrypted
+        if len(data) > most and not is_as_good:
+            # Opened anew, so that each picture is as large as it would be written.
+            with pikepdf.open(io.BytesIO(data)) as pdf:
+                how = _reduce(stored_pictures(pdf), len(data), most, len(pdf.pages))
+                data = _saved(pdf)
     except pikepdf.PdfError as error:
         raise DocumentError(Problem.UNREADABLE, "The PDF is damaged or incomplete.") from error
     if is_as_good:
@@ -105,6 +109,9 @@ def _tidy(pdf: pikepdf.Pdf) -> None:
     for page in pdf.pages:
         if "/Thumb" in page:
             del page["/Thumb"]
+    for stream in pdf.objects:
+        if isinstance(stream, pikepdf.Stream) and stream.get("/Filter") == pikepdf.Name.FlateDecode:
+            _deflate_well(stream)
     digests = {
         one.objgen: hashlib.sha256(one.read_raw_bytes()).digest()
         for one in pdf.objects
@@ -126,6 +133,19 @@ def _tidy(pdf: pikepdf.Pdf) -> None:
         digests = {key: digest for key, digest in digests.items() if key not in twins}
 
 
+def _deflate_well(stream: Any) -> None:
+    """If its header says that it was done in haste."""
+    raw, inflater = stream.read_raw_bytes(), zlib.decompressobj()
+    if raw[1:2] >= b"\x80":
+        return
+    with suppress(zlib.error):
+        better = zlib.compress(inflater.decompress(raw, _MOST_INFLATED))
+        if inflater.eof and len(better) < len(raw):
+            stream.write(
+                better, filter=stream.Filter, decode_parms=stream.get("/DecodeParms"), type_check=False
+            )
+
+
 def _entries(stream: Any) -> bytes:
     return b"".join(
         key.encode() + pikepdf.Array(list(value) if isinstance(value, pikepdf.Array) else [value]).unparse()
@@ -143,18 +163,18 @@ def _references(holder: Any) -> Iterator[tuple[Any, Any, Any]]:
             yield from [(holder, place, value)] if value.is_indirect else _references(value)
 
 
-def _reduce(pictures: list[StoredPicture], size: int, most: int) -> str:
+def _reduce(pictures: list[StoredPicture], size: int, most: int, pages: int) -> str:
     """At the best quality that is enough. Each try starts from the originals, and holds only one decoded."""
     pictures.sort(key=lambda picture: -picture.size)
     aim = int(most * _FILLED)
     for quality in _QUALITIES[_first_likely(pictures, size - aim) :]:
         reached, kept = size, 0
         smaller: list[Smaller] = []
-        for done, picture in enumerate(pictures):
-            tell("Shrinking", done, len(pictures))
+        for done, picture in enumerate(pictures, 1):
             if new := picture.at(quality):
                 reached, kept = reached - picture.size + len(new.data) + _ENTRY_BYTES, kept + len(new.data)
                 smaller += [new] if kept <= most else []
+            tell("Shrinking", done * pages // len(pictures), pages)
             if reached <= aim:
                 for one in smaller:
                     one.store()

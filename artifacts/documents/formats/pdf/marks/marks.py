@@ -52,7 +52,9 @@ def text_mark(
     operators = "/Ink gs " + " ".join(f"{channel / 255:.3f}" for channel in bytes.fromhex(colour)) + " rg\n"
     for number, line in enumerate(lines):
         baseline = height / 2 - ((number + 0.5) * LEADING + BASELINE) * EM
-        operators += lettering.shown(line, EM, -lettering.width(line) * EM / 2, baseline)
+        shown = lettering.shown(line, EM, -lettering.width(line) * EM / 2, baseline)
+        # Poppler would scatter the letters of a slanted line among the words of the page.
+        operators += f"/Span <</ActualText <FEFF{line.encode('utf-16-be').hex()}>>> BDC {shown} EMC\n"
     return mark(writer, operators, width, height, ExtGState={"Ink": {"ca": opacity}}, Font={FONT: font})
 
 

@@ -67,12 +67,12 @@ def number_pages(
     numbers, seen = chosen_pages(pages, len(writer.pages)), {}
     with open_pdf(written(writer)) as document:
         document.init_forms()
-        for done, number in enumerate(numbers):
-            tell("Numbering", done, len(numbers))
+        for done, number in enumerate(numbers, 1):
             text = _filled(pattern, first + number - numbers[0], first + numbers[-1] - numbers[0])
             with closing(document[number - 1]) as page:
                 sheet = Sheet.of(page, writer.pages[number - 1])
                 seen[number] = _looked_at(page, sheet, text, lettering.width(text), spots)
+            tell("Numbering", done, len(numbers))
     best = min(range(len(spots)), key=lambda spot: sum(page.is_taken(spot) for page in seen.values()))
     font = lettering.embedded(writer)
     for number, page in seen.items():

@@ -60,8 +60,7 @@ def stamp(writer: PdfWriter, asked: Stamping, report: Report) -> None:
                 report.warn("not_stamped", f'"{words}" is not on {described(lacking)}, so no stamp is there.')
             sheets = {number: sheets[number] for number in beside}
     sizes, moved = set(), []
-    for done, (number, sheet) in enumerate(sheets.items()):
-        tell("Stamping", done, len(sheets))
+    for done, (number, sheet) in enumerate(sheets.items(), 1):
         angle = 45 * asked.is_watermark if asked.angle is None else asked.angle
         scale = _scale(what, asked, sheet, angle)
         size = what.extent(scale, angle)
@@ -74,6 +73,7 @@ def stamp(writer: PdfWriter, asked: Stamping, report: Report) -> None:
         centre = sheet.inside(wanted, *size)
         moved += [number] if math.dist(wanted, centre) > MM else []
         put(writer, writer.pages[number - 1], sheet, what, "Watermark", centre, scale, angle)
+        tell("Stamping", done, len(sheets))
         sizes.add(f"{what.width * scale / MM:.0f} × {what.height * scale / MM:.0f} mm")
     if moved:
         report.warn(
