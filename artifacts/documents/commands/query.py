@@ -141,7 +141,10 @@ def run(arguments: Arguments, call: Call) -> Queried:
             f"{target.name}: the name must end in .xlsx, .csv or .tsv.", Problem.UNSUPPORTED_TYPE
         )
     database = call.enter_context(Database()) if sql else None
-    files = [DataFile(path, call.office, arguments.encoding, named, arguments.decimal) for path in paths]
+    files = [
+        DataFile(path, call.office, arguments.encoding, named, arguments.decimal, reads_pages=True)
+        for path in paths
+    ]
     catalog = Catalog(files, Reading(arguments.header_rows, arguments.all_rows, arguments.decimal))
     if database is None:
         return _description(catalog, files, arguments.max_chars)

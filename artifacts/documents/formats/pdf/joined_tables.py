@@ -16,8 +16,8 @@ from artifacts.documents.formats.pdf.page_margins import (
     is_followed,
     is_footer,
     is_in_margin,
-    is_same,
     says_continued,
+    wording,
     words_of,
 )
 from artifacts.documents.formats.pdf.placed import Cell, Placed
@@ -101,10 +101,10 @@ class _Growing:
         table, above = self._table, self._table.parts[-1]
         others = [one for one in before.blocks if one is not above]
         known = self._known | words_of(others)
-        is_said = False
+        twins, is_said = set(map(wording, others)), False
         for block in sorted(page.blocks, key=lambda one: -one.box.top):
             repeated, new = self._repeated(block.cells), words_of([block]) - known
-            is_twin = any(is_same(one, block) for one in others)
+            is_twin = wording(block) in twins
             is_row = isinstance(block.block, Table) or (len(block.cells[0]) > 1 and new)
             if (repeated or (is_row and not is_twin)) and (places := self._places(block, repeated)):
                 is_low = above.box.bottom < before.box.bottom + _FOOT * before.box.height
@@ -117,7 +117,7 @@ class _Growing:
             is_head = len(table.parts) == 1 and is_in_margin(block, page, 0.08) and all(map(str.isalpha, new))
             if says_continued(block):
                 is_said = True
-            elif new and not (is_head and (not later or any(is_same(block, one) for one in later))):
+            elif new and not (is_head and (not later or wording(block) in map(wording, later))):
                 return None
         return None
 

@@ -37,10 +37,11 @@ def is_in_margin(block: Placed, page: Page, share: float = 0.15) -> bool:
 
 def is_followed(table: Placed, page: Page, following: Page) -> bool:
     """By words that are no footer."""
+    recurring = words_of([one for one in following.blocks if len(one.cells) < 3])
     return any(
         one.box.top < table.box.bottom
         and not is_footer(one, page)
-        and words_of([one]) - words_of([other for other in following.blocks if len(other.cells) < 3])
+        and words_of([one]) - recurring
         and not says_continued(one)
         for one in page.blocks
     )
@@ -56,8 +57,9 @@ def words_of(blocks: list[Placed]) -> set[str]:
     return {word for line in lines for word in _WORD.findall(PAGE_NUMBER.sub("", tidy(line)).casefold())}
 
 
-def is_same(first: Placed, second: Placed) -> bool:
-    return len(first.cells) == len(second.cells) and words_of([first]) == words_of([second])
+def wording(block: Placed) -> tuple[int, frozenset[str]]:
+    """The same for a block that recurs from page to page."""
+    return len(block.cells), frozenset(words_of([block]))
 
 
 def says_continued(block: Placed) -> bool:

@@ -9,13 +9,14 @@ from artifacts.documents.content.cell_references import cell_name
 from artifacts.documents.content.language import JAPANESE, Language
 from artifacts.documents.content.markdown.text import storable
 from artifacts.documents.content.numbers.parsing import is_year
+from artifacts.documents.content.selection import some
 from artifacts.documents.findings import Finding
 from artifacts.documents.formats.pdf import placed
 from artifacts.documents.formats.pdf.figure_tables.levels import is_amount, is_total
 from artifacts.documents.formats.pdf.joined_tables import Joined, has_amounts
 from artifacts.documents.formats.pdf.wrapping import rejoined
 from artifacts.documents.formats.pdf_sheets import spellings
-from artifacts.documents.formats.pdf_sheets.arithmetic import breaks
+from artifacts.documents.formats.pdf_sheets.arithmetic import Place, checks
 from artifacts.documents.formats.pdf_sheets.reading import FoundTable, Words, is_doubtful
 from artifacts.documents.formats.pdf_sheets.wording import ENGLISH, wording_of
 from artifacts.documents.formats.sheets.writing.column import Column
@@ -26,12 +27,14 @@ from artifacts.documents.formats.text.delimited import MarkedText
 _GAP = Line("")
 _MOST_HEADER_ROWS = 3
 _MOST_CLOSING_ROWS = 12
+_DOUBTS_NAMED = 100
 
 
 class SheetMaker:
     def __init__(self, name: str, language: Language, decimal: Decimal, findings: list[Finding]) -> None:
         self._name, self._language, self._decimal, self._findings = name, language, decimal, findings
-        self._notes: dict[tuple[int, int], str] = {}
+        self._notes: dict[Place, str] = {}
+        self._doubts: dict[Place, str] = {}
 
     def table(self, found: FoundTable, *, is_bare: bool) -> Sheet:
         """`is_bare` leaves out the lines around it."""
@@ -39,46 +42,56 @@ class SheetMaker:
         above += [_GAP] * bool(above)
         names, rows = _split_header(found.table)
         first = len(above) + bool(names)
-        names, texts, doubted = self._columns(names, rows, first, is_ocr=found.is_ocr)
+        names, texts, doubted = self._columns(names, rows, is_ocr=found.is_ocr)
         columns = Columns(self._name, names, zip(*texts, strict=True), first)
         columns.settle(self._decimal, told := list[Finding]())
         # What the typing says of formulas is advice to the writer of a source.
         self._findings += (finding for finding in told if "JSON spec" not in finding.message)
         body = list(columns.typed_rows(zip(*texts, strict=True)))
         totals = [index for index, row in enumerate(rows) if any(is_total(cell.text) for cell in row)]
-        for row, column in sorted(doubted):
-            self._mark(first + row, column, texts[column][row], "doubtful")
         below = [] if is_bare else self._lines(found.below, first + len(body) + 1)
         if found.is_ocr:
-            self._check(body, totals, below, first)
+            for row, column in sorted(doubted - self._confirmed(body, totals, below, first)):
+                self._doubt(first + row, column, texts[column][row])
             below += [_GAP] * bool(below) + [Line(wording_of(self._language).from_ocr)] * (not is_bare)
+        self._tell_doubts()
         header, below = list(map(Cell, names)), [_GAP, *below] if below else []
         sheet = Sheet(self._name, above, header, body, below, columns.aligns, notes=self._notes)
         return replace(sheet, closing=_closing(rows, totals))
 
-    def _check(self, body: Sequence[Sequence[Cell]], totals: list[int], below: list[Row], first: int) -> None:
-        """A total may stand on a line of its own, under the table."""
+    def _confirmed(
+        self, body: Sequence[Sequence[Cell]], totals: list[int], below: list[Row], first: int
+    ) -> set[Place]:
+        """The cells that the table's own sums bear out. Those that break one are marked."""
         rows = list(map(_figures, body))
         last = max((column for row in rows for column in row), default=0)
+        # A total may stand on a line of its own, under the table.
         if below and isinstance(pair := below[0], Sequence) and is_total(str(pair[0].value)):
             totals = [*totals, len(rows) + 1]
-            rows += [{}, dict.fromkeys([last], _figures(pair)[1]) if 1 in _figures(pair) else {}]
-        for row, column, kind, made in breaks(rows, totals):
-            place = column if row < len(body) else 1
-            self._mark(first + row, place, _shown(rows[row][column]), kind.name.lower(), made)
+            rows += [{}, dict(zip([last], _figures(pair).values(), strict=False))]
+        found = checks(rows, totals)
+        for kind, (row, column), _, made, _ in (one for one in found if not one.holds):
+            place = first + row, column if row < len(body) else 1
+            self._note(place, getattr(wording_of(self._language), kind).format(_shown(made)))
+            message = (
+                f"It was read as {_shown(rows[row][column])}. {getattr(ENGLISH, kind).format(_shown(made))}"
+            )
+            self._findings.append(Finding("does_not_add_up", message, f"{self._name}!{_name(place)}"))
+        return {place for one in found if one.holds for place in (one.place, *one.parts)}
 
     def other_text(self, lines: list[Words]) -> Sheet:
         wording = wording_of(self._language)
         for row, words in enumerate(lines, 1):
             if any(map(is_doubtful, words.cells)):
-                self._mark(row, 1, words.text, "doubtful")
+                self._doubt(row, 1, words.text)
+        self._tell_doubts()
         body = [[Cell(words.page), Cell(storable(words.text))] for words in lines]
         header = [Cell(wording.page), Cell(wording.other_text)]
         return Sheet(self._name, header=header, body=body, widths={1: 90}, filter=False, notes=self._notes)
 
     def _columns(
-        self, names: list[str], rows: list[list[placed.Cell]], first: int, *, is_ocr: bool
-    ) -> tuple[list[str], list[list[str]], set[tuple[int, int]]]:
+        self, names: list[str], rows: list[list[placed.Cell]], *, is_ocr: bool
+    ) -> tuple[list[str], list[list[str]], set[Place]]:
         """The names and texts of the sheet's columns, and the doubtful cells. Marks get a column of their own."""
         own_names: list[str] = []
         columns: list[list[str]] = []
@@ -127,16 +140,26 @@ class SheetMaker:
             else:
                 rows.append(Line(storable(words.text), int(words is title)))
             if any(map(is_doubtful, words.cells)):
-                self._mark(row, int(is_pair), words.text, "doubtful")
+                self._doubt(row, int(is_pair), words.text)
         return rows
 
-    def _mark(self, row: int, column: int, text: str, why: str, made: float = 0) -> None:
-        figure = _shown(made)
-        note = getattr(wording_of(self._language), why).format(figure)
-        self._notes[row, column] = "\n".join(filter(None, (self._notes.get((row, column)), note)))
-        code = "doubtful_number" if why == "doubtful" else "does_not_add_up"
-        message = f'"{text[:60]}": {getattr(ENGLISH, why).format(figure)}'
-        self._findings.append(Finding(code, message, f"{self._name}!{cell_name(row + 1, column + 1)}"))
+    def _doubt(self, row: int, column: int, text: str) -> None:
+        self._note((row, column), wording_of(self._language).doubtful)
+        self._doubts[row, column] = text[:40]
+
+    def _note(self, place: Place, note: str) -> None:
+        self._notes[place] = "\n".join(filter(None, (self._notes.get(place), note)))
+
+    def _tell_doubts(self) -> None:
+        if cells := [f'{_name(place)} "{text}"' for place, text in sorted(self._doubts.items())]:
+            message = (
+                f"OCR may have misread these, which are yellow in a workbook: {some(cells, _DOUBTS_NAMED)}."
+            )
+            self._findings.append(Finding("doubtful_number", message, self._name))
+
+
+def _name(place: Place) -> str:
+    return cell_name(place[0] + 1, place[1] + 1)
 
 
 def _figures(row: Sequence[Cell]) -> dict[int, float]:

@@ -28,9 +28,7 @@ from artifacts.system.file_types import FORMATS, Container, Family, format_of
 from artifacts.system.names import split_archive_name
 
 _BATCH_ROWS = 2000
-_ONLY_SHEETS = (
-    "Only workbooks, CSV files, PDFs and pictures have tables to query; read this one with `extract`."
-)
+_ONLY_SHEETS = "It is no workbook or CSV file; read this one with `extract`."
 
 # Around each reading, to say of which file it is true that it is damaged.
 Naming = Callable[[Path], AbstractContextManager[None]]
@@ -46,12 +44,20 @@ class Tab(NamedTuple):
 
 
 class DataFile:
-    """`findings` grow as its sheets are read."""
+    """`findings` grow as its sheets are read. With `reads_pages`, each table of a PDF or a picture is a sheet."""
 
     def __init__(
-        self, path: Path, office: Office, encoding: str | None, naming: Naming, decimal: str | None = None
+        self,
+        path: Path,
+        office: Office,
+        encoding: str | None,
+        naming: Naming,
+        decimal: str | None = None,
+        *,
+        reads_pages: bool = False,
     ) -> None:
         self.path, self._naming, self._decimal = path, naming, decimal
+        self._families = {Family.SHEET, *(Family.PDF, Family.IMAGE) * reads_pages}
         # A file that a chat sent lies in the archive under its time and its name.
         self.name = Path(split_archive_name(path.name)[1])
         self.findings: list[Finding] = []
@@ -69,14 +75,14 @@ class DataFile:
     def _opened(self, office: Office, encoding: str | None) -> list[Tab]:
         format = format_of(self.path)
         format = FORMATS["csv"] if format.extension == "txt" else format
-        if backend_of(format) is None or format.family not in (Family.SHEET, Family.PDF, Family.IMAGE):
+        if backend_of(format) is None or format.family not in self._families:
             raise DocumentError(Problem.UNSUPPORTED_TYPE, _ONLY_SHEETS)
         with limits.opened(self.path) as stream:
             data = limits.read_whole(stream)
         _, source = open_source(io.BytesIO(data), format, office, encoding=encoding)
         for remark in source.remarks:
             self._say("misnamed", remark)
-        if source.family in (Family.PDF, Family.IMAGE):
+        if source.family in self._families - {Family.SHEET}:
             _, source = open_source(self._printed_tables(source), FORMATS["xlsx"], office)
         if source.family is not Family.SHEET:
             raise DocumentError(Problem.UNSUPPORTED_TYPE, _ONLY_SHEETS)

@@ -18,6 +18,8 @@ from artifacts.documents.formats.pdf.wrapping import joined
 # In heights of a line: the most that lies between two rows, and between two that are alike in every column.
 _ROW_GAP, _LIKE_ROW_GAP = 2.6, 8
 _MOST_LINES_WITHOUT_FIGURES = 12
+# Scattered figures are tried again from the next line, which a long run of them would make slow.
+_MOST_LINES_RETRIED = 30
 _LEAST_FILLED = 0.35
 _LABELLED = re.compile(r"[:：]\s*\S|[:：]$")
 
@@ -36,6 +38,8 @@ def figure_tables(pieces: list[Piece], rules: list[Box]) -> Iterator[Placed]:
                 table, floor = found
                 yield table
                 start = floor - 1
+            elif end - start > _MOST_LINES_RETRIED:
+                start = end - 1
         start += 1
 
 

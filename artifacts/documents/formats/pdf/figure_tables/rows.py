@@ -6,7 +6,7 @@ from statistics import median
 
 from artifacts.documents.formats.pdf.characters import is_wide
 from artifacts.documents.formats.pdf.figure_tables.columns import Column, Columns
-from artifacts.documents.formats.pdf.figure_tables.levels import Level, by_height, is_amount
+from artifacts.documents.formats.pdf.figure_tables.levels import Level, by_height, is_amount, is_total
 from artifacts.documents.formats.pdf.geometry import Box
 from artifacts.documents.formats.pdf.lines import Piece
 from artifacts.documents.formats.pdf.wrapping import is_full
@@ -176,7 +176,9 @@ class _Strays:
         stray = strays[-1]
         if not self._are_near(stray, row):
             return False
-        if 0 not in row.cells:
+        if self._is_drawn_by_row and before and max(stray.order) < max(before.order):
+            return False
+        if 0 not in row.cells and not any(is_total(lines[0].text) for lines in row.cells.values()):
             # A date or an item's name opens a row, whose figures may come some lines later.
             opening = next((one for one in reversed(strays) if 0 in one.cells), None)
             has_words = any(not self._columns[index].has_figures for index in row.cells)
@@ -184,11 +186,8 @@ class _Strays:
                 return True
         if self._is_padded:
             return False
-        if self._is_drawn_by_row:
-            if min(row.order) < min(stray.order) < max(row.order):
-                return True
-            if before and max(stray.order) < max(before.order):
-                return False
+        if self._is_drawn_by_row and min(row.order) < min(stray.order) < max(row.order):
+            return True
         if 0 in stray.cells:
             above = strays[-2] if len(strays) > 1 else before
             is_rest = not self._ends_in_figures and above and self._runs_on(above, stray)
