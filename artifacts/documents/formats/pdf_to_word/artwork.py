@@ -85,10 +85,11 @@ class Artwork(Drawing):
             return
         shown = _hex(colour, opacity)
         line = _hex(*self._paint(handle, stroke=True)) if stroked.value else shown
-        self.coloured_rules |= {rule.turned(self.turns): line for rule in self.rules[known:]}
         box = self._box(handle, matrix).within(self._clip(handle, matrix, Clip(self.box)).box)
         if min(box.width, box.height) >= 0:
             shape = _shape(handle, then(matrix_of(handle), matrix), box)
+            if stroked.value or shape is Shape.SQUARE:
+                self.coloured_rules |= {rule.turned(self.turns): line for rule in self.rules[known:]}
             self.marks.append(Mark(self._order, box.turned(self.turns), shape, shown * bool(filled.value)))
 
 

@@ -18,6 +18,7 @@ from artifacts.documents.formats.pdf_to_word.model import (
     Line,
     Look,
     Paragraph,
+    Stop,
     Table,
     commonest,
     cut,
@@ -139,7 +140,9 @@ class Body:
             else min(min(self._prose.leading * look.size, natural + 8), natural + (room or 0))
         )
         if room is None:
-            room = line - natural + (0.6 * look.size if above else 0)
+            room = (
+                line - natural + (self._styles.get(paragraph.style, _Style(look, 6)).before if above else 0)
+            )
         return _Style(look, max(round(room - (line - natural)), 0), round(2 * line) / 2, _alignment(lines))
 
     def _paragraph(self, paragraph: Paragraph, above: Paragraph | Table | None, flow: str = "") -> str:
@@ -166,6 +169,8 @@ class Body:
             rule += _indent(first.box.left - origin, 0, first.right - first.box.right)
             return f"<w:p><w:pPr>{flow}{rule}</w:pPr></w:p>"
         layout += f'<w:shd w:val="clear" w:color="auto" w:fill="{first.fill}"/>' * bool(first.fill)
+        if paragraph.label and not first.stops and left < first.words_left - origin - 1 and last is not first:
+            first.stops.append(Stop(first.words_left, first.words_left))
         layout += _stops(first, origin)
         if abs(own.before - style.before) > 1 or abs(own.line - style.line) > 1:
             layout += spacing(own.before, None, own.line)
@@ -174,13 +179,22 @@ class Body:
         right = (
             max(right, 0)
             if own.align == "right"
-            else min(right - 6, 0) * (last is first and own.align != "center")
+            else min(right - 6, 0) * (last is first and own.align != "center" and not first.fill)
         )
+        spare = min(line.right - line.box.right for line in paragraph.lines) - own.look.size / 2
+        if (
+            left > 12
+            and not paragraph.label
+            and last is not first
+            and spare > left / 2
+            and first.obstacle > first.right
+        ):
+            right = min(spare, left)
         if left or start or paragraph.label or abs(right) > 1:
             layout += _indent(left, start - left, right)
         layout += aligned(own.align) * (own.align != style.align)
         floats = "".join(
-            self.runs.afloat(figure, first) for line in paragraph.lines for figure in line.floats
+            self.runs.afloat(figure, first, own.before) for line in paragraph.lines for figure in line.floats
         )
         named = f'<w:pStyle w:val="{self._design.style(paragraph.style)}"/>'
         return f"<w:p><w:pPr>{named}{layout}</w:pPr>{floats}{self.runs.xml(paragraph.runs, style.look)}</w:p>"
@@ -241,6 +255,8 @@ class Body:
 def _label(paragraph: Paragraph) -> None:
     """Makes it an item of a list, if Word can show just what it begins with."""
     label = LABEL.match(paragraph.text)
+    if any(stop.leader == "dot" for stop in paragraph.lines[0].stops):
+        return
     if (
         not label
         or paragraph.style not in ("Body Text", "Table Text")
@@ -268,7 +284,7 @@ def _room(item: Item, above: Paragraph | Table | None) -> float | None:
     """Between the two, if one is below the other on a page."""
     last = above.lines[-1] if isinstance(above, Paragraph) else above
     page = item.page - item.more_pages if isinstance(item, Table) else item.page
-    if last is None or last.page != page or last.box.bottom < item.box.top - item.box.height / 2:
+    if last is None or last.page != page or last.box.bottom < item.box.top - 8:
         return None
     return max(last.box.bottom - item.box.top, 0)
 

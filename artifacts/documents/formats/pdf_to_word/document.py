@@ -160,7 +160,7 @@ def _section_xml(
         "top": paper.top - text.top,
         # Other fonts take a little more room, which must not push a line or two onto a page of their own.
         "right": paper.right - text.right - 1,
-        "bottom": 0.85 * (text.bottom - paper.bottom),
+        "bottom": max(text.bottom - paper.bottom - 8, footer[0].box.top + 4 - paper.bottom if footer else 0),
         "left": text.left - paper.left,
         "header": paper.top - header[0].box.top if header else 0,
         "footer": footer[-1].box.bottom - paper.bottom if footer else 0,

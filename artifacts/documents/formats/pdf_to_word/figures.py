@@ -1,7 +1,6 @@
 """Finds a page's pictures, and the drawings that are to become pictures, and draws each by itself."""
 
 import io
-import re
 from collections import defaultdict
 from contextlib import closing
 
@@ -14,16 +13,13 @@ from artifacts.documents.formats.pdf.geometry import Box, BoxIndex, extent
 from artifacts.documents.formats.pdf.lines import Piece
 from artifacts.documents.formats.pdf.page_pictures import require_drawable
 from artifacts.documents.formats.pdf_to_word.artwork import WHITE, Artwork, Mark, Shape
-from artifacts.documents.formats.pdf_to_word.model import Figure
+from artifacts.documents.formats.pdf_to_word.model import CAPTION, Figure
 
 _DPI = 200
 # In points: marks this near are one drawing, and a smaller drawing is a speck.
 _NEAR, _SMALLEST = 5, 5
 # The share of a drawing that its labels cover at most. More is text in a frame.
 _LABELLED = 0.22
-_CAPTION = re.compile(
-    r"(?i)(fig(ure|\.)?|table|chart|source|note|[圖图図表註注]|資料|出[典所])\s*[\d:：一二三四五來]"
-)
 
 
 class Figures:
@@ -40,6 +36,7 @@ class Figures:
         self._drawn: set[int] = set()
         paths = [mark for mark in art.marks if mark.shape is not Shape.PICTURE]
         seeds = [mark for mark in paths if mark.shape is not Shape.SQUARE and not self._is_frame(mark)]
+        self._add_diagrams(paths, seeds)
         if seeds := seeds + self._bars(paths):
             self._add_drawings(seeds, tables)
         pictures = [
@@ -81,6 +78,16 @@ class Figures:
                 bars += row * (not texts or (len(lengths) > 2 and (not is_level or texts < sum(lengths) / 2)))
         return bars
 
+    def _add_diagrams(self, paths: list[Mark], seeds: list[Mark]) -> None:
+        """Boxes that arrows join mean nothing apart, however much text they hold."""
+        heads = [mark for mark in seeds[:500] if mark.fill and 3 < mark.box.width < 13 > mark.box.height > 3]
+        shafts = [mark.box for mark in (paths if 2 < len(heads) < 200 else ()) if not mark.fill]
+        arrows = [head for head in heads if any(_points_along(head.box, shaft) for shaft in shafts)]
+        marks = [mark for mark in paths if _area(mark.box) < 0.6 * _area(self._paper)]
+        for group in _touching(arrows, marks, 16, self._paper) if len(arrows) > 2 else ():
+            if sum(arrow in group for arrow in arrows) > 2:
+                self._add(group, self._within(_around(group)))
+
     def _add_drawings(self, seeds: list[Mark], tables: list[Box]) -> None:
         sown = {mark.order for mark in seeds}
         marks = [
@@ -96,7 +103,7 @@ class Figures:
         for group in sorted(
             _touching(seeds, marks, _NEAR, self._paper), key=lambda one: -_area(_around(one))
         ):
-            if group[0].order in self._drawn:
+            if any(mark.order in self._drawn for mark in group if mark.order in sown):
                 continue
             box = _around(group)
             held = self._within(box)
@@ -109,19 +116,23 @@ class Figures:
                     self._add(part, [])
                 continue
             # An icon has no labels, and the words beside it are the page's own.
-            labels = self._labels(box) if min(box.width, box.height) > 50 and len(group) > 2 else held
+            labels = self._labels(box) if min(box.width, box.height) > 50 and len(group) > 1 else held
             box = extent([box, *(shown_box(piece, self._art.turns) for piece in labels)])
             self._add(group + [mark for mark in self._art.marks if box.grown(12).contains(mark.box)], labels)
 
     def _labels(self, box: Box) -> list[Piece]:
         """Those within it, and the short ones around it: the figures of an axis, its title, a legend."""
         labels = {id(piece): piece for piece in self._within(box)}
+        keys = [
+            mark.box for mark in self._art.marks if mark.fill and max(mark.box.width, mark.box.height) < 12
+        ]
         for _ in range(3):
+            box = extent([box, *filter(box.grown(16).meets, keys)])
             for piece in self._within(box.grown(60)):
                 own = shown_box(piece, self._art.turns)
-                is_short = len(piece.text) < 30 and not _is_prose(piece) and not _CAPTION.match(piece.text)
+                is_short = len(piece.text) < 30 and not _is_prose(piece) and not CAPTION.match(piece.text)
                 is_small = piece.height < 1.1 * max((one.height for one in labels.values()), default=11)
-                if is_short and is_small and own.grown(1.1 * piece.height).meets(box):
+                if is_short and is_small and own.grown(max(1.1 * piece.height, 15)).meets(box):
                     labels[id(piece)] = piece
             box = extent([box, *(shown_box(piece, self._art.turns) for piece in labels.values())])
         return list((labels | {id(piece): piece for piece in self._within(box)}).values())
@@ -215,6 +226,15 @@ def _touching(seeds: list[Mark], marks: list[Mark], reach: float, paper: Box) ->
             box = extent([box, _around(list(met.values()))])
         groups += [group] * bool(group)
     return groups
+
+
+def _points_along(head: Box, shaft: Box) -> bool:
+    return any(
+        one.width < 4 < one.height
+        and abs(one.centre[0] - tip.centre[0]) < 1
+        and 0 < one.within(tip.grown(2)).height < one.height
+        for tip, one in ((head, shaft), (head.turned(1), shaft.turned(1)))
+    )
 
 
 def _around(marks: list[Mark]) -> Box:

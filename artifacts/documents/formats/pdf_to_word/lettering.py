@@ -39,6 +39,7 @@ class Lettering:
 
     def __init__(self, reading: PageReading, art: Artwork | None, rules: dict[Box, str], turns: int) -> None:
         self.art, self.rules, self.turns = art, rules, turns
+        self.paper = reading.box.turned(turns)
         self._level = sorted((rule for rule in rules if not rule.height), key=lambda rule: rule.top)
         self._doubtful = [one.box for one in reading.doubtful]
         noted = [(one, one.box.turned(turns)) for one in reading.annotations if art]
@@ -117,6 +118,8 @@ class Lettering:
                     link=next((link for box, link in links if _spans([box], x)), ""),
                     is_doubtful=_spans(doubts, x),
                 )
+            if styled and styled[-1][0] == " " and (space := styled[-1][1])[5:] != look[5:]:
+                styled[-1] = " ", Look(*space[:5])
             # Plain text has m² for what Word raises itself.
             is_raised = look.shift and unicodedata.normalize("NFKC", character) != character
             styled.append((as_meant(glyph.text)[0] if is_raised else character, look))

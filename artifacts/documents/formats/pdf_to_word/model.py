@@ -20,6 +20,8 @@ LABEL = re.compile(
 )
 ARTICLE = re.compile(r"第\s?[\d〇零一二三四五六七八九十百]{1,5}\s?[編章節节條条](?=[\s（(【]|$)")
 
+CAPTION = re.compile(r"(?i)(fig(ure|\.)?|table|chart|[圖图図表])\s*[\d一二三四五六七八九十]")
+
 
 class Look(NamedTuple):
     """`shift` is Word's name for raised or lowered text. `is_doubtful`: OCR may have misread it."""

@@ -77,10 +77,6 @@ def _printed(reading: PageReading, art: Artwork, pieces: list[Piece]) -> list[Li
             figures.add_annotation(annotation)
         elif text := _filled_in(annotation, entry(handle, b"AS")):
             added += _typed(text, box, art.turns)
-    taken = [one.box.grown(12) for one in tables] + [one.box.grown(2) for one in figures.found]
-    rules = [
-        rule for rule in whole_rules(list(art.coloured_rules)) if not any(box.contains(rule) for box in taken)
-    ]
     if added or figures.labels:
         kept = [piece for piece in pieces if id(piece) not in figures.labels]
         for piece in added:
@@ -92,7 +88,9 @@ def _printed(reading: PageReading, art: Artwork, pieces: list[Piece]) -> list[Li
         layout = Layout(Lettered([glyph for piece in kept for glyph in piece.glyphs], art.turns), others)
     items = items_of(layout, lettering)
     _place(figures.found, items, art.box.turned(art.turns))
-    _rule(items, rules, lettering)
+    taken = [one.box.grown(4) for one in [*figures.found, *items] if not isinstance(one, Line)]
+    rules = whole_rules(list(art.coloured_rules))
+    _rule(items, [rule for rule in rules if not any(box.holds(*rule.centre) for box in taken)], lettering)
     return items
 
 

@@ -10,6 +10,7 @@ from artifacts.documents.formats.pdf.characters import is_wide
 from artifacts.documents.formats.pdf_to_word.model import (
     ARTICLE,
     BULLETS,
+    CAPTION,
     LABEL,
     Line,
     Look,
@@ -25,7 +26,6 @@ from artifacts.documents.formats.pdf_to_word.tables import go_on
 _ENDED = re.compile(r"[.!?:;。！？：；][\"'”’)」』）]?$")
 _BROKEN = re.compile(r"([^\W\d]+)-$")
 _WORD = re.compile(r"[^\W\d]+(?:-[^\W\d]+)?")
-_CAPTION = re.compile(r"(?i)(fig(ure|\.)|table|[圖图図表])\s*\d")
 _LONGEST_HEADING = 140
 
 
@@ -68,89 +68,43 @@ class Prose:
 
     def _goes_on(self, lines: list[Line], line: Line, in_cell: bool) -> bool:
         last, size, text = lines[-1], line.look.size, line.text
-        if not size or abs(last.look.size - size) > 0.1 * size or line.stops or last.fill != line.fill:
+        if not (_are_alike(last, line) and self._is_close(lines, line)):
             return False
-        if last.stops and (
-            len(last.stops) > 1
-            or last.stops[0].leader != "none"
-            or (abs(last.stops[0].left - line.box.left) > size > 0 and not LABEL.match(last.text))
-        ):
+        is_in_line, is_ended = _is_in_line(lines, line), bool(_ENDED.search(last.text))
+        is_centred = abs(last.box.centre[0] - line.box.centre[0]) < size / 2
+        if not (is_in_line or is_centred or (in_cell and abs(last.box.right - line.box.right) < 1)):
             return False
-        is_ended = bool(_ENDED.search(last.text))
-        if last.level != line.level and (last.page != line.page or line.level or not last.look.bold):
-            return False
-        if (
-            last.runs[-1].look.bold != line.runs[0].look.bold
-            and (_is_bold(last) or _is_bold(line))
-            and not text[0].islower()
-        ):
-            return False
-        step, is_next = (
-            last.box.bottom - line.box.bottom,
-            last.page == line.page and line.box.top < last.box.top,
-        )
-        usual = lines[-2].box.bottom - last.box.bottom if len(lines) > 1 else 0
-        usual = usual if usual > size else self._steps.get(size, max(self.leading, 1.5) * size)
-        if (
-            is_next
-            and last.columns == line.columns
-            and not 0.7 * size < step < usual + (0.45 if not line.look.font else 0.2) * size
-        ):
-            return False
-        inset, first = line.box.left - line.left, lines[0]
-        starts = (
-            [last.box.left - last.left]
-            if len(lines) > 1
-            else [
-                x - first.left
-                for x in (first.box.left, first.words_left, *(stop.left for stop in first.stops))
-            ]
-        )
-        is_centred = abs(sum(last.box[::2]) - sum(line.box[::2])) < size
-        is_in_line = any(abs(inset - x) < 0.7 * size for x in starts)
-        is_outdented = len(lines) == 1 and 0 < starts[0] - inset < 4.5 * size
-        is_hanging = len(lines) == 1 and 0 < inset - starts[0] < 4.5 * size and not is_ended
-        if not (
-            is_in_line
-            or is_outdented
-            or is_hanging
-            or is_centred
-            or (in_cell and abs(last.box.right - line.box.right) < 1)
-        ):
-            return False
-        if (LABEL.match(text) or ARTICLE.match(text)) and (
-            is_ended
-            or (
-                line.words_left - line.box.left > 0
-                and LABEL.match(first.text)
-                and inset < first.words_left - first.left - 1
+        is_full = _is_full(last, line, is_centred and abs(last.box.left - line.box.left) > 1, 4 * in_cell)
+        is_flush = len(lines) > 1 and abs(lines[-2].box.right - last.box.right) < size < last.box.width / 12
+        if label := LABEL.match(text) or ARTICLE.match(text):
+            # A line may also break just before "(a)" in "clause 3 (a)".
+            is_item = (
+                bool(LABEL.match(lines[0].text)) and _inset(line) < lines[0].words_left - lines[0].left - 1
             )
-            or not _is_full(last, line)
-            or not text[0].isalnum()
-            or in_cell
-        ):
-            return False
+            is_open = not is_ended or (last.text[-1] == ":" and is_flush and len(lines) > 3)
+            return is_full and is_open and not (is_item or in_cell) and any(map(str.isalnum, label[0]))
         if in_cell and last.text[-1].isdigit() and text[0].isdigit():
             return False
-        # A quotation or a box has a margin of its own.
+        if is_ended:
+            is_below = last.page == line.page and line.box.top < last.box.top
+            return is_full and (is_below or (is_flush and last.right - last.box.right < size))
+        # A quotation or a box has a margin of its own, and words may have been kept together.
         runs_on = (
-            not is_ended
-            and (text[0].islower() or last.text[-1] in ",，、")
-            and last.box.width > max(line.box.width - 4 * size, 12 * size)
+            text[0].islower()
+            or last.text[-1] in ",，、"
+            or last.box.width > max(0.8 * (last.right - last.left), 25 * size)
         )
-        is_flush = (
-            len(lines) > 1
-            and abs(lines[-2].box.right - last.box.right) < size
-            and last.box.width > 12 * size
-            and not is_ended
-        )
+        return is_full or is_flush or (runs_on and last.box.width > max(line.box.width - 9 * size, 12 * size))
+
+    def _is_close(self, lines: list[Line], line: Line) -> bool:
+        last, size = lines[-1], line.look.size
+        if last.page != line.page or (line.box.top > last.box.top and line.box.left > last.box.right):
+            return True
+        usual = lines[-2].box.bottom - last.box.bottom if len(lines) > 1 else 0
+        usual = usual if usual > size else self._steps.get(size, max(self.leading, 1.5) * size)
+        # OCR only estimates where a line stands.
         return (
-            runs_on
-            or is_flush
-            or (
-                _is_full(last, line, is_centred and not is_in_line, 4 * in_cell)
-                and (is_next or not is_ended or (len(lines) > 1 and last.right - last.box.right < size))
-            )
+            0.7 * size < last.box.bottom - line.box.bottom < usual + (0.2 if line.look.font else 0.45) * size
         )
 
     def _join(self, paragraph: Paragraph, line: Line) -> None:
@@ -161,7 +115,7 @@ class Prose:
             is_compound = (
                 hyphenated in self._words
                 or not self._hyphenates
-                or (min(map(len, halves)) > 3 and all(self._words[half] > 1 for half in halves))
+                or any(len(half) > 3 and self._words[half] > 1 for half in halves[: 1 + (len(halves[0]) > 3)])
             )
             if (whole in self._words and hyphenated not in self._words) or not is_compound:
                 runs[-1:] = cut(runs[-1:], 0, len(runs[-1].text) - 1)
@@ -177,6 +131,36 @@ def _halves(above: Line, below: Line) -> tuple[str, str] | None:
     return (first[1].lower(), second[0]) if first and second and second[0].islower() else None
 
 
+def _are_alike(last: Line, line: Line) -> bool:
+    size = line.look.size
+    if not size or abs(last.look.size - size) > 0.1 * size or line.stops or last.fill != line.fill:
+        return False
+    if len(last.stops) > 1 or any(stop.leader != "none" for stop in last.stops):
+        return False
+    if last.stops and abs(last.stops[0].left - line.box.left) > size and not LABEL.match(last.text):
+        return False
+    # A bookmark tells only a heading's first line.
+    if last.level != line.level and (last.page != line.page or line.level or not last.look.bold):
+        return False
+    is_label = last.runs[-1].look.bold != line.runs[0].look.bold and (_is_bold(last) or _is_bold(line))
+    return not is_label or line.text[0].islower()
+
+
+def _inset(line: Line) -> float:
+    return line.box.left - line.left
+
+
+def _is_in_line(lines: list[Line], line: Line) -> bool:
+    """Only the first line of a paragraph may begin elsewhere than the others."""
+    last, size = lines[-1], line.look.size
+    step = (_inset(line) - _inset(last)) / size
+    if len(lines) > 1:
+        return abs(step) < 0.7
+    starts = (x - last.left for x in (last.words_left, *(stop.left for stop in last.stops)))
+    deepest = 0.7 if _ENDED.search(last.text) else 4.5
+    return -4.5 < step < deepest or any(abs(_inset(line) - x) < 0.7 * size for x in starts)
+
+
 def _is_bold(line: Line) -> bool:
     return all(run.look.bold for run in line.runs if run.text.strip())
 
@@ -184,6 +168,9 @@ def _is_bold(line: Line) -> bool:
 def _is_full(line: Line, below: Line, is_centred: bool = False, padding: float = 0) -> bool:
     """Whether the first word below had no room on it."""
     room = line.right - line.box.right + (line.box.left - line.left) * is_centred - padding * (1 + is_centred)
+    # Short lines that are set to the right all end at the margin.
+    if _inset(line) > line.box.width < 20 * line.look.size:
+        return False
     room = min(room, line.obstacle - line.box.right)
     return (
         room
@@ -215,7 +202,7 @@ def mark_headings(paragraphs: list[Paragraph], body: Look) -> None:
     for one in headings:
         one.style = f"heading {min(one.lines[0].level or levels[_rank(one)], 6)}"
     for one in paragraphs:
-        if one.style == "Body Text" and _CAPTION.match(one.text) and one.look != body and len(one.lines) < 4:
+        if one.style == "Body Text" and CAPTION.match(one.text) and one.look != body and len(one.lines) < 4:
             one.style = "caption"
 
 
@@ -232,7 +219,7 @@ def _rank(paragraph: Paragraph) -> tuple[float, bool, str]:
 def _stands_out(paragraph: Paragraph, body: Look, is_told: bool) -> bool:
     text, look, first = paragraph.text, paragraph.look, paragraph.lines[0]
     words = text[len(number_before(text)[0]) :].strip()
-    if len(paragraph.lines) > 3 or len(text) > _LONGEST_HEADING or "\t" in words or _CAPTION.match(text):
+    if len(paragraph.lines) > 3 or len(text) > _LONGEST_HEADING or "\t" in words or CAPTION.match(text):
         return False
     if (
         sum(map(str.isalpha, text)) < max(len(words) / 2, 2)

@@ -63,7 +63,7 @@ class Runs:
             return f'<w:rFonts w:eastAsia="{self._east_asian[font]}"/>' * bool(self._east_asian[font])
         return f'<w:rFonts w:ascii="{escape(font)}" w:hAnsi="{escape(font)}"/>' * bool(font)
 
-    def afloat(self, figure: Figure, line: Line) -> str:
+    def afloat(self, figure: Figure, line: Line, before: float) -> str:
         """It keeps its place beside the paragraph that begins with `line`."""
         place = "".join(
             f'<wp:position{axis} relativeFrom="{origin}"><wp:posOffset>{emu(offset)}</wp:posOffset></wp:position{axis}>'
@@ -71,7 +71,7 @@ class Runs:
                 ("H", "column", figure.box.left - line.left),
                 ("V", "page", 0)
                 if figure.wrap == "page"
-                else ("V", "paragraph", line.box.top - figure.box.top),
+                else ("V", "paragraph", before + line.box.top - figure.box.top),
             )
         )
         is_behind = figure.wrap != "square"
@@ -79,6 +79,7 @@ class Runs:
         anchor += ' locked="0" layoutInCell="1" allowOverlap="1"'
         wrap = "<wp:wrapNone/>" if is_behind else '<wp:wrapSquare wrapText="largest"/>'
         xml = self._picture(figure).replace("wp:inline", "wp:anchor").replace("<wp:docPr", f"{wrap}<wp:docPr")
+        xml = xml.replace('distL="0" distR="0"', f'distL="{emu(6)}" distR="{emu(6)}"')
         return xml.replace("><wp:extent", f' {anchor}><wp:simplePos x="0" y="0"/>{place}<wp:extent')
 
     def _run(self, run: Run, style: Look) -> str:

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
+from artifacts.documents.content.blocks import Merge
 from artifacts.documents.formats.pdf.geometry import Box, extent
-from artifacts.documents.formats.pdf_to_word.model import Line, Page, Table
+from artifacts.documents.formats.pdf_to_word.model import Cell, Line, Page, Table
 
 _LEAST_COLUMN_LINES = 4
 
@@ -44,14 +45,15 @@ def _section(pages: list[Page]) -> Section:
     if ends < 3:
         left = min(left, paper.left + max(paper.right - right, 72))
         right = max(right, paper.right - (left - paper.left))
-    # A cover or a letterhead begins higher than the other pages.
-    tops = sorted(box.top for box in boxes[1:] or boxes)
-    top = max(tops[len(tops) * 3 // 4], paper.top - 110)
+    headers = [line.box.bottom - 4 for page in pages for line in page.header]
+    top = min([max(paper.top - 110, *(box.top for box in boxes)), paper.top - 18, *headers])
     bottom = min(min(box.bottom for box in boxes), paper.bottom + min(paper.top - top, 72))
     text = Box(left, bottom, right, top).within(paper)
     for page, box in filled:
         # Facing pages and scans have their text at different places.
-        shift = box.left - left if abs(box.width - text.width) < 0.04 * text.width else 0
+        shift = (
+            box.left - left if abs(box.width - text.width) < (0.04 * text.width if page.is_scan else 4) else 0
+        )
         for item in page.items:
             item.page, item.left, item.right = page.number, left + shift, right + shift
         _find_columns(page.items)
@@ -81,7 +83,7 @@ def _find_columns(items: list[Line | Table]) -> None:
         while (
             start > done
             and items[start - 1].box.right < first.left
-            and items[start - 1].box.bottom < first.top + 20
+            and items[start - 1].box.bottom < first.top + 2
         ):
             start -= 1
         before = items[start:at] or (bands[-1][-1] if bands else [])
@@ -101,7 +103,28 @@ def _find_columns(items: list[Line | Table]) -> None:
         boxes = [extent(item.box for item in column) for column in band]
         width = max(box.width for box in boxes)
         full = [sum(item.box.width > 0.85 * width for item in column) for column in band]
+        lines = [[item for item in column if isinstance(item, Line)] for column in band]
         if min(full[:-1]) >= _LEAST_COLUMN_LINES and full[-1]:
             for column, box in zip(band, boxes, strict=True):
                 for item in column:
                     item.left, item.right, item.columns = box.left, box.left + width, len(band)
+        elif lines == band and all(a.right < b.left and a.within(b).height > 0 for a, b in pairwise(boxes)):
+            start = next((at for at, item in enumerate(items) if item is band[0][0]), None)
+            if start is not None:
+                items[start : start + sum(map(len, band))] = [_side_by_side(lines, boxes)]
+
+
+def _side_by_side(columns: list[list[Line]], boxes: list[Box]) -> Table:
+    """Blocks such as two addresses, as the cells of a table without lines."""
+    first, whole = columns[0][0], extent(boxes)
+    edges = [
+        whole.left - 2,
+        *((a.right + b.left) / 2 for a, b in pairwise(boxes)),
+        max(whole.right + 2, first.right),
+    ]
+    cells, margins = [], (first.left, first.right)
+    for at, (lines, (left, right)) in enumerate(zip(columns, pairwise(edges), strict=True)):
+        cells.append(Cell(whole._replace(left=left, right=right), Merge(0, at, 1, 1), lines))
+        for line in lines:
+            line.left, line.right = left, right
+    return Table(whole, edges, [cells], page=first.page, left=margins[0], right=margins[1])

@@ -1,5 +1,6 @@
 """A table of a page with its cells' places, fills and borders, and the joining of its parts on several pages."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from itertools import accumulate, groupby, pairwise
@@ -10,11 +11,12 @@ from artifacts.documents.content.blocks import Merge
 from artifacts.documents.formats.pdf.geometry import Box, extent
 from artifacts.documents.formats.pdf.layout import Layout
 from artifacts.documents.formats.pdf.lines import FIGURE, Piece
+from artifacts.documents.formats.pdf.placed import Cell as PlacedCell
 from artifacts.documents.formats.pdf.placed import Placed
 from artifacts.documents.formats.pdf_to_word.artwork import WHITE
 from artifacts.documents.formats.pdf_to_word.figures import shown_box
 from artifacts.documents.formats.pdf_to_word.lettering import LEADER, Lettering
-from artifacts.documents.formats.pdf_to_word.model import ARTICLE, LABEL, Cell, Line, Table
+from artifacts.documents.formats.pdf_to_word.model import ARTICLE, CAPTION, LABEL, Cell, Line, Table
 from artifacts.documents.formats.word.tables import MAX_COLUMNS
 
 _NEAR = 3.5
@@ -34,7 +36,23 @@ def items_of(layout: Layout, lettering: Lettering) -> list[Line | Table]:
         else:
             rows = ([piece for cell in row for piece in cell.pieces] for row in placed.cells)
             items += (lettering.line(level) for row in rows for level in _levels(row))
-    return items
+    return _downwards(items)
+
+
+def _downwards(items: list[Line | Table]) -> list[Line | Table]:
+    """Whatever the order of drawing, nothing comes after what stands right below it."""
+    ordered: list[Line | Table] = []
+    lowest = math.inf
+    for item in items:
+        box = item.box
+        below = (
+            at
+            for at, other in enumerate(ordered if box.bottom > lowest else ())
+            if other.box.top < box.bottom + 2 and other.box.left < box.right and box.left < other.box.right
+        )
+        ordered.insert(next(below, len(ordered)), item)
+        lowest = min(lowest, box.top - 2)
+    return ordered
 
 
 def _parts(placed: Placed, lettering: Lettering) -> Iterator[Placed]:
@@ -49,14 +67,24 @@ def _parts(placed: Placed, lettering: Lettering) -> Iterator[Placed]:
         > 1
     )
     gaps = [a.bottom - b.top for a, b in pairwise(boxes)]
-    blocks_down = accumulate(
-        (gap > 2 * median(gaps) + 14 or gap < -box.height / 2 for gap in gaps), initial=0
+    body = lettering.paper.grown(-55)
+    breaks = (
+        not -40
+        < gap
+        < (min(2 * median(gaps) + 14, 90) if body.top > a.top > b.bottom > body.bottom or has_rules else 24)
+        for gap, (a, b) in zip(gaps, pairwise(boxes), strict=True)
     )
     kinds: list[tuple[int, bool]] = []
-    for row, block in zip(rows, blocks_down, strict=True):
+    for row, block in zip(rows, accumulate(breaks, initial=0), strict=True):
         texts = [cell.text for cell in row if cell.pieces]
         goes_on = len(texts) == 1 and (not kinds or kinds[-1] != (block, False))
-        kinds.append((block, not has_rules and (goes_on or _is_clause(texts))))
+        is_title = (
+            not kinds
+            and len(rows) > 1
+            and (CAPTION.match("".join(texts)) or _height(row) > 1.15 * _height(rows[1]))
+            and len(texts) < 3
+        )
+        kinds.append((block, bool(is_title) or (not has_rules and (goes_on or _is_clause(texts)))))
     for (_, is_text), group in groupby(zip(kinds, rows, strict=True), key=itemgetter(0)):
         part = [row for _, row in group]
         used = [at for at in range(len(part[0])) if any(row[at].pieces for row in part)]
@@ -70,6 +98,10 @@ def _parts(placed: Placed, lettering: Lettering) -> Iterator[Placed]:
             if is_table and cells == placed.cells and placed.edges
             else Placed(placed.block, cells, edges * is_table)
         )
+
+
+def _height(row: list[PlacedCell]) -> float:
+    return max(piece.height for cell in row for piece in cell.pieces)
 
 
 def _is_clause(texts: list[str]) -> bool:
@@ -105,8 +137,9 @@ def _table(placed: Placed, lettering: Lettering) -> Table:
             pieces = texts[column].pieces
             # A heading over several columns stands in the first.
             while (
-                not placed.is_ruled
+                merge.rows == 1
                 and (after := column + merge.columns) < len(texts)
+                and (index, after) not in merges
                 and not texts[after].pieces
                 and any(piece.right > edges[after] + _NEAR for piece in pieces)
             ):
