@@ -8,13 +8,20 @@ import pikepdf
 from lxml import etree
 from pikepdf import Array, Dictionary, Name, Stream, String
 
-from artifacts.documents.formats.pdf.redaction.contents import members, part, steps_of
+from artifacts.documents.formats.pdf.redaction.attachments import remove_attachments
 from artifacts.documents.formats.pdf.redaction.glyphs import write_steps
-from artifacts.documents.formats.pdf.redaction.matching import Wanted
-from artifacts.documents.formats.pdf.redaction.stored_text import Entry, data_of, entries, held, spelled_out
+from artifacts.documents.formats.pdf.redaction.objects import (
+    data_of,
+    is_content,
+    members,
+    part,
+    sort_names,
+    steps_of,
+    text_of,
+)
+from artifacts.documents.formats.pdf.redaction.stored_text import Entry, entries, held, spelled_out
 from artifacts.documents.formats.pdf.redaction.tally import Tally
 
-MARK = "***"
 # Copies of a page or of the whole source, in forms that cannot be read.
 _COPIES = frozenset(("/Thumb", "/PieceInfo", "/Alternates", "/SpiderInfo", "/OPI"))
 _SIGNING = frozenset(("/DSS", "/Perms"))
@@ -24,16 +31,24 @@ _ALL_OR_NOTHING = frozenset(("/RC", "/RV", "/CreationDate", "/ModDate", "/M", "/
 _IDENTIFIERS = frozenset(("/T", "/D", "/Dest", "/Names", "/Fields", "/NM"))
 _CHOSEN_NAMES = frozenset(("/AS", "/V", "/DV", "/Dest", "/D"))
 _INFO = frozenset(
-    ["/Title", "/Author", "/Subject", "/Keywords", "/Creator", "/Producer", "/CreationDate", "/ModDate", "/Trapped"]
+    [
+        "/Title",
+        "/Author",
+        "/Subject",
+        "/Keywords",
+        "/Creator",
+        "/Producer",
+        "/CreationDate",
+        "/ModDate",
+        "/Trapped",
+    ]
 )
-_MOST_TEXT = 5_000_000
-_NOT_PLAIN = re.compile(r"[\0-\x08\x0e-\x1a]|[A-Za-z0-9+/]{60}|=[0-9A-F]{2}=[0-9A-F]{2}|^%PDF|^\{\\rtf|<svg")
 
 
 class Cleaner:
-    def __init__(self, pdf: pikepdf.Pdf, wanted: Wanted, tally: Tally) -> None:
-        self._pdf, self._wanted, self._tally = pdf, wanted, tally
-        self._spelled_out = spelled_out(wanted)
+    def __init__(self, pdf: pikepdf.Pdf, tally: Tally) -> None:
+        self._pdf, self._wanted, self._tally = pdf, tally.wanted, tally
+        self._spelled_out = spelled_out(tally.wanted)
         self._identifiers: dict[str, str] = {}
         self._taken: set[str] = set()
         self._streams: set[tuple[int, int]] = set()
@@ -41,7 +56,7 @@ class Cleaner:
         self._renamed: dict[str, str] = {}
 
     def clean(self) -> None:
-        self._remove_attachments()
+        remove_attachments(self._pdf, self._tally)
         trees = []
         for entry in entries(self._pdf):
             if entry.above == "/Names" and isinstance(entry.key, str) and isinstance(entry.value, Dictionary):
@@ -62,16 +77,12 @@ class Cleaner:
             if isinstance(entry.value, Dictionary | Stream):
                 self._keys(entry)
         for entry in trees if self._identifiers else ():
-            _sort(entry.value)
+            sort_names(entry.value)
         self._follow_in_contents()
 
     def _follow_in_contents(self) -> None:
         """A content stream is written anew if it names a renamed resource, or may have the words in a comment."""
-        forms = (
-            one
-            for one in self._pdf.objects
-            if isinstance(one, Stream) and "/BBox" in one and "/ShadingType" not in one
-        )
+        forms = filter(is_content, self._pdf.objects)
         for owner in [*(page.obj for page in self._pdf.pages), *forms]:
             contents = owner.get("/Contents", owner)
             data = b"\n".join(
@@ -91,18 +102,12 @@ class Cleaner:
         ]
         return pikepdf.ContentStreamInstruction(operands, step.operator)
 
-    def found(self, data: bytes | str, page: int, kind: str) -> bool:
-        if words := held(self._wanted, data):
-            self._wanted.seen.update(words)
-            self._tally.removed[page][kind] += len(words)
-        return bool(words)
-
     def _holds(self, value: Any, entry: Entry, kind: str = "") -> bool:
         if isinstance(value, Array):
-            return any([self._holds(member, entry, kind) for member in members(value)])
+            return any(self._holds(member, entry, kind) for member in members(value))
         spellings: list[Any] = [data_of(value) or b""] if isinstance(value, Stream) else []
         spellings += [text_of(value), bytes(value)] if isinstance(value, String) else []
-        return any(self.found(data, entry.page, kind or entry.kind) for data in spellings)
+        return any(self._tally.found(data, entry.page, kind or entry.kind) for data in spellings)
 
     def _lose(self, message: str) -> bool:
         self._tally.lost.append(message)
@@ -125,15 +130,14 @@ class Cleaner:
             if self._holds(value, entry) or any(re.search(rb"[A-Za-z0-9+/]{70}", one) for one in packets):
                 self._pdf.Root.NeedsRendering = False
                 return self._lose("Its XFA form was removed; the ordinary form fields stay.")
-        if isinstance(value, Dictionary) and "/S" in value:
-            if self._holds(value.get("/URI"), entry, "links") or self._holds(
-                value.get("/JS"), entry, "scripts"
-            ):
-                # It may be in an array or a tree, where nothing can be missing.
-                for own in list(value.keys()):
-                    del value[own]
-                value.S, value.JS = Name.JavaScript, ""
-                return isinstance(key, str)
+        if self._holds(part(value, "/URI"), entry, "links") or self._holds(
+            part(value, "/JS"), entry, "scripts"
+        ):
+            # An action that does nothing, since nothing can be missing from an array or a tree.
+            for own in list(value.keys()):
+                del value[own]
+            value.S, value.JS = Name.JavaScript, ""
+            return isinstance(key, str)
         return key in _ALL_OR_NOTHING and self._holds(value, entry)
 
     def _string(self, entry: Entry) -> None:
@@ -143,17 +147,14 @@ class Cleaner:
             is_identifier = entry.under in _IDENTIFIERS and entry.kind != (
                 "annotations" if entry.key == "/T" else ""
             )
-            entry.holder[entry.key] = String(self._identifier(text) if is_identifier else self.replaced(text))
-
-    def replaced(self, text: str) -> str:
-        """All of it, where the words are in it in some other encoding."""
-        changed = self._wanted.replaced(text, MARK)
-        return MARK if changed == text or held(self._wanted, changed) else changed
+            entry.holder[entry.key] = String(
+                self._identifier(text) if is_identifier else self._tally.replaced(text)
+            )
 
     def _identifier(self, text: str) -> str:
         """The same wherever it is referred to, and unlike any other."""
         if text not in self._identifiers:
-            name = self.replaced(text)
+            name = self._tally.replaced(text)
             while name in self._taken:
                 name += "*"
             self._taken.add(name)
@@ -164,12 +165,12 @@ class Cleaner:
         """`/Annots` does not hold "Ann": most names are PDF's own, and only those that someone chose are words."""
         if name in self._plain_names:
             return None
-        if not (words := held(self._wanted, name[1:])):
+        if not (words := held(self._wanted, spelling := name[1:].encode(errors="surrogateescape"))):
             self._plain_names.add(name)
         if not words or not (is_chosen or any(self._wanted.words[word].is_distinctive for word in words)):
             return None
-        self.found(name[1:], entry.page, entry.kind)
-        new = "/" + self._identifier(name[1:])
+        self._tally.found(spelling, entry.page, entry.kind)
+        new = "/" + self._identifier(spelling.decode(errors="replace"))
         return new if is_chosen else self._renamed.setdefault(name, new)
 
     def _keys(self, entry: Entry) -> None:
@@ -190,9 +191,11 @@ class Cleaner:
                     stream.write(data)
                 else:
                     del entry.holder[entry.key]
-            elif data is None or self.found(data, entry.page, entry.kind):
+            elif data is None or self._tally.found(data, entry.page, entry.kind):
                 is_text = data is not None and entry.key in ("/V", "/DV")
-                stream.write(bytes(String(self.replaced(text_of(String(data or b""))))) if is_text else b"")
+                stream.write(
+                    bytes(String(self._tally.replaced(text_of(String(data or b""))))) if is_text else b""
+                )
         elif self._spelled_out and (entry.under.startswith("/FontFile") or "/N" in stream):
             # The name of a font's or a colour profile's maker.
             data, count = self._spelled_out.subn(lambda match: b"x" * len(match[0]), data_of(stream) or b"")
@@ -201,7 +204,7 @@ class Cleaner:
 
     def _xmp(self, data: bytes, entry: Entry) -> bytes:
         """Nothing, if it cannot be made clean."""
-        if not self.found(data, entry.page, "metadata") and b"GImg" not in data:
+        if not self._tally.found(data, entry.page, "metadata") and b"GImg" not in data:
             return data
         try:
             root = etree.fromstring(data, etree.XMLParser(resolve_entities=False, remove_comments=True))
@@ -210,66 +213,14 @@ class Cleaner:
         etree.strip_elements(root, "{*}Thumbnails", "{*}PageInfo")
         for element in root.iter(etree.Element):
             if element.text and held(self._wanted, element.text):
-                element.text = self.replaced(element.text)
+                element.text = self._tally.replaced(element.text)
             for key, value in element.items():
-                element.set(key, self.replaced(value) if held(self._wanted, value) else value)
+                element.set(key, self._tally.replaced(value) if held(self._wanted, value) else value)
         data = etree.tostring(root.getroottree(), encoding="utf-8")
         return b"" if held(self._wanted, data) else data
-
-    def _remove_attachments(self) -> None:
-        """Only plain text can be shown not to hold the words."""
-        gone = []
-        for entry in entries(self._pdf):
-            files = part(entry.value, "/EF")
-            if isinstance(files, Dictionary) and not all(
-                self._is_clean(one, entry) for one in files.values()
-            ):
-                name = text_of(entry.value.get("/UF", entry.value.get("/F", String(""))))
-                shown = self.replaced(name) if self.found(name, entry.page, "attachments") else name
-                self._lose(f'The attached file "{shown}" was removed: it holds the words, or may.')
-                for key in list(entry.value.keys()):
-                    del entry.value[key]
-                gone.append(entry)
-        for entry in reversed(gone):
-            if entry.under != "/Names":
-                del entry.holder[entry.key]
-        if gone and isinstance(tree := part(self._pdf.Root, "/Names", "/EmbeddedFiles"), Dictionary):
-            _sort(tree)
-
-    def _is_clean(self, file: Any, entry: Entry) -> bool:
-        data = data_of(file) if isinstance(file, Stream) else None
-        if data is None or len(data) > _MOST_TEXT or self.found(data, entry.page, "attachments"):
-            return False
-        return not _NOT_PLAIN.search(data.decode("latin-1"))
-
-
-def text_of(string: Any) -> str:
-    try:
-        return str(string)
-    except UnicodeError:
-        return bytes(string).decode(errors="replace")
 
 
 def _spelled(name: Any) -> str:
     with suppress(UnicodeError):
         return str(name)
     return bytes(name).decode(errors="surrogateescape")
-
-
-def _sort(tree: Any) -> None:
-    """A tree of names is searched by halves. It becomes one leaf, without what has been emptied."""
-    pairs, waiting, seen = [], [tree], set()
-    while waiting:
-        names = members(part(node := waiting.pop(), "/Names"))
-        pairs += zip(names[::2], names[1::2], strict=False)
-        kids = [
-            kid
-            for kid in members(part(node, "/Kids"))
-            if isinstance(kid, Dictionary) and kid.objgen not in seen
-        ]
-        seen.update(kid.objgen for kid in kids if kid.is_indirect)
-        waiting += kids
-    for key in list(tree.keys()):
-        del tree[key]
-    kept = [pair for pair in pairs if isinstance(pair[0], String) and pair[1] != Dictionary()]
-    tree.Names = Array([one for pair in sorted(kept, key=lambda pair: bytes(pair[0])) for one in pair])

@@ -9,10 +9,11 @@ import pikepdf
 from pikepdf import Array, ContentStreamInstruction, Operator, Stream, String
 
 from artifacts.documents.formats.pdf.geometry import IDENTITY, Matrix, then
-from artifacts.documents.formats.pdf.redaction.contents import Drawn, Show, State, part, steps_of
+from artifacts.documents.formats.pdf.redaction.drawn import Drawn, Show, State
 from artifacts.documents.formats.pdf.redaction.letters import ASCENT, DESCENT, Letter, at, lines_of, quad_of
+from artifacts.documents.formats.pdf.redaction.objects import part, steps_of
 
-INVISIBLE = 3
+_INVISIBLE = 3
 _WATERMARK_SIZE = 40
 
 
@@ -49,6 +50,10 @@ def letters_of(drawn: Drawn) -> list[Letter]:
         line = then((1, 0, 0, 1, *((0, pen) if font.is_vertical else (pen * state.stretch / 100, 0))), line)
     _take_actual_texts(letters)
     return letters
+
+
+def is_visible(letter: Letter) -> bool:
+    return bool(letter.source.show.state.mode != _INVISIBLE)
 
 
 def _advance(code: bytes, state: State) -> float:
@@ -115,7 +120,7 @@ def _without(steps: list[Any], letters: list[Letter]) -> Iterator[Any]:
     for number, step in enumerate(steps):
         if gone := by_step.get(number):
             yield from _shown_without(step, gone[0].source.show, {letter.source.index for letter in gone})
-            waiting += [letter for letter in gone if letter.source.show.state.mode != INVISIBLE]
+            waiting += [letter for letter in gone if is_visible(letter)]
         elif number in spans:
             # It would go on spelling what was taken out.
             tag, properties = step.operands

@@ -1,8 +1,11 @@
 """Finds what may be a word to redact, where OCR misread a character or a font names none."""
 
 import re
+import subprocess
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cache
+from typing import Any
 
 from artifacts.documents.formats.pdf.characters import is_wide
 from artifacts.documents.formats.pdf.redaction.matching import Match, Wanted, Word, fold, whole
@@ -17,6 +20,8 @@ _ALIKE = {(one, other) for group in fold(_LOOK_ALIKES).split() for one in group 
 _ERROR, _SURE, _SHIFT = 1_000_000, 1000, 1
 # One character off in so many is a misreading sooner than another word.
 _LONG = 8
+# Of two ideographs' shapes. One pair in 25 has the first by chance, which is too often for a word of two.
+_LIKENESS, _CLOSE_LIKENESS = 0.43, 0.75
 
 
 def near_misses(wanted: Wanted, text: str, doubts: Sequence[bool]) -> Iterator[tuple[Match, bool]]:
@@ -52,25 +57,55 @@ def _alignments(characters: list[str], text: list[tuple[str, bool]]) -> Iterator
     """Sellers's algorithm: the cost, the first and the last place of each stretch that is nearly `characters`."""
     size, shift = len(characters), _ERROR + _SURE + _SHIFT
     most = (max(size // 3, size > 1) + 1) * _ERROR
+    likeness = _LIKENESS if size > 2 else _CLOSE_LIKENESS
     column = [(row * shift, 0) for row in range(size + 1)]
     for at, (read, is_doubtful) in enumerate(text):
         before, column = column, [(0, at + 1)]
         for row, character in enumerate(characters):
             (swapped, a), (added, b), (dropped, c) = before[row], before[row + 1], column[row]
-            swapped += _cost(character, read, is_doubtful)
+            swapped += _cost(character, read, is_doubtful, likeness)
             column.append(min((swapped, a), (added + shift, b), (dropped + shift, c)))
         if size and column[-1][0] < most:
             yield *column[-1], at
 
 
 @cache
-def _cost(character: str, read: str, is_doubtful: bool) -> int:
+def _cost(character: str, read: str, is_doubtful: bool, least_likeness: float) -> int:
     if character == read or (character, read) in _ALIKE:
         return 0
-    return _ERROR if is_doubtful or _may_be_variants(character + read) else _ERROR + _SURE
+    is_ideographs = all("\u3400" <= one <= "\u9fff" or one >= "\U00020000" for one in character + read)
+    is_likely = is_doubtful or (is_ideographs and _are_confused(character, read, least_likeness))
+    return _ERROR if is_likely else _ERROR + _SURE
 
 
-def _may_be_variants(pair: str) -> bool:
-    """OCR has one alphabet for three languages, and is sure of 陈 where it sees 陳. No one language has both."""
-    is_ideographs = all("\u3400" <= one <= "\u9fff" or one >= "\U00020000" for one in pair)
-    return is_ideographs and all(b"?" in pair.encode(charset, "replace") for charset in ("big5", "gb2312"))
+def _are_confused(character: str, read: str, least_likeness: float) -> bool:
+    """OCR has one alphabet for three languages, and is sure of 华 where it sees 華. No one language has both."""
+    if all(b"?" in (character + read).encode(charset, "replace") for charset in ("big5", "gb2312")):
+        return True
+    one, other = _shape(character), _shape(read)
+    return one is None or other is None or one @ other >= least_likeness
+
+
+@cache
+def _shape(character: str) -> Any:
+    """Its blurred strokes as a vector of length 1. None if there is no font to draw it with."""
+    import numpy as np
+    from PIL import Image, ImageDraw, ImageFilter
+
+    image = Image.new("L", (40, 40))
+    if font := _font():
+        ImageDraw.Draw(image).text((20, 20), character, 255, font, "mm")
+    fine, rough = (
+        np.asarray(image.filter(ImageFilter.GaussianBlur(radius)), "f").ravel() for radius in (1.2, 4)
+    )
+    return (fine - rough) / np.linalg.norm(fine - rough) if image.getbbox() else None
+
+
+@cache
+def _font() -> Any:
+    from PIL import ImageFont
+
+    with suppress(OSError, subprocess.SubprocessError):
+        command = ["fc-match", "--format=%{file}", "sans-serif:lang=zh-tw"]
+        return ImageFont.truetype(subprocess.check_output(command, text=True, timeout=30), 32)
+    return None

@@ -1,4 +1,4 @@
-"""The pixels of a PDF's pictures: whole, however they are cropped or covered, and written back with parts blacked out."""
+"""The pixels of a PDF's pictures, however cropped or covered, which are written back with parts blacked out."""
 
 import io
 import zlib
@@ -13,10 +13,11 @@ from PIL import Image, ImageChops, ImageDraw, JpegImagePlugin
 from artifacts.documents.errors import DocumentError, Problem
 from artifacts.documents.formats.pdf.geometry import IDENTITY, Matrix, then
 from artifacts.documents.formats.pdf.pages import open_pdf
-from artifacts.documents.formats.pdf.redaction.contents import Placement, members, part
+from artifacts.documents.formats.pdf.redaction.drawn import Placement
 from artifacts.documents.formats.pdf.redaction.fonts import as_stored
 from artifacts.documents.formats.pdf.redaction.glyphs import Rewriting, inverse
 from artifacts.documents.formats.pdf.redaction.letters import Quad, at
+from artifacts.documents.formats.pdf.redaction.objects import members, part
 
 MAX_MEGAPIXELS = 80
 _LOSSY = (Name.DCTDecode, Name.JPXDecode)

@@ -12,10 +12,11 @@ from pikepdf import Stream, String
 from artifacts.documents.errors import DocumentError, InputError
 from artifacts.documents.formats.pdf.glyphs import SLANTED, read_glyphs
 from artifacts.documents.formats.pdf.pages import text_of as text_of_pages
-from artifacts.documents.formats.pdf.redaction.cleaning import text_of
-from artifacts.documents.formats.pdf.redaction.letters import Hit, Letter, Search
+from artifacts.documents.formats.pdf.redaction.letters import Letter
 from artifacts.documents.formats.pdf.redaction.matching import Wanted, fold
-from artifacts.documents.formats.pdf.redaction.stored_text import data_of, entries, held, spelled_out
+from artifacts.documents.formats.pdf.redaction.objects import data_of, text_of
+from artifacts.documents.formats.pdf.redaction.search import Hit, Search
+from artifacts.documents.formats.pdf.redaction.stored_text import entries, held, spelled_out
 
 _MOST_REVISIONS = 20
 

@@ -28,13 +28,13 @@ _READINGS = 5
 
 def redacted(pdf: bytes, texts: Sequence[str], report: Report, source: bytes = b"", name: str = "") -> bytes:
     """`source` is the file as it was given, and `name` that of the result. Raises unless the result is proved."""
-    wanted, tally = Wanted(texts), Tally()
+    tally = Tally(wanted := Wanted(texts))
     try:
         with pikepdf.open(io.BytesIO(pdf)) as document:
-            Cleaner(document, wanted, tally).clean()
+            Cleaner(document, tally).clean()
             pdf = _saved(document)
         pdf = _without_drawn(pdf, wanted, tally)
-    except (pikepdf.PdfError, pikepdf.DataDecodingError) as error:
+    except (pikepdf.PdfError, pikepdf.DataDecodingError, TypeError, ValueError) as error:
         raise DocumentError(Problem.UNREADABLE, "The PDF is damaged, so it cannot be redacted.") from error
     if len(wanted.seen) < len(wanted.words):
         earlier = set(proof.left_behind(source, wanted)) - wanted.seen
@@ -53,7 +53,7 @@ def _without_drawn(pdf: bytes, wanted: Wanted, tally: Tally) -> bytes:
     reader = Reader()
     for reading in range(_READINGS):
         with pikepdf.open(io.BytesIO(pdf)) as document, open_pdf(pdf) as shown:
-            removal = Removal(document, wanted, tally, reader)
+            removal = Removal(document, tally, reader)
             removal.search("Checking the redaction" if reading else "Redacting", shown if reading else None)
             if reading and not removal.pages:
                 proof.require_none_stored(document, wanted)
@@ -67,10 +67,8 @@ def _require_found(missing: list[str], tally: Tally) -> None:
     if missing:
         alike = sorted({text for _, text in tally.similar})[:5]
         hint = f" OCR read {quoted(alike)}, which is nearly the same." if alike else ""
-        raise InputError(
-            f"redact: {quoted(missing)} is nowhere in the file, so nothing was written; `extract` shows how it is spelled.{hint}",
-            "not_found",
-        )
+        message = f"redact: nothing was written, since the file nowhere has {quoted(missing)}"
+        raise InputError(f"{message}; `extract` shows how it spells things.{hint}", "not_found")
 
 
 def _saved(document: pikepdf.Pdf) -> bytes:

@@ -13,9 +13,10 @@ from artifacts.documents.formats.ocr.recognised import TextLine
 from artifacts.documents.formats.pdf.geometry import Box, BoxIndex, then
 from artifacts.documents.formats.pdf.page_pictures import page_picture
 from artifacts.documents.formats.pdf.redaction import pixels
-from artifacts.documents.formats.pdf.redaction.contents import Drawn, Placement, rectangle
-from artifacts.documents.formats.pdf.redaction.letters import Letter, Quad, between, box_of, quad_of
-from artifacts.documents.formats.pdf.redaction.sights import Sight, box_of_placement
+from artifacts.documents.formats.pdf.redaction.drawn import Drawn
+from artifacts.documents.formats.pdf.redaction.letters import Letter, Quad, box_of, quad_of, words_of
+from artifacts.documents.formats.pdf.redaction.objects import rectangle
+from artifacts.documents.formats.pdf.redaction.sights import Sight
 from artifacts.documents.formats.pdf.text_layer import Words, placed_words
 
 _DPI = 250
@@ -39,13 +40,7 @@ def redraw(
 
 
 def stored_words(letters: Sequence[Letter]) -> Iterator[Words]:
-    words: list[list[Letter]] = []
-    for letter in letters:
-        if words and not between(words[-1][-1], letter):
-            words[-1].append(letter)
-        else:
-            words.append([letter])
-    for word in words:
+    for word in words_of(letters):
         a, b, c, d = ((corner.real, corner.imag) for corner in quad_of(word))
         yield Words("".join(letter.text for letter in word), (a, b, c, d))
 
@@ -59,17 +54,8 @@ def seen_words(sights: Sequence[Sight], page: Box, taken: Sequence[Box], drawn: 
             index.add(box, box)
         view = page.within(sight.tiles[0].clip) if len(sight.tiles) == 1 else page
         # Nothing that someone had covered up becomes searchable.
-        later = (
-            drawn.placements[next(n for n, one in enumerate(drawn.placements, 1) if one is sight.tiles[-1]) :]
-            if sight.tiles
-            else []
-        )
         covers = BoxIndex[Box](page)
-        for box in (
-            [*drawn.covers, *(box_of_placement(one) for one in later if is_opaque(one))]
-            if sight.tiles
-            else ()
-        ):
+        for box in drawn.covers[sight.tiles[-1].covers + sight.tiles[-1].is_opaque :] if sight.tiles else ():
             covers.add(box, box)
         lines, taken = [], []
         for line in sight.recognised.lines:
@@ -85,11 +71,3 @@ def seen_words(sights: Sequence[Sight], page: Box, taken: Sequence[Box], drawn: 
             taken += boxes
         words += placed_words(replace(sight.recognised, lines=lines), sight.to_page)
     return words
-
-
-def is_opaque(placement: Placement) -> bool:
-    entries = placement.picture if isinstance(placement.picture, pikepdf.Stream) else placement.picture.obj
-    return not any(
-        entries.get(key) is not None and entries.get(key) is not False
-        for key in ("/SMask", "/Mask", "/ImageMask")
-    )

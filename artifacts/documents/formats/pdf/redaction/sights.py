@@ -11,9 +11,9 @@ from PIL import Image
 
 from artifacts.documents.formats.ocr.limits import require_within_limit
 from artifacts.documents.formats.ocr.recognised import Character, Recognised
-from artifacts.documents.formats.pdf.geometry import Box, Matrix, extent, then
+from artifacts.documents.formats.pdf.geometry import Matrix, extent, then
 from artifacts.documents.formats.pdf.redaction import pixels
-from artifacts.documents.formats.pdf.redaction.contents import UNIT, Placement
+from artifacts.documents.formats.pdf.redaction.drawn import UNIT, Placement
 from artifacts.documents.formats.pdf.redaction.glyphs import inverse
 from artifacts.documents.formats.pdf.redaction.letters import ASCENT, DESCENT, Letter, Quad, at
 
@@ -100,16 +100,12 @@ class Reader:
         return self._known[key]
 
 
-def box_of_placement(placement: Placement) -> Box:
-    return UNIT.moved(placement.matrix)
-
-
 def mosaics(placements: Sequence[Placement]) -> list[list[Placement]]:
     """Printer drivers cut a picture into strips or tiles, which are read together."""
     groups: list[list[Placement]] = []
     whole = UNIT
     for placement in placements:
-        box = box_of_placement(placement)
+        box = placement.box
         if groups and whole.grown(1).meets(box) and _goes_on(groups[-1][-1], placement):
             groups[-1].append(placement)
             whole = extent([whole, box])

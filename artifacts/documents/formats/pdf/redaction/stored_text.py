@@ -16,8 +16,9 @@ ENCODINGS = ("utf-8", "utf-16-be", "utf-16-le", "cp950", "gb18030", "cp932", "cp
 _ESCAPE = re.compile(r"[\\%]u([0-9a-fA-F]{4})|\\x([0-9a-fA-F]{2})")
 # What they hold is no one's words, and a viewer needs it as it is.
 _TECHNICAL = frozenset(("/CIDSystemInfo", "/DA", "/Panose", "/ID", "/CharSet", "/Lang", "/CheckSum"))
-_DRAWING = frozenset(
-    ["/Contents", "/CharProcs", "/FontFile", "/FontFile2", "/FontFile3", "/ToUnicode", "/Encoding", "/UseCMap", "/CIDToGIDMap", "/CIDSet", "/ColorSpace", "/CS", "/DestOutputProfile", "/Shading", "/Function", "/TR", "/TR2", "/HT", "/JBIG2Globals"]
+_DRAWING = re.compile(
+    r"/(Contents|CharProcs|FontFile\d?|ToUnicode|Encoding|UseCMap|CIDToGIDMap|CIDSet"
+    r"|ColorSpace|CS|DestOutputProfile|Shading|Function|TR2?|HT|JBIG2Globals)"
 )
 _KINDS = {
     "/Annots": "annotations",
@@ -72,13 +73,6 @@ def spelled_out(wanted: Wanted) -> re.Pattern[bytes] | None:
     return re.compile(b"|".join(sorted(needles)), re.IGNORECASE) if needles else None
 
 
-def data_of(stream: Stream) -> bytes | None:
-    try:
-        return stream.read_bytes(pikepdf.StreamDecodeLevel.specialized)
-    except pikepdf.PdfError:
-        return None
-
-
 class Entry(NamedTuple):
     """`under` is the key of the dictionary that holds it, or the array that it is in, and `above` the key before."""
 
@@ -121,9 +115,12 @@ def entries(pdf: pikepdf.Pdf) -> Iterator[Entry]:
             if not isinstance(value, pikepdf.Object) or key in _TECHNICAL:
                 continue
             under = name if is_array else key
-            own = _KINDS.get(under, kind), (is_drawing or under in _DRAWING) and under != "/Metadata"
+            own = (
+                _KINDS.get(under, kind),
+                (is_drawing or bool(_DRAWING.fullmatch(under))) and under != "/Metadata",
+            )
             yield Entry(holder, key, value, under, name, page, *own)
-            if isinstance(value, Array | Dictionary | Stream) and (is_array or key in holder):
-                if not value.is_indirect or value.objgen not in seen:
-                    seen.add(value.objgen)
-                    waiting.append((value, under, page, *own))
+            is_there = isinstance(value, Array | Dictionary | Stream) and (is_array or key in holder)
+            if is_there and (not value.is_indirect or value.objgen not in seen):
+                seen.add(value.objgen)
+                waiting.append((value, under, page, *own))

@@ -4,13 +4,15 @@ import io
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import pikepdf
 from pikepdf import Name, Stream
 
-from artifacts.documents.formats.pdf.redaction.contents import members, part, roots_of
+from artifacts.documents.formats.pdf.redaction.contents import roots_of
 from artifacts.documents.formats.pdf.redaction.fonts import Font, Fonts
+from artifacts.documents.formats.pdf.redaction.objects import members, part
 
 _SECTION = re.compile(r"\d+\s+beginbf(char|range)(.*?)endbf\1", re.DOTALL)
 _ENTRIES = {
@@ -121,11 +123,11 @@ def _trim_program(users: list[Font]) -> None:
         if isinstance(table := _glyph_font(users[0]).get("/CIDToGIDMap"), Stream):
             numbers = table.read_bytes()
             codes = {int.from_bytes(numbers[2 * code : 2 * code + 2]) for code in codes}
-        trim = lambda: _true_type(data, codes, is_identity)
+        trim = partial(_true_type, data, codes, is_identity)
     elif data[:1] == b"\1" and is_identity:
-        trim = lambda: _compact(data, codes)
+        trim = partial(_compact, data, codes)
     elif data[:2] == b"%!" and encoding is None:
-        trim = lambda: _type1(data, int(stream.Length1), int(stream.Length2), codes)
+        trim = partial(_type1, data, int(stream.Length1), int(stream.Length2), codes)
     try:
         trimmed = trim() if trim else data
     except Exception:  # fontTools meets a font that it cannot read with any error. It stays as it is.

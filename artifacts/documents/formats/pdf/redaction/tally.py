@@ -4,14 +4,18 @@ from collections import Counter, defaultdict
 
 from artifacts.documents.content.selection import some
 from artifacts.documents.findings import Report
+from artifacts.documents.formats.pdf.redaction.matching import Wanted
+from artifacts.documents.formats.pdf.redaction.stored_text import held
 
+MARK = "***"
 _MOST_PAGES = 40
 
 
 class Tally:
     """Page 0 is whatever belongs to no page."""
 
-    def __init__(self) -> None:
+    def __init__(self, wanted: Wanted) -> None:
+        self.wanted = wanted
         self.removed: dict[int, Counter[str]] = defaultdict(Counter)
         self.longer: Counter[int] = Counter()
         self.near: Counter[int] = Counter()
@@ -19,6 +23,17 @@ class Tally:
         self.redrawn: set[int] = set()
         self.searchable: set[int] = set()
         self.lost: list[str] = []
+
+    def found(self, data: bytes | str, page: int, kind: str) -> bool:
+        if words := held(self.wanted, data):
+            self.wanted.seen.update(words)
+            self.removed[page][kind] += len(words)
+        return bool(words)
+
+    def replaced(self, text: str) -> str:
+        """All of it, where the words are in it in some other encoding."""
+        changed = self.wanted.replaced(text, MARK)
+        return MARK if changed == text or held(self.wanted, changed) else changed
 
     def tell(self, report: Report) -> None:
         total = sum(self.removed.values(), Counter[str]())
@@ -32,20 +47,18 @@ class Tally:
             report.done.append(f"Made the rest of the scan searchable by OCR ({_pages(self.searchable)}).")
         report.done.append("Read the result again, and found none of the words in it.")
         if self.longer:
-            message = "were part of a longer word or number, which was removed whole: see that it may go."
-            report.warn(
-                "redacted_longer", f"{self.longer.total():,} of them {message}", _pages(set(self.longer))
-            )
+            message = f"Removed {self.longer.total():,} whole, as part of a longer word or number: see that it may go."
+            report.warn("redacted_longer", message, _pages(set(self.longer)))
         if self.near:
-            message = "differed a little from the words as read, and were removed as misreadings."
-            report.warn(
-                "redacted_near_miss", f"{self.near.total():,} of them {message}", _pages(set(self.near))
-            )
+            message = f"Removed {self.near.total():,} that read a little differently, as likely misreadings."
+            report.warn("redacted_near_miss", message, _pages(set(self.near)))
         for page, text in sorted(self.similar)[:_MOST_PAGES]:
-            message = f'A picture clearly reads "{text}", one character off, and that stays: look at it, and redact it too if it is meant.'
+            message = f'A picture clearly reads "{self.wanted.replaced(text, MARK)}", which stays: redact it too if meant.'
             report.warn("similar_words", message, _pages({page}))
         if self.redrawn:
-            message = "The words were not stored as text, so what held them is now a picture; its other words stay searchable."
+            message = (
+                "The words were not stored as text, so what held them is now a picture, with searchable text."
+            )
             report.warn("page_redrawn", message, _pages(self.redrawn))
         for message in self.lost:
             report.lost(message)

@@ -1,0 +1,117 @@
+"""A page as one reading knows it, and the parts of it that only OCR can read."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass, field
+from typing import Any
+
+import pikepdf
+import pypdfium2.raw as pdfium
+
+from artifacts.documents.formats.pdf.garbled import garbled
+from artifacts.documents.formats.pdf.geometry import Box, BoxIndex, extent
+from artifacts.documents.formats.pdf.page_pictures import PagePicture, page_picture
+from artifacts.documents.formats.pdf.pages import open_pdf
+from artifacts.documents.formats.pdf.redaction.drawn import Drawn, Outline
+from artifacts.documents.formats.pdf.redaction.fonts import as_stored
+from artifacts.documents.formats.pdf.redaction.glyphs import is_visible
+from artifacts.documents.formats.pdf.redaction.letters import Letter, Quad, box_of, quad_of
+from artifacts.documents.formats.pdf.redaction.objects import members, part, rectangle
+from artifacts.documents.formats.pdf.redaction.sights import Sight, mosaics
+
+# In points: a picture no larger may be one character of a word.
+_CHARACTER = 30
+# A scan may have so many characters of real text, such as a page number.
+_STAMP = 200
+_LARGEST_PAGE = Box(-3000, -3000, 5000, 5000)
+
+
+@dataclass
+class Sheet:
+    """With `number` 0, something that no page draws. `gone` is where words are being removed from its pictures."""
+
+    number: int
+    root: Any
+    drawn: Drawn
+    letters: list[Letter]
+    sights: list[Sight] = field(default_factory=list)
+    gone: list[Quad] = field(default_factory=list)
+
+    @property
+    def box(self) -> Box:
+        return rectangle(pikepdf.Page(self.root).cropbox)
+
+    @property
+    def is_bare_scan(self) -> bool:
+        if not (
+            self.number and self.sights and len(self.letters) <= _STAMP and all(map(is_visible, self.letters))
+        ):
+            return False
+        page, covered = self.box, extent(placement.box for placement in self.drawn.placements)
+        return not self.letters or covered.width * covered.height > page.width * page.height / 2
+
+    def outlines(self) -> list[Outline]:
+        """Ink that may be lettering, though it is no text that can be read."""
+        letters: list[Any] = self.letters
+        for letter in garbled(letters):
+            letter.is_doubtful = True
+        return self.drawn.outlines + [
+            Outline(
+                box_of(quad_of([one])), one.source.show.annotation, one.source.show.covers, is_visible(one)
+            )
+            for one in self.letters
+            if one.is_doubtful
+        ]
+
+    def composed(self) -> Iterator[Box]:
+        """Where a word may be partly in one picture, and partly in another or in text."""
+        before = None
+        for tiles in mosaics(self.drawn.placements):
+            box = extent(tile.box for tile in tiles)
+            if max(box.width, box.height) < _CHARACTER or (
+                before and before.meets(box) and not tiles[0].is_opaque
+            ):
+                yield box
+            before = extent([before or box, box])
+
+    def hidden(self, pdf: pikepdf.Pdf, outlines: list[Outline]) -> list[Box]:
+        """The page's own outlines that are invisible, covered or off the page, or may be on a layer that is off."""
+        if not (own := [outline for outline in outlines if outline.annotation is None]):
+            return []
+        page = self.box
+        covers = BoxIndex[tuple[int, Box]](page)
+        for number, box in enumerate(self.drawn.covers):
+            covers.add(box, (number, box))
+        layers = part(pdf.Root, "/OCProperties", "/D")
+        has_layers = bool(members(part(layers, "/OFF"))) or part(layers, "/BaseState") == pikepdf.Name.OFF
+        return [
+            box
+            for box, _, before, is_shown in own
+            if has_layers
+            or not is_shown
+            or not page.holds(*box.centre)
+            or any(number >= before and cover.holds(*box.centre) for number, cover in covers.near(box))
+        ]
+
+    def bared(self, area: Box) -> PagePicture | None:
+        """Its text and outlines, on all layers and also off the page, with nothing over or under them."""
+        if min((area := area.within(_LARGEST_PAGE)).width, area.height) < 1:
+            return None
+        with pikepdf.new() as probe:
+            probe.pages.append(pikepdf.Page(self.root))
+            probe.pages[0].MediaBox = probe.pages[0].CropBox = list(area)
+            data = as_stored(probe)
+        with open_pdf(data) as document, closing(document[0]) as page:
+            for one in page.get_objects():
+                is_plain = one.type == pdfium.FPDF_PAGEOBJ_PATH and pdfium.FPDFPath_CountSegments(one) <= 5
+                if one.type == pdfium.FPDF_PAGEOBJ_IMAGE or (is_plain and _is_wide(Box(*one.get_bounds()))):
+                    pdfium.FPDFPageObj_SetIsActive(one, False)
+                elif one.type != pdfium.FPDF_PAGEOBJ_FORM:
+                    pdfium.FPDFPageObj_SetFillColor(one, 0, 0, 0, 255)
+                    pdfium.FPDFTextObj_SetTextRenderMode(one, pdfium.FPDF_TEXTRENDERMODE_FILL)
+            return page_picture(page, annotations=False)
+
+
+def _is_wide(box: Box) -> bool:
+    """Unlike an I or an l, which are plain rectangles too."""
+    return box.width > box.height / 3 and box.height > box.width / 200
