@@ -1,6 +1,7 @@
 """Reads the characters of one line, with what else each might be."""
 
 import unicodedata
+from itertools import pairwise
 from typing import NamedTuple
 
 import cv2
@@ -22,6 +23,10 @@ class Glyph(NamedTuple):
     chance: float
     others: tuple[tuple[str, float], ...] = ()
     is_doubtful: bool = False
+    # The chance of another character, in its place or passed over beside it.
+    other_chance: float = 0
+    # That a space comes before it.
+    space_chance: float = 0
 
 
 def is_wide(letter: str) -> bool:
@@ -56,11 +61,21 @@ def decode(strip: Pixels) -> list[Glyph]:
     steps, alphabet = networks.character_chances(strip), networks.alphabet()
     best = steps.argmax(1)
     starts = np.flatnonzero(np.diff(best, prepend=-1)).tolist()
+    runs = [(start, end) for start, end in pairwise([*starts, len(best)]) if best[start]]
+    spare = 1 - steps[:, 0] - steps[:, -1]
     glyphs = []
-    for start, end in zip(starts, [*starts[1:], len(best)], strict=True):
-        if entry := best[start]:
-            chances = steps[start + steps[start:end, entry].argmax()]
-            rivals = sorted(np.flatnonzero(chances[1:] > 0.0001) + 1, key=lambda other: -chances[other])[1:6]
-            others = tuple((alphabet[other], float(chances[other])) for other in rivals)
-            glyphs.append(Glyph(alphabet[entry], (start + end) / 2 * STEP, float(chances[entry]), others))
+    for index, (start, end) in enumerate(runs):
+        entry = best[start]
+        chances = steps[start + steps[start:end, entry].argmax()]
+        rivals = sorted(np.flatnonzero(chances[1:] > 0.0001) + 1, key=lambda other: -chances[other])[1:6]
+        others = tuple((alphabet[other], float(chances[other])) for other in rivals)
+        beside = runs[max(0, index - 1) : index + 2]
+        around = np.s_[beside[0][1] if index else 0 : beside[-1][0] if end < runs[-1][1] else None]
+        passed = spare[around] - steps[
+            around, list({best[at] for at, _ in beside} - {len(alphabet) - 1})
+        ].sum(1)
+        chance = float(chances[entry])
+        other = max(float(passed.max()), 1 - chance - float(chances[0]))
+        space = float(steps[around.start : start + 1, -1].max())
+        glyphs.append(Glyph(alphabet[entry], (start + end) / 2 * STEP, chance, others, False, other, space))
     return glyphs

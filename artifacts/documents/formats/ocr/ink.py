@@ -114,7 +114,7 @@ def unstacked(grey: Pixels, boxes: list[Box]) -> list[Box]:
 
 
 def stray_marks(grey: Pixels, boxes: list[Box]) -> list[Box]:
-    """Boxes for what the detector passes over, such as a lone 1, a dash or a minus sign. Some are only dirt."""
+    """Boxes for what the detector passes over, such as a lone 1, a dash or a smeared word. Some are only dirt."""
     rows = [box for box in boxes if not box.angle]
     if not rows:
         return []
@@ -133,7 +133,7 @@ def stray_marks(grey: Pixels, boxes: list[Box]) -> list[Box]:
     middles, marks = np.array([box.y for box in rows]), []
     for x, y, across, down, _ in stats[1:].tolist():
         is_dash = down - 2 < 0.2 * size and max(0.15 * size, 1.5 * (down - 2)) <= across - 2
-        if covered[y + down // 2, x + across // 2] or across > 1.3 * size:
+        if covered[y + down // 2, x + across // 2] or (is_dash and across > 1.3 * size):
             continue
         if not (is_dash or 0.35 * size < down - 2 < 1.1 * size):
             continue

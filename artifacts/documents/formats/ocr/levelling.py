@@ -29,8 +29,10 @@ def upright_angle(grey: Pixels, boxes: list[Box]) -> float | None:
         box = longest[index]
         for line in ink.fitted(grey, box._replace(length=min(box.length, 7 * box.height)))[:1]:
             angle, lead, best = _direction(grey, line)
-            votes[round((angle - tilt) / (math.pi / 2)) % 4] += lead
-            is_legible |= best > 0.8
+            # One character may look like another when it is turned.
+            if best > 1.3:
+                votes[round((angle - tilt) / (math.pi / 2)) % 4] += lead
+                is_legible = True
         if 2 * max(votes) - sum(votes) > _ENOUGH:
             break
     return tilt + int(np.argmax(votes)) * math.pi / 2 if is_legible else None

@@ -9,7 +9,7 @@ import cv2
 from artifacts.documents.formats.ocr import ink
 from artifacts.documents.formats.ocr.boxes import Box
 from artifacts.documents.formats.ocr.detection import detect, joined, squared
-from artifacts.documents.formats.ocr.doubts import checked
+from artifacts.documents.formats.ocr.doubts import figure_threshold, read_again, with_doubts
 from artifacts.documents.formats.ocr.glyphs import Glyph, is_wide, legibility, read_glyphs
 from artifacts.documents.formats.ocr.networks import Pixels
 from artifacts.documents.formats.ocr.placing import Placed, cells, placed
@@ -33,37 +33,48 @@ def read_lines(page: Pixels, scale: float) -> tuple[list[TextLine], list[Box]]:
     readings, unread, follows_wide = [], [], False
     for line in ink.distinct(found):
         is_long = line.box.length > _LONG * line.box.height
-        line, glyphs, was_squeezed = _read(grey, line, is_long and follows_wide)
+        line, glyphs = _read(grey, line, is_long and follows_wide)
         follows_wide = _is_wide(glyphs) if is_long else follows_wide
         if _is_text(line, glyphs):
-            readings.append((line, checked(grey, line, glyphs, was_squeezed=was_squeezed)))
+            readings.append((line, read_again(grey, line, glyphs)))
         elif line.box.length > 2.5 * line.box.height and not line.is_flat:
             unread.append(line.box)
+    # In a picture with no text, some leaf or crack still looks a little like a character.
+    if not any(_chance(glyphs) > _WELL_READ and legibility(glyphs) > 0.9 for _, glyphs in readings):
+        return [], unread + [line.box for line, glyphs in readings if len(glyphs) > 2]
     script = script_of("".join(glyph.text for _, glyphs in readings for glyph in glyphs))
-    lines = []
+    lines, threshold = [], figure_threshold([glyphs for _, glyphs in readings])
     for line, glyphs in readings:
         is_doubtful = _chance(glyphs) < _WELL_READ or _is_askew(line.box, glyphs)
-        for cell in cells(line, placed(line, respelt(glyphs, script))):
+        for cell in cells(line, placed(line, with_doubts(line, respelt(glyphs, script), threshold))):
             lines.append(_text_line(line.box, cell, is_doubtful))
     return lines, unread
 
 
-def _read(grey: Pixels, line: ink.Line, squeeze: bool) -> tuple[ink.Line, list[Glyph], bool]:
-    """The line as it reads best, its glyphs, and whether it was squeezed."""
+def _read(grey: Pixels, line: ink.Line, squeeze: bool) -> tuple[ink.Line, list[Glyph]]:
+    """The line as it reads best, and its glyphs."""
     if line.is_flat and line.box.length < 1.6 * line.box.height and line.profile.all():
         # Alone, a dash gives the network nothing to go by.
-        return line, [Glyph("-" if line.box.length < line.box.height else "—", 0, 1)], False
-    if squeeze and _is_wide(glyphs := read_glyphs(grey, line, _SQUEEZED)) and _chance(glyphs) > 0.97:
-        return line, glyphs, True
+        return line, [Glyph("-" if line.box.length < line.box.height else "—", 0, 1)]
+    if squeeze and _is_wide(glyphs := read_glyphs(grey, line, _SQUEEZED)) and all(map(_is_unhurt, glyphs)):
+        return line, glyphs
     glyphs = read_glyphs(grey, line, _USUAL)
     is_narrow = len(glyphs) > 3 and line.box.length / len(glyphs) < 0.39 * line.box.height
-    if is_narrow or _chance(glyphs) < 0.95:
+    has_dropped = not _is_wide(glyphs) and any(one.other_chance - (1 - one.chance) > 0.25 for one in glyphs)
+    if is_narrow or has_dropped or _chance(glyphs) < 0.95:
         glyphs = max(glyphs, read_glyphs(grey, line, _STRETCHED), key=legibility)
-    if _chance(glyphs) < _WELL_READ or abs(line.box.angle) > _ASKEW:
+    is_stacked = _is_wide(glyphs) and line.box.height > 1.6 * line.box.length
+    if _chance(glyphs) < _WELL_READ or abs(line.box.angle) > _ASKEW or is_stacked:
         for other in line.other_ways(grey):
-            if legibility(turned := read_glyphs(grey, other, _USUAL)) > 1.5 * legibility(glyphs) + 1:
+            if legibility(turned := read_glyphs(grey, other, _USUAL)) > 1.2 * legibility(glyphs) + 0.7:
                 line, glyphs = other, turned
-    return line, glyphs, False
+    return line, glyphs
+
+
+def _is_unhurt(glyph: Glyph) -> bool:
+    """By squeezing, which drops narrow characters and blurs wide ones."""
+    is_letter = glyph.text.isalnum()
+    return glyph.other_chance - (1 - glyph.chance) < 0.05 and (glyph.chance > 0.8 or not is_letter)
 
 
 def _chance(glyphs: list[Glyph]) -> float:

@@ -12,6 +12,7 @@ from artifacts.documents.formats.ocr.ink import Line
 
 # Their ink fills a corner of a wide cell.
 _ROOMY = "，。、．：；！？（）「」『』【】《》〈〉〔〕・“”‘’"
+_IN_FIGURE = re.compile("[0-9.,]+")
 
 
 class Placed(NamedTuple):
@@ -68,16 +69,7 @@ def _width(letter: str) -> float:
     return 0.28 if letter in "iljtfrI.,:;'!|()[]-/" else 0.68 if letter.isupper() else 0.52
 
 
-def blots(line: Line, letter: Placed) -> int:
-    """How many stretches of ink lie side by side in its place, if it touches no neighbour. Else none."""
-    start, end = (
-        round((at / line.box.length + 0.5) * len(line.profile)) for at in (letter.start, letter.end)
-    )
-    inked = np.pad(line.profile > 0, 1)[start : end + 2].astype(int)
-    return 0 if inked[0] or inked[-1] else int((np.diff(inked) > 0).sum())
-
-
-def digit_pitch(line: Line, letters: list[Placed]) -> float:
+def _digit_pitch(line: Line, letters: list[Placed]) -> float:
     """From one digit to the next. Nearly every font gives all ten the same width."""
     steps = [
         b.middle - a.middle for a, b in pairwise(letters) if a.is_digit and b.is_digit and not b.follows_space
@@ -91,20 +83,20 @@ def digit_pitch(line: Line, letters: list[Placed]) -> float:
 
 def _figures_spaced(line: Line, letters: list[Placed]) -> list[Placed]:
     """The network takes the room after a comma or a point for a space, or the reverse. A space puts it off centre."""
-    letters, pitch = list(letters), digit_pitch(line, letters)
+    letters, pitch = list(letters), _digit_pitch(line, letters)
     text = "".join(letter.glyph.text for letter in letters)
     for found in re.finditer(r"(?<=[0-9])[,.，](?=([0-9]+))", text):
         before, mark, after = letters[found.start() - 1 : found.end() + 1]
         off_centre = (after.middle + before.middle - 2 * mark.middle) / pitch
         is_thousands = len(found[1]) == 3 and found[0] != "."
-        if off_centre < 0.35:
+        if off_centre < 0.3 and (is_thousands or found[0] == "."):
             letters[found.start()] = mark._replace(
                 glyph=mark.glyph._replace(text=found[0].replace("，", ",")), follows_space=False
             )
             after = after._replace(follows_space=False)
         elif after.follows_space and (is_thousands or found[0] == ".") and off_centre < 0.8:
             after = after._replace(glyph=after.glyph._replace(is_doubtful=True))
-        elif found[0] == "," and not is_thousands and off_centre > 0.45:
+        elif found[0] == "," and not is_thousands and off_centre > 0.3:
             after = after._replace(follows_space=True)
         letters[found.end()] = after
     return letters
@@ -128,5 +120,6 @@ def cells(line: Line, letters: list[Placed]) -> list[list[Placed]]:
             found.append([other._replace(follows_space=False)])
         else:
             is_spaced = gap > 0.7 or (other.follows_space and (gap > 0.1 or not any(map(is_wide, pair))))
+            is_spaced |= gap > 0.22 and other.glyph.space_chance > 0.02 and not _IN_FIGURE.fullmatch(pair)
             found[-1].append(other._replace(follows_space=is_spaced))
     return found

@@ -33,6 +33,7 @@ def recognise(picture: Image.Image) -> Recognised:
     small = usual_height(boxes, 0.25)
     # The survey may have seen only the headings, so the scale does not fall with their size alone.
     scale = min(max(_BEST_HEIGHT / small, min(_scale_for(page, 1), 60 / small)), _scale_for(page, 16))
+    scale = min(scale, _scale_for(page, 2.5)) if angle is None else scale
     text, seals = without_seals(page, usual_height(boxes))
     lines, unread = read_lines(text, scale)
     if seals is not None:

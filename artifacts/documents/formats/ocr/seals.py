@@ -21,10 +21,10 @@ def without_seals(page: Pixels, text_height: float) -> tuple[Pixels, Pixels | No
         # Red ink is as bright as paper in red light, and black ink is not.
         light = page[place][..., 0]
         paper = float(np.percentile(light, 80))
-        if (light < 0.55 * paper).sum() > 0.1 * text_height**2 and paper > 90:
+        redness = _redness(page[place])
+        if ((light < 0.55 * paper) & (redness < 20)).sum() > 0.1 * text_height**2 and paper > 90:
             if seals is None:
                 cleaned, seals = page.copy(), np.full_like(page, 255)
-            redness = _redness(page[place])
             seals[place] = ~redness[..., None]
             ink = float(np.median(light[redness > 45]))
             lifted = light + (paper - ink) * (redness / np.median(redness[redness > 45])).clip(0, 1)

@@ -21,26 +21,27 @@ _BY_NEIGHBOURS = [
     (f"(?<=[{_KATAKANA}])[{_AS_HAN}](?=[{_KATAKANA}])|(?<![{_HAN}])[{_AS_HAN}](?=[ーッャュョン])", _AS_KANA),
     (f"(?<=[{_KATAKANA}])[一—–-](?=[{_KATAKANA}])|(?<=[{_KATAKANA}])一(?![{_HAN}つ])", "ー"),
     (r"(?<=[0-9A-Z])[ー一](?=[0-9])|^[ー一](?=[$¥]?[0-9][0-9,.]*$)", "-"),
-    (f"(?<![{_KANA}])ー(?=[{_HAN}ぁ-ゖ])|(?<=[ぁ-ゖ])ー(?=[{_HAN}])", "一"),
+    (f"(?<=[^{_KANA}])ー(?=[{_HAN}ぁ-ゖ])|^ー(?=[{_HAN}])|(?<=[ぁ-ゖ])ー(?=[{_HAN}])", "一"),
     (r"(?:(?<![A-Za-z])|(?<=NT)|(?<=US)|(?<=HK))S(?=[0-9])", "$"),
     (r"(?<=[0-9])[OolI|](?=[0-9,.OolI]*[0-9])|(?<=[0-9][,.0])[Oo](?![A-Za-z])", "01"),
-    (r"(?<![A-Za-z0-9])[OolI](?=[,.]?[0-9]+(?![A-Za-z]))|^[il|]$", "01"),
+    (r"(?<![A-Za-z0-9])[OolI](?=[,.]?[0-9]+(?![A-Za-z]))|^[il]$", "01"),
+    (r"(?<=[0-9])\.(?=[0-9]{3}\.[0-9]{1,2}(?![0-9.]))", ","),
 ]
 # Forms of one character that differ by a stroke's end. For these, the least chance will do.
 _VARIANTS = "內内 別别 戶户戸 稅税 說说説 吳吴呉 黃黄 溫温 沒没 彥彦 悅悦 銳锐鋭 脫脱 閱阅閲 兌兑 絕绝絶 錄录録 值値 步歩 每毎 姊姉 刪删 冊册 查査 產产産 強强 況况 決决 淨净 換换 虛虚 鄉乡郷 綠绿緑 橫横"  # fmt: skip  # noqa: E501
 _FAIR_CHANCE = 0.02
 
 
-def script_of(text: str) -> str | None:
-    """The character set of a text that keeps to one."""
+def script_of(text: str, lead: int = 1) -> str | None:
+    """The character set that fits a text better than the others, by at least so many characters."""
     if len(re.findall(f"[{_KANA}]", text)) > 2 + len(re.findall(f"[{_HAN}]", text)) / 20:
         return _JAPANESE
-    letters = Counter(re.findall(f"[{_HAN}]", text))
+    letters = Counter(letter for letter in re.findall(f"[{_HAN}]", text) if letter not in _VARIANTS)
     (fewest, best), (next_fewest, _), _ = sorted(
         (sum(count for letter, count in letters.items() if not _is_in(letter, script)), script)
         for script in _SCRIPTS
     )
-    return best if next_fewest > 2 * fewest + 1 else None
+    return best if next_fewest >= 2 * fewest + lead else None
 
 
 @cache
@@ -60,7 +61,7 @@ def respelt(glyphs: list[Glyph], script: str | None) -> list[Glyph]:
             is_doubtful = glyph.is_doubtful or (is_figure and (rather != "$" or not rivals))
             glyphs[found.start()] = _as(glyph, rivals)._replace(is_doubtful=is_doubtful)
     # A line may quote another language than its page's.
-    script = script_of("".join(glyph.text for glyph in glyphs)) or script
+    script = script_of("".join(glyph.text for glyph in glyphs), 2) or script
     return [_in_script(glyph, script) for glyph in glyphs] if script else glyphs
 
 
@@ -75,4 +76,7 @@ def _in_script(glyph: Glyph, script: str) -> Glyph:
 def _as(glyph: Glyph, rivals: list[str]) -> Glyph:
     if not rivals:
         return glyph
-    return glyph._replace(text=rivals[0], chance=glyph.chance + dict(glyph.others)[rivals[0]])
+    chance = dict(glyph.others)[rivals[0]]
+    return glyph._replace(
+        text=rivals[0], chance=glyph.chance + chance, other_chance=glyph.other_chance - chance
+    )
