@@ -157,7 +157,7 @@ def _remove(writer: PdfWriter, boxes: list[Any]) -> None:
     waiting, seen = [root["/StructTreeRoot"]] if "/StructTreeRoot" in root else [], set()
     while waiting:
         node: Any = waiting.pop()
-        if isinstance(node, dict) and "/K" in node and id(node) not in seen:
+        if hasattr(node, "raw_get") and "/K" in node and id(node) not in seen:
             seen.add(id(node))
             kids = node["/K"] if isinstance(node["/K"], list) else [node.raw_get("/K")]
             kept = [kid for kid in kids if not _refers_to(kid.get_object(), gone)]

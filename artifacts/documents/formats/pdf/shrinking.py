@@ -41,11 +41,16 @@ _MOST_INFLATED = 128 << 20
 
 def shrunk(source: BinaryIO, most: int, report: Report, finish: Callable[[bytes, Report], bytes]) -> bytes:
     """`finish` has the last word on the bytes. If it adds too many, as a redaction may, room is left for them."""
-    aim = most
+    before, aim = source.seek(0, io.SEEK_END), most
     for _ in range(_TRIES):
-        plain = _within(source, aim, own := Report())
-        data = finish(plain, own)
+        plain, how = _within(source, before, aim)
+        data = finish(plain, own := Report())
         if len(data) <= most:
+            report.done.append(
+                f"Shrank it from {_size(before)} to {_size(len(data))}, within {_size(most)}, {how}."
+                if len(data) < before
+                else f"At {_size(len(data))} it is within {_size(most)}, and cannot be smaller with no loss."
+            )
             report.done += own.done
             report.findings += own.findings
             return data
@@ -53,8 +58,7 @@ def shrunk(source: BinaryIO, most: int, report: Report, finish: Callable[[bytes,
     raise _out_of_reach(len(data), most)
 
 
-def _within(source: BinaryIO, most: int, report: Report) -> bytes:
-    before = source.seek(0, io.SEEK_END)
+def _within(source: BinaryIO, before: int, most: int) -> tuple[bytes, str]:
     source.seek(0)
     try:
         with pikepdf.open(source) as pdf:
@@ -69,15 +73,11 @@ def _within(source: BinaryIO, most: int, report: Report) -> bytes:
     except pikepdf.PdfError as error:
         raise DocumentError(Problem.UNREADABLE, "The PDF is damaged or incomplete.") from error
     if is_as_good:
-        report.done.append(
-            f"At {_size(before)} it is within {_size(most)}, and cannot be smaller with no loss."
-        )
         source.seek(0)
-        return source.read()
+        return source.read(), how
     if len(data) > most:
         raise _out_of_reach(len(data), most)
-    report.done.append(f"Shrank it from {_size(before)} to {_size(len(data))}, within {_size(most)}, {how}.")
-    return data
+    return data, how
 
 
 def _out_of_reach(reached: int, most: int) -> InputError:
@@ -190,7 +190,8 @@ def _first_likely(pictures: list[StoredPicture], excess: int) -> int:
     """Judged by a few of them, and hopefully, so that a long scan is gone through once or twice and not ten times."""
     if len(pictures) <= _SAMPLES:
         return 0
-    whole, passed, sample = sum(picture.size for picture in pictures), 0, []
+    whole, passed = sum(picture.size for picture in pictures), 0
+    sample: list[StoredPicture] = []
     # Each stands for an equal part of the bytes.
     for picture in pictures:
         passed += picture.size

@@ -15,7 +15,8 @@ OPTIONS = "/Opt [[(01) (Harbour Road)] [(02) (Mill Lane)] (Quay)]"
 
 
 def notes(extraction):
-    return extraction.markdown.split("\n\n")[2:]
+    """Without the line that tells what a field takes."""
+    return [note.partition("\n> [")[0] for note in extraction.markdown.split("\n\n")[2:]]
 
 
 def annotated(entries, shown=""):
@@ -29,7 +30,7 @@ def field(entries, shown="", form=""):
 
 
 def test_the_given_drop_down_is_read_by_its_label():
-    assert extract(shared("cases/reading/choice-a.pdf")).markdown.endswith("(branch): Harbour Road")
+    assert notes(extract(shared("cases/reading/choice-a.pdf")))[-1].endswith("(branch): Harbour Road")
 
 
 @pytest.mark.parametrize(

@@ -119,7 +119,7 @@ def _looked_at(page: pypdfium2.PdfPage, sheet: Sheet, text: str, ems: float, spo
         # With room around it, lest it read as part of a footer.
         left, bottom, right, top = around(centre, width + 2 * size, height + size / 2).within(sheet.box)
         edges = left, sheet.height - top, right, sheet.height - bottom
-        part = image.crop(tuple(int(edge * pixels) for edge in edges))  # type: ignore[arg-type]
+        part = image.crop(tuple(int(edge * pixels) for edge in edges))
         greys.append(part.getextrema() or (255, 255))
     with closing(page.get_textpage()) as words:
         footer = words.get_text_bounded(
