@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
@@ -134,21 +134,22 @@ class PdfEditor(Editor):
                 self._writer.write(target)
             del self._writer
             stream = io.BytesIO(target.read_bytes())
-        target.write_bytes(self._finished(stream))
+        target.write_bytes(self._finished(stream, target.stem))
 
-    def _finished(self, stream: BinaryIO) -> bytes:
+    def _finished(self, stream: BinaryIO, name: str) -> bytes:
         if self._most_bytes:
             from artifacts.documents.formats.pdf.shrinking import shrunk
 
-            return shrunk(stream, self._most_bytes, self.report, self._redacted_in)
-        return self._redacted_in(stream.read(), self.report)
+            return shrunk(stream, self._most_bytes, self.report, partial(self._redacted_in, name))
+        return self._redacted_in(name, stream.read(), self.report)
 
-    def _redacted_in(self, data: bytes, report: Report) -> bytes:
+    def _redacted_in(self, name: str, data: bytes, report: Report) -> bytes:
         if not self._redacted:
             return data
         from artifacts.documents.formats.pdf.redaction.redacting import redacted
 
-        return redacted(data, self._redacted, report)
+        self.source.stream.seek(0)
+        return redacted(data, self._redacted, report, self.source.stream.read(), name)
 
 
 @contextmanager
