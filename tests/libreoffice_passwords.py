@@ -1,4 +1,4 @@
-"""For `libreoffice_driver`: opens a protected file, and saves its plain twin in other formats with the same password."""
+"""For `libreoffice_driver`: opens a protected file, and saves its plain twin in other formats, protected."""
 
 FILTERS = {
     "doc": "MS Word 97",

@@ -31,7 +31,9 @@ class CommandSchema(AutoSchema):
         return str(self.view.description or self.view.command.description)
 
     def get_request_serializer(self) -> Any:
-        return {"application/json": self._fields(self.view.body if self._has_query else self.view.fields)}
+        fields = self._fields(self.view.body if self._has_query else self.view.fields)
+        # OpenAPI 3.0 allows no empty list of what is required.
+        return {"application/json": {key: value for key, value in fields.items() if value}}
 
     def get_override_parameters(self) -> list[Any]:
         if not self._has_query:

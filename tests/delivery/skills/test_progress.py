@@ -32,7 +32,7 @@ def test_mcp_notifies_a_client_that_asks_with_a_number_that_only_rises(pages):
         told = mcp.progress("compare", old="a.pdf", new=str(pdf(pages.with_name("b.pdf"), pdf_text("Four"))))
     numbers = [done for done, _, _ in told]
     assert numbers == sorted(set(numbers))
-    assert [each for each in told if each[2].endswith("2 of 3 pages")][0][:2] == (2, 3)
+    assert next(each for each in told if each[2].endswith("2 of 3 pages"))[:2] == (2, 3)
     assert any(message.endswith("of 1 pages") for _, _, message in told)
 
 

@@ -140,7 +140,7 @@ ERRORS = {
         "bad_input",
         422,
     ),
-    "convert one.pdf -o a.docx": ({"file": "one.pdf", "out": "a.docx"}, "unsupported_type", 415),
+    "convert one.pdf -o a.pptx": ({"file": "one.pdf", "out": "a.pptx"}, "unsupported_type", 415),
     "convert one.pdf -o a📎.md": ({"file": "one.pdf", "out": "a📎.md"}, "invalid", 400),
     "convert offer.docx -o folder.docx": ({"file": "offer.docx", "out": "folder.docx"}, "not_a_file", 422),
     "render one.pdf --pages 2": ({"file": "one.pdf", "pages": 2}, "no_such_part", 422),

@@ -16,9 +16,19 @@ from artifacts.documents.package.encryption import office
 from tests.libreoffice_driver import driven
 from tests.locks import PRINTING, locked_office, locked_pdf, opened_office, opened_pdf, pdf_words
 from tests.reading import extract
-from tests.specimens import budget, deck, pdf, pdf_text, shared, word
+from tests.specimens import budget, deck, parts, pdf, pdf_text, shared, word
 
 OPEN = ("--password", "0042")
+
+
+def bare(name):
+    """A document of no more parts than it must have."""
+    whole = parts(word(name, "Secret"))
+    with zipfile.ZipFile(name, "w", zipfile.ZIP_DEFLATED) as package:
+        for part in ("[Content_Types].xml", "_rels/.rels", "word/document.xml"):
+            package.writestr(part, whole[part])
+    assert Path(name).stat().st_size < 4000
+    return name
 
 
 @pytest.fixture
@@ -175,6 +185,11 @@ def test_a_document_stays_protected_when_printed_compared_or_converted_to_its_ow
     assert "Budget" in extract(opened_office("b.xlsx", "0042")).markdown
 
 
+def test_a_very_small_file_can_be_opened_again(succeeds):
+    succeeds("edit", bare("a.docx"), "--protect", "0042", "-o", "b.docx")
+    assert extract(opened_office("b.docx", "0042")).text == "Secret"
+
+
 def test_a_withheld_copy_is_protected_too(cli):
     locked_office(deck("a.pptx", ("Plans", "Grow")))
     outcome = cli(
@@ -233,7 +248,7 @@ def test_a_file_with_no_password_loads_nothing_for_one(tmp_path):
 
 @pytest.mark.slow
 def test_libreoffice_opens_what_is_protected_here_and_the_other_way_round(succeeds, refused, tmp_path):
-    plain = [word("a.docx", "Secret"), budget("a.xlsx"), deck("a.pptx", ("Secret", "Grow"))]
+    plain = [bare("a.docx"), budget("a.xlsx"), deck("a.pptx", ("Secret", "Grow"))]
     kinds = [("doc", "odt", "docx"), ("xls", "ods", "xlsx"), ("odp", "pptx")]
     jobs = []
     for name, extensions in zip(plain, kinds, strict=True):
