@@ -68,7 +68,7 @@ class TestWithoutLibreOffice:
         ("arguments", "cause"),
         [
             (["a.docx", "--out", "a.pptx"], "converts to doc, docx, md, odt, pdf, rtf, txt"),
-            (["a.docx", "--out", "a.pdf", "--sheet", "1"], "only when a workbook becomes a CSV"),
+            (["a.docx", "--out", "a.pdf", "--sheet", "1"], "a workbook or a PDF becomes a CSV"),
             (["a.docx", "--out", "a.png"], "`render` draws its pages"),
             (["a.md", "--out", "b.docx"], "use `create`"),
         ],
