@@ -99,7 +99,10 @@ def _read(text: Any, drawing: Drawing, sight: Sight, type3: Type3Characters, let
     if lost := garbled(lettered.glyphs):
         for glyph in glyphs:
             glyph.run = _run(text, glyph.index, drawing)
-        lettered.garbled = {glyph.run for glyph in lost + unmapped if glyph.run} - sight.layer
+        nameless = {glyph.run for glyph in unmapped if glyph.run}
+        # Without its font, a glyph's number is drawn as some other font's glyph.
+        if all(pdfium.FPDFFont_GetIsEmbedded(pdfium.FPDFTextObj_GetFont(run.handle)) for run in nameless):
+            lettered.garbled = ({glyph.run for glyph in lost if glyph.run} | nameless) - sight.layer
     return lettered
 
 

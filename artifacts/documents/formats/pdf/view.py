@@ -76,13 +76,10 @@ class _Pages:
 
 def _length(page: PageReading, start: str) -> int:
     """No more than it will take. Of the page that a reading goes on from, part was shown before."""
-    _, *blocks = cast(
-        "Iterator[Block]", addressed([Section(Unit.PAGE, page.number, page.total), *page.blocks])
-    )
-    resumed = next((index + 1 for index, block in enumerate(blocks) if block.at in lineage(start)), 0)
-    return sum(
-        len(as_markdown(block, False)) + 2 for block in blocks[resumed:] if not isinstance(block, Note)
-    )
+    section = Section(Unit.PAGE, page.number, page.total, ocr=page.is_ocr)
+    blocks = cast("list[Block]", list(addressed([section, *page.blocks])))
+    resumed = max((index + 1 for index, block in enumerate(blocks) if block.at in lineage(start)), default=0)
+    return sum(len(as_markdown(block, False)) for block in blocks[resumed:] if not isinstance(block, Note))
 
 
 def attachments(document: pypdfium2.PdfDocument) -> Iterator[str]:

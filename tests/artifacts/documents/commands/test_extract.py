@@ -11,7 +11,7 @@ pytestmark = pytest.mark.usefixtures("without_libreoffice")
 
 def test_warnings_follow_the_text_on_standard_output(succeeds):
     assert succeeds("extract", pdf("a.pdf", pdf_text("Cover"), PDF_PICTURE)) == (
-        "## Page 1\n\nCover\n\n## Page 2\n\n[warning: No text can be read from page 2: it is a scan or a picture.]\n"
+        "## Page 1\n\nCover\n\n## Page 2\n\n[warning: OCR found no text in the picture on page 2; `render` shows it.]\n"
     )
 
 

@@ -38,10 +38,10 @@ def test_a_changed_number_and_a_move_are_found_in_reflowed_text(changes):
     assert "item {--500--}{++550++}." in changed
 
 
-def test_a_scan_is_never_passed_as_unchanged(succeeds):
+def test_a_picture_is_never_passed_as_unchanged(succeeds):
     said = succeeds("compare", pdf("a.pdf", PDF_PICTURE), pdf("b.pdf", PDF_PICTURE.replace("80>", "20>")))
     assert "changed picture page1 (another image)" in said
-    assert "Both files: No text can be read from page 1" in said
+    assert "Both files: OCR found no text in the picture on page 1" in said
 
 
 def test_a_printed_table_and_chinese_text_that_fall_on_other_pages(changes, created):

@@ -7,10 +7,10 @@ from tests.reading import extract
 from tests.specimens import PDF_PICTURE, pdf, pdf_text, word
 
 
-def test_a_scanned_page_is_named_in_a_warning():
+def test_a_picture_with_no_text_is_named_in_a_warning():
     extraction = extract(pdf("a.pdf", pdf_text("Cover"), PDF_PICTURE, PDF_PICTURE + "\n" + pdf_text("3"), ""))
     assert "Cover" in extraction.text
-    assert extraction.warnings == ["No text can be read from page 2, 3: it is a scan or a picture."]
+    assert extraction.warnings == ["OCR found no text in the picture on page 2, 3; `render` shows it."]
 
 
 def test_text_that_lines_up_is_a_table():

@@ -90,10 +90,13 @@ def test_text_that_shows_is_read_without_a_warning(content):
 @pytest.mark.parametrize(
     "content", [PDF_PICTURE + "\n{invisible}", "{visible}" + PDF_PICTURE], ids=["over", "under"]
 )
-def test_the_recognised_words_of_a_scan_are_read(content):
+def test_the_recognised_words_of_a_scan_are_read_and_marked(content):
     words = "The recognised words of a scanned invoice over 1,200 euros"
     extraction = read(content.format(invisible=text(words, state="3 Tr"), visible=text(words)))
-    assert (extraction.text, extraction.warnings) == (words, [])
+    assert (extraction.text, extraction.blocks[0].ocr) == (words, True)
+    assert extraction.warnings == [
+        "Text on page 1 is what some earlier OCR stored with a picture, and may hold mistakes."
+    ]
 
 
 def test_of_two_layers_in_one_place_only_the_one_that_is_on_is_read():

@@ -1,6 +1,5 @@
 """Finds the words of a PDF page that only OCR can read. An ordinary page is told from what it draws alone."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import pypdfium2
@@ -8,7 +7,7 @@ import pypdfium2.raw as pdfium
 
 from artifacts.documents.formats.pdf.drawing import Drawing, Run
 from artifacts.documents.formats.pdf.geometry import Box, extent
-from artifacts.documents.formats.pdf.glyphs import Glyph
+from artifacts.documents.formats.pdf.glyphs import SLANTED, Glyph
 from artifacts.documents.formats.pdf.page_pictures import huge_picture, page_picture
 from artifacts.documents.formats.pdf.seen_glyphs import Lettered
 from artifacts.documents.formats.pdf.unseen import Sight, switch
@@ -18,7 +17,7 @@ _STAMP_CHARACTERS = 40
 # In points: a smaller picture is a logo, a seal or a signature.
 _NARROWEST, _LOWEST, _LEAST_AREA = 90, 36, 12_000
 # The share of a page from which a picture is worth naming, though it shows no lines of text.
-_NOTABLE = 0.15
+_NOTABLE = 0.08
 _LEAST_OUTLINED_LETTERS = 60
 _MOSTLY = 0.7
 _GLANCE_DPI = 100
@@ -74,8 +73,16 @@ def pictured(
     )
     if is_scan or any(box in outlines for box in found.parts):
         return Pictured(glyphs, whole=True, is_needed=not ours and _is_sparse(glyphs), has_layer=has_layer)
+    if (
+        is_drawable
+        and not found.parts
+        and drawing.is_mostly_pictures
+        and not _is_background(drawing.box, glyphs)
+    ):
+        # A scan of a line or two, under a fax's header.
+        return Pictured(glyphs, whole=True, has_layer=has_layer)
     found.has_other_pictures = any(
-        _area(box) > _NOTABLE * _area(drawing.box) and not _is_background(box, glyphs, lettered.turns)
+        _area(box) > _NOTABLE * _area(drawing.box) and not _is_background(box, glyphs)
         for box in pictures
         if box not in found.parts
     )
@@ -123,9 +130,12 @@ def _outlined(drawing: Drawing, characters: int) -> list[Box]:
     return [extent(boxes).within(drawing.box)] if letters > max(_LEAST_OUTLINED_LETTERS, characters) else []
 
 
-def _is_background(box: Box, glyphs: Iterable[Glyph], turns: int) -> bool:
-    turned = box.turned(turns)
-    return sum(turned.holds(glyph.left, glyph.baseline) for glyph in glyphs) >= _STAMP_CHARACTERS
+def _is_background(box: Box, glyphs: list[Glyph]) -> bool:
+    """Whether real text stands on it, and not only at its edges."""
+    inner = [box.grown(-0.1 * min(box.width, box.height)).turned(turns) for turns in range(SLANTED + 1)]
+    return (
+        sum(inner[glyph.turns].holds(glyph.left, glyph.baseline) for glyph in glyphs) >= _STAMP_CHARACTERS / 2
+    )
 
 
 def _pieces_in(page: pypdfium2.PdfPage, box: Box) -> int:

@@ -32,8 +32,7 @@ def blanks_in(line: TextLine, grey: Any, size: float) -> list[tuple[float, float
 
 def slope_of(line: TextLine, grey: Any) -> float:
     """Downwards to the right: that along which its ink lines up most sharply."""
-    left, top, right, bottom = (max(round(edge), 0) for edge in bounds(line))
-    if min((strip := grey[top:bottom, left:right]).shape) < 4:
+    if min((strip := _strip(line, grey)).shape) < 4:
         return 0
     ys, xs = numpy.nonzero(_ink(strip))
 
@@ -42,6 +41,24 @@ def slope_of(line: TextLine, grey: Any) -> float:
         return float((numpy.diff(numpy.bincount(heights), prepend=0, append=0) ** 2).sum())
 
     return float(max(sorted(numpy.linspace(-_STEEPEST, _STEEPEST, 25), key=abs), key=sharpness))
+
+
+def is_blot(line: TextLine, grey: Any) -> bool:
+    """OCR guesses at characters even where the paper was blacked out. Light text would show in the middle."""
+    strip = _strip(line, grey)
+    if min(strip.shape) < 8 or not all(one.is_doubtful for one in line.characters if one.text.strip()):
+        return False
+    (height, width), is_dark = strip.shape, strip < (int(strip.max()) + int(strip.min())) / 2
+    return bool(
+        is_dark.mean() > 0.45
+        and width > height / 2
+        and is_dark[height // 3 : -height // 3, width // 3 : -width // 3].all()
+    )
+
+
+def _strip(line: TextLine, grey: Any) -> Any:
+    left, top, right, bottom = (max(round(edge), 0) for edge in bounds(line))
+    return grey[top:bottom, left:right]
 
 
 def _ink(strip: Any) -> Any:

@@ -1,11 +1,13 @@
 """Finds the lines of a scanned table, and the edges of its shaded cells, however faint or broken."""
 
+from statistics import median_low
 from typing import Any
 
 import cv2
 import numpy
 
 from artifacts.documents.formats.ocr.recognised import TextLine
+from artifacts.documents.formats.pdf.characters import is_wide
 from artifacts.documents.formats.pdf.geometry import Box
 from artifacts.documents.formats.pdf.scans.ink import bounds
 
@@ -23,7 +25,7 @@ def find_rules(page: Any, lines: list[TextLine], em: float) -> list[Box]:
     for line in lines:
         left, top, right, bottom = (round(edge * scale) for edge in bounds(line))
         boxes.append(Box(left, -bottom, right, -top).grown(0.4 * _EM))
-        for mask in (text, large) if line.is_vertical or bottom - top > 1.8 * _EM else (text,):
+        for mask in (text, large) if line.is_vertical or _is_large(line, em) else (text,):
             cv2.rectangle(mask, (left - 1, top - 1), (right + 1, bottom + 1), 1, cv2.FILLED)
     # In a tight table OCR's boxes take in the rules, which then show by their length.
     level = _level_lines(_edges(grey) & (1 - text) | _unbroken(grey) & (1 - large), 2 * _EM)
@@ -39,6 +41,13 @@ def find_rules(page: Any, lines: list[TextLine], em: float) -> list[Box]:
     uprights = [rule.turned(1) for rule in down]
     across = [_reaching(rule.turned(1), uprights).turned(-1) for rule in across]
     return [Box(*(edge / scale for edge in rule)) for rule in across + down]
+
+
+def _is_large(line: TextLine, em: float) -> bool:
+    """By its widths too, since the box of ordinary text may reach out to a rule."""
+    _, top, _, bottom = bounds(line)
+    pitch = median_low((one.right - one.left) * (1 if is_wide(one.text) else 2) for one in line.characters)
+    return min(bottom - top, pitch) > 1.6 * em
 
 
 def _edges(grey: Any) -> Any:

@@ -13,7 +13,7 @@ from artifacts.documents.formats.ocr.recognition import recognise
 from artifacts.documents.formats.pdf.geometry import Box, Matrix, extent, moved
 from artifacts.documents.formats.pdf.glyphs import SLANTED, Gap, Glyph
 from artifacts.documents.formats.pdf.scans.curl import curl_of
-from artifacts.documents.formats.pdf.scans.ink import unread_marks
+from artifacts.documents.formats.pdf.scans.ink import is_blot, unread_marks
 from artifacts.documents.formats.pdf.scans.reading_order import in_order
 from artifacts.documents.formats.pdf.scans.rules import find_rules
 from artifacts.documents.formats.pdf.scans.words import usual_size, words_of
@@ -21,8 +21,6 @@ from artifacts.documents.formats.pdf.spelling import spelled
 
 # In points. A photo has no true size, and the layout's tolerances suit print.
 _USUAL_SIZE, _PLAUSIBLE_SIZES = 10.5, (6, 16)
-# In ems: rows that stray further from level might have been mistaken for each other.
-_CURLED = 0.35
 _MARKS_LOOKED_AT = 50
 _DASHED_RULE = re.compile(r"[-=_*.·—–─ ]{6,}")
 
@@ -118,19 +116,18 @@ def _turns(recognised: Recognised, to_page: Matrix) -> int:
 
 
 def _placed(recognised: Recognised, em: float, box: Box, turns: int) -> Scan:
-    lines = [line for line in recognised.lines if line.text.strip() and not _DASHED_RULE.fullmatch(line.text)]
-    if not lines:
-        return Scan([], [], box, has_text=False)
     grey, scale = numpy.asarray(recognised.page.convert("L")), box.width / recognised.page.width
+    found = [line for line in recognised.lines if line.text.strip() and not is_blot(line, grey)]
+    if not (lines := [line for line in found if not _DASHED_RULE.fullmatch(line.text)]):
+        return Scan([], [], box, has_text=False)
     matrix = (scale, 0, 0, scale, box.left, box.top)
     rules = find_rules(grey, lines, em)
-    curl = curl_of(lines, grey, em)
+    curl, is_curled = curl_of(lines, grey, em)
     words = words_of(lines, curl, grey, [rule for rule in rules if rule.height], matrix, turns)
-    marks = [mark.moved(matrix) for mark in unread_marks(grey, recognised.lines, rules, em)]
+    marks = [mark.moved(matrix) for mark in unread_marks(grey, found, rules, em)]
     if not words:
         return Scan([], [], box, has_text=False)
     sure = sum(not glyph.is_doubtful for word in words for glyph in word)
-    is_curled = max(map(abs, curl)) > _CURLED * em
     return Scan(
         words, [rule.moved(matrix) for rule in rules], box, sure=sure, marks=marks, is_curled=is_curled
     )

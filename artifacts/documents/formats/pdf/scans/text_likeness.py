@@ -13,7 +13,8 @@ _LEAST_LINES = 3
 def text_pieces(picture: Image.Image) -> int:
     """How many pieces of a line it seems to show, each of about a word. None in a photo or a chart."""
     grey = picture.convert("L")
-    return _pieces(grey) or _pieces(grey.transpose(Image.Transpose.ROTATE_90))
+    # It may lie on its side, or be a small screenshot that was pasted large.
+    return _pieces(grey) or _pieces(grey.transpose(Image.Transpose.ROTATE_90)) or _pieces(grey.reduce(2))
 
 
 def _pieces(grey: Image.Image) -> int:

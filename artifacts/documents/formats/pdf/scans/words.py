@@ -101,12 +101,15 @@ def _open_gaps(glyphs: list[Glyph], blanks: list[tuple[float, float]]) -> None:
     first, last, size = glyphs[0], glyphs[-1], glyphs[0].size
     borders = [(before.right + after.left) / 2 for before, after in pairwise(glyphs)]
     for start, end in blanks:
-        if start <= first.left + 1 and end < first.right:
+        index = min(range(len(borders)), key=lambda at: abs(borders[at] - (start + end) / 2), default=-1)
+        is_between = index >= 0 and start - 0.3 * size < borders[index] < end + 0.3 * size
+        # A box may reach out to a rule. What lies beyond a wide blank is then not the character.
+        is_spare = end - start > _WIDE_BLANK * size and not is_between
+        if (start <= first.left + 1 or (is_spare and first is not last)) and end < first.right:
             first.left = end
-        elif end >= last.right - 1 and start > last.left:
+        elif (end >= last.right - 1 or (is_spare and first is not last)) and start > last.left:
             last.right = start
-        elif borders and end - start > _WIDE_SPACE * size:
-            index = min(range(len(borders)), key=lambda at: abs(borders[at] - (start + end) / 2))
+        elif is_between:
             before, after = glyphs[index : index + 2]
             if end - start > _least_gap(before, after) * size and before.left < start and end < after.right:
                 before.right, after.left, after.gap = start, end, Gap.GUESSED
