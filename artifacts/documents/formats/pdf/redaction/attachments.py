@@ -31,8 +31,7 @@ def remove_attachments(pdf: pikepdf.Pdf, tally: Tally) -> None:
                 del entry.value[key]
     if len(tally.lost) == count:
         return
-    if isinstance(tree := part(pdf.Root, "/Names", "/EmbeddedFiles"), Dictionary):
-        sort_names(tree)
+    sort_names(part(pdf.Root, "/Names", "/EmbeddedFiles"))
     for holder in (pdf.Root, *(page.obj for page in pdf.pages)):
         for key in {"/Annots", "/AF"} & holder.keys():
             holder[key] = Array([one for one in members(holder[key]) if not _is_emptied(one)])

@@ -20,7 +20,7 @@ from artifacts.documents.formats.pdf.redaction.objects import (
     text_of,
 )
 from artifacts.documents.formats.pdf.redaction.stored_text import Entry, entries, held, spelled_out
-from artifacts.documents.formats.pdf.redaction.tally import Tally
+from artifacts.documents.formats.pdf.redaction.tally import MARK, Tally
 
 # Copies of a page or of the whole source, in forms that cannot be read.
 _COPIES = frozenset(("/Thumb", "/PieceInfo", "/Alternates", "/SpiderInfo", "/OPI"))
@@ -57,10 +57,7 @@ class Cleaner:
 
     def clean(self) -> None:
         remove_attachments(self._pdf, self._tally)
-        trees = []
         for entry in entries(self._pdf):
-            if entry.above == "/Names" and isinstance(entry.key, str) and isinstance(entry.value, Dictionary):
-                trees.append(entry)
             if self._must_go(entry):
                 del entry.holder[entry.key]
                 continue
@@ -76,8 +73,9 @@ class Cleaner:
                 self._stream(entry)
             if isinstance(entry.value, Dictionary | Stream):
                 self._keys(entry)
-        for entry in trees if self._identifiers else ():
-            sort_names(entry.value)
+        trees = self._pdf.Root.get("/Names")
+        for tree in trees.values() if self._identifiers and isinstance(trees, Dictionary) else ():
+            sort_names(tree)
         self._follow_in_contents()
 
     def _follow_in_contents(self) -> None:
@@ -218,6 +216,18 @@ class Cleaner:
                 element.set(key, self._tally.replaced(value) if held(self._wanted, value) else value)
         data = etree.tostring(root.getroottree(), encoding="utf-8")
         return b"" if held(self._wanted, data) else data
+
+
+def clear_value(annotation: Any) -> None:
+    """A field that showed a part of the words, or showed them formatted, would draw them again from its value."""
+    for holder in (annotation, part(annotation, "/Parent")):
+        key = "/Contents" if part(holder, "/Subtype") == Name.FreeText else "/V"
+        if (
+            isinstance(value := part(holder, key), String)
+            and "/Opt" not in holder
+            and MARK not in text_of(value)
+        ):
+            holder[key] = MARK
 
 
 def _spelled(name: Any) -> str:

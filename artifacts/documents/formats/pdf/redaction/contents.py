@@ -44,7 +44,7 @@ def drawn_by(root: Any, fonts: Fonts) -> Drawn:
     if part(root, "/Subtype") == Name.Image:
         return Drawn(placements=[Placement(root, root, 0, None, IDENTITY, EVERYWHERE, 0, 0)])
     walk.run(root, root.get("/Resources", fonts.form_resources), state)
-    for annotation in members(part(root, "/Annots")):
+    for number, annotation in enumerate(members(part(root, "/Annots"))):
         look = part(annotation, "/AP", "/N")
         if isinstance(
             look := look if isinstance(look, Stream) else part(look, part(annotation, "/AS")), Stream
@@ -53,7 +53,7 @@ def drawn_by(root: Any, fonts: Fonts) -> Drawn:
             outer = rectangle(annotation.get("/Rect"))
             x, y = outer.width / (inner.width or 1) or 1, outer.height / (inner.height or 1) or 1
             fitted = (x, 0, 0, y, outer.left - x * inner.left, outer.bottom - y * inner.bottom)
-            walk.annotation = annotation
+            walk.annotation = number
             walk.enter(look, fonts.form_resources, replace(state, matrix=fitted))
     return walk.drawn
 
@@ -85,7 +85,8 @@ def _drawable(pdf: pikepdf.Pdf) -> Iterator[Any]:
 
 class _Walk:
     def __init__(self, fonts: Fonts) -> None:
-        self.drawn, self.annotation = Drawn(), None
+        self.drawn = Drawn()
+        self.annotation: int | None = None
         self._fonts, self._count = fonts, 0
         self._open: list[tuple[int, int]] = []
 

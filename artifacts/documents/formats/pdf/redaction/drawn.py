@@ -38,15 +38,15 @@ class Show(NamedTuple):
     line: Matrix | None
     items: list[bytes | float]
     span: tuple[int, str] | None
-    annotation: Any
+    annotation: int | None
     covers: int
 
 
 class Outline(NamedTuple):
-    """Ink that may be lettering, and the annotation that it is part of. `covers` were drawn before it."""
+    """Ink that may be lettering, and the number of the annotation that it is part of. `covers` were drawn before it."""
 
     box: Box
-    annotation: Any
+    annotation: int | None
     covers: int
     is_visible: bool = True
 

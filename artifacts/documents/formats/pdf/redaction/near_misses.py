@@ -106,6 +106,7 @@ def _font() -> Any:
     from PIL import ImageFont
 
     with suppress(OSError, subprocess.SubprocessError):
-        command = ["fc-match", "--format=%{file}", "sans-serif:lang=zh-tw"]
-        return ImageFont.truetype(subprocess.check_output(command, text=True, timeout=30), 32)
+        command = ["fc-match", "--format=%{index} %{file}", "sans-serif:lang=zh-tw"]
+        index, _, file = subprocess.check_output(command, text=True, timeout=30).partition(" ")
+        return ImageFont.truetype(file, 32, int(index or 0))
     return None

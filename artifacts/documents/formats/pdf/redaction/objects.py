@@ -62,7 +62,10 @@ def is_content(one: Any) -> bool:
 
 def sort_names(tree: Any) -> None:
     """A tree of names is searched by halves. It becomes one leaf, without what has been emptied."""
-    pairs, waiting, seen = [], [tree], set()
+    if not isinstance(tree, Dictionary):
+        return
+    pairs: list[tuple[Any, Any]] = []
+    waiting, seen = [tree], set[tuple[int, int]]()
     while waiting:
         names = members(part(node := waiting.pop(), "/Names"))
         pairs += zip(names[::2], names[1::2], strict=False)

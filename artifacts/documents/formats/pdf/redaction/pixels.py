@@ -8,7 +8,7 @@ from typing import Any
 
 import pikepdf
 from pikepdf import ContentStreamInstruction, Dictionary, Name, Operator, Stream
-from PIL import Image, ImageChops, ImageDraw, JpegImagePlugin
+from PIL import Image, ImageDraw, JpegImagePlugin
 
 from artifacts.documents.errors import DocumentError, Problem
 from artifacts.documents.formats.pdf.geometry import IDENTITY, Matrix, then
@@ -120,8 +120,8 @@ def painted(image: Image.Image, quads: Sequence[Quad], matrix: Matrix, ink: str 
 
 def store(picture: Any, image: Image.Image) -> None:
     """As a JPEG only what was one."""
-    if image.mode == "RGB" and not ImageChops.difference(image, image.convert("L").convert("RGB")).getbbox():
-        image = image.convert("L")
+    if image.mode == "RGB" and image.getchannel(0) == image.getchannel(1) == image.getchannel(2):
+        image = image.getchannel(0)
     if picture.get("/ImageMask") or (image.mode == "L" and not any(image.histogram()[1:-1])):
         image = image.convert("1", dither=Image.Dither.NONE)
     if _is_lossy(picture) and image.mode != "1":

@@ -15,6 +15,7 @@ from artifacts.documents.formats.ocr.recognised import Recognised
 from artifacts.documents.formats.pdf.geometry import Box, Matrix, extent, then
 from artifacts.documents.formats.pdf.page_pictures import PagePicture, page_picture
 from artifacts.documents.formats.pdf.redaction import pixels, proof
+from artifacts.documents.formats.pdf.redaction.cleaning import clear_value
 from artifacts.documents.formats.pdf.redaction.contents import drawn_by, roots_of
 from artifacts.documents.formats.pdf.redaction.drawn import Drawn, Placement
 from artifacts.documents.formats.pdf.redaction.fonts import Fonts
@@ -39,6 +40,8 @@ from artifacts.documents.formats.pdf.redaction.sights import (
     layers_of,
     mosaics,
     quads_of,
+    stretch_of,
+    undistorted,
 )
 from artifacts.documents.formats.pdf.redaction.subsets import forget_glyphs
 from artifacts.documents.formats.pdf.redaction.tally import Tally
@@ -123,14 +126,17 @@ class Removal:
                 near = (alike[one.text, round(one.start.imag / 4) + step] for step in (-1, 0, 1))
                 self._rewriting.remove(other for others in near for other in others if is_twin(one, other))
             # A scan's own text layer may have been read better than we read the scan.
-            if not is_visible(line[0]):
+            if not is_visible(line[0]) or home.is_under_a_picture(line[0]):
                 self._black_out(home, quad_of(line), ())
+            if (annotation := line[0].source.show.annotation) is not None:
+                clear_value(home.root.Annots[annotation])
 
     def _pictures(self, sheet: Sheet) -> None:
         for tiles in mosaics(sheet.drawn.placements):
-            if (key := tuple(tile.key for tile in tiles)) not in self._readings:
+            if (key := (*(tile.key for tile in tiles), stretch_of(tiles[0].matrix))) not in self._readings:
                 self._readings[key] = []
                 for image, to_unit, notes in layers_of(self._pdf, tiles):
+                    image, to_unit = undistorted(image, to_unit, tiles[0].matrix)
                     self._readings[key].append((self._reader.read(image, sheet.number), to_unit))
                     if self._tally.found(notes, sheet.number, "metadata"):
                         self.pages.add(sheet.number)
@@ -188,7 +194,7 @@ class Removal:
     def _as_shown(self, sheet: Sheet, page: pypdfium2.PdfPage) -> None:
         """What is found only now cannot be taken out glyph by glyph."""
         # By annotation, and under None for the page's own content.
-        quads: dict[Any, list[Quad]] = defaultdict(list)
+        quads: dict[int | None, list[Quad]] = defaultdict(list)
         for hit in self._counted(proof.hits_in_text(page, self._wanted), sheet, "text"):
             quads[None] += [quad_of(line, 0.1) for line in lines_of(hit.letters)]
         outlines = sheet.outlines()
@@ -198,7 +204,7 @@ class Removal:
             sheet.sights.insert(0, sight)
             for quad in self._in_drawing(sheet, sight, areas, self._in_sight):
                 box = box_of(quad)
-                owners = {one.annotation and one.annotation.objgen for one in outlines if one.box.meets(box)}
+                owners = {one.annotation for one in outlines if one.box.meets(box)}
                 under = [one for one in sheet.drawn.placements if one.box.meets(box)]
                 if under and not owners and not any(is_inside(one.centre, quad) for one in sheet.letters):
                     self._black_out(sheet, quad, under)
@@ -216,7 +222,7 @@ class Removal:
         for key, some in quads.items():
             sheet.gone += some
             self._tally.redrawn.add(sheet.number)
-            redraw(self._pdf, sheet.root, page, some, key and self._pdf.get_object(key))
+            redraw(self._pdf, sheet.root, page, some, None if key is None else sheet.root.Annots[key])
         if None in quads:
             self._redrawn.append(sheet)
 

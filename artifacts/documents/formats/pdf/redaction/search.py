@@ -41,17 +41,19 @@ class Search:
     def __init__(self, wanted: Wanted, *, by_ocr: bool = False) -> None:
         self._wanted, self._by_ocr = wanted, by_ocr
         self._last: list[Line] = []
+        self._taken: set[Letter] = set()
 
     def hits(self, letters: Sequence[Letter]) -> list[Hit]:
         """Some letters of a hit may be on the page before."""
         found = chain.from_iterable(map(self._in, self._readings(letters)))
-        hits, taken = [], set[Letter]()
+        hits, taken = [], set(self._taken)
         for hit in sorted(found, key=lambda hit: (hit.is_near, not hit.is_likely, -len(hit.letters))):
             if taken.isdisjoint(hit.letters) if hit.is_near else not taken.issuperset(hit.letters):
                 hits.append(hit)
                 taken.update(hit.letters)
             elif not hit.is_near:
                 self._wanted.seen.add(hit.word)
+        self._taken = taken - self._taken
         return hits
 
     def _readings(self, letters: Sequence[Letter]) -> Iterator[Sequence[Letter]]:

@@ -50,6 +50,10 @@ class Sheet:
         page, covered = self.box, extent(placement.box for placement in self.drawn.placements)
         return not self.letters or covered.width * covered.height > page.width * page.height / 2
 
+    def is_under_a_picture(self, letter: Letter) -> bool:
+        later = (one for one in self.drawn.placements if one.shows > letter.source.order and one.is_opaque)
+        return any(one.box.holds(letter.centre.real, letter.centre.imag) for one in later)
+
     def outlines(self) -> list[Outline]:
         """Ink that may be lettering, though it is no text that can be read."""
         letters: list[Any] = self.letters

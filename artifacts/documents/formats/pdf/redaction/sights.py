@@ -149,3 +149,21 @@ def layers_of(pdf: pikepdf.Pdf, tiles: list[Placement]) -> Iterator[tuple[Image.
                 canvas.paste(image.resize((right - left or 1, bottom - top or 1)), (left, top))
                 notes += more
         yield canvas, then((1 / zoom, 0, 0, 1 / zoom, whole.left, whole.bottom), to_unit), notes
+
+
+def stretch_of(matrix: Matrix) -> float:
+    """How much higher than wide it draws a square, roughly. Negative if it mirrors it."""
+    a, b, c, d, *_ = matrix
+    return float(f"{(a * d - b * c) / (a * a + b * b or 1):.2g}")
+
+
+def undistorted(image: Image.Image, to_unit: Matrix, matrix: Matrix) -> tuple[Image.Image, Matrix]:
+    """As the page shows it: a bitmap may be stored from the bottom up, and a fax's pixels are not square."""
+    if (stretch := stretch_of(then(to_unit, matrix))) > 0:
+        image = image.transpose(Image.Transpose.FLIP_TOP_BOTTOM)
+        to_unit = then((1, 0, 0, -1, 0, image.height), to_unit)
+    if 1.3 < max(tall := abs(stretch) or 1, 1 / tall) < 5 and image.width * image.height < 1e7:
+        size = round(image.width / min(tall, 1)), round(image.height * max(tall, 1))
+        to_unit = then((image.width / size[0], 0, 0, image.height / size[1], 0, 0), to_unit)
+        image = image.resize(size)
+    return image, to_unit

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 import pikepdf
-from pikepdf import Name, Stream
+from pikepdf import Dictionary, Name, Stream
 
 from artifacts.documents.formats.pdf.redaction.contents import roots_of
 from artifacts.documents.formats.pdf.redaction.fonts import Font, Fonts
@@ -22,6 +22,8 @@ _ENTRIES = {
 # A longer range is a part of the alphabet, and tells nothing.
 _LONGEST_RANGE = 200
 _MOST_ENTRIES = 100
+# The kinds of TrueType table that take a code straight to a glyph.
+_BY_CODE = ((1, 0), (3, 0))
 # The keys with which Type 1 fonts are encrypted.
 _EEXEC, _CHARSTRING = 55665, 4330
 
@@ -99,6 +101,11 @@ def _trim_type3(font: Font) -> None:
     if kept and not glyphs.is_indirect:
         for name in glyphs.keys() - kept:
             del glyphs[name]
+        # A name may be the glyph's number in the font that it came from.
+        used = [(code, name) for code, name in _differences(font) if name in kept]
+        font.dictionary.Encoding = Dictionary(
+            Differences=[one for code, name in used for one in (code, Name(name))]
+        )
 
 
 def _glyph_font(font: Font) -> Any:
@@ -112,13 +119,15 @@ def _program(font: Font) -> Any:
 
 
 def _trim_program(users: list[Font]) -> None:
-    """Only where it is certain which glyph each code draws. The widths stay, and so does every glyph's number."""
+    """Only where it is certain which glyph each code draws. Every glyph keeps its number."""
     stream, encoding = _program(users[0]), users[0].dictionary.get("/Encoding")
     if any(font.dictionary.get("/Encoding") != encoding for font in users):
         return
     codes, data = {int.from_bytes(code) for font in users for code in font.used}, stream.read_bytes()
     is_identity = encoding in (Name("/Identity-H"), Name("/Identity-V"))
     trim: Callable[[], bytes] | None = None
+    for font in users if is_identity else ():
+        _trim_widths(_glyph_font(font), codes)
     if data[:4] in (b"\0\1\0\0", b"true") and (is_identity or encoding is None):
         if isinstance(table := _glyph_font(users[0]).get("/CIDToGIDMap"), Stream):
             numbers = table.read_bytes()
@@ -137,6 +146,19 @@ def _trim_program(users: list[Font]) -> None:
         stream.Length1 = len(trimmed)
 
 
+def _trim_widths(font: Any, codes: set[int]) -> None:
+    widths, items = {}, members(font.get("/W"))
+    while len(items) > 1:
+        if listed := members(items[1]):
+            widths |= dict(enumerate(listed, int(items[0])))
+        elif len(items) > 2 and isinstance(items[1], int):
+            widths |= {code: items[2] for code in codes if items[0] <= code <= items[1]}
+        del items[: 3 if isinstance(items[1], int) else 2]
+    font.W = [one for code in sorted(codes & widths.keys()) for one in (code, [widths[code]])]
+    if "/CIDSet" in font.FontDescriptor:
+        del font.FontDescriptor.CIDSet
+
+
 def _true_type(data: bytes, codes: set[int], is_identity: bool) -> bytes:
     from fontTools.ttLib import TTFont
     from fontTools.ttLib.tables._g_l_y_f import Glyph
@@ -146,8 +168,10 @@ def _true_type(data: bytes, codes: set[int], is_identity: bool) -> bytes:
     tables = font["cmap"].tables if "cmap" in font else []
     if is_identity:
         kept = [order[code] for code in codes if code < len(order)]
-    else:
+    elif tables and all((table.platformID, table.platEncID) in _BY_CODE for table in tables):
         kept = [name for table in tables for code, name in table.cmap.items() if code & 0xFF in codes]
+    else:
+        return data
     for name in kept:
         kept += [one for one in glyphs[name].getComponentNames(glyphs) if one not in kept]
     for name in set(order[1:]) - set(kept):

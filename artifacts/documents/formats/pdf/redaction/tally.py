@@ -53,7 +53,9 @@ class Tally:
             message = f"Removed {self.near.total():,} that read a little differently, as likely misreadings."
             report.warn("redacted_near_miss", message, _pages(set(self.near)))
         for page, text in sorted(self.similar)[:_MOST_PAGES]:
-            message = f'A picture reads "{self.wanted.replaced(text, MARK)}", which stays: redact it too if meant.'
+            message = (
+                f'A picture reads "{self.wanted.replaced(text, MARK)}", which stays: redact it too if meant.'
+            )
             report.warn("similar_words", message, _pages({page}))
         if self.redrawn:
             message = (
