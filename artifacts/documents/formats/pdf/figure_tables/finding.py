@@ -202,8 +202,11 @@ def _is_under_header(levels: list[Level], columns: Columns, rules: list[Box]) ->
     above, level, below = levels
     if is_ruled_off(above, level, rules):
         return False
-    is_unit = all(columns[columns.place(piece)].has_figures for piece in level.pieces)
-    return is_unit or above.gap_to(level) < min(level.gap_to(below) - 0.2, 0.3)
+    own = [columns[columns.place(piece)] for piece in level.pieces]
+    # A wide column's name does not wrap: this is the rest of a row from the page before.
+    is_close = above.gap_to(level) < min(level.gap_to(below) - 0.2, 0.3)
+    is_wide = all(column.right - column.left > 10 * level.height for column in own)
+    return all(column.has_figures for column in own) or (is_close and not is_wide)
 
 
 def _names(header: list[Level], columns: Columns) -> list[Piece]:
