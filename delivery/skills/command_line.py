@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 from artifacts.documents.commands import arguments as kinds
 from artifacts.documents.commands.call import error_line, naming
 from artifacts.documents.commands.naming_errors import named
+from artifacts.documents.commands.password_arguments import Password, Passwords
 from artifacts.documents.commands.registry import COMMANDS, Command
 from artifacts.documents.errors import EXPECTED, InputError
 from artifacts.documents.progress import Progress, listening
@@ -88,9 +89,7 @@ def _run_command(program: str, command: Command, argv: Sequence[str]) -> int:
     # Passwords take their lines of standard input first, and leave the rest to another argument.
     values = {
         name: _value(kind, given[name], files)
-        for name, kind, *_ in sorted(
-            command.arguments, key=lambda each: not isinstance(each.kind, kinds.Password)
-        )
+        for name, kind, *_ in sorted(command.arguments, key=lambda each: not isinstance(each.kind, Password))
         if given[name] is not None
     }
     with OwnOffice() as office, listening(_ProgressLines()):
@@ -104,7 +103,7 @@ def _with_passwords_attached(argv: Sequence[str], command: Command) -> list[str]
     flags = {_flag(each): each.kind for each in command.arguments}
     words: list[str] = []
     for word in argv:
-        if words and isinstance(flags.get(words[-1]), kinds.Password) and word not in flags:
+        if words and isinstance(flags.get(words[-1]), Password) and word not in flags:
             words[-1] += f"={word}"
         else:
             words.append(word)
@@ -144,10 +143,10 @@ def _add(parser: argparse.ArgumentParser, argument: kinds.Argument) -> None:
         case kinds.TextList():
             options = {"action": "append"}
             words += ". May be repeated"
-        case kinds.Passwords():
+        case Passwords():
             options = {"action": "append"}
             words += ". May be repeated. Give - to read a line of standard input"
-        case kinds.Password():
+        case Password():
             words += ". Give - to read a line of standard input"
         case kinds.Script():
             words += ". Give - to read it from standard input"
@@ -178,7 +177,7 @@ def _value(kind: kinds.Kind, given: Any, files: LocalFiles) -> object:
     """As another door would have been given it."""
     if isinstance(kind, kinds.Pairs):
         return dict(given)
-    if isinstance(kind, kinds.Password):
+    if isinstance(kind, Password):
         return list(map(_password, given)) if isinstance(given, list) else _password(given)
     if isinstance(kind, kinds.Script) and given == "-":
         return files.read_argument(given, MAX_ARGUMENT_MIB).decode("utf-8-sig", "replace")

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
-from artifacts.documents.commands.arguments import INVALID, Argument, Flag, Password, Passwords
+from artifacts.documents.commands.arguments import INVALID, Argument, Flag
+from artifacts.documents.commands.password_arguments import Password, Passwords
 from artifacts.documents.errors import DocumentError, InputError, Problem
 from artifacts.documents.findings import Finding
 from artifacts.documents.package.signatures import COMPOUND, ZIP

@@ -5,7 +5,8 @@ from typing import Any, get_args
 
 import msgspec
 
-from artifacts.documents.commands.arguments import Argument, Password, Schema
+from artifacts.documents.commands.arguments import Argument, Schema
+from artifacts.documents.commands.password_arguments import Password
 
 
 def arguments_schema(arguments: Sequence[Argument], defaults: Mapping[str, object]) -> Schema:

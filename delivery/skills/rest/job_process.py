@@ -91,7 +91,7 @@ def _serve(pipe: Connection, order: Order, files: Files, give_up: float, latest:
 
 
 def _progress(said: dict[str, Any]) -> Progress:
-    task, done, total = said.get("progress") or ()
+    task, done, total = said["progress"]
     return Progress(showable(str(task))[:_MAX_TASK_CHARS], int(done), int(total))
 
 

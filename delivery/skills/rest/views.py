@@ -18,12 +18,12 @@ from artifacts.documents.commands.arguments import (
     File,
     FileList,
     OutputFolder,
-    Password,
     Text,
     checked,
 )
 from artifacts.documents.commands.call import DISK_FULL, naming
 from artifacts.documents.commands.output import WITHHELD
+from artifacts.documents.commands.password_arguments import Password
 from artifacts.documents.commands.registry import Command
 from artifacts.documents.errors import InputError
 from artifacts.documents.formats.reading import can_extract
