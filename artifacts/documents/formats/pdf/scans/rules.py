@@ -1,13 +1,11 @@
 """Finds the lines of a scanned table, and the edges of its shaded cells, however faint or broken."""
 
-from statistics import median_low
 from typing import Any
 
 import cv2
 import numpy
 
 from artifacts.documents.formats.ocr.recognised import TextLine
-from artifacts.documents.formats.pdf.characters import is_wide
 from artifacts.documents.formats.pdf.geometry import Box
 from artifacts.documents.formats.pdf.scans.ink import bounds
 
@@ -21,16 +19,15 @@ def find_rules(page: Any, lines: list[TextLine], em: float) -> list[Box]:
     """In pixels from the top left of the grey `page`, upwards. `em` is the usual size of the text."""
     scale = min(_EM / em, 1.5)
     grey = cv2.resize(page, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-    text, large, boxes = numpy.zeros_like(grey), numpy.zeros_like(grey), []
+    text, roomy, boxes = numpy.zeros_like(grey), numpy.zeros_like(grey), []
     for line in lines:
         left, top, right, bottom = (round(edge * scale) for edge in bounds(line))
         boxes.append(Box(left, -bottom, right, -top).grown(0.4 * _EM))
-        for mask in (text, large) if line.is_vertical or _is_large(line, em) else (text,):
+        largest = max(bottom - top, *(scale * (one.right - one.left) for one in line.characters))
+        for mask in (text, roomy) if largest > 1.4 * _EM and not line.is_vertical else (text,):
             cv2.rectangle(mask, (left - 1, top - 1), (right + 1, bottom + 1), 1, cv2.FILLED)
-    # In a tight table OCR's boxes take in the rules, which then show by their length.
-    level = _level_lines(_edges(grey) & (1 - text) | _unbroken(grey) & (1 - large), 2 * _EM)
-    sideways = grey.T.copy()
-    upright = _level_lines(_edges(sideways) & (1 - text.T) | _unbroken(sideways) & (1 - large.T), _EM + 2)
+    level = _level_lines(_strokes(grey, text, roomy), 2 * _EM)
+    upright = _level_lines(_strokes(grey.T.copy(), text.T, roomy.T), _EM + 2)
     across = [Box(start, -y, end, -y) for start, end, y in level]
     # One that keeps to a line of text is the edge of its letters, or underlines them.
     across = [rule for rule in across if not any(box.contains(rule) for box in boxes)]
@@ -43,11 +40,11 @@ def find_rules(page: Any, lines: list[TextLine], em: float) -> list[Box]:
     return [Box(*(edge / scale for edge in rule)) for rule in across + down]
 
 
-def _is_large(line: TextLine, em: float) -> bool:
-    """By its widths too, since the box of ordinary text may reach out to a rule."""
-    _, top, _, bottom = bounds(line)
-    pitch = median_low((one.right - one.left) * (1 if is_wide(one.text) else 2) for one in line.characters)
-    return min(bottom - top, pitch) > 1.6 * em
+def _strokes(grey: Any, text: Any, roomy: Any) -> Any:
+    """What may be part of a level rule. In a tight table OCR's boxes take those in, and they show by their length."""
+    edges = _edges(grey)
+    long = cv2.morphologyEx(edges, cv2.MORPH_OPEN, _kernel(3 * _EM + 1, 1))
+    return edges & (1 - text) | long & roomy | _unbroken(grey)
 
 
 def _edges(grey: Any) -> Any:

@@ -136,12 +136,21 @@ def _cut_at(glyphs: list[Glyph], uprights: list[Box]) -> list[list[Glyph]]:
     borders = [
         rule.left for rule in uprights if rule.bottom < middle - size / 2 < middle + size / 2 < rule.top
     ]
+    first, last = glyphs[0], glyphs[-1]
+    # The box of a character at either end may reach over the rule beside it.
+    for x in borders if first is not last else ():
+        first.left = x if first.left < x < first.right - 0.35 * size and not glyphs[1].gap else first.left
+        last.right = x if last.left + 0.35 * size < x < last.right and not last.gap else last.right
     kept = [
         glyph
         for glyph in glyphs
         if glyph.text not in _BARS or all(abs(x - glyph.box.centre[0]) > size / 2 for x in borders)
     ]
     words = [list(word) for _, word in groupby(kept, lambda g: sum(x < g.box.centre[0] for x in borders))]
+    for (*_, last), (first, *_) in pairwise(words):
+        if last.text.isdigit() and first.text.isdigit() and not first.gap:
+            # OCR took them for one number.
+            last.is_doubtful = first.is_doubtful = True
     for word in words:
         first, last = word[0], word[-1]
         start, end = first.box.centre[0], last.box.centre[0]
