@@ -19,7 +19,7 @@ _SMALL, _TOO_SMALL = 12, 7
 
 
 def read_again(grey: Pixels, line: Line, glyphs: list[Glyph]) -> list[Glyph]:
-    """Unless its figures are beyond doubt: the better of two readings at different sizes, doubtful where they differ."""
+    """Unless its figures are beyond doubt: the better of two readings, doubtful where they differ."""
     risk = _risk(glyphs)
     if risk is None or (risk < _ON_POOR_PAGE and line.box.height > _SMALL):
         return glyphs
@@ -59,6 +59,8 @@ def with_doubts(line: Line, glyphs: list[Glyph], threshold: float) -> list[Glyph
     for index, glyph in enumerate(glyphs):
         is_doubtful = is_weak[index] and glyph.text != " "
         if glyph.text.isdigit():
+            # It may begin another number.
+            is_doubtful |= index > 0 and glyphs[index - 1].text.isdigit() and glyph.space_chance > _IN_WORD
             beside = figures & {index - 1, index + 1}
             is_doubtful |= line.box.height < _TOO_SMALL or any(
                 is_weak[at] for at in beside if not glyphs[at].text.isdigit()

@@ -58,7 +58,8 @@ def fitted(grey: Pixels, box: Box) -> list[Line]:
     lines = []
     for start, end in pairwise([0, *_cuts(uprights[height // 2], own.sum(0)), width]):
         columns, rows = np.flatnonzero(own[:, start:end].any(0)), np.flatnonzero(own[:, start:end].any(1))
-        if len(columns):
+        # A speck is what is left where rules cross.
+        if len(columns) and (np.ptp(rows) > 0.3 * _HEIGHT or np.ptp(columns) > max(4, 1.2 * np.ptp(rows))):
             left, right, top, bottom = start + columns[0], start + columns[-1] + 1, rows[0], rows[-1] + 1
             # A dash says nothing of the size of its type.
             is_flat = bottom - top < min(0.3 * _HEIGHT, 0.75 * (right - left))

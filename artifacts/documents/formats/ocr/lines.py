@@ -59,6 +59,11 @@ def _read(grey: Pixels, line: ink.Line, squeeze: bool) -> tuple[ink.Line, list[G
     if squeeze and _is_wide(glyphs := read_glyphs(grey, line, _SQUEEZED)) and all(map(_is_unhurt, glyphs)):
         return line, glyphs
     glyphs = read_glyphs(grey, line, _USUAL)
+    if len(glyphs) < 2 and line.box.angle == math.pi / 2:
+        # One narrow character, not a vertical line.
+        x, y, length, height, _ = line.box
+        for level in ink.fitted(grey, Box(x, y, height + 0.4 * length, 1.4 * length))[:1]:
+            return _read(grey, level, False)
     is_narrow = len(glyphs) > 3 and line.box.length / len(glyphs) < 0.39 * line.box.height
     has_dropped = not _is_wide(glyphs) and any(one.other_chance - (1 - one.chance) > 0.25 for one in glyphs)
     if is_narrow or has_dropped or _chance(glyphs) < 0.95:
@@ -66,7 +71,8 @@ def _read(grey: Pixels, line: ink.Line, squeeze: bool) -> tuple[ink.Line, list[G
     is_stacked = _is_wide(glyphs) and line.box.height > 1.6 * line.box.length
     if _chance(glyphs) < _WELL_READ or abs(line.box.angle) > _ASKEW or is_stacked:
         for other in line.other_ways(grey):
-            if legibility(turned := read_glyphs(grey, other, _USUAL)) > 1.2 * legibility(glyphs) + 0.7:
+            turned = read_glyphs(grey, other, _USUAL)
+            if len(turned) > 1 and legibility(turned) > 1.2 * legibility(glyphs) + 0.7:
                 line, glyphs = other, turned
     return line, glyphs
 
@@ -90,6 +96,12 @@ def _is_text(line: ink.Line, glyphs: list[Glyph]) -> bool:
     text = "".join(glyph.text for glyph in glyphs).strip()
     if len(text) < 3 and abs(line.box.angle) > _ASKEW:
         return len(text) == 2 and _chance(glyphs) > _WELL_READ and text.isalnum()
+    if text in ("0", "O", "o", "1", "l", "I"):
+        # Alone, these share their chances.
+        return (
+            glyphs[0].chance + sum(chance for other, chance in glyphs[0].others if other in "0Oo1lI")
+            > _LEGIBLE
+        )
     return _chance(glyphs) > (_LEGIBLE if len(text) > 2 or text.isdigit() else 0.7)
 
 

@@ -39,27 +39,47 @@ def placed(line: Line, glyphs: list[Glyph]) -> list[Placed]:
     ]
     letters = [glyph for glyph in glyphs if glyph.text != " "]
     count = len(line.profile)
-    pixel, height = line.box.length / count, line.box.height * count / line.box.length
-    # A gap costs the less the wider it is, and a cut through ink the more the thicker that is.
-    inked = np.flatnonzero(line.profile)
-    after = np.searchsorted(inked, np.arange(count)).clip(0, len(inked) - 1)
-    gaps = np.where(line.profile > 0, 0, inked[after] - inked[after - 1]) / height
-    costs = np.where(line.profile > 0, 0.12 + 0.5 * line.profile, -gaps.clip(0, 0.6))
-    cuts = [0]
-    for one, other in pairwise(letters):
-        first, second = one.at / pixel + count / 2, other.at / pixel + count / 2
-        expected = first + (second - first) * _width(one.text) / (_width(one.text) + _width(other.text))
-        low = min(count - 1, max(cuts[-1] + 1, round(first - 0.1 * height)))
-        columns = np.arange(low, min(count, max(low + 1, round(second + 0.1 * height))))
-        cuts.append(int(columns[(costs[columns] + abs(columns - expected) / height).argmin()]))
-    result = []
-    for glyph, is_spaced, (left, right) in zip(letters, spaced, pairwise([*cuts, count]), strict=False):
+    pixel, result = line.box.length / count, []
+    for glyph, is_spaced, (left, right) in zip(letters, spaced, pairwise(_cuts(line, letters)), strict=False):
         own = np.flatnonzero(line.profile[left:right])
         start, end = (left + own[0], left + own[-1] + 1) if len(own) else (left, right)
         result.append(
             Placed(glyph, float(start - count / 2) * pixel, float(end - count / 2) * pixel, is_spaced)
         )
     return result
+
+
+def _cuts(line: Line, letters: list[Glyph]) -> list[int]:
+    """The cheapest set of columns: near where the network puts each border, in gaps, and with ink between any two."""
+    count = len(line.profile)
+    pixel, height = line.box.length / count, line.box.height * count / line.box.length
+    inked = np.flatnonzero(line.profile)
+    after = np.searchsorted(inked, np.arange(count)).clip(0, len(inked) - 1)
+    gaps = (inked[after] - inked[after - 1]) / height
+    costs = np.where(line.profile > 0, 0.12 + 0.5 * line.profile, -gaps.clip(0, 0.6))
+    ink_before = np.concatenate([[0], np.cumsum(line.profile)]) / height
+    columns, totals, steps = np.array([0]), np.zeros(1), []
+    for one, other in zip(letters, [*letters[1:], None], strict=True):
+        choices, own = np.array([count]), np.zeros(1)
+        if other:
+            first, second = one.at / pixel + count / 2, other.at / pixel + count / 2
+            expected = first + (second - first) * _width(one.text) / (_width(one.text) + _width(other.text))
+            choices = np.arange(round(first - 0.15 * height), round(second + 0.15 * height) + 1).clip(
+                0, count - 1
+            )
+            own = costs[choices] + abs(choices - expected) / height
+        ways = (
+            totals
+            + (ink_before[choices, None] - ink_before[columns] < 0.008)
+            + 9 * (choices[:, None] <= columns)
+        )
+        steps.append((columns, ways.argmin(1)))
+        columns, totals = choices, ways.min(1) + own
+    cuts, chosen = [count], 0
+    for columns, best in reversed(steps):
+        chosen = best[chosen]
+        cuts.append(min(int(columns[chosen]), cuts[-1]))
+    return cuts[::-1]
 
 
 def _width(letter: str) -> float:
@@ -71,14 +91,8 @@ def _width(letter: str) -> float:
 
 def _digit_pitch(line: Line, letters: list[Placed]) -> float:
     """From one digit to the next. Nearly every font gives all ten the same width."""
-    steps = [
-        b.middle - a.middle for a, b in pairwise(letters) if a.is_digit and b.is_digit and not b.follows_space
-    ]
-    return (
-        float(np.median(steps))
-        if len(steps) > 2
-        else min([*steps, 0.9 * line.box.height], key=lambda step: abs(step - 0.75 * line.box.height))
-    )
+    pairs = [(a, b) for a, b in pairwise(letters) if a.is_digit and b.is_digit and not b.follows_space]
+    return max(1, float(np.median([b.middle - a.middle for a, b in pairs] or 0.7 * line.box.height)))
 
 
 def _figures_spaced(line: Line, letters: list[Placed]) -> list[Placed]:
@@ -99,6 +113,12 @@ def _figures_spaced(line: Line, letters: list[Placed]) -> list[Placed]:
         elif found[0] == "," and not is_thousands and off_centre > 0.3:
             after = after._replace(follows_space=True)
         letters[found.end()] = after
+    for index, (one, other) in enumerate(pairwise(letters), 1):
+        is_apart = other.middle - one.middle > 1.3 * pitch and other.start - one.end > 0.45 * pitch
+        if one.is_digit and other.is_digit and is_apart and not other.follows_space:
+            # A space, or a point too faint to see.
+            letters[index] = other._replace(glyph=other.glyph._replace(is_doubtful=True), follows_space=True)
+            letters[index - 1] = letters[index - 1]._replace(glyph=one.glyph._replace(is_doubtful=True))
     return letters
 
 
@@ -111,15 +131,25 @@ def cells(line: Line, letters: list[Placed]) -> list[list[Placed]]:
         1.05 if has_wide else float(np.clip(2 * np.median(narrow or 0) / line.box.height, 1, 1.8))
     )
     is_across = abs(math.sin(line.box.angle)) < 0.7
-    found = [letters[:1]]
-    for one, other in pairwise(letters):
+    gaps = [(other.start - one.end) / em for one, other in pairwise(letters)]
+    found, usual_gap = [letters[:1]], float(np.median(gaps or 0))
+    for (one, other), gap in zip(pairwise(letters), gaps, strict=True):
         pair = one.glyph.text + other.glyph.text
-        gap = (other.start - one.end) / em - 0.6 * sum(letter in _ROOMY for letter in pair)
+        gap -= 0.6 * sum(letter in _ROOMY for letter in pair)
         gap -= 0.2 * sum(is_wide(letter) and (letter.isdigit() or not is_across) for letter in pair)
         if gap > 1:
             found.append([other._replace(follows_space=False)])
         else:
-            is_spaced = gap > 0.7 or (other.follows_space and (gap > 0.1 or not any(map(is_wide, pair))))
-            is_spaced |= gap > 0.22 and other.glyph.space_chance > 0.02 and not _IN_FIGURE.fullmatch(pair)
-            found[-1].append(other._replace(follows_space=is_spaced))
+            found[-1].append(other._replace(follows_space=gap > _least_space(pair, other, usual_gap)))
     return found
+
+
+def _least_space(pair: str, second: Placed, usual_gap: float) -> float:
+    """The gap that makes a space between these two, in ems. The less the network expects one, the wider it must be."""
+    if second.follows_space:
+        return 0.1 if any(map(is_wide, pair)) else -1
+    if _IN_FIGURE.fullmatch(pair):
+        return 0.7
+    if second.glyph.space_chance > 0.02:
+        return 0.22
+    return min(0.7, 0.2 + 1.5 * max(usual_gap, 0.06)) if pair.isascii() and pair.isalnum() else 0.7

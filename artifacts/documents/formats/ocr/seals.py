@@ -22,7 +22,9 @@ def without_seals(page: Pixels, text_height: float) -> tuple[Pixels, Pixels | No
         light = page[place][..., 0]
         paper = float(np.percentile(light, 80))
         redness = _redness(page[place])
-        if ((light < 0.55 * paper) & (redness < 20)).sum() > 0.1 * text_height**2 and paper > 90:
+        if ((light < 0.55 * paper) & (redness < 20)).sum() > 0.1 * text_height**2 and np.percentile(
+            page[place][..., 1], 80
+        ) > 90:
             if seals is None:
                 cleaned, seals = page.copy(), np.full_like(page, 255)
             seals[place] = ~redness[..., None]

@@ -19,12 +19,13 @@ _BY_NEIGHBOURS = [
         _AS_HAN,
     ),
     (f"(?<=[{_KATAKANA}])[{_AS_HAN}](?=[{_KATAKANA}])|(?<![{_HAN}])[{_AS_HAN}](?=[ーッャュョン])", _AS_KANA),
+    (f"(?<![{_HAN}])口(?=[{_KATAKANA}]{{3}})", "ロ"),
     (f"(?<=[{_KATAKANA}])[一—–-](?=[{_KATAKANA}])|(?<=[{_KATAKANA}])一(?![{_HAN}つ])", "ー"),
     (r"(?<=[0-9A-Z])[ー一](?=[0-9])|^[ー一](?=[$¥]?[0-9][0-9,.]*$)", "-"),
     (f"(?<=[^{_KANA}])ー(?=[{_HAN}ぁ-ゖ])|^ー(?=[{_HAN}])|(?<=[ぁ-ゖ])ー(?=[{_HAN}])", "一"),
     (r"(?:(?<![A-Za-z])|(?<=NT)|(?<=US)|(?<=HK))S(?=[0-9])", "$"),
     (r"(?<=[0-9])[OolI|](?=[0-9,.OolI]*[0-9])|(?<=[0-9][,.0])[Oo](?![A-Za-z])", "01"),
-    (r"(?<![A-Za-z0-9])[OolI](?=[,.]?[0-9]+(?![A-Za-z]))|^[il]$", "01"),
+    (r"(?<![A-Za-z0-9])[OolI](?=[,.]?[0-9]+(?![A-Za-z]))|^[ilOo]$", "01"),
     (r"(?<=[0-9])\.(?=[0-9]{3}\.[0-9]{1,2}(?![0-9.]))", ","),
 ]
 # Forms of one character that differ by a stroke's end. For these, the least chance will do.
@@ -60,16 +61,19 @@ def respelt(glyphs: list[Glyph], script: str | None) -> list[Glyph]:
             # A code may really have a letter among its digits.
             is_doubtful = glyph.is_doubtful or (is_figure and (rather != "$" or not rivals))
             glyphs[found.start()] = _as(glyph, rivals)._replace(is_doubtful=is_doubtful)
-    # A line may quote another language than its page's.
+    # A line may quote another language than its page's, or mix several.
     script = script_of("".join(glyph.text for glyph in glyphs), 2) or script
-    return [_in_script(glyph, script) for glyph in glyphs] if script else glyphs
+    sure = "".join(glyph.text for glyph in glyphs if glyph.chance > 0.9 and glyph.text not in _VARIANTS)
+    if not script or not all(_is_in(letter, script) for letter in re.findall(f"[{_HAN}]", sure)):
+        return glyphs
+    return [_in_script(glyph, script) for glyph in glyphs]
 
 
 def _in_script(glyph: Glyph, script: str) -> Glyph:
     if not "一" <= glyph.text <= "鿿" or _is_in(glyph.text, script):
         return glyph
     forms = next((forms for forms in _VARIANTS.split() if glyph.text in forms), "")
-    likely = [text for text, chance in glyph.others if text in forms or chance > _FAIR_CHANCE]
+    likely = [text for text, chance in glyph.others if text in forms or chance > 5 * _FAIR_CHANCE]
     return _as(glyph, [text for text in likely if text >= "一" and _is_in(text, script)])
 
 
