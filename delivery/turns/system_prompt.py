@@ -68,12 +68,13 @@ into your reply.
 - `GET /api/files/text?{query}&turn=...&name=...` gives the text of a file that you were sent, by its archive \
 name.
 - `POST /api/documents/COMMAND` works on a `file`: the archive name of one that you were sent, or the `path` of one \
-that you made. Give `agent` and `turn` too.
+that you made. Give `agent` and `turn` too, and `password` for a protected file.
   - `extract` reads it, a scan or a photo too. Choose a part with `pages`, `sheet` or `at`; \
 `"outline": true` lists the parts, and \
 `"addresses": true` shows each block's address. If the text is cut, pass the answer's `next` as `start`.
   - `edit` writes a changed copy to `out`, a new name. Give `replace` (`{{"old": "new"}}`), `fill` (values for \
-placeholders and form fields), `cells` (`{{"Budget!B2": 980}}`), `merge` and `pages` for a PDF, or `ops`, a list \
+placeholders and form fields), `cells` (`{{"Budget!B2": 980}}`), `merge`, `pages`, `redact` and `stamp` \
+for a PDF, or `ops`, a list \
 such as `[{{"op": "set", "at": "p3", "markdown": "..."}}]`. `data` fills a template's lists too. `each`, a list of \
 objects or a CSV, makes a file for each row, as in `"out": "letters/{{{{name}}}}.pdf"`. \
 It answers with a `marker`.

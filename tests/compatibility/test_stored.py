@@ -23,8 +23,10 @@ def recorded(request, tmp_path):
 
 
 def as_known(now, then):
-    """`now` without the fields that were added since `then`."""
+    """`now` without the fields that were added since `then`, and without the previews that txt and md have gained."""
     if isinstance(now, dict) and isinstance(then, dict):
+        if then.get("preview_url", "") is None and then["display_name"].endswith((".txt", ".md")):
+            now = now | {"preview_url": None}
         return {key: as_known(now[key], then[key]) for key in then.keys() & now.keys()}
     if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
         return list(map(as_known, now, then))
