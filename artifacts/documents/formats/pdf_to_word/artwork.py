@@ -109,7 +109,8 @@ def _shape(path: Any, matrix: Matrix, box: Box) -> Shape:
     ]
     if all(short < 0.3 for short, _ in steps):
         return Shape.SQUARE
-    is_boxy = count < _MOST_SEGMENTS and all(short < 0.3 or long < _CORNER for short, long in steps)
+    corners = [long for short, long in steps if short >= 0.3]
+    is_boxy = count < _MOST_SEGMENTS and max(corners) < _CORNER and 2 * sum(corners) < box.width + box.height
     return Shape.ROUNDED if is_boxy else Shape.CURVED
 
 

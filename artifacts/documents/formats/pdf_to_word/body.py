@@ -77,8 +77,9 @@ class Body:
             )
         headings = [one for one in blocks if isinstance(one, Paragraph) and one.style.startswith("heading")]
         labels = [
-            number_before(one.text) if number_before(one.text)[0] != one.text.strip() else ("", "")
+            (label, blanks) if _is_plain(one, label) else ("", "")
             for one in headings
+            for label, blanks in [number_before(one.text)]
         ]
         numbers = heading_numbers(
             [
@@ -257,20 +258,21 @@ def _label(paragraph: Paragraph) -> None:
     label = LABEL.match(paragraph.text)
     if any(stop.leader == "dot" for stop in paragraph.lines[0].stops):
         return
-    if (
-        not label
-        or paragraph.style not in ("Body Text", "Table Text")
-        or any(
-            run.look.is_doubtful or run.look.strike or run.look.shift
-            for run in cut(paragraph.runs, 0, len(label[1]))
-        )
-    ):
+    if not label or paragraph.style not in ("Body Text", "Table Text") or not _is_plain(paragraph, label[1]):
         return
     is_bullet = label[1] in BULLETS + "-–o"
     # A single "A. Smith" has an initial, which no other item would follow.
     if is_bullet or (readings(label[1]) and not re.fullmatch(r"[A-Z]\. ", label[0])):
         paragraph.style = "List Bullet" if is_bullet else "List Number"
         _take_label(paragraph, label[1], label[2])
+
+
+def _is_plain(paragraph: Paragraph, label: str) -> bool:
+    """Word's number could not show that it is doubtful, struck out or raised."""
+    looks = [run.look for run in cut(paragraph.runs, 0, len(label))]
+    return label != paragraph.text and not any(
+        look.is_doubtful or look.strike or look.shift for look in looks
+    )
 
 
 def _take_label(paragraph: Paragraph, label: str, blanks: str) -> None:

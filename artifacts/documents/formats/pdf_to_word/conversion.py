@@ -19,9 +19,11 @@ from artifacts.documents.formats.pdf_to_word.document import write_document
 from artifacts.documents.formats.pdf_to_word.lettering import is_web, storable
 from artifacts.documents.formats.pdf_to_word.model import Line, Page
 from artifacts.documents.formats.pdf_to_word.pages import DRAWN_ANNOTATIONS, page_of
+from artifacts.documents.formats.pdf_to_word.unprinted import TYPED_ANNOTATIONS
 from artifacts.system.file_types import Family, format_of
 
-_TYPED = (pdfium.FPDF_ANNOT_FREETEXT, pdfium.FPDF_ANNOT_WATERMARK, pdfium.FPDF_ANNOT_STRIKEOUT)
+_CARRIED = (*TYPED_ANNOTATIONS, *DRAWN_ANNOTATIONS)
+_CUT_OUT = " Seals, signatures and pictures in it were carried over only where they stand clear of the text."
 
 
 def to_word(source: Path, target: Path, pages: str | None = None) -> list[Finding]:
@@ -55,7 +57,9 @@ def to_word(source: Path, target: Path, pages: str | None = None) -> list[Findin
             )
     names += (f"{name} on page {some(numbers)}" for name, numbers in lost.items())
     findings[:0] = (
-        Finding("ocr" if doubt.name.startswith("OCR") else "not_kept", doubt.value.format(some(numbers, 40)))
+        Finding("ocr", doubt.value.format(some(numbers, 40)) + _CUT_OUT)
+        if doubt.name.startswith("OCR")
+        else Finding("not_kept", doubt.value.format(some(numbers, 40)))
         for doubt, numbers in said.items()
     )
     findings += [Finding("not_kept", f"Not carried over: {'; '.join(names)}.")] * bool(names)
@@ -73,7 +77,7 @@ def _lost(reading: PageReading) -> set[str]:
             )
         elif reading.is_scan:
             names.add("form values, stamps and comments")
-        elif one.kind is not Aside.FORM_FIELD and (one.subtype not in _TYPED + DRAWN_ANNOTATIONS):
+        elif one.kind is not Aside.FORM_FIELD and (one.subtype not in _CARRIED):
             names.add(one.unread or "comments and markup")
     return names
 

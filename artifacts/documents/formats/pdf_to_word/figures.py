@@ -19,7 +19,7 @@ _DPI = 200
 # In points: marks this near are one drawing, and a smaller drawing is a speck.
 _NEAR, _SMALLEST = 5, 5
 # The share of a drawing that its labels cover at most. More is text in a frame.
-_LABELLED = 0.22
+_LABELLED, _PICTURE_OF_TEXT = 0.22, 0.12
 
 
 class Figures:
@@ -28,6 +28,8 @@ class Figures:
     def __init__(self, art: Artwork, pieces: list[Piece], tables: list[Box]) -> None:
         self._art, self._paper = art, art.box.turned(art.turns)
         self.found: list[Figure] = []
+        # Pictures that give way to the text that OCR read in them.
+        self.of_text: list[tuple[Figure, list[Piece]]] = []
         self.labels: set[int] = set()
         self._pieces: BoxIndex[Piece] = BoxIndex(self._paper)
         for piece in pieces:
@@ -43,7 +45,13 @@ class Figures:
             mark for mark in art.marks if mark.shape is Shape.PICTURE and mark.order not in self._drawn
         ]
         for group in _touching(pictures, pictures, 0.2, self._paper):
-            self._add(group, [piece for piece in self._within(_around(group)) if is_recognised(piece)])
+            box = _around(group)
+            read = list(filter(_is_recognised, self._within(box)))
+            share = 0.01 if _area(box) > 0.7 * _area(self._paper) else _PICTURE_OF_TEXT
+            is_text, count = sum(_area(piece.box) for piece in read) > share * _area(box), len(self.found)
+            self._add(group, [] if is_text else read)
+            if is_text and len(self.found) > count:
+                self.of_text.append((self.found.pop(), read))
 
     def add_annotation(self, annotation: Annotation) -> None:
         self._hide_all()
@@ -197,7 +205,7 @@ def encoded(image: Image.Image) -> bytes:
     return stream.getvalue()
 
 
-def is_recognised(piece: Piece) -> bool:
+def _is_recognised(piece: Piece) -> bool:
     """By OCR, ours or an earlier one."""
     return not (run := piece.glyphs[0].run) or run.is_invisible
 

@@ -4,12 +4,14 @@ import re
 import unicodedata
 from bisect import bisect_left
 from itertools import groupby
+from statistics import median
 
 import pypdfium2.raw as pdfium
 
 from artifacts.documents.content.blocks import Aside
 from artifacts.documents.content.colours import contrast
 from artifacts.documents.content.extraction import CONTROL
+from artifacts.documents.content.text_width import text_width
 from artifacts.documents.formats.pdf.characters import as_meant, is_wide
 from artifacts.documents.formats.pdf.geometry import Box, extent
 from artifacts.documents.formats.pdf.glyphs import SLANTED, Glyph
@@ -40,6 +42,16 @@ class Lettering:
     def __init__(self, reading: PageReading, art: Artwork | None, rules: dict[Box, str], turns: int) -> None:
         self.art, self.rules, self.turns = art, rules, turns
         self.paper = reading.box.turned(turns)
+        # Of OCR's glyphs, by identity. Their sizes are estimates, and must let the words fit where they did.
+        self.bold: set[int] = set()
+        read = (
+            piece
+            for line in reading.layout.lines
+            for piece in line
+            if len(piece.text) > 7 and not piece.glyphs[0].run
+        )
+        fits = [piece.box.width / text_width(piece.text, piece.glyphs[0].size) for piece in read]
+        self._scale = min(max(median(fits or [1]), 0.75), 1)
         self._level = sorted((rule for rule in rules if not rule.height), key=lambda rule: rule.top)
         self._doubtful = [one.box for one in reading.doubtful]
         noted = [(one, one.box.turned(turns)) for one in reading.annotations if art]
@@ -111,7 +123,15 @@ class Lettering:
                     looks.get(glyph.run.order, Look()) if glyph.run and not glyph.run.is_invisible else Look()
                 )
                 look = look._replace(
-                    size=min(max(round(2 * (size if shift else glyph.size)) / 2, 1), 400),
+                    size=min(
+                        max(
+                            round(2 * (size if shift else glyph.size) * (1 if glyph.run else self._scale))
+                            / 2,
+                            1,
+                        ),
+                        400,
+                    ),
+                    bold=look.bold or id(glyph) in self.bold,
                     underline=_spans(under, x),
                     strike=_spans(through, x) and character != "−",
                     shift=shift,

@@ -3,15 +3,19 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import product
 
 from artifacts.documents.formats.pdf_to_word.model import Line, Page, Run, Table, commonest, cut, every_line
 
 # The share of a page's height, at its top and at its foot, in which they are looked for.
 _MARGIN = 0.13
+# The share of the pages that a header or footer of the whole document is on.
+_MOST = 0.4
 _FOLIO = re.compile(
     r"(?i)(?:\bpage|\bseite|\bp\.|第|頁次?[:：]?|ページ)\s*(\d{1,4})\b|第(\d{1,4})(?=[頁页])"
     r"|(?:^|\t|[|·•–—-]\s*)(\d{1,4})(?=\s*(?:/\s*\d{1,4}|of \d{1,4}|[頁页]|ページ)?\s*(?:$|\t|[|·•–—-]\s|[–—-]$))"
 )
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 _Key = tuple[bool, str, int | None]
 
@@ -27,24 +31,28 @@ def take_running(pages: list[Page], size: float) -> None:
         for page in pages
     ]
     counts = Counter(key for lines in keyed for key in {key for _, key in lines})
-    for page, lines in zip(pages, keyed, strict=True):
-        for is_top, taken in ((True, page.header), (False, page.footer)):
-            own = [(line, key) for line, key in lines if key[0] == is_top]
-            recurs = [
-                counts[key] >= max(2, min(len(pages) / 3, 4))
-                or (key[2] == 0 and (len(line.text) < 20 or line.look.size < 0.92 * size))
-                for line, key in own
-            ]
-            # From the edge inwards, as far as there is a gap before the body.
-            depth = [*recurs, False].index(False)
-            while depth and not _is_apart(own[depth - 1][0], page, is_top, size):
-                depth -= 1
-            for line, (_, _, offset) in own[:depth]:
-                if offset is not None:
-                    page.folio = page.number + offset
+    seen: dict[_Key, int] = {}
+    for (index, page), is_top in product(enumerate(pages), (True, False)):
+        own = []
+        for line, key in (one for one in keyed[index] if one[1][0] == is_top):
+            is_folio = key[2] == 0 and (len(line.text) < 20 or line.look.size < 0.92 * size)
+            if counts[key] < min(max(2, _MOST * len(pages)), 4) and not is_folio:
+                break
+            own.append((line, key, is_folio or counts[key] >= _MOST * len(pages)))
+        # From the edge inwards, as far as there is a gap before the body.
+        while own and not _is_apart(own[-1][0], page, is_top, size):
+            own.pop()
+        for line, key, is_usual in own:
+            if is_usual:
+                if key[2] is not None:
+                    page.folio = page.number + key[2]
                     _number(line, len(pages))
+                taken = page.header if is_top else page.footer
                 taken.insert(len(taken) * is_top, line)
+            # That of a chapter, or of one customer's pages, stays in the body where it first stands.
+            if is_usual or index - seen.get(key, -3) < 3:
                 page.items = [item for item in page.items if item is not line]
+            seen[key] = index
 
 
 def _outermost(page: Page, is_top: bool, size: float) -> Iterator[Line]:
@@ -138,6 +146,3 @@ def take_footnotes(pages: list[Page], size: float) -> None:
                 notes[-1] += [Run(" " * line.text[0].isascii(), line.look), *line.runs]
         if notes and page.items and isinstance(last := page.items[-1], Line) and last.rule:
             page.items.pop()
-
-
-_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")

@@ -99,7 +99,7 @@ class Prose:
     def _is_close(self, lines: list[Line], line: Line) -> bool:
         last, size = lines[-1], line.look.size
         if last.page != line.page or (line.box.top > last.box.top and line.box.left > last.box.right):
-            return True
+            return line.page - last.page in (0, 1)
         usual = lines[-2].box.bottom - last.box.bottom if len(lines) > 1 else 0
         usual = usual if usual > size else self._steps.get(size, max(self.leading, 1.5) * size)
         # OCR only estimates where a line stands.

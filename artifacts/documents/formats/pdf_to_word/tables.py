@@ -1,6 +1,7 @@
 """A table of a page with its cells' places, fills and borders, and the joining of its parts on several pages."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from itertools import accumulate, groupby, pairwise
@@ -9,10 +10,10 @@ from statistics import median
 
 from artifacts.documents.content.blocks import Merge
 from artifacts.documents.formats.pdf.geometry import Box, extent
-from artifacts.documents.formats.pdf.layout import Layout
 from artifacts.documents.formats.pdf.lines import FIGURE, Piece
 from artifacts.documents.formats.pdf.placed import Cell as PlacedCell
 from artifacts.documents.formats.pdf.placed import Placed
+from artifacts.documents.formats.pdf.ruled_tables import whole_rules
 from artifacts.documents.formats.pdf_to_word.artwork import WHITE
 from artifacts.documents.formats.pdf_to_word.figures import shown_box
 from artifacts.documents.formats.pdf_to_word.lettering import LEADER, Lettering
@@ -20,6 +21,7 @@ from artifacts.documents.formats.pdf_to_word.model import ARTICLE, CAPTION, LABE
 from artifacts.documents.formats.word.tables import MAX_COLUMNS
 
 _NEAR = 3.5
+_YEAR = re.compile(r"(FY ?)?(19|20)\d\d|\d+ ?[年月]")
 _SIDES: dict[str, Callable[[Box], float]] = {
     "left": itemgetter(0),
     "right": itemgetter(2),
@@ -27,9 +29,9 @@ _SIDES: dict[str, Callable[[Box], float]] = {
 }
 
 
-def items_of(layout: Layout, lettering: Lettering) -> list[Line | Table]:
+def items_of(blocks: list[Placed], lettering: Lettering) -> list[Line | Table]:
     items: list[Line | Table] = []
-    for placed in (part for one in layout.placed for part in _parts(one, lettering)):
+    for placed in (part for one in blocks for part in _parts(one, lettering)):
         is_upright = any(piece.glyphs[0].turns == lettering.turns for piece in placed.pieces)
         if placed.edges and len(placed.edges) <= MAX_COLUMNS and is_upright:
             items.append(_table(placed, lettering))
@@ -154,7 +156,38 @@ def _table(placed: Placed, lettering: Lettering) -> Table:
             column += merge.columns
         rows.append(row)
     _align(rows)
+    rows = [part for row in rows for part in (_with_blank_rows(row, lettering) if placed.is_ruled else [row])]
     return Table(Box(edges[0], heights[-1], edges[-1], heights[0]), edges, rows)
+
+
+def _with_blank_rows(row: list[Cell], lettering: Lettering) -> list[list[Cell]]:
+    """A reading leaves out the rows of a form that are still to be filled in."""
+    box = extent(cell.box for cell in row)
+    rules = lettering.level_rules(box.bottom + 6, box.top - 6)
+    across = [rule.top for rule in whole_rules(rules) if rule.within(box).width > 0.9 * box.width]
+    if not across or any(cell.merge.rows > 1 for cell in row):
+        return [row]
+    borders = {side: colour for cell in row for side, colour in cell.borders.items()}
+    return [
+        [
+            Cell(
+                cell.box._replace(top=top, bottom=bottom),
+                cell.merge,
+                own,
+                cell.fill * bool(own),
+                borders | cell.borders,
+            )
+            for cell in row
+            for own in [
+                [
+                    line
+                    for line in cell.lines
+                    if bottom <= min(max(line.box.centre[1], box.bottom), box.top - 1) < top
+                ]
+            ]
+        ]
+        for top, bottom in pairwise([box.top, *sorted(across, reverse=True), box.bottom])
+    ]
 
 
 def _align(rows: list[list[Cell]]) -> None:
@@ -244,24 +277,32 @@ def go_on(table: Table, rest: Table) -> bool:
     if len(table.edges) != len(rest.edges):
         return False
     repeated = 0
-    while repeated < min(len(table.rows), len(rest.rows) - 1) and _texts(table, repeated) == _texts(
-        rest, repeated
-    ):
+    while repeated < min(len(table.rows), len(rest.rows) - 1, 4) and _is_header(table, rest, repeated):
         repeated += 1
-    # Rows of data may be equal too, so only a header's rows are left out: one, or as many as its cells span.
-    depth = max(cell.merge.rows for cell in rest.rows[0])
-    is_header = repeated >= depth and not any(
-        text.replace(",", "").replace(".", "").isdigit() and len(text) != 4 for text in _texts(rest, 0)
+    repeated *= all(
+        cell.merge.row + cell.merge.rows <= repeated for row in rest.rows[:repeated] for cell in row
     )
     shifts = [a - table.left - (b - rest.left) for a, b in zip(table.edges, rest.edges, strict=True)]
     is_ruled = "left" in rest.rows[0][-1].borders
-    if not is_header and max(map(abs, shifts)) > (2 * _NEAR if is_ruled else 30):
+    if not repeated and max(map(abs, shifts)) > (2 * _NEAR if is_ruled else 30):
         return False
-    table.header_rows = depth if is_header else table.header_rows
-    table.rows += rest.rows[depth * is_header :]
+    table.header_rows = repeated or table.header_rows
+    table.rows += rest.rows[repeated:]
     table.box, table.page = table.box._replace(bottom=rest.box.bottom), rest.page
     table.more_pages += 1
     return True
+
+
+def _is_header(table: Table, rest: Table, row: int) -> bool:
+    """Two payments may be equal too, so a row with figures has to look like a header."""
+    texts = _texts(rest, row)
+    own, last = (
+        [(cell.fill, line.look.bold) for cell in rest.rows[at] for line in cell.lines] for at in (row, -1)
+    )
+    is_plain = (
+        any(FIGURE.fullmatch(text) and not _YEAR.fullmatch(text) for text in texts) and own[:1] == last[:1]
+    )
+    return texts == _texts(table, row) != _texts(rest, -1) and not is_plain
 
 
 def _texts(table: Table, row: int) -> list[str]:
