@@ -26,8 +26,8 @@ def find_rules(page: Any, lines: list[TextLine], em: float) -> list[Box]:
         largest = max(bottom - top, *(scale * (one.right - one.left) for one in line.characters))
         for mask in (text, roomy) if largest > 1.4 * _EM and not line.is_vertical else (text,):
             cv2.rectangle(mask, (left - 1, top - 1), (right + 1, bottom + 1), 1, cv2.FILLED)
-    level = _level_lines(_strokes(grey, text, roomy), 2 * _EM)
-    upright = _level_lines(_strokes(grey.T.copy(), text.T, roomy.T), _EM + 2)
+    level = _level_lines(_strokes(grey, text, roomy), 2 * _EM, _EM // 2)
+    upright = _level_lines(_strokes(grey.T.copy(), text.T, roomy.T), _EM + 2, round(1.25 * _EM))
     across = [Box(start, -y, end, -y) for start, end, y in level]
     # One that keeps to a line of text is the edge of its letters, or underlines them.
     across = [rule for rule in across if not any(box.contains(rule) for box in boxes)]
@@ -61,16 +61,18 @@ def _unbroken(grey: Any) -> Any:
     return cv2.morphologyEx((depth > least).astype(numpy.uint8), cv2.MORPH_OPEN, _kernel(2 * _EM + 1, 1))
 
 
-def _level_lines(edges: Any, shortest: int) -> list[tuple[float, float, float]]:
-    """The start, end and height of each."""
+def _level_lines(edges: Any, shortest: int, unbroken: int) -> list[tuple[float, float, float]]:
+    """The start, end and height of each. Some part of it must be `unbroken` for so long, unlike a column of ones."""
     strokes = cv2.morphologyEx(edges, cv2.MORPH_OPEN, _kernel(_EM // 2 + 1, 1))
     thick = cv2.morphologyEx(strokes, cv2.MORPH_OPEN, _kernel(1, round(0.7 * _EM) | 1))
     whole = cv2.morphologyEx(strokes - thick, cv2.MORPH_CLOSE, _kernel(_EM + 1, 1))
     whole = cv2.morphologyEx(whole, cv2.MORPH_OPEN, _kernel(shortest | 1, 1))
-    _, _, boxes, centres = cv2.connectedComponentsWithStats(whole)
+    _, labels, boxes, centres = cv2.connectedComponentsWithStats(whole)
+    sound = numpy.unique(labels[cv2.erode(strokes, _kernel(unbroken, 1)) > 0])
+    sound = sound[sound > 0]
     return [
         (float(left), float(left + width), float(y))
-        for (left, _, width, _, area), (_, y) in zip(boxes[1:], centres[1:], strict=True)
+        for (left, _, width, _, area), (_, y) in zip(boxes[sound], centres[sound], strict=True)
         if area < 0.7 * _EM * width
     ]
 

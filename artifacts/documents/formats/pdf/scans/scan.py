@@ -51,7 +51,7 @@ class Scan:
         """Its marks, each by the words that are nearest to it."""
         near = dict.fromkeys(self._nearest(mark) for mark in self.marks[:_MARKS_LOOKED_AT])
         named = some([f'"{words}"' for words in near], 5)
-        return [f"handwriting, a seal, a picture or a blot near {named}"] if near else []
+        return [f"print or handwriting that OCR missed, a seal or a blot near {named}"] if near else []
 
     def _nearest(self, mark: Box) -> str:
         def distance(word: list[Glyph]) -> float:
@@ -124,7 +124,8 @@ def _placed(recognised: Recognised, em: float, box: Box, turns: int) -> Scan:
     rules = find_rules(grey, lines, em)
     curl, is_curled = curl_of(lines, grey, em)
     words = words_of(lines, curl, grey, [rule for rule in rules if rule.height], matrix, turns)
-    marks = [mark.moved(matrix) for mark in unread_marks(grey, found, rules, em)]
+    illegible = [Box(left, -bottom, right, -top) for left, top, right, bottom in recognised.unread]
+    marks = [mark.moved(matrix) for mark in illegible + unread_marks(grey, found, rules, em)]
     if not words:
         return Scan([], [], box, has_text=False)
     sure = sum(not glyph.is_doubtful for word in words for glyph in word)

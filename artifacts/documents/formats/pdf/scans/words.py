@@ -137,6 +137,10 @@ def _cut_at(glyphs: list[Glyph], uprights: list[Box]) -> list[list[Glyph]]:
         rule.left for rule in uprights if rule.bottom < middle - size / 2 < middle + size / 2 < rule.top
     ]
     first, last = glyphs[0], glyphs[-1]
+    if first is last and first.text in "1lI":
+        x, y = first.box.centre
+        if any(abs(rule.left - x) < 0.12 * size and rule.bottom < y < rule.top for rule in uprights):
+            return []
     # The box of a character at either end may reach over the rule beside it.
     for x in borders if first is not last else ():
         first.left = x if first.left < x < first.right - 0.35 * size and not glyphs[1].gap else first.left
