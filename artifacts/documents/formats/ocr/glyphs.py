@@ -12,6 +12,8 @@ from artifacts.documents.formats.ocr.ink import Line
 from artifacts.documents.formats.ocr.networks import LINE_HEIGHT, STEP, Pixels
 
 _PADDING = 12
+# The network answers about so many pixels after the middle of a character.
+_LAG = 3
 _FILL = 0.72
 
 
@@ -77,5 +79,7 @@ def decode(strip: Pixels) -> list[Glyph]:
         chance = float(chances[entry])
         other = max(float(passed.max()), 1 - chance - float(chances[0]))
         space = float(steps[around.start : start + 1, -1].max())
-        glyphs.append(Glyph(alphabet[entry], (start + end) / 2 * STEP, chance, others, False, other, space))
+        glyphs.append(
+            Glyph(alphabet[entry], (start + end) / 2 * STEP - _LAG, chance, others, False, other, space)
+        )
     return glyphs

@@ -127,7 +127,7 @@ def stray_marks(grey: Pixels, boxes: list[Box]) -> list[Box]:
     for box in boxes:
         cv2.fillConvexPoly(covered, (box.corners() * scale).round().astype(np.int32), (1,))
     samples = [box.cut(grey, 96, 24)[3:-3] for box in rows[:: len(rows) // 15 + 1]]
-    depth = _depth(small, np.mean([_is_light(sample) for sample in samples]) > 0.5, size // 2)
+    depth = _depth(small, 2 * sum(map(_is_light, samples)) > len(samples), size // 2)
     inked = (depth > _threshold(depth[covered > 0])).astype(np.uint8)
     inked[(_rules(inked, 1, int(1.25 * size)) | _rules(inked, 2 * size, 1)) > 0] = 0
     _, _, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(inked, np.ones((3, 3), np.uint8)))

@@ -77,7 +77,7 @@ def level_matrix(boxes: list[Box], cores: Floats, angle: float) -> Floats:
     """From the picture to a plane in which the rows are level and, if lines begin or end together, columns plumb."""
     x, y = (cores.min(0) + cores.max(0)) / 2
     cos, sin = math.cos(angle), math.sin(angle)
-    matrix = np.array([(cos, sin, 0), (-sin, cos, 0), (0, 0, 1)]) @ np.array(
+    matrix: Floats = np.array([(cos, sin, 0), (-sin, cos, 0), (0, 0, 1)]) @ np.array(
         [(1, 0, -x), (0, 1, -y), (0, 0, 1)]
     )
     across = [box for box in boxes if abs(math.sin(box.angle - angle)) < 0.3]
@@ -90,7 +90,9 @@ def level_matrix(boxes: list[Box], cores: Floats, angle: float) -> Floats:
     sample = np.random.default_rng(0).choice(cores, min(len(cores), 4000), replace=False)
     matrix = _rows_level(moved(sample, matrix), height) @ matrix
     ends = np.array([box.point(side * (box.length - box.height) / 2, 0) for box in lines for side in (-1, 1)])
-    return swap @ _SWAP @ _rows_aligned(moved(ends, _SWAP @ matrix), height) @ _SWAP @ matrix  # type: ignore[no-any-return]
+    # Columns are rows, once the axes are swapped.
+    matrix = swap @ _SWAP @ _rows_aligned(moved(ends, _SWAP @ matrix), height) @ _SWAP @ matrix
+    return matrix
 
 
 def moved(points: Floats, matrix: Floats) -> Floats:
