@@ -74,7 +74,7 @@ def squared(box: Box) -> Box:
     if box.length > 2 * box.height and abs(math.sin(slant)) * box.length > 0.4 * box.height:
         return box
     is_tall = abs(box.angle) > math.pi / 4
-    if is_tall and box.length > 1.8 * box.height:
+    if is_tall and box.length > 1.4 * box.height:
         return box._replace(angle=math.pi / 2)
     return Box(box.x, box.y, box.height, box.length) if is_tall else box._replace(angle=0)
 

@@ -91,8 +91,8 @@ def level_matrix(boxes: list[Box], cores: Floats, angle: float) -> Floats:
     matrix = _rows_level(moved(sample, matrix), height) @ matrix
     ends = np.array([box.point(side * (box.length - box.height) / 2, 0) for box in lines for side in (-1, 1)])
     # Columns are rows, once the axes are swapped.
-    matrix = swap @ _SWAP @ _rows_aligned(moved(ends, _SWAP @ matrix), height) @ _SWAP @ matrix
-    return matrix
+    matrix = _SWAP @ _rows_aligned(moved(ends, _SWAP @ matrix), height) @ _SWAP @ matrix
+    return np.asarray(swap @ matrix)
 
 
 def moved(points: Floats, matrix: Floats) -> Floats:

@@ -59,7 +59,8 @@ def _read(grey: Pixels, line: ink.Line, squeeze: bool) -> tuple[ink.Line, list[G
     if squeeze and _is_wide(glyphs := read_glyphs(grey, line, _SQUEEZED)) and all(map(_is_unhurt, glyphs)):
         return line, glyphs
     glyphs = read_glyphs(grey, line, _USUAL)
-    if len(glyphs) < 2 and line.box.angle == math.pi / 2:
+    is_one = len(glyphs) < 2 or (line.box.length < 1.8 * line.box.height and not _is_wide(glyphs))
+    if is_one and line.box.angle == math.pi / 2:
         # One narrow character, not a vertical line.
         x, y, length, height, _ = line.box
         for level in ink.fitted(grey, Box(x, y, height + 0.4 * length, 1.4 * length))[:1]:

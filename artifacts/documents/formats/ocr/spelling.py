@@ -33,21 +33,22 @@ _VARIANTS = "內内 別别 戶户戸 稅税 說说説 吳吴呉 黃黄 溫温 �
 _FAIR_CHANCE = 0.02
 
 
-def script_of(text: str, lead: int = 1) -> str | None:
-    """The character set that fits a text better than the others, by at least so many characters."""
-    if len(re.findall(f"[{_KANA}]", text)) > 2 + len(re.findall(f"[{_HAN}]", text)) / 20:
+def script_of(text: str) -> str | None:
+    """The character set that fits a text clearly better than the others."""
+    han = re.findall(f"[{_HAN}]", text)
+    if len(re.findall(f"[{_KANA}]", text)) > 1 + len(han) / 20:
         return _JAPANESE
-    letters = Counter(letter for letter in re.findall(f"[{_HAN}]", text) if letter not in _VARIANTS)
-    (fewest, best), (next_fewest, _), _ = sorted(
-        (sum(count for letter, count in letters.items() if not _is_in(letter, script)), script)
-        for script in _SCRIPTS
-    )
-    return best if next_fewest >= 2 * fewest + lead else None
+    letters = Counter(letter for letter in han if letter not in _VARIANTS)
+    misfits = {script: sum(letters[one] for one in letters if not _is_in(one, script)) for script in _SCRIPTS}
+    best, second, _ = sorted(_SCRIPTS, key=misfits.__getitem__)
+    return best if misfits[second] > 2 * misfits[best] else None
 
 
 @cache
 def _is_in(letter: str, script: str) -> bool:
-    return bool(letter.encode(script, "ignore"))
+    code = letter.encode(script, "ignore")
+    # The second half of the Japanese set has the old forms, which are Traditional Chinese.
+    return bool(code) and (script != _JAPANESE or code <= b"\x98\x72")
 
 
 def respelt(glyphs: list[Glyph], script: str | None) -> list[Glyph]:
@@ -62,11 +63,11 @@ def respelt(glyphs: list[Glyph], script: str | None) -> list[Glyph]:
             is_doubtful = glyph.is_doubtful or (is_figure and (rather != "$" or not rivals))
             glyphs[found.start()] = _as(glyph, rivals)._replace(is_doubtful=is_doubtful)
     # A line may quote another language than its page's, or mix several.
-    script = script_of("".join(glyph.text for glyph in glyphs), 2) or script
     sure = "".join(glyph.text for glyph in glyphs if glyph.chance > 0.9 and glyph.text not in _VARIANTS)
-    if not script or not all(_is_in(letter, script) for letter in re.findall(f"[{_HAN}]", sure)):
-        return glyphs
-    return [_in_script(glyph, script) for glyph in glyphs]
+    for one in (_JAPANESE,) if re.search(f"[{_KANA}]", sure) else (script, script_of(sure)):
+        if one and all(_is_in(letter, one) for letter in re.findall(f"[{_HAN}]", sure)):
+            return [_in_script(glyph, one) for glyph in glyphs]
+    return glyphs
 
 
 def _in_script(glyph: Glyph, script: str) -> Glyph:
