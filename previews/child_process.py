@@ -11,8 +11,9 @@ import select
 import signal
 import socket
 import sys
-from collections.abc import Callable
-from contextlib import suppress
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any, BinaryIO, NamedTuple, Self
 
 from artifacts.documents.errors import DocumentError, InputError, Problem
@@ -50,12 +51,27 @@ class Child:
     def __init__(self, module: str, task: str, timeout: float) -> None:
         self._module, self._task, self._timeout = module, task, timeout
         self._running: tuple[Process, socket.socket, TemporaryFolder] | None = None
+        self._in_use = threading.RLock()
+        self._closing: threading.Timer | None = None
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    @contextmanager
+    def lingering(self, seconds: float) -> Iterator[Self]:
+        """As `with`, but the process waits so long for the next use, which then need not start one."""
+        with self._in_use:
+            if self._closing:
+                self._closing.cancel()
+            try:
+                yield self
+            finally:
+                self._closing = threading.Timer(seconds, self.close)
+                self._closing.daemon = True
+                self._closing.start()
 
     def ask(
         self,
@@ -88,11 +104,12 @@ class Child:
         raise Stopped(Problem.TOO_COMPLEX, f"{self._task} was cut short; it may be too complex.")
 
     def close(self) -> None:
-        if self._running:
-            (process, line, folder), self._running = self._running, None
-            line.close()
-            process.end()
-            folder.remove()
+        with self._in_use:
+            if self._running:
+                (process, line, folder), self._running = self._running, None
+                line.close()
+                process.end()
+                folder.remove()
 
     def _start(self) -> tuple[Process, socket.socket, TemporaryFolder]:
         folder = TemporaryFolder()

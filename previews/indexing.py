@@ -29,8 +29,11 @@ NEW_FOR = timedelta(minutes=10)
 MAX_READ_BYTES = 100 * 1024 * 1024
 """The archive's own limit does not bind what was there before it."""
 _NOT_THE_FILES_FAULT = (*PROBLEMS_OF_THE_SERVER, Problem.TIMEOUT)
+_NEXT_PDF_SECONDS = 5
 
 logger = logging.getLogger(__name__)
+# It is never asked for OCR, and so stays small.
+_pdf_reader = PageReader(settings.DUDUCLAW_PREVIEW_SECONDS + 60)
 
 
 @receiver(archived)
@@ -116,7 +119,7 @@ def _text_of(artifact: Artifact) -> tuple[str | None, Scan | None]:
 
 
 def _of_pdf(source: BinaryIO, pk: int) -> tuple[str, Scan | None]:
-    with PageReader(settings.DUDUCLAW_PREVIEW_SECONDS + 60) as reader:
+    with _pdf_reader.lingering(_NEXT_PDF_SECONDS) as reader:
         text = reader.stored_text(source, "file.pdf", MAX_INDEXED_CHARS)
         first = reader.onward(source, "file.pdf", 1)
     return text, Scan(pk=pk, **first._asdict()) if first.page else None

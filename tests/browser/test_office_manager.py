@@ -103,7 +103,7 @@ def test_an_upload_names_the_file_that_is_too_large_and_keeps_the_rest(page, tmp
 
 
 def test_older_files_join_the_list_and_the_selection_stays(page, office):
-    files = [("files", (f"page-{n}.txt", f"number {n}".encode())) for n in range(30)]
+    files = [("files", (f"page-{n}.log", f"number {n}".encode())) for n in range(30)]
     for _ in range(2):
         office.service.http.post("/api/turns", data={"agent": office.agent}, files=files).raise_for_status()
 

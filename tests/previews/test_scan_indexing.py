@@ -1,7 +1,9 @@
 import io
+from contextlib import suppress
 from datetime import timedelta
 from importlib import import_module
 
+import psutil
 import pypdfium2
 import pytest
 from django.apps import apps
@@ -26,16 +28,22 @@ from previews.page_text import PageReader
 from previews.states import State, previews_of
 from tests.documents import docx_bytes
 from tests.pdf_specimens import one_page, text
-from tests.previews.looking import is_alive, own_processes
+from tests.previews.looking import own_processes
 from tests.scans import saved
+from tests.waiting import until
 
 
 def names(query):
     return sorted(file.display_name for file in Artifact.objects.search(query))
 
 
-def readers():
-    return [each for each in own_processes() if is_alive(each) and "previews.page_text" in each.cmdline()]
+def holding_models():
+    found = []
+    for each in own_processes():
+        with suppress(psutil.NoSuchProcess):
+            if "previews.page_text" in each.cmdline():
+                found += [part.path for part in each.memory_maps() if "onnxruntime" in part.path]
+    return found
 
 
 @pytest.fixture(autouse=True)
@@ -90,7 +98,7 @@ def test_photos_and_scanned_pages_are_found_and_ocr_ends_with_the_work(
     drain()
     assert names("walnuts") == ["fax.tif", "mixed.pdf", "photo.jpg"]
     assert names("typed signed") == ["mixed.pdf"]
-    assert (Scan.objects.count(), Scan.objects.pending().count(), readers()) == (4, 0, [])
+    assert (Scan.objects.count(), Scan.objects.pending().count(), holding_models()) == (4, 0, [])
     for file, told in ((photo, "Pages read by OCR: 1."), (broken, "damaged or too large to read: 1.")):
         assert told in admin_client.get(reverse("admin:artifacts_artifact_change", args=[file.pk])).text
 
@@ -199,6 +207,17 @@ def test_the_upgrade_has_old_scans_read_once_and_they_stay_findable(keep, drain,
     backfill()
     drain()
     assert (meanwhile, names("walnuts")) == ([["a.pdf"]] * 2, ["a.pdf", "b.TIF"])
+
+
+def test_the_process_that_reads_pdfs_serves_the_next_one_and_then_ends(tmp_path, typed):
+    (tmp_path / "b.pdf").write_bytes(typed("Terms"))
+    reader, before, seen = PageReader(300), own_processes(), []
+    for seconds in (300, 0):
+        with reader.lingering(seconds), (tmp_path / "b.pdf").open("rb") as source:
+            assert reader.stored_text(source, "b.pdf", 99) == "Terms"
+            seen.append(own_processes() - before)
+    assert seen[0] == seen[1] != set()
+    until(lambda: not seen[0] & own_processes())
 
 
 def test_a_traditional_word_is_found_where_ocr_gave_a_look_alike(keep):
