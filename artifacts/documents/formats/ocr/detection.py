@@ -68,13 +68,13 @@ def _around(core: Floats, pixel: float) -> Box:
     return Box(x, y, length + margin, height + margin, math.radians(math.remainder(degrees, 180)))
 
 
-def squared(box: Box) -> Box:
-    """On a level page. A short box's angle is mostly chance, and a single character has none."""
+def squared(box: Box, usual: float) -> Box:
+    """On a level page of lines so high. A short box's angle is mostly chance, and a single character has none."""
     slant = math.remainder(box.angle, math.pi / 2)
     if box.length > 2 * box.height and abs(math.sin(slant)) * box.length > 0.4 * box.height:
         return box
     is_tall = abs(box.angle) > math.pi / 4
-    if is_tall and box.length > 1.4 * box.height:
+    if is_tall and box.length > max(1.4 * box.height, min(1.4 * usual, 2.5 * box.height)):
         return box._replace(angle=math.pi / 2)
     return Box(box.x, box.y, box.height, box.length) if is_tall else box._replace(angle=0)
 

@@ -7,7 +7,7 @@ from statistics import fmean
 import cv2
 
 from artifacts.documents.formats.ocr import ink
-from artifacts.documents.formats.ocr.boxes import Box
+from artifacts.documents.formats.ocr.boxes import Box, usual_height
 from artifacts.documents.formats.ocr.detection import detect, joined, squared
 from artifacts.documents.formats.ocr.doubts import figure_threshold, read_again, with_doubts
 from artifacts.documents.formats.ocr.glyphs import Glyph, is_wide, legibility, read_glyphs
@@ -28,7 +28,10 @@ _ASKEW = math.radians(10)
 def read_lines(page: Pixels, scale: float) -> tuple[list[TextLine], list[Box]]:
     """Detecting at this scale. Also gives what looks like text and cannot be read."""
     grey = cv2.cvtColor(page, cv2.COLOR_RGB2GRAY)
-    boxes = ink.unstacked(grey, [squared(box) for box in detect(page, scale)[0]])
+    if not (boxes := detect(page, scale)[0]):
+        return [], []
+    usual = usual_height(boxes)
+    boxes = ink.unstacked(grey, [squared(box, usual) for box in boxes])
     found = [line for box in joined(boxes + ink.stray_marks(grey, boxes)) for line in ink.fitted(grey, box)]
     readings, unread, follows_wide = [], [], False
     for line in ink.distinct(found):

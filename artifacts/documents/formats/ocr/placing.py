@@ -102,16 +102,17 @@ def _figures_spaced(line: Line, letters: list[Placed]) -> list[Placed]:
     for found in re.finditer(r"(?<=[0-9])[,.，](?=([0-9]+))", text):
         before, mark, after = letters[found.start() - 1 : found.end() + 1]
         off_centre = (after.middle + before.middle - 2 * mark.middle) / pitch
-        is_thousands = len(found[1]) == 3 and found[0] != "."
-        if off_centre < 0.3 and (is_thousands or found[0] == "."):
-            letters[found.start()] = mark._replace(
-                glyph=mark.glyph._replace(text=found[0].replace("，", ",")), follows_space=False
-            )
-            after = after._replace(follows_space=False)
-        elif after.follows_space and (is_thousands or found[0] == ".") and off_centre < 0.8:
-            after = after._replace(glyph=after.glyph._replace(is_doubtful=True))
-        elif found[0] == "," and not is_thousands and off_centre > 0.3:
-            after = after._replace(follows_space=True)
+        if found[0] != "." and len(found[1]) != 3:
+            after = after._replace(follows_space=after.follows_space or off_centre > 0.3)
+        else:
+            # One number, or two? Some fonts set every comma off centre, so a space must also have been suspected.
+            is_suspected = after.glyph.space_chance > 0.05 or after.follows_space
+            if is_suspected and 0.25 < off_centre < 0.7:
+                after = after._replace(glyph=after.glyph._replace(is_doubtful=True))
+            if off_centre < 0.4:
+                comma = mark.glyph._replace(text=found[0].replace("，", ","))
+                letters[found.start()] = mark._replace(glyph=comma, follows_space=False)
+                after = after._replace(follows_space=False)
         letters[found.end()] = after
     for index, (one, other) in enumerate(pairwise(letters), 1):
         is_apart = other.middle - one.middle > 1.3 * pitch and other.start - one.end > 0.45 * pitch
