@@ -84,6 +84,8 @@ def joined(boxes: list[Box]) -> list[Box]:
     done, reaching = [box for box in boxes if box.angle], list[Box]()
     for box in sorted((box for box in boxes if not box.angle), key=lambda box: box.x - box.length / 2):
         for index, other in enumerate(reaching):
+            if abs(box.y - other.y) > box.height:
+                continue
             low, high = sorted((box.height, other.height))
             gap = abs(box.x - other.x) - (box.length + other.length) / 2
             if abs(box.y - other.y) < 0.3 * low and high < 1.7 * low and gap < 0.1 * low:

@@ -16,6 +16,8 @@ _SWAP = np.array([(0, 1, 0), (1, 0, 0), (0, 0, 1)])
 _MOST_SLOPE = 0.18
 # So many characters that read better one way up settle it.
 _ENOUGH = 14
+# A long strip that is turned a little takes far more room.
+_MOST_PIXELS = 32_000_000
 
 
 def upright_angle(grey: Pixels, boxes: list[Box]) -> float | None:
@@ -154,8 +156,9 @@ def levelled(pixels: Pixels, matrix: Floats, text: Floats) -> tuple[Pixels, Floa
     # Towards the horizon, a photo's desk would grow without end.
     placed = np.column_stack([corners, np.ones(4)]) @ matrix.T
     kept = np.vstack([placed[:, :2] / placed[:, 2:].clip(0.7), moved(text, matrix)])
-    (left, top), (right, bottom) = kept.min(0).round(), kept.max(0).round()
-    matrix = np.array([(1, 0, -left), (0, 1, -top), (0, 0, 1)]) @ matrix
+    zoom = min(1, math.sqrt(_MOST_PIXELS / np.ptp(kept, axis=0).prod()))
+    (left, top), (right, bottom) = (zoom * kept.min(0)).round(), (zoom * kept.max(0)).round()
+    matrix = np.array([(zoom, 0, -left), (0, zoom, -top), (0, 0, 1)]) @ matrix
     # OpenCV counts from the middle of the first pixel.
     half = np.array([(1, 0, 0.5), (0, 1, 0.5), (0, 0, 1)])
     rim = np.median(np.vstack([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]]), 0).tolist()

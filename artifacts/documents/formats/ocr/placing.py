@@ -27,6 +27,9 @@ class Placed(NamedTuple):
     def middle(self) -> float:
         return (self.start + self.end) / 2
 
+    def doubted(self) -> "Placed":
+        return self._replace(glyph=self.glyph._replace(is_doubtful=True))
+
     @property
     def is_digit(self) -> bool:
         return "0" <= self.glyph.text <= "9"
@@ -108,7 +111,7 @@ def _figures_spaced(line: Line, letters: list[Placed]) -> list[Placed]:
             # One number, or two? Some fonts set every comma off centre, so a space must also have been suspected.
             is_suspected = after.glyph.space_chance > 0.05 or after.follows_space
             if is_suspected and 0.25 < off_centre < 0.7:
-                after = after._replace(glyph=after.glyph._replace(is_doubtful=True))
+                letters[found.start() - 1], after = before.doubted(), after.doubted()
             if off_centre < 0.4:
                 comma = mark.glyph._replace(text=found[0].replace("，", ","))
                 letters[found.start()] = mark._replace(glyph=comma, follows_space=False)
@@ -118,8 +121,10 @@ def _figures_spaced(line: Line, letters: list[Placed]) -> list[Placed]:
         is_apart = other.middle - one.middle > 1.3 * pitch and other.start - one.end > 0.45 * pitch
         if one.is_digit and other.is_digit and is_apart and not other.follows_space:
             # A space, or a point too faint to see.
-            letters[index] = other._replace(glyph=other.glyph._replace(is_doubtful=True), follows_space=True)
-            letters[index - 1] = letters[index - 1]._replace(glyph=one.glyph._replace(is_doubtful=True))
+            letters[index - 1 : index + 1] = (
+                letters[index - 1].doubted(),
+                other.doubted()._replace(follows_space=True),
+            )
     return letters
 
 
