@@ -113,6 +113,18 @@ def test_a_picture_within_the_content_is_overwritten():
     assert not is_stored("/AHx")
 
 
+def test_a_picture_that_is_stored_mirrored_and_squeezed_is_read_as_it_is_shown():
+    pdf, stored = (
+        pdf_of("300 0 0 -60 0 60 cm /P Do", size=SIZE),
+        ImageOps.flip(bits()).convert("L").resize((900, 60)),
+    )
+    pdf.pages[0].Resources.XObject = Dictionary(P=picture(pdf, stored.tobytes(), stored))
+
+    redact(pdf, NAME)
+
+    assert_only_the_name_is_black()
+
+
 def test_strips_are_read_together():
     pdf = pdf_of("".join(f"q 300 0 0 6 0 {54 - y} cm /P{y} Do Q " for y in range(0, 60, 6)), size=SIZE)
     strips = {f"/P{y}": sheet().image.convert("L").crop((0, y, 300, y + 6)) for y in range(0, 60, 6)}
@@ -233,7 +245,8 @@ def test_outlines_in_an_annotation_leave_the_page_as_it_is():
 
     assert_only_the_name_is_black()
     assert not is_stored(outlines()[3][:40])
-    assert is_stored("(Kept) Tj")
+    with pikepdf.open("out.pdf") as result:
+        assert b"(Kept) Tj" in result.pages[0].Contents.read_bytes()
 
 
 @pytest.mark.parametrize(

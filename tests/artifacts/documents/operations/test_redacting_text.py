@@ -81,7 +81,8 @@ def test_text_that_cannot_be_seen_goes_too():
     pdf = pdf_of(
         shown("Kept")
         + shown(NAME, -200)
-        + f"q 3 Tr {shown(NAME, y=120)} Q {shown(NAME, y=90)} 1 g 0 80 300 30 re f /OC /Layer BDC {shown(NAME, y=60)} EMC"
+        + f"q 3 Tr {shown(NAME, y=120)} Q {shown(NAME, y=90)} 1 g 0 80 300 30 re f"
+        + f" /OC /Layer BDC {shown(NAME, y=60)} EMC"
         + f" /Span <</ActualText ({NAME})>> BDC EMC % by {NAME}\n"
     )
     layer = pdf.make_indirect(Dictionary(Type=Name.OCG, Name=f"Notes of {NAME}"))
@@ -240,6 +241,27 @@ def test_all_that_goes_with_the_pages_is_cleaned_and_the_rest_kept():
             "***.txt": b"harmless"
         }
         assert b"On ***" in pdf.Root.Metadata.read_bytes()
+
+
+def test_words_that_are_spread_over_several_fields_leave_none_of_their_values():
+    pdf = pdf_of("")
+    fields = [
+        Dictionary(
+            Subtype=Name.Widget,
+            FT=Name.Tx,
+            V=value,
+            Rect=[x, 0, x + 300, 200],
+            AP={"/N": form(pdf, shown(value))},
+        )
+        for x, value in [(0, "John"), (60, "Smith"), (120, "Taipei")]
+    ]
+    pdf.pages[0].Annots = fields = list(map(pdf.make_indirect, fields))
+    pdf.Root.AcroForm = Dictionary(Fields=fields)
+
+    redact(pdf, NAME)
+
+    with pikepdf.open("out.pdf") as result:
+        assert [field.V for field in result.pages[0].Annots] == ["***", "***", "Taipei"]
 
 
 def test_an_earlier_revision_is_not_carried_over():

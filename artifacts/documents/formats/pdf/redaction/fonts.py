@@ -21,6 +21,7 @@ from artifacts.documents.formats.pdf.pages import open_pdf
 
 _SIZE, _ROW, _ROWS = 100, 150, 200
 _NAMELESS = re.compile(f"[{UNKNOWN}\x00-\x08\x0e-\x1f\x80-\x9f\ue000-\uefff\U000f0000-\U0010ffff]")
+_TEX_SIGNS = re.compile(r"\b(CMEX|CMB?SY|MS[AB]M|LINEW?|LCIRCLEW?|LMMath(Extension|Symbols))\d")
 # How the predefined CMaps cut a string into codes, by a part of their names.
 _CODES = {
     "UTF16": rb"[\xd8-\xdb]...|..",
@@ -152,7 +153,7 @@ def _read(page: pypdfium2.PdfPage, text: Any, font: Font, codes: list[bytes]) ->
                 else UNKNOWN
             )
             spelled[address(pdfium.FPDFText_GetTextObject(text, index))] += character
-    is_symbols = bool(symbol_font(str(font.dictionary.get("/BaseFont", ""))[1:]))
+    is_symbols = bool(symbol_font(font.name[1:]) or _TEX_SIGNS.search(font.name))
     heights = []
     for row, (code, shown, mark) in enumerate(zip(codes, objects[::2], objects[1::2], strict=True)):
         *_, across, down = mark.get_matrix().get()
@@ -160,7 +161,8 @@ def _read(page: pypdfium2.PdfPage, text: Any, font: Font, codes: list[bytes]) ->
         font.is_vertical |= abs(down) > 1
         # PDFium leaves out what has no ink.
         said = as_meant(spelled.get(address(shown.raw), " "))
-        is_unknown = bool(_NAMELESS.search(said)) and not is_symbols
+        said = _NAMELESS.sub("□", said) if is_symbols else said
+        is_unknown = bool(_NAMELESS.search(said))
         font.signs[code] = Sign(
             UNKNOWN if is_unknown else said, (down if abs(down) > 1 else across) / _SIZE, is_unknown
         )

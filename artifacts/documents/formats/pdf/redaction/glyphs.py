@@ -18,10 +18,10 @@ _WATERMARK_SIZE = 40
 
 
 class Glyph(NamedTuple):
-    """Item `index` of `show`, which is number `order` of its page."""
+    """Number `item` of `show`, which is number `order` of its page."""
 
     show: Show
-    index: int
+    item: int
     order: int
 
 
@@ -119,7 +119,7 @@ def _without(steps: list[Any], letters: list[Letter]) -> Iterator[Any]:
     waiting: list[Letter] = []
     for number, step in enumerate(steps):
         if gone := by_step.get(number):
-            yield from _shown_without(step, gone[0].source.show, {letter.source.index for letter in gone})
+            yield from _shown_without(step, gone[0].source.show, {letter.source.item for letter in gone})
             waiting += [letter for letter in gone if is_visible(letter)]
         elif number in spans:
             # It would go on spelling what was taken out.

@@ -26,7 +26,7 @@ def part(holder: Any, *keys: Any) -> Any:
 
 
 def members(array: Any) -> list[Any]:
-    return list(array) if isinstance(array, Array) else []  # type: ignore[call-overload]
+    return list(array) if isinstance(array, Array) else []
 
 
 def matrix_of(numbers: Any) -> Matrix:

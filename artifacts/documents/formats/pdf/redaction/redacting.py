@@ -2,6 +2,7 @@
 
 import io
 import logging
+import warnings
 from collections.abc import Sequence
 
 import pikepdf
@@ -21,6 +22,8 @@ from artifacts.documents.formats.pdf.redaction.tally import Tally
 # They quote what they could not parse.
 for _library in ("pikepdf", "fontTools"):
     logging.getLogger(_library).setLevel(logging.CRITICAL)
+
+warnings.filterwarnings("ignore", module=r"pikepdf|.*\.pdf\.redaction")
 
 # Glyphs and pixels, then what only a viewer shows, then what OCR sees only now, then nothing.
 _READINGS = 5

@@ -30,7 +30,7 @@ from artifacts.documents.formats.pdf.redaction.letters import (
     quad_of,
 )
 from artifacts.documents.formats.pdf.redaction.objects import text_of
-from artifacts.documents.formats.pdf.redaction.redrawing import redraw, seen_words, stored_words
+from artifacts.documents.formats.pdf.redaction.redrawing import redraw
 from artifacts.documents.formats.pdf.redaction.search import Hit, Search
 from artifacts.documents.formats.pdf.redaction.sheets import Sheet
 from artifacts.documents.formats.pdf.redaction.sights import (
@@ -45,7 +45,6 @@ from artifacts.documents.formats.pdf.redaction.sights import (
 )
 from artifacts.documents.formats.pdf.redaction.subsets import forget_glyphs
 from artifacts.documents.formats.pdf.redaction.tally import Tally
-from artifacts.documents.formats.pdf.text_layer import Words, add_text_layer
 
 # In points: how much is read around an outline, which may be one character of a word.
 _CONTEXT = 60
@@ -88,15 +87,26 @@ class Removal:
                 progress.tell(task, number, len(self._pdf.pages))
 
     def _surveyed(self) -> list[tuple[int, Any]]:
-        roots, keys, pages = [], set[object](), 0
+        """Learns the fonts, and refuses at once what would need too much OCR."""
+        roots, codes, keys, pages = [], [], set[object](), set[int]()
         for number, root, drawn in roots_of(self._pdf, self._fonts):
             roots.append((number, root))
+            codes.append(
+                {
+                    (show.state.font, one)
+                    for show in drawn.shows
+                    for one in show.items
+                    if isinstance(one, bytes)
+                }
+            )
             self._uses.update(placement.key for placement in drawn.placements)
             own = {placement.key for placement in drawn.placements} | {one.box for one in drawn.outlines}
-            pages += bool(number) and not own <= keys
+            pages |= set() if own <= keys else {number}
             keys |= own
-        require_within_limit(pages, ADVICE)
         self._fonts.measure()
+        for (number, _), shown in zip(roots, codes, strict=True):
+            pages.update(number for font, code in shown if font.signs[code].is_unknown)
+        require_within_limit(len(pages - {0}), ADVICE)
         return roots
 
     def _counted(self, hits: list[Hit], sheet: Sheet, kind: str) -> Iterator[Hit]:
@@ -231,7 +241,9 @@ class Removal:
 
     def _in_drawing(self, sheet: Sheet, sight: Sight, areas: list[Box], search: Search) -> Iterator[Quad]:
         hits = [
-            hit for hit in search.hits(sight.letters()) if not hit.is_near or _is_unstored(hit, sheet, areas)
+            hit
+            for hit in search.hits(sight.letters())
+            if not hit.is_near or sheet.is_unstored(hit.letters, areas)
         ]
         for hit in self._counted(hits, sheet, "drawings"):
             for seen, quad in quads_of(hit.letters):
@@ -244,39 +256,11 @@ class Removal:
             pixels.black_out(self._pdf, placement, quads, self._rewriting)
         self._rewriting.apply(but={sheet.root.objgen for sheet in self._redrawn})
         for sheet in self._redrawn:
-            kept = [
-                letter
-                for letter in sheet.letters
-                if not letter.is_doubtful
-                and letter.source.show.annotation is None
-                and not any(is_inside(letter.centre, quad) for quad in sheet.gone)
-            ]
-            self._add_layer(sheet, list(stored_words(kept)), sheet.sights)
-        for sheet in self._scans:
-            if self._add_layer(sheet, [], sheet.sights):
-                self._tally.searchable.add(sheet.number)
+            sheet.make_searchable(self._pdf, is_redrawn=True)
+        self._tally.searchable.update(one.number for one in self._scans if one.make_searchable(self._pdf))
         if self._redrawn:
             # Other pages may list what the redrawn one drew.
             self._pdf.remove_unreferenced_resources()
         changed = [*self._rewriting.removed, *(one for sheet in self._redrawn for one in sheet.letters)]
         if names := {letter.source.show.state.font.name for letter in changed}:
             forget_glyphs(self._pdf, names)
-
-    def _add_layer(self, sheet: Sheet, words: list[Words], sights: list[Sight]) -> bool:
-        page = pikepdf.Page(sheet.root)
-        taken = [
-            *map(box_of, sheet.gone),
-            *(box_of(quad_of([one])) for one in sheet.letters if not one.is_doubtful),
-        ]
-        words += seen_words(sights, sheet.box, taken, sheet.drawn)
-        add_text_layer(self._pdf, page, words)
-        return bool(words)
-
-
-def _is_unstored(hit: Hit, sheet: Sheet, areas: list[Box]) -> bool:
-    """Text that can be read has been searched, and more surely than by OCR."""
-    quads = [quad for _, quad in quads_of(hit.letters)]
-    known = (one for one in sheet.letters if is_visible(one) and not one.is_doubtful)
-    stored = sum(any(is_inside(one.centre, quad) for quad in quads) for one in known)
-    is_there = any(area.meets(box) for box in map(box_of, quads) for area in areas)
-    return is_there and stored < sum(not letter.text.isspace() for letter in hit.letters)

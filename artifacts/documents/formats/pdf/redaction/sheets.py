@@ -15,9 +15,11 @@ from artifacts.documents.formats.pdf.pages import open_pdf
 from artifacts.documents.formats.pdf.redaction.drawn import Drawn, Outline
 from artifacts.documents.formats.pdf.redaction.fonts import as_stored
 from artifacts.documents.formats.pdf.redaction.glyphs import is_visible
-from artifacts.documents.formats.pdf.redaction.letters import Letter, Quad, box_of, quad_of
+from artifacts.documents.formats.pdf.redaction.letters import Letter, Quad, box_of, is_inside, quad_of
 from artifacts.documents.formats.pdf.redaction.objects import members, part, rectangle
-from artifacts.documents.formats.pdf.redaction.sights import Sight, mosaics
+from artifacts.documents.formats.pdf.redaction.redrawing import seen_words, stored_words
+from artifacts.documents.formats.pdf.redaction.sights import Sight, mosaics, quads_of
+from artifacts.documents.formats.pdf.text_layer import add_text_layer
 
 # In points: a picture no larger may be one character of a word.
 _CHARACTER = 30
@@ -53,6 +55,24 @@ class Sheet:
     def is_under_a_picture(self, letter: Letter) -> bool:
         later = (one for one in self.drawn.placements if one.shows > letter.source.order and one.is_opaque)
         return any(one.box.holds(letter.centre.real, letter.centre.imag) for one in later)
+
+    def is_unstored(self, seen: list[Letter], areas: list[Box]) -> bool:
+        """Of what OCR saw. Text that can be read has been searched, and more surely than by OCR."""
+        quads = [quad for _, quad in quads_of(seen)]
+        known = (one for one in self.letters if is_visible(one) and not one.is_doubtful)
+        stored = sum(any(is_inside(one.centre, quad) for quad in quads) for one in known)
+        is_there = any(area.meets(box) for box in map(box_of, quads) for area in areas)
+        return is_there and stored < sum(not letter.text.isspace() for letter in seen)
+
+    def make_searchable(self, pdf: pikepdf.Pdf, *, is_redrawn: bool = False) -> bool:
+        """With what OCR saw, and with the page's own text if that has become a picture. False if there is none."""
+        known = [one for one in self.letters if not one.is_doubtful]
+        own = (one for one in known if is_redrawn and one.source.show.annotation is None)
+        kept = [one for one in own if not any(is_inside(one.centre, quad) for quad in self.gone)]
+        taken = [*map(box_of, self.gone), *(box_of(quad_of([one])) for one in known)]
+        words = [*stored_words(kept), *seen_words(self.sights, self.box, taken, self.drawn)]
+        add_text_layer(pdf, pikepdf.Page(self.root), words)
+        return bool(words)
 
     def outlines(self) -> list[Outline]:
         """Ink that may be lettering, though it is no text that can be read."""

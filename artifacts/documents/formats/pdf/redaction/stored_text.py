@@ -30,6 +30,7 @@ _KINDS = {
     "/Dests": "destinations",
     "/PageLabels": "page labels",
     "/OCProperties": "layer names",
+    "/Properties": "layer names",
     "/JavaScript": "scripts",
     "/JS": "scripts",
     "/EmbeddedFiles": "attachments",
@@ -107,7 +108,7 @@ def entries(pdf: pikepdf.Pdf) -> Iterator[Entry]:
         holder, name, page, kind, is_drawing = waiting.pop()
         if is_array := isinstance(holder, Array):
             is_palette = len(holder) == 4 and holder[0] == Name.Indexed
-            items: list[Any] = [] if is_palette else list(enumerate(holder))  # type: ignore[arg-type]
+            items: list[Any] = [] if is_palette else list(enumerate(holder))
         else:
             items = list(holder.items())
             kind = "form fields" if "/FT" in holder or holder.get("/Subtype") == Name.Widget else kind

@@ -38,9 +38,9 @@ def forget_glyphs(pdf: pikepdf.Pdf, names: set[str]) -> None:
     maps: dict[Any, list[Font]] = defaultdict(list)
     programs: dict[Any, list[Font]] = defaultdict(list)
     for font in fonts.known.values():
-        for users, stream in ((maps, font.dictionary.get("/ToUnicode")), (programs, _program(font))):
+        for shared, stream in ((maps, font.dictionary.get("/ToUnicode")), (programs, _program(font))):
             if isinstance(stream, Stream):
-                users[stream.objgen].append(font)
+                shared[stream.objgen].append(font)
 
     def is_changed(users: list[Font]) -> bool:
         return any(one.name in names for one in users) and not any(
@@ -147,7 +147,8 @@ def _trim_program(users: list[Font]) -> None:
 
 
 def _trim_widths(font: Any, codes: set[int]) -> None:
-    widths, items = {}, members(font.get("/W"))
+    widths: dict[int, Any] = {}
+    items = members(font.get("/W"))
     while len(items) > 1:
         if listed := members(items[1]):
             widths |= dict(enumerate(listed, int(items[0])))
@@ -199,14 +200,14 @@ def _type1(data: bytes, clear: int, hidden: int, codes: set[int]) -> bytes:
 
     head, body = data[:clear], bytearray(decrypt(data[clear : clear + hidden], _EEXEC)[0])
     entries = re.findall(rb"dup (\d+) ?/(\S+) put", head)
-    unused = (
-        {name for _, name in entries} - {name for code, name in entries if int(code) in codes} - {b".notdef"}
-    )
+    used = {name for code, name in entries if int(code) in codes}
+    # Only those named by a number: an accented letter may be put together from plain ones.
+    unused = {name: code for code, name in entries if name not in used and re.search(rb"\d{3}", name)}
     for glyph in re.finditer(rb"/(\S+) (\d+) (?:RD|-\|) ", bytes(body)):
-        # An accented letter may be put together from plain ones, which have their names from a standard.
-        if glyph[1] in unused and re.search(rb"\d", glyph[1]) and (size := int(glyph[2])) >= 8:
+        if glyph[1] in unused and (size := int(glyph[2])) >= 8:
             # Four bytes of nothing, then: 0 0 hsbw endchar.
-            body[glyph.end() : glyph.end() + size] = encrypt(
-                b"\0\0\0\0\x8b\x8b\x0d".ljust(size, b"\x0e"), _CHARSTRING
-            )[0]
+            blank = encrypt(b"\0\0\0\0\x8b\x8b\x0d".ljust(size, b"\x0e"), _CHARSTRING)[0]
+            name = unused[glyph[1]].rjust(len(glyph[1]), b"x")
+            body[glyph.end() : glyph.end() + size], body[glyph.start(1) : glyph.end(1)] = blank, name
+            head = head.replace(b"/%b put" % glyph[1], b"/%b put" % name)
     return head + bytes(encrypt(bytes(body), _EEXEC)[0]) + data[clear + hidden :]
