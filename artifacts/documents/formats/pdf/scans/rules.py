@@ -6,7 +6,7 @@ import cv2
 import numpy
 
 from artifacts.documents.formats.ocr.recognised import TextLine
-from artifacts.documents.formats.pdf.geometry import Box
+from artifacts.documents.formats.pdf.geometry import Box, extent
 from artifacts.documents.formats.pdf.scans.ink import bounds
 
 # The page is looked at with so many pixels to the em.
@@ -26,18 +26,36 @@ def find_rules(page: Any, lines: list[TextLine], em: float) -> list[Box]:
         largest = max(bottom - top, *(scale * (one.right - one.left) for one in line.characters))
         for mask in (text, roomy) if largest > 1.4 * _EM and not line.is_vertical else (text,):
             cv2.rectangle(mask, (left - 1, top - 1), (right + 1, bottom + 1), 1, cv2.FILLED)
+        for x in (left, right) if not line.is_vertical else ():
+            cv2.line(roomy, (x, top), (x, bottom), 1, _EM // 3)
     level = _level_lines(_strokes(grey, text, roomy), 2 * _EM, _EM // 2)
     upright = _level_lines(_strokes(grey.T.copy(), text.T, roomy.T), _EM + 2, round(1.25 * _EM))
     across = [Box(start, -y, end, -y) for start, end, y in level]
     # One that keeps to a line of text is the edge of its letters, or underlines them.
     across = [rule for rule in across if not any(box.contains(rule) for box in boxes)]
     down = [Box(x, -end, x, -start) for start, end, x in upright]
+    across, down = (
+        [rule for rule in some if not _is_paper_edge(rule, extent(boxes), grey)] for some in (across, down)
+    )
     down = [_reaching(rule, across) for rule in down]
     # A short upright that joins no two rules is part of a letter, a bar code or a seal.
     down = [rule for rule in down if rule.height > 5 * _EM or sum(map(rule.grown(3).meets, across)) > 1]
     uprights = [rule.turned(1) for rule in down]
     across = [_reaching(rule.turned(1), uprights).turned(-1) for rule in across]
     return [Box(*(edge / scale for edge in rule)) for rule in across + down]
+
+
+def _is_paper_edge(rule: Box, text: Box, grey: Any) -> bool:
+    """Beyond all the text, with a darker desk behind it."""
+    if rule.height:
+        grey, place, start, end = grey.T, rule.left, -rule.top, -rule.bottom
+        outwards = (place > text.right) - (place < text.left)
+    else:
+        place, start, end = -rule.top, rule.left, rule.right
+        outwards = (rule.top < text.bottom) - (rule.top > text.top)
+    rows = numpy.clip([round(place + side * outwards * _EM / 2) for side in (1, -1)], 0, len(grey) - 1)
+    outside, inside = grey[rows, round(start) : round(end)].mean(axis=1)
+    return bool(outside < 0.8 * inside)
 
 
 def _strokes(grey: Any, text: Any, roomy: Any) -> Any:
@@ -87,7 +105,8 @@ def _reaching(upright: Box, level: list[Box]) -> Box:
 
     def end(y: float) -> float:
         nearest = min(heights, key=lambda height: abs(height - y), default=y)
-        return nearest if abs(nearest - y) < 0.8 * _EM else y
+        reach = 1.6 if upright.bottom < nearest < upright.top else 0.8
+        return nearest if abs(nearest - y) < reach * _EM else y
 
     bottom, top = end(upright.bottom), end(upright.top)
     return upright._replace(bottom=bottom, top=top) if top > bottom else upright

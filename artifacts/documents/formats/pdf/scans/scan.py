@@ -55,7 +55,7 @@ class Scan:
 
     def _nearest(self, mark: Box) -> str:
         def distance(word: list[Glyph]) -> float:
-            common = mark.within(extent((word[0].box, word[-1].box)))
+            common = mark.within(extent((word[0].box, word[-1].box)).turned(-word[0].turns))
             return max(-common.width, 0) + 8 * max(-common.height, 0)
 
         return spelled(min(self.words, key=distance))[:24]
@@ -123,9 +123,9 @@ def _placed(recognised: Recognised, em: float, box: Box, turns: int) -> Scan:
     matrix = (scale, 0, 0, scale, box.left, box.top)
     rules = find_rules(grey, lines, em)
     curl, is_curled = curl_of(lines, grey, em)
-    words = words_of(lines, curl, grey, [rule for rule in rules if rule.height], matrix, turns)
+    words = words_of(lines, curl, grey, rules, matrix, turns)
     illegible = [Box(left, -bottom, right, -top) for left, top, right, bottom in recognised.unread]
-    marks = [mark.moved(matrix) for mark in illegible + unread_marks(grey, found, rules, em)]
+    marks = [mark.moved(matrix).turned(-turns) for mark in illegible + unread_marks(grey, found, rules, em)]
     if not words:
         return Scan([], [], box, has_text=False)
     sure = sum(not glyph.is_doubtful for word in words for glyph in word)

@@ -1,7 +1,7 @@
 """OCR's lines as glyphs with a size, a baseline and true gaps, cut where a rule parts two cells."""
 
 import unicodedata
-from itertools import groupby, pairwise
+from itertools import pairwise
 from statistics import median
 from typing import Any
 
@@ -14,7 +14,7 @@ from artifacts.documents.formats.pdf.scans.ink import blanks_in
 
 # In ems: blanks that are more than a space, and more than the room that a narrow sign leaves in its square.
 _WIDE_SPACE, _WIDE_BLANK, _CELL_GAP, _WIDER_THAN_A_SIGN = 0.55, 0.8, 1.1, 1.4
-_BARS = "|丨│｜"
+_BARS, _STROKES = "|丨│｜", "1lI-—一"
 
 
 def usual_size(lines: list[TextLine]) -> float:
@@ -23,7 +23,7 @@ def usual_size(lines: list[TextLine]) -> float:
 
 
 def words_of(
-    lines: list[TextLine], curl: list[float], grey: Any, uprights: list[Box], matrix: Matrix, turns: int
+    lines: list[TextLine], curl: list[float], grey: Any, rules: list[Box], matrix: Matrix, turns: int
 ) -> list[list[Glyph]]:
     """`matrix` takes pixels, measured upwards, to points on a page that has been given `turns`."""
     em, ratio = usual_size(lines), _em_of_height(lines)
@@ -48,7 +48,7 @@ def words_of(
             _open_gaps(glyphs, blanks_in(line, grey, size))
         for glyph in glyphs:
             glyph.baseline += drop
-        words += [glyphs] if line.is_vertical else _cut_at(glyphs, uprights)
+        words += [glyphs] if line.is_vertical else _cut_at(glyphs, rules)
     for glyph in (glyph for word in words for glyph in word):
         origin = Box.around([moved(0, 0, matrix)]).turned(glyph.turns)
         glyph.left, glyph.right = (origin.left + matrix[0] * x for x in (glyph.left, glyph.right))
@@ -97,7 +97,7 @@ def _glyphs(line: TextLine, size: float) -> list[Glyph]:
 
 
 def _open_gaps(glyphs: list[Glyph], blanks: list[tuple[float, float]]) -> None:
-    """OCR reads a wide gap as one space or as none, and a quantity would run into the price beside it."""
+    """OCR reads a wide gap as one space or as none, and a cell would run into the one beside it."""
     first, last, size = glyphs[0], glyphs[-1], glyphs[0].size
     borders = [(before.right + after.left) / 2 for before, after in pairwise(glyphs)]
     for start, end in blanks:
@@ -111,7 +111,8 @@ def _open_gaps(glyphs: list[Glyph], blanks: list[tuple[float, float]]) -> None:
             last.right = start
         elif is_between:
             before, after = glyphs[index : index + 2]
-            if end - start > _least_gap(before, after) * size and before.left < start and end < after.right:
+            is_wide_gap = end - start > _least_gap(before, after) * size and not _is_one_number(before, after)
+            if is_wide_gap and before.left < start and end < after.right:
                 before.right, after.left, after.gap = start, end, Gap.GUESSED
 
 
@@ -126,39 +127,37 @@ def _least_gap(before: Glyph, after: Glyph) -> float:
             if before.text.isdigit() and (after.text.isdigit() or after.text in "$-")
             else _CELL_GAP
         )
-    # Digits and their points may be set as far apart as ideographs.
     return _WIDE_BLANK if pair.isalnum() else _WIDER_THAN_A_SIGN
 
 
-def _cut_at(glyphs: list[Glyph], uprights: list[Box]) -> list[list[Glyph]]:
+def _cut_at(glyphs: list[Glyph], rules: list[Box]) -> list[list[Glyph]]:
     """Two cells may have been read as one line, and the rule between them as a character."""
     size, middle = glyphs[0].size, glyphs[0].baseline + 0.35 * glyphs[0].size
-    borders = [
-        rule.left for rule in uprights if rule.bottom < middle - size / 2 < middle + size / 2 < rule.top
-    ]
-    first, last = glyphs[0], glyphs[-1]
-    if first is last and first.text in "1lI":
-        x, y = first.box.centre
-        if any(abs(rule.left - x) < 0.12 * size and rule.bottom < y < rule.top for rule in uprights):
+    borders = [rule.left for rule in rules if rule.bottom < middle - size / 2 < middle + size / 2 < rule.top]
+    if len(glyphs) == 1 and glyphs[0].text in _STROKES:
+        x = glyphs[0].box.centre[0]
+        if any(rule.grown(0.15 * size).holds(x, middle) for rule in rules):
             return []
-    # The box of a character at either end may reach over the rule beside it.
-    for x in borders if first is not last else ():
-        first.left = x if first.left < x < first.right - 0.35 * size and not glyphs[1].gap else first.left
-        last.right = x if last.left + 0.35 * size < x < last.right and not last.gap else last.right
-    kept = [
-        glyph
-        for glyph in glyphs
-        if glyph.text not in _BARS or all(abs(x - glyph.box.centre[0]) > size / 2 for x in borders)
-    ]
-    words = [list(word) for _, word in groupby(kept, lambda g: sum(x < g.box.centre[0] for x in borders))]
-    for (*_, last), (first, *_) in pairwise(words):
-        if last.text.isdigit() and first.text.isdigit() and not first.gap:
-            # OCR took them for one number.
-            last.is_doubtful = first.is_doubtful = True
+    words: list[list[Glyph]] = []
+    for glyph in glyphs:
+        x = glyph.box.centre[0]
+        if glyph.text in _BARS and any(abs(border - x) < size / 2 for border in borders):
+            continue
+        last = words[-1][-1] if words else glyph
+        is_parted = any(last.box.centre[0] <= border < x for border in borders)
+        if is_parted and _is_one_number(last, glyph):
+            # More likely its box reaches over the rule, and half a number would be another number.
+            is_parted, glyph.is_doubtful = False, True
+        if is_parted or not words:
+            words.append([])
+            glyph.gap = Gap.GUESSED
+        words[-1].append(glyph)
     for word in words:
         first, last = word[0], word[-1]
-        start, end = first.box.centre[0], last.box.centre[0]
-        first.gap = Gap.GUESSED
-        first.left = max([first.left, *(x + 0.1 * size for x in borders if x < start)])
-        last.right = min([last.right, *(x - 0.1 * size for x in borders if x >= end)])
+        first.left = max([first.left, *(x + 0.1 * size for x in borders if x < first.right - 0.3 * size)])
+        last.right = min([last.right, *(x - 0.1 * size for x in borders if x > last.left + 0.3 * size)])
     return words
+
+
+def _is_one_number(before: Glyph, after: Glyph) -> bool:
+    return not after.gap and all(glyph.text.isdigit() or glyph.text in ",." for glyph in (before, after))
