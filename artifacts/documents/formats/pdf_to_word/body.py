@@ -1,4 +1,4 @@
-"""The XML of paragraphs and tables, with the styles, numbering, indents and spaces that give them their places."""
+"""The XML of paragraphs, with the styles, numbering, indents and spaces that give them their places."""
 
 import re
 from collections.abc import Iterator
@@ -13,7 +13,6 @@ from artifacts.documents.formats.ooxml.markup import element, select
 from artifacts.documents.formats.pdf_to_word.model import (
     BULLETS,
     LABEL,
-    Cell,
     Item,
     Line,
     Look,
@@ -25,6 +24,7 @@ from artifacts.documents.formats.pdf_to_word.model import (
 )
 from artifacts.documents.formats.pdf_to_word.paragraphs import Prose
 from artifacts.documents.formats.pdf_to_word.runs import Runs
+from artifacts.documents.formats.pdf_to_word.table_xml import PADDING, table_xml
 from artifacts.documents.formats.word.writing.design import Design
 from artifacts.documents.formats.word.writing.heading_numbers import heading_numbers
 from artifacts.documents.formats.word.writing.lists import Lists
@@ -37,12 +37,10 @@ from artifacts.documents.formats.word.writing.properties import (
     tab_stop,
     twips,
 )
-from artifacts.documents.formats.word.writing.tables import cell_xml, grid_xml, margins_xml
 
 NEW_PAGE = "<w:pageBreakBefore/>"
 # A line's box, in ems.
 _LINE = 1.15
-_PADDING = 2
 
 
 class _Style(NamedTuple):
@@ -112,7 +110,7 @@ class Body:
         # A table has no space of its own above it, and Word joins two that touch.
         if (room := _room(block, above) or 0) > 3 or flow or isinstance(above, Table):
             yield gap(max(room, 1), KEEP + flow)
-        yield self._table(block)
+        yield table_xml(block, self._design, self.within)
 
     def within(self, lines: list[Line], style: str) -> str:
         """The paragraphs of a cell, a header or a footer."""
@@ -150,7 +148,7 @@ class Body:
         own, first, last = self._measured(paragraph, above), paragraph.lines[0], paragraph.lines[-1]
         if paragraph.style not in self._styles:
             self._define(paragraph.style, _Style(self._prose.body))
-        style, pad = self._styles[paragraph.style], _PADDING * (paragraph.style == "Table Text")
+        style, pad = self._styles[paragraph.style], PADDING * (paragraph.style == "Table Text")
         if len(paragraph.lines) == 1 and own.align == "left" and style.align == "both":
             own = own._replace(align="both")
         origin, is_kept = first.left + pad, paragraph.is_kept
@@ -212,46 +210,6 @@ class Body:
         marker = paragraph.label if readings(paragraph.label) else BULLET
         return self._lists.properties(ListItem(len(self._insets) - 1, marker, ""))
 
-    def _table(self, table: Table) -> str:
-        widths, rows = [max(b - a, 4) for a, b in pairwise(table.edges)], []
-        for index, row in enumerate(table.rows):
-            above = table.rows[index - 1] if index else []
-            height = max(min(cell.box.height / cell.merge.rows for cell in row) - 0.5, 0)
-            flow = "<w:cantSplit/>" * (height < 100) + f'<w:trHeight w:val="{twips(height)}"/>'
-            flow += "<w:tblHeader/>" * (index < table.header_rows)
-            cells = "".join(self._cell(cell, widths, any(cell is one for one in above)) for cell in row)
-            rows.append(f"<w:tr><w:trPr>{flow}</w:trPr>{cells}</w:tr>")
-        inset = f'<w:tblInd w:w="{twips(table.edges[0] - table.left)}" w:type="dxa"/>'
-        return grid_xml(
-            self._design,
-            "Layout Table",
-            widths,
-            rows,
-            margins_xml("tblCellMar", left=_PADDING, right=_PADDING),
-            inset,
-        )
-
-    def _cell(self, cell: Cell, widths: list[float], is_continued: bool) -> str:
-        merge, lines = cell.merge, [] if is_continued else cell.lines
-        look = f'<w:gridSpan w:val="{merge.columns}"/>' * (merge.columns > 1)
-        look += f'<w:vMerge w:val="{"continue" if is_continued else "restart"}"/>' * (merge.rows > 1)
-        sides = (side for side in ("top", "left", "bottom", "right") if side in cell.borders)
-        rules = "".join(border(side, 0.5, cell.borders[side], self._design.theme) for side in sides)
-        look += f"<w:tcBorders>{rules}</w:tcBorders>" * bool(rules)
-        look += f'<w:shd w:val="clear" w:color="auto" w:fill="{cell.fill}"/>' * bool(cell.fill)
-        if lines:
-            over, under = cell.box.top - lines[0].box.top, lines[-1].box.bottom - cell.box.bottom
-            if abs(over - under) < 8:
-                look += '<w:vAlign w:val="center"/>'
-            elif over > under:
-                look += '<w:vAlign w:val="bottom"/>'
-            else:
-                look += margins_xml("tcMar", top=min(max(over - 2, 0), 4))
-        empty = f'<w:p><w:pPr><w:pStyle w:val="{self._design.style("Table Text")}"/></w:pPr></w:p>'
-        return cell_xml(
-            sum(widths[merge.column :][: merge.columns]), self.within(lines, "Table Text") or empty, look
-        )
-
 
 def _label(paragraph: Paragraph) -> None:
     """Makes it an item of a list, if Word can show just what it begins with."""
@@ -288,7 +246,9 @@ def _room(item: Item, above: Paragraph | Table | None) -> float | None:
     page = item.page - item.more_pages if isinstance(item, Table) else item.page
     if last is None or last.page != page or last.box.bottom < item.box.top - 8:
         return None
-    return max(last.box.bottom - item.box.top, 0)
+    room = max(last.box.bottom - item.box.top, 0)
+    # A wide gap gives way, so that what stands at the foot of a page stays on it.
+    return room if isinstance(above, Paragraph) and not above.runs else min(room, 0.85 * room + 9)
 
 
 def _alignment(lines: list[Line]) -> str:

@@ -27,7 +27,8 @@ _CUT_OUT = " Seals, signatures and pictures in it were carried over only where t
 
 
 def to_word(source: Path, target: Path, pages: str | None = None) -> list[Finding]:
-    format, found, findings = format_of(source), [], []
+    format, found = format_of(source), []
+    findings: list[Finding] = []
     said: dict[Doubt, list[int]] = defaultdict(list)
     lost: dict[str, list[int]] = defaultdict(list)
     with ExitStack() as stack:

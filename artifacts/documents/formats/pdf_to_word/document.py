@@ -11,9 +11,10 @@ from artifacts.documents.findings import Finding
 from artifacts.documents.formats.ooxml.markup import declared, element, element_for, select
 from artifacts.documents.formats.pdf_to_word.body import NEW_PAGE, Body
 from artifacts.documents.formats.pdf_to_word.fonts import HEI, KAI, MING
+from artifacts.documents.formats.pdf_to_word.headings import mark_headings
 from artifacts.documents.formats.pdf_to_word.margins import take_footnotes, take_running, usual, words_of
 from artifacts.documents.formats.pdf_to_word.model import Line, Page, Paragraph, Table, every_line, main_look
-from artifacts.documents.formats.pdf_to_word.paragraphs import Prose, mark_headings
+from artifacts.documents.formats.pdf_to_word.paragraphs import Prose
 from artifacts.documents.formats.pdf_to_word.sections import Section, sections_of
 from artifacts.documents.formats.word.writing.design import Design, word_type
 from artifacts.documents.formats.word.writing.page_setup import empty_document
@@ -44,7 +45,8 @@ def write_document(pages: list[Page], target: Path, title: str) -> list[Finding]
     left_out: dict[str, None] = {}
     for section, flow in zip(sections, flows, strict=True):
         design.width = section.text.width
-        margins, above = _margins(section, design, body, left_out), None
+        margins = _margins(section, design, body, left_out)
+        above: Paragraph | Table | None = None
         bands = [(count, list(band)) for count, band in groupby(flow, lambda one: _first(one).columns)]
         for index, (count, band) in enumerate(bands or [(1, [])]):
             starts_page = not index or _starts_page(band[0], above, section)
@@ -86,7 +88,7 @@ def _begin(lines: list[Line], prose: Prose, title: str) -> tuple[Design, Body]:
     (default,) = select(design.styles, "w:docDefaults//w:rPr")
     default[0].attrib.update(dict(element(body.runs.font(east_asian) or "<w:rFonts/>").items()))
     default[1:3] = list(element(f"<w:rPr>{size_xml(prose.body.size)}</w:rPr>"))
-    design.defined("Normal").find("{*}pPr")[3:] = [element(spacing(0, 0))]
+    select(design.defined("Normal"), "w:pPr")[0][3:] = [element(spacing(0, 0))]
     return design, body
 
 

@@ -19,7 +19,7 @@ _DPI = 200
 # In points: marks this near are one drawing, and a smaller drawing is a speck.
 _NEAR, _SMALLEST = 5, 5
 # The share of a drawing that its labels cover at most. More is text in a frame.
-_LABELLED, _PICTURE_OF_TEXT = 0.22, 0.12
+_LABELLED, _PICTURE_OF_TEXT = 0.22, 0.25
 
 
 class Figures:
@@ -223,7 +223,8 @@ def _touching(seeds: list[Mark], marks: list[Mark], reach: float, paper: Box) ->
     taken: set[int] = set()
     groups = []
     for seed in (seed for seed in seeds if seed.order not in taken):
-        group, box = [], seed.box
+        group: list[Mark] = []
+        box = seed.box
         while met := {
             mark.order: mark
             for mark in index.near(box.grown(reach))

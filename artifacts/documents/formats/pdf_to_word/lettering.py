@@ -165,7 +165,8 @@ def _glyph_of_each(piece: Piece) -> list[Glyph]:
         return [glyphs[len(glyphs) // 2]] * len(piece.text)
     if len(glyphs) != letters:
         glyphs = [glyph for glyph in glyphs for _ in as_meant(glyph.text)]
-    found, at = [], 0
+    found: list[Glyph] = []
+    at = 0
     for character in piece.text:
         glyph = glyphs[min(at * len(glyphs) // max(letters, 1), len(glyphs) - 1)]
         found.append(found[-1] if character.isspace() and found and found[-1].size >= glyph.size else glyph)

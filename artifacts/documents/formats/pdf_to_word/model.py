@@ -189,3 +189,7 @@ def every_line(items: Iterable[Line | Table]) -> Iterator[Line]:
         else:
             cells = {id(cell): cell for row in item.rows for cell in row}
             yield from (line for cell in cells.values() for line in cell.lines)
+
+
+def is_bold(line: Line) -> bool:
+    return all(run.look.bold for run in line.runs if run.text.strip())

@@ -17,6 +17,7 @@ from artifacts.documents.formats.pdf.ruled_tables import whole_rules
 from artifacts.documents.formats.pdf.seen_glyphs import Lettered
 from artifacts.documents.formats.pdf_to_word.artwork import Artwork
 from artifacts.documents.formats.pdf_to_word.figures import Figures, encoded
+from artifacts.documents.formats.pdf_to_word.items import items_of
 from artifacts.documents.formats.pdf_to_word.lettering import Lettering, storable
 from artifacts.documents.formats.pdf_to_word.model import (
     Figure,
@@ -28,7 +29,6 @@ from artifacts.documents.formats.pdf_to_word.model import (
     commonest,
 )
 from artifacts.documents.formats.pdf_to_word.placing import place_figures, place_rules
-from artifacts.documents.formats.pdf_to_word.tables import items_of
 from artifacts.documents.formats.pdf_to_word.unprinted import drawn_bullets, filled_in, place_of
 
 DRAWN_ANNOTATIONS = (pdfium.FPDF_ANNOT_INK, pdfium.FPDF_ANNOT_STAMP)

@@ -42,9 +42,11 @@ def _section(pages: list[Page]) -> Section:
     ends = sum(
         item.box.right > right - 25 and item.box.width > widest / 2 for page in pages for item in page.items
     )
-    if ends < 3:
+    if ends < 3 or (widest < 0.6 * paper.width and paper.right - right > 2 * (left - paper.left)):
         left = min(left, paper.left + max(paper.right - right, 72))
         right = max(right, paper.right - (left - paper.left))
+    elif 0 < (spare := paper.right - right - (left - paper.left)) < 15:
+        right += spare
     headers = [line.box.bottom - 4 for page in pages for line in page.header]
     top = min([max(paper.top - 110, *(box.top for box in boxes)), paper.top - 18, *headers])
     bottom = min(min(box.bottom for box in boxes), paper.bottom + min(paper.top - top, 72))
@@ -79,6 +81,8 @@ def _find_columns(items: list[Line | Table]) -> None:
         for at, (a, b) in enumerate(pairwise(items), 1)
         if b.box.top > a.box.top + 2 and b.box.left > a.box.right
     ):
+        if at < done:
+            continue
         last, first, start, end = items[at - 1].box, items[at].box, at, at
         while (
             start > done
@@ -86,7 +90,7 @@ def _find_columns(items: list[Line | Table]) -> None:
             and items[start - 1].box.bottom < first.top + 2
         ):
             start -= 1
-        before = items[start:at] or (bands[-1][-1] if bands else [])
+        before = items[start:at] or (bands[-1][-1] if bands and at == done else [])
         edge = max((item.box.right for item in before), default=last.right)
         while (
             end < len(items)
@@ -94,7 +98,7 @@ def _find_columns(items: list[Line | Table]) -> None:
             and (end == at or items[end].box.top < items[end - 1].box.top + 2)
         ):
             end += 1
-        if start == at and bands:
+        if start == at == done and bands:
             bands[-1].append(items[at:end])
         else:
             bands.append([before, items[at:end]])
@@ -109,9 +113,8 @@ def _find_columns(items: list[Line | Table]) -> None:
                 for item in column:
                     item.left, item.right, item.columns = box.left, box.left + width, len(band)
         elif lines == band and all(a.right < b.left and a.within(b).height > 0 for a, b in pairwise(boxes)):
-            start = next((at for at, item in enumerate(items) if item is band[0][0]), None)
-            if start is not None:
-                items[start : start + sum(map(len, band))] = [_side_by_side(lines, boxes)]
+            start = next(at for at, item in enumerate(items) if item is band[0][0])
+            items[start : start + sum(map(len, band))] = [_side_by_side(lines, boxes)]
 
 
 def _side_by_side(columns: list[list[Line]], boxes: list[Box]) -> Table:

@@ -1,24 +1,20 @@
 """A table of a page with its cells' places, fills and borders, and the joining of its parts on several pages."""
 
-import math
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from itertools import accumulate, groupby, pairwise
+from collections.abc import Callable
+from itertools import pairwise
 from operator import itemgetter
-from statistics import median
 
 from artifacts.documents.content.blocks import Merge
 from artifacts.documents.formats.pdf.geometry import Box, extent
 from artifacts.documents.formats.pdf.lines import FIGURE, Piece
-from artifacts.documents.formats.pdf.placed import Cell as PlacedCell
 from artifacts.documents.formats.pdf.placed import Placed
 from artifacts.documents.formats.pdf.ruled_tables import whole_rules
 from artifacts.documents.formats.pdf_to_word.artwork import WHITE
 from artifacts.documents.formats.pdf_to_word.figures import shown_box
-from artifacts.documents.formats.pdf_to_word.lettering import LEADER, Lettering
-from artifacts.documents.formats.pdf_to_word.model import ARTICLE, CAPTION, LABEL, Cell, Line, Table
-from artifacts.documents.formats.word.tables import MAX_COLUMNS
+from artifacts.documents.formats.pdf_to_word.lettering import Lettering
+from artifacts.documents.formats.pdf_to_word.model import Cell, Line, Table
 
 _NEAR = 3.5
 _YEAR = re.compile(r"(FY ?)?(19|20)\d\d|\d+ ?[年月]")
@@ -29,94 +25,7 @@ _SIDES: dict[str, Callable[[Box], float]] = {
 }
 
 
-def items_of(blocks: list[Placed], lettering: Lettering) -> list[Line | Table]:
-    items: list[Line | Table] = []
-    for placed in (part for one in blocks for part in _parts(one, lettering)):
-        is_upright = any(piece.glyphs[0].turns == lettering.turns for piece in placed.pieces)
-        if placed.edges and len(placed.edges) <= MAX_COLUMNS and is_upright:
-            items.append(_table(placed, lettering))
-        else:
-            rows = ([piece for cell in row for piece in cell.pieces] for row in placed.cells)
-            items += (lettering.line(level) for row in rows for level in _levels(row))
-    return _downwards(items)
-
-
-def _downwards(items: list[Line | Table]) -> list[Line | Table]:
-    """Whatever the order of drawing, nothing comes after what stands right below it."""
-    ordered: list[Line | Table] = []
-    lowest = math.inf
-    for item in items:
-        box = item.box
-        below = (
-            at
-            for at, other in enumerate(ordered if box.bottom > lowest else ())
-            if other.box.top < box.bottom + 2 and other.box.left < box.right and box.left < other.box.right
-        )
-        ordered.insert(next(below, len(ordered)), item)
-        lowest = min(lowest, box.top - 2)
-    return ordered
-
-
-def _parts(placed: Placed, lettering: Lettering) -> Iterator[Placed]:
-    """Clauses, contents and a footer line up with what is near them by chance. They get no `edges`."""
-    box, rows = placed.box, [row for row in placed.cells if any(cell.pieces for cell in row)]
-    if placed.is_ruled:
-        yield placed
-        return
-    boxes = [extent(piece.box for cell in row for piece in cell.pieces) for row in rows]
-    has_rules = (
-        sum(rule.within(box).width > 0.8 * box.width for rule in lettering.level_rules(box.bottom, box.top))
-        > 1
-    )
-    gaps = [a.bottom - b.top for a, b in pairwise(boxes)]
-    body = lettering.paper.grown(-55)
-    breaks = (
-        not -40
-        < gap
-        < (min(2 * median(gaps) + 14, 90) if body.top > a.top > b.bottom > body.bottom or has_rules else 24)
-        for gap, (a, b) in zip(gaps, pairwise(boxes), strict=True)
-    )
-    kinds: list[tuple[int, bool]] = []
-    for row, block in zip(rows, accumulate(breaks, initial=0), strict=True):
-        texts = [cell.text for cell in row if cell.pieces]
-        goes_on = len(texts) == 1 and (not kinds or kinds[-1] != (block, False))
-        is_title = (
-            not kinds
-            and len(rows) > 1
-            and (CAPTION.match("".join(texts)) or _height(row) > 1.15 * _height(rows[1]))
-            and len(texts) < 3
-        )
-        kinds.append((block, bool(is_title) or (not has_rules and (goes_on or _is_clause(texts)))))
-    for (_, is_text), group in groupby(zip(kinds, rows, strict=True), key=itemgetter(0)):
-        part = [row for _, row in group]
-        used = [at for at in range(len(part[0])) if any(row[at].pieces for row in part)]
-        cells = [[row[at] for at in used] for row in part]
-        is_tall = len(part) > 1 or any(len(_levels(cell.pieces)) > 1 for cell in part[0])
-        edges = placed.edges or [*(min(one.left for one in cell.pieces) - 2 for cell in part[0]), box.right]
-        edges = [*(edges[at] for at in used), edges[used[-1] + 1]]
-        is_table = is_tall and not is_text and len(used) > 1 and edges == sorted(edges)
-        yield (
-            placed
-            if is_table and cells == placed.cells and placed.edges
-            else Placed(placed.block, cells, edges * is_table)
-        )
-
-
-def _height(row: list[PlacedCell]) -> float:
-    return max(piece.height for cell in row for piece in cell.pieces)
-
-
-def _is_clause(texts: list[str]) -> bool:
-    line, label = "\t".join(texts), LABEL.match(f"{texts[0]}\tX")
-    if LEADER.search(line):
-        return True
-    if len(texts) == 1:
-        return bool(LABEL.match(line))
-    is_label = (label and label[1] == texts[0]) or ARTICLE.fullmatch(texts[0])
-    return len(texts) == 2 and bool(is_label) and not FIGURE.fullmatch(texts[1])
-
-
-def _table(placed: Placed, lettering: Lettering) -> Table:
+def table_of(placed: Placed, lettering: Lettering) -> Table:
     frame, edges = placed.box, list(placed.edges)
     if not placed.is_ruled:
         # Its text ends short of the rules between its rows.
@@ -213,14 +122,15 @@ def _align(rows: list[list[Cell]]) -> None:
 def _row_edges(placed: Placed, lettering: Lettering) -> list[float]:
     """Downwards: at a rule where there is one, and else halfway between two rows."""
     tall = {(one.row, one.column) for one in placed.merges if one.rows > 1}
-    frame, boxes = placed.box, []
+    frame = placed.box
+    boxes: list[Box] = []
     for index, row in enumerate(placed.cells):
         own = [cell for column, cell in enumerate(row) if cell.pieces and (index, column) not in tall] or row
         held = [shown_box(piece, lettering.turns) for cell in own for piece in cell.pieces]
         boxes.append(extent(held) if held else boxes[-1] if boxes else frame)
     pad = 0 if placed.is_ruled else 12
     gaps = [(frame.top + pad, boxes[0].top), *((a.bottom, b.top) for a, b in pairwise(boxes))]
-    edges = []
+    edges: list[float] = []
     for upper, lower in [*gaps, (boxes[-1].bottom, frame.bottom - pad)]:
         rules = [
             rule.top
@@ -234,7 +144,7 @@ def _row_edges(placed: Placed, lettering: Lettering) -> list[float]:
 
 
 def _cell(box: Box, merge: Merge, pieces: list[Piece], lettering: Lettering, uprights: list[Box]) -> Cell:
-    cell = Cell(box, merge, [lettering.line(level) for level in _levels(pieces)])
+    cell = Cell(box, merge, [lettering.line(level) for level in levels(pieces)])
     behind = lettering.art.behind(box) if lettering.art else None
     cell.fill = next((line.fill for line in cell.lines), behind.fill if behind else "").replace(WHITE, "")
     for line in cell.lines:
@@ -256,7 +166,7 @@ def _cell(box: Box, merge: Merge, pieces: list[Piece], lettering: Lettering, upr
     return cell
 
 
-def _levels(pieces: list[Piece]) -> list[list[Piece]]:
+def levels(pieces: list[Piece]) -> list[list[Piece]]:
     """Those that follow each other from left to right at one height."""
     found: list[list[Piece]] = []
     for piece in pieces:
@@ -294,15 +204,13 @@ def go_on(table: Table, rest: Table) -> bool:
 
 
 def _is_header(table: Table, rest: Table, row: int) -> bool:
-    """Two payments may be equal too, so a row with figures has to look like a header."""
+    """Two payments may be equal too, so a row with figures, or a second row, has to look like a header."""
     texts = _texts(rest, row)
-    own, last = (
-        [(cell.fill, line.look.bold) for cell in rest.rows[at] for line in cell.lines] for at in (row, -1)
-    )
-    is_plain = (
-        any(FIGURE.fullmatch(text) and not _YEAR.fullmatch(text) for text in texts) and own[:1] == last[:1]
-    )
-    return texts == _texts(table, row) != _texts(rest, -1) and not is_plain
+    looks = [[(cell.fill, line.look.bold) for cell in one for line in cell.lines][:1] for one in rest.rows]
+    is_marked = looks[row] == looks[0] not in ([("", False)], *looks[row + 1 : row + 4][-2:])
+    is_spanned = any(cell.merge.row < row for cell in rest.rows[row])
+    has_figures = any(FIGURE.fullmatch(text) and not _YEAR.fullmatch(text) for text in texts)
+    return texts == _texts(table, row) and (is_marked or is_spanned or not (row or has_figures))
 
 
 def _texts(table: Table, row: int) -> list[str]:

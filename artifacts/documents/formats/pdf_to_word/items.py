@@ -1,0 +1,111 @@
+"""The blocks of a page's layout as lines and tables, in the order in which they are to flow."""
+
+import math
+from collections.abc import Iterator
+from itertools import accumulate, groupby, pairwise
+from operator import itemgetter
+from statistics import median
+
+from artifacts.documents.formats.pdf.geometry import Box, extent
+from artifacts.documents.formats.pdf.lines import FIGURE
+from artifacts.documents.formats.pdf.placed import Cell as PlacedCell
+from artifacts.documents.formats.pdf.placed import Placed
+from artifacts.documents.formats.pdf_to_word.lettering import LEADER, Lettering
+from artifacts.documents.formats.pdf_to_word.model import ARTICLE, CAPTION, LABEL, Line, Table
+from artifacts.documents.formats.pdf_to_word.tables import levels, table_of
+from artifacts.documents.formats.word.tables import MAX_COLUMNS
+
+
+def items_of(blocks: list[Placed], lettering: Lettering) -> list[Line | Table]:
+    items: list[Line | Table] = []
+    sideways: list[Line] = []
+    for placed in (part for one in blocks for part in _parts(one, lettering)):
+        is_upright = any(piece.glyphs[0].turns == lettering.turns for piece in placed.pieces)
+        if placed.edges and len(placed.edges) <= MAX_COLUMNS and is_upright:
+            items.append(table_of(placed, lettering))
+        else:
+            rows = ([piece for cell in row for piece in cell.pieces] for row in placed.cells)
+            lines = [lettering.line(level) for row in rows for level in levels(row)]
+            (items if is_upright else sideways).extend(lines)
+    items = _downwards(items)
+    # Text that runs another way has no place in the flow, and follows the rest.
+    left, bottom, *_ = extent(item.box for item in items) if items else lettering.paper.grown(-72)
+    for line in sideways:
+        line.box = Box(left, bottom, left + line.look.size, bottom + line.look.size)
+        line.runs, line.stops = [run._replace(text=run.text.replace("\t", " ")) for run in line.runs], []
+    return items + sideways
+
+
+def _downwards(items: list[Line | Table]) -> list[Line | Table]:
+    """Whatever the order of drawing, nothing comes after what stands right below it."""
+    ordered: list[Line | Table] = []
+    lowest = math.inf
+    for item in items:
+        box = item.box
+        below = (
+            at
+            for at, other in enumerate(ordered if box.bottom > lowest else ())
+            if other.box.top < box.bottom + 2 and other.box.left < box.right and box.left < other.box.right
+        )
+        ordered.insert(next(below, len(ordered)), item)
+        lowest = min(lowest, box.top - 2)
+    return ordered
+
+
+def _parts(placed: Placed, lettering: Lettering) -> Iterator[Placed]:
+    """Clauses, contents and a footer line up with what is near them by chance. They get no `edges`."""
+    box, rows = placed.box, [row for row in placed.cells if any(cell.pieces for cell in row)]
+    if placed.is_ruled:
+        yield placed
+        return
+    boxes = [extent(piece.box for cell in row for piece in cell.pieces) for row in rows]
+    has_rules = (
+        sum(rule.within(box).width > 0.8 * box.width for rule in lettering.level_rules(box.bottom, box.top))
+        > 1
+    )
+    gaps = [a.bottom - b.top for a, b in pairwise(boxes)]
+    body = lettering.paper.grown(-55)
+    breaks = (
+        not -40
+        < gap
+        < (min(2 * median(gaps) + 14, 90) if body.top > a.top > b.bottom > body.bottom or has_rules else 24)
+        for gap, (a, b) in zip(gaps, pairwise(boxes), strict=True)
+    )
+    kinds: list[tuple[int, bool]] = []
+    for row, block in zip(rows, accumulate(breaks, initial=0), strict=True):
+        texts = [cell.text for cell in row if cell.pieces]
+        goes_on = len(texts) == 1 and (not kinds or kinds[-1] != (block, False))
+        is_title = (
+            not kinds
+            and len(rows) > 1
+            and (CAPTION.match("".join(texts)) or _height(row) > 1.15 * _height(rows[1]))
+            and len(texts) < 3
+        )
+        kinds.append((block, bool(is_title) or (not has_rules and (goes_on or _is_clause(texts)))))
+    for (_, is_text), group in groupby(zip(kinds, rows, strict=True), key=itemgetter(0)):
+        part = [row for _, row in group]
+        used = [at for at in range(len(part[0])) if any(row[at].pieces for row in part)]
+        cells = [[row[at] for at in used] for row in part]
+        is_tall = len(part) > 1 or any(len(levels(cell.pieces)) > 1 for cell in part[0])
+        edges = placed.edges or [*(min(one.left for one in cell.pieces) - 2 for cell in part[0]), box.right]
+        edges = [*(edges[at] for at in used), edges[used[-1] + 1]]
+        is_table = is_tall and not is_text and len(used) > 1 and edges == sorted(edges)
+        yield (
+            placed
+            if is_table and cells == placed.cells and placed.edges
+            else Placed(placed.block, cells, edges * is_table)
+        )
+
+
+def _height(row: list[PlacedCell]) -> float:
+    return max(piece.height for cell in row for piece in cell.pieces)
+
+
+def _is_clause(texts: list[str]) -> bool:
+    line, label = "\t".join(texts), LABEL.match(f"{texts[0]}\tX")
+    if LEADER.search(line):
+        return True
+    if len(texts) == 1:
+        return bool(LABEL.match(line))
+    is_label = (label and label[1] == texts[0]) or ARTICLE.fullmatch(texts[0])
+    return len(texts) == 2 and bool(is_label) and not FIGURE.fullmatch(texts[1])
