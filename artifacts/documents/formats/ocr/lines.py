@@ -8,7 +8,7 @@ import cv2
 
 from artifacts.documents.formats.ocr import ink
 from artifacts.documents.formats.ocr.boxes import Box, usual_height
-from artifacts.documents.formats.ocr.detection import detect, joined, squared
+from artifacts.documents.formats.ocr.detection import joined, squared
 from artifacts.documents.formats.ocr.doubts import figure_threshold, read_again, with_doubts
 from artifacts.documents.formats.ocr.glyphs import Glyph, is_wide, legibility, read_glyphs
 from artifacts.documents.formats.ocr.networks import Pixels
@@ -25,10 +25,10 @@ _LEGIBLE, _WELL_READ = 0.6, 0.85
 _ASKEW = math.radians(10)
 
 
-def read_lines(page: Pixels, scale: float) -> tuple[list[TextLine], list[Box]]:
-    """Detecting at this scale. Also gives what looks like text and cannot be read."""
+def read_lines(page: Pixels, boxes: list[Box]) -> tuple[list[TextLine], list[Box]]:
+    """Of those that were detected, and any that were missed. Also gives what looks like text and cannot be read."""
     grey = cv2.cvtColor(page, cv2.COLOR_RGB2GRAY)
-    if not (boxes := detect(page, scale)[0]):
+    if not boxes:
         return [], []
     usual = usual_height(boxes)
     boxes = ink.unstacked(grey, [squared(box, usual) for box in boxes])

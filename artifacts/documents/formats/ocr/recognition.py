@@ -17,8 +17,8 @@ from artifacts.documents.formats.ocr.seals import without_seals
 # A larger picture is reduced first.
 _MOST_PIXELS = 16_000_000
 _LONGEST_SIDE = 20_000
-# Heights of a line's box, as the detector sees it: at which it finds lines at all, and at which it parts them well.
-_LEAST_HEIGHT, _BEST_HEIGHT = 7, 20
+# Heights of a line's box, as the detector sees it: between which it finds lines, and at which it parts them best.
+_LEAST_HEIGHT, _BEST_HEIGHT, _MOST_HEIGHT = 7, 20, 120
 
 
 def recognise(picture: Image.Image) -> Recognised:
@@ -30,14 +30,13 @@ def recognise(picture: Image.Image) -> Recognised:
         return Recognised([], picture)
     matrix = np.eye(3) if angle is None else levelling.level_matrix(boxes, cores, angle)
     page, matrix = levelling.levelled(pixels, matrix, np.vstack([box.corners() for box in boxes]))
+    text, seals = without_seals(page, usual_height(boxes))
     small = usual_height(boxes, 0.25)
     # The survey may have seen only the headings, so the scale does not fall with their size alone.
-    scale = min(max(_BEST_HEIGHT / small, min(_scale_for(page, 1), 60 / small)), _scale_for(page, 16))
-    scale = min(scale, _scale_for(page, 2.5)) if angle is None else scale
-    text, seals = without_seals(page, usual_height(boxes))
-    lines, unread = read_lines(text, scale)
+    scale = max(_BEST_HEIGHT / small, min(max(_scale_for(page, 1), shrink / 3), _MOST_HEIGHT / small))
+    lines, unread = read_lines(text, _detected(text, scale, _scale_for(page, 2.5 if angle is None else 16)))
     if seals is not None:
-        for line in read_lines(seals, scale / 1.5)[0]:
+        for line in read_lines(seals, detect(seals, min(scale / 1.5, _scale_for(page, 2.5)))[0])[0]:
             lines.append(
                 line._replace(characters=[one._replace(is_doubtful=True) for one in line.characters])
             )
@@ -47,6 +46,14 @@ def recognise(picture: Image.Image) -> Recognised:
     return Recognised(
         lines, Image.fromarray(page), turns, tuple((back / back[2, 2]).ravel().tolist()), places
     )
+
+
+def _detected(page: Pixels, scale: float, most: float) -> list[Box]:
+    """Looks again, more closely, if it finds much that is smaller than was thought."""
+    scale = min(scale, most)
+    boxes = detect(page, scale)[0]
+    closer = min(_BEST_HEIGHT / usual_height(boxes, 0.25), most) if boxes else 0
+    return detect(page, closer)[0] if closer > 1.4 * scale else boxes
 
 
 def _scale_for(pixels: Pixels, megapixels: float) -> float:
