@@ -9,7 +9,8 @@ from artifacts.documents.formats.pdf.lines import Line, Piece
 
 # An amount, a date or a code with its signs; a word; or a few characters of Chinese or Japanese.
 _TOKEN = re.compile(
-    r"[-−(△▲]?(?:[A-Z]{0,3}[$€£¥￥])?[-−.]?[A-Za-z]*\d(?:[\dA-Za-z]|[-.,:/，．]+ ?(?=\d)|-(?=[A-Z])| (?=\d{3}\b))*[-%)]?"
+    r"[-−(△▲]?(?:[A-Z]{0,3}[$€£¥￥])?[-−.]?[A-Za-z]*\d"
+    r"(?:[\dA-Za-z]|[-.,:/，．]+ ?(?=\d)|-(?=[A-Z])| (?=\d{3}\b))*[-%)]?"
     r"|[零壹貳贰參叁肆伍陸陆柒捌玖拾佰仟萬万億亿〇一二三四五六七八九十百千]{2,}"
     r"|[A-Za-zÀ-ɏ]+|\w"
 )
