@@ -1,6 +1,7 @@
 """The blocks of a page's layout as lines and tables, in the order in which they are to flow."""
 
 import math
+from bisect import bisect
 from collections.abc import Iterator
 from itertools import accumulate, groupby, pairwise
 from operator import itemgetter
@@ -19,7 +20,7 @@ from artifacts.documents.formats.word.tables import MAX_COLUMNS
 def items_of(blocks: list[Placed], lettering: Lettering) -> list[Line | Table]:
     items: list[Line | Table] = []
     sideways: list[Line] = []
-    for placed in (part for one in blocks for part in _parts(one, lettering)):
+    for placed in (part for one in _with_headers(blocks) for part in _parts(one, lettering)):
         is_upright = any(piece.glyphs[0].turns == lettering.turns for piece in placed.pieces)
         if placed.edges and len(placed.edges) <= MAX_COLUMNS and is_upright:
             items.append(table_of(placed, lettering))
@@ -34,6 +35,23 @@ def items_of(blocks: list[Placed], lettering: Lettering) -> list[Line | Table]:
         line.box = Box(left, bottom, left + line.look.size, bottom + line.look.size)
         line.runs, line.stops = [run._replace(text=run.text.replace("\t", " ")) for run in line.runs], []
     return items + sideways
+
+
+def _with_headers(blocks: list[Placed]) -> list[Placed]:
+    """A row of words right above a table, each over a column of its own, is its header."""
+    found: list[Placed] = []
+    for table in blocks:
+        above = found[-1] if found and not found[-1].edges and table.edges and not table.is_ruled else None
+        if above and len(above.cells[0]) > 1 and -2 < above.box.bottom - table.box.top < 14:
+            inner = table.edges[1:-1]
+            heads = {bisect(inner, cell.pieces[0].box.centre[0]): cell for cell in above.cells[0]}
+            if len(heads) == len(above.cells[0]) >= len(inner):
+                row = [heads.get(at, PlacedCell()) for at in range(len(inner) + 1)]
+                merges = [one._replace(row=one.row + 1) for one in table.merges]
+                found[-1] = Placed(table.block, [row, *table.cells], table.edges, merges)
+                continue
+        found.append(table)
+    return found
 
 
 def _downwards(items: list[Line | Table]) -> list[Line | Table]:

@@ -12,7 +12,7 @@ _MARGIN = 0.13
 # The share of the pages that a header or footer of the whole document is on.
 _MOST = 0.4
 _FOLIO = re.compile(
-    r"(?i)(?:\bpage|\bseite|\bp\.|第|頁次?[:：]?|ページ)\s*(\d{1,4})\b|第(\d{1,4})(?=[頁页])"
+    r"(?i)(?:\bpage|\bseite|\bp\.|頁次?[:：]?|ページ)\s*(\d{1,4})\b|第\s*(\d{1,4})(?=\s*[頁页])"
     r"|(?:^|\t|[|·•–—-]\s*)(\d{1,4})(?=\s*(?:/\s*\d{1,4}|of \d{1,4}|[頁页]|ページ)?\s*(?:$|\t|[|·•–—-]\s|[–—-]$))"
 )
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -22,9 +22,12 @@ _Key = tuple[bool, str, int | None]
 
 def take_running(pages: list[Page], size: float) -> None:
     """`size` is that of the body's text."""
+    texts = Counter(text for page in pages for text in {line.text for line in every_line(page.items)})
+    # A number that is the same on many pages is a year or a code.
+    constant = {text for text, count in texts.items() if count >= max(2, _MOST * len(pages))}
     keyed = [
         [
-            (line, _key(line, page, is_top))
+            (line, _key(line, page, is_top, constant))
             for is_top in (True, False)
             for line in _outermost(page, is_top, size)
         ]
@@ -71,10 +74,10 @@ def _is_apart(line: Line, page: Page, is_top: bool, size: float) -> bool:
     return line.look.size <= 1.15 * size and (gap > 0.9 * size or (gap > 0 and line.look.size < 0.92 * size))
 
 
-def _key(line: Line, page: Page, is_top: bool) -> _Key:
+def _key(line: Line, page: Page, is_top: bool, constant: set[str]) -> _Key:
     """Equal on all pages that repeat it. No number may differ but the page's own."""
     text = line.text + "".join(str(len(run.figure.data)) for run in line.runs if run.figure)
-    if not (folio := _folio(line)):
+    if line.text in constant or not (folio := _folio(line)):
         return is_top, "".join(text.split()) or f"rule {line.box.top / 3:.0f}", None
     return (
         is_top,

@@ -54,7 +54,13 @@ def cut_out(
     ]
     whole = numpy.asarray(picture.convert("RGB"))
     figures = []
-    others = [box for box in others if not any(seal.grown(6).contains(box) for seal in seals)]
+    # A low one that touches text is the rest of its letters.
+    others = [
+        box
+        for box in others
+        if not any(seal.grown(6).contains(box) for seal in seals)
+        and (box.height > 2 * _SMALLEST or not any(box.grown(4).meets(own) for _, own in texts))
+    ]
     for box in others + [seal for seal in seals if not any(one.grown(4).contains(seal) for one in others)]:
         words = "; ".join(
             piece.text for piece, own in texts if id(piece) in sealed and box.holds(*own.centre)

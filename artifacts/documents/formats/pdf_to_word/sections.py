@@ -112,7 +112,9 @@ def _find_columns(items: list[Line | Table]) -> None:
             for column, box in zip(band, boxes, strict=True):
                 for item in column:
                     item.left, item.right, item.columns = box.left, box.left + width, len(band)
-        elif lines == band and all(a.right < b.left and a.within(b).height > 0 for a, b in pairwise(boxes)):
+        elif lines == band and all(
+            a.right < b.left and a.within(b).height > max(a.height, b.height) / 4 for a, b in pairwise(boxes)
+        ):
             start = next(at for at, item in enumerate(items) if item is band[0][0])
             items[start : start + sum(map(len, band))] = [_side_by_side(lines, boxes)]
 

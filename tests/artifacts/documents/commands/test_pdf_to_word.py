@@ -155,12 +155,12 @@ def test_short_lines_keep_their_side_and_are_not_joined(convert):
 
 def test_a_paragraph_runs_on_over_a_page_whose_header_and_number_leave_the_body(convert):
     def page(number, *body):
-        return pdf_text("Lease 2026", y=800) + lines(*body) + pdf_text(f"Page {number} of 2", 270, 40)
+        return pdf_text("Lease - 2026", y=800) + lines(*body) + pdf_text(f"Page {number} of 2", 270, 40)
 
     source = pdf("a.pdf", page(1, FULL, FULL), page(2, "rent on time."))
     document = convert(source)
     assert texts(document) == [f"{FULL} {FULL} rent on time."]
-    assert document.sections[0].header.paragraphs[0].text == "Lease 2026"
+    assert document.sections[0].header.paragraphs[0].text == "Lease - 2026"
     assert document.sections[0].footer._element.xpath(".//w:instrText/text()") == [" PAGE ", " NUMPAGES "]
     assert texts(convert(source, "--pages", "2"))[-1] == "rent on time."
 
