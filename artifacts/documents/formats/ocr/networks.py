@@ -12,8 +12,15 @@ from typing import Any
 
 import cv2
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
+
+# As it loads, it complains that a confined process cannot look for a GPU, and an agent would take that for a failure.
+with open(os.devnull, "wb") as _nowhere, open(os.dup(2), "wb") as _errors:
+    os.dup2(_nowhere.fileno(), 2)
+    try:
+        import onnxruntime
+    finally:
+        os.dup2(_errors.fileno(), 2)
 
 Pixels = NDArray[Any]
 Floats = NDArray[np.floating[Any]]
