@@ -230,9 +230,20 @@ def test_a_page_whose_words_are_not_text_becomes_a_searchable_picture(make):
     assert not is_stored(outlines()[3][:40])
 
 
-def test_outlines_under_a_black_box_go_too():
-    redact(pdf_of(outlined() + "103 5 85 50 re f", size=SIZE), NAME)
+@pytest.mark.parametrize("content", ["{} 103 5 85 50 re f", "1 g {}", "1 0 0 1 400 0 cm {}"])
+def test_outlines_that_are_covered_white_or_off_the_page_go_too(content):
+    redact(pdf_of(content.format(outlined()), size=SIZE), NAME)
 
+    assert not is_stored(outlines()[3][:40])
+
+
+def test_outlines_that_no_page_draws_are_left_out():
+    pdf = pdf_of(shown("Smith", y=20), size=SIZE)
+    pdf.pages[0].Resources.XObject = Dictionary(Spare=form(pdf, outlined()))
+
+    redact(pdf, "Smith")
+
+    assert is_stored(outlines()[3][:40], "in.pdf")
     assert not is_stored(outlines()[3][:40])
 
 

@@ -26,6 +26,7 @@ from artifacts.documents.formats.pdf.redaction.objects import (
 _MOST_OPERATORS, _DEEPEST = 5_000_000, 40
 _FILLS = frozenset(("f", "F", "f*", "B", "B*", "b", "b*"))
 _PATH_ENDS = _FILLS | {"S", "s", "n"}
+_WHITE = {"g": 1, "rg": 1, "sc": 1, "k": 0}
 _SHOWS = frozenset(("Tj", "TJ", "'", '"'))
 _TEXT_STATE = {
     "Tc": "spacing",
@@ -55,6 +56,8 @@ def drawn_by(root: Any, fonts: Fonts) -> Drawn:
             fitted = (x, 0, 0, y, outer.left - x * inner.left, outer.bottom - y * inner.bottom)
             walk.annotation = number
             walk.enter(look, fonts.form_resources, replace(state, matrix=fitted))
+        elif members(part(annotation, "/IC")):
+            walk.drawn.covers.append(rectangle(annotation.get("/Rect")))
     return walk.drawn
 
 
@@ -167,6 +170,8 @@ class _Walk:
                         placed = Placement(drawn, owner, step, resources, state.matrix, state.clip, *before)
                         self.drawn.placements.append(placed)
                         self.drawn.covers += [placed.box.within(state.clip)] * placed.is_opaque
+                elif operator in _WHITE:
+                    state = replace(state, is_white=all(one == _WHITE[operator] for one in operands))
                 elif operator in ("scn", "SCN"):
                     self._pattern(part(resources, "/Pattern", operands[-1]), resources, base)
                 elif operator == "gs":
@@ -194,7 +199,9 @@ class _Walk:
             return state
         box = Box.around(path.points).moved(state.matrix)
         if path.may_be_lettering and (operator != "n" or path.clips):
-            self.drawn.outlines.append(Outline(box, self.annotation, len(self.drawn.covers)))
+            self.drawn.outlines.append(
+                Outline(box, self.annotation, len(self.drawn.covers), not state.is_white)
+            )
         elif operator in _FILLS:
             self.drawn.covers.append(box.within(state.clip))
         return replace(state, clip=state.clip.within(box)) if path.clips else state

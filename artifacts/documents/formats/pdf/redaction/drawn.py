@@ -24,6 +24,7 @@ class State:
     leading: float = 0
     rise: float = 0
     mode: float = 0
+    is_white: bool = False
 
 
 class Show(NamedTuple):
@@ -43,7 +44,7 @@ class Show(NamedTuple):
 
 
 class Outline(NamedTuple):
-    """Ink that may be lettering, and the number of the annotation that it is part of. `covers` were drawn before it."""
+    """Ink that may be lettering, with the number of its annotation, if any. `covers` were drawn before it."""
 
     box: Box
     annotation: int | None

@@ -66,6 +66,7 @@ class Removal:
         self._redrawn: list[Sheet] = []
         # A word may begin on these.
         self._last = self._last_seen = Sheet(0, None, Drawn(), [])
+        self._has_spare_outlines = False
         self.pages: set[int] = set()
 
     def search(self, task: str, shown: pypdfium2.PdfDocument | None) -> None:
@@ -78,6 +79,7 @@ class Removal:
             self._last = sheet
             self._pictures(sheet)
             self._marks(sheet)
+            self._has_spare_outlines |= not number and bool(sheet.outlines())
             if shown is None and sheet.is_bare_scan:
                 self._scans.append(sheet)
             if shown is not None and number and number not in self.pages:
@@ -208,7 +210,7 @@ class Removal:
         for hit in self._counted(proof.hits_in_text(page, self._wanted), sheet, "text"):
             quads[None] += [quad_of(line, 0.1) for line in lines_of(hit.letters)]
         outlines = sheet.outlines()
-        inked = [one.box for one in outlines if one.is_visible]
+        inked = [one.box for one in outlines]
         if areas := [box for box in [*inked, *sheet.composed()] if box.meets(sheet.box)]:
             sight = self._sight(sheet, page_picture(page, part=extent(areas).grown(_CONTEXT)))
             sheet.sights.insert(0, sight)
@@ -258,8 +260,8 @@ class Removal:
         for sheet in self._redrawn:
             sheet.make_searchable(self._pdf, is_redrawn=True)
         self._tally.searchable.update(one.number for one in self._scans if one.make_searchable(self._pdf))
-        if self._redrawn:
-            # Other pages may list what the redrawn one drew.
+        if self._redrawn or self._has_spare_outlines:
+            # Other pages may list what a redrawn one drew.
             self._pdf.remove_unreferenced_resources()
         changed = [*self._rewriting.removed, *(one for sheet in self._redrawn for one in sheet.letters)]
         if names := {letter.source.show.state.font.name for letter in changed}:

@@ -81,7 +81,10 @@ class Sheet:
             letter.is_doubtful = True
         return self.drawn.outlines + [
             Outline(
-                box_of(quad_of([one])), one.source.show.annotation, one.source.show.covers, is_visible(one)
+                box_of(quad_of([one])),
+                one.source.show.annotation,
+                one.source.show.covers,
+                is_visible(one) and not one.source.show.state.is_white,
             )
             for one in self.letters
             if one.is_doubtful
@@ -99,7 +102,7 @@ class Sheet:
             before = extent([before or box, box])
 
     def hidden(self, pdf: pikepdf.Pdf, outlines: list[Outline]) -> list[Box]:
-        """The page's own outlines that are invisible, covered or off the page, or may be on a layer that is off."""
+        """The page's own outlines that are white, invisible, covered or off the page, or may be on a layer that is off."""
         if not (own := [outline for outline in outlines if outline.annotation is None]):
             return []
         page = self.box
