@@ -188,7 +188,7 @@ class TextView(_Route):
         if artifact.pruned_at is not None:
             raise ApiError(404, "pruned", f"The file was pruned on {artifact.pruned_at:%Y-%m-%d}.")
         if not can_extract(artifact.display_name):
-            raise ApiError(415, "unsupported_type", "Only office files, PDFs and plain text have a text.")
+            raise ApiError(415, "unsupported_type", "Only office files, PDFs, pictures and text have a text.")
         # A copy that is missing or was tampered with is answered as on the other routes, and takes no worker.
         artifact.open().stream.close()
         options = {name: query.get(name) or None for name, *_ in self.optional}
