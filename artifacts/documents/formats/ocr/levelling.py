@@ -98,7 +98,7 @@ def level_matrix(boxes: list[Box], cores: Floats, angle: float) -> Floats:
 
 
 def moved(points: Floats, matrix: Floats) -> Floats:
-    return cv2.perspectiveTransform(points[None].astype(float), matrix.astype(float))[0]  # type: ignore[return-value]
+    return np.asarray(cv2.perspectiveTransform(points[None].astype(float), matrix.astype(float))[0])
 
 
 def _rows_level(points: Floats, height: float) -> Floats:

@@ -12,7 +12,7 @@ from artifacts.documents.formats.ocr.spelling import respelt, script_of
 from tests.scans import Sheet, degraded, photographed
 
 ROWS = [
-    ["內湖鮮奶茶", "1", "1,290.50"],
+    ["內湖區奶茶", "1", "1,290.50"],
     ["コーヒー入力", "7", "-30"],
     ["Coffee beans", "-", "(480)"],
     ["雞腿便當", "12", "$5.75"],
@@ -60,7 +60,7 @@ def test_a_photo_is_read_and_each_box_leads_back_to_its_ink():
     to_level = numpy.linalg.inv(numpy.reshape(found.back, (3, 3))) @ photo.info["from_page"]
     boxes = {one.text: one for line in found.lines for one in line.characters}
     for letter, (left, top, right, bottom) in sheet.glyphs:
-        if letter in "鮮奶茶雞腿便當C948":
+        if letter in "區奶茶雞腿便當C948":
             x, y, depth = to_level @ [(left, right), (top, bottom), (1, 1)]
             beyond = (numpy.ravel([x / depth, y / depth], "F") - boxes[letter][1:5]) * (-1, -1, 1, 1)
             assert -14 < beyond.min() <= beyond.max() < 2.5, letter
@@ -73,6 +73,13 @@ def test_light_text_on_a_dark_ground_is_read():
 def test_a_screenshot_of_one_small_line_is_read():
     shot = Sheet(190, 18).write(1, 14, "Balance: -1,024.50 USD", 13, "DejaVu Sans").image
     assert rows(recognise(shot)) == [["Balance: -1,024.50 USD"]]
+
+
+def test_small_print_is_not_lost_under_a_large_heading():
+    sheet = (
+        Sheet(4400, 3000).write(200, 400, "Floor plan", 200).write(3000, 2800, "Scale 1:250, sheet 14", 24)
+    )
+    assert rows(recognise(sheet.image)) == [["Floor plan"], ["Scale 1:250, sheet 14"]]
 
 
 def test_rules_part_cells_whose_text_nearly_touches():
