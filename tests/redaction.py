@@ -55,7 +55,12 @@ def text(path="out.pdf"):
 def is_stored(word, path="out.pdf"):
     """In the decompressed bytes, as it is or in hexadecimal."""
     with pikepdf.open(path) as pdf:
-        pdf.save(stream := io.BytesIO(), qdf=True, stream_decode_level=pikepdf.StreamDecodeLevel.specialized)
+        pdf.save(
+            stream := io.BytesIO(),
+            compress_streams=False,
+            fix_metadata_version=False,
+            stream_decode_level=pikepdf.StreamDecodeLevel.specialized,
+        )
     data = stream.getvalue().lower()
     spellings = [word.encode(encoding, "ignore") for encoding in ENCODINGS]
     return any(one.lower() in data or one.hex().encode() in data for one in spellings)

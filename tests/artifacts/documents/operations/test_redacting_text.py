@@ -225,7 +225,8 @@ def _with_all_else():
 def test_all_that_goes_with_the_pages_is_cleaned_and_the_rest_kept():
     report = redact(_with_all_else(), "smith", "王小明")
 
-    assert not any(map(is_stored, ["Smith", "王小明", "%E7%8E%8B", "&#29579;", "u738b", "Sm<b>"]))
+    spellings = ["Smith", "王小明", "%E7%8E%8B", "&#29579;", "u738b", "Sm<b>"]
+    assert [(is_stored(one, "in.pdf"), is_stored(one)) for one in spellings] == [(True, False)] * 6
     assert not re.search("smith|王小明", f"{report}", re.IGNORECASE)
     assert all(name in f"{report.findings}" for name in ("a.txt", "b.zip", "XFA", "signatures"))
     with pikepdf.open("out.pdf") as pdf:

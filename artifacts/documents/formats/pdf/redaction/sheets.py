@@ -102,7 +102,7 @@ class Sheet:
             before = extent([before or box, box])
 
     def hidden(self, pdf: pikepdf.Pdf, outlines: list[Outline]) -> list[Box]:
-        """The page's own outlines that are white, invisible, covered or off the page, or may be on a layer that is off."""
+        """The page's own outlines that are white, invisible, covered, off the page, or perhaps on a hidden layer."""
         if not (own := [outline for outline in outlines if outline.annotation is None]):
             return []
         page = self.box
