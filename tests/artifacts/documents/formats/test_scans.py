@@ -140,7 +140,9 @@ def test_a_smudged_number_is_named_whole_and_a_blot_is_named_too():
     (doubts,) = (
         warning for warning in extraction.warnings if warning.startswith("Doubtful numbers on page 1")
     )
-    assert f'"{rows[1][2]}" in "辦公椅 4 {rows[1][2]}"' in doubts
+    smudged = [cell for cell in rows[1][2:] if cell]
+    assert smudged
+    assert all(f'"{cell}" in "辦公椅 4 ' in doubts for cell in smudged)
     assert "15,500" not in doubts
     assert 'a blot near "20" on page 1' in extraction.warnings[-1]
 

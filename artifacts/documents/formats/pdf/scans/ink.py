@@ -44,16 +44,18 @@ def slope_of(line: TextLine, grey: Any) -> float:
 
 
 def is_blot(line: TextLine, grey: Any) -> bool:
-    """OCR guesses at characters even where the paper was blacked out. Light text would show in the middle."""
+    """OCR finds a character or two at the edge of a blot. That is solid, where light text on dark leaves holes."""
     strip = _strip(line, grey)
-    if min(strip.shape) < 8 or not all(one.is_doubtful for one in line.characters if one.text.strip()):
+    if min(strip.shape) < 8 or len(line.characters) > 3 or line.text in "■●":
         return False
-    (height, width), is_dark = strip.shape, strip < (int(strip.max()) + int(strip.min())) / 2
-    return bool(
-        is_dark.mean() > 0.45
-        and width > height / 2
-        and is_dark[height // 3 : -height // 3, width // 3 : -width // 3].all()
-    )
+    (height, width), (left, top, _, _) = strip.shape, (max(round(edge), 0) for edge in bounds(line))
+    x, y = min(left, 2 * height), min(top, height // 2)
+    around = grey[top - y : top + height + height // 2, left - x : left + width + 2 * height]
+    dark = (around < (int(strip.max()) + int(strip.min())) / 2).astype(numpy.uint8)
+    labels = cv2.connectedComponents(dark)[1]
+    blot = (dark & (labels == labels[y + height // 2, x + width // 2])).astype(numpy.uint8)
+    is_solid = cv2.erode(blot, numpy.ones((round(0.7 * height),) * 2, numpy.uint8), borderValue=(0,)).any()
+    return bool(is_solid) and len(cv2.findContours(blot, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]) == 1
 
 
 def _strip(line: TextLine, grey: Any) -> Any:

@@ -63,6 +63,14 @@ def _levelled(row: list[Word]) -> list[Glyph]:
         if first.left - last.right < 0.2 * first.size and not (is_wide(last.text) and is_wide(first.text)):
             first.gap = max(first.gap, Gap.TYPED if first.gap else Gap.NONE)
     glyphs = [glyph for word in row for glyph in word]
+    for before, after in pairwise(glyphs):
+        # A smudge may have cut one number in two, and then the clear half is no more to be believed.
+        if (
+            after.gap
+            and (before.text + after.text).isdigit()
+            and after.left - before.right < 1.5 * after.size
+        ):
+            before.is_doubtful = after.is_doubtful = before.is_doubtful or after.is_doubtful
     size = median_low(glyph.size for glyph in glyphs)
     for glyph in glyphs:
         if 0.75 < glyph.size / size < 1.4:
