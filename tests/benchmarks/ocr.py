@@ -191,8 +191,10 @@ def accuracy(count, seed):
     print(f"Boxes that cover their character's ink: {boxes['covering'] / boxes['boxes']:.1%}")
     print(f"Targets: {MIN_ACCURACY:.0%} of characters, and {MAX_SECONDS} s for a typical page.")
     for key, counts in totals.items():
+        # Characters that are made up are errors too, and may outnumber the true ones.
+        share = max(0, 1 - counts["errors"] / counts["characters"])
         print(
-            f"{key[0]:27} {key[1]:9} {1 - counts['errors'] / counts['characters']:7.2%} of {counts['characters']:6,};",
+            f"{key[0]:27} {key[1]:9} {share:7.2%} of {counts['characters']:6,};",
             f"CPU median {median(seconds[key]):.2f} s, most {max(seconds[key]):.2f} s; numbers doubted:",
             *(f"{counts[f'{kind} doubted']} of {counts[kind]} {kind}," for kind in ("wrong", "right")),
             f"{counts['missed']} missed",
