@@ -1,6 +1,6 @@
 """How well and how fast OCR reads degraded scans and photos, beside Tesseract, and whether it doubts the right numbers.
 
-    python -m tests.benchmarks.ocr [--pages 16] [--seed 100] [--only accuracy|memory]
+    python -m tests.benchmarks.ocr [--pages 16] [--seed 100] [--only accuracy|memory] [--alone]
 
 Each line that is read is compared with the true characters that lie under it, so the order of lines does not count.
 A character that lies under no line is an error. Spaces, and full against half width, do not count.
@@ -32,7 +32,15 @@ from tests.scans import degraded, photographed, saved
 
 MIN_ACCURACY = 0.98
 MAX_SECONDS = 2
-MEMORY_MIB = 1536
+MEASURED = """
+import resource, sys
+from delivery.skills.command_line import run
+resource.setrlimit(resource.RLIMIT_DATA, (1536 * 2**20,) * 2)
+assert run("duduclaw-office", sys.argv[1:]) == 0
+print(open("/proc/self/status").read())
+"""
+# Its defaults; and as one block of text with a local threshold, which suits tables and shadows.
+TESSERACT_SETTINGS = ([], ["--psm", "6", "-c", "thresholding_method=2"])
 NUMBER = re.compile(r"[-(]?[$]?\d(?:[\d,./]*\d)?\)?")
 TESSERACT = {"zh_Hant": "chi_tra+eng", "zh_Hans": "chi_sim+eng", "ja": "jpn+eng", "en_GB": "eng"}
 CORPUS_LANGUAGES = {
@@ -90,22 +98,36 @@ def lines_of(found):
     ]
 
 
-def tesseract(picture, language):
+def tesseract(picture, language, options):
+    """What it reads, cut into lines and cut into words: the upright boxes of tilted lines overlap."""
     done = subprocess.run(
-        ["tesseract", "-", "-", "-l", TESSERACT[language], "tsv"],
+        ["tesseract", "-", "-", "-l", TESSERACT[language], *options, "tsv"],
         input=saved(picture, format="TIFF"),
         capture_output=True,
         env={**os.environ, "OMP_THREAD_LIMIT": "1"},
         check=True,
     )
-    lines = []
+    lines, words = [], []
     for row in csv.DictReader(io.StringIO(done.stdout.decode()), delimiter="\t", quoting=csv.QUOTE_NONE):
         x, y, width, height = (int(row[key]) for key in ("left", "top", "width", "height"))
+        corners = [(x, y), (x + width, y), (x + width, y + height), (x, y + height)]
         if row["level"] == "4":
-            lines.append(([(x, y), (x + width, y), (x + width, y + height), (x, y + height)], []))
+            lines.append((corners, []))
         elif row["level"] == "5":
-            lines[-1][1].extend((letter, False) for letter in row["text"] + " ")
-    return lines
+            words.append((corners, [(letter, False) for letter in row["text"] + " "]))
+            lines[-1][1].extend(words[-1][1])
+    return lines, words
+
+
+def tesseract_at_its_best(sheet, picture, given, language):
+    """The score and the time of whichever of its settings reads this page better."""
+    tried = []
+    for options in TESSERACT_SETTINGS:
+        start = processor_time()
+        readings = tesseract(given, language, options)
+        taken = processor_time() - start
+        tried += [(score(compared(sheet, picture, reading)), taken) for reading in readings]
+    return min(tried, key=lambda one: one[0]["errors"])
 
 
 def plain(text):
@@ -174,19 +196,21 @@ def processor_time():
     return time.process_time() + sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
 
-def accuracy(count, seed):
+def accuracy(count, seed, beside):
     totals, seconds, boxes = {}, {}, Counter()
     recognise(ocr_pages.statement("ja", 0).image)
     with tempfile.TemporaryDirectory() as folder:
         for title, language, sheet, picture in cases(count, seed, folder):
             given = Image.open(io.BytesIO(saved(picture))).convert("RGB")
-            for reader in ["ours", "Tesseract"] if shutil.which("tesseract") else ["ours"]:
-                start = processor_time()
-                lines = (
-                    lines_of(found := recognise(given)) if reader == "ours" else tesseract(given, language)
-                )
-                seconds.setdefault((title, reader), []).append(processor_time() - start)
-                totals.setdefault((title, reader), Counter()).update(score(compared(sheet, picture, lines)))
+            start = processor_time()
+            found = recognise(given)
+            taken = processor_time() - start
+            results = {"ours": (score(compared(sheet, picture, lines_of(found))), taken)}
+            if shutil.which("tesseract") and beside:
+                results["Tesseract"] = tesseract_at_its_best(sheet, picture, given, language)
+            for reader, (counts, taken) in results.items():
+                seconds.setdefault((title, reader), []).append(taken)
+                totals.setdefault((title, reader), Counter()).update(counts)
             boxes += coverage(sheet, picture, found)
     print(f"Boxes that cover their character's ink: {boxes['covering'] / boxes['boxes']:.1%}")
     print(f"Targets: {MIN_ACCURACY:.0%} of characters, and {MAX_SECONDS} s for a typical page.")
@@ -201,15 +225,18 @@ def accuracy(count, seed):
         )
 
 
-def memory(pages):
-    """In a process of its own, under the limit of a job."""
-    resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_MIB * 2**20,) * 2)
-    for page in range(1, pages + 1):
-        recognise(degraded(ocr_pages.prose(list(ocr_pages.LANGUAGES)[page % 4], page).image, seed=page))
-        if page in (4, pages // 2, pages):
-            with open("/proc/self/status") as status:
-                peak = int(re.search(r"VmHWM:\s*(\d+)", status.read())[1]) // 1024
-            print(f"Peak memory after {page} pages: {peak} MB")
+def memory(most):
+    """`extract` of scanned A4 pages, each time in a new process under the limit of a job."""
+    languages = list(ocr_pages.LANGUAGES)
+    pages = [degraded(ocr_pages.prose(languages[page % 4], page).image, seed=page) for page in range(most)]
+    with tempfile.NamedTemporaryFile(suffix=".pdf") as scan:
+        scan.write(saved(*pages, format="PDF"))
+        scan.flush()
+        for count in (4, most // 2, most):
+            command = [sys.executable, "-c", MEASURED, "extract", scan.name, "--pages", f"1-{count}"]
+            done = subprocess.run(command, capture_output=True, text=True, check=True)
+            peak = int(re.search(r"VmHWM:\s*(\d+)", done.stdout)[1]) // 1024
+            print(f"Peak memory for {count} pages: {peak} MiB")
 
 
 def main():
@@ -219,15 +246,12 @@ def main():
     )
     parser.add_argument("--seed", type=int, default=100)
     parser.add_argument("--only", choices=["accuracy", "memory"])
+    parser.add_argument("--alone", action="store_true", help="without Tesseract")
     options = parser.parse_args()
-    if options.only == "memory":
-        return memory(options.pages * 3)
-    accuracy(options.pages, options.seed)
-    if not options.only:
-        subprocess.run(
-            [sys.executable, "-m", __spec__.name, "--only=memory", f"--pages={options.pages}"], check=True
-        )
-    return None
+    if options.only != "memory":
+        accuracy(options.pages, options.seed, beside=not options.alone)
+    if options.only != "accuracy":
+        memory(options.pages * 3)
 
 
 if __name__ == "__main__":
