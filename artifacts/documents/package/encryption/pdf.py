@@ -77,7 +77,7 @@ def protect_like(draft: Path, lock: Lock) -> None:
 
 def protect(draft: Path, password: str, earlier: Lock | None) -> bool:
     """With AES-256. Whether it keeps restrictions of the `earlier` lock."""
-    # The standard has readers normalize what is typed, and not all do. As the owner's, it opens either way.
+    # The standard has readers normalize what is typed, and not all do. With one form as the owner's, both open it.
     normal, allowed = unicodedata.normalize("NFKC", password), _EVERYTHING
     if max(len(each.encode()) for each in (password, normal)) > MAX_PASSWORD_BYTES:
         raise InputError(
@@ -88,10 +88,15 @@ def protect(draft: Path, password: str, earlier: Lock | None) -> bool:
             allowed = model.allow
     # Whoever has the owner's password is bound by no restriction.
     is_restricted = allowed != _EVERYTHING
-    owner = secrets.token_urlsafe(24) if is_restricted else password
+    if is_restricted and normal != password:
+        raise InputError(
+            "protect: PDF readers differ on full-width letters, digits and signs, and some could not open the"
+            " file. Choose a password without them, or `--unprotect` the file first to drop its restrictions."
+        )
+    owner = secrets.token_urlsafe(24) if is_restricted else normal
     try:
         with pikepdf.open(io.BytesIO(draft.read_bytes()), inherit_page_attributes=False) as pdf:
-            draft.write_bytes(_saved(pdf, pikepdf.Encryption(owner=owner, user=normal, allow=allowed)))
+            draft.write_bytes(_saved(pdf, pikepdf.Encryption(owner=owner, user=password, allow=allowed)))
     except pikepdf.PdfError as error:
         raise _damaged() from error
     return is_restricted

@@ -263,3 +263,11 @@ def test_libreoffice_opens_what_is_protected_here_and_the_other_way_round(succee
         assert "Secret" in text or "Budget" in text, name
     assert len(list(tmp_path.glob("theirs.*"))) == 8
     assert "--unprotect" in refused("convert", "theirs.odt", "--password", "密碼 1", "-o", "b.odt")
+
+
+def test_a_full_width_password_opens_as_typed_and_as_the_standard_spells_it_or_is_refused(succeeds, refused):
+    succeeds("edit", pdf("a.pdf", pdf_text("One")), "--protect", "密碼ａ１", "-o", "b.pdf")
+    for option, password in (("-upw", "密碼ａ１"), ("-opw", "密碼a1")):
+        assert b"One" in subprocess.check_output(["pdftotext", option, password, "b.pdf", "-"])
+    locked_pdf("c.pdf", "One")
+    assert "full-width" in refused("edit", "c.pdf", *OPEN, "--protect", "密碼ａ１", "-o", "d.pdf")
