@@ -1,5 +1,6 @@
 """Opens a picture file, within limits and whatever its name: for reading, previews and new documents alike."""
 
+import io
 import struct
 import warnings
 from collections.abc import Iterator
@@ -7,7 +8,7 @@ from contextlib import contextmanager, suppress
 from itertools import count, islice
 from typing import Any, BinaryIO
 
-from PIL import ExifTags, Image, ImageOps
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from artifacts.documents.errors import DocumentError, Problem
 
@@ -17,6 +18,8 @@ MAX_TIFF_PAGES = 1000
 KINDS = "PNG, JPEG, GIF, WebP, BMP, TIFF or HEIC"
 
 _TIFF_MARKS = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
+_MOST_HEIF_BOXES = 1000
+_INCOMPLETE = "The image is damaged or incomplete."
 _TAG = ExifTags.Base
 # Bits of a TIFF frame's kind: it is a small copy of another frame, or a mask for one.
 _NOT_A_PAGE = 0b101
@@ -39,11 +42,26 @@ def _head(stream: BinaryIO) -> bytes:
     return head
 
 
+def _require_whole_heif(stream: BinaryIO) -> None:
+    """The decoder paints what is missing green. Each box says how long it is; phones add trailers of their own."""
+    end, place = stream.seek(0, io.SEEK_END), 0
+    for _ in range(_MOST_HEIF_BOXES):
+        stream.seek(place)
+        size, kind, long_size = struct.unpack(">I4sQ", stream.read(16).ljust(16, b"\0"))
+        size = long_size if size == 1 else size
+        if (place := place + size) > end and kind in (b"meta", b"mdat"):
+            raise DocumentError(Problem.UNREADABLE, _INCOMPLETE)
+        if not size or place >= end:
+            break
+    stream.seek(0)
+
+
 @contextmanager
 def open_picture(stream: BinaryIO) -> Iterator[Image.Image]:
     """Not yet decoded. Pillow's errors, inside the block too, become `DocumentError`."""
     formats = ["PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF"]
     if is_heif(stream):
+        _require_whole_heif(stream)
         import pillow_heif
 
         pillow_heif.register_heif_opener(depth_images=False, aux_images=False)
@@ -54,10 +72,10 @@ def open_picture(stream: BinaryIO) -> Iterator[Image.Image]:
             yield image
     except (Image.DecompressionBombError, MemoryError) as error:
         raise _too_large() from error
-    except Image.UnidentifiedImageError as error:
+    except UnidentifiedImageError as error:
         raise DocumentError(Problem.UNREADABLE, f"The image is damaged, or not a {KINDS}.") from error
     except (*_DAMAGE, RuntimeError) as error:
-        raise DocumentError(Problem.UNREADABLE, "The image is damaged or incomplete.") from error
+        raise DocumentError(Problem.UNREADABLE, _INCOMPLETE) from error
 
 
 def pages_in(image: Image.Image) -> Iterator[Image.Image]:

@@ -144,3 +144,10 @@ def test_only_a_heic_loads_its_library():
     code += "; print('pillow_heif' in sys.modules)"
     told = subprocess.check_output([sys.executable, "-c", code], input=saved(FLAG, "TIFF"))
     assert told.strip() == b"False"
+
+
+def test_a_heic_that_lacks_its_end_is_refused_unopened_but_one_with_a_trailer_is_whole():
+    data = saved(FLAG.convert("RGB"), "HEIF", tile_size=64)
+    with pytest.raises(DocumentError, match="damaged or incomplete"):
+        picture_pages(io.BytesIO(data[:-10]))
+    assert not differs(picture_page(io.BytesIO(data + struct.pack(">I4s", 12, b"sefd") + b"SEFT")))
