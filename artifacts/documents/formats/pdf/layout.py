@@ -21,6 +21,9 @@ from artifacts.documents.formats.pdf.ruled_tables import grids, ruled_table, who
 from artifacts.documents.formats.pdf.seen_glyphs import Lettered
 from artifacts.documents.formats.pdf.strokes import with_drawn_minus
 
+# In points: how far from a grid its header is looked for.
+_HEADER_REACH = 24
+
 
 class Layout:
     def __init__(self, lettered: Lettered, rules: list[Box]) -> None:
@@ -88,19 +91,29 @@ class Layout:
         tables: dict[int, Placed] = {}
         if not (found := [(extent(grid), grid) for grid in grids(self._rules)]):
             return tables
-        index: BoxIndex[Piece] = BoxIndex(extent(self._rules))
+        index: BoxIndex[Piece] = BoxIndex(extent(self._rules).grown(_HEADER_REACH))
         for piece in (piece for line in self.lines for piece in line):
             index.add(Box.around([piece.box.turned(-_turns(piece)).centre]), piece)
         # The smallest first: a table may lie within a frame that does not touch it.
         for frame, grid in sorted(found, key=lambda one: one[0].width * one[0].height):
             boxes = [frame.turned(turns) for turns in range(4)]
-            near = {id(piece): piece for piece in index.near(frame) if id(piece) not in tables}
+            near = {
+                id(piece): piece
+                for piece in index.near(frame.grown(_HEADER_REACH))
+                if id(piece) not in tables
+            }
             pieces = [piece for piece in near.values() if boxes[_turns(piece)].holds(*piece.box.centre)]
             if not pieces:
                 continue
             turns = _table_turns(pieces)
-            if table := ruled_table([rule.turned(turns) for rule in grid], _facing(pieces, turns)):
-                tables |= dict.fromkeys(map(id, pieces), table)
+            outside = [
+                piece
+                for piece in near.values()
+                if _turns(piece) == turns and piece.box.centre[1] > boxes[turns].top
+            ]
+            if table := ruled_table([rule.turned(turns) for rule in grid], _facing(pieces, turns), outside):
+                held = {id(piece.glyphs) for piece in table.pieces}
+                tables |= {id(piece): table for piece in near.values() if id(piece.glyphs) in held}
         return tables
 
 

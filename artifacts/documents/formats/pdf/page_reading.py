@@ -31,6 +31,7 @@ class Doubt(Enum):
     OCR_LAYER = "Text on page {} is what some earlier OCR stored with a picture, and may hold mistakes."
     NO_TEXT = "OCR found no text in the picture on page {}; `render` shows it."
     CURLED = "The paper on page {} is not flat; see with `render` that each figure is in its right row."
+    POOR = "OCR is unsure of much of page {}; see with `render` that each figure is beside its right label."
     DAMAGED = "The picture on page {} is damaged or incomplete, so text may be missing."
     GARBLED = "The PDF does not say what some characters are on page {}."
     UNSEEN = "Text that cannot be seen was left out of page {}: it is cropped, hidden, covered or blends in."
@@ -79,6 +80,8 @@ class PageReading:
         self.scan = scan if with_looks else None
         self.layout, self.box = Layout(Lettered(scan.glyphs), scan.rules), scan.box
         self.doubtful = list(doubtful_in(self.layout.lines))
+        unsure = [glyph.is_doubtful for word in scan.words for glyph in word]
+        self.doubts |= {Doubt.POOR} if sum(unsure) > max(20, 0.15 * len(unsure)) else set()
         self.note(scan)
         self.doubts.add(Doubt.OCR if scan.has_text else Doubt.NO_TEXT)
 

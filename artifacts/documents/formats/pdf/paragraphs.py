@@ -4,6 +4,7 @@ Lines keep the order in which they were drawn, which is what keeps two columns a
 side is a row, and consecutive rows whose gaps line up are a table.
 """
 
+import re
 from bisect import bisect_left, bisect_right, insort
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -21,6 +22,7 @@ _MAX_LEADING = 0.9
 _PARAGRAPH_GAP = 0.25
 _NARROWEST_COLUMN = 10
 _LINES_OF_COLUMN = 3
+_NUMBERED = re.compile(r"\d[\d-]*(?: ?[一-鿿])?")
 
 
 @dataclass
@@ -61,8 +63,11 @@ def blocks_of(lines: list[Line], *, is_column: bool) -> Iterator[Placed]:
 
 def side_by_side(texts: list[str]) -> str:
     """A Chinese or Japanese title or label is often spread over its width, character by character."""
-    is_spread = all(len(text) == 1 and is_wide(text) and not text.isnumeric() for text in texts)
-    return ("" if is_spread else "\t").join(texts)
+    first, *rest = texts
+    is_numbered = len(rest) > 1 and bool(_NUMBERED.fullmatch(first))
+    if all(len(text) == 1 and is_wide(text) and not text.isnumeric() for text in texts[is_numbered:]):
+        return first + " " * (is_numbered and first[-1].isdigit()) + "".join(rest)
+    return "\t".join(texts)
 
 
 def _is_tabular(rows: list[_Row], index: int) -> bool:

@@ -5,13 +5,14 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from artifacts.documents.content.blocks import Merge
 from artifacts.documents.formats.pdf.figure_tables.rows import rows_between_uprights
 from artifacts.documents.formats.pdf.geometry import Box, extent
 from artifacts.documents.formats.pdf.lines import FIGURE, Piece
 from artifacts.documents.formats.pdf.paragraphs import side_by_side
+from artifacts.documents.formats.pdf.partial_grids import gutters, header_above, under_title
 from artifacts.documents.formats.pdf.placed import Cell, Placed
 from artifacts.documents.formats.pdf.wrapping import joined
 
@@ -99,8 +100,20 @@ def _line_at(lines: list[float], value: float) -> int:
     return min(bisect_left(lines, value - _NEAR), len(lines) - 1)
 
 
-def ruled_table(rules: list[Box], pieces: list[Piece]) -> Placed | None:
-    """None if the rules frame something else, or only part of its structure."""
+def ruled_table(rules: list[Box], pieces: list[Piece], outside: list[Piece]) -> Placed | None:
+    """None if the rules frame something else, or only part of its structure. Its header may be `outside` them."""
+    rules, pieces = under_title(rules, pieces)
+    table = _table(rules, pieces)
+    if not table or not (names := header_above(table, outside)):
+        return table
+    frame, top = table.box, max(name.top for name in names) + 1
+    added = [frame._replace(bottom=y, top=y) for y in (frame.top, top)] + [
+        Box(x, frame.top, x, top) for x in table.edges
+    ]
+    return _table(rules + added, names + pieces) or table
+
+
+def _table(rules: list[Box], pieces: list[Piece], *, is_parted: bool = False) -> Placed | None:
     grid = _Grid(rules)
     # The boxes and arrows of a flow chart touch too, but no two of their lines run all the way across.
     across = [rule for rule in rules if rule.width > 0.9 * (grid.xs[-1] - grid.xs[0])]
@@ -112,6 +125,15 @@ def ruled_table(rules: list[Box], pieces: list[Piece]) -> Placed | None:
         return None
     if any(sum(_has_columns(line) for line in lines) > 1 for lines in cells.values()):
         return None
+    by_column = ([cells[row, column] for row in rows if (row, column) in cells] for column in columns)
+    if not is_parted and (found := [x for held in by_column for x in gutters(held)]):
+        parted = (
+            Box(x, -low, x, -high)
+            for x in found
+            for high, low in pairwise(grid.ys)
+            if not any(one.left < x < one.right and high < -one.box.centre[1] < low for one in pieces)
+        )
+        return _table([*rules, *parted], pieces, is_parted=True)
     parts = [
         (row, list(map(_cell, part)))
         for row in rows

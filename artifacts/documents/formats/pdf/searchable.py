@@ -10,10 +10,10 @@ from artifacts.documents.content.selection import Selection, some
 from artifacts.documents.errors import DocumentError, Problem
 from artifacts.documents.findings import Finding
 from artifacts.documents.formats.ocr.limits import MAX_PAGES, require_within_limit
-from artifacts.documents.formats.pdf.page_reading import PageReading
+from artifacts.documents.formats.pdf.page_reading import Doubt, PageReading
 from artifacts.documents.formats.pdf.page_readings import needs_ocr, page_readings
+from artifacts.documents.formats.pdf.page_warnings import PageWarnings
 from artifacts.documents.formats.pdf.pages import open_pdf
-from artifacts.documents.formats.pdf.scans.doubtful import warnings_of
 from artifacts.documents.formats.pdf.stored_file import StoredFile
 from artifacts.documents.formats.pdf.text_layer import add_text_layer, placed_words
 from artifacts.system.file_types import FORMATS
@@ -47,29 +47,28 @@ def make_searchable(source: Path, target: Path) -> list[Finding]:
 
 def _with_text(pdf: pikepdf.Pdf, readings: Iterator[PageReading]) -> Iterator[Finding]:
     read: list[int] = []
-    blank: list[int] = []
     turned: list[int] = []
-    doubts: list[Finding] = []
+    warnings = PageWarnings()
     for reading in readings:
         page = pdf.pages[reading.number - 1]
         found = [scan.origin for scan in (reading.scan, *reading.scanned_parts) if scan and scan.origin]
         words = [one for origin in found for one in placed_words(*origin)]
         add_text_layer(pdf, page, words)
-        (read if words else blank).append(reading.number)
+        read += [reading.number] * bool(words)
         if reading.is_scan and (turns := found[0][0].turns):
             page.rotate(90 * turns, relative=True)
             turned.append(reading.number)
-        doubts += (Finding("doubtful", warning) for warning in warnings_of(reading.doubtful, reading.number))
+        # The PDF keeps whatever is hidden in it.
+        reading.doubts = reading.doubts - {Doubt.UNSEEN} | (set() if words else {Doubt.NO_TEXT})
+        warnings.add(reading)
     if read:
         yield Finding(
             "ocr", f"The hidden text of page {some(read, MAX_PAGES)} is from OCR, and may hold mistakes."
         )
     if turned:
         yield Finding("turned", f"Page {some(turned, MAX_PAGES)} was turned upright.")
-    if blank:
-        yield Finding("no_text", f"OCR found no text in the picture on page {some(blank, MAX_PAGES)}.")
     if any(
         field.get("/FT") == "/Sig" and "/V" in field for field in (one.obj for one in pdf.acroform.fields)
     ):
         yield Finding("not_kept", "Its digital signature is no longer valid.")
-    yield from doubts
+    yield from (finding for finding in warnings if finding.code != "ocr")

@@ -1,7 +1,7 @@
 """Reads a PDF or a picture file page by page, and warns of what is in the file and could not be read."""
 
 import ctypes
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
 from typing import cast
@@ -12,14 +12,12 @@ import pypdfium2.raw as pdfium
 from artifacts.documents.content.addresses import addressed, lineage
 from artifacts.documents.content.blocks import Aside, Block, Caveat, Item, Note, Section, Unit
 from artifacts.documents.content.printing import as_markdown
-from artifacts.documents.content.selection import Selection, some
-from artifacts.documents.formats.ocr.limits import MAX_PAGES
-from artifacts.documents.formats.pdf.page_reading import Doubt, PageReading
+from artifacts.documents.content.selection import Selection
+from artifacts.documents.formats.pdf.page_reading import PageReading
 from artifacts.documents.formats.pdf.page_readings import page_readings, pdf_readings
+from artifacts.documents.formats.pdf.page_warnings import PageWarnings, attachments
 from artifacts.documents.formats.pdf.pages import open_pdf
-from artifacts.documents.formats.pdf.scans.doubtful import warnings_of
 from artifacts.documents.formats.pdf.stored_file import StoredFile
-from artifacts.documents.formats.pdf.strings import file_name
 from artifacts.documents.formats.source import Source
 
 _XFA_FORMS = (pdfium.FORMTYPE_XFA_FULL, pdfium.FORMTYPE_XFA_FOREGROUND)
@@ -30,8 +28,9 @@ def read(source: Source, selection: Selection) -> Iterator[Item]:
     """Not lazy, but bounded by the selection: PDFium's lock is not held while the caller works."""
     with open_pdf(source.stream) as document:
         document.init_forms()
-        pages = _Pages(pdf_readings(document, StoredFile(source.stream), selection), selection)
-        pages.unread |= dict.fromkeys(f'the attached file "{name}"' for name in attachments(document))
+        pages = _Pages(
+            pdf_readings(document, StoredFile(source.stream), selection), selection, attachments(document)
+        )
         if document.get_formtype() in _XFA_FORMS:
             pages.items = _with_xfa(document, pages.items)
     yield from pages
@@ -44,33 +43,22 @@ def read_picture(source: Source, selection: Selection) -> Iterator[Item]:
 class _Pages:
     """The blocks of as many pages as the selection has room for, after what must be said of them."""
 
-    def __init__(self, readings: Generator[PageReading, None, None], selection: Selection) -> None:
+    def __init__(
+        self, readings: Generator[PageReading, None, None], selection: Selection, attached: Iterable[str] = ()
+    ) -> None:
         self.items: list[Item] = []
-        self.unread: dict[str, None] = {}
-        self._doubts: dict[Doubt, list[int]] = {doubt: [] for doubt in Doubt}
-        self._doubtful: list[str] = []
+        self._warnings = PageWarnings(attached)
         size = 0
         with closing(readings):
             for page in readings:
-                self._add(page)
+                self.items += [Section(Unit.PAGE, page.number, page.total, ocr=page.is_ocr), *page.blocks]
+                self._warnings.add(page)
                 size += _length(page, selection.start)
                 if size > selection.max_chars:
                     break
 
-    def _add(self, page: PageReading) -> None:
-        self.items += [Section(Unit.PAGE, page.number, page.total, ocr=page.is_ocr), *page.blocks]
-        for doubt in page.doubts:
-            self._doubts[doubt].append(page.number)
-        self.unread |= dict.fromkeys(f"{name} on page {page.number}" for name in page.unread)
-        self._doubtful += warnings_of(page.doubtful, page.number)
-
     def __iter__(self) -> Iterator[Item]:
-        for doubt, pages in self._doubts.items():
-            if pages:
-                yield Caveat(doubt.value.format(some(pages, MAX_PAGES if doubt is Doubt.OCR else 40)))
-        yield from map(Caveat, self._doubtful)
-        if self.unread:
-            yield Caveat(f"Not read: {some(list(self.unread), 20)}.")
+        yield from (Caveat(finding.message) for finding in self._warnings)
         yield from self.items
 
 
@@ -80,13 +68,6 @@ def _length(page: PageReading, start: str) -> int:
     blocks = cast("list[Block]", list(addressed([section, *page.blocks])))
     resumed = max((index + 1 for index, block in enumerate(blocks) if block.at in lineage(start)), default=0)
     return sum(len(as_markdown(block, False)) for block in blocks[resumed:] if not isinstance(block, Note))
-
-
-def attachments(document: pypdfium2.PdfDocument) -> Iterator[str]:
-    """A portfolio is a cover page and these."""
-    for index in range(document.count_attachments()):
-        if attachment := pdfium.FPDFDoc_GetAttachment(document, index):
-            yield file_name(attachment)
 
 
 def _xfa_packets(document: pypdfium2.PdfDocument) -> Iterator[bytes]:

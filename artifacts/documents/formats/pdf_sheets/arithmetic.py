@@ -23,15 +23,29 @@ class Check(NamedTuple):
     holds: bool
 
 
-def checks(rows: list[Figures], totals: list[int]) -> list[Check]:
-    """`totals` are the rows that are labelled so."""
+def checks(rows: list[Figures], totals: list[int], *, is_rounded: bool = False) -> list[Check]:
+    """`totals` are the rows that are labelled so. Figures in thousands or millions are rounded one by one."""
     columns = sorted({column for row in rows for column in row})[-_MOST_COLUMNS:]
     closing = set(totals)
     items = {index: row for index, row in enumerate(rows) if row and index not in closing}
     products = _best(list(_products(items, *three)) for three in combinations(columns, 3))
     balances = _best(_balances(items, columns))
     summed = set(columns) - {one.place[1] for one in balances[:1]}
-    return products + balances + [one for column in sorted(summed) for one in _totals(rows, totals, column)]
+    sums = (one for column in sorted(summed) for one in _totals(rows, totals, column, is_rounded=is_rounded))
+    across = (one for three in combinations(columns, 3) for one in _sums_across(items, *three))
+    return [*products, *balances, *sums, *across]
+
+
+def _sums_across(items: dict[int, Figures], a: int, b: int, result: int) -> list[Check]:
+    """Only if every row keeps it: no label says that a column is the sum of two others."""
+    rows = {index: row for index, row in items.items() if {a, b, result} <= row.keys()}
+    if sum(bool(row[result]) for row in rows.values()) < 3 or any(
+        abs(row[a] + row[b] - row[result]) > _CENT for row in rows.values()
+    ):
+        return []
+    return [
+        Check("total", (at, result), [(at, a), (at, b)], row[result], holds=True) for at, row in rows.items()
+    ]
 
 
 def _best(trials: Iterator[list[Check]]) -> list[Check]:
@@ -42,7 +56,7 @@ def _best(trials: Iterator[list[Check]]) -> list[Check]:
 
 def _products(items: dict[int, Figures], a: int, b: int, result: int) -> Iterator[Check]:
     for index, row in items.items():
-        if {a, b, result} <= row.keys():
+        if {a, b, result} <= row.keys() and (row[result] or row[a] * row[b]):
             made = row[a] * row[b]
             # A weight times a price is rounded, in yen or dollars to a whole one.
             slack = 1 if made % 1 and not row[result] % 1 else 2 * _CENT
@@ -59,20 +73,21 @@ def _balances(items: dict[int, Figures], columns: list[int]) -> Iterator[list[Ch
         for signs, order in product(ways, (list(items), list(items)[::-1])):
             # A balance may be printed only at the end of each day.
             stops = [at for at, index in enumerate(order) if balance in items[index]]
-            trial = []
+            trial, changes = [], 0
             for start, end in pairwise(stops):
                 moves = [(row, at) for row in order[start + 1 : end + 1] for at in signs if at in items[row]]
                 made = items[order[start]][balance] + sum(signs[at] * items[row][at] for row, at in moves)
                 holds = abs(made - items[order[end]][balance]) < _CENT
+                changes += abs(made - items[order[start]][balance]) > _CENT
                 trial.append(
                     Check("balance", (order[end], balance), [(order[start], balance), *moves], made, holds)
                 )
             # The same figure again and again is no balance.
-            if 2 * sum(len(one.parts) > 1 for one in trial) > len(trial):
+            if 2 * changes > len(trial):
                 yield trial
 
 
-def _totals(rows: list[Figures], totals: list[int], column: int) -> Iterator[Check]:
+def _totals(rows: list[Figures], totals: list[int], column: int, *, is_rounded: bool) -> Iterator[Check]:
     earlier: list[float] = []
     every, start = 0.0, 0
     for index in (index for index in totals if column in rows[index]):
@@ -86,8 +101,12 @@ def _totals(rows: list[Figures], totals: list[int], column: int) -> Iterator[Che
             signs = product((1.0, 0.0, -1.0) if earlier else (1.0, -1.0), repeat=len(last))
             made += (base + sum(map(float.__mul__, last, way)) for way in signs)
         nearest = min(sum(parts), base + sum(last), key=lambda one: abs(one - total))
+        last_digit = next(
+            (10**-n for n in (0, 1) if all(round(one, n) == one for one in (total, *parts))), 0.01
+        )
+        slack = _CENT + is_rounded * last_digit * (len(parts) + len(earlier))
         if parts and abs(nearest - total) < _CENT:
             yield Check("total", (index, column), places, nearest, holds=True)
-        elif parts and all(abs(one - total) > _CENT for one in made):
+        elif parts and all(abs(one - total) > slack for one in (nearest, *made)):
             yield Check("total", (index, column), places, nearest, holds=False)
         earlier.append(total)

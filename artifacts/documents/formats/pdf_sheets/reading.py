@@ -7,22 +7,23 @@ from typing import BinaryIO
 
 from artifacts.documents.content.blocks import Aside, Note
 from artifacts.documents.content.numbers.parsing import is_year
-from artifacts.documents.content.selection import Selection, some
+from artifacts.documents.content.selection import Selection
 from artifacts.documents.findings import Finding
 from artifacts.documents.formats.pdf.figure_tables.levels import is_amount, is_total, is_typed_rule
 from artifacts.documents.formats.pdf.joined_tables import Joined, joined_tables
 from artifacts.documents.formats.pdf.page_margins import PAGE_NUMBER, Page
-from artifacts.documents.formats.pdf.page_reading import Doubt, PageReading
+from artifacts.documents.formats.pdf.page_reading import PageReading
 from artifacts.documents.formats.pdf.page_readings import page_readings
+from artifacts.documents.formats.pdf.page_warnings import PageWarnings, attachments
+from artifacts.documents.formats.pdf.pages import open_pdf
 from artifacts.documents.formats.pdf.placed import Cell, Placed
 from artifacts.documents.formats.pdf.scans.doubtful import doubtful_in
-from artifacts.system.file_types import Format
+from artifacts.system.file_types import Family, Format
 
 # More lines than these would push the header out of view.
 _LINES_ABOVE, _LINES_BELOW = 9, 15
 _LONGEST_TITLE = 60
-_FROM_OCR = (Doubt.OCR, Doubt.OCR_PART, Doubt.OCR_LAYER)
-_LABELLED = re.compile(r"[:：]|\d{3}.*\d{3}|[.。]$")
+_LABELLED = re.compile(r"[:：]|\d{3}.*\d{3}|[.。]$|^[\W\d年月日份令和中華民國一二三四五六七八九十]+$")
 
 
 @dataclass
@@ -47,25 +48,19 @@ class FoundTable:
     is_ocr: bool
     above: list[Words] = field(default_factory=list)
     below: list[Words] = field(default_factory=list)
-
-    @property
-    def title(self) -> Words | None:
-        """The largest line above it that is no sentence and no label with its value; of those, the nearest."""
-        titles = (
-            one
-            for one in reversed(self.above)
-            if len(one.cells) == 1 and len(one.text) < _LONGEST_TITLE and not _LABELLED.search(one.text)
-        )
-        return max(titles, key=lambda one: round(one.size), default=None)
+    title: Words | None = None
 
 
 @dataclass
 class Contents:
+    warnings: PageWarnings
     tables: list[FoundTable] = field(default_factory=list)
     rest: list[Words] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     # Whether page numbers or repeated lines were left out.
     has_repeats: bool = False
+    # Texts of which OCR doubts every character, as it does a seal's.
+    unsure: set[str] = field(default_factory=set)
 
 
 def is_doubtful(cell: Cell) -> bool:
@@ -73,20 +68,21 @@ def is_doubtful(cell: Cell) -> bool:
 
 
 def read_contents(stream: BinaryIO, format: Format, pages: str | None) -> Contents:
-    contents = Contents()
+    attached: list[str] = []
+    if format.family is Family.PDF:
+        with open_pdf(stream) as document:
+            attached += attachments(document)
+    contents = Contents(PageWarnings(attached, with_numbers=False))
     read: list[Page] = []
-    doubts: dict[Doubt, list[int]] = {doubt: [] for doubt in Doubt}
+    scanned: set[int] = set()
     for reading in page_readings(stream, format, Selection(pages)):
+        pieces = (piece for line in reading.layout.lines for piece in line)
+        contents.unsure |= {one.text for one in pieces if all(glyph.is_doubtful for glyph in one.glyphs)}
         read.append(Page(reading.number, reading.box, list(map(_slim, reading.layout.placed))))
-        for doubt in reading.doubts:
-            doubts[doubt].append(reading.number)
+        scanned |= {reading.number} if reading.is_ocr else set()
+        contents.warnings.add(reading)
         _keep_notes(reading, contents)
-    contents.findings[:0] = (
-        Finding("ocr" if doubt in _FROM_OCR else "not_kept", doubt.value.format(some(numbers, 40)))
-        for doubt, numbers in doubts.items()
-        if numbers
-    )
-    scanned = {number for doubt in _FROM_OCR for number in doubts[doubt]}
+    contents.findings[:0] = contents.warnings
     _sort(joined_tables(read), scanned, contents)
     contents.rest.sort(key=lambda words: words.page)
     return contents
@@ -129,7 +125,7 @@ def _sort(blocks: list[Joined], scanned: set[int], contents: Contents) -> None:
         for words in _lines(block):
             text = "\t".join(cell.text for cell in words.cells)
             key = PAGE_NUMBER.sub(partial(_less_page, words.page), text)
-            is_number = block.is_in_margin and len(block.parts[0].pieces) == 1 and PAGE_NUMBER.fullmatch(text)
+            is_number = block.is_in_margin and _is_page_number(text, block)
             is_within = bool(contents.tables) and words.page <= contents.tables[-1].table.last_page
             # What stands once on each page of a table is a running head. Above another table it may be its title.
             is_repeat = is_within and seen.get(key, words.page) != words.page
@@ -139,6 +135,26 @@ def _sort(blocks: list[Joined], scanned: set[int], contents: Contents) -> None:
                 waiting.append(words)
             seen.setdefault(key, words.page)
     _share(waiting, None, contents)
+
+
+def _is_page_number(text: str, block: Joined) -> bool:
+    """Also one in two parts, as 第1頁，共2頁 is. Bare figures count only where they stand alone."""
+    rest, count = PAGE_NUMBER.subn("", text)
+    is_named = any(map(str.isalpha, text)) and "\t" not in text
+    return count > 0 and not any(map(str.isalnum, rest)) and (is_named or len(block.parts[0].pieces) == 1)
+
+
+def _title(lines: list[Words], unsure: set[str]) -> Words | None:
+    """The largest that is no sentence, date, seal or label with its value; of those, the nearest to the table."""
+    titles = (
+        one
+        for one in reversed(lines)
+        if len(one.cells) == 1
+        and len(one.text) < _LONGEST_TITLE
+        and not _LABELLED.search(one.text)
+        and one.text not in unsure
+    )
+    return max(titles, key=lambda one: round(one.size), default=None)
 
 
 def _less_page(page: int, match: re.Match[str]) -> str:
@@ -152,6 +168,10 @@ def _is_details(table: Joined) -> bool:
     if len(rows) > _LINES_ABOVE:
         return False
     if 2 * sum(any(re.match(r"\D+[:：]", text) for text in row) for row in rows) > len(rows):
+        return True
+    # A title whose characters are spread out, with whatever stands near it.
+    texts = [text for row in rows for text in row if text]
+    if len(rows) < 4 and len(texts) < 0.5 * len(rows) * len(rows[0]) and not table.parts[0].is_ruled:
         return True
     if len(rows[0]) == 2 and is_total(rows[0][0]):
         return True
@@ -186,6 +206,7 @@ def _share(lines: list[Words], following: FoundTable | None, contents: Contents)
         is_short = len(own) <= 2 * _LINES_ABOVE and not contents.tables
         following.above = own if is_short else own[-_LINES_ABOVE:]
         following.above = [one for one in following.above if len(one.text) < 200]
+        following.title = _title(following.above, contents.unsure)
         lines = [one for one in lines if not any(one is other for other in following.above)]
     if contents.tables:
         last = contents.tables[-1]

@@ -3,31 +3,32 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import permutations
 
 from artifacts.documents.content.cell_references import cell_name
 from artifacts.documents.content.language import JAPANESE, Language
 from artifacts.documents.content.markdown.text import storable
-from artifacts.documents.content.numbers.parsing import is_year
+from artifacts.documents.content.numbers.parsing import read_number, tidy
 from artifacts.documents.content.selection import some
 from artifacts.documents.findings import Finding
 from artifacts.documents.formats.pdf import placed
 from artifacts.documents.formats.pdf.figure_tables.levels import is_amount, is_total
-from artifacts.documents.formats.pdf.joined_tables import Joined, has_amounts
 from artifacts.documents.formats.pdf.wrapping import rejoined
 from artifacts.documents.formats.pdf_sheets import spellings
 from artifacts.documents.formats.pdf_sheets.arithmetic import Place, checks
 from artifacts.documents.formats.pdf_sheets.reading import FoundTable, Words, is_doubtful
+from artifacts.documents.formats.pdf_sheets.table_ends import closing_rows, split_header
 from artifacts.documents.formats.pdf_sheets.wording import ENGLISH, wording_of
 from artifacts.documents.formats.sheets.writing.column import Column
-from artifacts.documents.formats.sheets.writing.columns import Columns, Decimal, is_header
+from artifacts.documents.formats.sheets.writing.columns import Columns, Decimal
 from artifacts.documents.formats.sheets.writing.model import Cell, Line, Row, Sheet
 from artifacts.documents.formats.text.delimited import MarkedText
 
 _GAP = Line("")
-_MOST_HEADER_ROWS = 3
-_MOST_CLOSING_ROWS = 12
 _DOUBTS_NAMED = 100
+_ROUNDED = re.compile(
+    r"(?i)[千仟萬万億亿][円元]|['’$£€]000|\b000s|thousand|[mb]illion|[$£€](?:[km]|bn)\b|rounded|四捨五入|切り?捨"
+)
 
 
 class SheetMaker:
@@ -35,12 +36,14 @@ class SheetMaker:
         self._name, self._language, self._decimal, self._findings = name, language, decimal, findings
         self._notes: dict[Place, str] = {}
         self._doubts: dict[Place, str] = {}
+        # Where the amounts of each column end on the page.
+        self._rights: dict[int, float] = {}
 
-    def table(self, found: FoundTable, *, is_bare: bool) -> Sheet:
-        """`is_bare` leaves out the lines around it."""
+    def table(self, found: FoundTable, notices: list[str], *, is_bare: bool) -> Sheet:
+        """`is_bare` leaves out the lines around it, and the `notices` under those."""
         above = [] if is_bare else self._lines(found.above, 0, found.title)
         above += [_GAP] * bool(above)
-        names, rows = _split_header(found.table)
+        names, rows = split_header(found.table)
         first = len(above) + bool(names)
         names, texts, doubted = self._columns(names, rows, is_ocr=found.is_ocr)
         columns = Columns(self._name, names, zip(*texts, strict=True), first)
@@ -51,16 +54,30 @@ class SheetMaker:
         totals = [index for index, row in enumerate(rows) if any(is_total(cell.text) for cell in row)]
         below = [] if is_bare else self._lines(found.below, first + len(body) + 1)
         if found.is_ocr:
-            for row, column in sorted(doubted - self._confirmed(body, totals, below, first)):
+            if any(is_doubtful(cell) for row in found.table.cells[: -len(rows)] for cell in row):
+                self._doubt(first - 1, 0, " ".join(names))
+            around = [*names, *(words.text for words in found.above + found.below)]
+            confirmed = self._confirmed(
+                body, totals, below, first, is_rounded=any(map(_ROUNDED.search, around))
+            )
+            for row, column in sorted(doubted - confirmed):
                 self._doubt(first + row, column, texts[column][row])
-            below += [_GAP] * bool(below) + [Line(wording_of(self._language).from_ocr)] * (not is_bare)
+            notices = [wording_of(self._language).from_ocr, *notices]
+        if notices and not is_bare:
+            below += [_GAP] * bool(below) + list(map(Line, notices))
         self._tell_doubts()
         header, below = list(map(Cell, names)), [_GAP, *below] if below else []
         sheet = Sheet(self._name, above, header, body, below, columns.aligns, notes=self._notes)
-        return replace(sheet, closing=_closing(rows, totals))
+        return replace(sheet, closing=closing_rows(rows, totals))
 
     def _confirmed(
-        self, body: Sequence[Sequence[Cell]], totals: list[int], below: list[Row], first: int
+        self,
+        body: Sequence[Sequence[Cell]],
+        totals: list[int],
+        below: list[Row],
+        first: int,
+        *,
+        is_rounded: bool,
     ) -> set[Place]:
         """The cells that the table's own sums bear out. Those that break one are marked."""
         rows = list(map(_figures, body))
@@ -68,10 +85,14 @@ class SheetMaker:
         # A total may stand on a line of its own, under the table.
         if below and isinstance(pair := below[0], Sequence) and is_total(str(pair[0].value)):
             totals = [*totals, len(rows) + 1]
-            rows += [{}, dict(zip([last], _figures(pair).values(), strict=False))]
-        found = checks(rows, totals)
+            at = len(pair) - 1
+            rows += [
+                {},
+                dict(zip([at if at in self._rights else last], _figures(pair).values(), strict=False)),
+            ]
+        found = checks(rows, totals, is_rounded=is_rounded)
         for kind, (row, column), _, made, _ in (one for one in found if not one.holds):
-            place = first + row, column if row < len(body) else 1
+            place = first + row, column if row < len(body) else at
             self._note(place, getattr(wording_of(self._language), kind).format(_shown(made)))
             message = (
                 f"It was read as {_shown(rows[row][column])}. {getattr(ENGLISH, kind).format(_shown(made))}"
@@ -106,9 +127,13 @@ class SheetMaker:
                 if self._language != JAPANESE:
                     self._findings.append(Finding("guessed_sign", "△ or ▲ was read as a minus sign.", place))
             texts = spellings.with_codes(name, texts)
+            texts = [self._bracketed(row[:index], text, place) for row, text in zip(rows, texts, strict=True)]
             for row in _misread(texts) if is_ocr else ():
-                texts[row] = MarkedText(texts[row])
-                doubted.add((row, len(columns)))
+                if not _is_in_product(texts[row], rows[row]):
+                    texts[row] = MarkedText(texts[row])
+                    doubted.add((row, len(columns)))
+            if rights := [cell.pieces[-1].right for cell in cells if cell.pieces and is_amount(cell.text)]:
+                self._rights[len(columns)] = max(rights)
             doubted |= {(row, len(columns)) for row, cell in enumerate(cells) if is_doubtful(cell)}
             if any(mark.upper() in ("CR", "DR") for mark in marks):
                 message = (
@@ -118,6 +143,28 @@ class SheetMaker:
             columns += [texts, marks] if marks else [texts]
             own_names += [name, ""] if marks else [name]
         return own_names * bool(names), columns, doubted
+
+    def _bracketed(self, labels: list[placed.Cell], text: str, place: str) -> str:
+        if not text.endswith((")", "）")):
+            return text
+        label = " ".join(cell.text for cell in labels)
+        new = spellings.with_brackets(label, text, is_japanese=self._language == JAPANESE)
+        if isinstance(new, MarkedText):
+            message = (
+                f'{text} beside "{label[:40]}" is kept as text: its brackets may mean "of which", or a minus.'
+            )
+            self._findings.append(Finding("unclear_sign", message, place))
+        return new
+
+    def _column_over(self, amount: placed.Cell) -> int:
+        """That of the table's amounts under which it was printed, or else the second."""
+        near = (
+            at
+            for at, right in self._rights.items()
+            for one in amount.pieces[-1:]
+            if abs(one.right - right) < 2.5 * one.height
+        )
+        return max([1, *near])
 
     def _lines(self, lines: list[Words], first: int, title: Words | None = None) -> list[Row]:
         """A label with an amount is two cells, so that the amount is a number."""
@@ -131,16 +178,18 @@ class SheetMaker:
             ):
                 texts = [total[1].strip(), total[2]]
             is_pair = len(texts) == 2 and is_amount(texts[1]) and len(texts[0]) < 30
+            at = self._column_over(words.cells[-1]) if is_pair else 0
             if is_pair:
                 column = Column(texts[0].rstrip(":： "))
                 column.decimal_comma = self._decimal is Decimal.COMMA
                 amount = spellings.with_codes(texts[0].rstrip(":： "), texts[1:])[0]
+                amount = self._bracketed([placed.Cell(texts[0])], amount, self._name)
                 column.see(row, [amount])
-                rows.append([Cell(texts[0]), column.cell(amount)])
+                rows.append([Cell(texts[0]), *[Cell(None)] * (at - 1), column.cell(amount)])
             else:
                 rows.append(Line(storable(words.text), int(words is title)))
             if any(map(is_doubtful, words.cells)):
-                self._doubt(row, int(is_pair), words.text)
+                self._doubt(row, at, words.text)
         return rows
 
     def _doubt(self, row: int, column: int, text: str) -> None:
@@ -170,34 +219,6 @@ def _shown(figure: float) -> str:
     return f"{figure:,.2f}".removesuffix(".00")
 
 
-def _split_header(table: Joined) -> tuple[list[str], list[list[placed.Cell]]]:
-    """A name for each column, after that of its group, and the other rows."""
-    rows, merges = table.cells, table.parts[0].merges
-    heads = list(takewhile(_may_be_names, rows[: min(_MOST_HEADER_ROWS, len(rows) - 1)]))
-    if not heads or _is_one_amount(rows):
-        return [], rows
-    count = 1
-    while count < len(heads) and any(one.row == count - 1 and one.columns > 1 for one in merges):
-        count += 1
-    texts = [[" ".join(cell.text.split()) for cell in row] for row in heads[:count]]
-    for row, column, _, width in merges:
-        if row < count - 1 and width < len(texts[row]):
-            texts[row][column : column + width] = [texts[row][column]] * width
-    return [storable(" ".join(filter(None, parts))) for parts in zip(*texts, strict=True)], rows[count:]
-
-
-def _may_be_names(row: list[placed.Cell]) -> bool:
-    return is_header([cell.text for cell in row]) and not has_amounts(row)
-
-
-def _is_one_amount(rows: list[list[placed.Cell]]) -> bool:
-    """Whether the first row's only year is rather an amount, as in Rent 2000 above Food 1450."""
-    years = [index for index, cell in enumerate(rows[0]) if is_year(cell.text)]
-    if len(years) != 1 or not rows[0][0].text:
-        return False
-    return not any(re.search(r"\d[,.]\d", row[years[0]].text) for row in rows[1:])
-
-
 def _misread(texts: list[str]) -> list[int]:
     """Among amounts: such as 1O5, or 1.200 beside 1,350."""
     filled = [index for index, text in enumerate(texts) if any(map(str.isdigit, text))]
@@ -209,14 +230,12 @@ def _misread(texts: list[str]) -> list[int]:
     ]
 
 
-def _closing(rows: list[list[placed.Cell]], totals: list[int]) -> int:
-    """How many rows at the end are no items: a total, and the tax, cash and change after it."""
-    filled = [sum(bool(cell.text) for cell in row) for row in rows]
-    for total in totals:
-        if (
-            total
-            and len(rows) - total <= _MOST_CLOSING_ROWS
-            and max(filled[total:]) <= max(filled[total], 3 if max(filled) > 3 else 2)
-        ):
-            return len(rows) - total
-    return 0
+def _is_in_product(text: str, row: list[placed.Cell]) -> bool:
+    """Whether the row bears it out as it was read, as a price and an amount do a weight of 1.250."""
+    own, *others = (
+        read_number(tidy(one)) for one in (text, *(cell.text for cell in row if cell.text != text))
+    )
+    values = [one.value for one in others if one and one.value]
+    return own is not None and any(
+        abs(own.value * a - b) < (0.011 if b % 1 else 1) for a, b in permutations(values, 2) if a > 1
+    )

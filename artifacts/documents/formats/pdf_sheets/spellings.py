@@ -17,7 +17,15 @@ _NAMES_A_CODE = re.compile(
 # No amount this large is printed without separators.
 _LONG_NUMBER = re.compile(r"\d{10,}")
 _GROUPED = re.compile(r"\d,\d{3}\b")
-_THREE_DECIMALS = re.compile(r"\d\.\d{3}\b")
+_THREE_DECIMALS = re.compile(r"(?<![\d,])[1-9]\d{0,2}\.\d{3}\b")
+_BRACKETED = re.compile(r"([^\d(]*)\((\D{0,4}\d[\d,. ]*\D?)\)")
+_INCLUDED_TAX = re.compile(
+    r"^\W*(?:[内內]含?|うち)[、 ]?(?:消費|營業)?[税稅]|^\W*(?:税率 ?)?\d+ ?%\W*(?:[内外]?税)?対象"
+)
+_OF_WHICH = re.compile(
+    r"(?i)\bincl(?:\b|ud|us)|\binkl\b|of which|thereof|davon|其中|うち|対象|含[税稅]|税込|^\W*[内內](?![部地销銷装裝])"
+    r"|^\W*(?:VAT|GST|消費税等?|營業稅|[税稅][額额])[\W\d]*$"
+)
 
 
 def split_marks(texts: list[str]) -> tuple[list[str], list[str]]:
@@ -48,6 +56,15 @@ def triangles_are_minus(texts: list[str], *, is_japanese: bool) -> bool:
         return False
     numbers = list(filter(None, map(read_number, map(tidy, texts))))
     return is_japanese or (bool(numbers) and not any(one.sign or "%" in one.after for one in numbers))
+
+
+def with_brackets(label: str, text: str, *, is_japanese: bool) -> str:
+    """Brackets are a minus in accounts, and "of which" on a receipt or in Japanese. In doubt, the amount is text."""
+    if not (match := _BRACKETED.fullmatch(tidy(text))) or not read_number(match[0]):
+        return text
+    if _INCLUDED_TAX.search(label := tidy(label)):
+        return match[1] + match[2]
+    return MarkedText(text) if is_japanese or _OF_WHICH.search(label) else text
 
 
 def with_codes(name: str, texts: list[str]) -> list[str]:

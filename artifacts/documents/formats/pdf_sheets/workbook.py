@@ -55,7 +55,8 @@ class Tables:
             return SheetMaker(name, details.language, decimal_of(details), findings)
 
         chosen = range(len(self.names)) if only is None else [sheet_index(only, self.names)]
-        sheets = [maker(self.names[at]).table(contents.tables[at], is_bare=is_bare) for at in chosen]
+        notices = contents.warnings.notices(details.language)
+        sheets = [maker(self.names[at]).table(contents.tables[at], notices, is_bare=is_bare) for at in chosen]
         for at in chosen:
             if (table := contents.tables[at].table).last_page > table.page:
                 message = f"The table was joined from pages {table.page} to {table.last_page}."

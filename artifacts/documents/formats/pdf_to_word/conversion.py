@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from pathlib import Path
 
 import pypdfium2
@@ -10,11 +11,10 @@ import pypdfium2.raw as pdfium
 from artifacts.documents.content.blocks import Aside
 from artifacts.documents.content.selection import Selection, some
 from artifacts.documents.findings import Finding
-from artifacts.documents.formats.pdf.page_reading import Doubt, PageReading
+from artifacts.documents.formats.pdf.page_reading import PageReading
 from artifacts.documents.formats.pdf.page_readings import page_readings, unlocked
+from artifacts.documents.formats.pdf.page_warnings import PICTURE, PageWarnings, attachments
 from artifacts.documents.formats.pdf.pages import PDFIUM, open_pdf
-from artifacts.documents.formats.pdf.scans.doubtful import warnings_of
-from artifacts.documents.formats.pdf.view import attachments
 from artifacts.documents.formats.pdf_to_word.document import write_document
 from artifacts.documents.formats.pdf_to_word.lettering import is_web, storable
 from artifacts.documents.formats.pdf_to_word.model import Line, Page
@@ -23,13 +23,15 @@ from artifacts.documents.formats.pdf_to_word.unprinted import TYPED_ANNOTATIONS
 from artifacts.system.file_types import Family, format_of
 
 _CARRIED = (*TYPED_ANNOTATIONS, *DRAWN_ANNOTATIONS)
-_CUT_OUT = " Seals, signatures and pictures in it were carried over only where they stand clear of the text."
+_ADDED = {
+    "ocr": " Seals, signatures and pictures in it were carried over only where they stand clear of the text.",
+    "doubtful": " They are highlighted.",
+}
 
 
 def to_word(source: Path, target: Path, pages: str | None = None) -> list[Finding]:
     format, found = format_of(source), []
-    findings: list[Finding] = []
-    said: dict[Doubt, list[int]] = defaultdict(list)
+    warnings = PageWarnings()
     lost: dict[str, list[int]] = defaultdict(list)
     with ExitStack() as stack:
         # A copy of our own, since reading changes a page's annotations, and we switch off what it draws.
@@ -48,23 +50,15 @@ def to_word(source: Path, target: Path, pages: str | None = None) -> list[Findin
             with PDFIUM:
                 found.append(page := page_of(reading, document))
             _mark_bookmarked(page, bookmarks.get(page.number, []))
-            for doubt in reading.doubts - {Doubt.RED}:
-                said[doubt].append(page.number)
+            # Pictures are carried over, and `_lost` names the annotations that are not.
+            told = {PICTURE, *(one.unread for one in reading.annotations)}
+            warnings.add(replace(reading, unread=[name for name in reading.unread if name not in told]))
             for name in _lost(reading):
                 lost[name].append(page.number)
-            findings += (
-                Finding("doubtful", f"{one} They are highlighted.")
-                for one in warnings_of(reading.doubtful, page.number)
-            )
     names += (f"{name} on page {some(numbers)}" for name, numbers in lost.items())
-    findings[:0] = (
-        Finding("ocr", doubt.value.format(some(numbers, 40)) + _CUT_OUT)
-        if doubt.name.startswith("OCR")
-        else Finding("not_kept", doubt.value.format(some(numbers, 40)))
-        for doubt, numbers in said.items()
-    )
+    findings = [replace(one, message=one.message + _ADDED.get(one.code, "")) for one in warnings]
     findings += [Finding("not_kept", f"Not carried over: {'; '.join(names)}.")] * bool(names)
-    return findings + write_document(found, target, title)
+    return findings + write_document(found, target, title, warnings)
 
 
 def _lost(reading: PageReading) -> set[str]:

@@ -4,16 +4,26 @@ from itertools import groupby
 from pathlib import Path
 
 from artifacts.documents.content.details import Details
-from artifacts.documents.content.language import language_of
+from artifacts.documents.content.language import Language, language_of
 from artifacts.documents.content.selection import some
 from artifacts.documents.content.theme import Theme
 from artifacts.documents.findings import Finding
 from artifacts.documents.formats.ooxml.markup import declared, element, element_for, select
+from artifacts.documents.formats.pdf.page_warnings import PageWarnings
 from artifacts.documents.formats.pdf_to_word.body import NEW_PAGE, Body
 from artifacts.documents.formats.pdf_to_word.fonts import HEI, KAI, MING
 from artifacts.documents.formats.pdf_to_word.headings import mark_headings
 from artifacts.documents.formats.pdf_to_word.margins import take_footnotes, take_running, usual, words_of
-from artifacts.documents.formats.pdf_to_word.model import Line, Page, Paragraph, Table, every_line, main_look
+from artifacts.documents.formats.pdf_to_word.model import (
+    Line,
+    Look,
+    Page,
+    Paragraph,
+    Run,
+    Table,
+    every_line,
+    main_look,
+)
 from artifacts.documents.formats.pdf_to_word.paragraphs import Prose
 from artifacts.documents.formats.pdf_to_word.sections import Section, sections_of
 from artifacts.documents.formats.word.writing.design import Design, word_type
@@ -26,7 +36,7 @@ _LARGEST_PAPER = 1584
 _FREE = 0.3
 
 
-def write_document(pages: list[Page], target: Path, title: str) -> list[Finding]:
+def write_document(pages: list[Page], target: Path, title: str, warnings: PageWarnings) -> list[Finding]:
     size = main_look(run for page in pages for line in every_line(page.items) for run in line.runs).size
     take_running(pages, size)
     take_footnotes(pages, size)
@@ -38,7 +48,8 @@ def write_document(pages: list[Page], target: Path, title: str) -> list[Finding]
     flows = [prose.paragraphs(item for page in one.pages for item in page.items) for one in sections]
     blocks = [block for flow in flows for block in flow]
     mark_headings([one for one in blocks if isinstance(one, Paragraph) and one.look.size], prose.body)
-    design, body = _begin(lines + in_cells, prose, title)
+    language = language_of("\n".join(line.text for line in lines + in_cells))
+    design, body = _begin(lines + in_cells, prose, title, language)
     body.prepare(blocks, main_look(run for line in in_cells for run in line.runs))
     root = design.package.tree(design.main)
     root[0].clear()
@@ -67,12 +78,15 @@ def write_document(pages: list[Page], target: Path, title: str) -> list[Finding]
             end = element(_section_xml(section, margins, count, band, starts_page, folio))
             is_last = section is sections[-1] and index >= len(bands) - 1
             (root[0] if is_last else root[0][-1][0]).append(end)
+    for notice in warnings.notices(language):
+        runs = body.runs.xml([Run(notice, Look(size=8, is_doubtful=True))], prose.body)
+        root[0][-1].addprevious(element(f"<w:p>{runs}</w:p>"))
     design.package.save(target)
     message = f"Headers and footers that only some pages have were left out: {some(list(left_out), 30)}."
     return [Finding("not_kept", message)] * bool(left_out)
 
 
-def _begin(lines: list[Line], prose: Prose, title: str) -> tuple[Design, Body]:
+def _begin(lines: list[Line], prose: Prose, title: str, language: Language) -> tuple[Design, Body]:
     """Our blank document, in the source's type and with none of our colours."""
     runs = [run for line in lines for run in line.runs]
     east_asian = main_look(run for run in runs if run.look.font in (KAI, MING, HEI)).font
@@ -81,7 +95,7 @@ def _begin(lines: list[Line], prose: Prose, title: str) -> tuple[Design, Body]:
     theme = Theme(
         "Converted", ink="000000", accents=("000000", *Theme.accents[1:]), text_font=latin, heading_font=latin
     )
-    details = Details(language_of("\n".join(line.text for line in lines)), title, theme=theme)
+    details = Details(language, title, theme=theme)
     design = empty_document(details, Scale(), None, [])
     body = Body(design, prose)
     body.runs.plain = (latin, east_asian, "")

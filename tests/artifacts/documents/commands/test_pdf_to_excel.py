@@ -233,3 +233,102 @@ def test_a_photo_of_a_receipt_has_its_amounts_and_a_mark_where_they_do_not_add_u
 def test_only_a_figure_that_breaks_the_tables_own_sums_is_named(rows, totals, broken):
     figures = [{column: float(value) for column, value in row.items()} for row in rows]
     assert [one.place for one in checks(figures, totals) if not one.holds] == broken
+
+
+def test_rounded_figures_and_a_column_of_zeros_break_no_sum():
+    thousands = [{1: 600.0}, {1: 401.0}, {1: 1000.0}]
+    assert [one.holds for one in checks(thousands, [2])] == [False]
+    assert not checks(thousands, [2], is_rounded=True)
+    assert checks([*thousands[:2], {1: 1010.0}], [2], is_rounded=True)
+    zeros = [{1: 7.0}, *({1: 0.0, 2: one, 3: one} for one in (12.0, 30.0, 45.0, 51.0))]
+    assert all(one.holds for one in checks(zeros, []))
+
+
+@pytest.mark.parametrize(
+    ("label", "typed"),
+    [("内消費税", 39), ("incl. VAT", "(39)"), ("其中利息", "(39)"), ("Discount", -39)],
+)
+def test_brackets_that_may_mean_of_which_are_no_minus(rows_of, convert, label, typed):
+    source = pdf(table([["Item", "Sum"], ["Tea", "529"], ["Rice", "80"], [label, "(39)"]], starts=(50,)))
+    assert rows_of(source)[-1] == [label, typed]
+    assert ("unclear_sign" in [one["code"] for one in convert(source)["findings"]]) == (typed == "(39)")
+
+
+def grid(xs, ys):
+    across = "".join(f"{xs[0]} {y} m {xs[-1]} {y} l S " for y in ys)
+    return across + "".join(f"{x} {ys[0]} m {x} {ys[-1]} l S " for x in xs)
+
+
+def test_totals_under_a_grid_stay_under_their_column_and_page_numbers_go(rows_of):
+    content = grid((45, 300, 400, 535), (711, 697, 683, 669))
+    content += table(
+        [["Item", "Qty", "Sum"], ["Tea", "2", "60"], ["Rice", "1", "40"]], starts=(50,), ends=(380, 530)
+    )
+    content += table([["Subtotal", "100"], ["Total", "105"]], 650, starts=(410,), ends=(530,))
+    rows = rows_of(pdf(content + text("第1頁，共1頁", 280, 30, size=8)))
+    assert rows[3:] == [["Subtotal", None, 100], ["Total", None, 105]]
+
+
+def test_a_grid_may_lack_the_rule_between_two_columns_and_have_its_header_above_it(rows_of):
+    rows = [["Rank", "Country", "People"], ["1", "India", "1,403"], ["2", "Peru", "34"], ["3", "Mali", "21"]]
+    content = grid((45, 120, 385), (697, 683, 669, 655)) + table(rows)
+    assert rows_of(pdf(content)) == [rows[0], [1, "India", 1403], [2, "Peru", 34], [3, "Mali", 21]]
+
+
+def test_a_title_inside_the_frame_is_no_row_and_a_spread_label_is_whole(sheets):
+    content = (
+        grid((45, 300, 385), (711, 697, 683, 669)) + "45 669 340 80 re S " + text("Budget", 150, 725, size=18)
+    )
+    content += table([["Item", "Sum"], ["20", "60"], ["Other", "40"]], starts=(50,))
+    content += "".join(text(one, x, 686, size=10) for one, x in zip("總務部", (100, 160, 220), strict=True))
+    assert sheets(pdf(content))["Budget"][1:3] == [["Item", "Sum"], ["20 總務部", 60]]
+
+
+def test_figures_with_units_are_whole_cells_under_their_header(rows_of):
+    rows = [
+        ["Measure", "Target", "Result"],
+        ["Sales", "$17.8m", "$18.4m"],
+        ["Sites", "680", "700"],
+        ["Days", "60", "65"],
+    ]
+    content = "".join(table([row], 700 - 22 * at, starts=(50,)) for at, row in enumerate(rows))
+    assert [row[0] for row in rows_of(pdf(content))] == ["Measure", "Sales", "Sites", "Days"]
+    content = "".join(
+        text("Our goal", 50, y, size=10)
+        + text(figure, 297.5 - 5.56 * 2.5, y, size=10)
+        + text(unit, 300, y, size=10)
+        + text("12", 400, y, size=10)
+        for figure, unit, y in [("3.2", "億円", 700), ("4.5", "億円", 686), ("1.5", "施設", 672)]
+    )
+    assert [row[1] for row in rows_of(pdf(content))] == ["3.2 億円", "4.5 億円", "1.5 施設"]
+
+
+@pytest.mark.parametrize("place", [0, 2])
+def test_an_item_that_takes_a_line_of_its_own_does_not_end_a_receipt(rows_of, place):
+    rows = [["Tea", "1", "3.20"], ["Rice", "2", "8.00"], ["Milk", "1", "1.10"], ["Eggs", "1", "2.40"]]
+    rows[place:place] = [["Organic extra virgin olive oil from Crete"], ["", "1", "12.99"]]
+    found = rows_of(pdf(table([["Item", "Qty", "Sum"], *rows], starts=(50,), ends=(170, 230))))
+    assert (found[0], len(found)) == (["Item", "Qty", "Sum"], 6)
+    assert found[1 + place] == ["Organic extra virgin olive oil from Crete", 1, 12.99]
+
+
+@pytest.mark.parametrize("out", ["a.xlsx", "a.csv", "a.docx", "b.pdf"])
+def test_every_conversion_tells_what_was_not_read(cli, convert, out):
+    page = Image.new("RGB", (640, 250), "white")
+    draw, font = ImageDraw.Draw(page), _font("Noto Sans CJK TC", 26)
+    rows = [
+        ("Item", "Kg", "Price", "Sum"),
+        ("Apples", "0.856", "12.80", "10.96"),
+        ("Pears", "1.250", "8.00", "10.00"),
+    ]
+    for line, row in enumerate([*rows, ("Rice", "2", "3.50", "7.00"), ("Beans", "3", "1.50", "4.50")]):
+        for words, x, anchor in zip(row, (30, 330, 470, 610), ("lm", "rm", "rm", "rm"), strict=True):
+            draw.text((x, 40 + 40 * line), words, "black", font, anchor)
+    draw.ellipse((170, 145, 215, 178), "black")
+    page.save("a.png")
+    told = {one["code"]: one["message"] for one in convert("a.png", out=out)["findings"]}
+    assert "OCR missed" in told["not_read"]
+    if out in ("a.xlsx", "a.docx"):
+        assert "Not everything on page 1 of the original could be read" in cli("extract", out).out
+    if out == "a.xlsx":
+        assert [cell.value for cell in openpyxl.load_workbook(out).active["B"][1:3]] == [0.856, 1.25]

@@ -1,27 +1,32 @@
 """Finds where each table of figures begins and ends on a page, and its header."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from artifacts.documents.content.blocks import Merge
 from artifacts.documents.content.numbers.parsing import is_year
 from artifacts.documents.formats.pdf.figure_tables.columns import Columns, columns_of
+from artifacts.documents.formats.pdf.figure_tables.headers import header_range, header_rows, names_of
 from artifacts.documents.formats.pdf.figure_tables.levels import Level, is_typed_rule, levels_of
-from artifacts.documents.formats.pdf.figure_tables.rows import Row, is_ruled_off, line_of, rows_of
+from artifacts.documents.formats.pdf.figure_tables.rows import (
+    MOST_LINES_WITHOUT_FIGURES,
+    ROW_GAP,
+    Row,
+    has_amount_under,
+    is_long_item,
+    line_of,
+    rows_of,
+)
 from artifacts.documents.formats.pdf.geometry import Box
 from artifacts.documents.formats.pdf.lines import Piece
 from artifacts.documents.formats.pdf.placed import Cell, Placed
 from artifacts.documents.formats.pdf.wrapping import joined
 
-# In heights of a line: the most that lies between two rows, and between two that are alike in every column.
-_ROW_GAP, _LIKE_ROW_GAP = 2.6, 8
-_MOST_LINES_WITHOUT_FIGURES = 12
+# In heights of a line: the most that lies between two rows that are alike in every column.
+_LIKE_ROW_GAP = 8
 # Scattered figures are tried again from the next line, which a long run of them would make slow.
 _MOST_LINES_RETRIED = 30
 _LEAST_FILLED = 0.35
-_LABELLED = re.compile(r"[:：]\s*\S|[:：]$")
 
 
 def figure_tables(pieces: list[Piece], rules: list[Box]) -> Iterator[Placed]:
@@ -57,34 +62,26 @@ def _body_end(levels: list[Level], start: int) -> int:
         level, gap = levels[index], levels[index - 1].gap_to(levels[index])
         met = [columns.met(piece) for piece in columns.parted(level)]
         is_alike = met == [range(at, at + 1) for at in range(len(columns))]
-        reach = _LIKE_ROW_GAP if is_alike and level.amounts and index == end else _ROW_GAP
-        if gap > max(reach, 1.3 * widest) or index - end > _MOST_LINES_WITHOUT_FIGURES or _names_years(level):
+        reach = _LIKE_ROW_GAP if is_alike and level.amounts and index == end else ROW_GAP
+        if gap > max(reach, 1.3 * widest) or index - end > MOST_LINES_WITHOUT_FIGURES or _names_years(level):
             break
         is_page_number = index == len(levels) - 1 and len(level.pieces[-1].text) < 4 and not is_alike
         if gap > widest + 0.6 and (
             is_page_number or (len(level.pieces) == 1 and level.amounts and gap > widest + 1)
         ):
             break
-        if _has_amount_under(level, columns) and sum(len(one) > 1 for one in met) < 2:
+        if has_amount_under(level, columns) and sum(len(one) > 1 for one in met) < 2:
             widest = max(widest, *(a.gap_to(b) for a, b in pairwise(levels[end - 1 : index + 1])))
             end = index + 1
             for piece in columns.parted(level):
                 columns.see(piece)
-        elif _interrupts(level, levels[end - 1], columns) and not (
-            is_alike and index == end and gap < (widest if end > start + 1 else 0.8) + 0.3
+        elif (
+            _interrupts(level, levels[end - 1], columns)
+            and not is_long_item(levels[index - 1 : index + 2], columns, widest)
+            and not (is_alike and index == end and gap < (widest if end > start + 1 else 0.8) + 0.3)
         ):
             break
     return end
-
-
-def _has_amount_under(level: Level, columns: Columns) -> bool:
-    starts_alike = abs(level.pieces[0].left - columns[0].left) < level.height and len(level.pieces) > 1
-    for piece in Level(columns.parted(level), level.bottom, level.top).amounts:
-        met = columns.met(piece)
-        # The first credit comes under no amount, if only debits stand above it.
-        if (met and met[-1] and columns[met[-1]].amounts) or (not met and starts_alike):
-            return True
-    return False
 
 
 def _interrupts(level: Level, last_row: Level, columns: Columns) -> bool:
@@ -106,10 +103,10 @@ def _table(
     if len(columns) < 2:
         return None
     reach = max([0.6, *(a.gap_to(b) for a, b in pairwise(body))]) + 0.3
-    first, last = _header(levels, floor, start, columns, rules)
+    first, last = header_range(levels, floor, start, columns, rules)
     header = levels[first:last]
     if header:
-        columns.name(_names(header, columns))
+        columns.name(names_of(header, columns))
     else:
         last = start - _belonging(levels[floor : start + 1][::-1], columns, reach)
     after = end + _belonging(levels[end - 1 :], columns, reach)
@@ -122,7 +119,7 @@ def _table(
     hearts = [row for row in rows if row.has_figures]
     if len(hearts) < (1 if header and len(columns) > 2 else 2) or not _line_up(hearts, columns):
         return None
-    heads, merges = _header_rows(header, columns)
+    heads, merges = header_rows(header, columns)
     cells = [[_cell(row.cells.get(index, [])) for index in range(len(columns))] for row in heads + rows]
     return replace(Placed.table(cells, columns.edges), merges=merges), after
 
@@ -152,101 +149,6 @@ def _belonging(levels: list[Level], columns: Columns, reach: float) -> int:
         if not is_full_row and (is_under_figures or max(starts) > 2 * level.height):
             return count
     return len(levels) - 1
-
-
-def _header(
-    levels: list[Level], floor: int, start: int, columns: Columns, rules: list[Box]
-) -> tuple[int, int]:
-    """The range of its lines. Those between it and `start` begin the first row, or head a group."""
-    figures = min((column.left for column in columns[1:] if column.has_figures), default=columns[-1].left)
-    for index in range(start - 1, max(floor, start - _MOST_LINES_WITHOUT_FIGURES) - 1, -1):
-        level, pieces = levels[index], columns.parted(levels[index])
-        if level.gap_to(levels[index + 1]) > _ROW_GAP or any(_LABELLED.search(p.text) for p in pieces[:-1]):
-            break
-        met = [columns.met(piece) for piece in pieces]
-        is_over_figures = pieces[-1].right > figures or (
-            met[-1].start > 0 and len(pieces) >= len(columns) and not met[-1]
-        )
-        if len(pieces) > 1 and is_over_figures and 2 * sum(max(len(one), 1) for one in met) >= len(columns):
-            if _LABELLED.search(pieces[-1].text) or (level.amounts and not _are_years(level)):
-                break
-            first, last = index, index + 1
-            while first > floor and _is_of_header(levels[first - 1], levels[first], columns, rules):
-                first -= 1
-            while last < start and _is_under_header(levels[last - 1 : last + 2], columns, rules):
-                last += 1
-            return first, last
-        if len(met[0]) > 1 and met[0][-1] == len(columns) - 1 and not met[0][0]:
-            break
-    return start, start
-
-
-def _are_years(level: Level) -> bool:
-    return all(is_year(piece.text) for piece in level.amounts)
-
-
-def _is_of_header(level: Level, below: Level, columns: Columns, rules: list[Box]) -> bool:
-    gap, met = level.gap_to(below), [columns.met(piece) for piece in level.pieces]
-    if any(_LABELLED.search(piece.text) for piece in level.pieces) or level.height > 1.2 * below.height:
-        return False
-    if len(met) == 1 and level.pieces[0].left < columns[0].right:
-        return gap < -0.3
-    is_group = len(met) > 1 and level.pieces[0].left > columns[0].right
-    is_framed = any(
-        below.top - 1 < rule.top < level.bottom + 1 and rule.left < columns[0].right for rule in rules
-    )
-    return gap < (1.2 if is_group else 0.5) and not is_framed and _are_years(level)
-
-
-def _is_under_header(levels: list[Level], columns: Columns, rules: list[Box]) -> bool:
-    above, level, below = levels
-    if is_ruled_off(above, level, rules):
-        return False
-    own = [columns[columns.place(piece)] for piece in level.pieces]
-    # A wide column's name does not wrap: this is the rest of a row from the page before.
-    is_close = above.gap_to(level) < min(level.gap_to(below) - 0.2, 0.3)
-    is_wide = all(column.right - column.left > 10 * level.height for column in own)
-    return all(column.has_figures for column in own) or (is_close and not is_wide)
-
-
-def _names(header: list[Level], columns: Columns) -> list[Piece]:
-    return max(map(columns.parted, reversed(header)), key=len)
-
-
-def _header_rows(header: list[Level], columns: Columns) -> tuple[list[Row], list[Merge]]:
-    """Names that wrap are one row. One that stands over several columns has a row above theirs."""
-    rows: list[Row] = []
-    merges: list[Merge] = []
-    is_open = False
-    for index, level in enumerate(header):
-        line, spans = line_of(level, columns), _groups(level, header[index + 1 :], columns)
-        if spans:
-            line.cells = {span[0]: [piece] for span, piece in zip(spans, columns.parted(level), strict=True)}
-            merges += (Merge(len(rows), span[0], 1, len(span)) for span in spans if len(span) > 1)
-        if is_open and not spans:
-            rows[-1].add(line)
-        else:
-            rows.append(line)
-        is_open = not spans
-    return rows, merges
-
-
-def _groups(level: Level, below: list[Level], columns: Columns) -> list[range]:
-    """The columns under each of its texts, if any of these names several."""
-    pieces = columns.parted(level)
-    spans = [
-        met or range(max(met.start - 1, 0), min(met.start + 1, len(columns)))
-        for met in map(columns.met, pieces)
-    ]
-    if not below or all(len(span) == 1 for span in spans):
-        return []
-    # Names that are centred over equal groups reach only the middle of theirs.
-    steps = {b[0] - a[0] for a, b in pairwise(spans)}
-    first = len(columns) - len(spans) * (size := min(steps, default=0))
-    even = [range(first + at * size, first + (at + 1) * size) for at in range(len(spans))]
-    if len(steps) == 1 and first >= 0 and all(set(a) <= set(b) for a, b in zip(spans, even, strict=True)):
-        return even
-    return spans if all(a[-1] < b[0] for a, b in pairwise(spans)) else []
 
 
 def _cell(lines: list[Piece]) -> Cell:

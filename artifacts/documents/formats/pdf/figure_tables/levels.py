@@ -20,6 +20,7 @@ _TOTAL = re.compile(
     r"(?i)(?:sub-? ?|grand )?total\b|(?:amount|balance) due|.{0,4}[合總总総小][計计]|[總总総]金?[額额]|お?買上計"
 )
 _FIGURES = re.compile(r"[-($€£¥]*\d(?:[\d,./-]*\d)?%?")
+_WITH_UNIT = re.compile(r".*\d ?(?:[百千]?[万萬億亿兆千]?[円元]|[万萬億亿兆])")
 _LOOSE_SIGN = re.compile(rf"{_CURRENCY}|[▲△(]")
 _LOOSE_END = re.compile(r"[)%]|[CD][Rr]")
 _TYPED_RULE = re.compile(r"[-=_*─━═—－＝. ]{8,}")
@@ -109,11 +110,15 @@ def _without_leading_figures(pieces: list[Piece]) -> list[Piece]:
         is_figure = at and _FIGURES.fullmatch("".join(glyph.text for glyph in piece.glyphs[:at]))
         if is_figure and piece.glyphs[at].gap is Gap.GUESSED and " " in piece.text:
             by_start.setdefault(round(piece.glyphs[at].left / 2), []).append((piece, at))
-    # The same character each time is a unit, or part of a date.
+    # The same character each time is a unit, or part of a date. So are words that end where whole amounts do.
+    ends = {round(piece.right) for piece in pieces if is_amount(piece.text)}
     parts = {
         id(piece): cut(piece, [at])
         for found in by_start.values()
-        if len(found) > 2 and len({piece.glyphs[at].text for piece, at in found}) > 1
+        if len(found) > 2
+        and len({piece.glyphs[at].text for piece, at in found}) > 1
+        and not any(_WITH_UNIT.fullmatch(piece.text) for piece, _ in found)
+        and not all(round(piece.right) in ends for piece, _ in found)
         for piece, at in found
     }
     return [part for piece in pieces for part in parts.get(id(piece), [piece])]

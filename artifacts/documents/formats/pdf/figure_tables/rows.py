@@ -15,6 +15,9 @@ from artifacts.documents.formats.pdf.wrapping import is_full
 _CLOSER = 0.14
 _LOOSEST = 0.9
 _NARROWEST_WRAPPED = 7
+# The most that lies between two rows.
+ROW_GAP = 2.6
+MOST_LINES_WITHOUT_FIGURES = 12
 
 
 @dataclass
@@ -46,6 +49,29 @@ def _has_figures(cells: dict[int, list[Piece]], columns: Columns) -> bool:
     return any(at and columns[at].has_figures and is_amount(own[-1].text) for at, own in cells.items())
 
 
+def has_amount_under(level: Level, columns: Columns) -> bool:
+    starts_alike = abs(level.pieces[0].left - columns[0].left) < level.height and len(level.pieces) > 1
+    for piece in Level(columns.parted(level), level.bottom, level.top).amounts:
+        met = columns.met(piece)
+        # The first credit comes under no amount, if only debits stand above it.
+        if (met and met[-1] and columns[met[-1]].amounts) or (not met and starts_alike):
+            return True
+    return False
+
+
+def is_long_item(levels: list[Level], columns: Columns, widest: float) -> bool:
+    """Whether the second of three lines is an item's name that leaves its amount no room until the third."""
+    if len(levels) < 3 or len(levels[1].pieces) > 1:
+        return False
+    above, level, below = levels
+    name = level.pieces[0]
+    is_close = max(above.gap_to(level), level.gap_to(below)) < max(widest, 0.5) + 0.3
+    is_name = (
+        name.left < columns[0].right and name.text[-1] not in ".:。：" and level.height < 1.15 * below.height
+    )
+    return is_close and is_name and has_amount_under(below, columns) and not is_total(above.pieces[0].text)
+
+
 def is_ruled_off(above: Level, below: Level, rules: list[Box]) -> bool:
     """By a rule that reaches the start of both: one under the figures alone only marks a sum."""
     left = max(above.pieces[0].left, below.pieces[0].left) + below.height / 2
@@ -58,10 +84,10 @@ def rows_between_uprights(cells: list[list[list[Piece]]]) -> list[list[list[Piec
     held = [[piece for line in lines for piece in line] for lines in cells]
     places = {id(piece): index for index, pieces in enumerate(held) for piece in pieces}
     columns = Columns()
-    for lines, pieces in zip(cells, held, strict=True):
+    for own_lines, pieces in zip(cells, held, strict=True):
         left, right = min((p.left for p in pieces), default=0), max((p.right for p in pieces), default=0)
-        amounts = sum(is_amount(line[-1].text) for line in lines)
-        columns.append(Column(left, right, amounts, len(lines) - amounts))
+        amounts = sum(is_amount(line[-1].text) for line in own_lines)
+        columns.append(Column(left, right, amounts, len(own_lines) - amounts))
     lines = []
     for level in by_height([piece for pieces in held for piece in pieces]):
         own: dict[int, list[Piece]] = {}
