@@ -12,8 +12,9 @@ from artifacts.documents.formats.pdf.lines import Piece
 _CURRENCY = r"(?:[A-Z]{0,3}[$€£¥￥₩₹\\]|(?:TWD|NTD|USD|JPY|EUR|CNY|RMB|HKD|GBP|CHF))"
 _SIGN = r"[-−－–+(（▲△*]"
 # With the marks that tills and banks put after one. A date, a time and a code with a leading zero are none.
+# A redaction's box may be one.
 _AMOUNT = re.compile(
-    rf"{_SIGN}? ?(?:{_CURRENCY}|[@x×])? ?{_SIGN}?(?!0\d)(?:\d{{1,3}}(?:[,.，' ]\d{{3}})+|\d{{1,9}})(?:[.,．]\d{{1,4}})?"
+    rf"{_SIGN}? ?(?:{_CURRENCY}|[@x×])? ?{_SIGN}?(?!0\d)(?:\d{{1,3}}(?:[,.，' ]\d{{3}})+|\d{{1,9}}|█+)(?:[.,．]\d{{1,4}})?"
     rf"[-)）]? ?(?:[%％元円]|{_CURRENCY})?[)）]? ?(?:[CD][Rr]|TX|[A-Z]|[*※軽内外])?"
 )
 _TOTAL = re.compile(
