@@ -49,7 +49,10 @@ def codes(report):
 
 
 def text(path="out.pdf"):
-    return " ".join(subprocess.check_output(["pdftotext", "-raw", path, "-"], text=True).split())
+    """Without the boxes."""
+    return " ".join(
+        subprocess.check_output(["pdftotext", "-raw", path, "-"], text=True).replace("█", " ").split()
+    )
 
 
 def is_stored(word, path="out.pdf"):

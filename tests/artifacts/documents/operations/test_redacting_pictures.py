@@ -1,6 +1,7 @@
 """`redact` on what only OCR can read: scans, screenshots and outlines."""
 
 import io
+import re
 import struct
 import zlib
 from functools import cache
@@ -220,7 +221,13 @@ def with_nameless_font():
     return pdf
 
 
-@pytest.mark.parametrize("make", [lambda: pdf_of(outlined(), size=SIZE), with_nameless_font])
+def with_lying_font():
+    font = (pdf := with_nameless_font()).pages[0].Resources.Font.N
+    font.ToUnicode = pdf.make_stream(b"begincmap 1 beginbfrange <00> <07> <0061> endbfrange endcmap")
+    return pdf
+
+
+@pytest.mark.parametrize("make", [lambda: pdf_of(outlined(), size=SIZE), with_nameless_font, with_lying_font])
 def test_a_page_whose_words_are_not_text_becomes_a_searchable_picture(make):
     report = redact(make(), NAME)
 
@@ -270,6 +277,13 @@ def test_outlines_in_an_annotation_leave_the_page_as_it_is():
         ("王小華", "由王小华簽", "", [True]),
         (NAME, "由王小美簽", "美", [True]),
         (NAME, "由王小美簽", "", [False]),
+        ("0912345678", "Tel 0912345679", "", [False]),
+        ("0912345678", "Tel 0912345679", "9", [True]),
+        ("0912345678", "Tel 0912一345一6T8", "", [True]),
+        ("A123456780", "No B123456780", "", [False]),
+        ("creationism", "a creationist", "", [False]),
+        ("creationism", "a creatjonism", "", [True]),
+        ("creationism", "Creation Biology", "Bi", []),
         ("100", "look at 160", "", []),
         ("Ann", "and Anh", "", []),
     ],
@@ -278,6 +292,26 @@ def test_a_misreading_is_told_from_another_word(words, read, doubtful, likely):
     found = near_misses(Wanted([words]), fold(read), [one in doubtful for one in read])
 
     assert [is_likely for _, is_likely in found] == likely
+
+
+def test_a_line_that_lies_askew_gets_a_box_that_fits_and_keeps_a_word_that_is_like_it():
+    page = scans.Sheet(640, 420)
+    for y in (40, 80, 120):
+        page.write(20, y, "These lines are level and set the direction")
+    line = scans.Sheet(420, 50).write(10, 35, "creationism and creationist").image
+    page.image.paste(line.rotate(25, Image.Resampling.BICUBIC, expand=True, fillcolor="white"), (60, 170))
+
+    report = redact(scans.saved(page.image, format="PDF"), "creationism")
+
+    assert codes(report) == {"similar_words"}
+    black = (pixels("out.pdf", scale=8) < 60).mean() - (pixels("in.pdf", scale=8) < 60).mean()
+    assert 150 * 20 < black * 640 * 420 < 170 * 42
+
+
+def test_a_box_on_a_scan_is_read_as_blocks(succeeds):
+    redact(page_with("fax"), NAME)
+
+    assert re.search("承租人 ?█+ ?先生", succeeds("extract", "out.pdf"))
 
 
 def test_a_near_miss_is_removed_and_told():

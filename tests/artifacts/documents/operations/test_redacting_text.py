@@ -13,6 +13,7 @@ from pikepdf import Array, Dictionary, Name, String
 
 from artifacts.documents.errors import InputError
 from artifacts.documents.formats.pdf.redaction import cleaning, removal
+from artifacts.documents.formats.pdf.redaction.matching import Wanted
 from tests.redaction import codes, form, is_stored, only_blackened, pdf_of, redact, shown, text
 
 NAME = "John Smith"
@@ -77,6 +78,79 @@ def test_a_number_is_found_however_it_is_grouped():
     assert text() == "a b ( c but 12,500.00"
 
 
+@pytest.mark.parametrize(
+    ("words", "same", "other"),
+    [
+        (
+            "090-1111-2222",
+            "０９０ー１１１１ー２２２２|090・1111・2222|090一1111一2222|+81 90 1111 2222",
+            "090-1111-2223",
+        ),
+        ("０９０ー１１１１ー２２２２", "09011112222|090.1111.2222", "90-1111"),
+        ("100-0001", "100ｰ0001|100─0001|100～0001|100.0001", "1,000.001"),
+        ("(02) 2345-6789", "(02)2345-6789|02.23456789", "2345-6789"),
+        ("0912.345.678", "0912345678|0912 345 678", "0912.345"),
+        ("11,062.6", "11062.6", "110,626"),
+        ("ABC Co., Ltd.", "ABC Co.,Ltd|ABC CO LTD|A.B.C. Co. Ltd.", "ABC Ltd."),
+        ("U.S.", "US|U. S.", "bus|use"),
+        ("O'Brien", "O’Brien|O`Brien|OBRIEN", "Brien"),
+        ("約翰·史密斯", "約翰．史密斯|約翰史密斯|約翰＝史密斯", "約翰"),
+        ("ルーシー", "ﾙ-ｼ-|ル一シ一", "ルシ"),
+        ("高橋", "髙橋", "高島"),
+        ("王小明", "王·小明", "王○明|王*明|王、小明"),
+    ],
+)
+def test_separators_and_punctuation_make_no_difference(words, same, other):
+    wanted = Wanted([words])
+
+    assert {wanted.replaced(one, "#") for one in same.split("|")} == {"#"}
+    assert wanted.replaced(other, "#") == other
+
+
+@pytest.mark.parametrize(
+    "spell",
+    [
+        *(lambda name, one=one: name.encode(one) for one in ("cp932", "big5", "gbk", "utf-8", "utf-16-le")),
+        lambda name: name.encode("utf-16-be"),
+        lambda name: f"<{name.encode('cp932').hex()}>",
+        lambda name: "".join(f"\\{byte:03o}" for byte in name.encode("utf-16")),
+        lambda name: name.encode().decode("latin-1"),
+    ],
+)
+def test_a_string_is_found_in_any_encoding(spell):
+    (pdf := pdf_of("")).docinfo.Keywords = String(spell("田中"))
+
+    redact(pdf, "田中")
+
+    with pikepdf.open("out.pdf") as result:
+        assert result.docinfo.Keywords == "***"
+
+
+def test_a_box_is_read_as_blocks_in_its_place_and_covers_no_neighbour(succeeds):
+    redact(pdf_of(shown(f"Paid to {NAME} I {NAME} today.")), NAME)
+
+    read = succeeds("extract", "out.pdf")
+
+    assert "Paid to █████ I █████ today." in read
+    assert "warning" not in read
+
+
+def test_a_table_keeps_its_header_and_shows_a_redacted_amount(succeeds):
+    rows = [
+        ("Item", "Paid", "Left"),
+        ("Rent", "4,403", "4,403"),
+        ("Fuel", "1,200", "3,203"),
+        ("Tea", "1,003", "2,200"),
+    ]
+    cells = (
+        shown(one, 20 + 100 * x, 150 - 20 * y) for y, row in enumerate(rows) for x, one in enumerate(row)
+    )
+
+    redact(pdf_of("".join(cells)), "4,403")
+
+    assert "| Item | Paid | Left |\n|---|---|---|\n| Rent | ███ | ███ |" in succeeds("extract", "out.pdf")
+
+
 def test_text_that_cannot_be_seen_goes_too():
     pdf = pdf_of(
         shown("Kept")
@@ -137,7 +211,9 @@ def _maps(pdf):
 
 
 def _outlines(pdf):
-    files = (font.FontDescriptor.get("/FontFile2") for font in pdf.pages[0].Resources.Font.values())
+    files = (
+        font.get("/FontDescriptor", {}).get("/FontFile2") for font in pdf.pages[0].Resources.Font.values()
+    )
     tables = [TTFont(io.BytesIO(file.read_bytes()))["glyf"] for file in files if file is not None]
     return sum(bool(table[name].numberOfContours) for table in tables for name in table.keys())  # noqa: SIM118
 
@@ -157,7 +233,8 @@ def test_fonts_with_a_predefined_encoding_are_read(cmap, encoding):
     redact(pdf, "山田 太郎")
 
     with pikepdf.open("out.pdf") as result:
-        (before, gap, after), *_ = pikepdf.parse_content_stream(result.pages[0], "TJ")[0].operands
+        shows = [list(one.operands[0]) for one in pikepdf.parse_content_stream(result.pages[0], "TJ")]
+        before, gap, after = shows[0][0], *shows[-1][-2:]
         assert (bytes(before).decode(encoding), abs(gap), bytes(after).decode(encoding)) == (
             "私は",
             4000,

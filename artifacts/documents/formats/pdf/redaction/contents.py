@@ -97,7 +97,11 @@ class _Walk:
         if isinstance(form, Stream) and form.objgen not in self._open:
             matrix = then(matrix_of(form.get("/Matrix")), state.matrix)
             clip = state.clip.within(rectangle(form.get("/BBox")).moved(matrix))
-            self.run(form, form.get("/Resources", resources), replace(state, matrix=matrix, clip=clip))
+            self.run(
+                form,
+                form.get("/Resources", resources),
+                replace(state, matrix=matrix, clip=clip, font_name=None),
+            )
 
     def run(self, owner: Any, resources: Any, state: State) -> None:
         steps = steps_of(owner)
@@ -139,7 +143,7 @@ class _Walk:
                     line, is_new_line = matrix_of(list(operands)[-6:] if operator == "Tm" else None), True
                 elif operator == "Tf":
                     font = self._fonts.of(part(resources, "/Font", operands[-2]))
-                    state = replace(state, font=font, size=float(operands[-1]))
+                    state = replace(state, font=font, size=float(operands[-1]), font_name=operands[-2])
                 elif operator in _TEXT_STATE:
                     state = replace(state, **{_TEXT_STATE[operator]: float(operands[-1])})  # type: ignore[arg-type]
                 elif operator == "q":
@@ -179,7 +183,10 @@ class _Walk:
                     self.enter(part(given, "/SMask", "/G"), resources, state)
                     if font_and_size := members(part(given, "/Font")):
                         state = replace(
-                            state, font=self._fonts.of(font_and_size[0]), size=float(font_and_size[1])
+                            state,
+                            font=self._fonts.of(font_and_size[0]),
+                            size=float(font_and_size[1]),
+                            font_name=None,
                         )
                 else:
                     path.add(operator, operands)

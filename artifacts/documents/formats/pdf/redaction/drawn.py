@@ -25,6 +25,8 @@ class State:
     rise: float = 0
     mode: float = 0
     is_white: bool = False
+    # None unless this very stream chose the font, by that name.
+    font_name: Any = None
 
 
 class Show(NamedTuple):

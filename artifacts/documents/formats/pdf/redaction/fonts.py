@@ -48,7 +48,7 @@ class Font:
         self.name = dictionary.get("/BaseFont", Name.Type3).unparse().decode()
         self.signs: dict[bytes, Sign] = {}
         self.used: set[bytes] = set()
-        self.is_vertical = False
+        self.is_vertical = self.is_lying = False
         # In units of its size. A Type 3 font may have any.
         self.em = 1.0
         self.codes = re.compile(_code_pattern(dictionary), re.DOTALL).findall

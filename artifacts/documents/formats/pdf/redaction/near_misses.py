@@ -8,17 +8,17 @@ from functools import cache
 from typing import Any
 
 from artifacts.documents.formats.pdf.characters import is_wide
-from artifacts.documents.formats.pdf.redaction.matching import Match, Wanted, Word, fold, whole
+from artifacts.documents.formats.pdf.redaction.matching import DASHES, Match, Wanted, Word, fold, whole
 
 _LOOK_ALIKES = (
     "0o〇 0d 0q 1li 5s 8b 2z 6b 9gq uv 一ー 二ニ 力カ 口ロ 工エ 夕タ 卜ト 八ハ 才オ 千チ干于 へヘ りリ"
     " 內内 己已巳 未末 土士 日曰 人入 戊戌戍 大太犬 王玉 天夭 刀刃 候侯 折拆 茶荼 祟崇 間問 鳥烏 兔免"
-    " 台臺 峰峯 群羣 真眞 為爲 裡裏 高髙 崎﨑 吉𠮷 ッツ ャヤ ュユ ョヨ っつ ゃや ゅゆ ょよ ソン シツ"
+    " 台臺 峰峯 群羣 真眞 為爲 裡裏 ッツ ャヤ ュユ ョヨ っつ ゃや ゅゆ ょよ ソン シツ"
 )
 _ALIKE = {(one, other) for group in fold(_LOOK_ALIKES).split() for one in group for other in group}
 # The cost of an alignment counts its errors, then those that OCR was sure of, then those that add or drop a character.
 _ERROR, _SURE, _SHIFT = 1_000_000, 1000, 1
-# One character off in so many is a misreading sooner than another word.
+# One character off in so many is a misreading sooner than another word, but see `_is_another`.
 _LONG = 8
 # Of two ideographs' shapes. One pair in 25 has the first by chance, which is too often for a word of two.
 _LIKENESS, _CLOSE_LIKENESS = 0.43, 0.75
@@ -26,7 +26,8 @@ _LIKENESS, _CLOSE_LIKENESS = 0.43, 0.75
 
 def near_misses(wanted: Wanted, text: str, doubts: Sequence[bool]) -> Iterator[tuple[Match, bool]]:
     """In a folded text. Each comes with whether it is likely the word, and not just another one that is like it."""
-    places = [at for at, character in enumerate(text) if character.isalnum() or doubts[at]]
+    dashes = {found.start() for found in re.finditer(rf"(?<=\d)[-.{DASHES}](?=\d)", text)}
+    places = [at for at, one in enumerate(text) if (one.isalnum() or doubts[at]) and at not in dashes]
     for number, word in enumerate(wanted.words):
         characters = [character for character in word.characters if character.isalnum()]
         size = len(characters)
@@ -36,14 +37,32 @@ def near_misses(wanted: Wanted, text: str, doubts: Sequence[bool]) -> Iterator[t
             start, end = places[first], places[last] + 1
             if taken.isdisjoint(range(first, last + 1)) and _is_plausible(word, size, cost, text, start, end):
                 taken.update(range(first, last + 1))
-                yield Match(number, *whole(text, start, end)), size >= _LONG or not cost % _ERROR
+                read = [text[at] for at in places[first : last + 1]]
+                is_clear = not cost % _SURE and not any(doubts[start:end])
+                is_slip = size >= _LONG and not (is_clear and _is_another(characters, read))
+                yield Match(number, *whole(text, start, end)), is_slip or not cost % _ERROR
+
+
+def _is_another(characters: list[str], read: list[str]) -> bool:
+    """Somebody else's number, or a word with another ending. A letter among digits is a misreading."""
+    pairs = list(zip(characters, read, strict=True))
+    is_number = 2 * sum(map(str.isdigit, characters)) > len(characters)
+    return any(
+        one != other
+        and (one, other) not in _ALIKE
+        and (one + other).isascii()
+        and one.isdigit() == other.isdigit()
+        for one, other in (pairs if is_number else pairs[-1:])
+    )
 
 
 def _is_plausible(word: Word, size: int, cost: int, text: str, start: int, end: int) -> bool:
     sure = cost % _ERROR // _SURE
-    if size >= _LONG:
-        return sure <= size // _LONG
     found, is_ideographic = text[start:end], is_wide(word.characters)
+    if size >= _LONG:
+        # "Creation Bi" of "Creation Biology" is not "creationism".
+        is_pieced = word.characters.isalpha() and found.count(" ") > word.breaks and cost >= _ERROR
+        return sure <= size // _LONG and not (is_pieced and whole(text, start, end) != (start, end))
     if re.search(r"[\s.:/-]" if word.is_short_number else "[。、,;:!?]", found):
         return False
     if is_ideographic:
@@ -67,6 +86,11 @@ def _alignments(characters: list[str], text: list[tuple[str, bool]]) -> Iterator
             column.append(min((swapped, a), (added + shift, b), (dropped + shift, c)))
         if size and column[-1][0] < most:
             yield *column[-1], at
+
+
+def is_misreading(character: str, read: str) -> bool:
+    """Or no mistake at all."""
+    return _cost(character[:1], read[:1], False, _LIKENESS) <= _ERROR
 
 
 @cache

@@ -15,6 +15,7 @@ from artifacts.documents.formats.ocr.recognised import Recognised
 from artifacts.documents.formats.pdf.geometry import Box, Matrix, extent, then
 from artifacts.documents.formats.pdf.page_pictures import PagePicture, page_picture
 from artifacts.documents.formats.pdf.redaction import pixels, proof
+from artifacts.documents.formats.pdf.redaction.boxes import add_boxes
 from artifacts.documents.formats.pdf.redaction.cleaning import clear_value
 from artifacts.documents.formats.pdf.redaction.contents import drawn_by, roots_of
 from artifacts.documents.formats.pdf.redaction.drawn import Drawn, Placement
@@ -29,9 +30,11 @@ from artifacts.documents.formats.pdf.redaction.letters import (
     lines_of,
     quad_of,
 )
+from artifacts.documents.formats.pdf.redaction.lying_fonts import lying_fonts
 from artifacts.documents.formats.pdf.redaction.objects import text_of
 from artifacts.documents.formats.pdf.redaction.redrawing import redraw
 from artifacts.documents.formats.pdf.redaction.search import Hit, Search
+from artifacts.documents.formats.pdf.redaction.second_look import readings
 from artifacts.documents.formats.pdf.redaction.sheets import Sheet
 from artifacts.documents.formats.pdf.redaction.sights import (
     ADVICE,
@@ -64,6 +67,7 @@ class Removal:
         self._blackouts: dict[object, tuple[Placement, list[Quad]]] = {}
         self._scans: list[Sheet] = []
         self._redrawn: list[Sheet] = []
+        self._boxed: dict[int, Sheet] = {}
         # A word may begin on these.
         self._last = self._last_seen = Sheet(0, None, Drawn(), [])
         self._has_spare_outlines = False
@@ -71,7 +75,7 @@ class Removal:
 
     def search(self, task: str, shown: pypdfium2.PdfDocument | None) -> None:
         """With `shown`, the same file, a page on which nothing else is found is also read as a viewer has it."""
-        roots = self._surveyed()
+        roots = self._surveyed(is_first=shown is None)
         for number, root in roots:
             drawn = drawn_by(root, self._fonts)
             sheet = Sheet(number, root, drawn, letters_of(drawn))
@@ -88,7 +92,7 @@ class Removal:
             if number:
                 progress.tell(task, number, len(self._pdf.pages))
 
-    def _surveyed(self) -> list[tuple[int, Any]]:
+    def _surveyed(self, *, is_first: bool) -> list[tuple[int, Any]]:
         """Learns the fonts, and refuses at once what would need too much OCR."""
         roots, codes, keys, pages = [], [], set[object](), set[int]()
         for number, root, drawn in roots_of(self._pdf, self._fonts):
@@ -106,8 +110,12 @@ class Removal:
             pages |= set() if own <= keys else {number}
             keys |= own
         self._fonts.measure()
+        if is_first:
+            self._tally.lying_fonts = lying_fonts(self._fonts.known.values(), self._reader)
+        for font in self._fonts.known.values():
+            font.is_lying = font.name in self._tally.lying_fonts
         for (number, _), shown in zip(roots, codes, strict=True):
-            pages.update(number for font, code in shown if font.signs[code].is_unknown)
+            pages.update(number for font, code in shown if font.is_lying or font.signs[code].is_unknown)
         require_within_limit(len(pages - {0}), ADVICE)
         return roots
 
@@ -149,7 +157,7 @@ class Removal:
                 self._readings[key] = []
                 for image, to_unit, notes in layers_of(self._pdf, tiles):
                     image, to_unit = undistorted(image, to_unit, tiles[0].matrix)
-                    self._readings[key].append((self._reader.read(image, sheet.number), to_unit))
+                    self._readings[key] += readings(image, to_unit, sheet.number, self._reader, self._wanted)
                     if self._tally.found(notes, sheet.number, "metadata"):
                         self.pages.add(sheet.number)
                         self._blackouts |= {
@@ -166,6 +174,8 @@ class Removal:
     def _black_out(self, sheet: Sheet, quad: Quad, tiles: Sequence[Placement]) -> None:
         """In `tiles` and the other layers of a scan, but not in a background that other pages have too."""
         sheet.gone.append(quad)
+        if sheet.number and tiles and sheet.is_in_view(quad, tiles):
+            self._boxed.setdefault(sheet.number, sheet).boxes.append(quad)
         keys, box, hidden = {tile.key for tile in tiles}, box_of(quad), 0
         for placement in sheet.drawn.placements:
             is_own = placement.key in keys or self._uses[placement.key] == 1
@@ -237,6 +247,7 @@ class Removal:
             redraw(self._pdf, sheet.root, page, some, None if key is None else sheet.root.Annots[key])
         if None in quads:
             self._redrawn.append(sheet)
+            self._boxed.setdefault(sheet.number, sheet).boxes += quads[None]
 
     def _sight(self, sheet: Sheet, picture: PagePicture) -> Sight:
         return Sight(self._reader.read(picture.image, sheet.number), picture.to_page)
@@ -260,6 +271,8 @@ class Removal:
         for sheet in self._redrawn:
             sheet.make_searchable(self._pdf, is_redrawn=True)
         self._tally.searchable.update(one.number for one in self._scans if one.make_searchable(self._pdf))
+        for sheet in self._boxed.values():
+            add_boxes(self._pdf, sheet.root, sheet.boxes)
         if self._redrawn or self._has_spare_outlines:
             # Other pages may list what a redrawn one drew.
             self._pdf.remove_unreferenced_resources()

@@ -16,7 +16,7 @@ from artifacts.documents.formats.pdf.redaction.letters import (
     lines_of,
     words_of,
 )
-from artifacts.documents.formats.pdf.redaction.matching import Wanted, fold, folded
+from artifacts.documents.formats.pdf.redaction.matching import PUNCTUATION, Wanted, fold, folded
 from artifacts.documents.formats.pdf.redaction.near_misses import near_misses
 
 # In ems.
@@ -117,7 +117,7 @@ class Search:
 
 
 def _end(line: Line) -> Letter:
-    return line[-2] if len(line) > 1 and fold(line[-1].text) in "-,.)" else line[-1]
+    return next((one for one in reversed(line) if fold(one.text).strip(f"-·/{PUNCTUATION}")), line[-1])
 
 
 def _frame(letter: Letter) -> complex:

@@ -1,6 +1,6 @@
 """A page as one reading knows it, and the parts of it that only OCR can read."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Any
@@ -12,7 +12,7 @@ from artifacts.documents.formats.pdf.garbled import garbled
 from artifacts.documents.formats.pdf.geometry import Box, BoxIndex, extent
 from artifacts.documents.formats.pdf.page_pictures import PagePicture, page_picture
 from artifacts.documents.formats.pdf.pages import open_pdf
-from artifacts.documents.formats.pdf.redaction.drawn import Drawn, Outline
+from artifacts.documents.formats.pdf.redaction.drawn import Drawn, Outline, Placement
 from artifacts.documents.formats.pdf.redaction.fonts import as_stored
 from artifacts.documents.formats.pdf.redaction.glyphs import is_visible
 from artifacts.documents.formats.pdf.redaction.letters import Letter, Quad, box_of, is_inside, quad_of
@@ -30,7 +30,10 @@ _LARGEST_PAGE = Box(-3000, -3000, 5000, 5000)
 
 @dataclass
 class Sheet:
-    """With `number` 0, something that no page draws. `gone` is where words are being removed from its pictures."""
+    """With `number` 0, something that no page draws. `gone` is where words are being removed from its pictures.
+
+    `boxes` are those of them that are in view.
+    """
 
     number: int
     root: Any
@@ -38,6 +41,7 @@ class Sheet:
     letters: list[Letter]
     sights: list[Sight] = field(default_factory=list)
     gone: list[Quad] = field(default_factory=list)
+    boxes: list[Quad] = field(default_factory=list)
 
     @property
     def box(self) -> Box:
@@ -55,6 +59,18 @@ class Sheet:
     def is_under_a_picture(self, letter: Letter) -> bool:
         later = (one for one in self.drawn.placements if one.shows > letter.source.order and one.is_opaque)
         return any(one.box.holds(letter.centre.real, letter.centre.imag) for one in later)
+
+    def is_in_view(self, quad: Quad, tiles: Sequence[Placement]) -> bool:
+        """In these pictures, with nothing over it that a box would hide."""
+        box, last = box_of(quad), tiles[-1]
+        return (
+            any(tile.clip.holds(*box.centre) for tile in tiles)
+            and not any(cover.meets(box) for cover in self.drawn.covers[last.covers + last.is_opaque :])
+            and not any(
+                one.source.order >= last.shows and is_visible(one) and is_inside(one.centre, quad)
+                for one in self.letters
+            )
+        )
 
     def is_unstored(self, seen: list[Letter], areas: list[Box]) -> bool:
         """Of what OCR saw. Text that can be read has been searched, and more surely than by OCR."""
@@ -77,7 +93,7 @@ class Sheet:
     def outlines(self) -> list[Outline]:
         """Ink that may be lettering, though it is no text that can be read."""
         letters: list[Any] = self.letters
-        for letter in garbled(letters):
+        for letter in garbled(letters) + [one for one in letters if one.source.show.state.font.is_lying]:
             letter.is_doubtful = True
         return self.drawn.outlines + [
             Outline(

@@ -5,15 +5,17 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
-from urllib.parse import unquote_to_bytes
 
 import pikepdf
 from pikepdf import Array, Dictionary, Name, Stream
 
 from artifacts.documents.formats.pdf.redaction.matching import Wanted, fold
 
-ENCODINGS = ("utf-8", "utf-16-be", "utf-16-le", "cp950", "gb18030", "cp932", "cp1252")
+ENCODINGS = ("utf-8", "utf-16-be", "utf-16-le", "cp950", "gb18030", "cp932", "euc_jp", "cp1252")
 _ESCAPE = re.compile(r"[\\%]u([0-9a-fA-F]{4})|\\x([0-9a-fA-F]{2})")
+# Distiller and Ghostscript copy a title into the metadata as PostScript spelled it.
+_BYTES = re.compile(rb"\\([0-3][0-7]{2})|%([0-9A-Fa-f]{2})|\\([\\()])")
+_LONGEST_ESCAPED = 10_000
 # What they hold is no one's words, and a viewer needs it as it is.
 _TECHNICAL = frozenset(("/CIDSystemInfo", "/DA", "/Panose", "/ID", "/CharSet", "/Lang", "/CheckSum"))
 _DRAWING = re.compile(
@@ -39,28 +41,46 @@ _KINDS = {
 
 def held(wanted: Wanted, data: bytes | str) -> list[int]:
     """The number of a word for each time that it is there, in the spelling that has most."""
-    found = ([match.word for match in wanted.matches(fold(text))] for text in set(_spellings(data)))
+    texts = set(_spellings(data))
+    if isinstance(data, bytes):
+        # In UTF-16 with no mark, 山田 looks like ASCII. One character would be there by chance.
+        wide = [word.characters for word in wanted.words if len(word.characters) > 1]
+        texts.update(
+            data[start:].decode(encoding, "replace")
+            for encoding in ("utf-16-be", "utf-16-le")
+            for one in wide
+            if not one.isascii() and (start := data.find(one[:2].encode(encoding, "replace"))) >= 0
+        )
+    found = ([match.word for match in wanted.matches(fold(text))] for text in texts)
     return max(found, key=lambda words: (len(set(words)), len(words)))
 
 
+def _decoded(data: bytes) -> list[str]:
+    if data.isascii() and b"\0" not in data:
+        return [data.decode()]
+    return [*(data.decode(one, "replace") for one in ENCODINGS), data[1:].decode("utf-16-le", "replace")]
+
+
 def _spellings(data: bytes | str) -> Iterator[str]:
-    if isinstance(data, str):
-        texts = [data]
-    elif data.isascii() and b"\0" not in data:
-        texts = [data.decode()]
-    else:
-        texts = [data.decode(encoding, "replace") for encoding in ENCODINGS] + [
-            data[1:].decode("utf-16-le", "replace")
-        ]
+    texts = [data] if isinstance(data, str) else _decoded(data)
     for text in texts:
         yield text
         if re.search(r"[<&\\%]", text):
             plain = html.unescape(_ESCAPE.sub(lambda match: chr(int(match[1] or match[2], 16)), text))
             yield from (plain, html.unescape(re.sub("<[^<>]*>", "", text)))
-            if text.isascii() and (unquoted := unquote_to_bytes(text)) != text.encode():
-                yield from (
-                    _spellings(unquoted) if len(unquoted) < 10_000 else [unquoted.decode(errors="replace")]
-                )
+            if (raw := _BYTES.sub(_unescaped, given := plain.encode(errors="replace"))) != given:
+                yield from _decoded(raw) if len(raw) < _LONGEST_ESCAPED else [raw.decode(errors="replace")]
+            for run in re.findall(r"<((?:[0-9A-Fa-f]{2}){3,})>", plain):
+                yield from _decoded(bytes.fromhex(run))
+    # Bytes of another encoding that a writer took for Western letters.
+    for encoding in ("latin-1", "cp1252", "pdfdoc_pikepdf") if not texts[0].isascii() else ():
+        with suppress(UnicodeError):
+            yield from _decoded(texts[0].encode(encoding))
+
+
+def _unescaped(match: re.Match[bytes]) -> bytes:
+    octal, quoted, itself = match.groups()
+    return bytes([int(octal, 8)]) if octal else itself or bytes.fromhex(quoted.decode())
 
 
 def spelled_out(wanted: Wanted) -> re.Pattern[bytes] | None:

@@ -38,7 +38,7 @@ def forget_glyphs(pdf: pikepdf.Pdf, names: set[str]) -> None:
     maps: dict[Any, list[Font]] = defaultdict(list)
     programs: dict[Any, list[Font]] = defaultdict(list)
     for font in fonts.known.values():
-        for shared, stream in ((maps, font.dictionary.get("/ToUnicode")), (programs, _program(font))):
+        for shared, stream in ((maps, font.dictionary.get("/ToUnicode")), (programs, program_of(font))):
             if isinstance(stream, Stream):
                 shared[stream.objgen].append(font)
 
@@ -112,7 +112,7 @@ def _glyph_font(font: Font) -> Any:
     return next(iter(members(font.dictionary.get("/DescendantFonts"))), font.dictionary)
 
 
-def _program(font: Font) -> Any:
+def program_of(font: Font) -> Any:
     descriptor = part(_glyph_font(font), "/FontDescriptor")
     files = (part(descriptor, key) for key in ("/FontFile", "/FontFile2", "/FontFile3"))
     return next((file for file in files if file is not None), None)
@@ -120,7 +120,7 @@ def _program(font: Font) -> Any:
 
 def _trim_program(users: list[Font]) -> None:
     """Only where it is certain which glyph each code draws. Every glyph keeps its number."""
-    stream, encoding = _program(users[0]), users[0].dictionary.get("/Encoding")
+    stream, encoding = program_of(users[0]), users[0].dictionary.get("/Encoding")
     if any(font.dictionary.get("/Encoding") != encoding for font in users):
         return
     codes, data = {int.from_bytes(code) for font in users for code in font.used}, stream.read_bytes()

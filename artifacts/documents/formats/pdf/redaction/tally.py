@@ -23,6 +23,8 @@ class Tally:
         self.redrawn: set[int] = set()
         self.searchable: set[int] = set()
         self.lost: list[str] = []
+        # By name, which outlasts a saving.
+        self.lying_fonts: set[str] = set()
 
     def found(self, data: bytes | str, page: int, kind: str) -> bool:
         if words := held(self.wanted, data):
