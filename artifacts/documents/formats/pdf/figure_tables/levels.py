@@ -14,8 +14,8 @@ _SIGN = r"[-−－–+(（▲△*]"
 # With the marks that tills and banks put after one. A date, a time and a code with a leading zero are none.
 # A redaction's box may be one.
 _AMOUNT = re.compile(
-    rf"{_SIGN}? ?(?:{_CURRENCY}|[@x×])? ?{_SIGN}?(?!0\d)(?:\d{{1,3}}(?:[,.，' ]\d{{3}})+|\d{{1,9}}|█+)(?:[.,．]\d{{1,4}})?"
-    rf"[-)）]? ?(?:[%％元円]|{_CURRENCY})?[)）]? ?(?:[CD][Rr]|TX|[A-Z]|[*※軽内外])?"
+    rf"{_SIGN}? ?(?:{_CURRENCY}|[@x×])? ?{_SIGN}?(?!0\d)(?:\d{{1,3}}(?:[,.，' ]\d{{3}})+|\d{{1,9}}|█+)"
+    rf"(?:[.,．]\d{{1,4}})?[-)）]? ?(?:[%％元円]|{_CURRENCY})?[)）]? ?(?:[CD][Rr]|TX|[A-Z]|[*※軽内外])?"
 )
 _TOTAL = re.compile(
     r"(?i)(?:sub-? ?|grand )?total\b|(?:amount|balance) due|.{0,4}[合總总総小][計计]|[總总総]金?[額额]|お?買上計"
