@@ -70,6 +70,9 @@ def _around(core: Floats, pixel: float) -> Box:
 
 def squared(box: Box, usual: float) -> Box:
     """On a level page of lines so high. A short box's angle is mostly chance, and a single character has none."""
+    if box.length < 1.5 * box.height and box.height < 0.6 * usual:
+        # A lone sign is boxed so tightly that neither its paper nor its size would show.
+        return Box(box.x, box.y, box.length + 0.5 * box.height, min(usual, 2.2 * box.height))
     slant = math.remainder(box.angle, math.pi / 2)
     if box.length > 2 * box.height and abs(math.sin(slant)) * box.length > 0.4 * box.height:
         return box

@@ -10,6 +10,8 @@ from statistics import fmean
 from artifacts.documents.formats.ocr.glyphs import Glyph, read_glyphs
 from artifacts.documents.formats.ocr.ink import Line
 from artifacts.documents.formats.ocr.networks import Pixels
+from artifacts.documents.formats.ocr.signs import with_triangles
+from artifacts.documents.formats.ocr.spelling import as_zero
 
 # Of `Glyph.other_chance`: in a word, in a figure, and in a figure on a page where many are doubtful.
 _IN_WORD, _IN_FIGURE, _ON_POOR_PAGE = 0.25, 0.05, 0.01
@@ -23,7 +25,7 @@ def read_again(grey: Pixels, line: Line, glyphs: list[Glyph]) -> list[Glyph]:
     risk = _risk(glyphs)
     if risk is None or (risk < _ON_POOR_PAGE and line.box.height > _SMALL):
         return glyphs
-    both = glyphs, read_glyphs(grey, line, 1.15, 0.62)
+    both = glyphs, with_triangles(line, as_zero(read_glyphs(grey, line, 1.15, 0.62)))
     letters = [[one for one in reading if one.text != " "] for reading in both]
     texts = ["".join(one.text for one in reading) for reading in letters]
     if texts[0] == texts[1]:

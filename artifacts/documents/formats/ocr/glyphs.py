@@ -15,6 +15,8 @@ _PADDING = 12
 # The network answers about so many pixels after the middle of a character.
 _LAG = 3
 _FILL = 0.72
+# In heights.
+_SHORT = 3
 
 
 class Glyph(NamedTuple):
@@ -55,7 +57,14 @@ def strip_of(grey: Pixels, line: Line, stretch: float = 1, fill: float = _FILL) 
     """Dark on light."""
     box = line.box._replace(length=line.box.length + 0.2 * line.box.height, height=line.box.height / fill)
     strip = box.cut(grey, max(4, round(box.length / box.height * LINE_HEIGHT * stretch)), LINE_HEIGHT)
-    return cv2.normalize(~strip if line.is_light else strip, strip, 0, 255, cv2.NORM_MINMAX)
+    strip = cv2.normalize(~strip if line.is_light else strip, strip, 0, 255, cv2.NORM_MINMAX)
+    if line.box.length < _SHORT * line.box.height:
+        # With few characters to go by, the network takes a rule for a stroke: 日 becomes 旦, and 口 可.
+        paper, rows = np.percentile(strip, 85), int(LINE_HEIGHT * (1 - fill) / 2)
+        for margin in (strip[:rows], strip[-rows:]):
+            if (margin.min(0) < paper - 30).mean() > 0.9:
+                margin[:] = paper
+    return strip
 
 
 def decode(strip: Pixels) -> list[Glyph]:

@@ -20,16 +20,17 @@ _MOST_MARKS = 400
 
 
 class Line(NamedTuple):
-    """`box` fits the ink, and `profile` is the share of its height that is inked, at even steps along it."""
+    """`box` fits the `ink`, and `profile` is the share of its height that is inked, at even steps along it."""
 
     box: Box
+    ink: Pixels
     profile: Floats
     is_light: bool
     is_flat: bool = False
 
     def other_ways(self, grey: Pixels) -> list["Line"]:
         """Backwards, and downwards if it is taller than long."""
-        ways = [self._replace(box=self.box.reversed(), profile=self.profile[::-1])]
+        ways = [self._replace(box=self.box.reversed(), ink=self.ink[::-1, ::-1], profile=self.profile[::-1])]
         x, y, length, height, angle = self.box
         if height > 1.3 * length and not angle:
             ways += fitted(grey, Box(x, y, height + 0.4 * length, 1.4 * length, math.pi / 2))[:1]
@@ -44,14 +45,16 @@ def fitted(grey: Pixels, box: Box) -> list[Line]:
     inner = np.s_[_MARGIN + 4 : -_MARGIN - 4, _MARGIN:-_MARGIN]
     is_light = _is_light(strip[inner])
     depth = _depth(strip, is_light, _HEIGHT * 2 // 3)
-    inked = (depth > _threshold(depth[inner])).astype(np.uint8)
-    uprights = _rules(inked, 1, int(1.25 * _HEIGHT))
-    inked[(uprights | _rules(inked, 2 * _HEIGHT, 1)) > 0] = 0
+    inked, uprights, levels = _ink(depth, _threshold(depth[inner]), _HEIGHT)
     _, labels, stats, middles = cv2.connectedComponentsWithStats(inked)
     is_own = (abs(middles + 0.5 - (width / 2, height / 2)) < (width / 2 - _MARGIN + 2, _HEIGHT * 0.45)).all(1)
     # What is left of a rule, or of the next line, does not reach into the middle.
     is_own &= (stats[:, 4] > 3) & (stats[:, 1] < height / 2 + _HEIGHT * 0.36)
     is_own &= stats[:, 1] + stats[:, 3] > height / 2 - _HEIGHT * 0.36
+    for label in np.flatnonzero(is_own & (stats[:, 2] < 0.2 * _HEIGHT)):
+        # A stroke from one rule to the next parts two cells, and is no 1.
+        left, top, across, down, _ = stats[label]
+        is_own[label] = not levels[[top - 1, min(top + down, height - 1)], left + across // 2].all()
     is_own[0] = False
     own = is_own[labels]
     own[: _MARGIN - 5] = own[-_MARGIN + 5 :] = False
@@ -59,15 +62,23 @@ def fitted(grey: Pixels, box: Box) -> list[Line]:
     for start, end in pairwise([0, *_cuts(uprights[height // 2], own.sum(0)), width]):
         columns, rows = np.flatnonzero(own[:, start:end].any(0)), np.flatnonzero(own[:, start:end].any(1))
         # A speck is what is left where rules cross.
-        if len(columns) and (np.ptp(rows) > 0.3 * _HEIGHT or np.ptp(columns) > max(4, 1.2 * np.ptp(rows))):
+        if len(columns) and (np.ptp(rows) > 0.24 * _HEIGHT or np.ptp(columns) > max(4, 1.2 * np.ptp(rows))):
             left, right, top, bottom = start + columns[0], start + columns[-1] + 1, rows[0], rows[-1] + 1
-            # A dash says nothing of the size of its type.
-            is_flat = bottom - top < min(0.3 * _HEIGHT, 0.75 * (right - left))
+            shape = own[top:bottom, left:right].astype(np.uint8)
+            # A dash says nothing of the size of its type. Small figures in a roomy box are low too, but not solid.
+            is_flat = bottom - top < min(0.3 * _HEIGHT, 0.75 * (right - left)) and (
+                bottom - top < 0.18 * _HEIGHT or _is_stroke(shape)
+            )
             tall = 0.7 * _HEIGHT if is_flat else max(bottom - top, 0.3 * _HEIGHT)
             x, y = box.point((left + right - width) / 2 * pixel, (top + bottom - height) / 2 * pixel)
             tight = Box(float(x), float(y), float((right - left) * pixel), float(tall * pixel), box.angle)
-            lines.append(Line(tight, own[:, left:right].sum(0) / tall, is_light, bool(is_flat)))
+            lines.append(Line(tight, shape, shape.sum(0) / tall, is_light, bool(is_flat)))
     return lines
+
+
+def _is_stroke(shape: Pixels) -> bool:
+    crossings = (np.diff(shape.astype(int), axis=0, prepend=0) > 0).sum(0)
+    return bool((crossings > 1).mean() < 0.1 and len(shape) < 0.6 * shape.shape[1])
 
 
 def _cuts(rules: Pixels, profile: Pixels) -> list[int]:
@@ -96,24 +107,6 @@ def distinct(lines: list[Line]) -> list[Line]:
     return sorted(kept, key=lambda line: line.box.y)
 
 
-def unstacked(grey: Pixels, boxes: list[Box]) -> list[Box]:
-    """A table's column of single characters may be detected as a vertical line. Its characters keep to the rows."""
-    rows = [box for box in boxes if not box.angle and box.length > 1.5 * box.height]
-    middles, result = np.array([box.y for box in rows]), []
-    for box in boxes:
-        parts = []
-        for line in fitted(grey, box) if box.angle == math.pi / 2 and len(rows) > 1 else ():
-            usual, pixel = usual_height(rows), line.box.length / len(line.profile)
-            inked = line.box.y - line.box.length / 2 + np.flatnonzero(line.profile) * pixel
-            for run in np.split(inked, np.flatnonzero(np.diff(inked) > 0.25 * usual) + 1):
-                parts.append(
-                    Box(box.x, float(run[0] + run[-1]) / 2, box.height, max(usual, float(np.ptp(run))))
-                )
-        in_rows = [part.height < 1.2 * usual and abs(middles - part.y).min() < 0.2 * usual for part in parts]
-        result += parts if len(parts) > 1 and np.mean(in_rows) > 0.8 else [box]
-    return result
-
-
 def stray_marks(grey: Pixels, boxes: list[Box]) -> list[Box]:
     """Boxes for what the detector passes over, such as a lone 1, a dash or a smeared word. Some are only dirt."""
     rows = [box for box in boxes if not box.angle]
@@ -128,17 +121,17 @@ def stray_marks(grey: Pixels, boxes: list[Box]) -> list[Box]:
         cv2.fillConvexPoly(covered, (box.corners() * scale).round().astype(np.int32), (1,))
     samples = [box.cut(grey, 96, 24)[3:-3] for box in rows[:: len(rows) // 15 + 1]]
     depth = _depth(small, 2 * sum(map(_is_light, samples)) > len(samples), size // 2)
-    inked = (depth > _threshold(depth[covered > 0])).astype(np.uint8)
-    inked[(_rules(inked, 1, int(1.25 * size)) | _rules(inked, 2 * size, 1)) > 0] = 0
+    inked = _ink(depth, _threshold(depth[covered > 0]), size)[0]
     _, _, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(inked, np.ones((3, 3), np.uint8)))
     middles, marks = np.array([box.y for box in rows]), []
     for x, y, across, down, _ in stats[1:].tolist():
-        is_dash = down - 2 < 0.2 * size and max(0.15 * size, 1.5 * (down - 2)) <= across - 2
+        is_dash = down - 2 < 0.2 * size and max(0.13 * size, 1.3 * (down - 2)) <= across - 2
         if covered[y + down // 2, x + across // 2] or (is_dash and across > 1.3 * size):
             continue
         if not (is_dash or 0.35 * size < down - 2 < 1.1 * size):
             continue
-        near = np.s_[max(0, y - size // 2) : y + down + size // 2, max(0, x - size) : x + across + size]
+        reach = size // 2 if is_dash else size
+        near = np.s_[max(0, y - size // 2) : y + down + size // 2, max(0, x - reach) : x + across + reach]
         clutter = (inked[near] > covered[near]).sum() / inked[y : y + down, x : x + across].sum()
         mark = Box((x + across / 2) / scale, (y + down / 2) / scale, (across + size / 2) / scale, usual)
         if clutter < 3 and (abs(middles - mark.y).min() < 0.25 * usual or (not is_dash and clutter < 1.1)):
@@ -172,8 +165,18 @@ def _threshold(depths: Pixels) -> float:
     return float(paper + max(6, 0.3 * (full - paper)))
 
 
-def _rules(inked: Pixels, across: int, down: int) -> Pixels:
-    long = cv2.morphologyEx(
-        inked, cv2.MORPH_OPEN, np.ones((down | 1, across | 1), np.uint8), borderValue=(0,)
-    )
+def _ink(depth: Pixels, threshold: float, size: int) -> tuple[Pixels, Pixels, Pixels]:
+    """That of characters in boxes of this size, that of upright rules, and that of level ones."""
+    inked, faint = ((depth > share * threshold).astype(np.uint8) for share in (1, 0.65))
+    # A faint rule would fall into pieces that look like characters. Blurred lines of text merge, but not so far.
+    uprights = _rules(inked, 1, int(1.25 * size)) | _rules(faint, 1, int(1.7 * size))
+    # The strip of a short figure shows only a piece of a rule, which runs out of it.
+    levels = _rules(inked, 2 * size, 1, beyond=1)
+    inked[(uprights | levels) > 0] = 0
+    return inked, uprights, levels
+
+
+def _rules(inked: Pixels, across: int, down: int, beyond: int = 0) -> Pixels:
+    kernel = np.ones((down | 1, across | 1), np.uint8)
+    long = cv2.dilate(cv2.erode(inked, kernel, borderValue=(beyond,)), kernel)
     return cv2.dilate(long, np.ones((3, 3), np.uint8))

@@ -64,15 +64,19 @@ def _direction(grey: Pixels, line: ink.Line) -> tuple[float, float, float]:
 def _is_vertical(grey: Pixels, line: ink.Line, glyphs: list[Glyph]) -> bool:
     """The network reads characters that stand, or lie on their left. Only the first survive a turn to the left."""
     wide = [glyph for glyph in glyphs if is_wide(glyph.text) and glyph.text.isalpha()]
+    half, least = line.box.height * 0.55, 0.0
+    if line.box.length > len(glyphs) * line.box.height and not wide:
+        # Digits this far apart may be a table's column.
+        wide = [glyph for glyph in glyphs if glyph.text.isdigit()]
+        half, least = line.box.length / max(len(glyphs), 1) / 2, len(wide) / 2
     if len(wide) < max(2, len(glyphs) / 2):
         return False
-    half = line.box.height * 0.55
     cells = [strip_of(grey, line._replace(box=line.box.part(one.at - half, one.at + half))) for one in wide]
     cells = [cv2.resize(cell, (LINE_HEIGHT, LINE_HEIGHT)) for cell in cells]
     left, right = (
         legibility(decode(np.hstack([np.rot90(cell, turn) for cell in cells]))) for turn in (1, -1)
     )
-    return right > left
+    return right > max(left, least)
 
 
 def level_matrix(boxes: list[Box], cores: Floats, angle: float) -> Floats:

@@ -1,6 +1,7 @@
 """Reads the lines of a level page."""
 
 import math
+import re
 from itertools import pairwise
 from statistics import fmean
 
@@ -12,9 +13,11 @@ from artifacts.documents.formats.ocr.detection import joined, squared
 from artifacts.documents.formats.ocr.doubts import figure_threshold, read_again, with_doubts
 from artifacts.documents.formats.ocr.glyphs import Glyph, is_wide, legibility, read_glyphs
 from artifacts.documents.formats.ocr.networks import Pixels
-from artifacts.documents.formats.ocr.placing import Placed, cells, placed
+from artifacts.documents.formats.ocr.placing import Placed, cells
 from artifacts.documents.formats.ocr.recognised import Character, TextLine
-from artifacts.documents.formats.ocr.spelling import respelt, script_of
+from artifacts.documents.formats.ocr.signs import fully_placed, with_triangles
+from artifacts.documents.formats.ocr.spelling import as_zero, respelt, script_of
+from artifacts.documents.formats.ocr.stacks import is_rule, unstacked
 
 # The time goes with a line's width. Latin letters begin to drop out under 0.7, and wide characters far later.
 _USUAL, _SQUEEZED, _STRETCHED = 0.8, 0.58, 1.15
@@ -23,6 +26,7 @@ _LONG = 12
 # Of the mean chance of a line's characters.
 _LEGIBLE, _WELL_READ = 0.6, 0.85
 _ASKEW = math.radians(10)
+_LATIN = re.compile("[A-Za-z][A-Za-z ]{5,}[a-z]")
 
 
 def read_lines(page: Pixels, boxes: list[Box]) -> tuple[list[TextLine], list[Box]]:
@@ -31,13 +35,17 @@ def read_lines(page: Pixels, boxes: list[Box]) -> tuple[list[TextLine], list[Box
     if not boxes:
         return [], []
     usual = usual_height(boxes)
-    boxes = ink.unstacked(grey, [squared(box, usual) for box in boxes])
-    found = [line for box in joined(boxes + ink.stray_marks(grey, boxes)) for line in ink.fitted(grey, box)]
+    boxes = [squared(box, usual) for box in boxes]
+    rules = [box for box in boxes if is_rule(grey, box)]
+    boxes = unstacked(grey, [box for box in boxes if box not in rules])
+    boxes = joined(boxes + ink.stray_marks(grey, boxes + rules))
+    found = [line for box in boxes for line in ink.fitted(grey, box)]
     readings, unread, follows_wide = [], [], False
     for line in ink.distinct(found):
         is_long = line.box.length > _LONG * line.box.height
         line, glyphs = _read(grey, line, is_long and follows_wide)
         follows_wide = _is_wide(glyphs) if is_long else follows_wide
+        glyphs = with_triangles(line, as_zero(glyphs))
         if _is_text(line, glyphs):
             readings.append((line, read_again(grey, line, glyphs)))
         elif line.box.length > 2.5 * line.box.height and not line.is_flat:
@@ -49,7 +57,8 @@ def read_lines(page: Pixels, boxes: list[Box]) -> tuple[list[TextLine], list[Box
     lines, threshold = [], figure_threshold([glyphs for _, glyphs in readings])
     for line, glyphs in readings:
         is_doubtful = _chance(glyphs) < _WELL_READ or _is_askew(line.box, glyphs)
-        for cell in cells(line, placed(line, with_doubts(line, respelt(glyphs, script), threshold))):
+        glyphs = with_doubts(line, respelt(_latin_spaced(grey, line, glyphs), script), threshold)
+        for cell in cells(line, fully_placed(grey, line, glyphs)):
             lines.append(_text_line(line.box, cell, is_doubtful))
     return lines, unread
 
@@ -58,7 +67,9 @@ def _read(grey: Pixels, line: ink.Line, squeeze: bool) -> tuple[ink.Line, list[G
     """The line as it reads best, and its glyphs."""
     if line.is_flat and line.box.length < 1.6 * line.box.height and line.profile.all():
         # Alone, a dash gives the network nothing to go by.
-        return line, [Glyph("-" if line.box.length < line.box.height else "—", 0, 1)]
+        # A stubby one may be dirt, which must not pass for the minus of a figure beside it.
+        is_stubby = line.ink.shape[1] < 1.6 * line.ink.shape[0]
+        return line, [Glyph("-" if line.box.length < line.box.height else "—", 0, 1, is_doubtful=is_stubby)]
     if squeeze and _is_wide(glyphs := read_glyphs(grey, line, _SQUEEZED)) and all(map(_is_unhurt, glyphs)):
         return line, glyphs
     glyphs = read_glyphs(grey, line, _USUAL)
@@ -79,6 +90,21 @@ def _read(grey: Pixels, line: ink.Line, squeeze: bool) -> tuple[ink.Line, list[G
             if len(turned) > 1 and legibility(turned) > 1.2 * legibility(glyphs) + 0.7:
                 line, glyphs = other, turned
     return line, glyphs
+
+
+def _latin_spaced(grey: Pixels, line: ink.Line, glyphs: list[Glyph]) -> list[Glyph]:
+    """Amid Chinese or Japanese the network leaves out the spaces of Latin words, so those are read on their own."""
+    text, glyphs = "".join(glyph.text for glyph in glyphs), list(glyphs)
+    for found in _LATIN.finditer(text) if any(map(is_wide, text)) else ():
+        letters = [index for index in range(*found.span()) if text[index] != " "]
+        margin = 0.4 * line.box.height
+        box = line.box.part(glyphs[letters[0]].at - margin, glyphs[letters[-1]].at + margin)
+        alone = "".join(glyph.text for glyph in read_glyphs(grey, line._replace(box=box)))
+        for before, after in pairwise(letters):
+            # Its ends may have been cut off.
+            if f"{text[before]} {text[after]}" in alone:
+                glyphs[after] = glyphs[after]._replace(space_chance=1)
+    return glyphs
 
 
 def _is_unhurt(glyph: Glyph) -> bool:

@@ -92,7 +92,7 @@ def _width(letter: str) -> float:
     return 0.28 if letter in "iljtfrI.,:;'!|()[]-/" else 0.68 if letter.isupper() else 0.52
 
 
-def _digit_pitch(line: Line, letters: list[Placed]) -> float:
+def digit_pitch(line: Line, letters: list[Placed]) -> float:
     """From one digit to the next. Nearly every font gives all ten the same width."""
     pairs = [(a, b) for a, b in pairwise(letters) if a.is_digit and b.is_digit and not b.follows_space]
     return max(1, float(np.median([b.middle - a.middle for a, b in pairs] or 0.7 * line.box.height)))
@@ -100,7 +100,7 @@ def _digit_pitch(line: Line, letters: list[Placed]) -> float:
 
 def _figures_spaced(line: Line, letters: list[Placed]) -> list[Placed]:
     """The network takes the room after a comma or a point for a space, or the reverse. A space puts it off centre."""
-    letters, pitch = list(letters), _digit_pitch(line, letters)
+    letters, pitch = list(letters), digit_pitch(line, letters)
     text = "".join(letter.glyph.text for letter in letters)
     for found in re.finditer(r"(?<=[0-9])[,.，](?=([0-9]+))", text):
         before, mark, after = letters[found.start() - 1 : found.end() + 1]
@@ -157,5 +157,5 @@ def _least_space(pair: str, second: Placed, usual_gap: float) -> float:
     if _IN_FIGURE.fullmatch(pair):
         return 0.7
     if second.glyph.space_chance > 0.02:
-        return 0.22
+        return 0.22 if second.glyph.space_chance < 1 else 0.12
     return min(0.7, 0.2 + 1.5 * max(usual_gap, 0.06)) if pair.isascii() and pair.isalnum() else 0.7

@@ -51,6 +51,18 @@ def _is_in(letter: str, script: str) -> bool:
     return bool(code) and (script != _JAPANESE or code <= b"\x98\x72")
 
 
+def as_zero(glyphs: list[Glyph]) -> list[Glyph]:
+    """A 0 on its own shares its chance with the letter, which is no reason to doubt it."""
+    if len(glyphs) != 1 or glyphs[0].text not in "0O":
+        return glyphs
+    chances = {**dict(glyphs[0].others), glyphs[0].text: glyphs[0].chance}
+    if chances.get("0", 0) < 0.25:
+        return glyphs
+    chance = sum(chances.get(text, 0) for text in "0Oo")
+    other_chance = glyphs[0].other_chance - (chance - glyphs[0].chance)
+    return [glyphs[0]._replace(text="0", chance=chance, others=(), other_chance=other_chance)]
+
+
 def respelt(glyphs: list[Glyph], script: str | None) -> list[Glyph]:
     glyphs = list(glyphs)
     for pattern, rather in _BY_NEIGHBOURS:

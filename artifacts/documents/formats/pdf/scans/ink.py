@@ -69,8 +69,13 @@ def _ink(strip: Any) -> Any:
     return light if is_dark_ground else 1 - light
 
 
-def unread_marks(grey: Any, lines: list[TextLine], rules: list[Box], em: float) -> list[Box]:
-    """Ink among the text that is neither a character nor a rule. In pixels from the top left, upwards."""
+def unread_marks(
+    grey: Any, lines: list[TextLine], rules: list[Box], em: float
+) -> tuple[list[Box], list[Box]]:
+    """Ink among the text that is neither a character nor a rule. In pixels from the top left, upwards.
+
+    First what is worth naming, and then what is as slight as a minus or a bracket.
+    """
     scale = min(_EM / em, 1.5)
     small = cv2.resize(grey, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     depth = cv2.morphologyEx(small, cv2.MORPH_BLACKHAT, numpy.ones((2 * _EM + 1,) * 2, numpy.uint8))
@@ -79,26 +84,40 @@ def unread_marks(grey: Any, lines: list[TextLine], rules: list[Box], em: float) 
     for left, top, right, bottom in boxes.tolist():
         cv2.rectangle(known, (left - 2, top - 2), (right + 2, bottom + 2), 1, cv2.FILLED)
     if not known.any():
-        return []
-    ink = (depth > 0.5 * numpy.percentile(depth[known > 0], 95)).astype(numpy.uint8)
+        return [], []
+    full = numpy.percentile(depth[known > 0], 95)
+    ink, faint = ((depth > share * full).astype(numpy.uint8) for share in (0.5, 0.3))
     # A dark band under light text is a table's heading.
     for left, top, right, bottom in boxes.clip(0).tolist():
-        if (ground := ink[top:bottom, left:right]).size and ground.mean() > 0.55:
+        around = small[max(top - 2, 0) : bottom + 2, left:right]
+        if around.size and numpy.median(around[[0, -1]]) < around.mean() - 10:
             known[max(top - _EM, 0) : bottom + _EM] = 1
     solid = cv2.morphologyEx(ink & (1 - known), cv2.MORPH_OPEN, numpy.ones((_EM // 2 + 1,) * 2, numpy.uint8))
     for rule in rules:
         left, bottom, right, top = (round(edge * scale) for edge in rule)
         cv2.line(known, (left, -bottom), (right, -top), 1, _EM // 2)
-    ink = ink & (1 - known) | solid
-    marks = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, numpy.ones((3, _EM // 2 + 1), numpy.uint8))
     among = Box(boxes[:, 0].min(), -boxes[:, 3].max(), boxes[:, 2].max(), -boxes[:, 1].min()).grown(_EM / 2)
-    return [
-        Box(*(float(edge / scale) for edge in box))
-        for left, top, width, height, area in cv2.connectedComponentsWithStats(marks)[2][1:]
-        if among.grown(6 * _EM).contains(box := Box(left, -top - height, left + width, -top))
+    named = [
+        Box(*(edge / scale for edge in box))
+        for box, area in _marks(ink & (1 - known) | solid)
+        if among.grown(6 * _EM).contains(box)
         and (among.meets(box) or among.left < box.centre[0] < among.right)
-        and height > 0.55 * _EM
+        and box.height > 0.55 * _EM
         and area > _EM
-        # What is left of a rule, or the edge of the paper.
-        and (max(width, height) < 1.3 * _EM or area > 0.3 * _EM * max(width, height))
+    ]
+    slight = (
+        Box(*(edge / scale for edge in box))
+        for box, area in _marks(faint & (1 - known))
+        if area > 3 and (box.width > max(0.18 * _EM, box.height) or box.height > 0.5 * _EM)
+    )
+    return named, [box for box in slight if not any(map(box.grown(0.35 * em).meets, rules))]
+
+
+def _marks(ink: Any) -> list[tuple[Box, int]]:
+    """With their areas. Not what is left of a rule, or the edge of the paper."""
+    marks = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, numpy.ones((3, _EM // 2 + 1), numpy.uint8))
+    return [
+        (Box(left, -top - height, left + width, -top), area)
+        for left, top, width, height, area in cv2.connectedComponentsWithStats(marks)[2][1:].tolist()
+        if max(width, height) < 1.3 * _EM or area > 0.3 * _EM * max(width, height)
     ]

@@ -13,6 +13,7 @@ from artifacts.documents.formats.pdf.scans.ink import bounds
 _EM = 20
 # Out of 255: the least step that is an edge, on however clean a page.
 _FAINTEST = 7
+_STEP = 100
 
 
 def find_rules(page: Any, lines: list[TextLine], em: float) -> list[Box]:
@@ -62,7 +63,7 @@ def _strokes(grey: Any, text: Any, roomy: Any) -> Any:
     """What may be part of a level rule. In a tight table OCR's boxes take those in, and they show by their length."""
     edges = _edges(grey)
     long = cv2.morphologyEx(edges, cv2.MORPH_OPEN, _kernel(3 * _EM + 1, 1))
-    return edges & (1 - text) | long & roomy | _unbroken(grey)
+    return edges & (1 - text) | long & roomy | _unbroken(grey) | _band_edges(grey)
 
 
 def _edges(grey: Any) -> Any:
@@ -77,6 +78,12 @@ def _unbroken(grey: Any) -> Any:
     depth = cv2.morphologyEx(grey, cv2.MORPH_BLACKHAT, _kernel(1, 5))
     least = max(3 * _FAINTEST, 5 * float(numpy.median(depth[::4, ::4])))
     return cv2.morphologyEx((depth > least).astype(numpy.uint8), cv2.MORPH_OPEN, _kernel(2 * _EM + 1, 1))
+
+
+def _band_edges(grey: Any) -> Any:
+    """Those of a dark band, which the boxes of tight rows cover."""
+    is_step = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, _kernel(1, 3)) > _STEP
+    return cv2.morphologyEx(is_step.astype(numpy.uint8), cv2.MORPH_OPEN, _kernel(2 * _EM + 1, 1))
 
 
 def _level_lines(edges: Any, shortest: int, unbroken: int) -> list[tuple[float, float, float]]:

@@ -13,6 +13,7 @@ from artifacts.documents.formats.ocr.recognition import recognise
 from artifacts.documents.formats.pdf.geometry import Box, Matrix, extent, moved
 from artifacts.documents.formats.pdf.glyphs import SLANTED, Gap, Glyph
 from artifacts.documents.formats.pdf.scans.curl import curl_of
+from artifacts.documents.formats.pdf.scans.figures import settle_figures
 from artifacts.documents.formats.pdf.scans.ink import is_blot, unread_marks
 from artifacts.documents.formats.pdf.scans.reading_order import in_order
 from artifacts.documents.formats.pdf.scans.rules import find_rules
@@ -125,13 +126,15 @@ def _placed(recognised: Recognised, em: float, box: Box, turns: int) -> Scan:
     curl, is_curled = curl_of(lines, grey, em)
     words = words_of(lines, curl, grey, rules, matrix, turns)
     illegible = [Box(left, -bottom, right, -top) for left, top, right, bottom in recognised.unread]
-    marks = [mark.moved(matrix).turned(-turns) for mark in illegible + unread_marks(grey, found, rules, em)]
     if not words:
         return Scan([], [], box, has_text=False)
+    named, slight = unread_marks(grey, found, rules, em)
+    marks = [mark.moved(matrix).turned(-turns) for mark in illegible + named]
+    rules = [rule.moved(matrix) for rule in rules]
+    level = [word for word in words if word[0].turns == turns]
+    settle_figures(level, [mark.moved(matrix) for mark in illegible + named + slight], rules)
     sure = sum(not glyph.is_doubtful for word in words for glyph in word)
-    return Scan(
-        words, [rule.moved(matrix) for rule in rules], box, sure=sure, marks=marks, is_curled=is_curled
-    )
+    return Scan(words, rules, box, sure=sure, marks=marks, is_curled=is_curled)
 
 
 def _real_words(real: list[Glyph], recognised: Recognised, to_page: Matrix, box: Box) -> list[list[Glyph]]:
