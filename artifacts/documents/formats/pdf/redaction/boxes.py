@@ -23,11 +23,6 @@ def operation(operator: str, *operands: Any) -> Any:
     return ContentStreamInstruction(list(operands), Operator(operator))
 
 
-def _blocks(ems: float) -> bytes:
-    """One for each em, which tells no more than the box's width does."""
-    return b"b".rjust(min(round(ems), 1000), b"a")
-
-
 def box_in_line(line: Line) -> list[Any]:
     """Shown just before the first of these glyphs, so that it is read in their place. It leaves the pen there.
 
@@ -41,7 +36,9 @@ def box_in_line(line: Line) -> list[Any]:
     )
     if state.font_name is None or state.font.is_vertical or not first.along or offset >= abs(up) / 20:
         return []
-    blocks, size = _blocks(abs(along / up)), state.size * state.font.em * abs(up / first.up)
+    # One for each em, which tells no more than the box's width does.
+    blocks = b"b".rjust(min(round(abs(along / up)), 1000), b"a")
+    size = state.size * state.font.em * abs(up / first.up)
     width = abs(along / first.along) * state.font.signs[first.source.show.items[first.source.item]].advance
     return [
         operation("Tf", _FONT, round(size, 4)),
@@ -55,10 +52,10 @@ def box_in_line(line: Line) -> list[Any]:
 
 
 def box_alone(quad: Quad) -> Iterator[Any]:
+    """One stretched block: a reader would part several where the line leans."""
     top_left, _, bottom_right, bottom_left = quad
     along, up = bottom_right - bottom_left, (top_left - bottom_left) / (ASCENT + DESCENT)
-    blocks = _blocks(abs(along / (up or 1)))
-    matrix = (along / len(blocks), up, bottom_left + up * DESCENT)
+    matrix = (along, up, bottom_left + up * DESCENT)
     yield from (
         operation("q"),
         operation("BT"),
@@ -68,7 +65,7 @@ def box_alone(quad: Quad) -> Iterator[Any]:
         operation("Ts", 0),
     )
     yield operation("Tm", *(round(part, 4) for point in matrix for part in (point.real, point.imag)))
-    yield from (operation("Tr", 0), operation("Tj", String(blocks)), operation("ET"), operation("Q"))
+    yield from (operation("Tr", 0), operation("Tj", String("b")), operation("ET"), operation("Q"))
 
 
 def plain_box(quad: Quad, *, is_black: bool) -> Iterator[Any]:
