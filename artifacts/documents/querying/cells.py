@@ -45,6 +45,8 @@ class Cells:
     declared: list[Declared] = field(default_factory=list)
     sums: dict[int, bool] = field(default_factory=dict)
     hidden_rows: set[int] = field(default_factory=set)
+    # The rows of a printed table that close it, or carry a sum from page to page.
+    no_items: set[int] = field(default_factory=set)
     struck_rows: set[int] = field(default_factory=set)
     hidden_columns: list[range] = field(default_factory=list)
     formats: dict[int, set[str]] = field(default_factory=lambda: defaultdict(set))

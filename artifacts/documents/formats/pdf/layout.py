@@ -12,9 +12,11 @@ from artifacts.documents.formats.pdf.columns import flows
 from artifacts.documents.formats.pdf.directions import DOWNWARDS, by_direction
 from artifacts.documents.formats.pdf.figure_tables.finding import figure_tables
 from artifacts.documents.formats.pdf.figure_tables.levels import is_amount
+from artifacts.documents.formats.pdf.figure_tables.sign_columns import with_signs_joined
 from artifacts.documents.formats.pdf.geometry import Box, BoxIndex, extent
 from artifacts.documents.formats.pdf.glyphs import SLANTED, Gap, Glyph
 from artifacts.documents.formats.pdf.lines import Line, Piece, lines_of
+from artifacts.documents.formats.pdf.panels import panels
 from artifacts.documents.formats.pdf.paragraphs import blocks_of
 from artifacts.documents.formats.pdf.placed import Cell, Placed
 from artifacts.documents.formats.pdf.ruled_tables import grids, ruled_table, whole_rules
@@ -48,7 +50,7 @@ class Layout:
     @cached_property
     def placed(self) -> list[Placed]:
         """The blocks, each with the text that it was made of."""
-        return list(self._placed())
+        return list(map(with_signs_joined, self._placed()))
 
     def _placed(self) -> Iterator[Placed]:
         tables, given = self._tables(), set()
@@ -95,7 +97,9 @@ class Layout:
         for piece in (piece for line in self.lines for piece in line):
             index.add(Box.around([piece.box.turned(-_turns(piece)).centre]), piece)
         # The smallest first: a table may lie within a frame that does not touch it.
-        for frame, grid in sorted(found, key=lambda one: one[0].width * one[0].height):
+        found.sort(key=lambda one: -one[0].width * one[0].height)
+        while found:
+            frame, grid = found.pop()
             boxes = [frame.turned(turns) for turns in range(4)]
             near = {
                 id(piece): piece
@@ -112,8 +116,11 @@ class Layout:
                 if _turns(piece) == turns and piece.box.centre[1] > boxes[turns].top
             ]
             if table := ruled_table([rule.turned(turns) for rule in grid], _facing(pieces, turns), outside):
-                held = {id(piece.glyphs) for piece in table.pieces}
-                tables |= {id(piece): table for piece in near.values() if id(piece.glyphs) in held}
+                held = {id(glyph) for piece in table.pieces for glyph in piece.glyphs}
+                tables |= {id(piece): table for piece in near.values() if id(piece.glyphs[0]) in held}
+            else:
+                parts = panels(grid, [piece.box.turned(-_turns(piece)) for piece in pieces])
+                found += ((extent(part), part) for part in parts)
         return tables
 
 

@@ -9,6 +9,7 @@ from itertools import groupby, pairwise
 
 from artifacts.documents.content.blocks import Merge
 from artifacts.documents.formats.pdf.figure_tables.rows import rows_between_uprights
+from artifacts.documents.formats.pdf.figure_tables.wrapped_figures import unwrapped_row
 from artifacts.documents.formats.pdf.geometry import Box, extent
 from artifacts.documents.formats.pdf.lines import FIGURE, Piece
 from artifacts.documents.formats.pdf.paragraphs import side_by_side
@@ -134,13 +135,16 @@ def _table(rules: list[Box], pieces: list[Piece], *, is_parted: bool = False) ->
             if not any(one.left < x < one.right and high < -one.box.centre[1] < low for one in pieces)
         )
         return _table([*rules, *parted], pieces, is_parted=True)
+    edges = [grid.xs[0], *(grid.xs[column] for column in columns[1:]), grid.xs[-1]]
+    texts = [[line[-1] for row in rows for line in cells.get((row, column), [])] for column in columns]
+    bands = ([cells.get((row, column), []) for column in columns] for row in rows)
+    is_long = len(rows) < 4
     parts = [
         (row, list(map(_cell, part)))
-        for row in rows
-        for part in _unruled_rows([cells.get((row, column), []) for column in columns], is_long=len(rows) < 4)
+        for row, band in zip(rows, bands, strict=True)
+        for part in _unruled_rows(unwrapped_row(band, texts, edges, has_rows=not is_long), is_long=is_long)
         if any(part)
     ]
-    edges = [grid.xs[0], *(grid.xs[column] for column in columns[1:]), grid.xs[-1]]
     table = Placed.table([part for _, part in parts], edges)
     firsts = [[grid.first_of_merged(row, column) for column in columns] for row, _ in parts]
     return replace(table, merges=list(_merges(table.cells, firsts)), frame=extent(rules))

@@ -16,8 +16,9 @@ from artifacts.documents.formats.pdf.figure_tables.levels import is_amount, is_t
 from artifacts.documents.formats.pdf.wrapping import rejoined
 from artifacts.documents.formats.pdf_sheets import spellings
 from artifacts.documents.formats.pdf_sheets.arithmetic import Place, checks
+from artifacts.documents.formats.pdf_sheets.kept_texts import texts_among_numbers
 from artifacts.documents.formats.pdf_sheets.reading import FoundTable, Words, is_doubtful
-from artifacts.documents.formats.pdf_sheets.table_ends import closing_rows, split_header
+from artifacts.documents.formats.pdf_sheets.table_ends import carried_rows, closing_rows, split_header
 from artifacts.documents.formats.pdf_sheets.wording import ENGLISH, wording_of
 from artifacts.documents.formats.sheets.writing.column import Column
 from artifacts.documents.formats.sheets.writing.columns import Columns, Decimal
@@ -26,6 +27,8 @@ from artifacts.documents.formats.text.delimited import MarkedText
 
 _GAP = Line("")
 _DOUBTS_NAMED = 100
+# Advice to the writer of a source, and the first of the texts that are all named here.
+_TOLD_OTHERWISE = re.compile("JSON spec|is not a plain number")
 _ROUNDED = re.compile(
     r"(?i)[千仟萬万億亿][円元]|['’$£€]000|\b000s|thousand|[mb]illion|[$£€](?:[km]|bn)\b|rounded|四捨五入|切り?捨"
 )
@@ -38,6 +41,8 @@ class SheetMaker:
         self._doubts: dict[Place, str] = {}
         # Where the amounts of each column end on the page.
         self._rights: dict[int, float] = {}
+        # The numbers of the sheet's rows that close its table, or carry a sum from page to page.
+        self.no_items: set[int] = set()
 
     def table(self, found: FoundTable, notices: list[str], *, is_bare: bool) -> Sheet:
         """`is_bare` leaves out the lines around it, and the `notices` under those."""
@@ -48,9 +53,9 @@ class SheetMaker:
         names, texts, doubted = self._columns(names, rows, is_ocr=found.is_ocr)
         columns = Columns(self._name, names, zip(*texts, strict=True), first)
         columns.settle(self._decimal, told := list[Finding]())
-        # What the typing says of formulas is advice to the writer of a source.
-        self._findings += (finding for finding in told if "JSON spec" not in finding.message)
+        self._findings += (one for one in told if not _TOLD_OTHERWISE.search(one.message))
         body = list(columns.typed_rows(zip(*texts, strict=True)))
+        self._findings += texts_among_numbers(self._name, names, texts, body, first)
         totals = [index for index, row in enumerate(rows) if any(is_total(cell.text) for cell in row)]
         below = [] if is_bare else self._lines(found.below, first + len(body) + 1)
         if found.is_ocr:
@@ -68,7 +73,11 @@ class SheetMaker:
         self._tell_doubts()
         header, below = list(map(Cell, names)), [_GAP, *below] if below else []
         sheet = Sheet(self._name, above, header, body, below, columns.aligns, notes=self._notes)
-        return replace(sheet, closing=closing_rows(rows, totals))
+        closing = closing_rows(rows, totals, lambda row: _figures(body[row]))
+        self.no_items = {
+            first + row + 1 for row in (*carried_rows(rows), *range(len(rows))[len(rows) - closing :])
+        }
+        return replace(sheet, closing=closing)
 
     def _confirmed(
         self,
@@ -120,14 +129,16 @@ class SheetMaker:
         for index, cells in enumerate(zip(*rows, strict=True)):
             name = names[index] if names else ""
             whole = rejoined([cell.text for cell in cells], [cell.pieces for cell in cells])
-            texts, marks = spellings.split_marks(list(map(storable, whole)))
+            texts, marks = spellings.split_marks(
+                [spellings.with_signs_closed_up(storable(one)) for one in whole]
+            )
             place = f"{self._name}, column {cell_name(1, len(columns) + 1)[:-1]}"
             if spellings.triangles_are_minus(texts, is_japanese=self._language == JAPANESE):
                 texts = spellings.with_minus(texts)
                 if self._language != JAPANESE:
                     self._findings.append(Finding("guessed_sign", "△ or ▲ was read as a minus sign.", place))
             texts = spellings.with_codes(name, texts)
-            texts = [self._bracketed(row[:index], text, place) for row, text in zip(rows, texts, strict=True)]
+            texts = [self._signed(row[:index], text, place) for row, text in zip(rows, texts, strict=True)]
             for row in _misread(texts) if is_ocr else ():
                 if not _is_in_product(texts[row], rows[row]):
                     texts[row] = MarkedText(texts[row])
@@ -144,9 +155,15 @@ class SheetMaker:
             own_names += [name, ""] if marks else [name]
         return own_names * bool(names), columns, doubted
 
-    def _bracketed(self, labels: list[placed.Cell], text: str, place: str) -> str:
-        if not text.endswith((")", "）")):
+    def _signed(self, labels: list[placed.Cell], text: str, place: str) -> str:
+        if text[-1:].isdigit() or isinstance(text, MarkedText):
             return text
+        if not text.endswith((")", "）")):
+            new = spellings.without_closing_dash(text, is_cjk=self._language.tag[:2] in ("ja", "zh"))
+            if isinstance(new, MarkedText):
+                message = f"{text} is kept as text: its dash may only close the amount, or be a minus."
+                self._findings.append(Finding("unclear_sign", message, place))
+            return new
         label = " ".join(cell.text for cell in labels)
         new = spellings.with_brackets(label, text, is_japanese=self._language == JAPANESE)
         if isinstance(new, MarkedText):
@@ -183,7 +200,7 @@ class SheetMaker:
                 column = Column(texts[0].rstrip(":： "))
                 column.decimal_comma = self._decimal is Decimal.COMMA
                 amount = spellings.with_codes(texts[0].rstrip(":： "), texts[1:])[0]
-                amount = self._bracketed([placed.Cell(texts[0])], amount, self._name)
+                amount = self._signed([placed.Cell(texts[0])], amount, self._name)
                 column.see(row, [amount])
                 rows.append([Cell(texts[0]), *[Cell(None)] * (at - 1), column.cell(amount)])
             else:

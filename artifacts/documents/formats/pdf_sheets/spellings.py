@@ -3,13 +3,17 @@
 import re
 
 from artifacts.documents.content.numbers.parsing import read_number, tidy
-from artifacts.documents.formats.pdf.figure_tables.levels import is_amount
+from artifacts.documents.formats.pdf.figure_tables.levels import CURRENCY, is_amount
 from artifacts.documents.formats.text.delimited import MarkedText
 
 # After an amount: debit or credit, or a till's sign for a rate of tax. Before one: "times", "at", or a filler.
 _MARK = re.compile(r"(.*?[\d)元円]) ?([CD][Rr]|TX|T|[*※軽内外]|(?<=\.\d\d )[A-JN-Z])")
-_LEAD = re.compile(r"^(?:[@x×X]|\*+) ?(?=[$¥]?\d)|(?<=^[-△▲]) |(?<=\d) ?[x×]$|(?<=\d,) (?=\d{3})")
+_LEAD = re.compile(r"^(?:[@x×X]|\*+) ?(?=[$¥]?\d)|(?<=\d) ?[x×]$|(?<=\d,) (?=\d{3})")
 _TRIANGLE = re.compile(r"^([$¥]?)[△▲]")
+_SIGNS_APART = re.compile(rf"(?:[-–+△▲(]\s*|{CURRENCY}\s*){{1,2}}(?=\d)")
+# It keeps anyone from adding a digit.
+_CLOSING_DASH = re.compile(r"(\D*\d[\d,]*[元円]?) ?(\.?)[-–—―ー]")
+_YEN_OR_NT = re.compile(r"[¥\\元円]|NT")
 _NAMES_A_CODE = re.compile(
     r"(?i)\b(?:ref(?:erence)?|account|acct|a/c|cheque|invoice|voucher|barcode)(?: ?(?:no|number|#))?\.?$"
     r"|品番|型番|口座|[帳账][戶户]|[貨货票編编][號号]|[條条][碼码]"
@@ -26,6 +30,23 @@ _OF_WHICH = re.compile(
     r"(?i)\bincl(?:\b|ud|us)|\binkl\b|of which|thereof|davon|其中|うち|対象|含[税稅]|税込|^\W*[内內](?![部地销銷装裝])"
     r"|^\W*(?:VAT|GST|消費税等?|營業稅|[税稅][額额])[\W\d]*$"
 )
+
+
+def with_signs_closed_up(text: str) -> str:
+    if not (signs := _SIGNS_APART.match(tidy(text))):
+        return text
+    new = "".join(signs[0].split()) + tidy(text)[signs.end() :]
+    return new if " " in signs[0].expandtabs() and is_amount(new) and not signs[0][-2].isalpha() else text
+
+
+def without_closing_dash(text: str, *, is_cjk: bool) -> str:
+    """That of ¥1,000- is no minus, as that of 1,000- is in the West. In doubt, the amount is text."""
+    match = _CLOSING_DASH.fullmatch(tidy(text))
+    if not match or not (number := read_number(match[1])):
+        return text
+    if match[2] or _YEN_OR_NT.search(match[1]) or (is_cjk and number.before):
+        return match[1] if number.grouped or number.before or number.after else text
+    return MarkedText(text) if is_cjk and number.grouped else text
 
 
 def split_marks(texts: list[str]) -> tuple[list[str], list[str]]:

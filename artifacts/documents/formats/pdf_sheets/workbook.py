@@ -25,7 +25,7 @@ _NO_TABLE = (
 
 
 class Tables:
-    """`names` are those of their sheets."""
+    """`names` are those of their sheets. Once written, `no_items` has the rows of each that a sum must leave out."""
 
     def __init__(self, stream: BinaryIO, format: Format, pages: str | None, decimal: str | None) -> None:
         self._contents = contents = read_contents(stream, format, pages)
@@ -42,6 +42,7 @@ class Tables:
             )
         self._details = Details(language_of(_sample(contents)), decimal=decimal or "")
         self.names: list[str] = []
+        self.no_items: list[set[int]] = []
         for number, found in enumerate(contents.tables, 1):
             wanted = found.title.text if found.title else f"{self._details.language.table} {number}"
             self.names.append(sheet_name(storable(wanted), self.names))
@@ -56,7 +57,9 @@ class Tables:
 
         chosen = range(len(self.names)) if only is None else [sheet_index(only, self.names)]
         notices = contents.warnings.notices(details.language)
-        sheets = [maker(self.names[at]).table(contents.tables[at], notices, is_bare=is_bare) for at in chosen]
+        makers = {at: maker(self.names[at]) for at in chosen}
+        sheets = [one.table(contents.tables[at], notices, is_bare=is_bare) for at, one in makers.items()]
+        self.no_items = [one.no_items for one in makers.values()]
         for at in chosen:
             if (table := contents.tables[at].table).last_page > table.page:
                 message = f"The table was joined from pages {table.page} to {table.last_page}."

@@ -41,7 +41,12 @@ def sorted_body(block: Block, first: int, title: str = "", *, has_total: bool = 
         block, first, kinds, body, list(compress(rows, map(lone.__contains__, block.shapes[first:]))), title
     )
     skipped = {*body.repeated, *body.notes, *body.sections, *range(body.end, len(block))}
-    body.totals = find_totals(block, first, skipped)
+    known = (
+        {row for row in rows if block.numbers[row] in block.cells.no_items} if block.cells.no_items else set()
+    )
+    known -= skipped
+    body.totals = find_totals(block, first, skipped | known)
+    body.totals.rows[:] = sorted({*body.totals.rows, *known})
     if has_total and len(block) - 1 not in body.totals.rows:
         body.totals.rows.append(len(block) - 1)
     skipped.update(body.totals.rows)

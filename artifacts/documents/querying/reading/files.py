@@ -62,6 +62,7 @@ class DataFile:
         self.name = Path(split_archive_name(path.name)[1])
         self.findings: list[Finding] = []
         self._is_calculated = False
+        self._no_items: dict[int, set[int]] = {}
         with naming(path):
             self.tabs = self._opened(office, encoding)
 
@@ -118,17 +119,20 @@ class DataFile:
         with TemporaryDirectory(prefix="duduclaw-query-") as folder:
             tables = Tables(source.stream, source.format, None, self._decimal)
             self.findings += tables.write(path := Path(folder, "tables.xlsx"), is_bare=True)
+            self._no_items = dict(enumerate(tables.no_items))
             return io.BytesIO(path.read_bytes())
 
     def _sheet(self, source: Source, index: int) -> Cells:
         try:
-            return cells_of(self._workbook.sheets[index], is_calculated=self._is_calculated)
+            cells = cells_of(self._workbook.sheets[index], is_calculated=self._is_calculated)
         except UncalculatedError:
             from artifacts.documents.formats.sheets.fixed_values import calculated_copy
 
             self._workbook, self._is_calculated = calculated_copy(source.stream, source.office)[0], True
             self._say("calculated", "The file stores no value for some formulas; they were calculated here.")
             return self._sheet(source, index)
+        cells.no_items = self._no_items.get(index, set())
+        return cells
 
     def _separated(self, source: Source, encoding: str | None) -> Cells:
         decoded = decode(source.stream.read(), encoding)

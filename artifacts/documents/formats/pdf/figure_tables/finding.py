@@ -17,6 +17,7 @@ from artifacts.documents.formats.pdf.figure_tables.rows import (
     line_of,
     rows_of,
 )
+from artifacts.documents.formats.pdf.figure_tables.wrapped_figures import unwrapped_figures
 from artifacts.documents.formats.pdf.geometry import Box
 from artifacts.documents.formats.pdf.lines import Piece
 from artifacts.documents.formats.pdf.placed import Cell, Placed
@@ -33,7 +34,7 @@ def figure_tables(pieces: list[Piece], rules: list[Box]) -> Iterator[Placed]:
     """`rules` are the level ones."""
     typed = [piece for piece in pieces if is_typed_rule(piece.text)]
     rules = rules + [Box(one.left, one.box.centre[1], one.right, one.box.centre[1]) for one in typed]
-    levels = levels_of([piece for piece in pieces if not is_typed_rule(piece.text)])
+    levels = levels_of(unwrapped_figures([piece for piece in pieces if not is_typed_rule(piece.text)]))
     start = floor = 0
     while start < len(levels):
         level = levels[start]

@@ -122,12 +122,26 @@ def _groups(level: Level, below: list[Level], columns: Columns) -> list[range]:
         met or range(max(met.start - 1, 0), min(met.start + 1, len(columns)))
         for met in map(columns.met, pieces)
     ]
-    if not below or all(len(span) == 1 for span in spans):
+    if not below:
         return []
     # Names that are centred over equal groups reach only the middle of theirs.
     steps = {b[0] - a[0] for a, b in pairwise(spans)}
     first = len(columns) - len(spans) * (size := min(steps, default=0))
     even = [range(first + at * size, first + (at + 1) * size) for at in range(len(spans))]
-    if len(steps) == 1 and first >= 0 and all(set(a) <= set(b) for a, b in zip(spans, even, strict=True)):
+    is_even = (
+        len(steps) == 1 and first >= 0 and all(set(a) <= set(b) for a, b in zip(spans, even, strict=True))
+    )
+    if all(len(span) == 1 for span in spans):
+        return even if is_even and size > 2 and _are_alike(even, below, columns) else []
+    if is_even:
         return even
     return spans if all(a[-1] < b[0] for a, b in pairwise(spans)) else []
+
+
+def _are_alike(groups: list[range], below: list[Level], columns: Columns) -> bool:
+    """Whether each has the same names under it. Otherwise a short text is the first line of one column's name."""
+    lines = list(map(columns.cells, below))
+    names = {
+        tuple(" ".join(line[at].text for line in lines if at in line) for at in group) for group in groups
+    }
+    return len(names) == 1 and all(names.pop())

@@ -9,20 +9,21 @@ from artifacts.documents.content.numbers.parsing import is_total_label, tidy
 from artifacts.documents.formats.pdf.glyphs import Gap
 from artifacts.documents.formats.pdf.lines import Piece
 
-_CURRENCY = r"(?:[A-Z]{0,3}[$€£¥￥₩₹\\]|(?:TWD|NTD|USD|JPY|EUR|CNY|RMB|HKD|GBP|CHF))"
+CURRENCY = r"(?:[A-Z]{0,3}[$€£¥￥₩₹\\]|(?:TWD|NTD|USD|JPY|EUR|CNY|RMB|HKD|GBP|CHF))"
 _SIGN = r"[-−－–+(（▲△*]"
 # With the marks that tills and banks put after one. A date, a time and a code with a leading zero are none.
 # A redaction's box may be one.
 _AMOUNT = re.compile(
-    rf"{_SIGN}? ?(?:{_CURRENCY}|[@x×])? ?{_SIGN}?(?!0\d)(?:\d{{1,3}}(?:[,.，' ]\d{{3}})+|\d{{1,9}}|█+)"
-    rf"(?:[.,．]\d{{1,4}})?[-)）]? ?(?:[%％元円]|{_CURRENCY})?[)）]? ?(?:[CD][Rr]|TX|[A-Z]|[*※軽内外])?"
+    rf"{_SIGN}? ?(?:{CURRENCY}|[@x×])? ?{_SIGN}?(?!0\d)(?:\d{{1,3}}(?:[,.，' ]\d{{3}})+|\d{{1,9}}|█+)"
+    rf"(?:[.,．]\d{{1,4}})?(?:[.．]?[-－―]|[)）])? ?(?:[%％元円]|{CURRENCY})?[)）]? ?"
+    r"(?:[CD][Rr]|TX|[A-Z]|[*※軽内外])?"
 )
 _TOTAL = re.compile(
     r"(?i)(?:sub-? ?|grand )?total\b|(?:amount|balance) due|.{0,4}[合總总総小][計计]|[總总総]金?[額额]|お?買上計"
 )
 _FIGURES = re.compile(r"[-($€£¥]*\d(?:[\d,./-]*\d)?%?")
 _WITH_UNIT = re.compile(r".*\d ?(?:[百千]?[万萬億亿兆千]?[円元]|[万萬億亿兆])")
-_LOOSE_SIGN = re.compile(rf"{_CURRENCY}|[▲△(]")
+_LOOSE_SIGN = re.compile(rf"[-−▲△(]?{CURRENCY}|(?:{CURRENCY} ?)?[▲△(]")
 _LOOSE_END = re.compile(r"[)%]|[CD][Rr]")
 _TYPED_RULE = re.compile(r"[-=_*─━═—－＝. ]{8,}")
 # In ems: wider than a space, though too narrow to part two cells of words.
