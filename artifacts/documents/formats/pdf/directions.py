@@ -73,7 +73,9 @@ def _columns(glyphs: list[Glyph], upright: int) -> list[list[Glyph]]:
         if index - start > 1:
             first = start + (start > 0 and _side_by_side(glyphs[start - 1], glyphs[start], upright))
             last = index - (glyph is not None and _side_by_side(glyphs[index - 1], glyph, upright))
-            stretches.append(glyphs[first:last])
+            stretches += [glyphs[first:last]] * (last - first > 1)
+        elif index and stretches and _is_left_over(glyphs[start], stretches[-1], glyphs[start - 1], upright):
+            stretches += [[glyphs[start]]] * (not glyph or not _side_by_side(glyphs[start], glyph, upright))
         start = index
     stretches = [stretch for stretch in stretches if _standing(stretch, upright)]
     inside = {id(glyph) for stretch in stretches for glyph in stretch}
@@ -84,8 +86,16 @@ def _columns(glyphs: list[Glyph], upright: int) -> list[list[Glyph]]:
         stretch
         for stretch in stretches
         if _is_column(standing := _standing(stretch, upright), lines)
-        or (len(stretch) > 1 and not all(round(glyph.baseline) in lines for glyph in standing))
+        or not all(round(glyph.baseline) in lines for glyph in standing)
     ]
+
+
+def _is_left_over(glyph: Glyph, column: list[Glyph], before: Glyph, upright: int) -> bool:
+    """Whether it follows the column, alone at the head of the next."""
+    if len(column) < 3 or column[-1] is not before or glyph.turns != upright:
+        return False
+    (x, y), (head_x, head_y) = _centre(glyph, upright), _centre(column[0], upright)
+    return 0.9 < (head_x - x) / glyph.size < _WIDEST_PITCH and abs(y - head_y) < 2.2 * glyph.size
 
 
 def _standing(stretch: list[Glyph], upright: int) -> list[Glyph]:

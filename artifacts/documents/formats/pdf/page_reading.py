@@ -73,7 +73,12 @@ class PageReading:
     def note(self, scan: "Scan") -> None:
         """What must be said of the page, or of a picture on it."""
         self.unread += scan.unread
-        self.doubts |= {Doubt.CURLED} if scan.is_curled else set()
+        # A few labels in a chart or a map may slope, and are no sheet of paper.
+        is_paper = (
+            scan.box == self.box
+            or sum(one.size**2 for one in scan.glyphs) > 0.2 * scan.box.width * scan.box.height
+        )
+        self.doubts |= {Doubt.CURLED} if scan.is_curled and is_paper else set()
 
     def take(self, scan: "Scan", *, with_looks: bool) -> None:
         """As the whole page."""

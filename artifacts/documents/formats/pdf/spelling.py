@@ -60,7 +60,11 @@ def _is_spaced(last: Glyph, glyph: Glyph, letter_spacing: float) -> bool:
     # Chinese and Japanese are justified by spreading the characters.
     least = 0.2 if is_wide(last.text) and is_wide(glyph.text) else 0.1
     size = min(glyph.size, last.size)
-    return glyph.left - last.right > max(least * size, letter_spacing + 0.1 * size)
+    distance = glyph.left - last.right
+    if not letter_spacing and last.baseline == glyph.baseline and glyph.text.isalnum():
+        # A box holds all of a letter's ink, and these reach into the space beside them, most of all in italics.
+        distance += 0.09 * size * ((last.text in "fﬀVWY") + (glyph.text in "fjﬁﬂ"))
+    return distance > max(least * size, letter_spacing + 0.1 * size)
 
 
 def letter_spacing(glyphs: list[Glyph]) -> dict[int, float]:

@@ -61,13 +61,16 @@ class Body:
     def prepare(self, blocks: list[Paragraph | Table], cell_look: Look) -> None:
         """Each style takes the look of most of its paragraphs. Headings get Word's numbers if those are theirs."""
         found: dict[str, list[_Style]] = {"Table Text": [_Style(cell_look)]}
-        for above, block in pairwise([None, *blocks]):
+        # One dash by itself is no list, and may be a sign that a note explains.
+        is_item = [isinstance(one, Paragraph) and bool(LABEL.match(one.text)) for one in blocks]
+        for at, (above, block) in enumerate(pairwise([None, *blocks])):
             if isinstance(above, Paragraph) and block:
                 # A caption stays with its table or picture.
                 is_picture = not above.look.size and isinstance(block, Paragraph) and block.style == "caption"
                 above.is_kept = is_picture or (above.style == "caption" and isinstance(block, Table))
             if isinstance(block, Paragraph) and block.look.size:
-                _label(block)
+                if block.text[:2] not in ("- ", "– ") or sum(is_item[max(at - 3, 0) : at + 4]) > 1:
+                    _label(block)
                 found.setdefault(block.style, []).append(self._measured(block, above))
         for name, own in found.items():
             self._define(

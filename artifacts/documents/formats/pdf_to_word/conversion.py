@@ -53,7 +53,7 @@ def to_word(source: Path, target: Path, pages: str | None = None) -> list[Findin
             # Pictures are carried over, and `_lost` names the annotations that are not.
             told = {PICTURE, *(one.unread for one in reading.annotations)}
             warnings.add(replace(reading, unread=[name for name in reading.unread if name not in told]))
-            for name in _lost(reading):
+            for name in dict.fromkeys([*_lost(reading), *page.lost]):
                 lost[name].append(page.number)
     names += (f"{name} on page {some(numbers)}" for name, numbers in lost.items())
     findings = [replace(one, message=one.message + _ADDED.get(one.code, "")) for one in warnings]

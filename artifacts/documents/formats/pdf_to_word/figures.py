@@ -161,7 +161,9 @@ class Figures:
         if data:
             self.labels.update(map(id, labels))
             ordered = sorted(labels, key=lambda piece: piece.glyphs[0].index)
-            self.found.append(Figure(box, data, "; ".join(piece.text for piece in ordered)))
+            self.found.append(
+                Figure(box, data, "; ".join(piece.text for piece in ordered if piece.glyphs[0].run))
+            )
 
     def _hide_all(self) -> None:
         if not self._objects:

@@ -7,6 +7,7 @@ from itertools import accumulate, groupby, pairwise
 from operator import itemgetter
 from statistics import median
 
+from artifacts.documents.formats.pdf.characters import is_wide
 from artifacts.documents.formats.pdf.geometry import Box, extent
 from artifacts.documents.formats.pdf.lines import FIGURE
 from artifacts.documents.formats.pdf.placed import Cell as PlacedCell
@@ -19,7 +20,7 @@ from artifacts.documents.formats.word.tables import MAX_COLUMNS
 
 def items_of(blocks: list[Placed], lettering: Lettering) -> list[Line | Table]:
     items: list[Line | Table] = []
-    sideways: list[Line] = []
+    sideways: list[list[Line]] = []
     for placed in (part for one in _with_headers(blocks) for part in _parts(one, lettering)):
         is_upright = any(piece.glyphs[0].turns == lettering.turns for piece in placed.pieces)
         if placed.edges and len(placed.edges) <= MAX_COLUMNS and is_upright:
@@ -27,14 +28,37 @@ def items_of(blocks: list[Placed], lettering: Lettering) -> list[Line | Table]:
         else:
             rows = ([piece for cell in row for piece in cell.pieces] for row in placed.cells)
             lines = [lettering.line(level) for row in rows for level in levels(row)]
-            (items if is_upright else sideways).extend(lines)
+            if is_upright:
+                items += lines
+            elif (
+                sideways and lines and sideways[-1][-1].box.grown(2 * lines[0].look.size).meets(lines[0].box)
+            ):
+                sideways[-1] += lines
+            elif lines:
+                sideways.append(lines)
     items = _downwards(items)
-    # Text that runs another way has no place in the flow, and follows the rest.
     left, bottom, *_ = extent(item.box for item in items) if items else lettering.paper.grown(-72)
-    for line in sideways:
-        line.box = Box(left, bottom, left + line.look.size, bottom + line.look.size)
-        line.runs, line.stops = [run._replace(text=run.text.replace("\t", " ")) for run in line.runs], []
-    return items + sideways
+    for lines in sideways:
+        box = extent(line.box for line in lines)
+        # Beside other text it would cut a paragraph, so there it follows the rest.
+        is_beside = any(item.box.within(box).height > 0 for item in items)
+        at = len(items) if is_beside else sum(item.box.top > box.top for item in items)
+        items[at:at] = _levelled(lines, left, bottom if is_beside else box.top - lines[0].look.size)
+    return items
+
+
+def _levelled(lines: list[Line], left: float, bottom: float) -> list[Line]:
+    """Of text that runs another way. A full column of vertical writing goes on in the next."""
+    foot, found, is_full = min(line.box.bottom for line in lines), list[Line](), False
+    for line in lines:
+        runs, size = [run._replace(text=run.text.replace("\t", " ")) for run in line.runs], line.look.size
+        if is_full and not LABEL.match(line.text):
+            found[-1].runs += runs
+        else:
+            found.append(Line(Box(left, bottom, left + size, bottom + size), runs, line.look, fill=line.fill))
+        end = line.text[-1]
+        is_full = len(line.text) > 4 and line.box.bottom < foot + size and is_wide(end) and end != "。"
+    return found
 
 
 def _with_headers(blocks: list[Placed]) -> list[Placed]:

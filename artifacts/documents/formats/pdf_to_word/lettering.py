@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from bisect import bisect_left
+from functools import cache
 from itertools import groupby
 from statistics import median
 
@@ -88,9 +89,13 @@ class Lettering:
             line.fill = (
                 behind.fill if behind and behind.fill != WHITE and behind.box.width > 0.9 * box.width else ""
             )
-            if not line.fill and not (behind and behind.shape is Shape.PICTURE):
-                # Whatever it stood out against is not carried over.
-                line.runs = [_readable(run) for run in line.runs]
+            if behind and behind.shape is Shape.PICTURE:
+                # Text flows, and may leave the picture that it stood out against.
+                line.runs = [
+                    run._replace(look=run.look._replace(is_shaded=_blends(run.look.colour, WHITE)))
+                    for run in line.runs
+                ]
+            line.runs = readable(line.runs, line.fill)
         return line
 
     def level_rules(self, bottom: float, top: float) -> list[Box]:
@@ -183,6 +188,18 @@ def _spans(boxes: list[Box], x: float) -> bool:
     return any(box.left <= x <= box.right for box in boxes)
 
 
-def _readable(run: Run) -> Run:
-    is_pale = run.look.colour > "C" and contrast(run.look.colour, WHITE) < 1.25
-    return run._replace(look=run.look._replace(colour="000000")) if is_pale else run
+@cache
+def _blends(colour: str, fill: str) -> bool:
+    return contrast(colour, fill) < 1.4
+
+
+def readable(runs: list[Run], fill: str) -> list[Run]:
+    """On `fill`, which may be all that is carried over of what they stood out against."""
+    fill = fill or WHITE
+    ink = WHITE if _blends("000000", fill) else "000000"
+    return [
+        run._replace(look=run.look._replace(colour=ink))
+        if _blends(run.look.colour, fill) and not run.look.is_shaded
+        else run
+        for run in runs
+    ]

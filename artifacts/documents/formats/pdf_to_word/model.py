@@ -36,6 +36,8 @@ class Look(NamedTuple):
     shift: str = ""
     link: str = ""
     is_doubtful: bool = False
+    # Pale text on a picture has a dark ground of its own.
+    is_shaded: bool = False
 
 
 @dataclass
@@ -154,6 +156,8 @@ class Page:
     footer: list[Line] = field(default_factory=list)
     # The number that it bears.
     folio: int | None = None
+    # What a reader would miss, by name.
+    lost: list[str] = field(default_factory=list)
 
 
 def text_of(runs: Iterable[Run]) -> str:

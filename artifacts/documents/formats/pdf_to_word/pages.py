@@ -7,15 +7,17 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 from PIL import Image
 
-from artifacts.documents.formats.pdf.geometry import Box
+from artifacts.documents.formats.pdf.characters import is_wide
+from artifacts.documents.formats.pdf.directions import DOWNWARDS
+from artifacts.documents.formats.pdf.geometry import Box, extent
 from artifacts.documents.formats.pdf.glyphs import SLANTED
 from artifacts.documents.formats.pdf.layout import Layout
 from artifacts.documents.formats.pdf.lines import Piece
-from artifacts.documents.formats.pdf.page_reading import PageReading
+from artifacts.documents.formats.pdf.page_reading import Doubt, PageReading
 from artifacts.documents.formats.pdf.placed import Placed
-from artifacts.documents.formats.pdf.ruled_tables import whole_rules
+from artifacts.documents.formats.pdf.ruled_tables import grids, whole_rules
 from artifacts.documents.formats.pdf.seen_glyphs import Lettered
-from artifacts.documents.formats.pdf_to_word.artwork import Artwork
+from artifacts.documents.formats.pdf_to_word.artwork import WHITE, Artwork, Shape
 from artifacts.documents.formats.pdf_to_word.figures import Figures, encoded
 from artifacts.documents.formats.pdf_to_word.items import items_of
 from artifacts.documents.formats.pdf_to_word.lettering import Lettering, storable
@@ -27,6 +29,7 @@ from artifacts.documents.formats.pdf_to_word.model import (
     Run,
     Table,
     commonest,
+    every_line,
 )
 from artifacts.documents.formats.pdf_to_word.placing import place_figures, place_rules
 from artifacts.documents.formats.pdf_to_word.unprinted import drawn_bullets, filled_in, place_of
@@ -34,6 +37,7 @@ from artifacts.documents.formats.pdf_to_word.unprinted import drawn_bullets, fil
 DRAWN_ANNOTATIONS = (pdfium.FPDF_ANNOT_INK, pdfium.FPDF_ANNOT_STAMP)
 # In points: slanted text that is larger is a watermark.
 _WATERMARK = 24
+_DIRECTION = "the direction of vertical or turned text"
 
 
 def page_of(reading: PageReading, document: pypdfium2.PdfDocument | None) -> Page:
@@ -44,8 +48,12 @@ def page_of(reading: PageReading, document: pypdfium2.PdfDocument | None) -> Pag
     )
     if reading.scan or document is None:
         return _scanned(reading, pieces, max(facing, 0))
-    with closing(document[reading.number - 1]) as page:
-        return _printed(reading, pieces, Artwork(page, facing if facing >= 0 else page.get_rotation() // 90))
+    with closing(document[reading.number - 1]) as source:
+        upright = source.get_rotation() // 90
+        page = _printed(reading, pieces, Artwork(source, facing if facing >= 0 else upright))
+    if facing == (upright + DOWNWARDS) % 4 and any(is_wide(piece.text[0]) for piece in pieces):
+        page.lost.append(_DIRECTION)
+    return page
 
 
 def _scanned(reading: PageReading, pieces: list[Piece], turns: int) -> Page:
@@ -74,7 +82,7 @@ def _scanned(reading: PageReading, pieces: list[Piece], turns: int) -> Page:
 
 def _printed(reading: PageReading, pieces: list[Piece], art: Artwork) -> Page:
     layout, turns = reading.layout, art.turns
-    added = drawn_bullets(art, pieces) + filled_in(reading.annotations, art)
+    added = drawn_bullets(art, pieces) + filled_in(reading.annotations, art, pieces)
     figures = Figures(art, pieces, [one.box for one in layout.placed if one.edges and _is_full(one)])
     for annotation in (one for one in reading.annotations if one.subtype in DRAWN_ANNOTATIONS):
         figures.add_annotation(annotation)
@@ -84,6 +92,16 @@ def _printed(reading: PageReading, pieces: list[Piece], art: Artwork) -> Page:
         found, sealed = cut_out(Image.open(io.BytesIO(figure.data)), figure.box, read, [], turns)
         figures.found += found
         figures.labels |= sealed
+    # OCR's guesses at a picture that is kept have no place, wherever it put them. Nor have its doubts, if all are.
+    for part in reading.scanned_parts:
+        if not any(one.box.meets(part.box.turned(turns).grown(-4)) for one, _ in figures.of_text):
+            own = set(map(id, part.glyphs))
+            figures.labels |= {id(piece) for piece in pieces if own.issuperset(map(id, piece.glyphs))}
+    if reading.scanned_parts and all(
+        glyph.run for piece in pieces if id(piece) not in figures.labels for glyph in piece.glyphs
+    ):
+        reading.doubts -= {Doubt.OCR_PART, Doubt.CURLED}
+        reading.doubtful, reading.unread = [], []
     if added or figures.labels:
         kept = [piece for piece in pieces if id(piece) not in figures.labels]
         for piece in added:
@@ -115,10 +133,28 @@ def _page(reading: PageReading, layout: Layout, lettering: Lettering, figures: l
         one.box.grown(4) for one in items if isinstance(one, Table)
     ]
     rules = whole_rules(list(lettering.rules))
-    place_rules(
-        items, [rule for rule in rules if not any(box.holds(*rule.centre) for box in taken)], lettering
+    free = [rule for rule in rules if not any(box.holds(*rule.centre) for box in taken)]
+    place_rules(items, free, lettering)
+    tables = [one.box.grown(-1) for one in items if isinstance(one, Table)]
+    kept = {line.fill for line in every_line(items)} | {"", WHITE}
+    marks = (
+        mark
+        for mark in (lettering.art.marks if lettering.art else ())
+        if mark.box.height > 8 < mark.box.width
     )
-    return Page(reading.number, paper, items, not lettering.art, header)
+    lost = {
+        _DIRECTION: any(piece.glyphs[0].turns != lettering.turns for one in placed for piece in one.pieces),
+        "the nesting of tables": any(box.contains(extent(grid)) for grid in grids(rules) for box in tables),
+        "frames or backgrounds": sum(rule.height > 12 for rule in free) > 1
+        or any(
+            mark.fill not in ("", WHITE)
+            if mark.box.height > paper.height / 2
+            else mark.shape is Shape.ROUNDED or mark.fill not in kept
+            for mark in marks
+            if not any(box.contains(mark.box.within(paper)) for box in taken)
+        ),
+    }
+    return Page(reading.number, paper, items, not lettering.art, header, lost=list(filter(lost.get, lost)))
 
 
 def _is_full(table: Placed) -> bool:

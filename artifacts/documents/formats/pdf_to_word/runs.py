@@ -7,7 +7,7 @@ from artifacts.documents.content.blocks import Picture
 from artifacts.documents.content.language import east_asian_tag, serif_font
 from artifacts.documents.formats.ooxml.markup import emu, escape
 from artifacts.documents.formats.pdf_to_word.fonts import HEI, KAI, MING
-from artifacts.documents.formats.pdf_to_word.lettering import storable
+from artifacts.documents.formats.pdf_to_word.lettering import readable, storable
 from artifacts.documents.formats.pdf_to_word.model import Figure, Line, Look, Run, text_of
 from artifacts.documents.formats.word.writing.design import Design
 from artifacts.documents.formats.word.writing.fields import field, text_run
@@ -56,6 +56,7 @@ class Runs:
         )
         xml += size_xml(look.size) * (look.size not in (0, style.size))
         xml += '<w:highlight w:val="yellow"/>' * look.is_doubtful + '<w:u w:val="single"/>' * look.underline
+        xml += '<w:shd w:val="clear" w:color="auto" w:fill="404040"/>' * look.is_shaded
         return xml + f'<w:vertAlign w:val="{look.shift}"/>' * bool(look.shift)
 
     def font(self, font: str) -> str:
@@ -87,7 +88,7 @@ class Runs:
             return self._picture(run.figure)
         if run.note:
             self.part = self._notes.part
-            words, self.part = self.xml(run.note, Look()), self._design.main
+            words, self.part = self.xml(readable(run.note, ""), Look()), self._design.main
             return self._notes.add(run.text, "", words) + text_run(" ") * run.text.endswith(" ")
         look = self.look(run.look, style)
         return field(run.code, run.text, look) if run.code else text_run(run.text, look)

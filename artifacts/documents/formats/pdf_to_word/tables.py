@@ -13,7 +13,7 @@ from artifacts.documents.formats.pdf.placed import Placed
 from artifacts.documents.formats.pdf.ruled_tables import whole_rules
 from artifacts.documents.formats.pdf_to_word.artwork import WHITE
 from artifacts.documents.formats.pdf_to_word.figures import shown_box
-from artifacts.documents.formats.pdf_to_word.lettering import Lettering
+from artifacts.documents.formats.pdf_to_word.lettering import Lettering, readable
 from artifacts.documents.formats.pdf_to_word.model import Cell, Line, Table
 
 _NEAR = 3.5
@@ -106,6 +106,8 @@ def _align(rows: list[list[Cell]]) -> None:
         columns[cell.merge.column, cell.merge.columns] += cell.lines
     for lines in columns.values():
         boxes = list({round(line.box.width): line.box for line in lines}.values())[:20]
+        # Dots that lead to the next column make all lines end alike.
+        is_led = any(line.text.replace(" ", "").endswith("....") for line in lines)
         for line in lines:
             own, slack = line.box, 0.8 if line.look.font else 3
             votes = {
@@ -116,7 +118,9 @@ def _align(rows: list[list[Cell]]) -> None:
                 )
                 for side, place in _SIDES.items()
             }
-            line.align = max(votes, key=votes.__getitem__) if any(votes.values()) else ""
+            line.align = (
+                "left" if is_led else max(votes, key=votes.__getitem__) if any(votes.values()) else ""
+            )
 
 
 def _row_edges(placed: Placed, lettering: Lettering) -> list[float]:
@@ -149,6 +153,7 @@ def _cell(box: Box, merge: Merge, pieces: list[Piece], lettering: Lettering, upr
     cell.fill = next((line.fill for line in cell.lines), behind.fill if behind else "").replace(WHITE, "")
     for line in cell.lines:
         line.left, line.right, line.fill = box.left, box.right, ""
+        line.runs = readable(line.runs, cell.fill)
     x, y = box.centre
     for side, edge in zip(("left", "bottom", "right", "top"), box, strict=True):
         if side in ("left", "right"):

@@ -18,12 +18,13 @@ _FIELD_SIZE = 10
 TYPED_ANNOTATIONS = (pdfium.FPDF_ANNOT_FREETEXT, pdfium.FPDF_ANNOT_WATERMARK)
 
 
-def filled_in(annotations: list[Annotation], art: Artwork) -> list[Piece]:
+def filled_in(annotations: list[Annotation], art: Artwork, printed: list[Piece]) -> list[Piece]:
+    firsts = [piece.glyphs[0] for piece in printed if piece.glyphs[0].turns == art.turns]
     states = [entry(handle, b"AS") for handle in handles(art.page)]
     return [
         piece
         for one in annotations
-        for piece in _typed(_text_of(one, states[one.index]), one.box.turned(art.turns), art.turns)
+        for piece in _typed(_text_of(one, states[one.index]), one.box.turned(art.turns), art.turns, firsts)
     ]
 
 
@@ -33,13 +34,20 @@ def _text_of(annotation: Annotation, state: str) -> str:
     if state and not annotation.is_lettered:
         return "☐" if state == "Off" else "☒"
     stored, shown = annotation.stored, annotation.shown
-    return shown if shown and not is_misdrawn(stored, shown) else stored
+    is_combed = shown.split() == list("".join(stored.split()))
+    return shown if shown and not is_combed and not is_misdrawn(stored, shown) else stored
 
 
-def _typed(text: str, box: Box, turns: int) -> list[Piece]:
-    """As if it were printed in the box, a piece for each line."""
-    lines, size, pieces = list(filter(str.strip, text.splitlines())), _FIELD_SIZE, []
+def _typed(text: str, box: Box, turns: int, printed: list[Glyph]) -> list[Piece]:
+    """As if it were printed in the box, a piece for each line: in the size, and on the line, of the nearest label."""
+    lines, pieces = list(filter(str.strip, text.splitlines())), []
+    level = (
+        one for one in printed if len(lines) == 1 and box.bottom - 2 < one.baseline < box.top - one.size / 2
+    )
+    label = min(level, key=lambda one: abs(one.left - box.left), default=None) if box.height < 40 else None
+    size = min(label.size, 12) if label else _FIELD_SIZE
     top = box.top - min(box.height / 2 + 0.3 * size if len(lines) == 1 else size, 1.5 * size)
+    top = label.baseline if label else top
     for index, line in enumerate(lines):
         step, glyphs = min(text_width(line, size), max(box.width - 2, size)) / len(line), []
         for at, one in enumerate(line):

@@ -11,7 +11,7 @@ from docx.enum.text import WD_ALIGN_PARAGRAPH
 from PIL import Image, ImageDraw
 
 from artifacts.documents.formats.pdf.scans import scan
-from tests.pdf_specimens import FIRST, acro_form, across, one_page, simple_font, text, widget
+from tests.pdf_specimens import FIRST, acro_form, across, form_object, one_page, simple_font, text, widget
 from tests.reading import extract
 from tests.scans import saved, scanned
 from tests.specimens import parts, pdf, pdf_stream, pdf_text
@@ -274,3 +274,90 @@ def test_a_scan_says_that_it_is_one_keeps_its_seal_and_marks_a_doubtful_number(c
     assert "by OCR" in document.said
     assert '"1,275"' in document.said
     assert len(document.element.xpath("//w:drawing")) == 1
+
+
+def test_an_italic_f_does_not_swallow_the_space_beside_it(convert):
+    content = "BT /I 12 Tf 72 700 Td [(Proof)-230(of)-230(fees)-230(of)-230(jobs)] TJ ET"
+    source = one_page(content, fonts=f"/I {simple_font('Times-Italic')}")
+    assert texts(convert(source)) == [extract(source).text] == ["Proof of fees of jobs"]
+
+
+def test_vertical_writing_keeps_its_place_and_its_last_character_and_is_named(convert):
+    column = (
+        text(one, 110 - 17 * (at // 5), 670 - 12 * (at % 5))
+        for at, one in enumerate("立約人是王小明先生本人")
+    )
+    document = convert(
+        one_page(text("房屋租賃契約書如下所示。") + "".join(column) + text("甲方簽章：", y=580))
+    )
+    assert texts(document)[1:] == ["立約人是王小明先生本人", "甲方簽章："]
+    assert "vertical or turned text on page 1" in document.said
+
+
+def test_a_value_stands_beside_its_label_and_one_in_comb_boxes_is_whole(convert):
+    comb = "".join(text(one, 5 + 20 * at, 5, size=10) for at, one in enumerate("A123456789"))
+    field = widget(f"/FT /Tx /T (id) /V (A123456789) /Ff 16777216 /MaxLen 10 /AP << /N {FIRST + 1} 0 R >>")
+    document = convert(one_page(text("Code", 50, 613), field, form_object(comb), root=acro_form(0)))
+    assert styled(document) == [("Body Text", "Code\tA123456789")]
+
+
+@pytest.mark.parametrize(
+    ("drawn", "lost"),
+    [
+        ("", ""),
+        (grid([["a", "b"], ["c", "d"]], 600), ""),
+        ("q .9 .9 1 rg 0 0 595 842 re f Q\n", "frames or backgrounds"),
+        ("60 680 300 40 re S\n", "frames or backgrounds"),
+        (
+            "72 500 328 100 re S 190 500 m 190 600 l S 72 580 m 400 580 l S\n"
+            + across(["Part", "Desk"], ["Sizes"], xs=(76, 194), top=586, leading=20)
+            + grid([["a", "b"], ["c", "d"]], 570, xs=(200, 300, 390)),
+            "the nesting of tables",
+        ),
+    ],
+)
+def test_what_a_reader_would_miss_is_named(convert, drawn, lost):
+    assert convert(one_page(drawn + text("Notice"))).said == f"Not carried over: {lost} on page 1." * bool(
+        lost
+    )
+
+
+def test_white_text_stays_visible_without_what_was_behind_it(convert):
+    image = "/Subtype /Image /Width 1 /Height 1 /BitsPerComponent 8 /Filter /ASCIIHexDecode /ColorSpace /DeviceGray"
+    content = "q .95 g 60 690 400 30 re f 0 g 70 695 30 18 re f 60 0 0 30 70 590 cm /P Do Q\n"
+    content += (
+        text("New", state="1 g") + text("desks are in stock now", 102) + text("Sale", 80, 600, state="1 g")
+    )
+    document = convert(
+        one_page(content, pdf_stream("20>", image), resources=f"/XObject << /P {FIRST} 0 R >>")
+    )
+    assert texts(document) == ["New desks are in stock now", "Sale"]
+    white = "//w:r[w:rPr/w:color/@w:val='FFFFFF']"
+    assert document.element.xpath(f"{white}/w:t/text()") == ["Sale"]
+    assert document.element.xpath(f"{white}/w:rPr/w:shd/@w:fill") == ["404040"]
+
+
+def test_a_picture_that_is_kept_brings_neither_the_guesses_nor_the_doubts_of_ocr(convert):
+    picture = Image.new("L", (600, 400), "white")
+    for at, words in enumerate(("Sales by region", "North 120", "South 340", "Units sold in the year")):
+        ImageDraw.Draw(picture).text((40 + 60 * at, 20 + 100 * at), words, font_size=26)
+    image = "/Subtype /Image /Width 600 /Height 400 /BitsPerComponent 8 /Filter /ASCIIHexDecode /ColorSpace /DeviceGray"
+    content = lines(FULL, FULL, "rent.") + "q 450 0 0 300 72 300 cm /P Do Q\n"
+    source = one_page(
+        content, pdf_stream(picture.tobytes().hex() + ">", image), resources=f"/XObject << /P {FIRST} 0 R >>"
+    )
+    document = convert(source)
+    assert (len(texts(document)), len(document.inline_shapes), document.said) == (1, 1, "")
+    assert b"North" not in parts("a.docx")["word/document.xml"]
+
+
+def test_labels_with_leading_dots_keep_to_the_left_of_their_cells(convert):
+    table = [["Rent " + "." * 28, "10"], ["Gas " + "." * 29, "20"]]
+    content = grid([*table, ["", "30"]], 600) + pdf_text("Tax " + "." * 22, 101, 546)
+    labels = convert(one_page(content)).tables[0].columns[0].cells
+    assert {cell.paragraphs[0].alignment for cell in labels} <= {None, WD_ALIGN_PARAGRAPH.LEFT}
+
+
+def test_one_dash_is_no_bullet(convert):
+    assert texts(convert(one_page(text("- Represents zero.")))) == ["- Represents zero."]
+    assert texts(convert(one_page(lines("- Desks", "- Chairs")))) == ["Desks", "Chairs"]
