@@ -12,7 +12,10 @@ from artifacts.documents.formats.sheets.writing.model import Cell
 from artifacts.documents.formats.text.delimited import MarkedText
 
 _MOST_NAMED = 100
+# No cell is too narrow for so many characters and a sign.
+_SHORT = 7
 _UNLIKE_A_CODE = re.compile(r"[^\w. ]")
+_ENDS_IN_SIGN = re.compile(r"\d [-▲△]$")
 _DASH = re.compile(r"\W? ?[-–] ?\W?")
 
 
@@ -38,9 +41,19 @@ def texts_among_numbers(
             )
             yield Finding("kept_as_text", message, sheet)
         before = [tidy(text) for text in columns[at - 1] if text] if at > 1 and numbers else []
-        if before and all(map(_DASH.fullmatch, before)) and not (names and all(names[at - 1 : at + 1])):
-            message = "The dashes to the left of these amounts may mean nil, or be their minus signs."
+        is_named = names and all(names[at - 1 : at + 1])
+        if any(map(_ENDS_IN_SIGN.search, before)) or (
+            before and all(map(_DASH.fullmatch, before)) and not is_named
+        ):
+            message = "The dashes or triangles to the left of these amounts may be their minus signs."
             yield Finding("unclear_sign", message, f"{sheet}, column {cell_name(1, at + 1)[:-1]}")
+        longest = max(map(len, texts))
+        for row in range(1, len(texts)):
+            # Such a row may be no more than the second line of the one above.
+            is_under_dash = texts[row - 1] == "-" and len(texts[row]) == longest > _SHORT
+            if is_under_dash and [n for n, one in enumerate(columns) if is_amount(one[row])] == [at]:
+                message = "The dash above this amount may mean nil, or be its minus sign."
+                yield Finding("unclear_sign", message, f"{sheet}!{cell_name(first + row + 1, at + 1)}")
 
 
 def _is_figure(text: str) -> bool:

@@ -67,6 +67,25 @@ def test_a_sign_at_the_left_of_its_cell_belongs_to_the_amount(converted, sign, i
     assert [row[1] for row in converted(content)[0]] == ["Sum", 1500, -12000, 80]
 
 
+@pytest.mark.parametrize("sign", ["-", "-$"])
+def test_a_sign_that_all_but_touches_the_cell_before_belongs_to_its_own(converted, sign):
+    rows = [["Item", "North", "South"], ["Tea", "1,500", "12,000"], ["Rice", "340", "80"]]
+    content = text("Tea", 55, 686, size=10) + text("1,500", 275, 686, size=10) + text(sign, 305, 686, size=10)
+    content += table([rows[0], ["", "", "12,000"], rows[2]], starts=(55,), ends=(300, 400))
+    assert converted(content)[0][1:] == [["Tea", 1500, -12000], ["Rice", 340, 80]]
+
+
+def test_a_dash_in_a_narrow_column_of_figures_is_nil(converted):
+    rows = [["Tea", "1,500", "-", "12,000"], ["Rice", "340", "7", "80"], ["Oil", "20", "5", "90"]]
+    assert converted(table(rows, starts=(55,), ends=(300, 311, 400)))[0][0] == ["Tea", 1500, "-", 12000]
+
+
+def test_a_dash_in_a_ruled_cell_of_its_own_is_no_sign(converted):
+    rows = [["Item", "", "Sum"], ["Tea", "", "1,500"], ["Check", "-", "24,000"]]
+    content = table(rows, starts=(55,), ends=(200, 300)) + grid([50, 150, 205, 305], [711, 697, 683, 669])
+    assert converted(content)[0][2] == ["Check", "-", 24000]
+
+
 def test_a_dash_for_nil_is_no_sign(converted):
     rows = [["Item", "Out", "In"], ["Tea", "-", "1,500"], ["Fee", "", "12,000"], ["Rice", "-", "80"]]
     typed, findings = converted(table(rows, starts=(55,), ends=(260, 300)))

@@ -24,10 +24,13 @@ _TOTAL = re.compile(
 _FIGURES = re.compile(r"[-($€£¥]*\d(?:[\d,./-]*\d)?%?")
 _WITH_UNIT = re.compile(r".*\d ?(?:[百千]?[万萬億亿兆千]?[円元]|[万萬億亿兆])")
 _LOOSE_SIGN = re.compile(rf"[-−▲△(]?{CURRENCY}|(?:{CURRENCY} ?)?[▲△(]")
+_NIL = re.compile("[-–—]")
+_BEFORE_NEXT_SIGN = re.compile(rf"(.+?) ([-−]?{CURRENCY}|[-−▲△])")
 _LOOSE_END = re.compile(r"[)%]|[CD][Rr]")
 _TYPED_RULE = re.compile(r"[-=_*─━═—－＝. ]{8,}")
 # In ems: wider than a space, though too narrow to part two cells of words.
 _NARROW_GAP = 0.55
+_NEAR_LINES = 12
 
 
 @lru_cache(4096)
@@ -69,7 +72,10 @@ class Level:
 def levels_of(pieces: list[Piece]) -> list[Level]:
     """As `by_height`, with each amount a piece of its own, and whole."""
     levels = by_height([part for piece in _without_leading_figures(pieces) for part in _parted(piece)])
-    return [replace(level, pieces=_with_signs(level.pieces)) for level in levels]
+    return [
+        replace(level, pieces=_with_signs(level.pieces, levels[max(at - _NEAR_LINES, 0) : at + _NEAR_LINES]))
+        for at, level in enumerate(levels)
+    ]
 
 
 def by_height(pieces: list[Piece]) -> list[Level]:
@@ -142,13 +148,47 @@ def together(left: Piece, right: Piece, between: str = " ") -> Piece:
     return replace(left, right=max(left.right, right.right), text=text, glyphs=left.glyphs + right.glyphs)
 
 
-def _with_signs(pieces: list[Piece]) -> list[Piece]:
+def _starts_next_cell(figure: Piece, sign: Piece) -> bool:
+    """The margins of two cells are wider than a space, which in a typewriter's font is as wide as a digit."""
+    last, gap = figure.glyphs[-1], sign.left - figure.glyphs[-1].right
+    is_space = gap < 0.36 * last.size or (
+        abs(gap / last.size - 0.6) < 0.01 and last.right - last.left > 0.59 * last.size
+    )
+    is_figure = is_amount(figure.text) or _NIL.fullmatch(figure.text[-1])
+    return bool(is_figure) and not is_space and gap < 0.92 * last.size
+
+
+def _without_next_sign(piece: Piece, following: Piece) -> list[Piece]:
+    """A sign at the left edge of its cell all but touches the figure of the cell before."""
+    match = _BEFORE_NEXT_SIGN.fullmatch(piece.text)
+    if (
+        not match
+        or len(piece.glyphs) < 2
+        or not (is_amount(match[2] + following.text.split(" ")[0]) or _NIL.match(following.text))
+    ):
+        return [piece]
+    parts = cut(piece, [max(len(piece.glyphs) - len(match[2]), 1)])
+    return parts if _starts_next_cell(*parts) else [piece]
+
+
+def _is_among_amounts(dash: Piece, following: Piece, near: list[Level]) -> bool:
+    """In a column that ends before the following amount."""
+    amounts = (one for level in near for one in level.amounts if one.text[-1] not in "-−")
+    return any(one.left < dash.right and dash.left < one.right < following.left for one in amounts)
+
+
+def _with_signs(pieces: list[Piece], near: list[Level]) -> list[Piece]:
     """Accounts set the currency sign at the cell's left edge. It says nothing of where the amount stands."""
+    pieces = [part for pair in pairwise(pieces) for part in _without_next_sign(*pair)] + pieces[-1:]
     kept = pieces[:1]
     for piece in pieces[1:]:
         last = kept[-1]
         is_close = piece.left - last.right < 2 * piece.height
-        if _LOOSE_SIGN.fullmatch(last.text) and is_amount(last.text + piece.text):
+        # A dash that means nil stands at the right of its own cell, and not right after the cell before.
+        is_minus = last.text in ("-", "−") and len(kept) > 1 and _starts_next_cell(kept[-2], last)
+        is_minus = is_minus and piece.text[0] not in "-−(△▲" and not _is_among_amounts(last, piece, near)
+        is_nil = not is_close and _NIL.fullmatch(piece.text) and re.fullmatch(CURRENCY, last.text)
+        if is_nil or ((is_minus or _LOOSE_SIGN.fullmatch(last.text)) and is_amount(last.text + piece.text)):
             kept[-1] = replace(together(last, piece, ""), left=last.left if is_close else piece.left)
         elif is_close and _LOOSE_END.fullmatch(piece.text) and is_amount(last.text + piece.text):
             kept[-1] = replace(together(last, piece, " " * piece.text.isalpha()), right=last.right)

@@ -16,7 +16,9 @@ def with_signs_joined(table: Placed) -> Placed:
     if not isinstance(table.block, Table):
         return table
     for at in reversed(range(1, len(table.cells[0]) - 1)):
-        if _holds_signs([(tidy(row[at].text), tidy(row[at + 1].text)) for row in table.cells]):
+        if _holds_signs(
+            [(tidy(row[at].text), tidy(row[at + 1].text)) for row in table.cells], table.is_ruled
+        ):
             cells = [[*row[:at], _signed(*row[at : at + 2]), *row[at + 2 :]] for row in table.cells]
             merges = [one for merge in table.merges if (one := _narrowed(merge, at)).rows * one.columns > 1]
             edges = table.edges[: at + 1] + table.edges[at + 2 :]
@@ -24,8 +26,9 @@ def with_signs_joined(table: Placed) -> Placed:
     return table
 
 
-def _holds_signs(pairs: list[tuple[str, str]]) -> bool:
-    """A dash also means nil, but then in a column that has amounts or a name of its own, or a dash in every row."""
+def _holds_signs(pairs: list[tuple[str, str]], is_ruled: bool) -> bool:
+    """A dash also means nil, but then in a column that has amounts or a name of its own, in a ruled cell of its
+    own, before a signed amount, or in every row."""
     first = next((at for at, (_, b) in enumerate(pairs) if is_amount(b) and not is_year(b)), len(pairs))
     names = [(a, b) for a, b in pairs[:first] if not _SIGN.fullmatch(a)]
     signed = [(a, b) for at, (a, b) in enumerate(pairs) if a and (at >= first or _SIGN.fullmatch(a))]
@@ -36,9 +39,11 @@ def _holds_signs(pairs: list[tuple[str, str]]) -> bool:
         for a, b in signed
     ):
         return False
+    if any(_DASH.search(a) and b[0] in "-–(△▲" for a, b in signed):
+        return False
     if not all(_DASH.search(a) for a, _ in signed):
         return True
-    return any(map(any, names)) and any(not a and is_amount(b) for a, b in pairs[first:])
+    return not is_ruled and any(map(any, names)) and any(not a and is_amount(b) for a, b in pairs[first:])
 
 
 def _signed(sign: Cell, amount: Cell) -> Cell:

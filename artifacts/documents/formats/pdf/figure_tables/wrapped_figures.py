@@ -2,7 +2,8 @@
 
 import re
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, starmap
+from operator import attrgetter
 
 from artifacts.documents.content.numbers.parsing import read_number, tidy
 from artifacts.documents.formats.pdf.lines import FIGURE, Line, Piece
@@ -12,6 +13,8 @@ _MOST_LINES = 4
 _SHORTEST = 5
 # In heights of a line.
 _WIDEST_PADDING = 1
+# In points.
+_ALIGNED = 1.5
 _LONG_AND_GROUPED = re.compile(r"\d[,.' ]\d{3}[,.' ]\d")
 # A code, or a number too long for a cell of a sheet.
 _DIGITS = re.compile(r"[\d ]+|\d{1,3}(?:,\d{3})+(?:\.\d+)?")
@@ -49,15 +52,41 @@ def unwrapped_row(
 
 def unwrapped_figures(pieces: list[Piece]) -> list[Piece]:
     """Where no grid shows the cells, a column is the figures that start or end at one place."""
-    for side in ("left", "right"):
-        columns: dict[int, list[Piece]] = {}
-        others = []
-        for piece in sorted(pieces, key=lambda piece: -piece.top):
-            is_figure = FIGURE.fullmatch(piece.text)
-            (columns.setdefault(round(getattr(piece, side)), []) if is_figure else others).append(piece)
-        mended = [one for column in columns.values() for one in _unwrapped(column, column, is_one_cell=False)]
-        pieces = pieces if len(others) + len(mended) == len(pieces) else others + mended
+    for side in map(attrgetter, ("left", "right")):
+        columns: list[list[Piece]] = []
+        for piece in sorted((one for one in pieces if FIGURE.fullmatch(one.text)), key=side):
+            if not columns or side(piece) - side(columns[-1][0]) > _ALIGNED:
+                columns.append([])
+            columns[-1].append(piece)
+        for column in columns:
+            column.sort(key=lambda piece: -piece.top)
+            if len(mended := _unwrapped(column, column, is_one_cell=False)) < len(column):
+                pieces = _replaced(pieces, mended)
     return pieces
+
+
+def _replaced(pieces: list[Piece], mended: list[Piece]) -> list[Piece]:
+    """In the order drawn. A dash that was drawn after its row's other cells, and right above one, is its minus."""
+    wholes = {id(glyph): one for one in mended for glyph in one.glyphs}
+    kept: list[Piece] = []
+    for piece in pieces:
+        whole = wholes.get(id(piece.glyphs[0]), piece)
+        if whole.glyphs[0] is not piece.glyphs[0]:
+            continue
+        if (
+            whole is not piece
+            and len(kept) > 1
+            and kept[-1].text in ("-", "−")
+            and kept[-2].right < whole.left
+        ):
+            is_above = whole.left - _ALIGNED < kept[-1].left < whole.right and _is_above(kept[-1], whole)
+            whole = _as_one([kept.pop(), whole]) if is_above else whole
+        kept.append(whole)
+    return kept
+
+
+def _is_above(a: Piece, b: Piece) -> bool:
+    return -0.5 < (a.bottom - b.top) / (b.height or 1) < 0.7
 
 
 def _is_broken(lines: list[Line], left: float, right: float) -> bool:
@@ -93,7 +122,7 @@ def _is_sure(run: list[Piece], column: list[Piece], *, is_one_cell: bool) -> boo
     first, whole = run[0].text, "".join(one.text for one in run)
     if len(first) < _SHORTEST or any(len(one.text) < len(first) - 2 for one in run[1:-1]):
         return False
-    if any(not -0.5 < (a.bottom - b.top) / (b.height or 1) < 0.7 for a, b in pairwise(run)):
+    if not all(starmap(_is_above, pairwise(run))):
         return False
     if not any(map(str.isdigit, first)) or not _is_number(whole):
         return False
