@@ -21,7 +21,7 @@ def triangles(line: Line) -> list[Placed]:
         x, y, across, down = cv2.boundingRect(outline)
         if line.box.angle or down < max(8, 0.55 * len(line.ink)) or not 0.65 < across / down < 1.5:
             continue
-        shape = cv2.fillPoly(np.zeros((down, across), np.uint8), [outline - (x, y)], (1,))
+        shape = cv2.fillPoly(np.zeros((down, across), np.uint8), [outline - (x, y)], (1,)) > 0
         # Blur blunts the corners.
         ideal = abs(np.linspace(-1, 1, across)) < np.linspace(0.12, 1.08, down)[:, None]
         if (shape & ideal).sum() > 0.82 * (shape | ideal).sum() and shape[-down // 6].mean() > 0.8:

@@ -14,7 +14,6 @@ Word = list[Glyph]
 _BEFORE, _AFTER, _ALONG = 14, 1.5, 8
 _NUMBER = re.compile(r"[-−△▲(]?[$€£¥￥]?-?(?:\d+|\d{1,3}(?:,\d\d)*(?:[,，]\d{3})+)(?:\.\d+)?[-%)円元]?")
 _AT_END = re.compile(r"\W{0,2}\d")
-_MAYBE_SIGN = re.compile(r"[\WA-Za-zΔ一ー]")
 # Digits, with what a spoilt one is read as.
 _NEARLY = re.compile(
     r"[-−△▲($€£¥￥]*(?=.*\d)(?![A-Z]\d$)[\d,.，:：;；'\"`·●■•?!|\]\[OoCcDQUIiJlSsBbGZz]+[)円元]?"
@@ -45,11 +44,11 @@ def settle_figures(words: list[Word], marks: list[Box], rules: list[Box]) -> Non
         is_parted = any(start < rule.left < end and rule.bottom < y < rule.top for rule in rules)
         return None if is_parted else (index, gaps[index] / words[index][0].size)
 
-    # A lone sign that OCR was unsure of is no better than one that it did not read.
+    # A lone character that OCR was unsure of may be a sign. A triangle after one figure may be the next one's.
     unsure = [
-        box
-        for word, box in zip(words, boxes, strict=True)
-        if len(word) == 1 and word[0].is_doubtful and _MAYBE_SIGN.fullmatch(word[0].text)
+        last.box
+        for *rest, last in words
+        if (last.text in "△▲" if rest else last.is_doubtful and not last.text.isdigit())
     ]
     for mark in marks + unsure:
         for side, reach in ((1, _BEFORE), (-1, _AFTER)):

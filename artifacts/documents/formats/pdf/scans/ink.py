@@ -80,7 +80,7 @@ def unread_marks(
     small = cv2.resize(grey, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     depth = cv2.morphologyEx(small, cv2.MORPH_BLACKHAT, numpy.ones((2 * _EM + 1,) * 2, numpy.uint8))
     boxes = (numpy.array(list(map(bounds, lines))) * scale).round().astype(int)
-    known = numpy.zeros_like(small)
+    known, ruled = numpy.zeros_like(small), numpy.zeros_like(small)
     for left, top, right, bottom in boxes.tolist():
         cv2.rectangle(known, (left - 2, top - 2), (right + 2, bottom + 2), 1, cv2.FILLED)
     if not known.any():
@@ -96,6 +96,7 @@ def unread_marks(
     for rule in rules:
         left, bottom, right, top = (round(edge * scale) for edge in rule)
         cv2.line(known, (left, -bottom), (right, -top), 1, _EM // 2)
+        cv2.line(ruled, (left, -bottom), (right, -top), 1, 2)
     among = Box(boxes[:, 0].min(), -boxes[:, 3].max(), boxes[:, 2].max(), -boxes[:, 1].min()).grown(_EM / 2)
     named = [
         Box(*(edge / scale for edge in box))
@@ -105,12 +106,23 @@ def unread_marks(
         and box.height > 0.55 * _EM
         and area > _EM
     ]
+    # A tick that is joined to a rule is part of it.
+    labels = cv2.connectedComponents(faint)[1]
+    faint[numpy.isin(labels, numpy.unique(labels[ruled > 0]))] = 0
     slight = (
         Box(*(edge / scale for edge in box))
         for box, area in _marks(faint & (1 - known))
         if area > 3 and (box.width > max(0.18 * _EM, box.height) or box.height > 0.5 * _EM)
     )
-    return named, [box for box in slight if not any(map(box.grown(0.35 * em).meets, rules))]
+    # What lies along a rule is its fringe, but a minus may come close to an upright one.
+    return named, [
+        box
+        for box in slight
+        if not any(
+            box.grown((0.26 if rule.height and box.width > box.height else 0.35) * em).meets(rule)
+            for rule in rules
+        )
+    ]
 
 
 def _marks(ink: Any) -> list[tuple[Box, int]]:
