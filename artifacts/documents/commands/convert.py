@@ -129,7 +129,8 @@ def _to_picture(source: Path, target: Path, pages: str | None) -> list[Finding]:
         with open_picture(stream) as image:
             page = decoded(at_page(image, number)).copy()
     is_png = format_of(target).extension == "png"
-    (page if is_png else on_white(page)).save(target, "PNG" if is_png else "JPEG", quality=90, **page.info)
+    kept = {str(name): value for name, value in page.info.items()}
+    (page if is_png else on_white(page)).save(target, "PNG" if is_png else "JPEG", quality=90, **kept)
     return []
 
 
