@@ -2,7 +2,10 @@
 
 import re
 
-_OPTION = re.compile(r"""--(password|protect|redact)\b|\s-[uo]pw\s|["'](password|protect|redact)\\*["']""")
+_NAMES = ("password", "protect", "redact")
+# The command line takes the beginning of an option for the whole.
+_BEGINNINGS = "|".join(name[:length] for name in _NAMES for length in range(2, len(name) + 1))
+_OPTION = re.compile(rf"""--({_BEGINNINGS})\b|\s-[uo]pw\s|["']({"|".join(_NAMES)})\\*["']""")
 _LEFT_OUT = "(Left out, since it may hold a password or words to redact.)"
 
 

@@ -82,6 +82,7 @@ def test_a_job_whose_request_died_has_nothing_to_run(agent, step, monkeypatch):
     "command",
     [
         f"duduclaw-office extract a.pdf --password {NEW}",
+        f"duduclaw-office extract a.pdf --pass {NEW}",
         f"echo {NEW} | duduclaw-office edit a.pdf --protect -",
         f"duduclaw-office edit a.pdf --redact={NEW}",
         json.dumps({"arguments": json.dumps({"password": NEW})}),
