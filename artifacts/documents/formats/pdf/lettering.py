@@ -129,6 +129,8 @@ class Lettering:
             outline.replay(Cu2QuPen(pen, self._em / 2000, reverse_direction="glyf" not in self._font))
             glyphs[f"g{code}"], widths[f"g{code}"] = pen.glyph(), self._glyphs[character].width
         builder = FontBuilder(self._em)
+        # With no date, the same edit gives the same bytes.
+        builder.updateHead(created=0, modified=0)
         builder.setupGlyphOrder(list(glyphs))
         builder.setupCharacterMap({})
         builder.setupGlyf(glyphs)

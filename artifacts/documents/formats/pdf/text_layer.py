@@ -172,6 +172,7 @@ def _font_file() -> bytes:
     pen.lineTo((1000, _ASCENT))
     pen.closePath()
     builder = FontBuilder(1000)
+    builder.updateHead(created=0, modified=0)
     builder.setupGlyphOrder(names)
     builder.setupCharacterMap({})
     builder.setupGlyf(dict.fromkeys(names, pen.glyph()))
