@@ -20,13 +20,7 @@ from artifacts.documents.formats.reading import can_extract, extract
 from artifacts.documents.office import CONVERSIONS, Office
 from artifacts.system.file_types import Container, Family, format_of
 
-_READ_INTO = (
-    "pdf",
-    "docx",
-    "xlsx",
-    "csv",
-    "tsv",
-)
+_READ_INTO = ("pdf", "docx", "xlsx", "csv", "tsv")
 _OF_PAGES = {Family.PDF: _READ_INTO, Family.IMAGE: (*_READ_INTO, "jpg", "jpeg", "png")}
 
 

@@ -77,6 +77,10 @@ def password_protected() -> DocumentError:
     return DocumentError(Problem.PASSWORD_PROTECTED, "The file is protected by a password.")
 
 
+def damaged_pdf() -> DocumentError:
+    return DocumentError(Problem.UNREADABLE, "The PDF is damaged or incomplete.")
+
+
 def is_protected(stream: BinaryIO) -> bool:
     """Of a zip or a compound file, which is rewound. Whatever else is wrong with it is for `check` to say."""
     stream.seek(0)

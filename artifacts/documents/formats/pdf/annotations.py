@@ -13,7 +13,7 @@ from artifacts.documents.formats.pdf import field_values
 from artifacts.documents.formats.pdf.geometry import Box
 from artifacts.documents.formats.pdf.strings import entry, file_name, same_words
 
-_UNSHOWN = pdfium.FPDF_ANNOT_FLAG_HIDDEN | pdfium.FPDF_ANNOT_FLAG_NOVIEW
+UNSHOWN = pdfium.FPDF_ANNOT_FLAG_HIDDEN | pdfium.FPDF_ANNOT_FLAG_NOVIEW
 _LETTERED = (pdfium.FPDF_ANNOT_FREETEXT, pdfium.FPDF_ANNOT_STAMP, pdfium.FPDF_ANNOT_WATERMARK)
 # These mark text, or stand beside it, and never hide it.
 _SEE_THROUGH = (
@@ -105,7 +105,7 @@ def page_annotations(document: pypdfium2.PdfDocument, page: pypdfium2.PdfPage) -
         )
         _describe(annotation, document, handle)
         # Some programs flag a reply as hidden, and show it in the thread that it belongs to.
-        is_hidden = pdfium.FPDFAnnot_GetFlags(handle) & _UNSHOWN and not pdfium.FPDFAnnot_HasKey(
+        is_hidden = pdfium.FPDFAnnot_GetFlags(handle) & UNSHOWN and not pdfium.FPDFAnnot_HasKey(
             handle, b"IRT"
         )
         if is_hidden or not paper.meets(annotation.box):

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO, NoReturn
 from pypdf import PdfReader, PdfWriter
 
 from artifacts.documents.content.selection import page_numbers, quoted
-from artifacts.documents.errors import DocumentError, InputError, Problem
+from artifacts.documents.errors import InputError
 from artifacts.documents.findings import Report
 from artifacts.documents.formats.editor import Editor
 from artifacts.documents.formats.pdf.appending import append, keep_description
@@ -157,7 +157,7 @@ def _damage_reported() -> Iterator[None]:
     try:
         yield
     except DAMAGE as error:
-        raise DocumentError(Problem.UNREADABLE, "The PDF is damaged or incomplete.") from error
+        raise limits.damaged_pdf() from error
 
 
 def _open(stream: BinaryIO, name: str, report: Report) -> PdfReader:

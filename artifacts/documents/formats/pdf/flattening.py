@@ -12,7 +12,7 @@ from pypdf.generic import ArrayObject, BooleanObject, NameObject
 from artifacts.documents.content.selection import quoted
 from artifacts.documents.errors import InputError
 from artifacts.documents.findings import Report
-from artifacts.documents.formats.pdf.annotations import page_annotations
+from artifacts.documents.formats.pdf.annotations import UNSHOWN, page_annotations
 from artifacts.documents.formats.pdf.appearances import read_appearances
 from artifacts.documents.formats.pdf.field_drawing import draw, draw_sign
 from artifacts.documents.formats.pdf.field_kinds import PUSH_BUTTON, RADIO
@@ -24,8 +24,6 @@ from artifacts.documents.formats.pdf.overlays import overlay, placed, resource
 from artifacts.documents.formats.pdf.pages import open_pdf
 from artifacts.documents.formats.pdf.strings import same_words
 from artifacts.documents.progress import tell
-
-_UNSHOWN = pdfium.FPDF_ANNOT_FLAG_HIDDEN | pdfium.FPDF_ANNOT_FLAG_NOVIEW
 
 
 def flatten(writer: PdfWriter, report: Report) -> None:
@@ -62,7 +60,7 @@ def flatten(writer: PdfWriter, report: Report) -> None:
 
 def _is_shown(widget: Any) -> bool:
     flags = inherited(widget, "/F", 0)
-    return not flags & _UNSHOWN and "/Rect" in widget and _has_area(_box(widget["/Rect"]))
+    return not flags & UNSHOWN and "/Rect" in widget and _has_area(_box(widget["/Rect"]))
 
 
 def _has_area(box: Box) -> bool:

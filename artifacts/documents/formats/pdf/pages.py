@@ -11,9 +11,8 @@ from typing import TYPE_CHECKING, BinaryIO
 
 import pypdfium2
 
-from artifacts.documents.errors import DocumentError, Problem
 from artifacts.documents.formats.pdf.page_pictures import require_drawable
-from artifacts.documents.package.limits import password_protected
+from artifacts.documents.package.limits import damaged_pdf, password_protected
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -45,7 +44,7 @@ def open_pdf(source: Path | BinaryIO | bytes) -> Iterator[pypdfium2.PdfDocument]
         except pypdfium2.PdfiumError as error:
             if getattr(error, "err_code", None) == pypdfium2.raw.FPDF_ERR_PASSWORD:
                 raise password_protected() from error
-            raise DocumentError(Problem.UNREADABLE, "The PDF is damaged or incomplete.") from error
+            raise damaged_pdf() from error
 
 
 def page_count(pdf: Path | BinaryIO | bytes) -> int:

@@ -7,7 +7,6 @@ from pathlib import Path
 import pikepdf
 
 from artifacts.documents.content.selection import Selection, some
-from artifacts.documents.errors import DocumentError, Problem
 from artifacts.documents.findings import Finding
 from artifacts.documents.formats.ocr.limits import MAX_PAGES, require_within_limit
 from artifacts.documents.formats.pdf.page_reading import Doubt, PageReading
@@ -16,6 +15,7 @@ from artifacts.documents.formats.pdf.page_warnings import PageWarnings
 from artifacts.documents.formats.pdf.pages import open_pdf
 from artifacts.documents.formats.pdf.stored_file import StoredFile
 from artifacts.documents.formats.pdf.text_layer import add_text_layer, placed_words
+from artifacts.documents.package.limits import damaged_pdf
 from artifacts.system.file_types import FORMATS
 
 _IN_PARTS = "convert some at a time with `pages`, and join the results with `edit --merge`"
@@ -41,7 +41,7 @@ def make_searchable(source: Path, target: Path) -> list[Finding]:
                 findings = list(_with_text(pdf, readings))
                 pdf.save(target)
         except (pikepdf.PdfError, IndexError) as error:
-            raise DocumentError(Problem.UNREADABLE, "The PDF is damaged or incomplete.") from error
+            raise damaged_pdf() from error
     return findings
 
 

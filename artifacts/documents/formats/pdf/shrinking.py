@@ -10,9 +10,11 @@ from typing import Any, BinaryIO
 
 import pikepdf
 
-from artifacts.documents.errors import DocumentError, InputError, Problem
+from artifacts.documents.errors import InputError
 from artifacts.documents.findings import Report
+from artifacts.documents.formats.pdf.packing import packed
 from artifacts.documents.formats.pdf.stored_pictures import Quality, Smaller, StoredPicture, stored_pictures
+from artifacts.documents.package.limits import damaged_pdf
 from artifacts.documents.progress import tell
 
 # Below the last, small Chinese type in a scan can no longer be read.
@@ -63,15 +65,15 @@ def _within(source: BinaryIO, before: int, most: int) -> tuple[bytes, str]:
     try:
         with pikepdf.open(source) as pdf:
             _tidy(pdf)
-            data, how = _saved(pdf), "with no loss"
+            data, how = packed(pdf), "with no loss"
             is_as_good = before <= min(len(data), most) and not pdf.is_encrypted
         if len(data) > most and not is_as_good:
             # Opened anew, so that each picture is as large as it would be written.
             with pikepdf.open(io.BytesIO(data)) as pdf:
                 how = _reduce(stored_pictures(pdf), len(data), most, len(pdf.pages))
-                data = _saved(pdf)
+                data = packed(pdf)
     except pikepdf.PdfError as error:
-        raise DocumentError(Problem.UNREADABLE, "The PDF is damaged or incomplete.") from error
+        raise damaged_pdf() from error
     if is_as_good:
         source.seek(0)
         return source.read(), how
@@ -92,15 +94,6 @@ def _size(count: int) -> str:
     if count % 2**20 == 0:
         return f"{count >> 20} MiB"
     return f"{count / 1e6:.2f}".rstrip("0").rstrip(".") + " MB" if count >= 1e6 else f"{count / 1000:.3g} kB"
-
-
-def _saved(pdf: pikepdf.Pdf) -> bytes:
-    pdf.save(
-        stream := io.BytesIO(),
-        object_stream_mode=pikepdf.ObjectStreamMode.generate,
-        fix_metadata_version=False,
-    )
-    return stream.getvalue()
 
 
 def _tidy(pdf: pikepdf.Pdf) -> None:

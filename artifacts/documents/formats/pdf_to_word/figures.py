@@ -47,8 +47,8 @@ class Figures:
         for group in _touching(pictures, pictures, 0.2, self._paper):
             box = _around(group)
             read = list(filter(_is_recognised, self._within(box)))
-            share = 0.01 if _area(box) > 0.7 * _area(self._paper) else _PICTURE_OF_TEXT
-            is_text, count = sum(_area(piece.box) for piece in read) > share * _area(box), len(self.found)
+            share = 0.01 if box.area > 0.7 * self._paper.area else _PICTURE_OF_TEXT
+            is_text, count = sum(piece.box.area for piece in read) > share * box.area, len(self.found)
             self._add(group, [] if is_text else read)
             if is_text and len(self.found) > count:
                 self.of_text.append((self.found.pop(), read))
@@ -91,7 +91,7 @@ class Figures:
         heads = [mark for mark in seeds[:500] if mark.fill and 3 < mark.box.width < 13 > mark.box.height > 3]
         shafts = [mark.box for mark in (paths if 2 < len(heads) < 200 else ()) if not mark.fill]
         arrows = [head for head in heads if any(_points_along(head.box, shaft) for shaft in shafts)]
-        marks = [mark for mark in paths if _area(mark.box) < 0.6 * _area(self._paper)]
+        marks = [mark for mark in paths if mark.box.area < 0.6 * self._paper.area]
         for group in _touching(arrows, marks, 16, self._paper) if len(arrows) > 2 else ():
             if sum(arrow in group for arrow in arrows) > 2:
                 self._add(group, self._within(_around(group)))
@@ -103,22 +103,17 @@ class Figures:
             for mark in self._art.marks
             if mark.order in sown
             or (
-                _area(mark.box) < 0.6 * _area(self._paper)
+                mark.box.area < 0.6 * self._paper.area
                 and not any(table.grown(_NEAR).contains(mark.box) for table in tables)
                 and sum(map(_is_prose, self._within(mark.box))) < 2
             )
         ]
-        for group in sorted(
-            _touching(seeds, marks, _NEAR, self._paper), key=lambda one: -_area(_around(one))
-        ):
+        for group in sorted(_touching(seeds, marks, _NEAR, self._paper), key=lambda one: -_around(one).area):
             if any(mark.order in self._drawn for mark in group if mark.order in sown):
                 continue
             box = _around(group)
             held = self._within(box)
-            if (
-                sum(_area(piece.box) for piece in held) > _LABELLED * _area(box)
-                or sum(map(_is_prose, held)) > 2
-            ):
+            if sum(piece.box.area for piece in held) > _LABELLED * box.area or sum(map(_is_prose, held)) > 2:
                 own = [mark for mark in group if mark.order in sown and not self._within(mark.box)]
                 for part in _touching(own, own, _NEAR, self._paper):
                     self._add(part, [])
@@ -250,10 +245,6 @@ def _points_along(head: Box, shaft: Box) -> bool:
 
 def _around(marks: list[Mark]) -> Box:
     return extent(mark.box for mark in marks)
-
-
-def _area(box: Box) -> float:
-    return box.width * box.height
 
 
 def _is_prose(piece: Piece) -> bool:

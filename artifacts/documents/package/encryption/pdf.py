@@ -14,9 +14,9 @@ from tempfile import TemporaryDirectory
 
 import pikepdf
 
-from artifacts.documents.errors import DocumentError, InputError, Problem
+from artifacts.documents.errors import InputError
 from artifacts.documents.package.encryption.locks import Lock, spellings, unsupported
-from artifacts.documents.package.limits import password_protected
+from artifacts.documents.package.limits import damaged_pdf, password_protected
 
 MAX_PASSWORD_BYTES = 127
 # Before AES-256, a password was stored in whatever code page its maker's system had.
@@ -40,7 +40,7 @@ def opened(data: bytes, passwords: Sequence[str]) -> tuple[bytes, Lock] | None:
             if "unsupported encryption" in str(error).lower():
                 raise unsupported("by a certificate or by rights management") from None
             if re.search(rb"/Encrypt\s*(\d+\s+\d+\s+R|<<)", data):
-                raise _damaged() from None
+                raise damaged_pdf() from None
             return None
     raise password_protected()
 
@@ -71,7 +71,7 @@ def protect_like(draft: Path, lock: Lock) -> None:
         try:
             pikepdf.Job(json.dumps(job)).run()
         except (pikepdf.PdfError, RuntimeError) as error:
-            raise _damaged() from error
+            raise damaged_pdf() from error
         sealed.rename(draft)
 
 
@@ -98,7 +98,7 @@ def protect(draft: Path, password: str, earlier: Lock | None) -> bool:
         with pikepdf.open(io.BytesIO(draft.read_bytes()), inherit_page_attributes=False) as pdf:
             draft.write_bytes(_saved(pdf, pikepdf.Encryption(owner=owner, user=password, allow=allowed)))
     except pikepdf.PdfError as error:
-        raise _damaged() from error
+        raise damaged_pdf() from error
     return is_restricted
 
 
@@ -112,7 +112,3 @@ def _saved(pdf: pikepdf.Pdf, encryption: pikepdf.Encryption | None = None) -> by
         static_id=encryption is None,
     )
     return stream.getvalue()
-
-
-def _damaged() -> DocumentError:
-    return DocumentError(Problem.UNREADABLE, "The PDF is damaged or incomplete.")

@@ -10,6 +10,7 @@ import pikepdf
 from artifacts.documents.content.selection import quoted, some
 from artifacts.documents.errors import DocumentError, InputError, Problem
 from artifacts.documents.findings import Report
+from artifacts.documents.formats.pdf.packing import packed
 from artifacts.documents.formats.pdf.pages import open_pdf
 from artifacts.documents.formats.pdf.redaction import proof
 from artifacts.documents.formats.pdf.redaction.cleaning import Cleaner
@@ -35,7 +36,7 @@ def redacted(pdf: bytes, texts: Sequence[str], report: Report, source: bytes = b
     try:
         with pikepdf.open(io.BytesIO(pdf)) as document:
             Cleaner(document, tally).clean()
-            pdf = _saved(document)
+            pdf = packed(document)
         pdf = _without_drawn(pdf, wanted, tally)
     except (pikepdf.PdfError, pikepdf.DataDecodingError, TypeError, ValueError) as error:
         raise DocumentError(Problem.UNREADABLE, "The PDF is damaged, so it cannot be redacted.") from error
@@ -62,7 +63,7 @@ def _without_drawn(pdf: bytes, wanted: Wanted, tally: Tally) -> bytes:
                 proof.require_none_stored(document, wanted)
                 return pdf
             removal.apply()
-            pdf = _saved(document)
+            pdf = packed(document)
     raise proof.unproved(f"page {some(sorted(removal.pages - {0}))}" if removal.pages - {0} else "the file")
 
 
@@ -72,13 +73,3 @@ def _require_found(missing: list[str], tally: Tally) -> None:
         hint = f" OCR read {quoted(alike)}, which is nearly the same." if alike else ""
         message = f"redact: nothing was written, since the file nowhere has {quoted(missing)}"
         raise InputError(f"{message}; `extract` shows how it spells things.{hint}", "not_found")
-
-
-def _saved(document: pikepdf.Pdf) -> bytes:
-    """Written anew, with only what is still in use."""
-    document.save(
-        stream := io.BytesIO(),
-        fix_metadata_version=False,
-        object_stream_mode=pikepdf.ObjectStreamMode.generate,
-    )
-    return stream.getvalue()

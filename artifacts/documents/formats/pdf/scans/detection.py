@@ -69,7 +69,7 @@ def pictured(
     found.parts = [box for box, count in pieces.items() if count]
     # A letterhead fills the page too, but says little beside the letter.
     is_scan = any(
-        _area(box) > 0.7 * _area(drawing.box) and 12 * count > len(glyphs) for box, count in pieces.items()
+        box.area > 0.7 * drawing.box.area and 12 * count > len(glyphs) for box, count in pieces.items()
     )
     if is_scan or any(box in outlines for box in found.parts):
         return Pictured(glyphs, whole=True, is_needed=not ours and _is_sparse(glyphs), has_layer=has_layer)
@@ -82,7 +82,7 @@ def pictured(
         # A scan of a line or two, under a fax's header.
         return Pictured(glyphs, whole=True, has_layer=has_layer)
     found.has_other_pictures = any(
-        _area(box) > _NOTABLE * _area(drawing.box) and not _is_background(box, glyphs)
+        box.area > _NOTABLE * drawing.box.area and not _is_background(box, glyphs)
         for box in pictures
         if box not in found.parts
     )
@@ -102,10 +102,6 @@ def _is_sparse(glyphs: list[Glyph]) -> bool:
     return len(glyphs) < 8 * _STAMP_CHARACTERS
 
 
-def _area(box: Box) -> float:
-    return box.width * box.height
-
-
 def _picture_regions(drawing: Drawing) -> list[Box]:
     """Scanners and printer drivers store one picture as strips, tiles or layers."""
     regions: list[Box] = []
@@ -119,7 +115,7 @@ def _picture_regions(drawing: Drawing) -> list[Box]:
         for box in regions
         if max(box.width, box.height) > _NARROWEST
         and min(box.width, box.height) > _LOWEST
-        and _area(box) > _LEAST_AREA
+        and box.area > _LEAST_AREA
     ]
 
 
